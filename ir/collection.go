@@ -1,0 +1,147 @@
+package ir
+
+import "slices"
+
+const (
+	// indexedMapSize is where a hash lookup starts to beat a scan.
+	indexedMapSize = 16
+	// maxSize keeps Size from overflowing on values that share their parts.
+	maxSize = 1 << 30
+)
+
+// An Entry is a key of a map with its value.
+type Entry struct {
+	Key   string
+	Value Value
+}
+
+// List returns a list. It keeps the slice, which must not change afterwards.
+func List(items ...Value) Value {
+	v := Value{kind: ListKind, body: &body{items: items}}
+	for _, item := range items {
+		v.absorb(item, 0)
+	}
+	return v
+}
+
+// Map returns a map that keeps the order of its keys. As in Python, a repeated
+// key keeps its first place and takes its last value. Map takes over the slice.
+func Map(entries ...Entry) Value {
+	b := &body{entries: entries[:0]}
+	if len(entries) > indexedMapSize {
+		b.index = make(map[string]int, len(entries))
+	}
+	for _, e := range entries {
+		if i := b.find(e.Key); i >= 0 {
+			b.entries[i].Value = e.Value
+			continue
+		}
+		if b.index != nil {
+			b.index[e.Key] = len(b.entries)
+		}
+		b.entries = append(b.entries, e)
+	}
+	v := Value{kind: MapKind, body: b}
+	for _, e := range b.entries {
+		v.absorb(e.Value, len(e.Key))
+	}
+	return v
+}
+
+func (v *Value) absorb(child Value, keySize int) {
+	v.traits |= child.traits &^ allSecret
+	v.bits = min(v.bits+uint64(child.Size()+keySize), maxSize)
+}
+
+func (b *body) find(key string) int {
+	if b.index == nil {
+		return slices.IndexFunc(b.entries, func(e Entry) bool { return e.Key == key })
+	}
+	if i, ok := b.index[key]; ok {
+		return i
+	}
+	return -1
+}
+
+// Items returns a list's items, which must not be changed.
+func (v Value) Items() []Value {
+	if v.kind != ListKind {
+		return nil
+	}
+	return slices.Clip(v.body.items)
+}
+
+// Entries returns a map's entries in order, which must not be changed.
+func (v Value) Entries() []Entry {
+	if v.kind != MapKind {
+		return nil
+	}
+	return slices.Clip(v.body.entries)
+}
+
+// Keys returns a map's keys in order.
+func (v Value) Keys() []string {
+	keys := make([]string, len(v.Entries()))
+	for i, e := range v.Entries() {
+		keys[i] = e.Key
+	}
+	return keys
+}
+
+// Len returns the number of a list's items or a map's entries.
+func (v Value) Len() int { return len(v.Items()) + len(v.Entries()) }
+
+// Lookup returns a map's value for the key, and whether it has the key.
+func (v Value) Lookup(key string) (Value, bool) {
+	if v.kind == MapKind {
+		if i := v.body.find(key); i >= 0 {
+			return v.body.entries[i].Value, true
+		}
+	}
+	return Value{}, false
+}
+
+// Get follows keys through nested maps. It gives null for a missing key, and
+// an unknown for whatever lies inside a hole.
+func (v Value) Get(keys ...string) Value {
+	for _, key := range keys {
+		if v.IsHole() {
+			return Derived(AnyType.Plain(), v)
+		}
+		v, _ = v.Lookup(key)
+	}
+	return v
+}
+
+// With returns the map with the key set.
+func (v Value) With(key string, value Value) Value {
+	return Map(slices.Concat(v.Entries(), []Entry{{key, value}})...).Like(v)
+}
+
+// Without returns the map with the key removed.
+func (v Value) Without(key string) Value {
+	return Map(slices.DeleteFunc(slices.Clone(v.Entries()), func(e Entry) bool { return e.Key == key })...).Like(v)
+}
+
+// MapChildren returns v with f applied to each item or entry value. Any other
+// kind of value is returned as it is.
+func (v Value) MapChildren(f func(Value) Value) Value {
+	var result Value
+	switch v.kind {
+	case ListKind:
+		items := make([]Value, v.Len())
+		for i, item := range v.body.items {
+			items[i] = f(item)
+		}
+		result = List(items...)
+	case MapKind:
+		entries := make([]Entry, v.Len())
+		for i, e := range v.body.entries {
+			entries[i] = Entry{e.Key, f(e.Value)}
+		}
+		result = Map(entries...)
+	default:
+		return v
+	}
+	return result.Like(v)
+}

@@ -1,0 +1,107 @@
+package ir
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Severity says how sure and how bad a finding is.
+type Severity uint8
+
+const (
+	// Error means that Heat refuses the stack, or that it is certain to fail or hang.
+	Error Severity = iota
+	// Warning means that it runs, but almost surely not as meant, or not for every allowed value.
+	Warning
+	// Info is tidiness.
+	Info
+)
+
+// String returns "error", "warning" or "info".
+func (s Severity) String() string { return [...]string{"error", "warning", "info"}[s] }
+
+// A Diagnostic is one finding. None of its texts holds a secret.
+type Diagnostic struct {
+	Rule     string
+	Severity Severity
+	Message  string
+	Span     Span
+	Label    string // shown under the span
+	Related  []Related
+	Effect   string // what happens if it is left
+	Help     string // what to do
+	Edits    []Edit // only where the fix is certain
+}
+
+// A Related is another place that contributed to a finding.
+type Related struct {
+	Span    Span
+	Message string
+}
+
+// An Edit replaces a span with text.
+type Edit struct {
+	Span Span
+	Text string
+}
+
+// Errorf returns a diagnostic of severity Error.
+func Errorf(rule string, span Span, format string, args ...any) Diagnostic {
+	return Diagnostic{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warningf returns a diagnostic of severity Warning.
+func Warningf(rule string, span Span, format string, args ...any) Diagnostic {
+	return Errorf(rule, span, format, args...).AtMost(Warning)
+}
+
+// AtMost returns d made no more severe than limit.
+func (d Diagnostic) AtMost(limit Severity) Diagnostic {
+	d.Severity = max(d.Severity, limit)
+	return d
+}
+
+// Also returns d with one more related place, unless that is nowhere.
+func (d Diagnostic) Also(span Span, format string, args ...any) Diagnostic {
+	if span.IsValid() {
+		d.Related = append(slices.Clip(d.Related), Related{span, fmt.Sprintf(format, args...)})
+	}
+	return d
+}
+
+// Helpf returns d with advice on what to do.
+func (d Diagnostic) Helpf(format string, args ...any) Diagnostic {
+	d.Help = fmt.Sprintf(format, args...)
+	return d
+}
+
+// HasErrors reports whether any diagnostic is an error.
+func HasErrors(list []Diagnostic) bool {
+	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Merge returns the diagnostics in the order of their places, each once. Of
+// those that differ only in severity, the most severe stays.
+func Merge(lists ...[]Diagnostic) []Diagnostic {
+	all := slices.Concat(lists...)
+	slices.SortStableFunc(all, func(a, b Diagnostic) int {
+		return cmp.Or(compareFindings(a, b), cmp.Compare(a.Severity, b.Severity))
+	})
+	return slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 })
+}
+
+func compareFindings(a, b Diagnostic) int {
+	return cmp.Or(
+		cmp.Compare(fileName(a.Span), fileName(b.Span)),
+		cmp.Compare(a.Span.Start, b.Span.Start),
+		cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.Message, b.Message))
+}
+
+func fileName(s Span) string {
+	if s.File == nil {
+		return ""
+	}
+	return s.File.name
+}

@@ -1,0 +1,114 @@
+package ir
+
+// ExprKind is the shape of an expression as it was written.
+type ExprKind uint8
+
+// The kinds of expression. A function call is a MapExpr with one pair: whether
+// its key is a function depends on the template's version and on the place, so
+// the catalog decides that. A BadExpr stands for text that could not be read.
+const (
+	ScalarExpr ExprKind = iota
+	ListExpr
+	MapExpr
+	BadExpr
+)
+
+// An Expr is a node of a document. An alias shares the node of its anchor, so a
+// node may have several parents. All methods accept a nil Expr, which stands for
+// something that was left out.
+type Expr struct {
+	Kind   ExprKind
+	Span   Span
+	Scalar Value   // as Heat reads it; Span.Text has it as written
+	Items  []*Expr // of a list
+	Pairs  []Pair  // of a map, in order, with each key once
+}
+
+// A Pair is a key of a map expression with its value.
+type Pair struct {
+	Key     string
+	KeySpan Span
+	Value   *Expr
+}
+
+// Pair returns the pair with that key, or nil.
+func (e *Expr) Pair(key string) *Pair {
+	if e != nil {
+		for i := range e.Pairs {
+			if e.Pairs[i].Key == key {
+				return &e.Pairs[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Get follows keys through nested maps. It returns nil for a missing key.
+func (e *Expr) Get(keys ...string) *Expr {
+	for _, key := range keys {
+		pair := e.Pair(key)
+		if pair == nil {
+			return nil
+		}
+		e = pair.Value
+	}
+	return e
+}
+
+// IsNull reports whether e is null or was left out.
+func (e *Expr) IsNull() bool { return e == nil || e.Kind == ScalarExpr && e.Scalar.IsNull() }
+
+// Text returns the string that e is, and whether it is one.
+func (e *Expr) Text() (string, bool) {
+	if e == nil {
+		return "", false
+	}
+	return e.Scalar.Text(), e.Scalar.Kind() == StringKind
+}
+
+// Place returns the span of e, which is nowhere if it was left out.
+func (e *Expr) Place() Span {
+	if e == nil {
+		return Span{}
+	}
+	return e.Span
+}
+
+// Data returns e as plain data, with no function run. Every part remembers
+// where it was written.
+func (e *Expr) Data() Value {
+	if e == nil {
+		return Null()
+	}
+	switch e.Kind {
+	case ListExpr:
+		items := make([]Value, len(e.Items))
+		for i, item := range e.Items {
+			items[i] = item.Data()
+		}
+		return List(items...).At(e.Span)
+	case MapExpr:
+		entries := make([]Entry, len(e.Pairs))
+		for i, pair := range e.Pairs {
+			entries[i] = Entry{pair.Key, pair.Value.Data()}
+		}
+		return Map(entries...).At(e.Span)
+	case BadExpr:
+		return Poison()
+	default:
+		return e.Scalar.At(e.Span)
+	}
+}
+
+// Walk calls visit on e and, while it returns true, on what lies below.
+func (e *Expr) Walk(visit func(*Expr) bool) {
+	if e == nil || !visit(e) {
+		return
+	}
+	for _, item := range e.Items {
+		item.Walk(visit)
+	}
+	for _, pair := range e.Pairs {
+		pair.Value.Walk(visit)
+	}
+}

@@ -1,0 +1,129 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Source is something that is not known yet: a node's attribute, a node's
+// reference (Name is empty), or a root parameter (Node is empty).
+type Source struct {
+	Node Address
+	Name string
+}
+
+// Unknown returns a value of type t that will come from the sources.
+func Unknown(t *Type, sources ...Source) Value {
+	return Value{kind: UnknownKind, traits: hasHole, body: &body{typ: t, sources: sources}}
+}
+
+// Reference returns what get_resource gives for a node that does not exist yet.
+func Reference(node Address) Value {
+	return Value{kind: ReferenceKind, traits: hasHole, text: string(node)}
+}
+
+// Poison returns the value of something whose mistake has been reported.
+func Poison() Value { return Value{kind: PoisonKind, traits: hasHole | hasPoison} }
+
+// Derived returns an unknown of type t that is computed from the inputs. It has
+// their sources and their secrecy, and is poisoned if one of them is.
+func Derived(t *Type, inputs ...Value) Value {
+	all := List(inputs...)
+	if all.IsPoisoned() {
+		return Poison()
+	}
+	return Unknown(t, all.Sources()...).SecretIf(all.IsSecret())
+}
+
+// Concat joins strings and holes. With a hole among them the result is an
+// unknown string that remembers its Parts.
+func Concat(parts ...Value) Value {
+	all := List(parts...)
+	if all.IsKnown() {
+		var text strings.Builder
+		for _, part := range parts {
+			text.WriteString(part.Text())
+		}
+		return String(text.String()).SecretIf(all.IsSecret())
+	}
+	v := Derived(StringType.Plain(), parts...)
+	if v.kind == UnknownKind {
+		v.bits = all.bits
+		for _, part := range parts {
+			v.body.items = append(v.body.items, part.Parts()...)
+		}
+	}
+	return v
+}
+
+// Parts returns the known strings and the holes that a string is made of, in
+// order. Any other value is its own single part.
+func (v Value) Parts() []Value {
+	if v.kind == UnknownKind && v.body.items != nil {
+		return slices.Clip(v.body.items)
+	}
+	return []Value{v}
+}
+
+// IsHole reports whether v itself is an unknown, a reference or poison.
+func (v Value) IsHole() bool { return v.kind >= UnknownKind }
+
+// IsKnown reports whether v has no hole at any depth.
+func (v Value) IsKnown() bool { return v.traits&hasHole == 0 }
+
+// IsPoisoned reports whether v has poison at any depth.
+func (v Value) IsPoisoned() bool { return v.traits&hasPoison != 0 }
+
+// Referent returns the node that a reference stands for, or "".
+func (v Value) Referent() Address {
+	if v.kind != ReferenceKind {
+		return ""
+	}
+	return Address(v.text)
+}
+
+// Type returns the type that v has or will have. Null and poison fit any type.
+func (v Value) Type() *Type {
+	if v.kind == UnknownKind {
+		return v.body.typ
+	}
+	return [...]TypeKind{
+		BoolKind: BooleanType, IntKind: IntegerType, FloatKind: NumberType, StringKind: StringType,
+		ListKind: ListType, MapKind: MapType, ReferenceKind: StringType, PoisonKind: AnyType,
+	}[v.kind].Plain()
+}
+
+// Sources returns what the holes in v wait for, each once.
+func (v Value) Sources() []Source {
+	if v.kind == UnknownKind {
+		return slices.Clip(v.body.sources)
+	}
+	var sources []Source
+	seen := map[Source]bool{}
+	v.eachSource(func(s Source) {
+		if !seen[s] {
+			seen[s] = true
+			sources = append(sources, s)
+		}
+	})
+	return sources
+}
+
+func (v Value) eachSource(visit func(Source)) {
+	switch {
+	case v.IsKnown():
+	case v.kind == ReferenceKind:
+		visit(Source{Node: v.Referent()})
+	case v.kind == UnknownKind:
+		for _, s := range v.body.sources {
+			visit(s)
+		}
+	default:
+		for _, item := range v.Items() {
+			item.eachSource(visit)
+		}
+		for _, e := range v.Entries() {
+			e.Value.eachSource(visit)
+		}
+	}
+}

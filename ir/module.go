@@ -1,0 +1,95 @@
+package ir
+
+// A Module is one template file, in HOT or in a CloudFormation format. It is
+// compiled once, however often it is used.
+type Module struct {
+	File     *File
+	Document *Expr  // the whole template; the declarations below point into it
+	Version  string // the version's date, even where the template gives a code name
+	// Broken is set when the file could not be read as a template. It then
+	// declares nothing, and its users accept any property and attribute.
+	Broken bool
+	// Partial is set when a mistake lost some declarations, so that a name
+	// which is not found may well be one of them.
+	Partial bool
+
+	Description string
+	Parameters  []*Parameter
+	Conditions  []*Condition
+	Resources   []*Resource
+	Outputs     []*Output
+	Mappings    *Expr // CloudFormation's Mappings section
+
+	// Links maps each path or URL, as written after get_file or as a type, to
+	// its key in the program's Modules or Data. The key is there unless the
+	// file is remote or could not be read, which the compiler has reported.
+	Links map[string]string
+}
+
+// A Declaration is what all named parts of a module have.
+type Declaration struct {
+	Name     string
+	NameSpan Span
+	Body     *Expr // the value after the name
+}
+
+// A Parameter is an input of a module.
+type Parameter struct {
+	Declaration
+	// Type is of kind string, number, boolean, list or JSON, with the declared
+	// constraints. It is of kind any when the declaration is faulty.
+	Type        *Type
+	Default     *Expr // nil when it is left out or null
+	Hidden      bool
+	Immutable   bool
+	Description string
+}
+
+// A Condition is a named condition. Its Body is the expression.
+type Condition struct{ Declaration }
+
+// A Resource is the declaration of a resource. An expression that is left out
+// or null is nil.
+type Resource struct {
+	Declaration
+	Type           string // as written; "" when the declaration is faulty
+	TypeSpan       Span
+	Properties     *Expr
+	Metadata       *Expr
+	DependsOn      []*Expr // strings
+	Condition      *Expr
+	DeletionPolicy *Expr
+	UpdatePolicy   *Expr
+	ExternalID     *Expr
+}
+
+// An Output is a result of a module.
+type Output struct {
+	Declaration
+	Value       *Expr
+	Condition   *Expr
+	Description string
+}
+
+// Parameter returns the parameter of that name, or nil.
+func (m *Module) Parameter(name string) *Parameter { return named(m.Parameters, name) }
+
+// Condition returns the condition of that name, or nil.
+func (m *Module) Condition(name string) *Condition { return named(m.Conditions, name) }
+
+// Resource returns the resource of that name, or nil.
+func (m *Module) Resource(name string) *Resource { return named(m.Resources, name) }
+
+// Output returns the output of that name, or nil.
+func (m *Module) Output(name string) *Output { return named(m.Outputs, name) }
+
+func (d *Declaration) name() string { return d.Name }
+
+func named[D interface{ name() string }](list []D, name string) (none D) {
+	for _, d := range list {
+		if d.name() == name {
+			return d
+		}
+	}
+	return none
+}

@@ -1,0 +1,57 @@
+package ir
+
+// A Program is everything that one stack is made from. It needs no file.
+type Program struct {
+	Root        *Module
+	Modules     map[string]*Module // by file name, the root among them
+	Data        map[string]string  // what get_file gives, by file name
+	Environment Environment
+}
+
+// An Environment is the result of merging the environment files and the flags.
+type Environment struct {
+	Files      []*File    // in the order given
+	Parameters []*Binding // for the root stack
+	Defaults   []*Binding // parameter_defaults, for every stack
+	Registry   Registry
+	// Partial is set when a file could not be read, or when the environment is
+	// not known at all, so that a missing mapping or value proves nothing.
+	Partial bool
+}
+
+// A Binding gives a parameter a value, not yet converted to its type.
+type Binding struct {
+	Name     string
+	NameSpan Span // nowhere for a flag
+	// Value is unknown where there is one but it is not at hand, as for a
+	// secret that a plan left out.
+	Value Value
+}
+
+// A Registry is a resource_registry, or an entry under its resources key.
+type Registry struct {
+	Mappings  []*Mapping
+	Resources []*ResourceEntry
+}
+
+// A Mapping binds a type name, or a prefix that ends in *, to another name or
+// to a provider template.
+type Mapping struct {
+	Name       string
+	NameSpan   Span
+	Target     string // as written
+	TargetSpan Span
+	// File is the template's key in the program's Modules, or "" for a type
+	// name. The key is missing if the file is remote or could not be read.
+	File string
+}
+
+// A ResourceEntry holds the settings for resources of one name or pattern, and
+// for the resources nested in them.
+type ResourceEntry struct {
+	Name              string
+	NameSpan          Span
+	Hooks             []string
+	RestrictedActions []string
+	Registry
+}

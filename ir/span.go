@@ -1,0 +1,118 @@
+package ir
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// A File is the text of one input, as UTF-8 with no byte order mark.
+type File struct {
+	name, text string
+
+	index sync.Once
+	lines []int // the offset of each line's start
+}
+
+// NewFile returns a file. Its name is a slash-separated path.
+func NewFile(name, text string) *File { return &File{name: name, text: text} }
+
+// Name returns the file's path.
+func (f *File) Name() string { return f.name }
+
+// Text returns the file's content.
+func (f *File) Text() string { return f.text }
+
+// A Position is a line and a column in code points, both counted from 1.
+type Position struct{ Line, Column int }
+
+// lineStarts is lazy because most files never have a diagnostic.
+func (f *File) lineStarts() []int {
+	f.index.Do(func() {
+		f.lines = []int{0}
+		for i := range len(f.text) {
+			if f.text[i] == '\n' || f.text[i] == '\r' && !strings.HasPrefix(f.text[i+1:], "\n") {
+				f.lines = append(f.lines, i+1)
+			}
+		}
+	})
+	return f.lines
+}
+
+// Position converts a byte offset. Lines end with LF, CRLF or CR.
+func (f *File) Position(offset int) Position {
+	offset = max(0, min(offset, len(f.text)))
+	starts := f.lineStarts()
+	line := sort.SearchInts(starts, offset+1)
+	return Position{line, utf8.RuneCountInString(f.text[starts[line-1]:offset]) + 1}
+}
+
+// Line returns the span of a line without its ending. Past the last line it is
+// the empty span at the end of the file.
+func (f *File) Line(number int) Span {
+	starts := f.lineStarts()
+	if number > len(starts) {
+		return Span{f, len(f.text), len(f.text)}
+	}
+	number = max(number, 1)
+	start, end := starts[number-1], len(f.text)
+	if number < len(starts) {
+		end = starts[number]
+	}
+	return Span{f, start, start + len(strings.TrimRight(f.text[start:end], "\r\n"))}
+}
+
+// Offset is the inverse of Position. It stops at the end of the line.
+func (f *File) Offset(p Position) int {
+	line := f.Line(p.Line)
+	column := 1
+	for i := range line.Text() {
+		if column >= p.Column {
+			return line.Start + i
+		}
+		column++
+	}
+	return line.End
+}
+
+// A Span is a range of bytes in a file, with an exclusive end. The zero Span
+// is nowhere.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// IsValid reports whether the span is in a file.
+func (s Span) IsValid() bool { return s.File != nil }
+
+// Or returns s, or the fallback if s is nowhere.
+func (s Span) Or(fallback Span) Span {
+	if s.IsValid() {
+		return s
+	}
+	return fallback
+}
+
+// Text returns the source text that the span covers.
+func (s Span) Text() string {
+	if s.File == nil {
+		return ""
+	}
+	return s.File.text[s.Start:s.End]
+}
+
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool {
+	return s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// String returns file:line:column.
+func (s Span) String() string {
+	if s.File == nil {
+		return "-"
+	}
+	p := s.File.Position(s.Start)
+	return fmt.Sprintf("%s:%d:%d", s.File.name, p.Line, p.Column)
+}

@@ -1,0 +1,67 @@
+package ir
+
+import "strings"
+
+// maxSuggestedLength keeps the quadratic comparison off text that is no name.
+const maxSuggestedLength = 128
+
+// Suggest returns d with "did you mean" as its help, if one of the candidates
+// is close to name. When d's span is the name itself, and one candidate alone is
+// a single slip away, it also carries the edit.
+func (d Diagnostic) Suggest(name string, candidates []string) Diagnostic {
+	best, certain := Nearest(name, candidates)
+	if best == "" {
+		return d
+	}
+	d = d.Helpf("did you mean %q?", best)
+	if text := d.Span.Text(); certain && strings.Trim(text, `"'`) == name {
+		d.Edits = []Edit{{d.Span, strings.Replace(text, name, best, 1)}}
+	}
+	return d
+}
+
+// Nearest returns the candidate that name is most likely a misspelling of, or
+// "". It is certain when that one alone differs by case or by a single slip.
+func Nearest(name string, candidates []string) (best string, certain bool) {
+	if len(name) > maxSuggestedLength {
+		return "", false
+	}
+	typed := []rune(strings.ToLower(name))
+	least, ties := min(3, (len(typed)+1)/3)+1, 0
+	for _, candidate := range candidates {
+		other := []rune(strings.ToLower(candidate))
+		if candidate == name || max(len(other)-len(typed), len(typed)-len(other)) > least {
+			continue
+		}
+		switch d := editDistance(typed, other); {
+		case d < least:
+			best, least, ties = candidate, d, 0
+		case d == least && best != "" && candidate != best:
+			best, ties = min(best, candidate), ties+1
+		}
+	}
+	return best, best != "" && least <= 1 && ties == 0 && len(typed) > 3
+}
+
+// editDistance counts insertions, deletions, replacements and swaps of neighbours.
+func editDistance(a, b []rune) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, last, row = last, row, older
+		row[0] = i + 1
+		for j := range b {
+			cost := 1
+			if a[i] == b[j] {
+				cost = 0
+			}
+			row[j+1] = min(last[j+1]+1, row[j]+1, last[j]+cost)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
