@@ -12,6 +12,10 @@ type Module struct {
 	// Partial is set when a mistake lost some declarations, so that a name
 	// which is not found may well be one of them.
 	Partial bool
+	// Faults are the mistakes that Heat meets only when it makes a stack of the
+	// module. The compiler does not return them, except for the root's, since
+	// only instantiation knows which modules are reached.
+	Faults []Diagnostic
 
 	Description string
 	Parameters  []*Parameter
@@ -61,6 +65,9 @@ type Resource struct {
 	DeletionPolicy *Expr
 	UpdatePolicy   *Expr
 	ExternalID     *Expr
+	// Faults are the mistakes that Heat meets only when the resource is enabled.
+	// Instantiation reports them.
+	Faults []Diagnostic
 }
 
 // An Output is a result of a module.

@@ -26,6 +26,9 @@ type Binding struct {
 	// Value is unknown where there is one but it is not at hand, as for a
 	// secret that a plan left out.
 	Value Value
+	// Overridden holds the bindings of the same name and section that this one
+	// replaced or was merged from, oldest first. They have no Overridden.
+	Overridden []*Binding
 }
 
 // A Registry is a resource_registry, or an entry under its resources key.
