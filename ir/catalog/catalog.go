@@ -1,0 +1,94 @@
+// Package catalog holds what hotc knows of Heat without asking a cloud: the
+// resource types, the template versions, and what a [Target] and a [Backend]
+// change about them.
+//
+// The data is embedded, and a type is decoded when it is first asked for. All
+// results are shared, safe for concurrent use, and must not be changed.
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Catalog is the set of resource types of one cloud.
+type Catalog struct {
+	target  Target
+	release release
+	types   sync.Map // name to *ResourceType
+
+	constraintsOnce sync.Once
+	constraints     []string
+}
+
+var stock Catalog
+
+// For returns the catalog of a target. With no target, or one that names no
+// known release, it accepts whatever is valid in any release from Zed on.
+func For(target *Target) *Catalog {
+	if target == nil {
+		return &stock
+	}
+	return &Catalog{target: *target, release: releaseNamed(target.Release)}
+}
+
+// Type returns the resource type of that name, or nil. Aliases are not followed.
+func (c *Catalog) Type(name string) *ResourceType {
+	t, ok := c.types.Load(name)
+	if !ok {
+		schema := c.schema(name)
+		if schema == nil {
+			return nil
+		}
+		t, _ = c.types.LoadOrStore(name, schema.resourceType(name))
+	}
+	return t.(*ResourceType)
+}
+
+// schema returns a type as the target has it, or nil.
+func (c *Catalog) schema(name string) *schema {
+	var s *schema
+	if text, ok := typeTable.find(name); ok {
+		s = decode[schema](text)
+	}
+	s = c.release.update(name, s)
+	if own := c.target.Types[name]; own != nil {
+		s = s.extend(own)
+	}
+	if s != nil {
+		c.target.Defaults.apply(name, s)
+	}
+	return s
+}
+
+// Names returns the names of all types, in order.
+func (c *Catalog) Names() []string {
+	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
+	for name, text := range typeChanges.rows() {
+		if change := decode[change](text); change.New && c.release.has(change) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Aliases returns the mappings from name to name in Heat's stock registry. The
+// two provider templates of that registry are types of the catalog.
+func (c *Catalog) Aliases() []*ir.Mapping { return aliases() }
+
+var aliases = sync.OnceValue(func() (list []*ir.Mapping) {
+	for name, target := range aliasTable.rows() {
+		list = append(list, &ir.Mapping{Name: name, Target: *decode[string](target)})
+	}
+	return slices.Clip(list)
+})
+
+// CustomConstraints returns the names that custom_constraint takes, in order.
+func (c *Catalog) CustomConstraints() []string {
+	c.constraintsOnce.Do(func() { c.constraints = c.release.constraints() })
+	return c.constraints
+}

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A release is Heat's major version, or anyRelease.
+type release int
+
+const (
+	anyRelease release = 0
+	zed        release = 19
+)
+
+// Releases returns the values of Target.Release that the catalog knows, oldest first.
+func Releases() []string {
+	return []string{"zed", "2023.1", "2023.2", "2024.1", "2024.2", "2025.1", "2025.2", "2026.1", "2026.2"}
+}
+
+func releaseNamed(name string) release {
+	if i := slices.Index(Releases(), strings.ToLower(name)); i >= 0 {
+		return zed + release(i)
+	}
+	return anyRelease
+}
+
+// A change is what a release did to a type or to a custom constraint.
+type change struct {
+	Heat    release `json:"heat"`
+	New     bool    `json:"new"`
+	Retires bool    `json:"retires"`
+	Narrows bool    `json:"narrows"` // it refuses something that was valid before
+	// Set holds new values for fields of the property, or else of the type.
+	Set      json.RawMessage `json:"set"`
+	Property []string        `json:"property"`
+}
+
+func (r release) has(c *change) bool {
+	if r == anyRelease {
+		return !c.Narrows
+	}
+	return c.Heat <= r
+}
+
+// matches reports whether name is the pattern, or has the prefix before its *.
+func matches(pattern, name string) bool {
+	prefix, wild := strings.CutSuffix(pattern, "*")
+	return name == pattern || wild && strings.HasPrefix(name, prefix)
+}
+
+// update takes Zed's schema of a type to this release. Either may lack the type.
+func (r release) update(name string, s *schema) *schema {
+	for pattern, text := range typeChanges.rows() {
+		if !matches(pattern, name) {
+			continue
+		}
+		switch c := decode[change](text); {
+		case !r.has(c):
+		case c.New:
+			s = decode[schema](string(c.Set))
+		case s == nil:
+		case c.Retires:
+			s.Support = SupportSchema{Status: Retired, Version: strconv.Itoa(int(c.Heat)) + ".0.0"}
+			s.Placeholder = r != anyRelease
+		case c.Property != nil:
+			decodeInto(c.Set, s.property(c.Property))
+		default:
+			decodeInto(c.Set, s)
+		}
+	}
+	return s
+}
+
+func (r release) constraints() []string {
+	names := constraintTable.keys()
+	for pattern, text := range constraintChanges.rows() {
+		switch c := decode[change](text); {
+		case !r.has(c):
+		case c.New:
+			names = append(names, pattern)
+		case r != anyRelease:
+			names = slices.DeleteFunc(names, func(name string) bool { return matches(pattern, name) })
+		}
+	}
+	slices.Sort(names)
+	return slices.Clip(names)
+}

@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Target describes one cloud, offline. Its JSON keys are those of a target
+// file. What is left out is unknown: a nil list says nothing, while an empty one
+// says that the cloud has none.
+type Target struct {
+	Version          int                     `json:"version"`
+	Release          string                  `json:"release,omitzero"` // one of Releases
+	Services         map[string]Availability `json:"services,omitzero"`
+	Defaults         Defaults                `json:"defaults,omitzero"`
+	BrokenTransports []string                `json:"broken_transports,omitzero"`
+	Limits           Limits                  `json:"limits,omitzero"`
+
+	Flavors  []Item `json:"flavors,omitzero"`
+	Images   []Item `json:"images,omitzero"`
+	Networks []Item `json:"networks,omitzero"`
+	KeyPairs []Item `json:"key_pairs,omitzero"`
+	// Quotas has the services' own names as keys, such as instances, cores, ram
+	// and port. A negative quota is no limit.
+	Quotas map[string]int64 `json:"quotas,omitzero"`
+	// Types add to the catalog's types and to their fields. They remove nothing.
+	Types map[string]*TypeSchema `json:"types,omitzero"`
+}
+
+// Availability says whether a cloud has a service.
+type Availability string
+
+// The values under a target's services key.
+const (
+	Present Availability = "present"
+	Absent  Availability = "absent"
+	Unknown Availability = "unknown"
+)
+
+// Has says whether the cloud has a service, such as heat-api, heat-api-cfn,
+// ec2tokens, temp-url or zaqar. t may be nil.
+func (t *Target) Has(service string) ir.Truth {
+	if t == nil || t.Services[service] != Present && t.Services[service] != Absent {
+		return ir.Maybe
+	}
+	return ir.TruthOf(t.Services[service] == Present)
+}
+
+// Defaults are the property defaults that an operator can change. One that is
+// empty is that of the stock Heat.
+type Defaults struct {
+	SoftwareConfigTransport string `json:"software_config_transport,omitzero"`
+	SignalTransport         string `json:"signal_transport,omitzero"`
+	UserDataFormat          string `json:"user_data_format,omitzero"`
+}
+
+func (d Defaults) apply(typeName string, s *schema) {
+	set := func(property, value string) {
+		if field := s.Properties[property]; field != nil && value != "" {
+			field.Default = ir.String(value)
+		}
+	}
+	switch typeName {
+	case "OS::Nova::Server", "OS::Heat::DeployedServer":
+		set("software_config_transport", d.SoftwareConfigTransport)
+		set("user_data_format", d.UserDataFormat)
+	case "OS::Heat::SoftwareDeployment", "OS::Heat::SoftwareDeployments", "OS::Heat::SoftwareDeploymentGroup",
+		"OS::Heat::StructuredDeployment", "OS::Heat::StructuredDeployments", "OS::Heat::StructuredDeploymentGroup":
+		set("signal_transport", d.SignalTransport)
+	}
+}
+
+// Limits are the operator's limits on a stack. One that is nil is not stated.
+type Limits struct {
+	NestedDepth  *int `json:"nested_depth,omitzero"`
+	Resources    *int `json:"resources,omitzero"`
+	TemplateSize *int `json:"template_size,omitzero"` // bytes
+	YAQLItems    *int `json:"yaql_items,omitzero"`
+}
+
+// An Item is a flavor, an image, a network or a key pair. A target may give it
+// as its name alone. A size that is zero is not stated.
+type Item struct {
+	Name    string `json:"name,omitzero"`
+	ID      string `json:"id,omitzero"`
+	VCPUs   int    `json:"vcpus,omitzero"`    // of a flavor
+	RAM     int    `json:"ram,omitzero"`      // of a flavor, in MiB
+	Disk    int    `json:"disk,omitzero"`     // of a flavor, in GiB
+	MinRAM  int    `json:"min_ram,omitzero"`  // of an image, in MiB
+	MinDisk int    `json:"min_disk,omitzero"` // of an image, in GiB
+}
+
+// UnmarshalJSON reads an object, or a string that is the name.
+func (i *Item) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		return json.Unmarshal(data, &i.Name)
+	}
+	type fields Item
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode((*fields)(i))
+}
+
+// A Backend tells the analyzer what a backend supports.
+type Backend struct {
+	Name                  string
+	Types                 []string            // nil if it runs any
+	UnsupportedProperties map[string][]string // by type, as dotted paths
+	Transports            []string            // nil if it serves any
+}
+
+// Runs reports whether the backend runs a type. b may be nil, and then runs any.
+func (b *Backend) Runs(typeName string) bool {
+	return b == nil || b.Types == nil || slices.Contains(b.Types, typeName)
+}
