@@ -1,0 +1,84 @@
+version: "2"
+
+run:
+  build-tags: [lab, labfull, tools]
+  allow-serial-runners: true
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocognit
+    - intrange
+    - makezero
+    - mirror
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - usetesting
+  settings:
+    depguard:
+      # Data moves one way: see docs/architecture.md. Tests may wire the stages together.
+      rules:
+        ir:
+          files: ["${base-path}/ir/**", "!$test"]
+          deny:
+            - {pkg: github.com/hotc-project/hotc/compiler, desc: ir imports no other stage}
+            - {pkg: github.com/hotc-project/hotc/analyzer, desc: ir imports no other stage}
+            - {pkg: github.com/hotc-project/hotc/runtime, desc: ir imports no other stage}
+            - {pkg: github.com/hotc-project/hotc/lsp, desc: ir imports no other stage}
+        compiler:
+          files: ["${base-path}/compiler/**", "!$test"]
+          deny:
+            - {pkg: github.com/hotc-project/hotc/analyzer, desc: the compiler imports only ir}
+            - {pkg: github.com/hotc-project/hotc/runtime, desc: the compiler imports only ir}
+            - {pkg: github.com/hotc-project/hotc/lsp, desc: the compiler imports only ir}
+        analyzer:
+          files: ["${base-path}/analyzer/**", "!$test"]
+          deny:
+            - {pkg: github.com/hotc-project/hotc/compiler, desc: the analyzer imports only ir}
+            - {pkg: github.com/hotc-project/hotc/runtime, desc: the analyzer imports only ir}
+            - {pkg: github.com/hotc-project/hotc/lsp, desc: the analyzer imports only ir}
+        runtime:
+          files: ["${base-path}/runtime/**", "!$test"]
+          deny:
+            - {pkg: github.com/hotc-project/hotc/compiler, desc: the runtime imports only ir}
+            - {pkg: github.com/hotc-project/hotc/analyzer, desc: the runtime imports only ir}
+            - {pkg: github.com/hotc-project/hotc/lsp, desc: the runtime imports only ir}
+        lsp:
+          files: ["${base-path}/lsp/**", "!$test"]
+          deny:
+            - {pkg: github.com/hotc-project/hotc/runtime, desc: "the server imports only ir, compiler and analyzer"}
+        yaml:
+          files: ["$all", "!${base-path}/compiler/internal/syntax/**", "!$test"]
+          deny:
+            - {pkg: gopkg.in/yaml.v3, desc: "only compiler/internal/syntax reads YAML, as Heat does"}
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: file-length-limit
+          arguments: [{max: 500}]
+        - name: use-any
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,40 @@
+# `make build` and `make test` need only Go.
+
+PKG ?= ./...
+SHARED ?= ../shared
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
+
+.PHONY: build test lint lint-scripts catalog test-lab test-lab-full conformance
+
+build:
+	go build -trimpath -o bin/hotc ./cmd/hotc
+
+test:
+	go test $(PKG)
+
+lint: $(GOLANGCI)
+	$(GOLANGCI) run $(PKG)
+
+bin/golangci-lint:
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+# Needs shellcheck and flake8.
+lint-scripts:
+	.ci/lint-scripts
+
+# Needs Debian's python3-heat.
+catalog:
+	go generate ./ir/catalog/...
+
+# These need the lab to be up: see testdata/lab/README.md. Its tests share one
+# cloud, so packages run one at a time.
+test-lab: TAGS := lab
+test-lab-full: TAGS := lab labfull
+test-lab test-lab-full:
+	settings="$$(testdata/lab/lab env)" && eval "$$settings" && \
+		go test -tags '$(TAGS)' -count 1 -p 1 -timeout 2h $(PKG)
+
+# Needs Python 3, and the scorers and their cases in $(SHARED).
+conformance: build
+	.ci/conformance bin/hotc $(SHARED)
