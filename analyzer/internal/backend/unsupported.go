@@ -1,0 +1,116 @@
+package backend
+
+import (
+	_ "embed"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed unsupported.md
+var unsupportedPage string
+
+var unsupported = &rule.Rule{
+	Name:     "unsupported",
+	Summary:  "a resource type or a property that the chosen backend does not run",
+	Severity: ir.Error,
+	Page:     unsupportedPage,
+	Run:      findUnsupported,
+}
+
+const useHeat = "use --backend heat, which hands the stack to the cloud's Heat"
+
+func findUnsupported(pass *rule.Pass) {
+	backend := pass.Backend
+	if backend == nil {
+		return
+	}
+	for n := range pass.Graph.Nodes() {
+		switch {
+		case n.Type == "":
+		case !backend.Runs(n.Type):
+			reportType(pass, n)
+		case n.ExternalID.IsNull(): // an external resource's properties are not used
+			for _, path := range backend.UnsupportedProperties[n.Type] {
+				checkProperty(pass, n, path)
+			}
+		}
+	}
+}
+
+func reportType(pass *rule.Pass, n *ir.Node) {
+	d := pass.Findingf(n.Resource.TypeSpan, "the %s backend does not run %s", pass.Backend.Name, n.Type)
+	for _, m := range n.Mappings {
+		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
+	}
+	pass.Report(n, d.Helpf(useHeat))
+}
+
+func checkProperty(pass *rule.Pass, n *ir.Node, path string) {
+	// Given has the names as written, and Properties those that replace old ones.
+	for _, properties := range []ir.Value{n.Given, n.Properties} {
+		value, at := setting(properties, n.Schema, strings.Split(path, "."))
+		if at == nil {
+			continue
+		}
+		d := pass.Findingf(n.Place(at...), "the %s backend does not support %s of %s", pass.Backend.Name, path, n.Type)
+		if origin := value.Origin(); !d.Span.Contains(origin) {
+			d = d.Also(origin, "the value is set here")
+		}
+		if awaitsParameter(value) {
+			d = d.AtMost(ir.Warning)
+			d.Effect = "apply refuses the stack unless the value turns out empty"
+		}
+		pass.Report(n, d.Helpf("leave the property out, or %s", useHeat))
+		return
+	}
+}
+
+// setting follows a path of names, which passes through lists, to the first
+// value that asks for something. It returns it with its keys and indexes.
+func setting(v ir.Value, t *ir.Type, path []string) (ir.Value, []string) {
+	if t == nil {
+		t = ir.AnyType.Plain()
+	}
+	for i, item := range v.Items() {
+		if found, at := setting(item, t.Elem, path); at != nil {
+			return found, slices.Insert(at, 0, strconv.Itoa(i))
+		}
+	}
+	child, present := v.Lookup(path[0])
+	field := t.Field(path[0])
+	if field == nil {
+		field = &ir.Field{}
+	}
+	switch {
+	case !present:
+	case len(path) > 1:
+		if found, at := setting(child, field.Type, path[1:]); at != nil {
+			return found, slices.Insert(at, 0, path[0])
+		}
+	case !isIdle(child, field.Default):
+		return child, []string{path[0]}
+	}
+	return ir.Null(), nil
+}
+
+// isIdle reports whether a value changes nothing. Provider templates pass empty
+// values for what their user left out.
+func isIdle(v, byDefault ir.Value) bool {
+	switch v.Kind() {
+	case ir.NullKind, ir.PoisonKind:
+		return true
+	case ir.StringKind, ir.ListKind, ir.MapKind:
+		return !v.Truthy() || ir.Equal(v, byDefault)
+	default:
+		return ir.Equal(v, byDefault)
+	}
+}
+
+// awaitsParameter reports whether v will be known when apply repeats the checks.
+func awaitsParameter(v ir.Value) bool {
+	return v.Kind() == ir.UnknownKind && !slices.ContainsFunc(v.Sources(), func(s ir.Source) bool { return s.Node != "" })
+}

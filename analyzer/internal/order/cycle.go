@@ -1,0 +1,147 @@
+package order
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed cycle.md
+var cyclePage string
+
+var cycle = &rule.Rule{
+	Name:     "cycle",
+	Summary:  "resources that wait for each other",
+	Severity: ir.Error,
+	Page:     cyclePage,
+	Run:      findCycles,
+}
+
+// findCycles looks at each stack by itself: a nested stack is one node in its
+// parent, so no edge leaves a stack.
+func findCycles(pass *rule.Pass) {
+	search := &searcher{reserve: reserveSteps}
+	for stack := range pass.Graph.Stacks() {
+		if !slices.ContainsFunc(stack.Nodes, func(n *ir.Node) bool { return len(n.Edges) > 0 }) {
+			continue
+		}
+		all, loops := arcsOf(stack)
+		report := func(arcs []arc) { reportCycle(pass, stack, arcs) }
+		for _, loop := range loops {
+			if loop.guard.Possible() != ir.No {
+				report([]arc{loop})
+			}
+		}
+		search.cycles(all, report)
+	}
+}
+
+// cycles reports one cycle for each component that always has one, and one for
+// each other component that has one under some conditions.
+func (s *searcher) cycles(all digraph, report func([]arc)) {
+	components := all.components()
+	if len(components) == 0 {
+		return
+	}
+	certain := make(digraph, len(all))
+	for _, c := range components {
+		for _, v := range c.vertices {
+			certain[v] = slices.DeleteFunc(slices.Clone(all[v]), func(a arc) bool { return a.guard != nil })
+		}
+	}
+	reported := make([]bool, len(all))
+	for _, c := range certain.components() {
+		report(s.shortest(certain, c))
+		reported[c.vertices[0]] = true
+	}
+	for _, c := range components {
+		if slices.ContainsFunc(c.vertices, func(v int) bool { return reported[v] }) {
+			continue
+		}
+		if arcs := s.shortest(all, c); arcs != nil {
+			report(arcs)
+		}
+	}
+}
+
+// arcsOf returns a stack's edges, with the position of each node as its vertex.
+// Edges from a node to itself come apart, since each is a mistake of its own.
+func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
+	vertex := make(map[*ir.Node]int, len(stack.Nodes))
+	for v, n := range stack.Nodes {
+		// In an absent stack every node is absent, and only its guard tells more.
+		if n.Guard.Truth() != ir.No && (n.Exists != ir.No || stack.Exists() == ir.No) {
+			vertex[n] = v
+		}
+	}
+	g = make(digraph, len(stack.Nodes))
+	for v, n := range stack.Nodes {
+		if _, present := vertex[n]; !present {
+			continue
+		}
+		for _, a := range arcsFrom(n, vertex) {
+			if a.to == v {
+				loops = append(loops, a)
+			} else {
+				g[v] = append(g[v], a)
+			}
+		}
+	}
+	return g, loops
+}
+
+// arcsFrom joins the edges of n that lead to the same node. An arc's guard has
+// that of its first node but not of its second, which the next arc brings.
+func arcsFrom(n *ir.Node, vertex map[*ir.Node]int) []arc {
+	arcs := make([]arc, 0, len(n.Edges))
+	for i := range n.Edges {
+		e := &n.Edges[i]
+		if to, present := vertex[e.To]; present && e.Guard.Truth() != ir.No {
+			arcs = append(arcs, arc{vertex[n], to, e.Guard, e})
+		}
+	}
+	slices.SortStableFunc(arcs, func(a, b arc) int { return a.to - b.to })
+	joined := arcs[:0]
+	for _, a := range arcs {
+		if last := len(joined) - 1; last >= 0 && joined[last].to == a.to {
+			joined[last] = joined[last].or(a)
+		} else {
+			joined = append(joined, a)
+		}
+	}
+	for i := range joined {
+		joined[i].guard = joined[i].guard.And(n.Guard)
+	}
+	return joined
+}
+
+// or returns the arc that is there when a or b is, which may be always, as when
+// both branches of an if name the same resource.
+func (a arc) or(b arc) arc {
+	if firmness(b.edge) > firmness(a.edge) {
+		a.edge = b.edge
+	}
+	if a.guard = a.guard.Or(b.guard); a.guard != nil && a.guard.Not().Possible() == ir.No {
+		a.guard = nil
+	}
+	return a
+}
+
+// firmness ranks parallel edges. The one to show is the hardest to remove, or
+// the advice would be to drop a depends_on that changes nothing.
+func firmness(e *ir.Edge) int {
+	rank := 0
+	switch e.Reason {
+	case ir.UsesReference, ir.UsesAttribute:
+		rank = 2
+	case ir.Implicit, ir.Signal:
+		rank = 1
+	case ir.DependsOn:
+	}
+	if e.Guard == nil {
+		rank += 3
+	}
+	return rank
+}

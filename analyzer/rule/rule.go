@@ -1,0 +1,51 @@
+// Package rule is what the author of a check needs, in the manner of
+// golang.org/x/tools/go/analysis. A [Rule] is a value with a name, a page and a
+// function. The function reads the graph from its [Pass] and reports to it.
+//
+// Package analyzer runs the built-in rules, and any others that it is given.
+package rule
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A Rule is one kind of finding.
+type Rule struct {
+	// Name is kebab-case and permanent: settings and comments refer to it.
+	Name string
+	// Summary is one line in lower case that says what the rule finds.
+	Summary string
+	// Severity is the worst that it reports. A single finding may be milder.
+	Severity ir.Severity
+	// Page is the rule's manual in Markdown, with a bad and a good example.
+	Page string
+	// Run looks at one graph, and may be called for several at once. It is nil
+	// for a rule that the compiler or the evaluator raises.
+	Run func(*Pass)
+}
+
+// A Subject is what rules look at. They must not change it.
+type Subject struct {
+	Graph   *ir.Graph
+	Catalog *catalog.Catalog
+	Target  *catalog.Target  // nil when no cloud is described
+	Backend *catalog.Backend // nil when none is chosen
+}
+
+// Apply runs rules on a subject, and returns their findings as they were reported.
+func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
+	shared := &session{facts: map[any]any{}}
+	for _, r := range rules {
+		if r.Run != nil {
+			r.Run(&Pass{Subject: subject, rule: r, session: shared})
+		}
+	}
+	return shared.findings
+}
+
+// A session is what the passes over one subject have in common.
+type session struct {
+	facts    map[any]any // from each *Fact[T] to its T
+	findings []ir.Diagnostic
+}

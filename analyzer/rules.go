@@ -1,0 +1,36 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/analyzer/internal/backend"
+	"github.com/hotc-project/hotc/analyzer/internal/language"
+	"github.com/hotc-project/hotc/analyzer/internal/order"
+)
+
+// builtin joins the families, each of which lists its own rules.
+var builtin = sync.OnceValue(func() []*Rule {
+	all := slices.Concat(
+		backend.Rules(),
+		language.Rules(),
+		order.Rules(),
+	)
+	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
+	return all
+})
+
+// Rules returns the built-in rules by name, those that the compiler and the
+// evaluator raise among them. The rules must not be changed.
+func Rules() []*Rule { return slices.Clone(builtin()) }
+
+// Lookup returns the built-in rule of that name, or nil.
+func Lookup(name string) *Rule {
+	for _, r := range builtin() {
+		if r.Name == name {
+			return r
+		}
+	}
+	return nil
+}
