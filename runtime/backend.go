@@ -1,0 +1,113 @@
+// Package runtime says what it means to run a stack. A [Backend] previews,
+// applies and destroys stacks; the packages below this one make backends.
+//
+// A run reports [Event]s while it works and ends with a [Result]. What goes
+// wrong in a template or in a resource is an [ir.Diagnostic] at the template's
+// line, and the run's error is then [ErrFailed]. Any other error means that the
+// run could not start, or could not keep its state. Nothing but an output holds
+// a secret.
+package runtime
+
+import (
+	"context"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A Backend runs stacks. Its methods are safe for concurrent use. When a
+// context ends, the run starts nothing new, saves its state and returns.
+//
+// The interface will never gain a method; its structs may gain fields.
+type Backend interface {
+	// Support says which types, properties and transports the backend runs.
+	Support() catalog.Backend
+	// Preview says what Apply would do. It changes nothing and takes no lock.
+	Preview(context.Context, ApplyRequest) (Result, error)
+	// Apply creates the stack, or updates it to match the program. A failed
+	// run is not rolled back: the next one converges from what exists.
+	Apply(context.Context, ApplyRequest) (Result, error)
+	// Destroy deletes the stack. It needs no program. For a stack that does
+	// not exist the error is [ErrNoStack].
+	Destroy(context.Context, DestroyRequest) (Result, error)
+	// Outputs gives the outputs of the last apply that completed.
+	Outputs(context.Context, OutputsRequest) (OutputsResult, error)
+	// Status describes one stack, or lists all of them.
+	Status(context.Context, StatusRequest) (StatusResult, error)
+	// Unlock takes a stack's lock from whoever holds it.
+	Unlock(context.Context, UnlockRequest) (UnlockResult, error)
+}
+
+// Controls are the settings that all runs share.
+type Controls struct {
+	// Timeout ends the run as a cancelled context does. Zero means none. The
+	// time that Confirm takes does not count.
+	Timeout time.Duration
+	// Parallelism is the most resources that are worked on at once. Zero means
+	// the backend's default.
+	Parallelism int
+	// Clear lists the hooks that the run may pass.
+	Clear []Hook
+	// Progress receives the events, one call at a time. It may be nil.
+	Progress func(Event)
+	// Confirm, if set, is shown the preview while the lock is held and before
+	// anything is touched. If it answers false the error is [ErrDeclined].
+	Confirm func(preview Result) bool
+}
+
+// An ApplyRequest asks for a stack to match a program.
+type ApplyRequest struct {
+	Stack   string
+	Program *ir.Program     // with every parameter bound
+	Target  *catalog.Target // nil for the stock Heat
+	// Forbid lists the kinds of change that fail the run, even where they are
+	// only possible, before anything is touched.
+	Forbid []Action
+	Controls
+}
+
+// A DestroyRequest asks for a stack to be deleted.
+type DestroyRequest struct {
+	Stack string
+	Controls
+}
+
+// A Result says what a run did, or what it would do. It is filled in as far as
+// the run came, whatever the error.
+type Result struct {
+	// Changes has one entry for each resource, in the order of the addresses.
+	// A nested stack or a group appears through its resources, and by its own
+	// address only where those are not known yet.
+	Changes []Change
+	// Outputs is a map after an apply that completed, and otherwise null.
+	// Secrets are marked as such.
+	Outputs ir.Value
+	// Diagnostics holds the failures, and warnings such as a faulty output.
+	// One about a resource that the program no longer has is at no place.
+	Diagnostics []ir.Diagnostic
+	// Hooks lists the hooks that stopped the run, or that would.
+	Hooks []Hook
+	// Left lists what exists after a run that did not complete.
+	Left []Resource
+	// PlainSecrets is set when the state holds secrets and is not encrypted.
+	PlainSecrets bool
+}
+
+// An OutputsRequest asks for a stack's outputs.
+type OutputsRequest struct{ Stack string }
+
+// An OutputsResult holds a stack's outputs.
+type OutputsResult struct {
+	Outputs ir.Value // a map, with secrets marked as such
+	// Faults says, by name, why an output could not be computed and is null.
+	Faults map[string]string
+}
+
+// An UnlockRequest asks for a stack's lock to be removed.
+type UnlockRequest struct{ Stack string }
+
+// An UnlockResult says whose lock was removed.
+type UnlockResult struct {
+	Holder *Holder // nil if the stack was not locked
+}

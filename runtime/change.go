@@ -1,0 +1,78 @@
+package runtime
+
+import (
+	"path"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// An Action is what a run does to a resource.
+type Action string
+
+// The actions. Replace makes a new resource, moves the dependents to it, and
+// deletes the old one.
+const (
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Keep    Action = "keep"
+)
+
+// A Change is the action on one resource.
+type Change struct {
+	Address ir.Address `json:"address"`
+	Type    string     `json:"type"`
+	Action  Action     `json:"action"`
+	// Because names the properties that cause the action. A cause that is no
+	// property is in brackets, as in "(type)". It is never nil.
+	Because []string `json:"because"`
+	// Possible is set in a preview when the action hangs on a value that is
+	// not known yet, so that the run may do less.
+	Possible bool `json:"possible,omitempty"`
+	// Retained is set when what is deleted or replaced stays in the cloud, by
+	// its deletion_policy or its external_id.
+	Retained bool `json:"retained,omitempty"`
+}
+
+// A Phase is how far an action has come.
+type Phase string
+
+// The phases. Each Started is followed by Done or Failed, and Waiting may come
+// between them.
+const (
+	Started Phase = "started"
+	Waiting Phase = "waiting"
+	Done    Phase = "done"
+	Failed  Phase = "failed"
+)
+
+// An Event is a step in the action on one resource. A resource that is kept has
+// none. A replacement has those of Replace, and later those of Delete.
+type Event struct {
+	Time    time.Time     `json:"time"`
+	Address ir.Address    `json:"address"`
+	Type    string        `json:"type"`
+	Action  Action        `json:"action"`
+	Phase   Phase         `json:"phase"`
+	Elapsed time.Duration `json:"elapsed"` // since Started
+	// Message says for whom the resource is Waiting, as in "a signal from
+	// db/server", or why it Failed.
+	Message string `json:"message,omitempty"`
+}
+
+// A Hook is a point at which a run stops until it is cleared, as set under
+// resources in a resource_registry.
+type Hook struct {
+	Address ir.Address `json:"address"`
+	Name    string     `json:"name"` // such as pre-delete
+}
+
+// Clears reports whether h, as an entry of [Controls.Clear], lets a run pass
+// the hook. Its address may be a pattern as for [path.Match]. An empty address
+// or name stands for any.
+func (h Hook) Clears(hook Hook) bool {
+	matched, _ := path.Match(string(h.Address), string(hook.Address)) // a bad pattern is a plain name
+	return (matched || h.Address == "" || h.Address == hook.Address) && (h.Name == "" || h.Name == hook.Name)
+}

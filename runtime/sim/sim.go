@@ -1,0 +1,37 @@
+// Package sim is a backend that needs no cloud. It runs every type of the
+// catalog through the real engine, with real addresses for subnets, ports,
+// servers and floating IPs, and well-typed dummies for the rest.
+package sim
+
+import (
+	"cmp"
+
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/store"
+)
+
+// Options are the simulator's settings.
+type Options struct {
+	// StateDir is the folder for the stacks' state. Empty means ".hotc".
+	StateDir string
+	// StateKey encrypts the state, unless it is empty.
+	StateKey string
+}
+
+// projectID is the simulator's OS::project_id.
+const projectID = "51b51b51b51b451b851b51b51b51b51b"
+
+// Support says what the simulator runs, which is everything.
+func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
+
+// New returns a simulator.
+func New(o Options) runtime.Backend {
+	return engine.New(engine.Config{
+		Support: Support(),
+		Project: projectID,
+		Store:   store.Folder(cmp.Or(o.StateDir, ".hotc")),
+		Key:     o.StateKey,
+	})
+}

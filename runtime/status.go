@@ -1,0 +1,63 @@
+package runtime
+
+import (
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A StatusRequest asks about stacks.
+type StatusRequest struct {
+	Stack string // "" lists every stack, without resources
+	Check bool   // compare each resource with the cloud
+}
+
+// A StatusResult describes stacks, in the order of their names.
+type StatusResult struct {
+	Stacks []Stack `json:"stacks"`
+}
+
+// A Condition says how the last work on a stack or a resource ended.
+type Condition string
+
+// The conditions.
+const (
+	Complete   Condition = "complete"
+	Incomplete Condition = "incomplete" // under way, interrupted, or stopped at a hook
+	Broken     Condition = "failed"
+	Obsolete   Condition = "obsolete" // a resource that was replaced and is still to be deleted
+)
+
+// A Stack describes a stack that exists.
+type Stack struct {
+	Name      string     `json:"name"`
+	ID        string     `json:"id"`
+	Condition Condition  `json:"condition"`
+	Reason    string     `json:"reason,omitempty"` // why it is not complete
+	Updated   time.Time  `json:"updated,omitzero"`
+	Holder    *Holder    `json:"holder,omitempty"` // of the lock
+	Resources []Resource `json:"resources,omitempty"`
+}
+
+// A Resource describes a resource that exists, or that may.
+type Resource struct {
+	Address   ir.Address `json:"address"`
+	Type      string     `json:"type"`
+	ID        string     `json:"id,omitempty"` // masked where it is a secret
+	Condition Condition  `json:"condition"`
+	Reason    string     `json:"reason,omitempty"` // why it is not complete
+	// Gone and Drift are set by a check: the cloud no longer has the resource,
+	// or these properties are not as they were applied.
+	Gone  bool     `json:"gone,omitempty"`
+	Drift []string `json:"drift,omitempty"`
+}
+
+// A Holder is the run that has a stack's lock.
+type Holder struct {
+	User      string    `json:"user"`
+	Host      string    `json:"host"`
+	PID       int       `json:"pid"`
+	Operation string    `json:"operation"` // apply or destroy
+	Since     time.Time `json:"since"`
+	Expires   time.Time `json:"expires"` // unless the holder renews it
+}
