@@ -1,0 +1,149 @@
+package compiler
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/hotc-project/hotc/compiler/internal/environment"
+	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/compiler/internal/lower"
+	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A file is what is cached for one name. Each way to read it is worked out on
+// first use, and depends on no other file.
+type file struct {
+	content     func() ([]byte, error)
+	template    func() *template
+	environment func() (*environment.File, []ir.Diagnostic)
+	data        func() data
+}
+
+// A template is a file read as one, whether or not it is.
+type template struct {
+	lower.Result
+	links []link.Link
+	// sent is set if the client takes the file for a template, and so follows
+	// its links and has Heat read its parameters.
+	sent bool
+}
+
+// data is what get_file gives.
+type data struct {
+	text       string
+	isTemplate bool
+}
+
+func (c *Compiler) file(name string) *file {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	f := c.files[name]
+	if f == nil {
+		f = newFile(c.source, name)
+		c.files[name] = f
+	}
+	return f
+}
+
+func newFile(source Source, name string) *file {
+	f := &file{}
+	f.content = sync.OnceValues(func() ([]byte, error) {
+		content, err := source.ReadFile(name)
+		if len(content) > maxFileSize {
+			return nil, errTooLarge
+		}
+		return content, err
+	})
+	content := func() []byte {
+		content, _ := f.content() // callers have reported the error
+		return content
+	}
+	f.template = sync.OnceValue(func() *template { return readTemplate(name, content()) })
+	f.environment = sync.OnceValues(func() (*environment.File, []ir.Diagnostic) { return readEnvironment(name, content()) })
+	f.data = sync.OnceValue(func() data { return readData(content(), f.template) })
+	return f
+}
+
+// A parsed file is clean if Heat's client could read all of it.
+type parsed struct {
+	syntax.Document
+	file     *ir.File
+	findings []ir.Diagnostic
+	clean    bool
+}
+
+func parse(name string, content []byte, options syntax.Options) parsed {
+	source, findings := syntax.Decode(name, content)
+	if ir.HasErrors(findings) {
+		return parsed{file: source, findings: findings}
+	}
+	document, more := syntax.Parse(source, options)
+	p := parsed{document, source, slices.Concat(findings, more), !document.Recovered && !ir.HasErrors(more)}
+	if p.clean {
+		p.findings = append(p.findings, duplicates(document)...)
+	}
+	return p
+}
+
+func readTemplate(name string, content []byte) *template {
+	p := parse(name, content, syntax.Options{Strip: true})
+	t := &template{Result: lower.Template(p.file, p.Root)}
+	m := t.Module
+	if p.clean {
+		t.sent = lower.IsTemplate(p.Root)
+		t.Findings = append(t.Findings, p.findings...)
+	} else {
+		// The client sends what it cannot parse as data, so that only its use
+		// is an error. Whatever else looks wrong may be an echo.
+		m.Partial, m.Faults, t.RootFaults, t.Findings = true, p.findings, p.findings, nil
+		for _, r := range m.Resources {
+			r.Faults = nil
+		}
+	}
+	if !m.Broken {
+		t.links = link.Find(p.Root, link.Folder(name))
+	}
+	m.Links = make(map[string]string, len(t.links))
+	for _, l := range t.links {
+		m.Links[l.Text] = l.Name
+	}
+	return t
+}
+
+func readEnvironment(name string, content []byte) (*environment.File, []ir.Diagnostic) {
+	p := parse(name, content, syntax.Options{})
+	if !p.clean {
+		return environment.Recover(p.file, p.Root), p.findings
+	}
+	f, findings := environment.Read(p.file, p.Root, lostValues(p.Document))
+	return f, append(findings, p.findings...)
+}
+
+// readData follows the client, which sends a template as JSON and anything
+// that is not UTF-8 as base64.
+func readData(content []byte, asTemplate func() *template) data {
+	if !utf8.Valid(content) {
+		return data{text: base64Lines(content)}
+	}
+	text := string(content)
+	if lower.Mentioned(text) && asTemplate().sent {
+		m := asTemplate().Module
+		return data{m.Document.Data().PythonJSON(), !m.Broken}
+	}
+	return data{text: text}
+}
+
+// base64Lines gives what Python's base64.encodebytes does.
+func base64Lines(content []byte) string {
+	const bytesPerLine = 57
+	var b strings.Builder
+	for chunk := range slices.Chunk(content, bytesPerLine) {
+		b.WriteString(base64.StdEncoding.EncodeToString(chunk))
+		b.WriteByte('\n')
+	}
+	return b.String()
+}

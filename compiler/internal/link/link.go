@@ -1,0 +1,152 @@
+// Package link finds the places where one file names another, and resolves
+// them as Heat's client does: as URLs, against the file that has them.
+package link
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Kind says where a target is.
+type Kind uint8
+
+// The kinds of target.
+const (
+	Local   Kind = iota // a file of the source
+	Remote              // a URL, which is never fetched
+	Invalid             // nothing that the client can open
+)
+
+// A Target is what a reference resolves to.
+type Target struct {
+	Kind Kind
+	Name string // an absolute path if it is local, else the URL
+}
+
+// A Link is a reference to a file.
+type Link struct {
+	Text     string // as written
+	Span     ir.Span
+	Template bool // it is used as a type, and not by get_file
+	Target
+}
+
+// IsTemplateName reports whether Heat takes a type's name for a template.
+func IsTemplateName(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
+}
+
+// Find returns the links of a template, inner ones first. The client follows
+// them wherever they are, even in data and in branches that are never taken.
+func Find(document *ir.Expr, folder Target) []Link {
+	var links []Link
+	var visit func(*ir.Expr)
+	visit = func(e *ir.Expr) {
+		for _, item := range e.Items {
+			visit(item)
+		}
+		for i := range e.Pairs {
+			visit(e.Pairs[i].Value)
+		}
+		for i := range e.Pairs {
+			pair := &e.Pairs[i]
+			if pair.Key != "get_file" && pair.Key != "type" {
+				continue
+			}
+			if text, ok := pair.Value.Text(); ok && (pair.Key == "get_file" || IsTemplateName(text)) {
+				links = append(links, Link{text, pair.Value.Span, pair.Key == "type", folder.Resolve(text)})
+			}
+		}
+	}
+	if document != nil {
+		visit(document)
+	}
+	return links
+}
+
+// Folder returns the base for the references in a file.
+func Folder(file string) Target { return Target{Local, path.Dir(file)} }
+
+// Base returns the base that a registry's base_url gives. It must be absolute.
+func Base(url string) Target {
+	if scheme, _ := splitScheme(url); scheme == "" {
+		return Target{Invalid, url}
+	}
+	return Target{Local, "/"}.Resolve(url)
+}
+
+// Resolve joins a reference to the folder t. Only the reference is read as a
+// URL, so a folder's name may have any character.
+func (t Target) Resolve(reference string) Target {
+	reference = strings.TrimSpace(strings.Map(dropLineBreak, reference))
+	switch scheme, rest := splitScheme(reference); scheme {
+	case "":
+		if t.Kind != Local {
+			return Target{t.Kind, strings.TrimSuffix(t.Name, "/") + "/" + reference}
+		}
+		return t.resolvePath(reference)
+	case "file":
+		if t.Kind != Local {
+			t = Target{Local, "/"}
+		}
+		return t.resolvePath(rest)
+	case "http", "https", "ftp", "data":
+		return Target{Remote, reference}
+	}
+	return Target{Invalid, reference}
+}
+
+func (t Target) resolvePath(reference string) Target {
+	name, _, _ := strings.Cut(reference, "#")
+	if rest, ok := strings.CutPrefix(name, "//"); ok {
+		host, below, _ := strings.Cut(rest, "/")
+		if host != "" && host != "localhost" {
+			return Target{Invalid, reference}
+		}
+		name = "/" + below
+	}
+	if name = unescape(name); path.IsAbs(name) {
+		return Target{Local, path.Clean(name)}
+	}
+	return Target{Local, path.Join(t.Name, name)}
+}
+
+func dropLineBreak(r rune) rune {
+	if r == '\t' || r == '\r' || r == '\n' {
+		return -1
+	}
+	return r
+}
+
+func splitScheme(url string) (scheme, rest string) {
+	for i, r := range url {
+		switch {
+		case 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z':
+		case i > 0 && strings.ContainsRune("0123456789+-.", r):
+		case i > 0 && r == ':':
+			return strings.ToLower(url[:i]), url[i+1:]
+		default:
+			return "", url
+		}
+	}
+	return "", url
+}
+
+// unescape, unlike net/url, leaves a percent sign that starts no escape.
+func unescape(text string) string {
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '%' && i+2 < len(text) {
+			if c, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				b.WriteByte(byte(c))
+				i += 2
+				continue
+			}
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
+}

@@ -1,0 +1,59 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+func outputKeys(v *catalog.Version) []string { return v.OutputKeys }
+
+func (l *lowering) output(pair *ir.Pair) *ir.Output {
+	o := &ir.Output{Declaration: declaration(pair), Value: shape.Bad(pair.KeySpan)}
+	if !shape.IsMap(o.Body) {
+		l.used.Mismatch(pair, "a map with the output's "+l.words.value)
+		return o
+	}
+	o.Description = text(o.Body.Get(l.words.description))
+	if slices.Contains(l.version.OutputKeys, l.words.condition) {
+		o.Condition = nonNull(o.Body.Get(l.words.condition))
+	}
+	strays := shape.Strays(o.Body, l.version.OutputKeys)
+	if value := o.Body.Get(l.words.value); value != nil {
+		o.Value = value
+		l.strayOutputKeys(strays)
+	} else {
+		l.used.Add(l.noValue(o, strays))
+	}
+	return o
+}
+
+// strayOutputKeys follows Heat, which checks an output's keys only when it
+// turns those of a HOT provider template into attributes.
+func (l *lowering) strayOutputKeys(strays []shape.Stray) {
+	for _, stray := range strays {
+		switch {
+		case stray.Key == l.words.condition && l.conditionsRefused:
+		case l.version.IsHOT():
+			l.asRoot.Add(l.ignored(stray, "an output", outputKeys))
+			l.asProvider.Add(l.refused(stray, "an output", outputKeys))
+		default:
+			l.used.Add(l.ignored(stray, "an output", outputKeys))
+		}
+	}
+}
+
+func (l *lowering) noValue(o *ir.Output, strays []shape.Stray) ir.Diagnostic {
+	for _, stray := range strays {
+		if stray.Meant == l.words.value {
+			return l.refused(stray, "an output", outputKeys)
+		}
+	}
+	d := ir.Errorf(shape.RuleMissingKey, o.NameSpan, "output %q has no %s", o.Name, l.words.value)
+	if l.version.Call(o.Body) != nil {
+		d = d.Helpf("put the function below a %q key", l.words.value)
+	}
+	return d
+}

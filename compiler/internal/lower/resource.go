@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+func resourceKeys(v *catalog.Version) []string { return v.ResourceKeys }
+
+// resource checks every key, as Heat does even when the condition is false.
+func (l *lowering) resource(pair *ir.Pair) *ir.Resource {
+	r := &ir.Resource{Declaration: declaration(pair), TypeSpan: pair.KeySpan}
+	if !shape.IsMap(r.Body) {
+		l.used.Mismatch(pair, "a map that declares the resource's "+l.words.typ)
+		return r
+	}
+	strays := l.strayResourceKeys(r.Body)
+	l.resourceType(r, strays)
+	field := func(key string, read func(*ir.Pair) *ir.Expr) *ir.Expr {
+		switch pair := r.Body.Pair(key); {
+		case shape.Meant(strays, key):
+			return shape.Bad(r.NameSpan)
+		case pair == nil:
+			return nil
+		case !slices.Contains(l.version.ResourceKeys, key):
+			if l.version.IsHOT() {
+				return shape.Bad(pair.Value.Span)
+			}
+			return nil
+		default:
+			return read(pair)
+		}
+	}
+	if misplaced := misplacedProperties(r.Body.Get(l.words.properties), strays); misplaced {
+		r.Properties = shape.Bad(r.NameSpan)
+	} else {
+		r.Properties = field(l.words.properties, l.mapField)
+	}
+	r.Metadata = field(l.words.metadata, l.mapField)
+	r.UpdatePolicy = field(l.words.updatePolicy, l.mapField)
+	r.DeletionPolicy = field(l.words.deletionPolicy, l.stringField)
+	r.ExternalID = field("external_id", l.stringField)
+	r.Condition = field(l.words.condition, l.conditionField)
+	r.DependsOn = l.dependsOn(r.Body.Pair(l.words.dependsOn))
+	if description := r.Body.Pair(l.words.description); description != nil && !shape.IsString(description.Value) {
+		l.used.Mismatch(description, "a string")
+	}
+	r.Faults = l.faultsIfEnabled(r)
+	return r
+}
+
+// strayResourceKeys returns the keys that Heat refuses. It passes over those
+// of the CloudFormation formats.
+func (l *lowering) strayResourceKeys(body *ir.Expr) []shape.Stray {
+	strays := shape.Strays(body, l.version.ResourceKeys)
+	if !l.version.IsHOT() {
+		for _, stray := range strays {
+			if stray.Meant != l.words.typ {
+				l.used.Add(l.ignored(stray, "a resource", resourceKeys))
+			} else {
+				l.used.Add(l.refused(stray, "a resource", resourceKeys))
+			}
+		}
+		return slices.DeleteFunc(strays, func(s shape.Stray) bool { return s.Meant != l.words.typ })
+	}
+	for _, stray := range strays {
+		d := l.refused(stray, "a resource", resourceKeys)
+		switch {
+		case stray.Key == l.words.condition && l.conditionsRefused:
+			continue
+		case stray.Value.Pair(l.words.typ) != nil && stray.Meant == "":
+			d = d.Helpf("if %q is a resource of its own, indent it like the others", stray.Key)
+			l.module.Partial = true
+		case mayBeProperty(stray):
+			d = d.Helpf("if it is a property, indent it below \"properties\"")
+		}
+		l.used.Add(d)
+	}
+	return strays
+}
+
+func mayBeProperty(stray shape.Stray) bool {
+	return stray.Meant == "" && stray.Key != "condition" && stray.Key != "external_id"
+}
+
+// misplacedProperties reports whether strays explain what the properties lack.
+func misplacedProperties(properties *ir.Expr, strays []shape.Stray) bool {
+	return properties.IsNull() && slices.ContainsFunc(strays, mayBeProperty)
+}
+
+func (l *lowering) resourceType(r *ir.Resource, strays []shape.Stray) {
+	pair := r.Body.Pair(l.words.typ)
+	if pair == nil {
+		if !shape.Meant(strays, l.words.typ) {
+			l.used.Add(ir.Errorf(shape.RuleMissingKey, r.NameSpan, "resource %q has no %s", r.Name, l.words.typ))
+		}
+		return
+	}
+	r.Type, r.TypeSpan = pair.Value.Scalar.Text(), shape.Place(pair)
+	switch {
+	case r.Type != "":
+	case shape.IsString(pair.Value) || pair.Value.IsNull():
+		l.used.Add(ir.Errorf(shape.RuleStructure, r.TypeSpan, "the %s of resource %q is empty", l.words.typ, r.Name))
+	default:
+		l.used.Mismatch(pair, "a type's name or a template's path, written out")
+	}
+}
+
+// mapField also lets a function through, since that is a map.
+func (l *lowering) mapField(pair *ir.Pair) *ir.Expr {
+	if shape.IsMap(pair.Value) {
+		return pair.Value
+	}
+	l.used.Mismatch(pair, "a map")
+	return shape.Bad(shape.Place(pair))
+}
+
+func (l *lowering) stringField(pair *ir.Pair) *ir.Expr {
+	if shape.IsString(pair.Value) || l.version.Call(pair.Value) != nil {
+		return pair.Value
+	}
+	l.used.Mismatch(pair, "a string or a function")
+	return shape.Bad(shape.Place(pair))
+}
+
+func (l *lowering) conditionField(pair *ir.Pair) *ir.Expr {
+	if shape.IsString(pair.Value) || pair.Value.Scalar.Kind() == ir.BoolKind || l.isConditionCall(pair.Value) {
+		return pair.Value
+	}
+	return l.notACondition(pair, "a condition's name, true, false or a condition function")
+}
+
+func (l *lowering) dependsOn(pair *ir.Pair) []*ir.Expr {
+	switch {
+	case pair == nil:
+		return nil
+	case shape.IsString(pair.Value):
+		return []*ir.Expr{pair.Value}
+	case !shape.IsList(pair.Value):
+		l.used.Mismatch(pair, "a resource's name or a list of names")
+		return nil
+	}
+	var names []*ir.Expr
+	for _, item := range pair.Value.Items {
+		if shape.IsString(item) {
+			names = append(names, item)
+		} else if !shape.IsBad(item) {
+			l.used.Add(ir.Errorf(shape.RuleStructure, item.Span, "%q lists the names of resources, but this is %s", pair.Key, shape.Describe(item)).
+				Helpf("write the name alone, in quotes if it looks like another kind of value"))
+		}
+	}
+	return names
+}
+
+func (l *lowering) faultsIfEnabled(r *ir.Resource) []ir.Diagnostic {
+	var faults shape.Findings
+	if strings.Contains(r.Name, "/") {
+		faults.Add(ir.Errorf(ruleName, r.NameSpan, "the name of resource %q has a slash, which Heat does not allow", r.Name))
+	}
+	if p := l.parameters[r.Name]; p != nil || slices.Contains(l.words.pseudoParameters[:], r.Name) {
+		d := ir.Errorf(ruleName, r.NameSpan, "resource %q has the name of a parameter", r.Name).Helpf("rename one of them")
+		if p != nil {
+			d = d.Also(p.NameSpan, "the parameter")
+		}
+		faults.Add(d)
+	}
+	if id, _ := r.ExternalID.Text(); id != "" && len(r.DependsOn) > 0 {
+		faults.Add(ir.Errorf(ruleExternal, r.Body.Pair(l.words.dependsOn).KeySpan, "resource %q is external, so it cannot depend on others", r.Name).
+			Also(r.ExternalID.Span, "it exists already").Helpf("remove depends_on"))
+	}
+	return faults
+}

@@ -1,0 +1,227 @@
+package compiler
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/hotc-project/hotc/compiler/internal/environment"
+	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A loader gathers the files of one program. It first fills the cache in
+// parallel, and then walks the files in the client's order, so that the result
+// does not depend on timing.
+type loader struct {
+	compiler     *Compiler
+	root         string
+	environments []string
+
+	// files keeps one version of each file, even if the compiler forgets it meanwhile.
+	files sync.Map
+
+	program  *ir.Program
+	findings []ir.Diagnostic
+	order    []*ir.Module   // as the client finishes them
+	trail    []link.Link    // the links that lead to the file in hand
+	open     map[string]int // for each file on the way, the length of the trail there
+	// recovered holds the links of files with syntax errors. The client does
+	// not follow them, so they are loaded last and cause no error.
+	recovered []link.Link
+	unsent    bool
+	partial   bool // some template is not at hand
+	hints     int
+}
+
+func newLoader(c *Compiler, inputs Inputs) *loader {
+	l := &loader{
+		compiler: c, root: absolute(inputs.Template), open: map[string]int{},
+		program: &ir.Program{Modules: map[string]*ir.Module{}, Data: map[string]string{}},
+	}
+	for _, name := range inputs.Environments {
+		l.environments = append(l.environments, absolute(name))
+	}
+	return l
+}
+
+func (l *loader) file(name string) *file {
+	f, ok := l.files.Load(name)
+	if !ok {
+		f, _ = l.files.LoadOrStore(name, l.compiler.file(name))
+	}
+	return f.(*file)
+}
+
+// prefetch reads and parses every reachable file.
+func (l *loader) prefetch() {
+	type use struct {
+		name     string
+		template bool
+	}
+	var group sync.WaitGroup
+	var seen sync.Map
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var start func(read func() []link.Link)
+	start = func(read func() []link.Link) {
+		group.Go(func() {
+			slots <- struct{}{}
+			links := read()
+			<-slots
+			for _, to := range links {
+				if _, again := seen.LoadOrStore(use{to.Name, to.Template}, true); !again && to.Kind == link.Local {
+					start(func() []link.Link { return l.linksBehind(to) })
+				}
+			}
+		})
+	}
+	start(func() []link.Link { return l.file(l.root).template().links })
+	for _, name := range l.environments {
+		start(func() []link.Link {
+			f, _ := l.file(name).environment()
+			return f.Links
+		})
+	}
+	group.Wait()
+}
+
+func (l *loader) linksBehind(to link.Link) []link.Link {
+	if f := l.file(to.Name); to.Template || f.data().isTemplate {
+		return f.template().links
+	}
+	return nil
+}
+
+func (l *loader) report(findings ...ir.Diagnostic) {
+	for _, d := range findings {
+		if l.unsent {
+			d = d.AtMost(ir.Warning)
+		}
+		l.findings = append(l.findings, d)
+	}
+}
+
+func (l *loader) loadRoot() {
+	f := l.file(l.root)
+	root := ir.Module{File: ir.NewFile(l.root, ""), Broken: true}
+	if _, err := f.content(); err != nil {
+		l.report(l.unreadableInput("template", l.root, err))
+	} else {
+		l.loadTemplate(l.root)
+		l.report(f.template().RootFaults...)
+		root = *l.program.Modules[l.root]
+		root.Faults = nil
+	}
+	l.program.Root, l.program.Modules[l.root] = &root, &root
+}
+
+func (l *loader) loadTemplate(name string) {
+	if l.program.Modules[name] != nil {
+		return
+	}
+	t := l.file(name).template()
+	l.program.Modules[name] = t.Module
+	l.report(t.Findings...)
+	if t.sent {
+		l.open[name] = len(l.trail)
+		for _, to := range t.links {
+			l.follow(name, to)
+		}
+		delete(l.open, name)
+	} else {
+		l.recovered = append(l.recovered, t.links...)
+	}
+	l.order = append(l.order, t.Module)
+}
+
+// follow loads what a link of the file from leads to.
+func (l *loader) follow(from string, to link.Link) {
+	if !l.readable(to) {
+		l.partial = l.partial || to.Template
+		return
+	}
+	if !to.Template {
+		data := l.file(to.Name).data()
+		if l.program.Data[to.Name] = data.text; !data.isTemplate {
+			return
+		}
+	}
+	l.trail = append(l.trail, to)
+	if start, isOpen := l.open[to.Name]; isOpen {
+		l.report(includeCycle(l.trail[start:]))
+		l.cut(from, to)
+	} else {
+		l.loadTemplate(to.Name)
+	}
+	l.trail = l.trail[:len(l.trail)-1]
+}
+
+// cut makes a link lead nowhere, in this program's own copy of its module.
+func (l *loader) cut(from string, to link.Link) {
+	m := *l.program.Modules[from]
+	m.Links = maps.Clone(m.Links)
+	m.Links[to.Text] = ""
+	l.program.Modules[from] = &m
+}
+
+func (l *loader) readEnvironments() []*environment.File {
+	env := &l.program.Environment
+	var files []*environment.File
+	for _, name := range l.environments {
+		if _, err := l.file(name).content(); err != nil {
+			l.report(l.unreadableInput("environment", name, err))
+			env.Partial = true
+			continue
+		}
+		f, findings := l.file(name).environment()
+		l.report(findings...)
+		env.Files, env.Partial = append(env.Files, f.Source), env.Partial || f.Partial
+		files = append(files, f)
+	}
+	return files
+}
+
+func (l *loader) loadRegistryFiles(f *environment.File) {
+	if f.Recovered {
+		l.recovered = append(l.recovered, f.Links...)
+		return
+	}
+	for _, to := range f.Links {
+		if link.IsTemplateName(to.Text) {
+			l.follow("", to)
+		} else if !l.exists(to) {
+			l.report(l.notATarget(to))
+			l.program.Environment.Partial = true
+		} else {
+			l.report(notATemplateName(to))
+			to.Template = false
+			l.follow("", to)
+		}
+	}
+}
+
+func (l *loader) loadRecovered() {
+	l.unsent = true
+	for i := 0; i < len(l.recovered); i++ { // it grows
+		if to := l.recovered[i]; to.Kind == link.Local && l.exists(to) {
+			l.follow("", to)
+		}
+	}
+}
+
+// declared returns the parameters by which Heat merges values: those of every
+// template, with a later one's before an earlier one's and the root's before all.
+func (l *loader) declared() environment.Declared {
+	d := environment.Declared{Parameters: map[string]*ir.Parameter{}, Partial: l.partial}
+	if len(l.environments) == 0 {
+		return d
+	}
+	for _, m := range append(slices.Clip(l.order), l.program.Root) {
+		d.Partial = d.Partial || m.Partial || m.Broken
+		for _, p := range m.Parameters {
+			d.Parameters[p.Name] = p
+		}
+	}
+	return d
+}
