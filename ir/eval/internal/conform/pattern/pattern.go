@@ -1,0 +1,85 @@
+// Package pattern matches Python's regular expressions, as allowed_pattern has them.
+package pattern
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+const (
+	// Timeout bounds one match.
+	Timeout = time.Second
+	// maxStack bounds the memory of one match, with room for a value of a megabyte.
+	maxStack = 1 << 24
+	// restTime is how long a pattern that ran out of time is not run again, so
+	// that a thousand values do not cost a thousand timeouts.
+	restTime = 5 * time.Second
+)
+
+var (
+	// ErrUnsupported means that Python may accept the pattern, but it cannot be run here.
+	ErrUnsupported = errors.New("the pattern cannot be checked")
+	// ErrLimit means that a match took too much time or memory.
+	ErrLimit = errors.New("the match takes too long")
+)
+
+type program struct {
+	regexp   *regexp2.Regexp
+	lastSlow atomic.Pointer[slowMatch]
+}
+
+type slowMatch struct {
+	text string
+	end  time.Time
+}
+
+var programs sync.Map // pattern to func() (*program, error)
+
+// Check returns why Python refuses the pattern, ErrUnsupported, or nil.
+func Check(pattern string) error {
+	_, err := translate(pattern)
+	return err
+}
+
+// Match reports whether the first match that Python finds at the start of text
+// reaches its end. It is safe for concurrent use, and compiles a pattern once.
+func Match(pattern, text string) (bool, error) {
+	get, ok := programs.Load(pattern)
+	if !ok {
+		get, _ = programs.LoadOrStore(pattern, sync.OnceValues(func() (*program, error) { return compile(pattern) }))
+	}
+	p, err := get.(func() (*program, error))()
+	if err != nil {
+		return false, err
+	}
+	switch slow := p.lastSlow.Load(); {
+	case slow != nil && slow.text == text:
+		return false, ErrLimit
+	case slow != nil && time.Since(slow.end) < restTime:
+		return false, ErrUnsupported
+	}
+	match, err := p.regexp.FindStringMatch(text)
+	if err != nil {
+		p.lastSlow.Store(&slowMatch{text, time.Now()})
+		return false, ErrLimit
+	}
+	return match != nil && match.RuneLength == utf8.RuneCountInString(text), nil
+}
+
+func compile(pattern string) (*program, error) {
+	translated, err := translate(pattern)
+	if err != nil {
+		return nil, err
+	}
+	regexp, err := regexp2.Compile(`\A(?:`+translated+`)`, regexp2.OptionMaxBacktrackingStackSize(maxStack))
+	if err != nil {
+		return nil, ErrUnsupported
+	}
+	regexp.MatchTimeout = Timeout
+	return &program{regexp: regexp}, nil
+}

@@ -1,0 +1,265 @@
+package conform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// Properties translates old names, converts and constrains the given properties,
+// and fills in defaults. A nil schema accepts anything.
+//
+// At every level with known keys, the result has those that were given or have a
+// default, under their new names. As in Heat, an explicit null counts as given:
+// it becomes the default, or else "", 0, false, [] or {}, and must then pass the
+// constraints. Only a property of any type stays null, and is left out. A
+// property that is missing, or that a misspelt key was meant to be, is poison.
+func Properties(schema *ir.Type, rules []catalog.Translation, given ir.Value) (ir.Value, []Fault) {
+	if schema == nil {
+		return given, nil
+	}
+	c := checker{rules: rules, path: make([]step, 0, 4)}
+	return c.property(schema, ir.Null(), given), c.faults
+}
+
+// property is Heat's Property.get_value.
+func (c *checker) property(t *ir.Type, fallback, given ir.Value) ir.Value {
+	if given.IsHole() {
+		return c.hole(t.Kind, given)
+	}
+	v := given
+	if given.IsNull() && t.Kind != ir.AnyType {
+		v = orEmpty(fallback, t.Kind).Like(given)
+	}
+	v = c.convertProperty(t, v)
+	first := len(c.faults)
+	if c.constrain(t, v) {
+		return v
+	}
+	if given.IsNull() {
+		c.faults[first].Help = fmt.Sprintf("Heat turns null into %v here; leave the property out instead", v)
+	}
+	return ir.Poison()
+}
+
+func orEmpty(v ir.Value, kind ir.TypeKind) ir.Value {
+	if v.Truthy() {
+		return v
+	}
+	switch kind {
+	case ir.StringType:
+		return ir.String("")
+	case ir.NumberType, ir.IntegerType:
+		return ir.Int(0)
+	case ir.BooleanType:
+		return ir.Bool(false)
+	case ir.ListType:
+		return ir.List()
+	default:
+		return ir.Map()
+	}
+}
+
+func (c *checker) convertProperty(t *ir.Type, v ir.Value) ir.Value {
+	result, ok, help := v, false, ""
+	switch kind := v.Kind(); t.Kind {
+	case ir.AnyType:
+		ok = true
+	case ir.StringType:
+		if ok = kind == ir.StringKind || kind == ir.IntKind || kind == ir.BoolKind; ok {
+			result = toString(v)
+		} else if kind == ir.FloatKind {
+			help = "put the number in quotes"
+		}
+	case ir.NumberType:
+		result, ok = toNumber(v)
+	case ir.IntegerType:
+		result, ok = toInteger(v)
+	case ir.BooleanType:
+		word := strings.ToLower(v.Text())
+		result, ok = ir.Bool(v.Bool() || word == "true").Like(v), kind == ir.BoolKind || word == "true" || word == "false"
+		help = "write true or false"
+	case ir.ListType:
+		return c.list(t.Elem, v)
+	case ir.MapType:
+		if ok = kind == ir.MapKind; ok && t.Fields != nil {
+			result = c.object(t, v)
+		}
+	case ir.JSONType:
+		ok = kind == ir.MapKind || kind == ir.ListKind || kind == ir.StringKind
+	}
+	if !ok {
+		return c.mismatch(v, noun(t.Kind), help)
+	}
+	return result
+}
+
+func (c *checker) list(elem *ir.Type, v ir.Value) ir.Value {
+	switch {
+	case v.Kind() == ir.StringKind && c.mode == providerMode:
+		return commaList(v)
+	case v.Kind() != ir.ListKind && c.mode == providerMode:
+		return c.mismatch(v, commaListNoun, "")
+	case v.Kind() != ir.ListKind:
+		return c.mismatch(v, "a list", "for a single item, put it in brackets or after a dash")
+	case elem == nil:
+		return v
+	}
+	return mapItems(v, func(i int, item ir.Value) ir.Value {
+		c.enterItem(i)
+		defer c.leave(1)
+		return c.property(elem, ir.Null(), item)
+	})
+}
+
+// mapItems applies f to each item, and copies the list only if one changes.
+func mapItems(list ir.Value, f func(int, ir.Value) ir.Value) ir.Value {
+	var items []ir.Value
+	for i, item := range list.Items() {
+		if result := f(i, item); result != item {
+			if items == nil {
+				items = slices.Clone(list.Items())
+			}
+			items[i] = result
+		}
+	}
+	if items == nil {
+		return list
+	}
+	return ir.List(items...).Like(list)
+}
+
+// object fits a map to the fields of t.
+func (c *checker) object(t *ir.Type, written ir.Value) ir.Value {
+	given, moves := c.translate(t, c.respell(t, written))
+	outer := c.field
+	var buffer [24]ir.Entry // most maps fit, and then take one allocation of the exact size
+	entries := buffer[:0]
+	for _, field := range t.Fields {
+		c.field = field
+		if v := c.member(field, given, moves); !v.IsNull() {
+			entries = append(entries, ir.Entry{Key: field.Name, Value: v})
+		}
+	}
+	c.field = outer
+	return c.add(t, given, ir.Map(slices.Clone(entries)...).Like(written))
+}
+
+// member returns the value of one field of the given map, or null.
+func (c *checker) member(field *ir.Field, given ir.Value, moves []move) ir.Value {
+	v, found := given.Lookup(field.Name)
+	if !found {
+		return c.absent(field, given)
+	}
+	keys := writtenAs(moves, field.Name)
+	if keys == nil {
+		keys = []string{field.Name}
+	}
+	c.enterKeys(keys...)
+	defer c.leave(len(keys))
+	if field.NotImplemented && v.Kind() != ir.PoisonKind {
+		fault := c.report(ruleUnknown, v, "%s is declared, but Heat does not implement it", c.subject())
+		fault.AtKey, fault.Help = true, "remove it"
+		return ir.Poison()
+	}
+	return c.property(field.Type, field.Default, v)
+}
+
+func (c *checker) absent(field *ir.Field, given ir.Value) ir.Value {
+	switch {
+	case !field.Default.IsNull():
+		// A faulty default is the cloud's mistake, not the template's.
+		first := len(c.faults)
+		v := c.convertProperty(field.Type, field.Default)
+		if len(c.faults) > first {
+			c.faults, v = c.faults[:first], field.Default
+		}
+		return v
+	case field.Required && c.mode == propertyMode:
+		fault := c.report(ruleMissing, given, "property %q is required", c.name(field.Name))
+		fault.Help = fmt.Sprintf("add %s", field.Name)
+		if field.Type.Kind != ir.AnyType {
+			fault.Help += ", which is " + noun(field.Type.Kind)
+		}
+		return ir.Poison()
+	}
+	return ir.Null()
+}
+
+// respell reports the keys that t lacks. Where one is near an absent field it
+// sets that field to poison, so that nothing else is said of the same slip.
+func (c *checker) respell(t *ir.Type, given ir.Value) ir.Value {
+	known := 0
+	for _, field := range t.Fields {
+		if _, ok := given.Lookup(field.Name); ok {
+			known++
+		}
+	}
+	if known == given.Len() {
+		return given
+	}
+	var candidates []string
+	declared := make(map[string]bool, len(t.Fields))
+	for _, field := range t.Fields {
+		declared[field.Name] = true
+		if _, ok := given.Lookup(field.Name); !ok && !field.NotImplemented {
+			candidates = append(candidates, field.Name)
+		}
+	}
+	entries := slices.Clone(given.Entries())
+	for i, e := range entries {
+		if declared[e.Key] {
+			continue
+		}
+		if meant := c.unknownKey(t, given, e, candidates); meant != "" {
+			entries[i] = ir.Entry{Key: meant, Value: ir.Poison()}
+		}
+	}
+	return ir.Map(entries...).Like(given)
+}
+
+// unknownKey reports an entry of given, and returns the field that it may have meant.
+func (c *checker) unknownKey(t *ir.Type, given ir.Value, e ir.Entry, candidates []string) string {
+	meant, _ := ir.Nearest(e.Key, candidates)
+	if given.IsWhollySecret() {
+		c.report(ruleUnknown, given, "%s has a key that is not one of its properties", c.subject()).Help = knownKeys(t)
+		return meant
+	}
+	c.enterKeys(e.Key)
+	defer c.leave(1)
+	fault := c.report(ruleUnknown, e.Value, "unknown %s", c.subject())
+	fault.AtKey, fault.Candidates, fault.Help = true, candidates, knownKeys(t)
+	if meant != "" {
+		fault.Help = fmt.Sprintf("did you mean %q?", meant)
+	}
+	return meant
+}
+
+func knownKeys(t *ir.Type) string {
+	var names []string
+	for _, field := range t.Fields {
+		if field.Support.Status != "HIDDEN" && !field.NotImplemented {
+			names = append(names, field.Name)
+		}
+	}
+	if names == nil {
+		return "remove it: there are no properties here"
+	}
+	return "the properties here are " + enumerate(len(names), func(i int) string { return names[i] })
+}
+
+// enumerate joins the first few of n texts.
+func enumerate(n int, text func(int) string) string {
+	const most = 12
+	texts := make([]string, min(n, most))
+	for i := range texts {
+		texts[i] = text(i)
+	}
+	if n > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), n-most)
+	}
+	return strings.Join(texts, ", ")
+}
