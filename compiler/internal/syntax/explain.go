@@ -73,7 +73,7 @@ func (x explainer) explain() mistake {
 		return mistake{Diagnostic: forbidden(x.b.character(at), x.text[at:]), lineOnly: true, spreads: true}
 	}
 	if x.says("exceeded max depth") {
-		return mistake{Diagnostic: tooDeep(x.b.character(x.context))}
+		return mistake{Diagnostic: tooDeep(x.b.character(x.at))}
 	}
 	if m, ok := x.runawayQuote(); ok {
 		return m

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
@@ -47,7 +48,7 @@ type lexer struct {
 	mends  []mend
 	// onComment, if set, gets the bounds of each comment.
 	onComment func(start, end int)
-	// limit, if set, describes the limit that the last token passed.
+	// limit, if set, describes the limit that was passed just before pos.
 	limit func(ir.Span) ir.Diagnostic
 	// second is where a second document starts, or 0. The text is cut there.
 	second int
@@ -59,6 +60,7 @@ type lexer struct {
 	brackets   []int // the candidate outside each open bracket
 	begun      bool  // the first document has begun
 	ended      bool
+	versioned  bool // a mend has given the version
 	questions  int
 	anchors    map[string]bool
 }
@@ -72,7 +74,7 @@ func newLexer(text string, start int) *lexer {
 }
 
 func (l *lexer) run() *lexer {
-	for l.skipSpace(); l.pos < len(l.text) && l.limit == nil; l.skipSpace() {
+	for l.skipSpace(); l.pos < len(l.text); l.skipSpace() {
 		switch {
 		case l.pos == l.line && markerAt(l.text, l.pos):
 			l.marker()
@@ -84,13 +86,22 @@ func (l *lexer) run() *lexer {
 			l.begun = true
 			l.token()
 		}
+		if l.limit != nil {
+			break
+		}
 	}
 	return l
 }
 
 func (l *lexer) inFlow() bool { return len(l.brackets) > 0 }
 
-func (l *lexer) mend(start, end int, text string) { l.mends = append(l.mends, mend{start, end, text}) }
+func (l *lexer) mend(start, end int, text string) {
+	if len(l.mends) == MaxTokens {
+		l.limit = tooLong
+		return
+	}
+	l.mends = append(l.mends, mend{start, end, text})
+}
 
 // skipSpace moves over white space and comments.
 func (l *lexer) skipSpace() {
@@ -102,8 +113,7 @@ func (l *lexer) skipSpace() {
 			l.pos++
 		case '\t':
 			if l.keyAllowed && !l.inFlow() && !afterPlain {
-				// The library overlooks a tab near a comment. Make it stop here.
-				l.mend(l.pos, l.pos+1, " `")
+				l.refuseTab()
 				afterPlain = true
 			}
 			l.pos++
@@ -118,6 +128,16 @@ func (l *lexer) skipSpace() {
 			l.line = l.pos
 			l.keyAllowed = l.keyAllowed || !l.inFlow()
 		}
+	}
+}
+
+// refuseTab puts a character that starts no token in the place of a tab, which
+// the library would overlook near a comment.
+func (l *lexer) refuseTab() {
+	if l.pos == l.line || l.text[l.pos-1] == ' ' {
+		l.mend(l.pos, l.pos+1, "`")
+	} else {
+		l.mend(l.pos, l.pos+1, " `")
 	}
 }
 
@@ -142,16 +162,19 @@ func (l *lexer) marker() {
 func (l *lexer) cut() { l.second, l.text = l.pos, l.text[:l.pos] }
 
 // directive hides from the library what PyYAML accepts and ignores: any YAML
-// version 1, and directives that it does not know.
+// version 1, and directives that it does not know. The first of them becomes a
+// directive that the library knows, so that it still asks for a "---".
 func (l *lexer) directive() {
-	const maxPreamble = 4096 // how far to look for the "---" that must follow
 	end := lineEnd(l.text, l.pos)
-	switch words := strings.Fields(l.text[l.pos:end]); {
-	case l.begun || words[0] == "%TAG" || words[0] == "%" || !strings.Contains(l.text[end:min(end+maxPreamble, len(l.text))], "---"):
-	case words[0] != "%YAML":
+	name, rest, _ := strings.Cut(l.text[l.pos+1:end], " ")
+	switch {
+	case l.begun || name == "TAG" || name == "" || skipName(name, 0) < len(name):
+	case name == "YAML" && !strings.HasPrefix(strings.TrimSpace(rest), "1."):
+	case l.versioned:
 		l.mend(l.pos, end, "")
-	case len(words) > 1 && strings.HasPrefix(words[1], "1."):
+	default:
 		l.mend(l.pos, end, "%YAML 1.1")
+		l.versioned = true
 	}
 	l.pos = end
 }
@@ -167,6 +190,9 @@ func (l *lexer) token() {
 		t.kind = l.node()
 	}
 	t.end = int32(l.pos)
+	if len(l.tokens) == cap(l.tokens) {
+		l.tokens = slices.Grow(l.tokens, len(l.tokens)) // append grows large slices in small steps
+	}
 	l.tokens = append(l.tokens, t)
 	if len(l.tokens)+l.questions > MaxTokens { // a lone "?" makes two nodes
 		l.limit = tooLong
@@ -241,9 +267,7 @@ func (l *lexer) node() tokenKind {
 // anchor moves over an anchor or an alias.
 func (l *lexer) anchor() tokenKind {
 	start := l.pos
-	for l.pos++; l.pos < len(l.text) && isNameByte(l.text[l.pos]); {
-		l.pos++
-	}
+	l.pos = skipName(l.text, start+1)
 	name := l.text[start+1 : l.pos]
 	if l.text[start] == '&' {
 		if l.anchors == nil {
@@ -254,9 +278,16 @@ func (l *lexer) anchor() tokenKind {
 	}
 	if !l.anchors[name] && name != "" {
 		// The library would give up without a place. The builder reports it.
-		l.mend(start, l.pos, "''")
+		l.mend(start, l.pos, `""`)
 	}
 	return aliasToken
+}
+
+func skipName(text string, i int) int {
+	for i < len(text) && isNameByte(text[i]) {
+		i++
+	}
+	return i
 }
 
 func isNameByte(c byte) bool {

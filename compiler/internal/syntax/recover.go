@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -22,7 +23,7 @@ func (b *builder) readYAML(text string, start int) *ir.Expr {
 	for attempt := 0; attempt <= repairs+maxCuts; attempt++ {
 		l := newLexer(text, start).run()
 		if l.limit != nil {
-			b.refuse(l.limit(b.spanOf(l.tokens[len(l.tokens)-1])))
+			b.refuse(l.limit(b.span(l.pos, l.pos)))
 			return nil
 		}
 		node, failed := l.parse()
@@ -85,7 +86,8 @@ func (b *builder) repair(l *lexer, m mistake, previous *mistake) string {
 	if value < 0 {
 		column = m.indent
 		// What follows a removed line may be its children: they go together.
-		if previous != nil && previous.Span.End < start && isBlank(text[lineEnd(text, previous.Span.Start):start]) && m.indent > previous.indent {
+		if previous != nil && previous.Span.End < start && m.indent > previous.indent &&
+			strings.TrimSpace(text[previous.Span.End:start]) == "" {
 			column--
 		}
 	} else {
@@ -105,15 +107,6 @@ func (b *builder) repair(l *lexer, m mistake, previous *mistake) string {
 		repaired[value], b.holes[value] = '~', end
 	}
 	return string(repaired)
-}
-
-func isBlank(text string) bool {
-	for i := range len(text) {
-		if text[i] > ' ' {
-			return false
-		}
-	}
-	return true
 }
 
 // valueStart finds, on the line that starts at line, the value of an entry that
