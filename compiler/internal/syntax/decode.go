@@ -10,6 +10,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+const byteOrderMark = "\ufeff"
+
 // Decode turns the bytes of a YAML or JSON file into text. It takes UTF-8, with
 // or without a byte order mark, and UTF-16. It always returns a file, in which
 // U+FFFD stands for each character that YAML forbids; the first is reported.
@@ -23,7 +25,7 @@ func Decode(name string, data []byte) (*ir.File, []ir.Diagnostic) {
 		file := ir.NewFile(name, "")
 		return file, []ir.Diagnostic{ir.Errorf(ruleSyntax, ir.Span{File: file}, "the file is encoded as UTF-32").Helpf("save it as UTF-8")}
 	}
-	text := strings.TrimPrefix(toUTF8(data), "\ufeff")
+	text := strings.TrimPrefix(toUTF8(data), byteOrderMark)
 	// The client strips form feeds and the like from the ends of a template.
 	end := len(strings.TrimRightFunc(text, isPythonSpace))
 	start := end - len(strings.TrimLeftFunc(text[:end], isPythonSpace))

@@ -16,6 +16,8 @@ var errorCases = []struct{ text, message string }{
 	{"a:\n  b:\n     §c:\n      - 1\n      - 2\n    d: 2\n", "indented further"},
 	{"a:\n  b:\n    c: 1\n  §d: |\n      x\n      y\n    e: 2\n", "indented less"},
 	{"a:\n  - b\n  §c: 1\n", `has no "-"`},
+	{"a:\n  b:\n    §c: 1\n    d: 2\n  - c: 3\n", "first item of a list"},
+	{"a: §\"\nb: \"\"\nc: \"\"\n", "quote is never closed"},
 	{"  §a: 1\n  b: 2\n", "first line"},
 	{"a:\n§\tb: 1\n\tc: 2\nd:\n\te: 3\n", "tab"},
 	{"# a\n§\t# b\nc: 1\n", "tab"},

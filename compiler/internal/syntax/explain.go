@@ -135,13 +135,20 @@ func (x explainer) isCloser(at int) bool {
 // runawayQuote finds a quote that lacks its partner. It runs to the end of the
 // file, or to the start of a later string, whose text then makes no sense.
 func (x explainer) runawayQuote() (mistake, bool) {
-	start := x.context
-	if !x.says("unexpected end of stream", "unexpected document indicator") {
-		i := x.tokenAt(lineStart(x.text, x.at))
-		if i == len(x.tokens) || x.tokens[i].kind != quotedToken || !x.swallowsKeys(x.tokens[i]) {
-			return mistake{}, false
+	start, found := x.at, x.says("unexpected end of stream", "unexpected document indicator")
+	if found {
+		start = x.context
+	}
+	// Each later "" ends one such scalar and starts the next: go back to the first.
+	for {
+		i := x.tokenAt(lineStart(x.text, start))
+		if i == len(x.tokens) || x.tokens[i].kind != quotedToken || int(x.tokens[i].start) >= start || !x.swallowsKeys(x.tokens[i]) {
+			break
 		}
-		start = int(x.tokens[i].start)
+		start, found = int(x.tokens[i].start), true
+	}
+	if !found {
+		return mistake{}, false
 	}
 	m := x.mistake(x.b.restOfLine(start), unclosedQuote, "add the closing quote")
 	m.spreads = true
@@ -151,7 +158,8 @@ func (x explainer) runawayQuote() (mistake, bool) {
 // swallowsKeys reports whether a quoted scalar takes in a line that is indented
 // no further than its first.
 func (x explainer) swallowsKeys(t token) bool {
-	return entryEnd(x.text, int(t.start), indentation(x.text, int(t.start))) < min(int(t.end), x.at)
+	text := x.text[:min(int(t.end), x.at)]
+	return entryEnd(text, int(t.start), indentation(text, int(t.start))) < len(text)
 }
 
 // runawayBracket finds a bracket that is still open where its entry has ended.

@@ -25,6 +25,9 @@ func (x explainer) misindented(at int) mistake {
 		m.Help, m.spreads = "Heat's client strips the space before it, so the later lines no longer line up: start the top-level keys in the first column", true
 		return m
 	}
+	if item, ok := undashed(entries, column); ok && strings.HasPrefix(x.text[at:], "- ") && x.startsLine(int(item.start)) {
+		return blame(item, `this line looks like the first item of a list, but has no "-"`)
+	}
 	if parent < 0 {
 		return x.moved(at, x.misfit(at))
 	}
@@ -42,6 +45,17 @@ func (x explainer) misindented(at int) mistake {
 	m := x.moved(at, x.misfit(at))
 	m.Diagnostic = m.Also(x.keyAt(int(owner.start)), "the nearest entry that is further left")
 	return m
+}
+
+// undashed finds the first key of a map that lies where the item of a "-" in
+// that column would, with no "-" before it.
+func undashed(entries []token, column int32) (token, bool) {
+	i := lastIndex(entries, func(t token) bool { return t.column <= column })
+	if i < 0 || i == len(entries)-1 {
+		return token{}, false
+	}
+	first := entries[i+1]
+	return first, entries[i].key && first.key && first.column == column+int32(len("- "))
 }
 
 func (x explainer) misfit(at int) string {

@@ -18,6 +18,10 @@ type jsonReader struct {
 }
 
 func (b *builder) readJSON(text string, start int) *ir.Expr {
+	// The lexer counts much faster than nodes are built.
+	if len(text) > MaxTokens && b.overLimit(newLexer(text, start).run()) {
+		return nil
+	}
 	r := &jsonReader{builder: b, text: text, pos: start}
 	root := r.value()
 	if r.look(); r.pos < len(text) {

@@ -108,16 +108,20 @@ func (l *lexer) skipSpace() {
 	// The blanks after a plain scalar are part of it, and may hold tabs.
 	afterPlain := len(l.tokens) > 0 && l.tokens[len(l.tokens)-1].kind == plainToken
 	for l.pos < len(l.text) {
-		switch l.text[l.pos] {
-		case ' ':
+		switch c := l.text[l.pos]; {
+		case c == ' ':
 			l.pos++
-		case '\t':
+		case c == '\t':
 			if l.keyAllowed && !l.inFlow() && !afterPlain {
 				l.refuseTab()
 				afterPlain = true
 			}
 			l.pos++
-		case '#':
+		case c == byteOrderMark[0] && l.atStrayMark():
+			l.mend(l.pos, l.pos+len(byteOrderMark), " ")
+			l.pos += len(byteOrderMark)
+			l.line = l.pos - 1
+		case c == '#':
 			l.pos, afterPlain = l.comment(l.pos), false
 		default:
 			size := breakAt(l.text, l.pos)
@@ -129,6 +133,13 @@ func (l *lexer) skipSpace() {
 			l.keyAllowed = l.keyAllowed || !l.inFlow()
 		}
 	}
+}
+
+// atStrayMark reports a byte order mark, left by joining files, that libyaml
+// takes for a space. Before a key, PyYAML's fallback makes it part of the key.
+func (l *lexer) atStrayMark() bool {
+	rest, ok := strings.CutPrefix(l.text[l.pos:], byteOrderMark)
+	return ok && l.pos == l.line && (l.inFlow() || blankAt(rest, 0) || rest[0] == '#')
 }
 
 // refuseTab puts a character that starts no token in the place of a tab, which
@@ -147,36 +158,6 @@ func (l *lexer) comment(start int) (end int) {
 		l.onComment(start, end)
 	}
 	return end
-}
-
-func (l *lexer) marker() {
-	opens := l.text[l.pos] == '-'
-	if opens && l.begun && !l.inFlow() {
-		l.cut()
-		return
-	}
-	l.begun, l.ended, l.keyAllowed = true, !opens, false
-	l.pos += len("---")
-}
-
-func (l *lexer) cut() { l.second, l.text = l.pos, l.text[:l.pos] }
-
-// directive hides from the library what PyYAML accepts and ignores: any YAML
-// version 1, and directives that it does not know. The first of them becomes a
-// directive that the library knows, so that it still asks for a "---".
-func (l *lexer) directive() {
-	end := lineEnd(l.text, l.pos)
-	name, rest, _ := strings.Cut(l.text[l.pos+1:end], " ")
-	switch {
-	case l.begun || name == "TAG" || name == "" || skipName(name, 0) < len(name):
-	case name == "YAML" && !strings.HasPrefix(strings.TrimSpace(rest), "1."):
-	case l.versioned:
-		l.mend(l.pos, end, "")
-	default:
-		l.mend(l.pos, end, "%YAML 1.1")
-		l.versioned = true
-	}
-	l.pos = end
 }
 
 func (l *lexer) token() {
@@ -216,6 +197,9 @@ func (l *lexer) indicator() tokenKind {
 		return dashToken
 	case c == '?' && (l.inFlow() || blankAt(l.text, l.pos+1)):
 		l.questions++
+		if next := skipBlanks(l.text, l.pos+1); l.inFlow() && next < len(l.text) && strings.IndexByte(",:]", l.text[next]) >= 0 {
+			l.mend(next, next, " !!null ") // the library loses its way after an empty key
+		}
 		l.entry(l.pos-l.line, !l.inFlow())
 		return questionToken
 	case c == ':' && (l.inFlow() || blankAt(l.text, l.pos+1)):
@@ -262,53 +246,4 @@ func (l *lexer) node() tokenKind {
 	}
 	l.plain()
 	return plainToken
-}
-
-// anchor moves over an anchor or an alias.
-func (l *lexer) anchor() tokenKind {
-	start := l.pos
-	l.pos = skipName(l.text, start+1)
-	name := l.text[start+1 : l.pos]
-	if l.text[start] == '&' {
-		if l.anchors == nil {
-			l.anchors = map[string]bool{}
-		}
-		l.anchors[name] = true
-		return anchorToken
-	}
-	if !l.anchors[name] && name != "" {
-		// The library would give up without a place. The builder reports it.
-		l.mend(start, l.pos, `""`)
-	}
-	return aliasToken
-}
-
-func skipName(text string, i int) int {
-	for i < len(text) && isNameByte(text[i]) {
-		i++
-	}
-	return i
-}
-
-func isNameByte(c byte) bool {
-	return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c == '-'
-}
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
-
-func (l *lexer) tag() {
-	start := l.pos
-	verbatim := strings.HasPrefix(l.text[start:], "!<")
-	for !blankAt(l.text, l.pos) {
-		if l.text[l.pos] == ',' && l.inFlow() && !verbatim {
-			break
-		}
-		l.pos++
-	}
-	if tag := l.text[start:l.pos]; tag == "!" || tag == "!<!>" {
-		l.mend(start, l.pos, "!<"+untagged+">") // the library drops this tag without a trace
-	}
-	if !blankAt(l.text, l.pos) {
-		l.mend(l.pos, l.pos, " ")
-	}
 }

@@ -28,7 +28,7 @@ func (l *lexer) plain() {
 		return
 	}
 	// The library ends a scalar at "?", and keeps the ":" of {a:[b]} or {a:} in it.
-	if text := l.text[start:l.pos]; strings.Contains(text, "?") && !strings.ContainsAny(text[:1], "@`%|>") {
+	if text := l.text[start:l.pos]; strings.Contains(text, "?") && !strings.Contains(text, ":?") && !strings.ContainsAny(text[:1], "@`%|>") {
 		l.mend(start, l.pos, " '"+strings.ReplaceAll(text, "'", "''")+"'")
 	}
 	if next, _ := l.nextWord(); strings.HasPrefix(l.text[next:], ":") && !blankAt(l.text, next+1) {

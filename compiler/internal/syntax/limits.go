@@ -41,3 +41,11 @@ func tooExpanded(span ir.Span) ir.Diagnostic {
 	return ir.Errorf(ruleLimit, span, "aliases expand to more than the limit of %d MiB", MaxExpansion>>20).
 		Helpf("every alias is sent to Heat as a full copy: use a parameter or a nested template for what repeats")
 }
+
+// overLimit refuses the file if the lexer passed a limit.
+func (b *builder) overLimit(l *lexer) bool {
+	if l.limit != nil {
+		b.refuse(l.limit(b.span(l.pos, l.pos)))
+	}
+	return b.refused
+}

@@ -22,8 +22,7 @@ func (b *builder) readYAML(text string, start int) *ir.Expr {
 	var previous *mistake
 	for attempt := 0; attempt <= repairs+maxCuts; attempt++ {
 		l := newLexer(text, start).run()
-		if l.limit != nil {
-			b.refuse(l.limit(b.span(l.pos, l.pos)))
+		if b.overLimit(l) {
 			return nil
 		}
 		node, failed := l.parse()

@@ -53,6 +53,8 @@ var valueCases = []struct {
 	{name: "escapes", text: `["\/", "\\/", '\/', \/, "\ud83d\ude00"]`, want: `["/", "\\/", "\\/", "\\/", "\ud83d\ude00"]`},
 	{name: "tab starts a block", text: "a: |\n  \tb\n  c\n", want: `{"a": "\tb\nc\n"}`},
 	{name: "directives", text: "%YAML 1.2\n%OTHER x\n---\na: 1\n...\n", want: `{"a": 1}`},
+	{name: "joined files", text: "a: 1\n\ufeff# c\nb: [\n\ufeff2]", want: `{"a": 1, "b": [2]}`},
+	{name: "empty key", text: "[?, ?: a]", want: `[{"null": null}, {"null": "a"}]`},
 	{name: "CRLF", text: "a: |\r\n  b\r\n  c\r\nd: e\r\n  f\r\n", want: `{"a": "b\nc\n", "d": "e f"}`},
 	{name: "last block", text: "a: |\n  b\n", want: `{"a": "b\n"}`},
 	{name: "last block stripped", text: "\n a: |+\n  b  \n\n", want: `{"a": "b"}`, strip: true},
