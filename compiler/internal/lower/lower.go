@@ -81,9 +81,7 @@ func (l *lowering) sections() {
 	}
 	l.parameterGroups()
 	l.conditions()
-	for _, pair := range l.entries(l.words.resources, &l.used) {
-		m.Resources = append(m.Resources, l.resource(&pair))
-	}
+	l.resources()
 	for _, pair := range l.entries(l.words.outputs, &l.used) {
 		m.Outputs = append(m.Outputs, l.output(&pair))
 	}

@@ -11,6 +11,36 @@ import (
 
 func resourceKeys(v *catalog.Version) []string { return v.ResourceKeys }
 
+func (l *lowering) resources() {
+	pairs := l.entries(l.words.resources, &l.used)
+	for len(pairs) > 0 {
+		n := 1
+		for n < len(pairs) && l.isOutdented(&pairs[n], &pairs[0]) {
+			n++
+		}
+		if n == 1 {
+			l.module.Resources = append(l.module.Resources, l.resource(&pairs[0]))
+		} else {
+			l.module.Resources = append(l.module.Resources, l.splitResource(&pairs[0], &pairs[1]))
+		}
+		pairs = pairs[n:]
+	}
+}
+
+// isOutdented reports whether what stands as a resource is rather a key of the
+// one before it. Having no type, it is a mistake either way.
+func (l *lowering) isOutdented(pair, previous *ir.Pair) bool {
+	return slices.Contains(l.version.ResourceKeys, pair.Key) && pair.Value.Pair(l.words.typ) == nil &&
+		previous.Value.Pair(pair.Key) == nil
+}
+
+// splitResource stands for a resource whose key lost its indent.
+func (l *lowering) splitResource(pair, key *ir.Pair) *ir.Resource {
+	l.used.Add(ir.Errorf(shape.RuleStructure, key.KeySpan, "%q is read as the name of a resource, which has no %s", key.Key, l.words.typ).
+		Also(pair.KeySpan, "the resource before it").Helpf("indent it below %q", pair.Key))
+	return &ir.Resource{Declaration: declaration(pair), TypeSpan: pair.KeySpan}
+}
+
 // resource checks every key, as Heat does even when the condition is false.
 func (l *lowering) resource(pair *ir.Pair) *ir.Resource {
 	r := &ir.Resource{Declaration: declaration(pair), TypeSpan: pair.KeySpan}
@@ -35,8 +65,8 @@ func (l *lowering) resource(pair *ir.Pair) *ir.Resource {
 			return read(pair)
 		}
 	}
-	if misplaced := misplacedProperties(r.Body.Get(l.words.properties), strays); misplaced {
-		r.Properties = shape.Bad(r.NameSpan)
+	if slices.ContainsFunc(strays, mayBeProperty) {
+		r.Properties = shape.Bad(r.NameSpan) // the strays may be what they lack
 	} else {
 		r.Properties = field(l.words.properties, l.mapField)
 	}
@@ -67,6 +97,7 @@ func (l *lowering) strayResourceKeys(body *ir.Expr) []shape.Stray {
 		}
 		return slices.DeleteFunc(strays, func(s shape.Stray) bool { return s.Meant != l.words.typ })
 	}
+	firstProperty := -1 // one message covers all the properties that lost their indent
 	for _, stray := range strays {
 		d := l.refused(stray, "a resource", resourceKeys)
 		switch {
@@ -75,7 +106,12 @@ func (l *lowering) strayResourceKeys(body *ir.Expr) []shape.Stray {
 		case stray.Value.Pair(l.words.typ) != nil && stray.Meant == "":
 			d = d.Helpf("if %q is a resource of its own, indent it like the others", stray.Key)
 			l.module.Partial = true
+		case mayBeProperty(stray) && firstProperty >= 0:
+			first := &l.used[firstProperty]
+			first.Related = append(first.Related, ir.Related{Span: stray.KeySpan, Message: "nor this one"})
+			continue
 		case mayBeProperty(stray):
+			firstProperty = len(l.used)
 			d = d.Helpf("if it is a property, indent it below \"properties\"")
 		}
 		l.used.Add(d)
@@ -85,11 +121,6 @@ func (l *lowering) strayResourceKeys(body *ir.Expr) []shape.Stray {
 
 func mayBeProperty(stray shape.Stray) bool {
 	return stray.Meant == "" && stray.Key != "condition" && stray.Key != "external_id"
-}
-
-// misplacedProperties reports whether strays explain what the properties lack.
-func misplacedProperties(properties *ir.Expr, strays []shape.Stray) bool {
-	return properties.IsNull() && slices.ContainsFunc(strays, mayBeProperty)
 }
 
 func (l *lowering) resourceType(r *ir.Resource, strays []shape.Stray) {
