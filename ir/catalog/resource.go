@@ -19,7 +19,7 @@ type ResourceType struct {
 
 	Properties   *ir.Type // a map; that of a placeholder has free keys
 	Attributes   *ir.Type // likewise; Heat does not enforce their types
-	UpdatePolicy *ir.Type // nil if the type has none, and Heat then ignores the key
+	UpdatePolicy *ir.Type // nil if the type has none
 	Support      ir.Support
 
 	Placeholder    bool // it takes any property, creates nothing, and every attribute is null

@@ -17,11 +17,17 @@ import (
 // it becomes the default, or else "", 0, false, [] or {}, and must then pass the
 // constraints. Only a property of any type stays null, and is left out. A
 // property that is missing, or that a misspelt key was meant to be, is poison.
+//
+// Fields that a template declares, as ProviderSchema gives them, also take a
+// string for a list.
 func Properties(schema *ir.Type, rules []catalog.Translation, given ir.Value) (ir.Value, []Fault) {
 	if schema == nil {
 		return given, nil
 	}
 	c := checker{rules: rules, path: make([]step, 0, 4)}
+	if len(schema.Fields) > 0 && schema.Fields[0].Span.IsValid() {
+		c.mode = providerMode
+	}
 	return c.property(schema, ir.Null(), given), c.faults
 }
 
@@ -36,13 +42,25 @@ func (c *checker) property(t *ir.Type, fallback, given ir.Value) ir.Value {
 	}
 	v = c.convertProperty(t, v)
 	first := len(c.faults)
-	if c.constrain(t, v) {
+	if t.Constraints == nil || c.constrain(t, measured(t.Kind, v)) {
 		return v
 	}
 	if given.IsNull() {
 		c.faults[first].Help = fmt.Sprintf("Heat turns null into %v here; leave the property out instead", v)
 	}
 	return ir.Poison()
+}
+
+// measured returns what the constraints see. Heat writes a list for a json
+// parameter as JSON, and takes the length of that text.
+func measured(kind ir.TypeKind, v ir.Value) ir.Value {
+	switch {
+	case kind != ir.JSONType || v.Kind() != ir.ListKind:
+		return v
+	case !v.IsKnown():
+		return computed(ir.StringType.Plain(), v)
+	}
+	return ir.String(v.PythonJSON()).Like(v)
 }
 
 func orEmpty(v ir.Value, kind ir.TypeKind) ir.Value {
@@ -178,7 +196,7 @@ func (c *checker) absent(field *ir.Field, given ir.Value) ir.Value {
 			c.faults, v = c.faults[:first], field.Default
 		}
 		return v
-	case field.Required && c.mode == propertyMode:
+	case field.Required:
 		fault := c.report(ruleMissing, given, "property %q is required", c.name(field.Name))
 		fault.Help = fmt.Sprintf("add %s", field.Name)
 		if field.Type.Kind != ir.AnyType {

@@ -85,7 +85,12 @@ func TestMessages(t *testing.T) {
 func TestProviderArguments(t *testing.T) {
 	m := &ir.Module{}
 	for _, kind := range []string{"string", "boolean", "list", "json"} {
-		m.Parameters = append(m.Parameters, &ir.Parameter{Declaration: ir.Declaration{Name: kind}, Type: typed(kind)})
+		declared := ir.Declaration{Name: kind, NameSpan: ir.Span{File: &ir.File{}}}
+		m.Parameters = append(m.Parameters, &ir.Parameter{Declaration: declared, Type: typed(kind)})
+	}
+	const want = "{'string': '!', 'boolean': false, 'list': ['a', 'b'], 'json': [1]} missing-property"
+	if got := outcome(Properties(ProviderSchema(m), nil, value("{'boolean': null, 'list': 'a,b', 'json': [1]}"))); got != want {
+		t.Errorf("as properties\n got %s\nwant %s", got, want)
 	}
 	for given, want := range map[string]string{
 		"{'string': null, 'boolean': null, 'list': null, 'json': null}": "{'string': '', 'boolean': false, 'list': [], 'json': {}}",

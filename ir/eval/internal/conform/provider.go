@@ -28,7 +28,8 @@ func ProviderSchema(m *ir.Module) *ir.Type {
 }
 
 // ProviderArguments checks the properties of a provider template, and returns
-// the values that Heat passes down, ready for Parameter. A null becomes "", 0,
+// the values that Heat passes down, ready for Parameter. It takes them as
+// written, or as Properties returned them. A null becomes "", 0,
 // false or empty, and not the default. A list comes out as it is after Heat joined
 // it with commas and split it again.
 //
@@ -63,16 +64,8 @@ func ProviderArguments(m *ir.Module, given ir.Value) (ir.Value, []Fault) {
 }
 
 func (c *checker) argument(p *ir.Parameter, v ir.Value) ir.Value {
-	t := p.Type
-	v = v.SecretIf(p.Hidden && !v.IsNull())
-	if t.Kind == ir.JSONType && v.Kind() == ir.ListKind {
-		// Heat writes the list as JSON, and takes the length of that text.
-		if t.Constraints != nil && v.IsKnown() && !c.constrain(t, ir.String(v.PythonJSON()).Like(v)) {
-			return ir.Poison()
-		}
-		return v
-	}
-	if v = c.property(t, ir.Null(), v); t.Kind != ir.ListType || v.Len() == 0 {
+	v = c.property(p.Type, ir.Null(), v.SecretIf(p.Hidden))
+	if p.Type.Kind != ir.ListType || v.Len() == 0 {
 		return v
 	}
 	return c.flatten(v)
