@@ -1,0 +1,207 @@
+package yaql
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A kind is the Python type of a value, or a union of types.
+type kind uint32
+
+const (
+	nullKind kind = 1 << iota
+	boolKind
+	intKind
+	floatKind
+	textKind
+	listKind
+	dictKind
+	setKind
+	iteratorKind
+	orderingKind
+	valuesKind
+	scopeKind
+	pairKind
+	regexKind
+	datetimeKind
+	timespanKind
+	lambdaKind
+	holeKind
+
+	numberKind   = intKind | floatKind
+	iterableKind = listKind | setKind | iteratorKind | orderingKind | valuesKind
+	knownKind    = holeKind - 1
+)
+
+// String names a single kind for messages.
+func (k kind) String() string {
+	return [...]string{
+		"null", "a boolean", "an integer", "a number", "a string", "a list", "a map", "a set", "an iterator",
+		"an ordered iterator", "a map's values", "a context", "a => pair", "a regex", "a datetime", "a timespan",
+		"an expression", "an unknown",
+	}[bits.TrailingZeros32(uint32(k))]
+}
+
+// A value is a Python object. A nil value is an argument that was not given.
+type value interface{ kind() kind }
+
+type (
+	null    struct{}
+	boolean bool
+	integer struct{ *big.Int }
+	float   float64
+	text    string
+	pair    struct{ key, value value }
+	hole    struct{ ir.Value }
+
+	// A list is a tuple unless it is mutable. The two are never equal, and a
+	// mutable one cannot be a key.
+	list struct {
+		items   []value
+		mutable bool
+	}
+
+	// A dict keeps its keys in order, and finds them by their hash.
+	dict struct {
+		keys, values []value
+		index        map[string]int
+		mutable      bool
+	}
+
+	// A set is a frozenset, or a view of a dict's keys or items. The view of
+	// items has no index, as they need not be hashable.
+	set struct {
+		items []value
+		index map[string]int
+		view  bool
+	}
+
+	// dictValues is the view of a dict's values, which has no length and no index.
+	dictValues struct{ items []value }
+)
+
+func (null) kind() kind        { return nullKind }
+func (boolean) kind() kind     { return boolKind }
+func (integer) kind() kind     { return intKind }
+func (float) kind() kind       { return floatKind }
+func (text) kind() kind        { return textKind }
+func (*pair) kind() kind       { return pairKind }
+func (*hole) kind() kind       { return holeKind }
+func (*list) kind() kind       { return listKind }
+func (*dict) kind() kind       { return dictKind }
+func (*set) kind() kind        { return setKind }
+func (*dictValues) kind() kind { return valuesKind }
+
+// is reports whether v is of one of the kinds, which a hole leaves undecided.
+func is(v value, kinds kind) bool {
+	if v.kind() == holeKind {
+		panic(undecided{})
+	}
+	return v.kind()&kinds != 0
+}
+
+func whole(i int) integer { return integer{big.NewInt(int64(i))} }
+
+// truthy is Python's bool.
+func truthy(v value) bool {
+	switch v := v.(type) {
+	case boolean:
+		return bool(v)
+	case integer:
+		return v.Sign() != 0
+	case float:
+		return v != 0
+	case text:
+		return v != ""
+	case *dict:
+		return len(v.keys) > 0
+	case timespan:
+		return v.micros.Sign() != 0
+	}
+	if items, ok := stored(v); ok {
+		return len(items) > 0
+	}
+	return !is(v, nullKind)
+}
+
+// stored returns the items of a collection that holds them all.
+func stored(v value) ([]value, bool) {
+	switch v := v.(type) {
+	case *list:
+		return v.items, true
+	case *set:
+		return v.items, true
+	case *dictValues:
+		return v.items, true
+	}
+	return nil, false
+}
+
+// What the parts of a collection cost, in bytes.
+const (
+	itemSize  = 32
+	entrySize = 96
+)
+
+func (m *machine) tuple(items ...value) *list {
+	m.allocate(len(items)+1, itemSize)
+	return &list{items: items}
+}
+
+func (m *machine) mutableList(items ...value) *list {
+	l := m.tuple(items...)
+	l.mutable = true
+	return l
+}
+
+func (m *machine) newDict() *dict {
+	m.allocate(4, entrySize)
+	return &dict{index: map[string]int{}}
+}
+
+func (m *machine) mutableDict() *dict {
+	d := m.newDict()
+	d.mutable = true
+	return d
+}
+
+// put sets a key, and reports whether it is new.
+func (m *machine) put(d *dict, key, v value) bool {
+	hash := m.hash(key)
+	if i, ok := d.index[hash]; ok {
+		d.values[i] = v
+		return false
+	}
+	m.allocate(1, entrySize)
+	d.index[hash] = len(d.keys)
+	d.keys, d.values = append(d.keys, key), append(d.values, v)
+	return true
+}
+
+// get returns the value of a key, or nil.
+func (m *machine) get(d *dict, key value) value {
+	if i, ok := d.index[m.hash(key)]; ok {
+		return d.values[i]
+	}
+	return nil
+}
+
+// merged returns a new dict with the entries of all, the last one winning.
+func (m *machine) merged(all ...*dict) *dict {
+	result := m.newDict()
+	for _, d := range all {
+		for i, key := range d.keys {
+			m.put(result, key, d.values[i])
+		}
+	}
+	return result
+}
+
+func orElse(v, fallback value) value {
+	if v == nil {
+		return fallback
+	}
+	return v
+}
