@@ -1,0 +1,196 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
+)
+
+// A request is one get_attr on its way through groups and provider templates.
+type request struct {
+	call *ir.Expr
+	at   ir.Span // of the attribute's name
+	name ir.Value
+	path []ir.Value
+	step reach // when Heat would find that a catalog type lacks the attribute
+}
+
+// inner returns the request that a path makes of a member or a nested resource.
+func (q request) inner(path ...ir.Value) request {
+	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: evaluated}
+}
+
+func (f frame) getAttr(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
+	if fault, bad := attributeArguments(e, call, variant); bad {
+		return f.fail(parsed, fault)
+	}
+	written := call.Value.Items
+	args := f.arguments(call.Value, true).Items()
+	if len(args) != len(written) {
+		return ir.Poison()
+	}
+	n, instead := f.node(args[0], written[0].Span, linked)
+	switch {
+	case n == nil:
+		return instead
+	case len(args) == 1 || variant == "GetAttAllAttributes" && written[1].IsNull():
+		f.link(n, ir.UsesAttribute, e.Span, "")
+		return f.allAttributes(n, e).At(e.Span)
+	}
+	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: validated}
+	if !q.name.IsSecret() {
+		f.link(n, ir.UsesAttribute, e.Span, q.name.Text())
+	} else {
+		f.link(n, ir.UsesAttribute, e.Span, ir.Mask)
+	}
+	if variant == "GetAttThenSelect" && n.isGroup() { // the path applies to the group's result, not to each member's
+		q.path = nil
+		return f.attributePath(f.attribute(n, q), args[2:], e).Via(e.Span, nil)
+	}
+	return f.attribute(n, q).Via(e.Span, nil)
+}
+
+func attributeArguments(e *ir.Expr, call *ir.Pair, variant string) (ir.Diagnostic, bool) {
+	count := 0
+	if call.Value != nil {
+		count = len(call.Value.Items)
+	}
+	d := ir.Errorf(ruleFunction, call.Value.Place().Or(e.Span), "%s takes a list of a resource and an attribute", call.Key)
+	switch {
+	case call.Key == "Fn::GetAtt":
+		return d, count != 2
+	case count == 1 && variant != "GetAttAllAttributes":
+		return d.Helpf("the attribute can be left out only from heat_template_version 2015-10-15"), true
+	}
+	return d.Helpf("write get_attr: [resource, attribute]"), count == 0
+}
+
+// attribute answers a request for any kind of node.
+func (f frame) attribute(n *node, q request) ir.Value {
+	switch {
+	case f.mode == placeholders:
+		return ir.Null()
+	case q.name.IsHole():
+		return ir.Derived(ir.AnyType.Plain(), q.name, n.unknown(""))
+	case n.opaque():
+		return n.unknown(q.name.Text())
+	case n.kind != nil && n.kind.Placeholder:
+		if f.mode == blind {
+			return n.unknown(q.name.Text())
+		}
+		return ir.Null()
+	case q.name.Kind() != ir.StringKind:
+		return f.fail(evaluated, ir.Errorf(ruleFunction, q.at, "an attribute's name is needed here, not %s", describe(q.name)))
+	case n.Provider != nil:
+		return f.providerAttribute(n, q)
+	case n.isGroup():
+		return f.groupAttribute(n, q)
+	}
+	field := n.kind.Attributes.Field(q.name.Text())
+	if field == nil && !n.kind.OpenAttributes {
+		return f.fail(q.step, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
+	}
+	return f.attributePath(f.ownAttribute(n, q, field), q.path, q.call)
+}
+
+// ownAttribute returns an attribute of a node of a catalog type. field is nil
+// for a type whose attributes are open.
+func (f frame) ownAttribute(n *node, q request, field *ir.Field) ir.Value {
+	name := q.name.Text()
+	secret := shapes.IsSecret(n.Node, name)
+	switch view := f.stack.run.view; {
+	case n.Type == "OS::Heat::Value" && name == "value" && n.resolved && f.mode != blind:
+		return n.Given.Get("value")
+	case view != nil:
+		return view.Attribute(n.Node, name).SecretIf(secret)
+	case field == nil:
+		return n.unknown(name)
+	}
+	t, exact := shapes.Attribute(n.Node, field)
+	if !exact && len(q.path) > 0 {
+		t = ir.AnyType.Plain()
+	}
+	return ir.Unknown(t, ir.Source{Node: n.Address, Name: name}).SecretIf(secret)
+}
+
+func (n *node) unknown(attribute string) ir.Value {
+	return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address, Name: attribute})
+}
+
+func unknownAttribute(n *node, q request, known []string) ir.Diagnostic {
+	d := ir.Errorf(ruleUnknownAttribute, q.at, "%s has no attribute %s", n.Resource.Type, q.name)
+	if n.Provider != nil {
+		d = n.withMappings(ir.Errorf(ruleUnknownAttribute, q.at, "%s has no output %s", n.templateName(), q.name))
+	}
+	if len(known) > 0 {
+		d = d.Helpf("it has %s", list(known))
+	}
+	return suggest(d, q.name, known)
+}
+
+// providerAttribute reads an output, or with resource.NAME reaches inside.
+func (f frame) providerAttribute(n *node, q request) ir.Value {
+	name, inside := q.name.Text(), f.stack.run.module(n.Provider)
+	_, declared := inside.outputs[name]
+	switch reaches := strings.HasPrefix(name, "resource."); {
+	case !reaches && !declared && !inside.lost():
+		return f.fail(evaluated, unknownAttribute(n, q, names(inside.outputs)))
+	case f.mode == blind || n.child == nil || !reaches && !declared:
+		return n.unknown(name)
+	case reaches:
+		return f.reachInside(n, q, func(name string) *node { return n.child.nodes[name] })
+	}
+	out := n.child.output(name)
+	f.read(out.unit)
+	return f.attributePath(out.value, q.path, q.call)
+}
+
+// reachInside answers resource.NAME and resource.NAME.ATTRIBUTE.
+func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.Value {
+	parts := strings.SplitN(q.name.Text(), ".", 3)
+	inner := find(parts[1])
+	if inner == nil || inner.Guard.Truth() == ir.No {
+		if n.child.module.lost() {
+			return ir.Poison()
+		}
+		name := ir.String(parts[1]).Like(q.name)
+		d := ir.Errorf(ruleUnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
+		return f.fail(evaluated, suggest(d, name, names(n.child.nodes)))
+	}
+	path := q.path
+	if len(parts) == 3 {
+		path = slices.Insert(slices.Clone(path), 0, ir.String(parts[2]).Like(q.name))
+	}
+	if len(path) == 0 {
+		return f.reference(inner)
+	}
+	return f.attribute(inner, q.inner(path...))
+}
+
+// allAttributes answers a get_attr that names no attribute.
+func (f frame) allAttributes(n *node, call *ir.Expr) ir.Value {
+	var all []string
+	switch {
+	case f.mode == placeholders:
+		return ir.Null()
+	case n.opaque():
+		return n.unknown("")
+	case n.Provider != nil:
+		for _, out := range n.Provider.Outputs {
+			all = append(all, out.Name)
+		}
+	default:
+		all = n.kind.Attributes.FieldNames()
+	}
+	var entries []ir.Entry
+	for _, name := range all {
+		needsPath := n.isGroup() && slices.Contains([]string{"attributes", "outputs", "outputs_list"}, name)
+		if name != "show" && !needsPath {
+			q := request{call: call, at: call.Span, name: ir.String(name), step: evaluated}
+			entries = append(entries, ir.Entry{Key: name, Value: f.attribute(n, q)})
+		}
+	}
+	return ir.Map(entries...)
+}

@@ -1,0 +1,271 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A decision is a named condition in one stack and one mode.
+type decision struct {
+	*unit
+	guard *ir.Guard
+	done  bool
+}
+
+type decisionKey struct {
+	name  string
+	blind bool
+}
+
+// A mention is one step on the way into named conditions.
+type mention struct {
+	name string
+	span ir.Span
+}
+
+// decide returns when a condition holds: with the values at hand, and for any
+// values. The second is only worked out where it can lead to a warning.
+func (f frame) decide(e *ir.Expr) (guard, always *ir.Guard) {
+	f.inCondition, f.mode = true, actual
+	if f.reach != ignored {
+		f.reach = evaluated // Heat decides conditions while it parses
+	}
+	guard = f.holds(e)
+	if !f.stack.first || !f.stack.run.building() {
+		return guard, nil
+	}
+	return guard, f.unused().holds(e)
+}
+
+// holds evaluates a condition: a boolean, a name, or a function that gives one.
+func (f frame) holds(e *ir.Expr) *ir.Guard {
+	if call := f.callAt(e); call != nil && isLogic(call.Key) {
+		return f.logic(call)
+	}
+	v := f.value(e)
+	switch {
+	case v.IsHole():
+		return f.test(e)
+	case v.IsNull() || v.Kind() == ir.BoolKind:
+		return constant(v.IsNull() || v.Bool())
+	case v.Kind() == ir.StringKind:
+		return f.named(v, e.Span)
+	}
+	f.fail(evaluated, ir.Errorf(ruleCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
+	return f.test(e)
+}
+
+func isLogic(name string) bool {
+	return slices.Contains([]string{"and", "or", "not", "Fn::And", "Fn::Or", "Fn::Not"}, name)
+}
+
+func (f frame) logic(call *ir.Pair) *ir.Guard {
+	args, operator := call.Value, strings.ToLower(strings.TrimPrefix(call.Key, "Fn::"))
+	wrong := func(want string) *ir.Guard {
+		f.fail(parsed, ir.Errorf(ruleCondition, args.Place().Or(call.KeySpan), "%s takes %s", call.Key, want))
+		return f.test(args)
+	}
+	switch {
+	case args.IsNull():
+		return wrong("conditions, and has none")
+	case call.Key == "not":
+		return f.holds(args).Not()
+	case operator == "not" && len(args.Items) != 1:
+		return wrong("a list of one condition")
+	case operator == "not":
+		return f.holds(args.Items[0]).Not()
+	case len(args.Items) < 2:
+		return wrong("a list of two or more conditions")
+	}
+	// open is when no operand so far has settled the answer.
+	var open *ir.Guard
+	for _, operand := range args.Items {
+		g := f.operand(operand, open)
+		if operator == "or" {
+			g = g.Not()
+		}
+		open = open.And(g)
+	}
+	if operator == "or" {
+		return open.Not()
+	}
+	return open
+}
+
+// operand evaluates one operand of and or or. Heat computes every function among
+// them, but looks a name up only while the answer is open.
+func (f frame) operand(e *ir.Expr, open *ir.Guard) *ir.Guard {
+	name, isName := e.Text()
+	switch {
+	case f.callAt(e) != nil:
+		return f.holds(e)
+	case open.Truth() == ir.No && isName && f.stack.module.conditions[name] != nil:
+		return nil
+	case open.Truth() == ir.No:
+		f.reach = ignored
+	default:
+		f.guard = f.guard.And(open)
+	}
+	return f.holds(e)
+}
+
+// named returns when a named condition holds.
+func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
+	s := f.stack
+	c := s.module.conditions[name.Text()]
+	if c == nil {
+		if !s.module.lost() {
+			d := ir.Errorf(ruleUnknownCondition, at, "there is no condition %s", name)
+			f.fail(evaluated, suggest(d, name, names(s.module.conditions)))
+		}
+		return ir.GuardTest("condition "+name.Text(), "true")
+	}
+	s.deciding = append(s.deciding, mention{c.Name, at})
+	defer func() { s.deciding = s.deciding[:len(s.deciding)-1] }()
+	d := s.decision(c, f.mode == blind)
+	if !d.done {
+		f.fail(evaluated, conditionCycle(s.deciding))
+		return ir.GuardTest("condition "+c.Name, "true")
+	}
+	f.read(d.unit)
+	return d.guard
+}
+
+func (s *Stack) decision(c *ir.Condition, isBlind bool) *decision {
+	key := decisionKey{c.Name, isBlind}
+	if d := s.decisions[key]; d != nil {
+		return d
+	}
+	f := s.frame(s.address(), actual, validated)
+	if isBlind {
+		f = f.unused()
+	}
+	f.inCondition = true
+	d := &decision{unit: f.unit}
+	if s.decisions == nil {
+		s.decisions = map[decisionKey]*decision{}
+	}
+	s.decisions[key] = d
+	d.guard = f.definition(c)
+	d.done = true
+	return d
+}
+
+// definition evaluates the body of a named condition, which unlike an operand
+// cannot be another name.
+func (f frame) definition(c *ir.Condition) *ir.Guard {
+	call := f.callAt(c.Body)
+	if call != nil && isLogic(call.Key) {
+		return f.logic(call)
+	}
+	v := f.value(c.Body)
+	switch kind := v.Type().Kind; {
+	case v.Kind() == ir.BoolKind:
+		return constant(v.Bool())
+	case v.IsHole() && (kind == ir.BooleanType || kind == ir.AnyType):
+		return f.test(c.Body)
+	}
+	d := ir.Errorf(ruleCondition, c.Body.Place().Or(c.NameSpan), "condition %q must be true or false, but is %s", c.Name, describe(v))
+	if call == nil {
+		f.fail(validated, d.Helpf("write true, false, or one of the functions %s", list(f.stack.module.version.ConditionFunctions)))
+	} else {
+		f.fail(evaluated, d.Helpf("compare the value with equals, or make the parameter a boolean"))
+	}
+	return f.test(c.Body)
+}
+
+// checkConditions evaluates the conditions that nothing has used.
+func (s *Stack) checkConditions() {
+	for _, c := range s.module.Conditions {
+		s.frame(s.address(), actual, ignored).named(ir.String(c.Name), c.NameSpan)
+	}
+}
+
+// conditionCycle describes the loop at the end of the path. It starts at the
+// loop's earliest place, so that it is the same wherever it was entered.
+func conditionCycle(path []mention) ir.Diagnostic {
+	last := path[len(path)-1]
+	loop := path[1+max(0, slices.IndexFunc(path, func(m mention) bool { return m.name == last.name })):]
+	if len(loop) == 0 {
+		loop = path
+	}
+	first := slices.Index(loop, slices.MinFunc(loop, func(a, b mention) int { return a.span.Start - b.span.Start }))
+	loop = slices.Concat(loop[first:], loop[:first])
+	d := ir.Errorf(ruleCycle, loop[0].span, "condition %q is defined in terms of itself", loop[len(loop)-1].name)
+	for i, m := range loop[1:] {
+		d = d.Also(m.span, "%q uses %q", loop[i].name, m.name)
+	}
+	return d
+}
+
+func constant(holds bool) *ir.Guard {
+	var always *ir.Guard
+	if holds {
+		return always
+	}
+	return always.Not()
+}
+
+func truthValue(g *ir.Guard) ir.Value {
+	if g.Truth() == ir.Maybe {
+		return ir.Unknown(ir.BooleanType.Plain())
+	}
+	return ir.Bool(g.Truth() == ir.Yes)
+}
+
+// test returns the guard for an expression that cannot be decided. Equal text
+// is the same test, and a comparison with a literal excludes those of the same
+// subject with other literals.
+func (f frame) test(e *ir.Expr) *ir.Guard {
+	if call := f.callAt(e); call != nil && (call.Key == "equals" || call.Key == "Fn::Equals") && len(call.Value.Items) == 2 {
+		subject, literal := call.Value.Items[0], call.Value.Items[1]
+		if subject.Kind == ir.ScalarExpr {
+			subject, literal = literal, subject
+		}
+		if literal.Kind == ir.ScalarExpr {
+			return f.testFor(subject, literal.Scalar)
+		}
+	}
+	return f.testFor(e, ir.Bool(true))
+}
+
+// testFor knows that a parameter with few values has one of them: the last is
+// "none of the others".
+func (f frame) testFor(subject *ir.Expr, literal ir.Value) *ir.Guard {
+	text := subject.Data().PythonJSON()
+	choices := f.choicesOf(subject)
+	switch i := slices.IndexFunc(choices, func(v ir.Value) bool { return ir.Equal(v, literal) }); {
+	case i < 0:
+		return ir.GuardTest(text, literal.PythonJSON())
+	case i < len(choices)-1 || i == 0:
+		return ir.GuardTest(text, choices[i].PythonJSON())
+	}
+	var none *ir.Guard
+	for _, other := range choices[:len(choices)-1] {
+		none = none.And(ir.GuardTest(text, other.PythonJSON()).Not())
+	}
+	return none
+}
+
+func (f frame) choicesOf(subject *ir.Expr) []ir.Value {
+	call := f.callAt(subject)
+	if call == nil || call.Key != "get_param" && call.Key != "Ref" {
+		return nil
+	}
+	name, _ := call.Value.Text()
+	p := f.stack.module.parameters[name]
+	switch {
+	case p == nil:
+		return nil
+	case p.Type.Kind == ir.BooleanType:
+		return []ir.Value{ir.Bool(true), ir.Bool(false)}
+	}
+	for _, c := range p.Type.Constraints {
+		if c.Kind == ir.AllowedValues && p.Type.Kind != ir.ListType {
+			return c.Allowed
+		}
+	}
+	return nil
+}

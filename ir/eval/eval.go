@@ -1,0 +1,142 @@
+// Package eval is the one evaluator of templates. It binds parameters, decides
+// conditions, resolves types, expands nested stacks and computes values.
+//
+// It runs with one of three views of resources. [Instantiate] takes everything
+// about them as unknown and gives the whole graph. [Start] asks a [View], and
+// lets an engine resolve each node once those that it waits for exist. Both
+// first evaluate every resource with Heat's placeholders, as Heat does before it
+// makes anything: that pass finds the edges, and the faults that Heat meets only
+// because an attribute is still null.
+//
+// How bad a fault is depends on how far Heat takes the code that has it: see
+// the type reach.
+package eval
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+)
+
+// Options are the facts about a stack that are not in its program.
+type Options struct {
+	Catalog *catalog.Catalog // nil for the target's
+	Target  *catalog.Target  // nil for a stock Heat
+
+	// The root stack's pseudo-parameters. One that is "" is unknown.
+	StackName, StackID, ProjectID string
+
+	// RequireValues makes a root parameter without a value an error.
+	RequireValues bool
+}
+
+// A View answers for resources that exist, or that a preview expects.
+type View interface {
+	// Reference returns what get_resource gives for a node of a catalog type,
+	// and the ARN of a provider template or a group.
+	Reference(n *ir.Node) ir.Value
+	// Attribute returns an attribute of a node of a catalog type. The evaluator
+	// follows paths, and itself answers for nested stacks, Value and None.
+	Attribute(n *ir.Node, name string) ir.Value
+	// Nested is asked once, when a provider template or a group is expanded. The
+	// node's properties are set.
+	Nested(n *ir.Node) Nested
+}
+
+// Nested is what a View knows of a nested stack.
+type Nested struct {
+	Name, ID ir.Value // its OS::stack_name and OS::stack_id
+	Removed  []string // the members that earlier runs removed from a group
+	// Members maps the names of a group's present members to their references,
+	// by which a removal policy may name them.
+	Members map[string]ir.Value
+}
+
+// Instantiate expands a program as far as its values are known, and returns
+// every mistake that it meets on the way.
+func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
+	r, root := instantiate(program, options, hiddenByName(program))
+	// A value can reach a hidden parameter after messages have shown it.
+	if r.secrets.grew {
+		r, root = instantiate(program, options, r.secrets.bindings)
+	}
+	graph := &ir.Graph{Program: program, Root: root.record}
+	graph.SecretBindings, graph.Secrets = r.secrets.list(program)
+	return graph, r.drain()
+}
+
+func instantiate(program *ir.Program, options Options, secret map[*ir.Binding]bool) (*run, *Stack) {
+	r := newRun(program, options, nil, secret)
+	root := r.root()
+	root.complete()
+	r.checkUnreachedModules()
+	return r, root
+}
+
+// Start returns the root stack of a program, for an engine to resolve node by
+// node. The stacks of one Start must not be used concurrently.
+func Start(program *ir.Program, options Options, view View) (*Stack, []ir.Diagnostic) {
+	secret := hiddenByName(program)
+	if hasNestedHidden(program) {
+		trial, _ := instantiate(program, options, secret)
+		secret = trial.secrets.bindings
+	}
+	r := newRun(program, options, view, secret)
+	return r.root(), r.drain()
+}
+
+// Satisfies says whether a value of type t passes a constraint.
+func Satisfies(c ir.Constraint, t *ir.Type, v ir.Value) ir.Truth { return conform.Satisfies(c, t, v) }
+
+// A run is what all stacks of one instantiation share.
+type run struct {
+	program  *ir.Program
+	options  Options
+	view     View // nil at build
+	defaults map[string]*ir.Binding
+	modules  map[*ir.Module]*module
+	secrets  secrets
+	budget   budget
+	findings
+	lookalikes
+}
+
+func newRun(program *ir.Program, options Options, view View, secret map[*ir.Binding]bool) *run {
+	if options.Catalog == nil {
+		options.Catalog = catalog.For(options.Target)
+	}
+	return &run{
+		program: program, options: options, view: view,
+		defaults: byName(program.Environment.Defaults),
+		modules:  map[*ir.Module]*module{},
+		secrets:  secrets{bindings: secret, boundBy: map[*ir.Parameter][]*ir.Binding{}},
+	}
+}
+
+func (r *run) root() *Stack {
+	s := r.newStack(nil, r.program.Root, registry.New(r.options.Catalog, r.program.Environment.Registry))
+	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
+	s.bindRoot()
+	s.declare()
+	return s
+}
+
+func pseudo(value, name string) ir.Value {
+	if value == "" {
+		return ir.Unknown(ir.StringType.Plain(), ir.Source{Name: name})
+	}
+	return ir.String(value)
+}
+
+// building reports whether this is a check, where code that will not run is
+// looked at too.
+func (r *run) building() bool { return r.view == nil }
+
+func byName(bindings []*ir.Binding) map[string]*ir.Binding {
+	index := make(map[string]*ir.Binding, len(bindings))
+	for _, b := range bindings {
+		index[b.Name] = b
+	}
+	return index
+}

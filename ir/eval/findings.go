@@ -1,0 +1,85 @@
+package eval
+
+import "github.com/hotc-project/hotc/ir"
+
+// The rules that the evaluator raises, besides those of package conform.
+const (
+	ruleAttributePath        = "missing-path"
+	ruleCondition            = "invalid-condition"
+	ruleConditionalReference = "conditional-reference"
+	ruleCycle                = "cycle"
+	ruleDefinition           = "invalid-resource"
+	ruleFacade               = "facade"
+	ruleFunction             = "invalid-function"
+	ruleLimit                = "limit"
+	ruleMissingFile          = "missing-file"
+	ruleMissingParameter     = "missing-parameter"
+	ruleNotAFunction         = "not-a-function"
+	ruleTooEarly             = "evaluated-too-early"
+	ruleUnknownAttribute     = "unknown-attribute"
+	ruleUnknownCondition     = "unknown-condition"
+	ruleUnknownParameter     = "unknown-parameter"
+	ruleUnknownResource      = "unknown-resource"
+	ruleUnknownType          = "unknown-type"
+	ruleUnsupported          = "unsupported"
+	ruleYAQL                 = "yaql"
+)
+
+// findings collects the diagnostics of a run.
+type findings struct {
+	pending []ir.Diagnostic
+	owners  map[site]ir.Address
+}
+
+// A site is one mistake in the source, whichever instance met it.
+type site struct {
+	rule          string
+	severity      ir.Severity
+	span, related ir.Span
+}
+
+// add records d, unless another node or stack has met the same mistake: the
+// members of a group would each tell it with their own values.
+func (f *findings) add(d ir.Diagnostic, owner ir.Address) {
+	at := site{rule: d.Rule, severity: d.Severity, span: d.Span}
+	if len(d.Related) > 0 {
+		at.related = d.Related[len(d.Related)-1].Span
+	}
+	if first, met := f.owners[at]; met && first != owner && d.Span.IsValid() {
+		return
+	}
+	if f.owners == nil {
+		f.owners = map[site]ir.Address{}
+	}
+	f.owners[at] = owner
+	f.pending = append(f.pending, d)
+}
+
+// drain returns what was found since the last call. An engine needs to hear
+// from every node that fails, so the sites are forgotten too.
+func (f *findings) drain() []ir.Diagnostic {
+	found := ir.Merge(f.pending)
+	*f = findings{}
+	return withoutEchoes(found)
+}
+
+// withoutEchoes drops a warning where an error of the same rule has the same
+// place: the check of unused code words the same mistake with fewer values.
+func withoutEchoes(found []ir.Diagnostic) []ir.Diagnostic {
+	if len(found) < 2 {
+		return found
+	}
+	errors := map[site]bool{}
+	for _, d := range found {
+		if d.Severity == ir.Error {
+			errors[site{rule: d.Rule, span: d.Span}] = true
+		}
+	}
+	kept := found[:0]
+	for _, d := range found {
+		if d.Severity == ir.Error || !errors[site{rule: d.Rule, span: d.Span}] {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,116 @@
+package eval
+
+import "github.com/hotc-project/hotc/ir"
+
+// reach is how far Heat takes a piece of code, and likewise the step at which it
+// meets a fault. A fault is an error if Heat takes the code that far, and else a
+// warning.
+type reach uint8
+
+const (
+	ignored   reach = iota // the branch of an if that is not taken
+	parsed                 // a resource whose condition is false
+	linked                 // the properties of OS::Heat::None: only their references are followed
+	validated              // an output or a condition that nothing reads
+	evaluated
+)
+
+// mode says what an expression is evaluated with.
+type mode uint8
+
+const (
+	actual       mode = iota // the values at hand
+	placeholders             // the same parameters, before any resource of the stack exists
+	blind                    // no value at all, so that a fault holds whatever the values are
+)
+
+// A frame is the context of an expression. It is passed by value, so a change
+// holds for the subexpression alone.
+type frame struct {
+	stack       *Stack
+	unit        *unit
+	mode        mode
+	reach       reach
+	inCondition bool
+	prefer      ir.Truth  // in blind mode, the branch that an if gives; Maybe for neither
+	guard       *ir.Guard // when the expression is used, given the values
+	always      *ir.Guard // the same for any values of the parameters
+}
+
+// A unit is a resource, an output or a named condition under evaluation. Whether
+// Heat ever evaluates an output or a condition is known only when something
+// reads it, so a unit keeps what it needs to be judged then.
+type unit struct {
+	owner   ir.Address
+	quiet   bool            // keep faults without reporting them
+	faults  []ir.Diagnostic // as they would be if the unit were evaluated
+	reads   []*unit
+	edges   []ir.Edge
+	sawIf   bool
+	sawNode bool // it reads a resource, so its value depends on the mode
+	settled bool // its faults have been reported in full
+}
+
+func (s *Stack) frame(owner ir.Address, m mode, r reach) frame {
+	return frame{stack: s, unit: &unit{owner: owner}, mode: m, reach: r, prefer: ir.Maybe}
+}
+
+// certain reports whether the expression is used for sure, if Heat reaches it.
+func (f frame) certain() bool { return f.guard == nil && f.stack.record.Exists() == ir.Yes }
+
+// fail reports a fault that Heat meets at the given step, and returns poison.
+func (f frame) fail(step reach, d ir.Diagnostic) ir.Value {
+	if !f.certain() || f.reach == ignored {
+		d = d.AtMost(ir.Warning)
+	}
+	f.unit.faults = append(f.unit.faults, d)
+	if step > f.reach {
+		d = d.AtMost(ir.Warning)
+	}
+	if !f.unit.quiet {
+		f.stack.run.add(d, f.unit.owner)
+	}
+	return ir.Poison()
+}
+
+// warn reports something that Heat lets pass.
+func (f frame) warn(d ir.Diagnostic) {
+	if !f.unit.quiet && f.stack.run.building() {
+		f.stack.run.add(d.AtMost(ir.Warning), f.unit.owner)
+	}
+}
+
+// read notes that the expression needs another unit's value.
+func (f frame) read(other *unit) {
+	switch {
+	case !f.certain() || f.reach == ignored:
+	case f.reach == evaluated:
+		f.stack.run.settle(other)
+	default:
+		f.unit.reads = append(f.unit.reads, other)
+	}
+}
+
+// settle reports a unit's faults in full, now that Heat is sure to evaluate it.
+func (r *run) settle(u *unit) {
+	if u.settled {
+		return
+	}
+	u.settled = true
+	for _, d := range u.faults {
+		r.add(d, u.owner)
+	}
+	for _, other := range u.reads {
+		r.settle(other)
+	}
+}
+
+// unused returns the frame for code that is not used with these values.
+func (f frame) unused() frame {
+	f.mode, f.reach, f.unit = blind, ignored, &unit{owner: f.unit.owner}
+	return f
+}
+
+// checksUnused reports whether unused code is looked at here. That does not
+// depend on values, so once for each template is enough.
+func (f frame) checksUnused() bool { return f.stack.first && !f.unit.quiet && f.stack.run.building() }

@@ -1,0 +1,71 @@
+package eval
+
+import "github.com/hotc-project/hotc/ir"
+
+// getParam evaluates get_param.
+func (f frame) getParam(e, args *ir.Expr) ir.Value {
+	name, nameAt, path := f.value(args), args, []ir.Value(nil)
+	if items := name.Items(); len(items) > 0 {
+		name, path = items[0], items[1:]
+		nameAt, _ = descend(args, []string{"0"})
+	}
+	switch {
+	case name.IsHole():
+		return ir.Derived(ir.AnyType.Plain(), name).At(e.Span)
+	case name.Text() == "":
+		return f.fail(evaluated, ir.Errorf(ruleFunction, nameAt.Place().Or(e.Span),
+			"get_param takes a parameter's name, or a list of a name and a path, not %s", describe(name)))
+	}
+	v := f.parameter(name, nameAt.Span, e.Span)
+	if len(path) == 0 {
+		return v
+	}
+	return f.parameterPath(v, path, e)
+}
+
+// parameter reads a parameter or a pseudo-parameter.
+func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
+	s := f.stack
+	if p := s.module.parameters[name.Text()]; p != nil {
+		v := s.record.Parameters.Get(p.Name)
+		if f.mode == blind {
+			v = unknownParameter(p)
+		}
+		return v.Via(callAt, p).SecretIf(name.IsSecret())
+	}
+	pseudo := s.pseudoParameters()
+	if v, ok := pseudo.Lookup(name.Text()); ok {
+		if f.mode == blind {
+			v = ir.Unknown(v.Type())
+		}
+		return v.At(callAt)
+	}
+	if s.module.lost() {
+		return ir.Poison()
+	}
+	d := ir.Errorf(ruleUnknownParameter, nameAt, "there is no parameter %s", name)
+	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
+		return f.fail(evaluated, d.Helpf("%s is a resource: use get_resource", name))
+	}
+	candidates := append(names(s.module.parameters), pseudo.Keys()...)
+	if !s.module.version.IsHOT() {
+		d.Message = "there is no parameter or resource " + name.String()
+		candidates = append(candidates, names(s.nodes)...)
+	}
+	return f.fail(evaluated, suggest(d, name, candidates))
+}
+
+func (s *Stack) pseudoParameters() ir.Value {
+	if s.module.version.IsHOT() {
+		return ir.Map(
+			ir.Entry{Key: "OS::stack_name", Value: s.identity.Name},
+			ir.Entry{Key: "OS::stack_id", Value: s.identity.ID},
+			ir.Entry{Key: "OS::project_id", Value: pseudo(s.run.options.ProjectID, "OS::project_id")})
+	}
+	arn := ir.Concat(ir.String("arn:openstack:heat::"), pseudo(s.run.options.ProjectID, "OS::project_id"),
+		ir.String(":stacks/"), s.identity.Name, ir.String("/"), s.identity.ID)
+	return ir.Map(
+		ir.Entry{Key: "AWS::StackName", Value: s.identity.Name},
+		ir.Entry{Key: "AWS::StackId", Value: arn},
+		ir.Entry{Key: "AWS::Region", Value: ir.String("ap-southeast-1")}) // Heat has no other
+}

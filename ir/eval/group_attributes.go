@@ -1,0 +1,145 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// groupAttribute answers get_attr on a group, a chain or a deployment group.
+func (f frame) groupAttribute(n *node, q request) ir.Value {
+	if f.mode == blind || n.child == nil {
+		return n.unknown(q.name.Text())
+	}
+	switch groupKindOf(n.Type) {
+	case deploymentGroup:
+		return f.deploymentGroupAttribute(n, q)
+	case scalingGroup:
+		return f.scalingGroupAttribute(n, q)
+	default:
+		return f.resourceGroupAttribute(n, q)
+	}
+}
+
+func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
+	members, isChain := n.child, groupKindOf(n.Type) == chain
+	switch name := q.name.Text(); {
+	case name == "refs":
+		return f.attributePath(f.eachMember(members, ir.ListType, frame.reference), q.path, q.call)
+	case name == "refs_map" && !isChain: // Heat ignores a path here
+		return f.eachMember(members, ir.MapType, frame.reference)
+	case name == "removed_rsrc_list" && !isChain:
+		return members.removedList()
+	case name == "attributes":
+		return f.memberAttributes(members, ir.MapType, q)
+	case strings.HasPrefix(name, "resource."):
+		return f.oneMember(n, q, func(name string) *node { return members.nodes[name] })
+	}
+	q.step = evaluated
+	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.attribute(m, q) })
+}
+
+func (f frame) scalingGroupAttribute(n *node, q request) ir.Value {
+	members := n.child
+	switch name := q.name.Text(); {
+	case name == "current_size" && members.record.Symbolic && !members.isEmptyGroup():
+		return ir.Unknown(ir.IntegerType.Plain(), ir.Source{Node: n.Address, Name: name})
+	case name == "current_size":
+		return ir.Int(int64(len(members.Nodes())))
+	case name == "refs":
+		return f.eachMember(members, ir.ListType, frame.reference)
+	case name == "refs_map":
+		return f.eachMember(members, ir.MapType, frame.reference)
+	case name == "outputs":
+		return f.memberAttributes(members, ir.MapType, q)
+	case name == "outputs_list":
+		return f.memberAttributes(members, ir.ListType, q)
+	case strings.HasPrefix(name, "resource."):
+		return f.oneMember(n, q, func(position string) *node {
+			i, err := strconv.Atoi(position)
+			if i < 0 {
+				i += len(members.order)
+			}
+			if err != nil || i < 0 || i >= len(members.order) {
+				return nil
+			}
+			return members.order[i]
+		})
+	}
+	return f.fail(evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
+}
+
+func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
+	name := q.name
+	if slices.Contains([]string{"deploy_stdouts", "deploy_stderrs", "deploy_status_codes"}, name.Text()) {
+		name = ir.String(strings.TrimSuffix(name.Text(), "s")).Like(name)
+	}
+	byServer := f.eachMember(n.child, ir.MapType, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(name)) })
+	return f.attributePath(byServer, q.path, q.call)
+}
+
+// memberAttributes asks each member for the attribute that the path names.
+func (f frame) memberAttributes(members *Stack, shape ir.TypeKind, q request) ir.Value {
+	if len(q.path) == 0 {
+		d := ir.Errorf(ruleUnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
+		return f.fail(evaluated, d)
+	}
+	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(q.path...)) })
+}
+
+// oneMember answers resource.N. While the members are not known, any N may be one.
+func (f frame) oneMember(n *node, q request, find func(string) *node) ir.Value {
+	if !n.child.record.Symbolic {
+		return f.reachInside(n, q, find)
+	}
+	if n.child.isEmptyGroup() {
+		return f.reachInside(n, q, func(string) *node { return nil })
+	}
+	return f.reachInside(n, q, func(string) *node { return n.child.order[0] })
+}
+
+// eachMember gathers a value from every member, as a list or as a map by name.
+func (f frame) eachMember(members *Stack, shape ir.TypeKind, get func(frame, *node) ir.Value) ir.Value {
+	nodes := members.order
+	switch {
+	case members.isEmptyGroup():
+		if f.checksUnused() {
+			get(f.unused(), nodes[0])
+		}
+		nodes = nil
+	case members.record.Symbolic:
+		if nodes[0].Exists != ir.Yes {
+			f.reach = ignored
+		}
+		return ir.Derived(shape.Plain(), get(f, nodes[0]))
+	}
+	items, entries := make([]ir.Value, 0, len(nodes)), []ir.Entry(nil)
+	for _, m := range nodes {
+		if !f.stack.run.step(m.Resource.NameSpan) {
+			return ir.Poison()
+		}
+		v := get(f, m)
+		if shape == ir.MapType {
+			entries = append(entries, ir.Entry{Key: m.name(), Value: v})
+		} else {
+			items = append(items, v)
+		}
+	}
+	if shape == ir.MapType {
+		return ir.Map(entries...)
+	}
+	return ir.List(items...)
+}
+
+func (s *Stack) removedList() ir.Value {
+	if s.record.Symbolic && !s.isEmptyGroup() {
+		return ir.Unknown(ir.ListType.Plain(), ir.Source{Node: s.address(), Name: "removed_rsrc_list"})
+	}
+	items := make([]ir.Value, len(s.removed))
+	for i, name := range s.removed {
+		items[i] = ir.String(name)
+	}
+	return ir.List(items...)
+}

@@ -1,0 +1,211 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// groupKind tells apart the catalog types that expand to a stack of members.
+type groupKind uint8
+
+const (
+	notAGroup groupKind = iota
+	resourceGroup
+	chain
+	scalingGroup
+	deploymentGroup
+)
+
+func groupKindOf(typeName string) groupKind {
+	switch typeName {
+	case "OS::Heat::ResourceGroup":
+		return resourceGroup
+	case "OS::Heat::ResourceChain":
+		return chain
+	case "OS::Heat::AutoScalingGroup":
+		return scalingGroup
+	case "OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments",
+		"OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments":
+		return deploymentGroup
+	}
+	return notAGroup
+}
+
+func (n *node) isGroup() bool { return groupKindOf(n.Type) != notAGroup }
+
+// isEmptyGroup reports whether the stack is that of a group known to have no members.
+func (s *Stack) isEmptyGroup() bool { return s.record.Symbolic && s.order[0].Exists == ir.No }
+
+func (n *node) expandGroup(f frame) {
+	if !n.mayNest(f) {
+		return
+	}
+	members := n.stack.run.newStack(n, nil, n.stack.registry.Enter(n.name(), nil))
+	given := n.checked()
+	switch groupKindOf(n.Type) {
+	case resourceGroup:
+		members.declareGroup(n, given)
+	case scalingGroup:
+		members.declareScalingGroup(f, n)
+	case chain:
+		members.declareChain(n)
+	default:
+		members.declareDeployments(n, given)
+	}
+}
+
+func (s *Stack) declareGroup(group *node, given ir.Value) {
+	def := group.definitionAt("resource_def")
+	if def.properties.Kind() == ir.MapKind {
+		set := slices.DeleteFunc(slices.Clone(def.properties.Entries()), func(e ir.Entry) bool { return e.Value.IsNull() })
+		def.properties = ir.Map(set...).Like(def.properties)
+	}
+	count, indexVar := group.Properties.Get("count"), group.Properties.Get("index_var")
+	withIndex := func(index ir.Value) definition {
+		member := def
+		member.properties = replaceIndex(def.properties, indexVar, index)
+		return member
+	}
+	known := s.retire(group)
+	if !known && count.Int() > 0 {
+		count = ir.Unknown(ir.IntegerType.Plain())
+	}
+	s.declareCounted(group, count, given.Get("count"), withIndex)
+}
+
+// declareCounted makes members 0, 1, … or one that stands for any.
+func (s *Stack) declareCounted(group *node, count, written ir.Value, member func(index ir.Value) definition) {
+	if count.IsHole() || count.Int() <= 0 || group.Exists == ir.No {
+		exists := ir.No
+		if count.IsHole() {
+			exists = mayBeZero(written).Not()
+		}
+		s.addSymbolic(member(ir.Unknown(ir.StringType.Plain(), ir.Source{Name: "%index%"})), exists)
+		return
+	}
+	if !s.run.admit(count.Int(), count.Origin().Or(group.Resource.NameSpan)) {
+		group.child, group.Child = nil, nil
+		return
+	}
+	for i := 0; int64(len(s.order)) < count.Int(); i++ {
+		if name := strconv.Itoa(i); !s.isRemoved(name) {
+			s.addMember(name, member(ir.String(name)), ir.Yes)
+		}
+	}
+}
+
+// mayBeZero says whether an unknown count is declared to allow an empty group.
+// Without such a word, a group is taken to be there for its members.
+func mayBeZero(count ir.Value) ir.Truth {
+	t := count.Type()
+	refuses := func(c ir.Constraint) bool { return conform.Satisfies(c, t, ir.Int(0)) == ir.No }
+	if count.IsPoisoned() || len(t.Constraints) == 0 || slices.ContainsFunc(t.Constraints, refuses) {
+		return ir.No
+	}
+	return ir.Maybe
+}
+
+func (s *Stack) isRemoved(name string) bool {
+	_, found := slices.BinarySearch(s.removed, name)
+	return found
+}
+
+// retire works out the names that removal policies have taken out of use, and
+// reports whether they are all known. A new group retires every name that is
+// listed; one that exists, only its members, by name or by reference.
+func (s *Stack) retire(group *node) bool {
+	policies, before := group.Properties.Get("removal_policies"), s.identity
+	if group.Properties.Get("removal_policies_mode").Text() != "update" {
+		s.removed = slices.Clone(before.Removed)
+	}
+	for _, policy := range policies.Items() {
+		for _, listed := range policy.Get("resource_list").Items() {
+			if name, retired := before.retired(listed); retired {
+				s.removed = append(s.removed, name)
+			}
+		}
+	}
+	slices.Sort(s.removed)
+	s.removed = slices.Compact(s.removed)
+	return policies.IsKnown()
+}
+
+func (before Nested) retired(listed ir.Value) (string, bool) {
+	name := listed.PythonText()
+	if _, present := before.Members[name]; present || before.Members == nil || slices.Contains(before.Removed, name) {
+		return name, listed.IsKnown()
+	}
+	for member, reference := range before.Members {
+		if ir.Equal(reference, listed) {
+			return member, true
+		}
+	}
+	return "", false
+}
+
+func (s *Stack) declareScalingGroup(f frame, group *node) {
+	def := group.definitionAt("resource")
+	if body := group.Properties.Get("resource"); body.Kind() == ir.MapKind && def.typeName.IsNull() {
+		d := ir.Errorf(ruleDefinition, group.Place("resource"), "the group's resource has no type")
+		f.fail(evaluated, d)
+	}
+	size := "desired_capacity"
+	if group.Properties.Get(size).IsNull() {
+		size = "min_size"
+	}
+	s.declareCounted(group, group.Properties.Get(size), group.Given.Get(size), func(ir.Value) definition { return def })
+}
+
+func (s *Stack) declareChain(group *node) {
+	types := group.Properties.Get("resources")
+	def := definition{
+		typeName: ir.Unknown(ir.StringType.Plain()), properties: group.Properties.Get("resource_properties"),
+		written: group.Resource.Properties.Get("resource_properties"), at: group.keyPlace("resource_properties"),
+	}
+	if types.IsHole() {
+		s.addSymbolic(def, ir.Yes)
+		return
+	}
+	if !s.run.admit(int64(types.Len()), group.Resource.NameSpan) {
+		return
+	}
+	concurrent := group.Properties.Get("concurrent")
+	for i, typeName := range types.Items() {
+		def.typeName, def.typeAt = typeName, group.Place("resources", strconv.Itoa(i))
+		m := s.addMember(strconv.Itoa(i), def, ir.Yes)
+		if i > 0 && !concurrent.Bool() {
+			m.Edges = []ir.Edge{{To: s.order[i-1].Node, Reason: ir.DependsOn, Span: m.Resource.TypeSpan}}
+		}
+	}
+}
+
+func (s *Stack) declareDeployments(group *node, given ir.Value) {
+	typeName := "OS::Heat::SoftwareDeployment"
+	if strings.Contains(group.Type, "Structured") {
+		typeName = "OS::Heat::StructuredDeployment"
+	}
+	on := func(server ir.Value) definition {
+		shared := slices.DeleteFunc(slices.Clone(given.Entries()), func(e ir.Entry) bool {
+			return e.Key == "servers" || group.Schema.Field(e.Key) == nil
+		})
+		return definition{
+			typeName: ir.String(typeName), typeAt: group.Resource.TypeSpan,
+			properties: ir.Map(append(shared, ir.Entry{Key: "server", Value: server})...),
+			written:    group.Resource.Properties, at: group.Resource.NameSpan,
+		}
+	}
+	switch servers := group.Properties.Get("servers"); {
+	case servers.IsHole():
+		s.addSymbolic(on(ir.Derived(ir.StringType.Plain(), servers).Like(servers)), ir.Yes)
+	case servers.Len() == 0:
+		s.addSymbolic(on(ir.Unknown(ir.StringType.Plain())), ir.No)
+	case s.run.admit(int64(servers.Len()), group.Resource.NameSpan):
+		for _, server := range servers.Entries() {
+			s.addMember(server.Key, on(server.Value), ir.Yes)
+		}
+	}
+}

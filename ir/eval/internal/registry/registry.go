@@ -1,0 +1,189 @@
+// Package registry resolves type names as Heat's resource_registry does.
+//
+// The same name can mean different things in two places: entries under
+// "resources" apply by resource name, level by level, and a provider template
+// does not see the mapping that led to it. A [Scope] is the registry as one
+// stack sees it.
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A Scope is the registry as one stack sees it.
+type Scope struct {
+	catalog     *catalog.Catalog
+	user, stock *table
+	removed     []*ir.Mapping
+	resources   []*ir.ResourceEntry
+}
+
+// A Result is what a name resolves to. With neither Type nor File it leads
+// nowhere, and Chain shows how far it got.
+type Result struct {
+	Type  *catalog.ResourceType
+	File  string // a provider template's key in the program
+	Chain []*ir.Mapping
+	Loop  bool // Chain comes back to a name that it has passed
+}
+
+// Found reports whether the name leads to a type or a template.
+func (r Result) Found() bool { return r.Type != nil || r.File != "" }
+
+// Last returns the mapping that ends the chain, or nil.
+func (r Result) Last() *ir.Mapping {
+	if len(r.Chain) == 0 {
+		return nil
+	}
+	return r.Chain[len(r.Chain)-1]
+}
+
+// New returns the scope of a root stack.
+func New(types *catalog.Catalog, user ir.Registry) *Scope {
+	return &Scope{catalog: types, user: newTable(user.Mappings), stock: newTable(types.Aliases()), resources: user.Resources}
+}
+
+// IsTemplate reports whether Heat takes a type name for a file.
+func IsTemplate(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
+}
+
+// Resolve returns what a type name means for the named resource.
+func (s *Scope) Resolve(typeName, resource string) Result {
+	return s.follow(typeName, resource, nil, nil)
+}
+
+// Facade returns what the name would mean without the mapping to a provider
+// template. If that is anything, Heat holds the provider to its interface.
+func (s *Scope) Facade(typeName, resource string, provider *ir.Mapping) Result {
+	return s.follow(typeName, resource, nil, provider)
+}
+
+// maxChain ends a chain of wildcards that makes ever longer names.
+const maxChain = 64
+
+func (s *Scope) follow(name, resource string, chain []*ir.Mapping, ignored *ir.Mapping) Result {
+	deadEnd := Result{Chain: chain}
+	for _, m := range s.candidates(name, resource) {
+		result := Result{File: m.File, Chain: append(slices.Clip(chain), m)}
+		switch {
+		case m.File != "":
+		case len(chain) >= maxChain || !isWildcard(m) && slices.Contains(chain, m):
+			return Result{Chain: chain, Loop: true}
+		default:
+			result = s.follow(rewrite(m, name), resource, result.Chain, nil)
+		}
+		if result.Loop || result.Found() && (ignored == nil || result.Last() != ignored) {
+			return result
+		}
+		if !result.Found() && len(result.Chain) > len(deadEnd.Chain) {
+			deadEnd = result
+		}
+	}
+	deadEnd.Type = s.builtIn(name)
+	if deadEnd.Type != nil {
+		deadEnd.Chain = chain
+	}
+	return deadEnd
+}
+
+// candidates returns the user's mappings for a name, in Heat's order.
+func (s *Scope) candidates(name, resource string) []*ir.Mapping {
+	found := slices.DeleteFunc(s.user.matches(name), func(m *ir.Mapping) bool { return slices.Contains(s.removed, m) })
+	if entry := findEntry(s.resources, resource); entry != nil {
+		if i := slices.IndexFunc(entry.Mappings, func(m *ir.Mapping) bool { return m.Name == name }); i >= 0 {
+			found = slices.Insert(found, 0, entry.Mappings[i])
+		}
+	}
+	return found
+}
+
+// builtIn looks a name up in the stock registry, whose aliases lead straight to
+// the catalog whatever the user maps.
+func (s *Scope) builtIn(name string) *catalog.ResourceType {
+	for _, m := range s.stock.matches(name) {
+		if t := s.catalog.Type(rewrite(m, name)); t != nil {
+			return t
+		}
+	}
+	return s.catalog.Type(name)
+}
+
+// Names returns every name that has a meaning here, for suggestions.
+func (s *Scope) Names() []string {
+	names := slices.Clone(s.catalog.Names())
+	for name := range s.user.exact {
+		names = append(names, name)
+	}
+	return names
+}
+
+// Hides returns the mapping of a name that is switched off here because this
+// stack is, or lies inside, its provider template.
+func (s *Scope) Hides(name string) *ir.Mapping {
+	if m := s.user.exact[name]; slices.Contains(s.removed, m) {
+		return m
+	}
+	return nil
+}
+
+// Enter returns the scope inside the named resource. via is the mapping that
+// made it a provider template, or nil.
+func (s *Scope) Enter(resource string, via *ir.Mapping) *Scope {
+	if via == nil && len(s.resources) == 0 {
+		return s
+	}
+	inner := *s
+	if via != nil {
+		inner.removed = append(slices.Clip(s.removed), via)
+	}
+	inner.resources = nestedEntries(s.resources, resource)
+	return &inner
+}
+
+type table struct {
+	exact     map[string]*ir.Mapping
+	wildcards []*ir.Mapping
+}
+
+func newTable(mappings []*ir.Mapping) *table {
+	t := &table{exact: make(map[string]*ir.Mapping, len(mappings))}
+	for _, m := range mappings {
+		if isWildcard(m) {
+			t.wildcards = append(t.wildcards, m)
+		} else {
+			t.exact[m.Name] = m
+		}
+	}
+	return t
+}
+
+// matches returns the mappings for a name in the order of their keys, which
+// puts Lab::* before Lab::Web.
+func (t *table) matches(name string) []*ir.Mapping {
+	var found []*ir.Mapping
+	if m := t.exact[name]; m != nil {
+		found = append(found, m)
+	}
+	for _, m := range t.wildcards {
+		if name != m.Target && strings.HasPrefix(name, strings.TrimSuffix(m.Name, "*")) {
+			found = append(found, m)
+		}
+	}
+	slices.SortFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
+	return found
+}
+
+// isWildcard is false for a mapping to a template, where Heat takes * literally.
+func isWildcard(m *ir.Mapping) bool { return m.File == "" && strings.HasSuffix(m.Name, "*") }
+
+func rewrite(m *ir.Mapping, name string) string {
+	if prefix, open := strings.CutSuffix(m.Target, "*"); open && isWildcard(m) {
+		return prefix + name[len(m.Name)-1:]
+	}
+	return m.Target
+}

@@ -1,0 +1,129 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+	"github.com/hotc-project/hotc/ir/eval/internal/funcs"
+)
+
+// lookalikes remembers the maps that were meant as function calls. Heat takes a
+// function that is misspelt, newer than the template, or beside another key for
+// plain data, without a word.
+type lookalikes struct {
+	meant    map[lookalikeKey]string // the function that a key is a misspelling of, or ""
+	suspects map[ir.Span]ir.Diagnostic
+}
+
+type lookalikeKey struct {
+	version *catalog.Version
+	key     string
+}
+
+func (f frame) checkLookalike(e *ir.Expr) {
+	if len(e.Pairs) == 0 || !f.checksUnused() {
+		return
+	}
+	if d, found := f.lookalike(e); found {
+		r := f.stack.run
+		if r.suspects == nil {
+			r.suspects = map[ir.Span]ir.Diagnostic{}
+		}
+		d.Effect = "Heat takes it for plain data"
+		r.suspects[e.Span] = d
+		f.warn(d)
+	}
+}
+
+func (f frame) lookalike(e *ir.Expr) (ir.Diagnostic, bool) {
+	version := f.stack.module.version
+	if len(e.Pairs) > 1 {
+		for _, pair := range e.Pairs {
+			if _, is := version.Functions[pair.Key]; is && isDistinctive(pair.Key) {
+				d := ir.Errorf(ruleNotAFunction, pair.KeySpan, "%s is not called, since its map has other keys", pair.Key)
+				return d.Helpf("a function is a map with one key: check the brackets and the indentation"), true
+			}
+		}
+		return ir.Diagnostic{}, false
+	}
+	pair := &e.Pairs[0]
+	if since := introduced(pair.Key, version); since != nil && f.hasShapeOf(pair, since) {
+		d := ir.Errorf(ruleNotAFunction, pair.KeySpan, "%s is not a function in template version %s", pair.Key, version.Date)
+		d = d.Also(f.stack.module.Document.Get(version.Key).Place(), "the version is set here")
+		return d.Helpf("use heat_template_version %s or later", since.Date), true
+	}
+	meant := f.stack.run.misspelt(version, pair.Key)
+	d := ir.Errorf(ruleNotAFunction, pair.KeySpan, "there is no function %q", pair.Key)
+	return d.Suggest(pair.Key, []string{meant}), meant != "" && (isDistinctive(meant) || pair.Value.Get("for_each") != nil || pair.Value.Get("expression") != nil)
+}
+
+// isDistinctive reports whether a function's name is unlikely to be a key of ordinary data.
+func isDistinctive(function string) bool {
+	return strings.Contains(function, "_") || strings.HasPrefix(function, "Fn::")
+}
+
+// introduced returns the first later HOT version that has the function.
+func introduced(function string, current *catalog.Version) *catalog.Version {
+	for _, v := range catalog.Versions() {
+		if _, has := v.Functions[function]; has && current.IsHOT() && v.Date > current.Date {
+			return v
+		}
+	}
+	return nil
+}
+
+// hasShapeOf tells a call of a function with an everyday name from data.
+func (f frame) hasShapeOf(pair *ir.Pair, version *catalog.Version) bool {
+	switch fn, pure := funcs.Lookup(pair.Key, version.Functions[pair.Key]); {
+	case isDistinctive(pair.Key):
+		return true
+	case pure:
+		return pair.Value.Kind != ir.ScalarExpr && fn.Check(pair.Value, f.isComputed) == nil
+	}
+	return len(pair.Value.Items) == 3 || pair.Value.Get("expression") != nil
+}
+
+func (l *lookalikes) misspelt(version *catalog.Version, key string) string {
+	meant, known := l.meant[lookalikeKey{version, key}]
+	if known {
+		return meant
+	}
+	const closeEnough = 2
+	near := slices.DeleteFunc(names(version.Functions), func(function string) bool {
+		return max(len(function)-len(key), len(key)-len(function)) > closeEnough
+	})
+	meant, certain := ir.Nearest(key, near)
+	if !certain && !strings.HasPrefix(meant, strings.TrimSuffix(key, "s")) && !strings.HasPrefix(key, meant) {
+		meant = ""
+	}
+	if l.meant == nil {
+		l.meant = map[lookalikeKey]string{}
+	}
+	l.meant[lookalikeKey{version, key}] = meant
+	return meant
+}
+
+// lookalikeAt returns the real cause, where a property is refused because of a
+// map that was meant as a call.
+func (l *lookalikes) lookalikeAt(fault conform.Fault) (ir.Diagnostic, bool) {
+	if d, is := l.suspects[fault.Value.Origin()]; is && fault.Value.Kind() == ir.MapKind && !fault.AtKey {
+		d.Severity, d.Effect = fault.Severity, fault.Message
+		return d, true
+	}
+	return ir.Diagnostic{}, false
+}
+
+func rejectedFunction(call *ir.Pair, version string) ir.Diagnostic {
+	d := ir.Errorf(ruleFunction, call.KeySpan, "%s was removed from the language before template version %s", call.Key, version)
+	instead := map[string]string{
+		"Ref": "get_param or get_resource", "Fn::Join": "list_join", "Fn::Split": "str_split", "Fn::Replace": "str_replace",
+		"Fn::Select": "a path in get_param or get_attr", "Fn::ResourceFacade": "resource_facade", "Fn::Base64": "the text itself",
+	}[call.Key]
+	if instead != "" {
+		d = d.Helpf("use %s", instead)
+	}
+	return d
+}

@@ -1,0 +1,139 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A definition is what a group makes a member from.
+type definition struct {
+	typeName, properties, metadata ir.Value
+
+	written    *ir.Expr // the properties in the group's template, as far as they are written out
+	at, typeAt ir.Span
+}
+
+// definitionAt reads the member's definition from one of the group's properties.
+func (n *node) definitionAt(property string) definition {
+	body := n.Properties.Get(property)
+	if body.IsNull() {
+		body = ir.Poison() // reported as a missing property
+	}
+	return definition{
+		typeName: body.Get("type"), properties: body.Get("properties"), metadata: body.Get("metadata"),
+		written: n.Resource.Properties.Get(property, "properties"),
+		at:      n.keyPlace(property), typeAt: n.Place(property, "type"),
+	}
+}
+
+func (n *node) keyPlace(property string) ir.Span {
+	if pair := n.Resource.Properties.Pair(property); pair != nil {
+		return pair.KeySpan
+	}
+	return n.Resource.NameSpan
+}
+
+func (s *Stack) addSymbolic(def definition, exists ir.Truth) {
+	s.record.Symbolic = true
+	s.addMember("0", def, exists)
+}
+
+func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
+	resource := &ir.Resource{
+		Declaration: ir.Declaration{Name: name, NameSpan: def.at},
+		Type:        def.typeName.Text(), TypeSpan: def.typeAt.Or(def.at), Properties: def.written,
+	}
+	n := s.add(resource)
+	n.member, n.Exists = true, min(n.Exists, exists)
+	f := n.frame(actual)
+	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
+		f.fail(evaluated, ir.Errorf(ruleUnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
+	}
+	n.resolveType(resource.Type, s.run.linksAt(def.typeName.Origin()))
+	n.Given, n.Metadata = f.reparse(def.properties, def.at), f.reparse(def.metadata, def.at)
+	if n.Given.IsNull() {
+		n.Given = ir.Map()
+	}
+	return n
+}
+
+// linksAt returns the links of the template in which a value was written.
+func (r *run) linksAt(origin ir.Span) map[string]string {
+	if origin.IsValid() {
+		if m := r.program.Modules[origin.File.Name()]; m != nil {
+			return m.Links
+		}
+	}
+	return nil
+}
+
+// reparse runs data that looks like a function call. Heat writes the members
+// into a template of their own and parses that like any other.
+func (f frame) reparse(v ir.Value, at ir.Span) ir.Value {
+	if !f.hasCall(v) {
+		return v
+	}
+	return f.value(asExpr(v, at))
+}
+
+func (f frame) hasCall(v ir.Value) bool {
+	if entries := v.Entries(); len(entries) == 1 {
+		version := f.stack.module.version
+		if _, is := version.Functions[entries[0].Key]; is || slices.Contains(version.RejectedFunctions, entries[0].Key) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(v.Items(), f.hasCall) ||
+		slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return f.hasCall(e.Value) })
+}
+
+func asExpr(v ir.Value, at ir.Span) *ir.Expr {
+	e := &ir.Expr{Span: v.Origin().Or(at)}
+	switch v.Kind() {
+	case ir.ListKind:
+		e.Kind = ir.ListExpr
+		for _, item := range v.Items() {
+			e.Items = append(e.Items, asExpr(item, e.Span))
+		}
+	case ir.MapKind:
+		e.Kind = ir.MapExpr
+		for _, entry := range v.Entries() {
+			e.Pairs = append(e.Pairs, ir.Pair{Key: entry.Key, KeySpan: e.Span, Value: asExpr(entry.Value, e.Span)})
+		}
+	default:
+		e.Scalar = v
+	}
+	return e
+}
+
+// replaceIndex puts a member's index in every string, though not in keys.
+func replaceIndex(v, variable, index ir.Value) ir.Value {
+	switch {
+	case v.Kind() == ir.ListKind || v.Kind() == ir.MapKind:
+		return v.MapChildren(func(child ir.Value) ir.Value { return replaceIndex(child, variable, index) })
+	case variable.IsHole() && v.Kind() == ir.StringKind:
+		return ir.Derived(v.Type(), v, variable).Like(v)
+	}
+	has := func(part ir.Value) bool {
+		return variable.Text() != "" && strings.Contains(part.Text(), variable.Text())
+	}
+	if v.Kind() == ir.StringKind && !has(v) || !slices.ContainsFunc(v.Parts(), has) {
+		return v
+	}
+	var parts []ir.Value
+	for _, part := range v.Parts() {
+		if !has(part) {
+			parts = append(parts, part)
+			continue
+		}
+		for i, text := range strings.Split(part.Text(), variable.Text()) {
+			if i > 0 {
+				parts = append(parts, index)
+			}
+			parts = append(parts, ir.String(text).Like(part))
+		}
+	}
+	return ir.Concat(parts...).Like(v)
+}

@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// propertyFault places a fault in a node's properties. A value that breaks a
+// constraint is shown where it was set, with its way down; any other fault
+// belongs to the property itself.
+func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnostic {
+	if d, is := n.stack.run.lookalikeAt(fault); is {
+		return d
+	}
+	d := diagnostic(fault, n.faultPlace(fault, written))
+	if origin := fault.Value.Origin(); fault.Constraint != nil && !fault.AtKey {
+		d = withTrail(d, fault.Value)
+	} else if !fault.AtKey && !d.Span.Contains(origin) && !origin.Contains(d.Span) {
+		d = d.Also(origin, "the value comes from here")
+	}
+	if n.Provider != nil {
+		d = n.withMappings(d)
+	}
+	switch {
+	case fault.Constraint != nil:
+		d = d.Also(fault.Constraint.Span, "required here")
+	case fault.Field != nil:
+		d = d.Also(fault.Field.Span, "declared here")
+	case fault.AtKey && n.Provider != nil && len(fault.Path) == 1:
+		d.Label = path.Base(n.Provider.File.Name()) + " has no such parameter"
+	}
+	if fault.AtKey {
+		d = d.Suggest(fault.Path[len(fault.Path)-1], fault.Candidates)
+	}
+	return d
+}
+
+func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
+	if fault.AtKey {
+		last := len(fault.Path) - 1
+		if parent, _ := descend(written, fault.Path[:last]); parent.Pair(fault.Path[last]) != nil {
+			return parent.Pair(fault.Path[last]).KeySpan
+		}
+	}
+	at, whole := descend(written, fault.Path)
+	switch origin := fault.Value.Origin(); {
+	case whole && len(fault.Path) > 0:
+		return at.Span
+	case fault.Rule != "missing-property" && at.Place().Contains(origin): // inside an if or a repeat
+		return origin.Or(n.Resource.NameSpan)
+	case at == written:
+		return n.Resource.NameSpan
+	}
+	return at.Place().Or(n.Resource.NameSpan)
+}
+
+func (r *run) parameterFaults(p *ir.Parameter, faults []conform.Fault) []ir.Diagnostic {
+	var found []ir.Diagnostic
+	for _, fault := range faults {
+		d := withTrail(diagnostic(fault, fault.Value.Origin().Or(p.NameSpan)), fault.Value)
+		if fault.Constraint != nil {
+			d = d.Also(fault.Constraint.Span, "required here")
+		} else if !p.Body.Place().Contains(d.Span) && d.Span != p.NameSpan {
+			d = d.Also(p.NameSpan, "declared here")
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+func (r *run) declarationFaults(p *ir.Parameter, faults []conform.Fault) []ir.Diagnostic {
+	var found []ir.Diagnostic
+	for _, fault := range faults {
+		at := p.NameSpan
+		if fault.Constraint != nil {
+			at = fault.Constraint.Span.Or(at)
+		}
+		found = append(found, diagnostic(fault, at))
+	}
+	return found
+}
+
+func diagnostic(fault conform.Fault, at ir.Span) ir.Diagnostic {
+	return ir.Diagnostic{Rule: fault.Rule, Severity: fault.Severity, Span: at, Message: fault.Message, Help: fault.Help}
+}
+
+// withTrail moves d to where the value was set, and lists the places it passed.
+func withTrail(d ir.Diagnostic, v ir.Value) ir.Diagnostic {
+	var places []ir.Span
+	for step := v.Trail(); step != nil; step = step.Previous {
+		if step.Span.IsValid() {
+			places = append(places, step.Span)
+		}
+	}
+	if len(places) < 2 {
+		return d
+	}
+	slices.Reverse(places)
+	if !d.Span.Contains(places[len(places)-1]) && !slices.Contains(places, d.Span) {
+		places = append(places, d.Span)
+	}
+	d.Span, d.Label = places[0], "the value is set here"
+	for _, place := range places[1:] {
+		d = d.Also(place, "passed on here")
+	}
+	return d
+}
+
+// suggest adds "did you mean", unless that would give a secret away.
+func suggest(d ir.Diagnostic, name ir.Value, candidates []string) ir.Diagnostic {
+	if name.IsSecret() {
+		return d
+	}
+	return d.Suggest(name.Text(), candidates)
+}
+
+// describe names a value's kind, and shows it where that helps.
+func describe(v ir.Value) string {
+	switch kind := v.Type().Kind.String(); {
+	case v.IsNull():
+		return "null"
+	case v.IsHole() || v.IsSecret() || v.Len() > 0:
+		if kind[0] == 'i' || kind[0] == 'a' {
+			return "an " + kind
+		}
+		return "a " + kind
+	default:
+		return "the " + kind + " " + v.String()
+	}
+}
+
+// list writes names in order as "a, b and c", and cuts a long list short.
+func list(names []string) string {
+	const most = 12
+	names = slices.Sorted(slices.Values(names))
+	if len(names) > most {
+		names = append(names[:most], "more")
+	}
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}

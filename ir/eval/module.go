@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// memberVersion is that of the template that Heat writes for a group's members.
+const memberVersion = "2015-04-30"
+
+// A module is an ir.Module with what a run works out once for all its uses.
+type module struct {
+	*ir.Module
+	version    *catalog.Version
+	parameters map[string]*ir.Parameter
+	conditions map[string]*ir.Condition
+	outputs    map[string]*ir.Output
+
+	schema   *ir.Type                   // the parameters as properties
+	defaults map[*ir.Parameter]argument // converted
+	reached  bool                       // some stack was made of it
+}
+
+// module returns the run's record of m. The nil module is that of a group.
+func (r *run) module(m *ir.Module) *module {
+	if known := r.modules[m]; known != nil {
+		return known
+	}
+	info := &module{Module: m, defaults: map[*ir.Parameter]argument{}}
+	if m == nil {
+		info.Module = &ir.Module{}
+	}
+	if info.version = catalog.VersionOf(info.Version); info.version == nil {
+		info.version = catalog.VersionOf(memberVersion)
+	}
+	info.parameters = index(info.Parameters, func(p *ir.Parameter) string { return p.Name })
+	info.conditions = index(info.Conditions, func(c *ir.Condition) string { return c.Name })
+	info.outputs = index(info.Outputs, func(o *ir.Output) string { return o.Name })
+	r.modules[m] = info
+	return info
+}
+
+// lost reports whether a name that is not declared may have been lost to a
+// mistake that has been reported.
+func (m *module) lost() bool { return m.Broken || m.Partial }
+
+// providerSchema returns a provider template's parameters as properties. One
+// that parameter_defaults sets is not required.
+func (r *run) providerSchema(m *module) *ir.Type {
+	if m.schema != nil || m.lost() {
+		return m.schema
+	}
+	schema := *conform.ProviderSchema(m.Module)
+	schema.Fields = slices.Clone(schema.Fields)
+	for i, field := range schema.Fields {
+		if field.Required && (r.defaultFor(field.Name) != nil || r.program.Environment.Partial) {
+			optional := *field
+			optional.Required = false
+			schema.Fields[i] = &optional
+		}
+	}
+	m.schema = &schema
+	return m.schema
+}
+
+// defaultFor returns what parameter_defaults has for a name. Null is not given.
+func (r *run) defaultFor(name string) *ir.Binding {
+	if b := r.defaults[name]; b != nil && !b.Value.IsNull() {
+		return b
+	}
+	return nil
+}
+
+// checkUnreachedModules reports the faults of templates that are loaded but
+// that nothing uses, which Heat never meets.
+func (r *run) checkUnreachedModules() {
+	for _, m := range r.program.Modules {
+		if info := r.modules[m]; info == nil || !info.reached {
+			for _, d := range m.Faults {
+				r.add(d.AtMost(ir.Warning), "")
+			}
+		}
+	}
+}
+
+func index[T any](list []T, key func(T) string) map[string]T {
+	m := make(map[string]T, len(list))
+	for _, item := range list {
+		m[key(item)] = item
+	}
+	return m
+}
+
+func names[T any](m map[string]T) []string { return slices.Collect(maps.Keys(m)) }

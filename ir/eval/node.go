@@ -1,0 +1,185 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A node is an ir.Node under evaluation. It is declared (decide, resolveType),
+// then linked, then resolved.
+type node struct {
+	*ir.Node
+	stack  *Stack
+	kind   *catalog.ResourceType // nil for a provider template, and when opaque
+	child  *Stack
+	always *ir.Guard // when it exists, for any values of the parameters
+	early  early
+	member bool // of a group: its properties are given, not written
+
+	sorted, resolved bool
+}
+
+// early is the outcome of the placeholder pass.
+type early struct {
+	properties ir.Value
+	faults     []ir.Diagnostic
+	final      bool // no resource is read and nothing is left to check, so the value stands
+}
+
+func (n *node) name() string { return n.Resource.Name }
+
+// opaque reports whether nothing is known of the node's type.
+func (n *node) opaque() bool { return n.kind == nil && (n.Provider == nil || n.Provider.Broken) }
+
+// face returns the type that Heat's implicit dependencies take the node for.
+func (n *node) face() string {
+	if n.Provider != nil && len(n.Mappings) > 0 {
+		return n.Mappings[len(n.Mappings)-1].Name
+	}
+	return n.Type
+}
+
+// decide evaluates the node's condition.
+func (n *node) decide() {
+	if n.Resource.Condition != nil {
+		n.Guard, n.always = n.stack.frame(n.Address, actual, evaluated).decide(n.Resource.Condition)
+		n.Exists = min(n.Exists, n.Guard.Truth())
+	}
+}
+
+// frame returns the context for the node's own expressions.
+func (n *node) frame(m mode) frame {
+	f := n.stack.frame(n.Address, m, evaluated)
+	f.always = n.always
+	switch {
+	case n.Guard.Truth() == ir.No:
+		f.mode, f.reach = blind, parsed
+	case n.member && n.Exists != ir.Yes:
+		f.reach = ignored
+	case n.kind != nil && n.kind.Placeholder || n.Resource.ExternalID != nil:
+		f.guard, f.reach = n.Guard, linked
+	default:
+		f.guard = n.Guard
+	}
+	return f
+}
+
+// link evaluates the node with placeholders, which gives its edges.
+func (n *node) link() {
+	f := n.frame(placeholders)
+	if n.Resource.DependsOn != nil {
+		n.linkDependsOn(n.frame(placeholders))
+	}
+	if n.Guard.Truth() == ir.No {
+		return
+	}
+	f.unit.quiet = true
+	n.early.properties = f.value(n.Resource.Properties)
+	f.value(n.Resource.Metadata)
+	n.early.faults = f.unit.faults
+	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
+	if n.Resource.ExternalID == nil {
+		n.Edges = append(n.Edges, f.unit.edges...)
+	}
+}
+
+func (n *node) linkDependsOn(f frame) {
+	s := n.stack
+	if n.Resource.ExternalID != nil && len(n.Resource.DependsOn) > 0 {
+		d := ir.Errorf(ruleDefinition, n.Resource.DependsOn[0].Span, "a resource with an external_id cannot have depends_on")
+		f.fail(linked, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
+		return
+	}
+	for _, e := range n.Resource.DependsOn {
+		name, _ := e.Text()
+		switch to := s.nodes[name]; {
+		case to == nil && !s.module.lost():
+			f.fail(linked, s.unknownResource(e.Scalar, e.Span))
+		case to != nil && to.Guard.Truth() != ir.No && n.Guard.Truth() != ir.No:
+			n.Edges = append(n.Edges, ir.Edge{To: to.Node, Reason: ir.DependsOn, Span: e.Span})
+		}
+	}
+}
+
+// resolve computes the node's values, checks them and expands what is nested.
+func (n *node) resolve() {
+	if n.resolved || n.stack.run.budget.spent {
+		return
+	}
+	if n.Exists == ir.No && !n.member && !n.stack.first { // nothing in it depends on this stack's values
+		n.resolved = true
+		return
+	}
+	f := n.frame(actual)
+	if !n.member {
+		n.evaluate(f)
+	}
+	n.conform(f)
+	n.resolved = true
+	if n.Resource.ExternalID != nil {
+		return
+	}
+	switch {
+	case n.Provider != nil:
+		n.expandProvider(f)
+	case n.isGroup():
+		n.expandGroup(f)
+	}
+}
+
+func (n *node) evaluate(f frame) {
+	r := n.Resource
+	for _, d := range r.Faults {
+		f.fail(linked, d)
+	}
+	if n.Given = n.early.properties; !n.early.final {
+		n.Given = f.value(r.Properties)
+	}
+	if n.Given.IsNull() {
+		n.Given = ir.Map()
+	}
+	n.Metadata = f.value(r.Metadata)
+	n.reportEarlyFaults(f)
+	n.UpdatePolicy = f.value(r.UpdatePolicy)
+	n.evaluateDeletionPolicy(f)
+	if r.ExternalID != nil {
+		f.reach = max(f.reach, evaluated)
+		n.ExternalID, n.DeletionPolicy = f.value(r.ExternalID), "Retain"
+	}
+	n.early = early{}
+}
+
+// reportEarlyFaults reports what fails only because resources do not exist yet.
+func (n *node) reportEarlyFaults(f frame) {
+	if f.reach != evaluated || len(f.unit.faults) > 0 || n.Given.IsPoisoned() {
+		return
+	}
+	for _, d := range n.early.faults {
+		d.Rule, d.Related = ruleTooEarly, nil
+		d.Message = "before any resource exists: " + d.Message
+		d.Effect = "Heat evaluates this while get_attr is still null, and refuses the stack"
+		f.fail(evaluated, d.Helpf("make it work on null, for instance with coalesce in YAQL, or move it to a nested template"))
+	}
+}
+
+func (n *node) evaluateDeletionPolicy(f frame) {
+	e := n.Resource.DeletionPolicy
+	v := f.value(e)
+	if v.IsNull() || v.IsHole() {
+		return
+	}
+	allowed := n.stack.module.version.DeletionPolicies
+	if !slices.Contains(allowed, v.Text()) {
+		d := ir.Errorf(ruleDefinition, e.Span, "%s is not a deletion policy of this template version", v)
+		f.fail(parsed, suggest(d.Helpf("use %s", list(allowed)), v, allowed))
+		return
+	}
+	n.DeletionPolicy = strings.ToUpper(v.Text()[:1]) + v.Text()[1:]
+	if n.DeletionPolicy == "Snapshot" && !n.opaque() && (n.kind == nil || !n.kind.SnapshotPolicy) {
+		d := ir.Errorf(ruleDefinition, e.Span, "%s cannot be deleted with a snapshot", n.Resource.Type)
+		f.fail(validated, d.Helpf("use Delete or Retain"))
+	}
+}

@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// An argument is a parameter's converted value, with what was wrong with it.
+type argument struct {
+	value  ir.Value
+	faults []ir.Diagnostic
+	ifUsed []ir.Diagnostic // of a default: custom constraints apply only when it is used
+}
+
+// bindRoot gives the root stack its parameters from the environment.
+func (s *Stack) bindRoot() {
+	r := s.run
+	given := byName(r.program.Environment.Parameters)
+	s.checkGivenNames()
+	s.bind(func(p *ir.Parameter) (ir.Value, bool) {
+		b := given[p.Name]
+		if b == nil || b.Value.IsNull() {
+			return ir.Null(), false
+		}
+		return r.bound(b, p), true
+	})
+}
+
+// bind sets every parameter: to what is given, else to its default.
+func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
+	f := s.frame(s.address(), actual, evaluated)
+	entries := make([]ir.Entry, len(s.module.Parameters))
+	for i, p := range s.module.Parameters {
+		// Heat checks the default even when it is not used.
+		arg, hasDefault := s.run.defaultOf(s.module, p)
+		if v, ok := given(p); ok {
+			f.failAll(arg.faults)
+			arg = s.run.convert(p, v)
+		} else if !hasDefault {
+			arg.value = s.unset(p)
+		}
+		f.failAll(arg.faults)
+		f.failAll(arg.ifUsed)
+		s.checkAtHand(p, arg.value)
+		entries[i] = ir.Entry{Key: p.Name, Value: arg.value}
+	}
+	s.record.Parameters = ir.Map(entries...)
+}
+
+func (f frame) failAll(faults []ir.Diagnostic) {
+	for _, d := range faults {
+		f.fail(evaluated, d)
+	}
+}
+
+// unset returns the value of a parameter that has none. In a nested stack the
+// missing property has been reported.
+func (s *Stack) unset(p *ir.Parameter) ir.Value {
+	if s.record.Parent != nil && s.record.Exists() != ir.No && !s.run.program.Environment.Partial {
+		return ir.Poison()
+	}
+	return unknownParameter(p)
+}
+
+func unknownParameter(p *ir.Parameter) ir.Value {
+	return ir.Unknown(p.Type, ir.Source{Name: p.Name}).At(p.NameSpan).SecretIf(p.Hidden)
+}
+
+// checkAtHand demands a value for a root parameter, and for a secret that a plan
+// left out of parameter_defaults.
+func (s *Stack) checkAtHand(p *ir.Parameter, v ir.Value) {
+	if !s.run.options.RequireValues || v.Kind() != ir.UnknownKind || v.Origin() != p.NameSpan || s.record.Exists() == ir.No {
+		return
+	}
+	d := ir.Errorf(ruleMissingParameter, p.NameSpan, "parameter %q has no value", p.Name)
+	s.run.add(d.Helpf("give it with -P %s=VALUE, or in an environment file", p.Name), "")
+}
+
+// defaultOf returns a parameter's default, which parameter_defaults replaces.
+// It is worked out once for all stacks of the module.
+func (r *run) defaultOf(m *module, p *ir.Parameter) (argument, bool) {
+	b := r.defaultFor(p.Name)
+	arg, done := m.defaults[p]
+	if !done {
+		arg = r.convertDefault(p, b)
+		m.defaults[p] = arg
+	}
+	return arg, b != nil || p.Default != nil
+}
+
+func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding) argument {
+	if faults := conform.Declaration(p.Type, r.options.Catalog.CustomConstraints()); len(faults) > 0 {
+		return argument{value: ir.Poison(), faults: r.declarationFaults(p, faults)}
+	}
+	var own []ir.Diagnostic
+	v := p.Default.Data().SecretIf(p.Hidden)
+	if p.Default != nil {
+		own = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
+	}
+	if replacement != nil {
+		for _, d := range own {
+			r.add(d.AtMost(ir.Warning), "")
+		}
+		v = r.bound(replacement, p)
+		own = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
+	}
+	if len(own) > 0 {
+		return argument{value: ir.Poison(), faults: own}
+	}
+	if v.IsNull() {
+		return argument{}
+	}
+	converted, faults := conform.Parameter(p.Name, p.Type, v)
+	return argument{value: converted, ifUsed: r.parameterFaults(p, faults)}
+}
+
+// bound returns the value that a binding gives a parameter.
+func (r *run) bound(b *ir.Binding, p *ir.Parameter) ir.Value {
+	r.secrets.note(b, p)
+	if b.Value.Kind() == ir.UnknownKind {
+		return unknownParameter(p).SecretIf(r.secrets.bindings[b])
+	}
+	return b.Value.SecretIf(p.Hidden || r.secrets.bindings[b])
+}
+
+func (r *run) convert(p *ir.Parameter, v ir.Value) argument {
+	if p.Hidden {
+		r.secrets.trace(v)
+		v = v.Secret()
+	}
+	converted, faults := conform.Parameter(p.Name, p.Type, v)
+	return argument{value: converted, faults: r.parameterFaults(p, faults)}
+}
+
+// checkGivenNames reports values for parameters that the root template lacks.
+// Heat refuses them only in the first place that gives any parameter, and
+// silently drops the later ones (merge_parameters in Heat 19).
+func (s *Stack) checkGivenNames() {
+	if s.module.lost() {
+		return
+	}
+	env := s.run.program.Environment
+	source := func(b *ir.Binding) int { return slices.Index(env.Files, b.NameSpan.File) } // -1 for a flag
+	var all []*ir.Binding
+	first := len(env.Files)
+	for _, b := range env.Parameters {
+		all = append(append(all, b.Overridden...), b)
+	}
+	for _, b := range all {
+		first = min(first, source(b))
+	}
+	for _, b := range all {
+		if s.module.parameters[b.Name] != nil {
+			continue
+		}
+		at := b.NameSpan.Or(ir.Span{File: s.module.File})
+		d := ir.Errorf(ruleUnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
+		if source(b) > first {
+			d = d.AtMost(ir.Warning)
+			d.Effect = "Heat drops the value without a word"
+		}
+		s.run.add(d.Suggest(b.Name, names(s.module.parameters)), "")
+	}
+}

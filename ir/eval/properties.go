@@ -1,0 +1,106 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// conform checks the node's properties against its schema and converts them.
+func (n *node) conform(f frame) {
+	n.Properties = n.Given
+	var translations []catalog.Translation
+	switch {
+	case n.opaque() || n.kind != nil && n.kind.Placeholder:
+		return
+	case n.Provider != nil:
+		n.Schema = n.stack.run.providerSchema(n.stack.run.module(n.Provider))
+	default:
+		n.Schema, translations = n.kind.Properties, n.kind.Translations
+	}
+	if n.Type == "OS::Heat::Value" {
+		n.Schema = valueSchema(n.Schema, n.Given.Get("type").Text())
+	}
+	if n.Schema == nil || n.Resource.ExternalID != nil {
+		return
+	}
+	if n.Provider != nil {
+		n.hideArguments()
+	}
+	n.Properties = n.check(f, n.Schema, translations, n.Given, n.Resource.Properties)
+	if f.unit.sawIf && f.checksUnused() {
+		n.checkBranches(f, translations)
+	}
+	if !n.UpdatePolicy.IsNull() {
+		schema := &ir.Type{Kind: ir.MapType, Fields: []*ir.Field{}}
+		if n.kind != nil && n.kind.UpdatePolicy != nil {
+			schema = n.kind.UpdatePolicy
+		}
+		n.UpdatePolicy = n.check(f, schema, nil, n.UpdatePolicy, n.Resource.UpdatePolicy)
+	}
+}
+
+func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translation, given ir.Value, written *ir.Expr) ir.Value {
+	converted, faults := conform.Properties(schema, translations, given)
+	for _, fault := range faults {
+		// A group of none is often given empty values for what it does not need.
+		if n.member && n.Exists == ir.No && fault.Constraint != nil {
+			continue
+		}
+		f.fail(evaluated, n.propertyFault(fault, written))
+	}
+	return converted
+}
+
+// checkBranches checks what each side of an if would give the properties.
+func (n *node) checkBranches(f frame, translations []catalog.Translation) {
+	for _, side := range []ir.Truth{ir.Yes, ir.No} {
+		trial := f.unused()
+		trial.prefer, trial.unit.quiet = side, true
+		_, faults := conform.Properties(n.Schema, translations, trial.value(n.Resource.Properties))
+		for _, fault := range faults {
+			// Taking one side of every if may join values that never meet.
+			if fault.Rule != "property-conflict" && fault.Rule != "missing-property" {
+				f.warn(n.propertyFault(fault, n.Resource.Properties))
+			}
+		}
+	}
+}
+
+// valueSchema gives OS::Heat::Value's value the type that the resource names.
+func valueSchema(schema *ir.Type, typeName string) *ir.Type {
+	kind, named := map[string]ir.TypeKind{
+		"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
+		"comma_delimited_list": ir.ListType, "json": ir.MapType,
+	}[typeName]
+	if !named {
+		return schema
+	}
+	typed := *schema
+	typed.Fields = slices.Clone(schema.Fields)
+	for i, field := range typed.Fields {
+		if field.Name == "value" {
+			value := *field
+			value.Type = kind.Plain()
+			typed.Fields[i] = &value
+		}
+	}
+	return &typed
+}
+
+// checked returns the given properties, with poison for those found faulty, so
+// that the nested stack does not report them again.
+func (n *node) checked() ir.Value {
+	given := n.Given
+	if !n.Properties.IsPoisoned() || n.Schema == nil {
+		return given
+	}
+	for _, e := range n.Given.Entries() {
+		if n.Properties.Get(e.Key).IsPoisoned() || n.Schema.Field(e.Key) == nil {
+			given = given.With(e.Key, ir.Poison())
+		}
+	}
+	return given
+}

@@ -1,0 +1,97 @@
+package eval
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+)
+
+// expandProvider makes the stack of a provider template.
+func (n *node) expandProvider(f frame) {
+	r := n.stack.run
+	switch {
+	case n.Provider.Broken:
+		f.failAll(n.Provider.Faults)
+		return
+	case n.Exists == ir.No && r.module(n.Provider).reached:
+		return // with no values, there is nothing more to find in it
+	case n.Exists == ir.Maybe && n.isInside(n.Provider):
+		return // a recursion that an unknown ends
+	case !n.mayNest(f):
+		return
+	}
+	var via *ir.Mapping
+	if len(n.Mappings) > 0 {
+		via = n.Mappings[len(n.Mappings)-1]
+	}
+	arguments, faults := conform.ProviderArguments(n.Provider, n.checked())
+	for _, fault := range faults {
+		f.fail(evaluated, n.propertyFault(fault, n.Resource.Properties))
+	}
+	child := r.newStack(n, n.Provider, n.stack.registry.Enter(n.name(), via))
+	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
+		v, given := arguments.Lookup(p.Name)
+		if n.Exists == ir.No || arguments.IsHole() {
+			return unknownParameter(p).At(n.Resource.NameSpan), true
+		}
+		return v, given
+	})
+	child.declare()
+}
+
+// hideArguments marks what goes to a hidden parameter, before any message can show it.
+func (n *node) hideArguments() {
+	inside := n.stack.run.module(n.Provider)
+	for _, e := range n.Given.Entries() {
+		if p := inside.parameters[e.Key]; p != nil && p.Hidden {
+			n.stack.run.secrets.trace(e.Value)
+			n.Given = n.Given.With(e.Key, e.Value.Secret())
+		}
+	}
+}
+
+func (n *node) isInside(m *ir.Module) bool {
+	for s := n.Stack; ; s = s.Parent.Stack {
+		if s.Module == m {
+			return true
+		}
+		if s.Parent == nil {
+			return false
+		}
+	}
+}
+
+// mayNest checks the depth of the stack that the node is about to make.
+func (n *node) mayNest(f frame) bool {
+	r, depth := n.stack.run, n.stack.depth+1
+	if limit, _, _ := r.cloudLimits(); limit > 0 && depth == limit+1 {
+		d := ir.Errorf(ruleLimit, n.Resource.TypeSpan, "stacks are nested %d deep here, and the target allows %d", depth, limit)
+		f.fail(evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
+	}
+	switch {
+	case depth <= maxNesting:
+		return true
+	case n.Provider != nil && n.isInside(n.Provider):
+		r.budget.spent = true
+		r.add(n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "%s includes itself without end", n.templateName())), "")
+	default:
+		r.refuse(n.Resource.TypeSpan, "stacks are nested more than %d deep, which is hotc's limit", maxNesting)
+	}
+	return false
+}
+
+// checkResourceCount holds the whole tree to the target's limit.
+func (s *Stack) checkResourceCount() {
+	_, limit, _ := s.run.cloudLimits()
+	if limit <= 0 || s.record.Parent != nil {
+		return
+	}
+	count := 0
+	for n := range (&ir.Graph{Root: s.record}).Nodes() {
+		if n.Exists == ir.Yes {
+			if count++; count > limit {
+				s.run.add(ir.Errorf(ruleLimit, n.Resource.NameSpan, "the stack has more than the %d resources that the target allows", limit), "")
+				return
+			}
+		}
+	}
+}

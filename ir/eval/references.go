@@ -1,0 +1,120 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
+)
+
+// stackIDOutput is the output that a provider template gives for get_resource.
+const stackIDOutput = "OS::stack_id"
+
+// ref evaluates CloudFormation's Ref, which names a resource or a parameter.
+func (f frame) ref(e, arg *ir.Expr) ir.Value {
+	if name, _ := arg.Text(); f.stack.nodes[name] != nil && !f.inCondition {
+		return f.getResource(e, arg)
+	}
+	name := f.value(arg)
+	switch {
+	case name.IsHole():
+		return ir.Derived(ir.AnyType.Plain(), name).At(e.Span)
+	case name.Kind() != ir.StringKind:
+		return f.fail(evaluated, ir.Errorf(ruleFunction, e.Span, "Ref takes a name, not %s", describe(name)))
+	}
+	return f.parameter(name, arg.Span, e.Span)
+}
+
+func (f frame) getResource(e, arg *ir.Expr) ir.Value {
+	// In an output, Heat looks the resource up only when it evaluates it.
+	step := linked
+	if f.reach == validated {
+		step = evaluated
+	}
+	n, instead := f.node(f.value(arg), arg.Place().Or(e.Span), step)
+	if n == nil {
+		return instead
+	}
+	f.link(n, ir.UsesReference, e.Span, "")
+	return f.reference(n).Via(e.Span, nil)
+}
+
+// node finds a resource by name. Without one it returns the value to go on with.
+func (f frame) node(name ir.Value, at ir.Span, step reach) (*node, ir.Value) {
+	s := f.stack
+	f.unit.sawNode = true
+	n := s.nodes[name.Text()]
+	switch {
+	case name.IsHole():
+		return nil, ir.Derived(ir.AnyType.Plain(), name)
+	case name.Kind() != ir.StringKind:
+		return nil, f.fail(step, ir.Errorf(ruleFunction, at, "a resource's name is needed here, not %s", describe(name)))
+	case n == nil && s.module.lost():
+		return nil, ir.Poison()
+	case n == nil:
+		return nil, f.fail(step, s.unknownResource(name, at))
+	}
+	absent := ir.Errorf(ruleConditionalReference, at, "resource %q is used here even when its condition is false", n.name()).
+		Also(n.Resource.Condition.Place(), "it exists only if this holds").
+		Helpf("give the user the same condition, or wrap the use in an if")
+	switch {
+	case n.Guard.Truth() == ir.No && f.mode != blind:
+		return nil, f.fail(step, absent)
+	case n.always != nil && f.always.And(n.always.Not()).Possible() == ir.Yes:
+		f.warn(absent)
+	}
+	return n, ir.Null()
+}
+
+func (s *Stack) unknownResource(name ir.Value, at ir.Span) ir.Diagnostic {
+	d := ir.Errorf(ruleUnknownResource, at, "there is no resource %s", name)
+	if s.module.parameters[name.Text()] != nil {
+		return d.Helpf("%s is a parameter: use get_param", name)
+	}
+	return suggest(d, name, names(s.nodes))
+}
+
+// link records an edge. They are taken from the placeholder pass alone.
+func (f frame) link(to *node, reason ir.Reason, at ir.Span, detail string) {
+	if f.mode == placeholders {
+		f.unit.edges = append(f.unit.edges, ir.Edge{To: to.Node, Reason: reason, Span: at, Detail: detail, Guard: f.guard})
+	}
+}
+
+// reference returns what get_resource gives for a node.
+func (f frame) reference(n *node) ir.Value {
+	switch {
+	case f.mode == placeholders:
+		return n.placeholder()
+	case n.opaque():
+		return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
+	case n.Provider != nil && n.Provider.Output(stackIDOutput) != nil:
+		if f.mode == blind || n.child == nil {
+			return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
+		}
+		// Heat falls back on the ARN when this output fails.
+		if out := n.child.output(stackIDOutput); !out.value.IsPoisoned() || f.stack.run.building() {
+			return out.value
+		}
+	}
+	v := ir.Reference(n.Address)
+	if view := f.stack.run.view; view != nil {
+		v = view.Reference(n.Node)
+	}
+	return v.SecretIf(shapes.IsSecret(n.Node, ""))
+}
+
+// placeholder returns what get_resource gives in Heat before the node exists.
+func (n *node) placeholder() ir.Value {
+	switch {
+	case n.opaque():
+		return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
+	case strings.HasPrefix(n.Type, "OS::Neutron::") && !n.kind.Placeholder,
+		slices.Contains([]string{"OS::Nova::KeyPair", "OS::Heat::SwiftSignalHandle", "OS::Heat::Stack"}, n.Type):
+		return ir.Null()
+	case n.Type == "OS::Swift::Container" || n.Type == "AWS::S3::Bucket":
+		return ir.String("None")
+	}
+	return ir.String(n.name())
+}

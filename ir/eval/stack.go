@@ -1,0 +1,214 @@
+package eval
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/implicit"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+)
+
+// A Stack is a stack under evaluation. An engine resolves its nodes in the order
+// of their edges.
+type Stack struct {
+	record   *ir.Stack
+	run      *run
+	module   *module
+	registry *registry.Scope
+	identity Nested
+	depth    int
+	first    bool // the first stack of its module
+
+	nodes     map[string]*node
+	order     []*node
+	outputs   map[string]*output
+	decisions map[decisionKey]*decision
+	deciding  []mention
+	removed   []string
+}
+
+type output struct {
+	*unit
+	value ir.Value
+}
+
+func (r *run) newStack(parent *node, m *ir.Module, scope *registry.Scope) *Stack {
+	s := &Stack{record: &ir.Stack{Module: m}, run: r, module: r.module(m), registry: scope}
+	s.first, s.module.reached = m != nil && !s.module.reached, true
+	if parent != nil {
+		s.record.Parent, s.depth = parent.Node, parent.stack.depth+1
+		parent.child, parent.Child = s, s.record
+		s.identity = r.nested(parent)
+	}
+	return s
+}
+
+func (r *run) nested(n *node) Nested {
+	if r.view != nil {
+		return r.view.Nested(n.Node)
+	}
+	text := ir.StringType.Plain()
+	return Nested{Name: ir.Unknown(text, ir.Source{Name: "OS::stack_name"}), ID: ir.Unknown(text, ir.Source{Name: "OS::stack_id"})}
+}
+
+func (s *Stack) address() ir.Address {
+	if s.record.Parent == nil {
+		return ""
+	}
+	return s.record.Parent.Address
+}
+
+// Nodes returns the nodes that exist or may exist, with their types and edges.
+func (s *Stack) Nodes() []*ir.Node {
+	var nodes []*ir.Node
+	for _, n := range s.order {
+		if n.Exists != ir.No {
+			nodes = append(nodes, n.Node)
+		}
+	}
+	return nodes
+}
+
+// Resolve computes a node's properties, once everything that it waits for is
+// complete. For a provider template or a group it returns the nested stack.
+func (s *Stack) Resolve(n *ir.Node) (child *Stack, faults []ir.Diagnostic) {
+	resolving := s.nodes[n.Resource.Name]
+	resolving.resolve()
+	return resolving.child, s.run.drain()
+}
+
+// Removed returns the names that a group has retired, for a later View to give back.
+func (s *Stack) Removed() []string { return s.removed }
+
+// Outputs returns a map of the stack's outputs. As in Heat, one that cannot be
+// computed is null, and its fault only a warning.
+func (s *Stack) Outputs() (ir.Value, []ir.Diagnostic) {
+	values := s.allOutputs().MapChildren(func(v ir.Value) ir.Value {
+		if v.IsPoisoned() {
+			return ir.Null()
+		}
+		return v
+	})
+	faults := s.run.drain()
+	for i, d := range faults {
+		faults[i] = d.AtMost(ir.Warning)
+	}
+	return values, faults
+}
+
+// declare makes the nodes of a module's stack, with their types and edges.
+func (s *Stack) declare() {
+	f := s.frame(s.address(), actual, evaluated)
+	if s.record.Parent != nil {
+		f.failAll(s.module.Faults)
+	}
+	if !s.run.admit(int64(len(s.module.Resources)), s.place()) {
+		return
+	}
+	for _, resource := range s.module.Resources {
+		s.add(resource)
+	}
+	for _, n := range s.order {
+		n.decide()
+		n.resolveType(n.Resource.Type, s.module.Links)
+	}
+	early := make([]implicit.Resource, 0, len(s.order))
+	for _, n := range s.order {
+		if n.link(); n.Guard.Truth() != ir.No {
+			early = append(early, implicit.Resource{Node: n.Node, Interface: n.face(), Properties: n.early.properties})
+		}
+	}
+	if len(early) > 1 {
+		implicit.AddEdges(early)
+	}
+}
+
+// place returns where to report something about the stack as a whole.
+func (s *Stack) place() ir.Span {
+	if s.record.Parent == nil {
+		return ir.Span{File: s.module.File}
+	}
+	return s.record.Parent.Resource.NameSpan
+}
+
+func (s *Stack) add(resource *ir.Resource) *node {
+	n := &node{stack: s, Node: &ir.Node{
+		Address: s.address().Child(resource.Name), Stack: s.record, Resource: resource,
+		Exists: s.record.Exists(), DeletionPolicy: "Delete",
+	}}
+	n.Hooks, n.RestrictedActions = s.registry.Settings(resource.Name)
+	if s.nodes == nil {
+		s.nodes = map[string]*node{}
+	}
+	s.nodes[resource.Name] = n
+	s.order = append(s.order, n)
+	s.record.Nodes = append(s.record.Nodes, n.Node)
+	return n
+}
+
+// complete resolves the whole stack at build, each node after those it waits for.
+func (s *Stack) complete() {
+	for _, n := range s.inOrder() {
+		if n.resolve(); n.child != nil {
+			n.child.complete()
+		}
+	}
+	s.record.Outputs = s.allOutputs()
+	s.checkConditions()
+	s.checkResourceCount()
+}
+
+// inOrder sorts the nodes by their edges, without recursion, since a chain can
+// be as long as the stack. In a cycle the order is arbitrary.
+func (s *Stack) inOrder() []*node {
+	type visit struct {
+		n    *node
+		next int
+	}
+	sorted := make([]*node, 0, len(s.order))
+	var path []visit
+	enter := func(n *node) {
+		if !n.sorted {
+			n.sorted, path = true, append(path, visit{n: n})
+		}
+	}
+	for _, start := range s.order {
+		for enter(start); len(path) > 0; {
+			top := &path[len(path)-1]
+			if top.next++; top.next <= len(top.n.Edges) {
+				enter(s.nodes[top.n.Edges[top.next-1].To.Resource.Name])
+				continue
+			}
+			sorted, path = append(sorted, top.n), path[:len(path)-1]
+		}
+	}
+	return sorted
+}
+
+func (s *Stack) allOutputs() ir.Value {
+	entries := make([]ir.Entry, len(s.module.Outputs))
+	for i, o := range s.module.Outputs {
+		entries[i] = ir.Entry{Key: o.Name, Value: s.output(o.Name).value}
+	}
+	return ir.Map(entries...)
+}
+
+// output evaluates a declared output, once.
+func (s *Stack) output(name string) *output {
+	if out := s.outputs[name]; out != nil {
+		return out
+	}
+	o := s.module.outputs[name]
+	f := s.frame(s.address(), actual, validated)
+	var guard, always *ir.Guard
+	if o.Condition != nil {
+		guard, always = f.decide(o.Condition)
+	}
+	value, _ := f.branch([]*ir.Expr{o.Value}, guard, always)
+	if guard.Truth() == ir.Maybe {
+		value = either(value, ir.Null())
+	}
+	if s.outputs == nil {
+		s.outputs = map[string]*output{}
+	}
+	s.outputs[name] = &output{f.unit, value}
+	return s.outputs[name]
+}

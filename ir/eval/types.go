@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+)
+
+// resolveType finds what the node's type name means. links are those of the file
+// in which the name is written.
+func (n *node) resolveType(name string, links map[string]string) {
+	r := n.stack.run
+	if name == "" {
+		return
+	}
+	if registry.IsTemplate(name) {
+		key, linked := links[name]
+		if n.Provider = r.program.Modules[key]; !linked {
+			n.typeNotLoaded(name)
+		}
+		return
+	}
+	result := n.stack.registry.Resolve(name, n.name())
+	n.Mappings, n.kind, n.Provider = result.Chain, result.Type, r.program.Modules[result.File]
+	switch f := n.frame(actual); {
+	case result.Type != nil:
+		n.Type = result.Type.Name
+	case result.Loop:
+		f.fail(linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
+	case result.File != "":
+		n.checkFacade(f, name)
+	case !r.program.Environment.Partial:
+		f.fail(linked, n.unknownType(name))
+	}
+}
+
+// typeNotLoaded reports a template's name that was computed. The client sends
+// only the files that it finds after a key "type".
+func (n *node) typeNotLoaded(name string) {
+	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
+		return // Heat fetches these itself
+	}
+	d := ir.Errorf(ruleMissingFile, n.Resource.TypeSpan, "template %q is not loaded, since its name is not written after type:", name)
+	n.frame(actual).fail(linked, d.Helpf("map a type name to the file in a resource_registry, and use that name"))
+}
+
+func (n *node) unknownType(name string) ir.Diagnostic {
+	scope := n.stack.registry
+	d := ir.Errorf(ruleUnknownType, n.Resource.TypeSpan, "there is no resource type %q", name)
+	if len(n.Mappings) > 0 {
+		last := n.Mappings[len(n.Mappings)-1]
+		d = ir.Errorf(ruleUnknownType, last.TargetSpan, "%s is mapped to %q, and there is no such type", last.Name, last.Target).
+			Also(n.Resource.TypeSpan, "it is used here")
+		name = last.Target
+	}
+	d = d.Helpf("map it to a template in an environment's resource_registry, and pass that file with -e")
+	if hidden := scope.Hides(name); hidden != nil {
+		return d.Also(hidden.NameSpan, "this mapping does not apply inside its own template").Helpf("a provider template cannot use the type that it provides")
+	}
+	if strings.HasSuffix(name, ".yml") {
+		return d.Helpf("Heat takes a type for a template only if it ends in .yaml or .template")
+	}
+	return d.Suggest(name, scope.Names())
+}
+
+// withMappings adds the registry entries that gave the node its type.
+func (n *node) withMappings(d ir.Diagnostic) ir.Diagnostic {
+	const shown = 8
+	for _, m := range n.Mappings[:min(shown, len(n.Mappings))] {
+		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
+	}
+	return d
+}
+
+func (n *node) templateName() string { return path.Base(n.Provider.File.Name()) }
