@@ -18,6 +18,7 @@ var errorCases = []struct{ text, message string }{
 	{"a:\n  - b\n  §c: 1\n", `has no "-"`},
 	{"a:\n  b:\n    §c: 1\n    d: 2\n  - c: 3\n", "first item of a list"},
 	{"a: §\"\nb: \"\"\nc: \"\"\n", "quote is never closed"},
+	{"a: §'b\nc:\n  d: 'e'\n  f: 1\n", "quote is never closed"},
 	{"  §a: 1\n  b: 2\n", "first line"},
 	{"a:\n§\tb: 1\n\tc: 2\nd:\n\te: 3\n", "tab"},
 	{"# a\n§\t# b\nc: 1\n", "tab"},

@@ -138,6 +138,8 @@ func (x explainer) runawayQuote() (mistake, bool) {
 	start, found := x.at, x.says("unexpected end of stream", "unexpected document indicator")
 	if found {
 		start = x.context
+	} else if previous := x.before(x.at); previous.kind == plainToken {
+		start = int(previous.start) // the later string's text may itself run on
 	}
 	// Each later "" ends one such scalar and starts the next: go back to the first.
 	for {
