@@ -25,19 +25,21 @@ import (
 // An algorithm is one of hashlib's that Heat can use. The two SHAKEs are not,
 // since Heat gives them no length.
 type algorithm struct {
-	hashes    []func() hash.Hash // their sums are joined; none if hotc cannot compute it
-	lowerOnly bool               // OpenSSL, which ignores case, has another name for it
+	hashes []func() hash.Hash // their sums are joined; none if hotc cannot compute it
+	// Whether capitals will do depends on the names that OpenSSL has for it.
+	upperCase, mixedCase bool
 }
 
 var algorithms = sync.OnceValue(func() map[string]algorithm {
-	anyCase := func(hashes ...func() hash.Hash) algorithm { return algorithm{hashes: hashes} }
-	lower := func(hashes ...func() hash.Hash) algorithm { return algorithm{hashes, true} }
+	anyCase := func(hashes ...func() hash.Hash) algorithm { return algorithm{hashes, true, true} }
+	oneCase := func(hashes ...func() hash.Hash) algorithm { return algorithm{hashes, true, false} }
+	lower := func(hashes ...func() hash.Hash) algorithm { return algorithm{hashes, false, false} }
 	return map[string]algorithm{
 		"md5": anyCase(md5.New), "sha1": anyCase(sha1.New), "md5-sha1": anyCase(md5.New, sha1.New),
 		"sha224": anyCase(sha256.New224), "sha256": anyCase(sha256.New),
 		"sha384": anyCase(sha512.New384), "sha512": anyCase(sha512.New),
 		"ripemd160": anyCase(ripemd160.New), "sm3": anyCase(),
-		"sha512_224": lower(sha512.New512_224), "sha512_256": lower(sha512.New512_256),
+		"sha512_224": oneCase(sha512.New512_224), "sha512_256": oneCase(sha512.New512_256),
 		"sha3_224": lower(asHash(sha3.New224)), "sha3_256": lower(asHash(sha3.New256)),
 		"sha3_384": lower(asHash(sha3.New384)), "sha3_512": lower(asHash(sha3.New512)),
 		"blake2b": lower(unkeyed(blake2b.New512)), "blake2s": lower(unkeyed(blake2s.New256)),
@@ -77,9 +79,9 @@ func digest(a arg) (ir.Value, *Fault) {
 }
 
 func findAlgorithm(name arg) (algorithm, *Fault) {
-	lower := strings.ToLower(name.Text())
-	found, ok := algorithms()[lower]
-	if name.IsHole() || ok && (lower == name.Text() || !found.lowerOnly) {
+	text := name.Text()
+	found, ok := algorithms()[strings.ToLower(text)]
+	if name.IsHole() || ok && text == strings.ToLower(text) || found.upperCase && text == strings.ToUpper(text) || found.mixedCase {
 		return found, nil
 	}
 	return found, name.faultf("%s cannot use the algorithm %s", name.fn, name.Value).

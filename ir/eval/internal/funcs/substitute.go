@@ -130,7 +130,7 @@ func (s *substitution) replace(text string, secret bool) {
 // matches returns the claimed occurrences in order. Too many fill the builder.
 func (s *substitution) matches(text string) []match {
 	find := func(key string) []int { return occurrences(text, key) }
-	if len(s.placeholders) > manyPlaceholders {
+	if n := len(s.placeholders); n > manyPlaceholders || n*len(text) > maxScanned {
 		index := suffixarray.New([]byte(text))
 		find = func(key string) []int { return slices.Sorted(slices.Values(index.Lookup([]byte(key), maxItems+1))) }
 	}
@@ -139,7 +139,8 @@ func (s *substitution) matches(text string) []match {
 	for i := range s.placeholders {
 		p := &s.placeholders[i]
 		starts := find(p.key)
-		if s.out.pieces += len(starts); s.out.full() {
+		if s.out.pieces += len(starts); s.out.full() || len(starts) > mostOccurrences(p.key) {
+			s.out.pieces = maxItems + 1
 			return nil
 		}
 		for _, start := range starts {
@@ -156,11 +157,14 @@ func (s *substitution) matches(text string) []match {
 	return matches
 }
 
+// mostOccurrences is low for a long key, since overlapping ones are each read in full.
+func mostOccurrences(key string) int { return min(maxItems, maxScanned/len(key)) }
+
 // occurrences returns where key starts in text, overlaps included. It stops
 // once they are too many.
 func occurrences(text, key string) []int {
 	var starts []int
-	for from := 0; len(starts) <= maxItems; from++ {
+	for from := 0; len(starts) <= mostOccurrences(key); from++ {
 		i := strings.Index(text[from:], key)
 		if i < 0 {
 			break
