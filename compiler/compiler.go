@@ -70,7 +70,9 @@ func (c *Compiler) Compile(inputs Inputs) (*ir.Program, []ir.Diagnostic) {
 	for _, m := range unsent {
 		l.program.Modules[m.File.Name()] = m
 	}
-	parameters, defaults, valueFindings := environment.MergeValues(files, inputs.Parameters, l.declared())
+	declared := l.declared()
+	parameters, defaults, valueFindings := environment.MergeValues(files, inputs.Parameters, declared)
+	l.report(environment.CheckEncrypted(files, parameters, declared)...)
 	env.Registry, env.Parameters, env.Defaults = registry, parameters.Bindings, defaults.Bindings
 	return l.program, ir.Merge(l.findings, registryFindings, valueFindings)
 }

@@ -107,6 +107,7 @@ parameters: {inner: {type: string}}
 func TestValuesMerge(t *testing.T) {
 	for _, c := range []struct{ strategy, first, second, want string }{
 		{"overwrite", `{s: a, l: [x]}`, `{s: b, l: null}`, `{"s": "b", "l": ["x"]}`},
+		{"overwrite", `{j: [0.00001, 0.000015]}`, `{}`, `{"j": ["1e-05", 1.5e-05]}`},
 		{"merge", `{s: a, inner: i}`, `{s: b, inner: j}`, `{"s": "ab", "inner": "ij"}`},
 		{"merge", `{l: [x]}`, `{l: [y]}`, `{"l": ["x", "y"]}`},
 		{"merge", `{l: x}`, `{l: y}`, `{"l": "x,y"}`},

@@ -1,9 +1,36 @@
 package environment
 
 import (
+	"strings"
+
 	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
+
+// asSent returns a value as the engine sees it. The client sends an environment
+// as JSON and the engine reads that as YAML 1.1, where 1e-05 is a string.
+func asSent(e *ir.Expr) ir.Value {
+	changes := false
+	e.Walk(func(e *ir.Expr) bool {
+		changes = changes || becomesText(e.Scalar)
+		return !changes
+	})
+	if changes {
+		return reread(e.Data())
+	}
+	return e.Data()
+}
+
+func becomesText(v ir.Value) bool {
+	return v.Kind() == ir.FloatKind && !strings.Contains(v.PythonJSON(), ".")
+}
+
+func reread(v ir.Value) ir.Value {
+	if becomesText(v) {
+		return ir.String(v.PythonJSON()).Like(v)
+	}
+	return v.MapChildren(reread)
+}
 
 // A slot is a key of all the files laid over each other.
 type slot struct {

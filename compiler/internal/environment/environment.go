@@ -94,7 +94,7 @@ func (r *reader) bindings(section string) []*ir.Binding {
 	r.Partial = r.Partial || !ok
 	bindings := make([]*ir.Binding, len(pairs))
 	for i, pair := range pairs {
-		bindings[i] = &ir.Binding{Name: pair.Key, NameSpan: pair.KeySpan, Value: pair.Value.Data()}
+		bindings[i] = &ir.Binding{Name: pair.Key, NameSpan: pair.KeySpan, Value: asSent(pair.Value)}
 		for b := r.lost[pair.KeySpan]; b != nil; b = r.lost[b.NameSpan] {
 			bindings[i].Overridden = append(bindings[i].Overridden, b)
 		}

@@ -59,9 +59,7 @@ func (r *reader) readRegistry(section *ir.Pair) {
 		case pair.Key == resourcesKey:
 			s.Resources = top.resources(&pair)
 		case shape.IsMap(pair.Value) && pair.Key != hooksKey && pair.Key != actionsKey:
-			r.Add(ir.Warningf(ruleRegistry, pair.KeySpan, "%q is given a map, so it maps no type", pair.Key).
-				Helpf("give it a type's name or a template's path; settings for one resource go below \"resources\"").
-				Suggest(pair.Key, []string{resourcesKey}))
+			top.strayMap(&pair)
 		default:
 			var entry ir.ResourceEntry
 			top.read(&entry, &pair)
@@ -69,6 +67,20 @@ func (r *reader) readRegistry(section *ir.Pair) {
 		}
 		r.registry = append(r.registry, s)
 	}
+}
+
+// strayMap is for a map at the top. Heat loads it like a resource's entry, and
+// never looks at it again.
+func (l level) strayMap(pair *ir.Pair) {
+	l.loaded = false
+	l.entry(pair)
+	d := ir.Errorf(ruleRegistry, pair.KeySpan, "%q is given a map, so it maps no type", pair.Key).
+		Helpf("give it a type's name or a template's path; settings for one resource go below \"resources\"").
+		Suggest(pair.Key, []string{resourcesKey})
+	if l.setting.faults == nil {
+		d = d.AtMost(ir.Warning)
+	}
+	l.setting.faults, l.setting.unsent = shape.Findings{d}, nil
 }
 
 func (l level) rebased(e *ir.Expr) level {
@@ -91,7 +103,7 @@ func (l level) resources(section *ir.Pair) []*ir.ResourceEntry {
 			l.Mismatch(&pair, "a map of the resource's settings")
 			l.Partial = true
 		case pair.Key == hooksKey || pair.Key == actionsKey:
-			l.read(&ir.ResourceEntry{}, &pair)
+			l.read(&ir.ResourceEntry{}, &pair) // Heat takes it for a faulty list of them
 		default:
 			entries = append(entries, l.rebased(pair.Value).entry(&pair))
 		}
@@ -110,7 +122,10 @@ func (l level) entry(pair *ir.Pair) *ir.ResourceEntry {
 // read adds one key to an entry.
 func (l level) read(entry *ir.ResourceEntry, pair *ir.Pair) {
 	switch {
-	case pair.Key == baseKey:
+	case pair.Key == baseKey && l.loaded:
+		if !pair.Value.IsNull() && !shape.IsString(pair.Value) && !shape.IsMap(pair.Value) {
+			l.setting.faults.Mismatch(pair, "a URL")
+		}
 	case pair.Value.IsNull() && l.loaded:
 		l.Add(ir.Errorf(ruleRegistry, pair.KeySpan, "%q has no value, on which Heat's client fails", pair.Key).
 			Helpf("remove it; to turn a type off, map it to OS::Heat::None"))
@@ -134,7 +149,7 @@ func (l level) read(entry *ir.ResourceEntry, pair *ir.Pair) {
 		l.Mismatch(pair, "a type's name or a template's path")
 		l.Partial = true
 	default:
-		l.Add(ir.Warningf(ruleRegistry, pair.KeySpan, "%q is given %s, so it maps no type", pair.Key, shape.Describe(pair.Value)))
+		l.setting.faults.Mismatch(pair, "a type's name")
 	}
 }
 

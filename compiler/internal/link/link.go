@@ -108,10 +108,15 @@ func (t Target) resolvePath(reference string) Target {
 		}
 		name = "/" + below
 	}
+	folder := t.Name
 	if name = unescape(name); path.IsAbs(name) {
-		return Target{Local, path.Clean(name)}
+		folder = "/"
 	}
-	return Target{Local, path.Join(t.Name, name)}
+	full := path.Join(folder, name)
+	if strings.HasSuffix(name, "/") && full != "/" {
+		full += "/" // no file has such a name
+	}
+	return Target{Local, full}
 }
 
 func dropLineBreak(r rune) rune {

@@ -21,7 +21,6 @@ const (
 	ruleDeclaration = "parameter-declaration"
 	ruleGroup       = "parameter-group"
 	ruleName        = "resource-name"
-	ruleExternal    = "external-dependency"
 )
 
 // A Result is a module with what was found in it.

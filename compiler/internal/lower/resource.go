@@ -199,9 +199,5 @@ func (l *lowering) faultsIfEnabled(r *ir.Resource) []ir.Diagnostic {
 		}
 		faults.Add(d)
 	}
-	if id, _ := r.ExternalID.Text(); id != "" && len(r.DependsOn) > 0 {
-		faults.Add(ir.Errorf(ruleExternal, r.Body.Pair(l.words.dependsOn).KeySpan, "resource %q is external, so it cannot depend on others", r.Name).
-			Also(r.ExternalID.Span, "it exists already").Helpf("remove depends_on"))
-	}
 	return faults
 }
