@@ -158,10 +158,11 @@ func (e *expansion) copyMap(m ir.Value) ir.Value {
 	if allKeys.IsKnown() {
 		return ir.Map(entries...).Like(m).SecretIf(allKeys.IsSecret())
 	}
+	inputs := []ir.Value{allKeys}
 	for _, entry := range entries {
-		keys = append(keys, entry.Value)
+		inputs = append(inputs, entry.Value)
 	}
-	return unknown(ir.MapType, keys...).Like(m)
+	return unknown(ir.MapType, inputs...).Like(m)
 }
 
 // copyString replaces one placeholder after another, so a later one is also
