@@ -32,4 +32,4 @@ type Store interface {
 
 // Snapshot is the name of the object that every stack has, and that is deleted
 // only when the stack is destroyed.
-const Snapshot = "state"
+const Snapshot = "state.json"

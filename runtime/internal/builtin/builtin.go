@@ -1,0 +1,61 @@
+// Package builtin has the providers of the types that exist only in the state,
+// and so are the same on every backend.
+package builtin
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+)
+
+// Providers returns the engine's own providers, for one run.
+func Providers(stack provider.Stack) provider.Set {
+	byType := map[string]provider.Provider{
+		"OS::Heat::None":             None{},
+		"OS::Heat::Value":            value{},
+		"OS::Heat::RandomString":     randomString{},
+		"OS::Heat::TestResource":     testResource{},
+		"OS::Heat::SoftwareConfig":   softwareConfig{},
+		"OS::Heat::StructuredConfig": softwareConfig{},
+		"OS::Heat::CloudConfig":      cloudConfig{},
+		"OS::Heat::MultipartMime":    multipartMime{stack: stack},
+	}
+	return func(name string) (provider.Type, bool) {
+		p, ok := byType[name]
+		return provider.Type{Provider: p, Local: true}, ok
+	}
+}
+
+// Inert is the part of a provider for a resource that has nothing to read, update or delete.
+type Inert struct{}
+
+// Read does nothing.
+func (Inert) Read(context.Context, *provider.Resource) error { return nil }
+
+// Update does nothing.
+func (Inert) Update(context.Context, *provider.Resource, provider.Change) error { return nil }
+
+// Delete does nothing.
+func (Inert) Delete(context.Context, *provider.Resource) error { return nil }
+
+// NewUUID returns a random UUID.
+func NewUUID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // it never fails
+	return UUID(b)
+}
+
+// UUID returns the version 4 UUID that is made of these bits.
+func UUID(b [16]byte) string {
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// Seconds returns a template's number of seconds as a duration that does not overflow.
+func Seconds(seconds float64) time.Duration {
+	const century = 100 * 365 * 24 * 60 * 60
+	return time.Duration(min(seconds, century) * float64(time.Second))
+}

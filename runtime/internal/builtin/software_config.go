@@ -1,0 +1,31 @@
+package builtin
+
+import (
+	"context"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+)
+
+// config is what the four kinds of config share: an id, and a text that
+// [provider.ConfigText] and the config attribute give.
+type config struct{ Inert }
+
+func (config) publish(r *provider.Resource, text ir.Value) {
+	r.ID, r.Data = NewUUID(), ir.Map(ir.Entry{Key: provider.ConfigKey, Value: text})
+}
+
+func (config) Fetch(_ context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
+	if attribute == "config" {
+		return r.Data.Get(provider.ConfigKey), nil
+	}
+	return ir.Null(), nil
+}
+
+// softwareConfig is OS::Heat::SoftwareConfig and OS::Heat::StructuredConfig.
+type softwareConfig struct{ config }
+
+func (c softwareConfig) Create(_ context.Context, r *provider.Resource) error {
+	c.publish(r, r.Properties.Get("config"))
+	return nil
+}

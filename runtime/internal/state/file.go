@@ -1,0 +1,203 @@
+package state
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+const (
+	formatVersion = 1
+	// keyRounds is part of the format: it is how many rounds of PBKDF2-SHA-512
+	// turn the user's key into one for AES-256-GCM.
+	keyRounds = 210_000
+)
+
+// errDamaged marks the errors for which the advice is to restore a copy.
+var errDamaged = errors.New("it is damaged")
+
+// An Identity says whose state it is. State is refused under any other.
+type Identity struct {
+	Stack   string `json:"stack"`
+	Backend string `json:"backend"`
+	Project string `json:"project"`
+	Region  string `json:"region"`
+}
+
+func (id Identity) String() string {
+	return fmt.Sprintf("stack %q on backend %q, project %q, region %q", id.Stack, id.Backend, id.Project, id.Region)
+}
+
+// A header is the part of a snapshot or a segment that is never encrypted.
+type header struct {
+	Format int `json:"format_version"`
+	Identity
+	Generation string `json:"generation"`
+	Segment    int    `json:"segment,omitzero"` // 0 for the snapshot
+	Salt       string `json:"salt,omitzero"`    // set if the content is encrypted
+}
+
+// A file is a snapshot or a segment. Its content is a batch, or a string that
+// is the encrypted batch in base64.
+type file struct {
+	header
+	Checksum string          `json:"checksum"`
+	Content  json.RawMessage `json:"content"`
+}
+
+// A batch is the records to put and the marks to drop.
+type batch struct {
+	Dropped []string  `json:"dropped,omitzero"`
+	Records []*Record `json:"records"`
+}
+
+// A codec writes and reads the files of one stack.
+type codec struct {
+	identity Identity
+	key      string
+	salt     string
+	cipher   cipher.AEAD // for salt; deriving it is slow on purpose
+}
+
+func (c *codec) useSalt(salt string) error {
+	if c.cipher != nil && c.salt == salt {
+		return nil
+	}
+	key, err := pbkdf2.Key(sha512.New, c.key, []byte(salt), keyRounds, 32)
+	if err != nil {
+		return err
+	}
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return err
+	}
+	c.salt = salt
+	c.cipher, err = cipher.NewGCMWithRandomNonce(block)
+	return err
+}
+
+// bytes is what the checksum and the encryption bind the content to.
+func (h header) bytes() []byte {
+	return fmt.Appendf(nil, "%d %q %q %q %q %q %d %q", h.Format, h.Stack, h.Backend, h.Project, h.Region, h.Generation, h.Segment, h.Salt)
+}
+
+func (h header) checksum(content []byte) string {
+	sum := sha256.New()
+	sum.Write(h.bytes())
+	// A checkout on Windows may have changed the line endings.
+	for part := range bytes.SplitSeq(content, []byte("\r")) {
+		sum.Write(part)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+func (c *codec) encode(b batch, generation string, segment int) ([]byte, error) {
+	h := header{Format: formatVersion, Identity: c.identity, Generation: generation, Segment: segment}
+	content, err := b.encode()
+	if err != nil {
+		return nil, err
+	}
+	if c.key != "" {
+		if c.cipher == nil {
+			if err := c.useSalt(rand.Text()); err != nil {
+				return nil, err
+			}
+		}
+		h.Salt = c.salt
+		content = append(base64.StdEncoding.AppendEncode([]byte(`"`), c.cipher.Seal(nil, nil, content, h.bytes())), '"')
+	}
+	head, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	head = fmt.Appendf(head[:len(head)-1], `,"checksum":%q,"content":`, h.checksum(content))
+	return bytes.Join([][]byte{head, content, []byte("}\n")}, nil), nil
+}
+
+// encode gives each record a line, for people and their tools.
+func (b batch) encode() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	out.WriteByte('{')
+	if len(b.Dropped) > 0 {
+		out.WriteString(`"dropped":`)
+		if err := encoder.Encode(b.Dropped); err != nil {
+			return nil, err
+		}
+		out.WriteByte(',')
+	}
+	out.WriteString("\"records\":[\n")
+	for i, r := range b.Records {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		if err := encoder.Encode(r); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.Address, err)
+		}
+	}
+	out.WriteString("]}")
+	return out.Bytes(), nil
+}
+
+// parse reads a file as far as it can without the key.
+func (c *codec) parse(data []byte) (file, error) {
+	var f file
+	err := json.Unmarshal(data, &f)
+	switch {
+	case f.Format > formatVersion:
+		return f, fmt.Errorf("it has format %d, and this hotc reads up to format %d; use a newer hotc", f.Format, formatVersion)
+	case err != nil || f.Format < 1:
+		return f, fmt.Errorf("%w: it is cut short, or it is not hotc's state", errDamaged)
+	case f.Checksum != f.checksum(f.Content):
+		return f, fmt.Errorf("%w: its content does not match its checksum", errDamaged)
+	case f.Identity != c.identity:
+		return f, fmt.Errorf("it belongs to %s, and this is %s; use that backend and cloud, or another stack name or state folder", f.Identity, c.identity)
+	}
+	return f, nil
+}
+
+func (c *codec) decode(f file) (b batch, err error) {
+	content := []byte(f.Content)
+	if f.Salt != "" {
+		if content, err = c.decrypt(f); err != nil {
+			return b, err
+		}
+	}
+	if json.Unmarshal(content, &b) != nil {
+		return b, fmt.Errorf("%w: its records cannot be read", errDamaged)
+	}
+	for _, r := range b.Records {
+		if r == nil || r.Mark == "" {
+			return b, fmt.Errorf("%w: a record has no mark", errDamaged)
+		}
+	}
+	return b, nil
+}
+
+func (c *codec) decrypt(f file) ([]byte, error) {
+	if c.key == "" {
+		return nil, errors.New("it is encrypted; set HOTC_STATE_KEY to the key that it was written with")
+	}
+	var sealed []byte
+	if json.Unmarshal(f.Content, &sealed) != nil {
+		return nil, fmt.Errorf("%w: its content is not base64", errDamaged)
+	}
+	if err := c.useSalt(f.Salt); err != nil {
+		return nil, err
+	}
+	content, err := c.cipher.Open(nil, nil, sealed, f.bytes())
+	if err != nil {
+		return nil, errors.New("HOTC_STATE_KEY is not the key that it was encrypted with")
+	}
+	return content, nil
+}

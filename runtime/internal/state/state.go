@@ -1,0 +1,191 @@
+package state
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A State is the records of one stack. It is safe for concurrent use. Changes
+// stay in memory until a [Journal] writes them.
+type State struct {
+	mu       sync.RWMutex
+	records  map[string]*Record
+	children map[string]map[string]struct{} // marks, by the mark of their stack
+	current  map[slot]string                // the mark that is not obsolete
+	known    map[string][]string            // marks, by ID and by reference
+
+	dirty   map[string]struct{} // marks changed since the last write
+	version uint64              // counts the changes
+}
+
+// A slot is a name in a stack.
+type slot struct{ parent, name string }
+
+func newState(size int) *State {
+	return &State{
+		records: make(map[string]*Record, size), children: map[string]map[string]struct{}{},
+		current: make(map[slot]string, size), known: make(map[string][]string, size), dirty: map[string]struct{}{},
+	}
+}
+
+// Copy returns a state that can be changed without effect on s.
+func (s *State) Copy() *State {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	c := newState(len(s.records))
+	for _, r := range s.records {
+		c.index(r)
+	}
+	return c
+}
+
+// Get returns the record with that mark, or nil.
+func (s *State) Get(mark string) *Record {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.records[mark]
+}
+
+// Current returns the record that has a name in a stack and is not obsolete, or nil.
+func (s *State) Current(parent, name string) *Record {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.records[s.current[slot{parent, name}]]
+}
+
+// Find returns the resource with that ID or reference, or nil. Of several, it
+// prefers one that is neither obsolete nor external.
+func (s *State) Find(idOrReference string) (found *Record) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, mark := range s.known[idOrReference] {
+		if found = s.records[mark]; !found.Obsolete && !found.External {
+			break
+		}
+	}
+	return found
+}
+
+// Children returns the records of a stack, in no order.
+func (s *State) Children(parent string) []*Record {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	list := make([]*Record, 0, len(s.children[parent]))
+	for mark := range s.children[parent] {
+		list = append(list, s.records[mark])
+	}
+	return list
+}
+
+// All returns every record, in no order.
+func (s *State) All() []*Record {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.all()
+}
+
+func (s *State) all() []*Record {
+	return slices.AppendSeq(make([]*Record, 0, len(s.records)), maps.Values(s.records))
+}
+
+// Sort orders records by address, and returns them.
+func Sort(records []*Record) []*Record {
+	slices.SortFunc(records, func(a, b *Record) int {
+		if a.Address != b.Address {
+			return cmp.Compare(a.Address, b.Address)
+		}
+		return cmp.Compare(a.Mark, b.Mark)
+	})
+	return records
+}
+
+// Put adds or replaces records, which reach the store together or not at all.
+func (s *State) Put(records ...*Record) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range records {
+		s.put(r)
+	}
+}
+
+// Edit replaces a record, if there is one, with a changed copy, which it returns.
+func (s *State) Edit(mark string, edit func(*Record)) *Record {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.records[mark] == nil {
+		return nil
+	}
+	r := *s.records[mark]
+	edit(&r)
+	s.put(&r)
+	return &r
+}
+
+// Drop removes a record.
+func (s *State) Drop(mark string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unindex(mark)
+	s.dirty[mark] = struct{}{}
+	s.version++
+}
+
+func (s *State) put(r *Record) {
+	if old := s.records[r.Mark]; old != nil && old.Parent == r.Parent && old.Address == r.Address &&
+		old.Obsolete == r.Obsolete && keys(old) == keys(r) {
+		s.records[r.Mark] = r
+	} else {
+		s.unindex(r.Mark)
+		s.index(r)
+	}
+	s.dirty[r.Mark] = struct{}{}
+	s.version++
+}
+
+// keys returns what Find knows a record by. Either may be empty.
+func keys(r *Record) [2]string {
+	switch reference := r.Reference.Text(); {
+	case r.Stack != nil:
+		return [2]string{}
+	case reference != r.ID:
+		return [2]string{r.ID, reference}
+	}
+	return [2]string{r.ID}
+}
+
+func (s *State) index(r *Record) {
+	s.records[r.Mark] = r
+	if s.children[r.Parent] == nil {
+		s.children[r.Parent] = map[string]struct{}{}
+	}
+	s.children[r.Parent][r.Mark] = struct{}{}
+	if !r.Obsolete {
+		s.current[slot{r.Parent, r.Address.Name()}] = r.Mark
+	}
+	for _, key := range keys(r) {
+		if key != "" {
+			s.known[key] = append(s.known[key], r.Mark)
+		}
+	}
+}
+
+func (s *State) unindex(mark string) {
+	r := s.records[mark]
+	if r == nil {
+		return
+	}
+	delete(s.records, mark)
+	delete(s.children[r.Parent], mark)
+	if at := (slot{r.Parent, r.Address.Name()}); s.current[at] == mark {
+		delete(s.current, at)
+	}
+	for _, key := range keys(r) {
+		if rest := slices.DeleteFunc(s.known[key], func(m string) bool { return m == mark }); len(rest) > 0 {
+			s.known[key] = rest
+		} else {
+			delete(s.known, key)
+		}
+	}
+}
