@@ -1,0 +1,150 @@
+package plan
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+func decode(b *body) (*ir.Program, error) {
+	d := &decoder{}
+	for _, f := range b.Files {
+		d.addFile(f)
+	}
+	for _, x := range b.Exprs {
+		d.addExpr(x)
+	}
+	program := &ir.Program{
+		Modules: make(map[string]*ir.Module, len(b.Modules)),
+		Data:    textsByName(b.Data),
+		Environment: ir.Environment{
+			Files:      each(b.Environment.Files, d.file),
+			Parameters: each(b.Environment.Parameters, d.binding),
+			Defaults:   each(b.Environment.Defaults, d.binding),
+			Registry:   d.registry(b.Environment.Registry),
+			Partial:    b.Environment.Partial,
+		},
+	}
+	for _, m := range b.Modules {
+		program.Modules[string(m.Key)] = d.module(m)
+	}
+	if program.Root = program.Modules[string(b.Root)]; program.Root == nil {
+		d.failf("it has no root template")
+	}
+	return program, d.err
+}
+
+func textsByName(list []named[text]) map[string]string {
+	m := make(map[string]string, len(list))
+	for _, entry := range list {
+		m[string(entry.Name)] = string(entry.Value)
+	}
+	return m
+}
+
+func (d *decoder) module(m module) *ir.Module {
+	if !m.Broken && catalog.VersionOf(m.Version) == nil {
+		d.failf("template version %q is not known", m.Version)
+	}
+	return &ir.Module{
+		File: d.file(m.File), Document: d.optional(m.Document), Version: m.Version,
+		Broken: m.Broken, Partial: m.Partial, Faults: each(m.Faults, d.fault), Description: string(m.Description),
+		Parameters: each(m.Parameters, d.parameter),
+		Conditions: each(m.Conditions, func(c declaration) *ir.Condition { return &ir.Condition{Declaration: d.declaration(c)} }),
+		Resources:  each(m.Resources, d.resource),
+		Outputs:    each(m.Outputs, d.output),
+		Mappings:   d.optional(m.Mappings),
+		Links:      textsByName(m.Links),
+	}
+}
+
+func (d *decoder) declaration(stored declaration) ir.Declaration {
+	return ir.Declaration{Name: string(stored.Name), NameSpan: d.span(stored.Span), Body: d.optional(stored.Body)}
+}
+
+func (d *decoder) parameter(p parameter) *ir.Parameter {
+	t := &ir.Type{Kind: d.typeKind(p.Kind), Constraints: each(p.Constraints, d.constraint), Identifies: string(p.Identifies)}
+	if p.Elem != "" {
+		t.Elem = d.typeKind(p.Elem).Plain()
+	}
+	return &ir.Parameter{
+		Declaration: d.declaration(p.declaration), Type: t, Default: d.optional(p.Default),
+		Hidden: p.Hidden, Immutable: p.Immutable, Description: string(p.Description),
+	}
+}
+
+func (d *decoder) typeKind(name string) ir.TypeKind {
+	for kind := ir.AnyType; kind <= ir.JSONType; kind++ {
+		if kind.String() == name {
+			return kind
+		}
+	}
+	d.failf("type %q is not known", name)
+	return ir.AnyType
+}
+
+func (d *decoder) constraint(c constraint) ir.Constraint {
+	return ir.Constraint{
+		Kind: ir.ConstraintKind(c.Kind), Min: d.value(c.Min), Max: d.value(c.Max), Step: d.value(c.Step), Offset: d.value(c.Offset),
+		Allowed: each(c.Allowed, d.value), Text: string(c.Text), Description: string(c.Description), Span: d.span(c.Span),
+	}
+}
+
+func (d *decoder) resource(r resource) *ir.Resource {
+	return &ir.Resource{
+		Declaration: d.declaration(r.declaration), Type: string(r.Type), TypeSpan: d.span(r.TypeSpan),
+		Properties: d.optional(r.Properties), Metadata: d.optional(r.Metadata), DependsOn: each(r.DependsOn, d.expr),
+		Condition: d.optional(r.Condition), DeletionPolicy: d.optional(r.DeletionPolicy), UpdatePolicy: d.optional(r.UpdatePolicy),
+		ExternalID: d.optional(r.ExternalID), Faults: each(r.Faults, d.fault),
+	}
+}
+
+func (d *decoder) output(o output) *ir.Output {
+	return &ir.Output{
+		Declaration: d.declaration(o.declaration),
+		Value:       d.optional(o.Value), Condition: d.optional(o.Condition), Description: string(o.Description),
+	}
+}
+
+func (d *decoder) fault(f fault) ir.Diagnostic {
+	return ir.Diagnostic{
+		Rule: f.Rule, Severity: d.severity(f.Severity), Message: string(f.Message), Span: d.span(f.Span),
+		Label: string(f.Label), Effect: string(f.Effect), Help: string(f.Help),
+		Related: each(f.Related, func(p placed) ir.Related { return ir.Related{Span: d.span(p.Span), Message: string(p.Text)} }),
+		Edits:   each(f.Edits, func(p placed) ir.Edit { return ir.Edit{Span: d.span(p.Span), Text: string(p.Text)} }),
+	}
+}
+
+func (d *decoder) severity(name string) ir.Severity {
+	for severity := ir.Error; severity <= ir.Info; severity++ {
+		if severity.String() == name {
+			return severity
+		}
+	}
+	d.failf("severity %q is not known", name)
+	return ir.Error
+}
+
+func (d *decoder) binding(b binding) *ir.Binding {
+	v := d.value(b.Value)
+	if b.Value.Withheld {
+		v = withheld(string(b.Name))
+	}
+	return &ir.Binding{Name: string(b.Name), NameSpan: d.span(b.Span), Value: v}
+}
+
+func (d *decoder) registry(r registry) ir.Registry {
+	return ir.Registry{
+		Mappings: each(r.Mappings, func(m mapping) *ir.Mapping {
+			return &ir.Mapping{
+				Name: string(m.Name), NameSpan: d.span(m.Span),
+				Target: string(m.Target), TargetSpan: d.span(m.TargetSpan), File: string(m.File),
+			}
+		}),
+		Resources: each(r.Resources, func(e entry) *ir.ResourceEntry {
+			return &ir.ResourceEntry{
+				Name: string(e.Name), NameSpan: d.span(e.Span),
+				Hooks: e.Hooks, RestrictedActions: e.RestrictedActions, Registry: d.registry(e.registry),
+			}
+		}),
+	}
+}

@@ -1,0 +1,227 @@
+package plan
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// An encoder numbers files and expressions as it meets them. It visits
+// everything in a fixed order, which makes the bytes reproducible.
+type encoder struct {
+	body      body
+	folder    string // of the root template
+	templates map[*ir.File]bool
+	shadows   map[*ir.File]*shadow
+	files     map[*ir.File]index
+	exprs     map[*ir.Expr]index
+}
+
+func encode(p *Plan) *body {
+	program := p.Program
+	e := &encoder{
+		folder:    path.Dir(program.Root.File.Name()),
+		templates: templateFiles(program),
+		shadows:   shadows(p.secrets),
+		files:     map[*ir.File]index{},
+		exprs:     map[*ir.Expr]index{},
+	}
+	b := &e.body
+	b.Backend, b.Target = p.Backend, p.Target
+	for _, m := range sorted(program.Modules, e.name) {
+		b.Modules = append(b.Modules, e.module(m.Name, m.Value))
+		if m.Value == program.Root {
+			b.Root = m.Name
+		}
+	}
+	for _, data := range sorted(program.Data, e.name) {
+		b.Data = append(b.Data, named[text]{data.Name, text(data.Value)})
+	}
+	env := program.Environment
+	b.Environment = environment{
+		Files:      each(env.Files, e.file),
+		Parameters: each(env.Parameters, e.binding),
+		Defaults:   each(env.Defaults, e.binding),
+		Registry:   e.registry(env.Registry),
+		Partial:    env.Partial,
+	}
+	return b
+}
+
+func templateFiles(program *ir.Program) map[*ir.File]bool {
+	files := map[*ir.File]bool{}
+	for _, m := range program.Modules {
+		files[m.File] = true
+	}
+	return files
+}
+
+// sorted returns a map's entries in the order of the names that they are stored by.
+func sorted[T any](m map[string]T, name func(string) text) []named[T] {
+	list := make([]named[T], 0, len(m))
+	for key, v := range m {
+		list = append(list, named[T]{name(key), v})
+	}
+	slices.SortFunc(list, func(a, b named[T]) int { return cmp.Compare(a.Name, b.Name) })
+	return list
+}
+
+// name makes a file's name relative to the root template.
+func (e *encoder) name(name string) text {
+	if !path.IsAbs(name) && !filepath.IsAbs(name) {
+		return text(name)
+	}
+	relative, err := filepath.Rel(filepath.FromSlash(e.folder), filepath.FromSlash(name))
+	if err != nil { // on another drive
+		return text(name)
+	}
+	return text(filepath.ToSlash(relative))
+}
+
+func (e *encoder) file(f *ir.File) index {
+	if f != nil && e.files[f] == 0 {
+		stored := file{Name: e.name(f.Name())}
+		if e.templates[f] {
+			stored.Text = new(text(f.Text()))
+		}
+		e.body.Files = append(e.body.Files, stored)
+		e.files[f] = index(len(e.body.Files))
+	}
+	return e.files[f]
+}
+
+func (e *encoder) span(s ir.Span) span {
+	switch {
+	case !s.IsValid():
+		return span{}
+	case e.templates[s.File]:
+		return span{int(e.file(s.File)), s.Start, s.End}
+	case e.shadows[s.File].covers(s.File, s.Start) || e.shadows[s.File].covers(s.File, s.End):
+		return span{}
+	}
+	i := e.file(s.File)
+	f := &e.body.Files[i-1]
+	start, end := s.File.Position(s.Start), s.File.Position(s.End)
+	f.Places = append(f.Places, [2]int{start.Line, start.Column}, [2]int{end.Line, end.Column})
+	return span{int(i), len(f.Places) - 2, len(f.Places) - 1}
+}
+
+var exprKinds = [...]string{ir.ScalarExpr: "", ir.ListExpr: "list", ir.MapExpr: "map", ir.BadExpr: "bad"}
+
+func (e *encoder) expr(x *ir.Expr) index {
+	if x == nil || e.exprs[x] != 0 {
+		return e.exprs[x]
+	}
+	stored := expr{
+		Kind:  exprKinds[x.Kind],
+		Span:  e.span(x.Span),
+		Items: each(x.Items, e.expr),
+		Pairs: each(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} }),
+	}
+	if !x.Scalar.IsNull() {
+		stored.Scalar = new(e.value(x.Scalar))
+	}
+	e.body.Exprs = append(e.body.Exprs, stored)
+	e.exprs[x] = index(len(e.body.Exprs))
+	return e.exprs[x]
+}
+
+func (e *encoder) value(v ir.Value) value {
+	if v.IsHole() {
+		return value{Withheld: true}
+	}
+	stored := value{Origin: e.span(v.Origin()), Secret: v.IsWhollySecret()}
+	switch v.Kind() {
+	case ir.BoolKind:
+		stored.Bool = new(v.Bool())
+	case ir.IntKind:
+		stored.Int = v.PythonText()
+	case ir.FloatKind:
+		stored.Float = strconv.FormatFloat(v.Float(), 'g', -1, 64)
+	case ir.StringKind:
+		stored.String = new(text(v.Text()))
+	case ir.ListKind:
+		stored.List = new(append([]value{}, each(v.Items(), e.value)...))
+	case ir.MapKind:
+		entries := each(v.Entries(), func(entry ir.Entry) named[value] { return named[value]{text(entry.Key), e.value(entry.Value)} })
+		stored.Map = new(append([]named[value]{}, entries...))
+	default:
+	}
+	return stored
+}
+
+func (e *encoder) module(key text, m *ir.Module) module {
+	asWritten := func(name string) text { return text(name) }
+	return module{
+		Key: key, File: e.file(m.File), Document: e.expr(m.Document), Version: m.Version,
+		Broken: m.Broken, Partial: m.Partial, Faults: each(m.Faults, e.fault), Description: text(m.Description),
+		Parameters: each(m.Parameters, e.parameter),
+		Conditions: each(m.Conditions, func(c *ir.Condition) declaration { return e.declaration(c.Declaration) }),
+		Resources:  each(m.Resources, e.resource),
+		Outputs: each(m.Outputs, func(o *ir.Output) output {
+			return output{e.declaration(o.Declaration), e.expr(o.Value), e.expr(o.Condition), text(o.Description)}
+		}),
+		Mappings: e.expr(m.Mappings),
+		Links:    each(sorted(m.Links, asWritten), func(l named[string]) named[text] { return named[text]{l.Name, e.name(l.Value)} }),
+	}
+}
+
+func (e *encoder) declaration(d ir.Declaration) declaration {
+	return declaration{text(d.Name), e.span(d.NameSpan), e.expr(d.Body)}
+}
+
+func (e *encoder) parameter(p *ir.Parameter) parameter {
+	stored := parameter{
+		declaration: e.declaration(p.Declaration),
+		Kind:        p.Type.Kind.String(), Constraints: each(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
+		Default: e.expr(p.Default), Hidden: p.Hidden, Immutable: p.Immutable, Description: text(p.Description),
+	}
+	if p.Type.Elem != nil {
+		stored.Elem = p.Type.Elem.Kind.String()
+	}
+	return stored
+}
+
+func (e *encoder) constraint(c ir.Constraint) constraint {
+	return constraint{
+		Kind: string(c.Kind), Min: e.value(c.Min), Max: e.value(c.Max), Step: e.value(c.Step), Offset: e.value(c.Offset),
+		Allowed: each(c.Allowed, e.value), Text: text(c.Text), Description: text(c.Description), Span: e.span(c.Span),
+	}
+}
+
+func (e *encoder) resource(r *ir.Resource) resource {
+	return resource{
+		declaration: e.declaration(r.Declaration), Type: text(r.Type), TypeSpan: e.span(r.TypeSpan),
+		Properties: e.expr(r.Properties), Metadata: e.expr(r.Metadata), DependsOn: each(r.DependsOn, e.expr),
+		Condition: e.expr(r.Condition), DeletionPolicy: e.expr(r.DeletionPolicy), UpdatePolicy: e.expr(r.UpdatePolicy),
+		ExternalID: e.expr(r.ExternalID), Faults: each(r.Faults, e.fault),
+	}
+}
+
+func (e *encoder) fault(d ir.Diagnostic) fault {
+	return fault{
+		Rule: d.Rule, Severity: d.Severity.String(), Message: text(d.Message), Span: e.span(d.Span),
+		Label: text(d.Label), Effect: text(d.Effect), Help: text(d.Help),
+		Related: each(d.Related, func(r ir.Related) placed { return placed{e.span(r.Span), text(r.Message)} }),
+		Edits:   each(d.Edits, func(edit ir.Edit) placed { return placed{e.span(edit.Span), text(edit.Text)} }),
+	}
+}
+
+func (e *encoder) binding(b *ir.Binding) binding {
+	return binding{text(b.Name), e.span(b.NameSpan), e.value(b.Value)}
+}
+
+func (e *encoder) registry(r ir.Registry) registry {
+	return registry{
+		Mappings: each(r.Mappings, func(m *ir.Mapping) mapping {
+			return mapping{text(m.Name), e.span(m.NameSpan), text(m.Target), e.span(m.TargetSpan), e.name(m.File)}
+		}),
+		Resources: each(r.Resources, func(r *ir.ResourceEntry) entry {
+			return entry{e.registry(r.Registry), text(r.Name), e.span(r.NameSpan), r.Hooks, r.RestrictedActions}
+		}),
+	}
+}

@@ -1,0 +1,150 @@
+// Package plan reads and writes plans. A plan is one JSON file with all that a
+// stack is made from, so that applying it needs no source file.
+//
+// The same inputs give the same bytes, wherever they lie. The header
+// (format_version, hotc_version, hash, required_parameters) is public and the
+// body is private. Templates are kept with their text, for messages. Environments
+// are kept without it, and secrets that came from them or from flags are left out.
+package plan
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// FormatVersion is the version of the files that Write makes, and the newest
+// that Read accepts.
+const FormatVersion = 1
+
+// A Plan is a program with what it was checked against.
+type Plan struct {
+	// Program has an unknown value for each secret that was left out. After
+	// Read, its files are named relative to the root template, and an
+	// environment's text is blank, with the lines and columns that it had.
+	Program *ir.Program
+	Backend string          // "" if none was chosen
+	Target  *catalog.Target // nil for the stock Heat
+	// Required names the parameters that apply must be given, in order.
+	Required    []string
+	HotcVersion string
+
+	secrets []ir.Span
+}
+
+// Mode returns the permissions for the file of a plan that New made: only its
+// owner may read one whose templates have a secret in their text.
+func (p *Plan) Mode() fs.FileMode {
+	templates := templateFiles(p.Program)
+	for _, span := range p.secrets {
+		if templates[span.File] {
+			return 0o600
+		}
+	}
+	return 0o666
+}
+
+// header is the public part of the file. Body is kept as bytes for the hash.
+type header struct {
+	FormatVersion int             `json:"format_version"`
+	HotcVersion   string          `json:"hotc_version"`
+	Hash          string          `json:"hash"`
+	Required      []string        `json:"required_parameters"`
+	Body          json.RawMessage `json:"body,omitempty"`
+}
+
+// sum covers what changes the meaning of a plan, and not its white space.
+func (h *header) sum() (string, error) {
+	covered, err := marshal([]any{h.Required, h.Body}, "")
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(covered)), err
+}
+
+// Write writes the plan: the header for people to read, then the body on one line.
+func (p *Plan) Write(w io.Writer) error {
+	h := header{FormatVersion: FormatVersion, HotcVersion: p.HotcVersion, Required: append([]string{}, p.Required...)}
+	body, err := marshal(encode(p), "")
+	if err != nil {
+		return err
+	}
+	h.Body = body
+	if h.Hash, err = h.sum(); err != nil {
+		return err
+	}
+	h.Body = nil
+	head, err := marshal(h, "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s,\n  \"body\": %s\n}\n", bytes.TrimSuffix(head, []byte("\n}")), body)
+	return err
+}
+
+func marshal(v any, indent string) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(v)
+	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
+}
+
+const byteOrderMark = "\uFEFF"
+
+// Detect reports whether data is meant as a plan rather than as a template,
+// even if it is damaged.
+func Detect(data []byte) bool {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(byteOrderMark))))
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return false
+	}
+	switch key, _ := decoder.Token(); key {
+	case "format_version", "hotc_version", "hash", "required_parameters", "body":
+		return true
+	}
+	return false
+}
+
+// Read returns the plan in data. It refuses one that is damaged, or that needs
+// a newer hotc.
+func Read(data []byte) (*Plan, error) {
+	var h header
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &h)
+	switch {
+	case h.FormatVersion > FormatVersion:
+		return nil, fmt.Errorf("the plan has format %d, from hotc %q, and this hotc reads formats up to %d: upgrade hotc, or build the plan again",
+			h.FormatVersion, h.HotcVersion, FormatVersion)
+	case err != nil:
+		return nil, damaged(err)
+	case h.FormatVersion < 1 || h.Body == nil:
+		return nil, damaged(errors.New("it lacks format_version or body"))
+	}
+	if sum, err := h.sum(); err != nil || sum != h.Hash {
+		return nil, damaged(errors.New("its content does not match its hash"))
+	}
+
+	// A newer hotc may add a field without a new format. To ignore it would be to
+	// apply something other than what was built.
+	var b body
+	decoder := json.NewDecoder(bytes.NewReader(h.Body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&b); err != nil {
+		return nil, fmt.Errorf("the plan, from hotc %q, holds something that this hotc cannot read (%w): upgrade hotc, or build the plan again",
+			h.HotcVersion, err)
+	}
+	program, err := decode(&b)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return &Plan{Program: program, Backend: b.Backend, Target: b.Target, Required: h.Required, HotcVersion: h.HotcVersion}, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the plan is damaged: %w; build it again", cause)
+}

@@ -1,0 +1,194 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+)
+
+type files map[string]string
+
+func (f files) ReadFile(name string) ([]byte, error) {
+	if text, ok := f[name]; ok {
+		return []byte(text), nil
+	}
+	return nil, fs.ErrNotExist
+}
+
+// build returns the plan of the sample stack as it would be in a folder, with
+// CANARY replaced by a secret.
+func build(t testing.TB, folder, secret string) (*Plan, []byte) {
+	t.Helper()
+	archive, err := txtar.ParseFile("testdata/stack.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := files{}
+	for _, f := range archive.Files {
+		source[folder+"/"+f.Name] = strings.ReplaceAll(string(f.Data), "CANARY", secret)
+	}
+	program, found := compiler.New(source).Compile(compiler.Inputs{
+		Template:     folder + "/stack/main.yaml",
+		Environments: []string{folder + "/base.yaml", folder + "/prod.yaml"},
+		Parameters:   []*ir.Binding{{Name: "token", Value: ir.String(secret)}},
+	})
+	graph, more := eval.Instantiate(program, eval.Options{})
+	if all := slices.Concat(found, more); ir.HasErrors(all) {
+		t.Fatal(all)
+	}
+	p, _ := New(graph)
+	p.HotcVersion, p.Backend = "v0.1.0", "sim"
+	var b bytes.Buffer
+	if err := p.Write(&b); err != nil {
+		t.Fatal(err)
+	}
+	return p, b.Bytes()
+}
+
+func TestBytesDependOnNeitherFolderNorSecret(t *testing.T) {
+	_, first := build(t, "/one", "canary")
+	_, second := build(t, "/some/other", "a-much-longer-canary")
+	if !bytes.Equal(first, second) {
+		t.Errorf("the plans differ:\n%s\n%s", first, second)
+	}
+	for _, unwanted := range []string{"canary", "/one", "a comment"} {
+		if bytes.Contains(first, []byte(unwanted)) {
+			t.Errorf("the plan holds %q", unwanted)
+		}
+	}
+}
+
+func TestRequiredAndMode(t *testing.T) {
+	p, _ := build(t, "/one", "canary")
+	if want := []string{"db_password", "open", "passed_down", "password", "token"}; !slices.Equal(p.Required, want) {
+		t.Errorf("requires %q, want %q", p.Required, want)
+	}
+	if p.Mode() != 0o600 {
+		t.Errorf("a plan with a hidden default has mode %o", p.Mode())
+	}
+	if mode := (&Plan{Program: bare(ir.Null(), nil)}).Mode(); mode != 0o666 {
+		t.Errorf("a plan with no secret has mode %o", mode)
+	}
+}
+
+// The fixture is what hotc wrote when the format was new. It is never written again.
+func TestFormat1StillLoads(t *testing.T) {
+	data, err := os.ReadFile("testdata/format-1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := Read(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	size := p.Program.Environment.Parameters[slices.IndexFunc(p.Program.Environment.Parameters, func(b *ir.Binding) bool { return b.Name == "size" })]
+	if at := size.Value.Origin(); at.String() != "../prod.yaml:3:9" || strings.TrimSpace(at.File.Text()) != "" {
+		t.Errorf("size is set at %s, in a file with the text %q", at, at.File.Text())
+	}
+
+	_, found := eval.Instantiate(p.Program, eval.Options{RequireValues: true})
+	var flags []*ir.Binding
+	for _, name := range p.Required {
+		flags = append(flags, &ir.Binding{Name: name, Value: ir.String("given")})
+		if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return strings.Contains(d.Message, `"`+name+`"`) }) {
+			t.Errorf("%s is not demanded", name)
+		}
+	}
+	bound, found := compiler.New(files{}).Bind(p.Program, compiler.Inputs{Parameters: flags})
+	graph, more := eval.Instantiate(p.Supply(bound), eval.Options{RequireValues: true})
+	if all := slices.Concat(found, more); ir.HasErrors(all) {
+		t.Fatal(all)
+	}
+	if got, want := graph.Node("db").Child.Parameters.Get("db_password").Text(), "given"; got != want {
+		t.Errorf("db_password is %q, want %q", got, want)
+	}
+	if got, want := graph.Node("script").Properties.Get("value").PythonText(), "['echo hello\\n', 3, 1.0]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// sealed returns a plan with this body and the right hash.
+func sealed(body []byte) []byte {
+	h := header{FormatVersion: FormatVersion, Body: body}
+	h.Hash, _ = h.sum()
+	data, _ := marshal(h, "")
+	return data
+}
+
+func bodyOf(t testing.TB, data []byte) []byte {
+	t.Helper()
+	var h header
+	if err := json.Unmarshal(data, &h); err != nil {
+		t.Fatal(err)
+	}
+	return h.Body
+}
+
+func TestBadPlansAreRefused(t *testing.T) {
+	_, good := build(t, "/one", "canary")
+	edit := func(data []byte, pattern, replacement string) []byte {
+		return regexp.MustCompile(pattern).ReplaceAll(data, []byte(replacement))
+	}
+	forge := func(pattern, replacement string) []byte { return sealed(edit(bodyOf(t, good), pattern, replacement)) }
+	var bomb bytes.Buffer
+	if err := (&Plan{Program: bare(ir.Null(), doubled(60))}).Write(&bomb); err != nil {
+		t.Fatal(err)
+	}
+	for want, data := range map[string][]byte{
+		"unexpected end":      good[:len(good)/2],
+		"match its hash":      edit(good, "echo hello", "echo hullo"),
+		"does not match":      edit(good, `"token"\n`, `"other"`),
+		"has format 2":        edit(good, `"format_version": 1`, `"format_version": 2`),
+		"lacks format":        []byte(`{"hash": ""}`),
+		`"novelty"`:           forge(`"backend"`, `"novelty"`),
+		"no expression 9999":  forge(`"document":\d+`, `"document":9999`),
+		"no file -1":          forge(`"file":\d+`, `"file":-1`),
+		"outside its file":    forge(`"at":\[1,\d+,\d+\]`, `"at":[1,0,99999]`),
+		"out of range":        forge(`"places":\[\[\d+`, `"places":[[99999999999`),
+		"no root template":    forge(`"root":"main`, `"root":"other`),
+		"version \"1999\"":    forge(`"version":"[^"]*"`, `"version":"1999"`),
+		"is of no known kind": forge(`"kind":"map"`, `"kind":"list"`),
+		"is too large":        bomb.Bytes(),
+	} {
+		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) || !Detect(data) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestWhiteSpaceDoesNotCount(t *testing.T) {
+	_, data := build(t, "/one", "canary")
+	indented := bytes.NewBufferString(byteOrderMark)
+	if err := json.Indent(indented, data, "", "\t"); err != nil {
+		t.Fatal(err)
+	}
+	data = bytes.ReplaceAll(indented.Bytes(), []byte("\n"), []byte("\r\n"))
+	if _, err := Read(data); err != nil || !Detect(data) {
+		t.Errorf("not read as a plan: %v", err)
+	}
+	if Detect([]byte(`{"heat_template_version": "2021-04-16"}`)) {
+		t.Error("a template in JSON is taken for a plan")
+	}
+}
+
+// FuzzRead seals each body, or nothing would get past the hash.
+func FuzzRead(f *testing.F) {
+	_, data := build(f, "/one", "canary")
+	f.Add(bodyOf(f, data))
+	f.Fuzz(func(_ *testing.T, body []byte) {
+		if p, err := Read(sealed(body)); err == nil {
+			eval.Instantiate(p.Program, eval.Options{Target: p.Target, RequireValues: true})
+		}
+	})
+}
