@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+type applyOptions struct {
+	requestFlags
+
+	control controlFlags
+}
+
+func applyCommand() *cobra.Command {
+	var o applyOptions
+	cmd := &cobra.Command{
+		Use:   "apply PLAN|TEMPLATE --stack NAME",
+		Short: "Create a stack, or update it to match",
+		Long: "Repeat the checks with the final values, then create or update the stack. A run\n" +
+			"that fails or is interrupted is not rolled back: the next one goes on from\n" +
+			"what exists. With a plan, -e gives parameters only.",
+		Example: "  hotc apply --stack web -e env.yaml main.yaml\n  hotc apply --stack web --backend openstack --forbid replace,delete --yes plan.json",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+	}
+	o.add(cmd)
+	o.control.add(cmd)
+	return cmd
+}
+
+func (o *applyOptions) run(ctx context.Context, path string) error {
+	r, err := o.prepare(path)
+	end := outcome{checked: r.findings, err: err}
+	if err == nil {
+		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+			r.Controls = controls
+			return b.Apply(ctx, r.ApplyRequest)
+		}
+		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, apply)
+	}
+	return end.conclude(o.format, true, func(p *report.Printer) {
+		if end.err == nil {
+			p.Done(r.Stack, end.result.Changes)
+			p.Outputs(end.result.Outputs)
+		}
+	})
+}

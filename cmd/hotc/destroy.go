@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+type destroyOptions struct {
+	stack   stackFlags
+	control controlFlags
+	format  string
+}
+
+func destroyCommand() *cobra.Command {
+	var o destroyOptions
+	cmd := &cobra.Command{
+		Use:   "destroy --stack NAME",
+		Short: "Delete a stack",
+		Long:  "Delete a stack's resources and its state. It needs no plan or template.",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+	}
+	o.stack.add(cmd)
+	o.control.add(cmd)
+	addFormat(cmd, &o.format)
+	return cmd
+}
+
+func (o *destroyOptions) run(ctx context.Context) error {
+	if err := o.stack.requireName(); err != nil {
+		return err
+	}
+	b, err := o.stack.choose("")
+	if err != nil {
+		return err
+	}
+	destroy := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+		return b.Destroy(ctx, runtime.DestroyRequest{Stack: o.stack.name, Controls: controls})
+	}
+	var end outcome
+	end.result, end.err = o.control.perform(ctx, b, &o.stack, destroy)
+	// Not a failure, so that a job which was cancelled at the very end can be run again.
+	absent := errors.Is(end.err, runtime.ErrNoStack)
+	if absent {
+		notef("there is no stack %q, so nothing was deleted", o.stack.name)
+		end.err = nil
+	}
+	return end.conclude(o.format, false, func(p *report.Printer) {
+		if end.err == nil && !absent {
+			p.Done(o.stack.name, end.result.Changes)
+		}
+	})
+}

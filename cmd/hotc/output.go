@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+type outputOptions struct {
+	stack  stackFlags
+	format string
+}
+
+func outputCommand() *cobra.Command {
+	var o outputOptions
+	cmd := &cobra.Command{
+		Use:   "output [KEY] --stack NAME",
+		Short: "Print a stack's outputs",
+		Long: "Print all outputs with secrets masked, or one in full: a string as it is, and\n" +
+			"anything else as JSON. --format json masks nothing.",
+		Example: "  ssh \"$(hotc output --stack web address)\"",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
+	}
+	o.stack.add(cmd)
+	addFormat(cmd, &o.format)
+	return cmd
+}
+
+func (o *outputOptions) run(ctx context.Context, keys []string) error {
+	if err := o.stack.requireName(); err != nil {
+		return err
+	}
+	b, err := o.stack.open(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := b.Outputs(ctx, runtime.OutputsRequest{Stack: o.stack.name})
+	if err != nil {
+		return o.stack.explain(err)
+	}
+	if len(keys) > 0 {
+		return o.printOne(result, keys[0])
+	}
+	for _, key := range result.Outputs.Keys() {
+		if fault, ok := result.Faults[key]; ok {
+			notef("warning: output %q could not be computed: %s", key, fault)
+		}
+	}
+	if o.format == formatJSON {
+		return report.WriteJSON(os.Stdout, map[string]ir.Value{"outputs": result.Outputs})
+	}
+	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs) })
+}
+
+func (o *outputOptions) printOne(result runtime.OutputsResult, key string) error {
+	if fault, ok := result.Faults[key]; ok {
+		return fmt.Errorf("output %q could not be computed: %s", key, fault)
+	}
+	value, ok := result.Outputs.Lookup(key)
+	if !ok {
+		if near, _ := ir.Nearest(key, result.Outputs.Keys()); near != "" {
+			return fmt.Errorf("stack %q has no output %q; did you mean %q?", o.stack.name, key, near)
+		}
+		return fmt.Errorf("stack %q has no output %q", o.stack.name, key)
+	}
+	if o.format == formatJSON || value.Kind() != ir.StringKind {
+		return report.WriteJSON(os.Stdout, value)
+	}
+	text := strings.TrimSuffix(value.Text(), "\n")
+	if term.IsTerminal(os.Stdout) {
+		text = term.SafeLines(text, "")
+	}
+	_, err := fmt.Println(text)
+	return err
+}

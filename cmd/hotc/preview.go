@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+type previewOptions struct{ requestFlags }
+
+func previewCommand() *cobra.Command {
+	var o previewOptions
+	cmd := &cobra.Command{
+		Use:   "preview PLAN|TEMPLATE --stack NAME",
+		Short: "Show what apply would change",
+		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
+			"keep it, and which property causes that. Nothing is changed.",
+		Example: "  hotc preview --stack web --forbid replace,delete plan.json",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+	}
+	o.add(cmd)
+	return cmd
+}
+
+func (o *previewOptions) run(ctx context.Context, path string) error {
+	r, err := o.prepare(path)
+	var b runtime.Backend
+	if err == nil {
+		b, err = r.backend.open(ctx, &o.stack)
+	}
+	end := outcome{checked: r.findings, err: err}
+	if err == nil {
+		end.result, end.err = b.Preview(ctx, r.ApplyRequest)
+	}
+	return end.conclude(o.format, false, func(p *report.Printer) {
+		if end.err == nil || len(end.result.Changes) > 0 {
+			p.Preview(end.result)
+		}
+	})
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// requestFlags are those that preview and apply share.
+type requestFlags struct {
+	stack  stackFlags
+	inputs inputFlags
+	forbid []string
+	format string
+}
+
+func (f *requestFlags) add(cmd *cobra.Command) {
+	f.stack.add(cmd)
+	f.inputs.add(cmd)
+	addFormat(cmd, &f.format)
+	cmd.Flags().StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
+}
+
+// A request is a stack that has passed the checks with its final values.
+type request struct {
+	runtime.ApplyRequest
+
+	backend  *backend
+	findings report.Findings
+}
+
+// prepare reads a plan or a template, checks it and shows what it finds. With
+// errors among them the error is runtime.ErrFailed.
+func (f *requestFlags) prepare(path string) (r request, err error) {
+	if err := f.stack.requireName(); err != nil {
+		return r, err
+	}
+	for _, name := range f.forbid {
+		action := runtime.Action(name)
+		if !slices.Contains([]runtime.Action{runtime.Create, runtime.Update, runtime.Replace, runtime.Delete}, action) {
+			return r, usagef("--forbid: %q is no action; choose from create, update, replace, delete", name)
+		}
+		r.Forbid = append(r.Forbid, action)
+	}
+	s, err := load(path, &f.inputs)
+	if err != nil {
+		return r, err
+	}
+	if r.backend, err = f.stack.choose(s.backend); err != nil {
+		return r, err
+	}
+	s.backend = r.backend.name
+	s.refuseRemote()
+	_, r.findings = s.check(eval.Options{StackName: f.stack.name, RequireValues: true})
+	tell(func(p *report.Printer) { p.Diagnostics(r.findings, ir.Warning) })
+	if ir.HasErrors(r.findings.List) {
+		return r, runtime.ErrFailed
+	}
+	r.Stack, r.Program, r.Target = f.stack.name, s.program, s.target
+	return r, nil
+}

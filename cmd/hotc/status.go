@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+type statusOptions struct {
+	stack  stackFlags
+	check  bool
+	format string
+}
+
+func statusCommand() *cobra.Command {
+	var o statusOptions
+	cmd := &cobra.Command{
+		Use:   "status [--stack NAME]",
+		Short: "List the stacks, or the resources of one",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+	}
+	o.stack.add(cmd)
+	addFormat(cmd, &o.format)
+	cmd.Flags().BoolVar(&o.check, "check", false, "compare each resource with the cloud, and fail if one has drifted or is gone")
+	return cmd
+}
+
+func (o *statusOptions) run(ctx context.Context) error {
+	if o.check {
+		if err := o.stack.requireName(); err != nil {
+			return err
+		}
+	}
+	b, err := o.stack.open(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.name, Check: o.check})
+	if err != nil {
+		return o.stack.explain(err)
+	}
+	if err := o.print(result.Stacks); err != nil {
+		return err
+	}
+	if n := drifted(result.Stacks); n > 0 {
+		return fmt.Errorf("%s changed outside hotc", report.Count(n, "resource"))
+	}
+	return nil
+}
+
+func (o *statusOptions) print(stacks []runtime.Stack) error {
+	if o.format == formatJSON {
+		return report.WriteJSON(os.Stdout, runtime.StatusResult{Stacks: append([]runtime.Stack{}, stacks...)})
+	}
+	if len(stacks) == 0 {
+		notef("there are no stacks")
+	}
+	return show(os.Stdout, func(p *report.Printer) {
+		for _, s := range stacks {
+			p.Stack(s)
+		}
+	})
+}
+
+func drifted(stacks []runtime.Stack) int {
+	n := 0
+	for _, s := range stacks {
+		for _, r := range s.Resources {
+			if r.Gone || len(r.Drift) > 0 {
+				n++
+			}
+		}
+	}
+	return n
+}
