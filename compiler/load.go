@@ -30,7 +30,7 @@ type loader struct {
 	// recovered holds the links of files with syntax errors. The client does
 	// not follow them, so they are loaded last and cause no error.
 	recovered []link.Link
-	unsent    bool
+	unsent    bool // those links are being followed
 	partial   bool // some template is not at hand
 	hints     int
 }
@@ -203,11 +203,14 @@ func (l *loader) loadRegistryFiles(f *environment.File) {
 
 func (l *loader) loadRecovered() {
 	l.unsent = true
-	for i := 0; i < len(l.recovered); i++ { // it grows
-		if to := l.recovered[i]; to.Kind == link.Local && l.exists(to) {
+	for len(l.recovered) > 0 {
+		to := l.recovered[0]
+		l.recovered = l.recovered[1:]
+		if to.Kind == link.Local && l.exists(to) {
 			l.follow("", to)
 		}
 	}
+	l.unsent = false
 }
 
 // declared returns the parameters by which Heat merges values: those of every
