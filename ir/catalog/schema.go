@@ -140,6 +140,9 @@ func (f *FieldSchema) lower() *ir.Type {
 	}
 	if f.Items != nil {
 		t.Elem = f.Items.lower()
+		if f.Items.NotImplemented {
+			t.Constraints = []ir.Constraint{{Kind: ir.Length, Max: ir.Int(0), Description: "Heat does not implement the items of this list"}}
+		}
 	}
 	if f.Properties != nil {
 		t.Fields = lowerFields(f.Properties)

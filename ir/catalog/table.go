@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+//go:generate ./generate.py
+
 // A table has one row a line: a key, a tab, and JSON. See data/README.md.
 type table string
 

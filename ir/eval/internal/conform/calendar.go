@@ -35,8 +35,9 @@ func parseTime(s string) (time.Time, bool) {
 	t := time.Date(written[0], time.Month(written[1]), written[2], written[3], written[4], written[5], 0, time.UTC)
 	exists := written == [...]int{t.Year(), int(t.Month()), t.Day(), t.Hour(), t.Minute(), t.Second()} && t.Year() > 0
 	offset := time.Duration(number(8, 0))*time.Hour + time.Duration(number(9, 0))*time.Minute
+	exists = exists && offset < 24*time.Hour
 	if groups[7] == "+" {
-		return t.Add(-offset), exists
+		offset = -offset
 	}
 	return t.Add(offset), exists
 }
@@ -104,7 +105,7 @@ func isCron(s string) bool {
 func (f cronField) accepts(item string, hasSeconds bool) bool {
 	if strings.HasPrefix(f.names, "sun") {
 		day, nth, hasNth := strings.Cut(item, "#")
-		if n, _ := strconv.Atoi(nth); hasNth && (n < 1 || n > 5) {
+		if hasNth && strings.IndexAny(strings.TrimLeft(nth, "0"), "12345") != 0 {
 			return false
 		}
 		item = strings.TrimPrefix(day, "l")

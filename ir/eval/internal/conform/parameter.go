@@ -86,10 +86,11 @@ func Default(name string, t *ir.Type, v ir.Value) []Fault {
 	case t.Kind == ir.ListType:
 		v = c.listParameter(v)
 	}
+	isScalar := t.Kind == ir.NumberType || t.Kind == ir.BooleanType
 	for i := range t.Constraints {
 		switch constraint := &t.Constraints[i]; {
 		case constraint.Kind == ir.Custom || v.IsPoisoned():
-		case t.Kind != ir.JSONType && t.Kind != ir.StringType && c.convertParameter(t.Kind, v).IsPoisoned():
+		case isScalar && Satisfies(*constraint, t, v) == ir.No && c.convertParameter(t.Kind, v).IsPoisoned():
 			return c.faults
 		default:
 			c.apply(constraint, t, v)

@@ -64,7 +64,7 @@ func measured(kind ir.TypeKind, v ir.Value) ir.Value {
 }
 
 func orEmpty(v ir.Value, kind ir.TypeKind) ir.Value {
-	if v.Truthy() {
+	if v.Truthy() || kind == ir.AnyType {
 		return v
 	}
 	switch kind {
@@ -190,12 +190,11 @@ func (c *checker) absent(field *ir.Field, given ir.Value) ir.Value {
 	switch {
 	case !field.Default.IsNull():
 		// A faulty default is the cloud's mistake, not the template's.
-		first := len(c.faults)
-		v := c.convertProperty(field.Type, field.Default)
-		if len(c.faults) > first {
-			c.faults, v = c.faults[:first], field.Default
+		var own checker
+		if v := own.convertProperty(field.Type, orEmpty(field.Default, field.Type.Kind)); own.faults == nil {
+			return v
 		}
-		return v
+		return field.Default
 	case field.Required:
 		fault := c.report(ruleMissing, given, "property %q is required", c.name(field.Name))
 		fault.Help = fmt.Sprintf("add %s", field.Name)

@@ -49,11 +49,13 @@ func TestProperties(t *testing.T) {
 		{group, "{'rules': [null]}", "rules", "[{'direction': 'ingress', 'ethertype': 'IPv4', 'remote_mode': 'remote_ip_prefix'}]"},
 		{random, "{'length': null}", "length", "32"},
 		{random, "{'sequence': 'digits'}", "", "{'character_classes': [{'class': 'digits', 'min': 1}], 'length': 32}"},
-		{"OS::Neutron::Router", "{'l3_agent_id': 'b', 'l3_agent_ids': ['a']}", "l3_agent_ids", "['a', 'b']"},
+		{"OS::Neutron::Router", "{'l3_agent_id': 'b', 'l3_agent_ids': ['a']}", "l3_agent_ids", "'!' property-conflict@l3_agent_id"},
+		{"OS::Neutron::NetworkGateway", "{'devices': []}", "connections", "[]"},
 		{"OS::Mistral::Workflow", "{'type': 'direct', 'tasks': [{'name': 't', 'policies': {'timeout': 'x'}}]}", "tasks",
 			"[{'name': 't', 'timeout': '!'}] type-mismatch@tasks.0.policies.timeout"},
 		{"OS::Aodh::EventAlarm", "{}", "enabled", "true"},
 		{"AWS::EC2::VPC", "{'InstanceTenancy': 'default'}", "InstanceTenancy", "'!' unknown-property@InstanceTenancy"},
+		{"AWS::EC2::VPC", "{'Tags': [{'Key': 'k', 'Value': 'v'}]}", "Tags", "'!' constraint@Tags"},
 		{"OS::Heat::None", "{'a': null}", "", "{'a': null}"},
 	} {
 		v, faults := ofType(test.typeName, test.given)

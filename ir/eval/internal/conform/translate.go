@@ -87,13 +87,17 @@ func (c *checker) replace(t *ir.Type, given ir.Value, from []string, key string)
 		// Even an empty old value wins in Heat.
 		return old, truthy(old) == ir.No
 	}
+	return c.conflict(t, old, from, key), true
+}
+
+func (c *checker) conflict(t *ir.Type, old ir.Value, from []string, key string) ir.Value {
 	name := c.name(key)
 	c.enterKeys(from...)
 	defer c.leave(len(from))
-	fault := c.report(ruleConflict, old, "%s is an old name for %q, and both are set", c.subject(), name)
+	fault := c.report(ruleConflict, old, "%s was replaced by %q, and both are set", c.subject(), name)
 	fault.AtKey, fault.Field = true, t.Field(from[0])
 	fault.Help = fmt.Sprintf("keep only %s", key)
-	return ir.Poison(), true
+	return ir.Poison()
 }
 
 // addedFrom returns the name of the property whose value an add rule appends.
@@ -118,7 +122,8 @@ func (c *checker) isAdded(key string) bool {
 }
 
 // add applies the add rules to the converted form of the given map. Heat makes
-// such a rule only if the old property is set and not empty.
+// such a rule only if the old property is set and not empty. It means to append,
+// but Translation.add fails on the items of a list that was given too.
 func (c *checker) add(t *ir.Type, given, result ir.Value) ir.Value {
 	for i := range c.rules {
 		key, ok := c.keyOf(&c.rules[i], catalog.Add)
@@ -130,14 +135,12 @@ func (c *checker) add(t *ir.Type, given, result ir.Value) ir.Value {
 		if truthy(old) == ir.No {
 			continue
 		}
-		list := result.Get(key)
-		if given.Get(key).IsNull() {
-			list = ir.List().Like(old) // the default gives way
-		}
-		if list.IsHole() {
-			list = ir.Derived(t.Field(key).Type, list, old)
-		} else {
-			list = ir.List(slices.Concat(list.Items(), substitute(c.rules[i].Value, old).Items())...).Like(list)
+		list := substitute(c.rules[i].Value, old).Like(old)
+		if _, both := given.Lookup(key); both {
+			list = result.Get(key)
+			if truthy(old) == ir.Yes && list.Kind() != ir.PoisonKind {
+				list = c.conflict(t, old, []string{source}, key)
+			}
 		}
 		result = result.Without(source).With(key, list)
 	}
