@@ -16,10 +16,6 @@ from collections.abc import Mapping, Sequence
 
 import pytz
 import yaml
-
-warnings.simplefilter("ignore")
-logging.disable(logging.CRITICAL)
-
 from heat.common import context
 from heat.engine import clients, constraints, properties, resources
 from heat.engine.clients.client_plugin import ClientPlugin
@@ -185,6 +181,8 @@ def write_tables(etc: pathlib.Path) -> None:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.CRITICAL)
     found = importlib.metadata.version("openstack-heat")
     if found != HEAT_VERSION:
         raise SystemExit(f"this is Heat {found}, but the tables of changes start from {HEAT_VERSION}: use Debian 12")

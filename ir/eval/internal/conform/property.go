@@ -190,11 +190,12 @@ func (c *checker) absent(field *ir.Field, given ir.Value) ir.Value {
 	switch {
 	case !field.Default.IsNull():
 		// A faulty default is the cloud's mistake, not the template's.
-		var own checker
-		if v := own.convertProperty(field.Type, orEmpty(field.Default, field.Type.Kind)); own.faults == nil {
-			return v
+		before := c.faults
+		v := c.convertProperty(field.Type, orEmpty(field.Default, field.Type.Kind))
+		if len(c.faults) > len(before) {
+			c.faults, v = before, field.Default
 		}
-		return field.Default
+		return v
 	case field.Required:
 		fault := c.report(ruleMissing, given, "property %q is required", c.name(field.Name))
 		fault.Help = fmt.Sprintf("add %s", field.Name)

@@ -50,7 +50,7 @@ func TestProperties(t *testing.T) {
 		{random, "{'length': null}", "length", "32"},
 		{random, "{'sequence': 'digits'}", "", "{'character_classes': [{'class': 'digits', 'min': 1}], 'length': 32}"},
 		{"OS::Neutron::Router", "{'l3_agent_id': 'b', 'l3_agent_ids': ['a']}", "l3_agent_ids", "'!' property-conflict@l3_agent_id"},
-		{"OS::Neutron::NetworkGateway", "{'devices': []}", "connections", "[]"},
+		{"OS::Neutron::NetworkGateway", "{'devices': '?list'}", "connections", "[]"},
 		{"OS::Mistral::Workflow", "{'type': 'direct', 'tasks': [{'name': 't', 'policies': {'timeout': 'x'}}]}", "tasks",
 			"[{'name': 't', 'timeout': '!'}] type-mismatch@tasks.0.policies.timeout"},
 		{"OS::Aodh::EventAlarm", "{}", "enabled", "true"},
