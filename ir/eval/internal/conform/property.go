@@ -64,7 +64,7 @@ func measured(kind ir.TypeKind, v ir.Value) ir.Value {
 }
 
 func orEmpty(v ir.Value, kind ir.TypeKind) ir.Value {
-	if v.Truthy() || kind == ir.AnyType {
+	if v.Truthy() || kind == ir.AnyType || v.Type().Kind == kind {
 		return v
 	}
 	switch kind {
