@@ -15,8 +15,8 @@ var casesFile = flag.String("cases", "testdata/cases.jsonl", "expressions with H
 // heatItems is Heat's default for limit_iterators, with which the answers were taken.
 const heatItems = 200
 
-// readCases returns the data, which is the first line, and the cases. Each has
-// an expression, and a result or the stage at which Heat fails.
+// readCases returns the data, which is the first line, and the cases. Each has an
+// expression, perhaps data of its own, and a result or the stage at which Heat fails.
 func readCases(t testing.TB) (data ir.Value, cases []ir.Value) {
 	t.Helper()
 	content, err := os.ReadFile(*casesFile)
@@ -37,8 +37,8 @@ func TestAgreesWithHeat(t *testing.T) {
 	common, cases := readCases(t)
 	for _, c := range cases {
 		source := c.Get("expression").Text()
-		data, ok := c.Lookup("data")
-		if !ok {
+		data, own := c.Lookup("data")
+		if !own {
 			data = common
 		}
 		got, want := "a syntax error", c.Get("result").PythonJSON()

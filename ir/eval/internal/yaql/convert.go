@@ -1,6 +1,7 @@
 package yaql
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
@@ -53,7 +54,7 @@ func (m *machine) output(v value) ir.Value {
 		}
 		return ir.Map(entries...)
 	case datetime:
-		return ir.String(v.Format("2006-01-02T15:04:05.000000"))
+		return ir.String(strconv.Itoa(v.Year()) + v.Format("-01-02T15:04:05.000000"))
 	}
 	if is(v, iterableKind) {
 		return m.outputList(v)
@@ -100,6 +101,8 @@ func (m *machine) scalar(v value) ir.Value {
 	case text:
 		m.allocate(len(v), 1)
 		return ir.String(string(v))
+	case gap:
+		panic(m.at.errorf("the result holds an item that was left out: look for two commas in a row"))
 	case *scope:
 		panic(m.at.errorf("the result is a context, which is not data: follow let, with, def or unpack by -> and an expression"))
 	}
@@ -133,6 +136,7 @@ func (m *machine) repr(v value) string {
 	m.weigh(v)
 	switch v := v.(type) {
 	case text:
+		m.step(len(v) / 4)
 		quoted := ir.List(m.scalar(v)).PythonText()
 		return quoted[1 : len(quoted)-1]
 	case *list:
@@ -148,6 +152,12 @@ func (m *machine) repr(v value) string {
 			parts[i] = m.repr(key) + ": " + m.repr(v.values[i])
 		}
 		return "{" + m.join(parts, ", ") + "}"
+	case datetime:
+		return v.repr()
+	case timespan:
+		return v.repr()
+	case gap:
+		return "<NoValue>"
 	case *regex:
 		return "re.compile(" + m.repr(text(v.source)) + ")"
 	}

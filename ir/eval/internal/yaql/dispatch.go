@@ -14,7 +14,11 @@ type argument struct {
 	value value
 }
 
-func (a argument) isGap() bool { return a.node != nil && a.node.kind == gapNode }
+// skips reports whether the argument is a gap that leaves a parameter at its
+// default. Among the rest of the arguments, a gap is a value.
+func (a argument) skips(position int) bool {
+	return position >= 0 && a.node != nil && a.node.kind == gapNode
+}
 
 // evalCall evaluates a call or an operator. Only a method has a receiver.
 func (m *machine) evalCall(n *node, f form, s *scope, receiver value) value {
@@ -116,9 +120,9 @@ func (o *overload) fits(args []argument) bool {
 	for i, arg := range args {
 		p, position := o.parameterFor(i, arg)
 		switch {
-		case p == nil, arg.isGap() && (position < 0 || !p.optional):
+		case p == nil:
 			return false
-		case position < 0, arg.isGap():
+		case position < 0, arg.skips(position):
 		case given&(1<<position) != 0:
 			return false
 		default:
@@ -136,8 +140,8 @@ func (o *overload) fits(args []argument) bool {
 func (m *machine) evalArguments(o *overload, s *scope, args []argument) {
 	for i := range args {
 		arg := &args[i]
-		switch p, _ := o.parameterFor(i, *arg); {
-		case arg.isGap():
+		switch p, position := o.parameterFor(i, *arg); {
+		case arg.skips(position):
 		case p.lazy && arg.node == nil:
 			arg.value = &lambda{m, &node{span: m.at.span, value: arg.value}, s}
 		case p.lazy:
@@ -150,7 +154,7 @@ func (m *machine) evalArguments(o *overload, s *scope, args []argument) {
 
 func (o *overload) accepts(args []argument) bool {
 	for i, arg := range args {
-		if p, _ := o.parameterFor(i, arg); !arg.isGap() && arg.value.kind()&p.kinds == 0 {
+		if p, position := o.parameterFor(i, arg); !arg.skips(position) && arg.value.kind()&p.kinds == 0 {
 			return false
 		}
 	}
@@ -166,10 +170,10 @@ func (m *machine) bind(o *overload, name string, s *scope, args []argument) *cal
 		c.named = m.newDict()
 	}
 	for i, arg := range args {
-		if arg.isGap() {
+		p, position := o.parameterFor(i, arg)
+		if arg.skips(position) {
 			continue
 		}
-		p, position := o.parameterFor(i, arg)
 		if m.weigh(arg.value); p.kinds == iterableKind {
 			arg.value = m.limited(arg.value)
 		}
@@ -185,7 +189,7 @@ func (m *machine) bind(o *overload, name string, s *scope, args []argument) *cal
 	return c
 }
 
-// refuse explains why no overload takes the arguments.
+// refuse explains why no overload takes the arguments. With a hole among them, that is undecided.
 func (m *machine) refuse(target callee, overloads []*overload, args []argument, evaluated bool) {
 	var given, usages []string
 	advice := ""
@@ -206,7 +210,7 @@ func (m *machine) refuse(target callee, overloads []*overload, args []argument, 
 	case target.name == "#map":
 		m.mismatch("every item of a map must be key => value")
 	case target.name == "#list":
-		m.mismatch("the items of a list must be plain values, with one comma between them")
+		m.mismatch("the items of a list cannot be => pairs: a map is written in braces")
 	case target.name == "#indexer" && !evaluated:
 		m.mismatch("[ ] takes an index, or a key and perhaps a default")
 	case target.name == "#indexer":

@@ -81,6 +81,8 @@ func (m *machine) identity(v value) string {
 	switch v := v.(type) {
 	case null:
 		return "null"
+	case gap:
+		return "gap"
 	case boolean, integer:
 		return bigOf(v).Text(16)
 	case float:

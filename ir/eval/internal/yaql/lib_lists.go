@@ -83,6 +83,8 @@ func (m *machine) contains(collection, wanted value) bool {
 	if s, ok := collection.(*set); ok && s.index != nil {
 		_, found := s.index[m.hash(wanted)]
 		return found
+	} else if ok && len(m.collect(m.taken(wanted, 3))) != 2 {
+		m.fail("only a key and its value can be among a map's items")
 	}
 	for item := range m.items(collection) {
 		if m.equal(item, wanted) {

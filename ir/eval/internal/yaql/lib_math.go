@@ -53,7 +53,7 @@ var mathRows = []row{
 	{function, "shiftBitsLeft|shiftBitsRight(value integer, bitsNumber integer) integer", shift},
 	{function, "random() number", func(c *call) value {
 		c.requireLive()
-		return float(rand.Float64()) //nolint:gosec // YAQL's random is no source of secrets in Heat either
+		return float(rand.Float64())
 	}},
 	{function, "random(from value, to value) integer", randomInteger},
 }
@@ -121,6 +121,7 @@ func toInteger(c *call) value {
 	case float:
 		return c.truncate(v)
 	case text:
+		c.step(len(v))
 		if n, ok := parseInteger(string(v)); ok {
 			return n
 		}
@@ -135,6 +136,7 @@ func toFloat(c *call) value {
 	case boolean, integer, float:
 		return float(c.floatOf(v))
 	case text:
+		c.step(len(v))
 		if f, ok := parseFloat(string(v)); ok {
 			return f
 		}
@@ -158,6 +160,7 @@ func power(c *call) value {
 		return result
 	}
 	a, b := c.floatOf(c.args[0]), c.floatOf(c.args[1])
+	c.step(16)
 	result := floatPower(a, b)
 	if isFinite(a) && isFinite(b) && !isFinite(result) {
 		c.fail("this power is not a real number, or is too large")
@@ -238,7 +241,7 @@ func randomInteger(c *call) value {
 	if width.Sign() > 0 {
 		c.requireLive()
 	}
-	chance := new(big.Int).SetUint64(rand.Uint64()) //nolint:gosec // as above
+	chance := new(big.Int).SetUint64(rand.Uint64())
 	width.Add(width, big.NewInt(1)).Mul(width, chance).Rsh(width, 64)
 	return integer{width.Add(width, bounds[0])}
 }

@@ -65,8 +65,8 @@ var queryRows = []row{
 	{method, "indexWhere|lastIndexWhere(collection collection, predicate lambda) integer", func(c *call) value {
 		return whole(c.search(func(item value) bool { return c.lambda(1).test(item) }))
 	}},
-	{extension, "len(collection iterator) integer", func(c *call) value { return whole(len(c.slice(0))) }},
-	{method, "count(collection collection) integer", func(c *call) value { return whole(len(c.slice(0))) }},
+	{extension, "len(collection iterator) integer", countItems},
+	{method, "count(collection collection) integer", countItems},
 	{method, "first(collection collection, default any = _)", func(c *call) value {
 		item, _ := c.open(c.args[0])()
 		return c.required(orElse(item, c.args[1]), "a default")
@@ -93,6 +93,14 @@ var queryRows = []row{
 		return c.reduce(c.args[2], func(a, b value) value { return c.lambda(1).run(a, b) })
 	}},
 	{method, "accumulate(collection collection, selector lambda, seed any = _) list", accumulate},
+}
+
+func countItems(c *call) value {
+	count := 0
+	for range c.each(0) {
+		count++
+	}
+	return whole(count)
 }
 
 // count returns an argument that counts items.

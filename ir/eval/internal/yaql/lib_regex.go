@@ -1,6 +1,7 @@
 package yaql
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,10 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/hotc-project/hotc/ir/eval/internal/conform/pattern"
 )
 
-// maxMatching is the time that one evaluation may spend in regular expressions.
-const maxMatching = time.Second
+// maxMatching is the time after which one evaluation starts no more matches.
+const maxMatching = pattern.Timeout / 2
 
 // Regular expressions, in Python's syntax.
 var regexRows = []row{
@@ -53,10 +56,8 @@ var regexRows = []row{
 }
 
 type regex struct {
+	*pattern.Regexp
 	source, flags string
-	compiled      *regexp2.Regexp
-	groupCount    int            // without the whole match
-	names         map[string]int // of the named groups
 }
 
 func (*regex) kind() kind { return regexKind }
@@ -67,8 +68,15 @@ func (m *machine) compile(source, flags string) *regex {
 		return r
 	}
 	m.step((len(source) + 10) * stepsPerByte)
-	r, err := compilePattern(source, flags)
+	prefix := ""
+	if flags != "" {
+		prefix = "(?" + flags + ")"
+	}
+	compiled, err := pattern.Compile(prefix + source)
 	switch {
+	case errors.Is(err, pattern.ErrUnsupported):
+		m.requireLive() // Heat may well run it, so this is no mistake in the template
+		m.fail("hotc cannot run the regular expression %s: write it without (?a) and \\N{...}", m.show(text(source)))
 	case err != nil && m.secret:
 		m.fail("the pattern is not a valid regular expression")
 	case err != nil:
@@ -76,6 +84,7 @@ func (m *machine) compile(source, flags string) *regex {
 	case m.patterns == nil:
 		m.patterns = map[[2]string]*regex{}
 	}
+	r := &regex{compiled, source, flags}
 	m.patterns[[2]string{source, flags}] = r
 	return r
 }
@@ -117,9 +126,9 @@ func (f *matcher) next() *match {
 	m, began := f.machine, time.Now()
 	var err error
 	if f.last == nil {
-		f.last, err = f.compiled.FindRunesMatch(f.subject)
+		f.last, err = f.FindRunesMatch(f.subject)
 	} else {
-		f.last, err = f.compiled.FindNextMatch(f.last)
+		f.last, err = f.FindNextMatch(f.last)
 	}
 	if m.matching += time.Since(began); err != nil || m.matching > maxMatching {
 		panic(m.at.limitf("matching the regular expression takes too long: look for a repeat inside a repeat"))
@@ -128,7 +137,7 @@ func (f *matcher) next() *match {
 		return nil
 	}
 	found := &match{regex: f.regex}
-	for i := range f.groupCount + 1 {
+	for i := range f.Groups + 1 {
 		m.step(4)
 		captured := group{null{}, -1, -1}
 		if g := f.last.GroupByNumber(i); g != nil && len(g.Captures) > 0 {
@@ -161,7 +170,7 @@ func (c *call) selected(found *match) value {
 	if c.lambda(2) == nil {
 		return found.groups[0].value
 	}
-	if len(found.names) > 0 {
+	if len(found.Names) > 0 {
 		c.fail("Heat's YAQL fails on a pattern with named groups here: use plain groups, and read them as $2, $3 and so on")
 	}
 	records := make([]value, len(found.groups))
@@ -240,8 +249,8 @@ func (m *machine) replacementTemplate(template string, r *regex) []value {
 // replacementEscape reads what follows a backslash. It returns nil if that is not valid.
 func replacementEscape(s string, r *regex) (part value, length int) {
 	reference := func(name string, length int) (value, int) {
-		number, named := r.names[name]
-		if n, err := strconv.Atoi(name); err == nil && n >= 0 && n <= r.groupCount {
+		number, named := r.Names[name]
+		if n, err := strconv.Atoi(name); err == nil && n >= 0 && n <= r.Groups {
 			number = n
 		} else if !named {
 			return nil, 0

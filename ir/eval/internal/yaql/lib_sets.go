@@ -109,7 +109,7 @@ func (m *machine) place(table []value, item value) {
 	if hash == -1 {
 		hash = -2
 	}
-	mask, perturb := uint64(len(table)-1), uint64(hash) //nolint:gosec // CPython reads the hash as unsigned too
+	mask, perturb := uint64(len(table)-1), uint64(hash)
 	for i := perturb & mask; ; i = (i*5 + 1 + perturb) & mask {
 		m.step(1)
 		last := i

@@ -51,7 +51,7 @@ var stringRows = []row{
 		}
 		return text(s)
 	}},
-	{extension, "format(__format_string string, *args any, **kwargs any) string", formatText},
+	{extension, "format(_FormatString string, *args any, **kwargs any) string", formatText},
 	{method, "substring(string string, start integer, length integer = -1) string", substring},
 	{method, "indexOf|lastIndexOf(string string, sub string, start integer = 0) integer", func(c *call) value { return c.find(c.int(2), len(c.text(0))) }},
 	{method, "indexOf|lastIndexOf(string string, sub string, start integer, length integer) integer", func(c *call) value {

@@ -1,6 +1,7 @@
 package yaql
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -41,10 +42,38 @@ func (t timespan) text() string {
 	return fmt.Sprintf("%v days, %s", days, s)
 }
 
+// repr is Python's repr of a datetime.
+func (t datetime) repr() string {
+	const alwaysShown = 5
+	all := t.fields()
+	fields := all[:]
+	for len(fields) > alwaysShown && fields[len(fields)-1] == 0 {
+		fields = fields[:len(fields)-1]
+	}
+	zone := "tzutc()"
+	if _, seconds := t.Zone(); seconds != 0 {
+		zone = fmt.Sprintf("tzoffset(None, %d)", seconds)
+	}
+	return fmt.Sprintf("datetime.datetime(%s, tzinfo=%s)", strings.ReplaceAll(strings.Trim(fmt.Sprint(fields), "[]"), " ", ", "), zone)
+}
+
+// repr is Python's repr of a timedelta.
+func (t timespan) repr() string {
+	var fields []string
+	rest := t.micros
+	for _, unit := range []string{"days", "seconds", "microseconds"} {
+		var count *big.Int
+		if count, rest = floorDivide(rest, big.NewInt(microsPer(unit))); count.Sign() != 0 {
+			fields = append(fields, unit+"="+count.String())
+		}
+	}
+	return "datetime.timedelta(" + cmp.Or(strings.Join(fields, ", "), "0") + ")"
+}
+
 var directivePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-_0^#]*\d*.?`) })
 
 func (m *machine) strftime(t datetime, format string) text {
-	m.step(len(format))
+	m.step(2 * len(format))
 	return text(directivePattern().ReplaceAllStringFunc(format, func(directive string) string {
 		switch name, _ := t.Zone(); directive {
 		case "%Z":
@@ -65,23 +94,17 @@ func (m *machine) strptime(s, format string) datetime {
 		valid = valid && len(directive) == 2 && strings.Contains("aAbBcdfGHIjmMpSuUVwWxXyYzZ%", directive[1:])
 	}
 	// Python takes any run of white space for any other.
-	t, err := timefmt.Parse(strings.Join(strings.Fields(s), " "), strings.Join(strings.Fields(format), " "))
-	if !valid || err != nil || t.Year() < 1 || overflows(t, s, format) {
+	squeezed, layout := strings.Join(strings.Fields(s), " "), strings.Join(strings.Fields(format), " ")
+	t, err := timefmt.Parse(squeezed, layout)
+	if err == nil && strings.Contains(layout, "%d") {
+		// timefmt moves 30 February into March. January has room for any day.
+		january, _ := timefmt.Parse(squeezed+" 01", layout+" %m")
+		valid = valid && january.Day() == t.Day()
+	}
+	if !valid || err != nil || t.Year() < 1 {
 		m.fail("cannot read %s as a date in the format %s", m.show(text(s)), m.show(text(format)))
 	}
 	return datetime{t.In(m.zone(datetime{t}.offset()))}
-}
-
-// overflows reports whether the text names a day that its month lacks, which
-// timefmt moves to the start of the next month.
-func overflows(t time.Time, s, format string) bool {
-	const furthest = 3
-	if t.Day() > furthest || !strings.Contains(format, "%d") {
-		return false
-	}
-	// Read as a day of the year, the same digits come to no harm.
-	day, err := timefmt.Parse(s, strings.NewReplacer("%%", "%%", "%d", "%S").Replace(format))
-	return err == nil && !strings.Contains(format, "%S") && day.Second() > furthest
 }
 
 // The parts of a date as people write it. The library uses dateutil, which

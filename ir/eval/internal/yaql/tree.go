@@ -176,7 +176,7 @@ func arguments(items []*itemSyntax) []*node {
 				panic(spanOf(item.Comma).errorf("YAQL allows no comma after the last item"))
 			}
 			if !filled {
-				args = appendArgument(args, &node{span: spanOf(item.Comma), kind: gapNode})
+				args = appendArgument(args, &node{span: spanOf(item.Comma), kind: gapNode, value: gap{}})
 			}
 			filled = false
 			continue

@@ -27,6 +27,7 @@ const (
 	regexKind
 	datetimeKind
 	timespanKind
+	gapKind
 	lambdaKind
 	holeKind
 
@@ -40,7 +41,7 @@ func (k kind) String() string {
 	return [...]string{
 		"null", "a boolean", "an integer", "a number", "a string", "a list", "a map", "a set", "an iterator",
 		"an ordered iterator", "a map's values", "a context", "a => pair", "a regex", "a datetime", "a timespan",
-		"an expression", "an unknown",
+		"a gap between commas", "an expression", "an unknown",
 	}[bits.TrailingZeros32(uint32(k))]
 }
 
@@ -55,6 +56,7 @@ type (
 	text    string
 	pair    struct{ key, value value }
 	hole    struct{ ir.Value }
+	gap     struct{} // what stands between the commas of [1,,2]
 
 	// A list is a tuple unless it is mutable. The two are never equal, and a
 	// mutable one cannot be a key.
@@ -82,6 +84,7 @@ type (
 	dictValues struct{ items []value }
 )
 
+func (gap) kind() kind         { return gapKind }
 func (null) kind() kind        { return nullKind }
 func (boolean) kind() kind     { return boolKind }
 func (integer) kind() kind     { return intKind }
@@ -174,6 +177,7 @@ func (m *machine) put(d *dict, key, v value) bool {
 		d.values[i] = v
 		return false
 	}
+	m.step(1)
 	m.allocate(1, entrySize)
 	d.index[hash] = len(d.keys)
 	d.keys, d.values = append(d.keys, key), append(d.values, v)

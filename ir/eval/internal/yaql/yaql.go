@@ -21,7 +21,7 @@ import (
 const (
 	maxLength      = 64 << 10  // bytes of an expression
 	maxNesting     = 200       // brackets inside brackets
-	maxSteps       = 4_000_000 // nodes evaluated and items visited
+	maxSteps       = 2_000_000 // nodes evaluated and items visited
 	maxBytes       = 256 << 20 // bytes allocated for strings and collections, freed or not
 	maxDepth       = 4000      // calls, iterators and data inside each other
 	maxGenerators  = 5000      // iterators that are started and not finished

@@ -1,4 +1,4 @@
-// Package pattern matches Python's regular expressions, as allowed_pattern has them.
+// Package pattern matches Python's regular expressions, as allowed_pattern and YAQL have them.
 package pattern
 
 import (
@@ -72,14 +72,32 @@ func Match(pattern, text string) (bool, error) {
 }
 
 func compile(pattern string) (*program, error) {
-	translated, err := translate(pattern)
+	r, err := build(`\A(?:`, pattern, `)`)
 	if err != nil {
 		return nil, err
 	}
-	regexp, err := regexp2.Compile(`\A(?:`+translated+`)`, regexp2.OptionMaxBacktrackingStackSize(maxStack))
+	return &program{regexp: r.Regexp}, nil
+}
+
+// A Regexp is a compiled pattern. Its groups have Python's numbers, and no names.
+type Regexp struct {
+	*regexp2.Regexp
+	Groups int            // how many there are, without the whole match
+	Names  map[string]int // the numbers of the named groups
+}
+
+// Compile returns a pattern that matches anywhere, within Timeout. Its errors are those of Check.
+func Compile(pattern string) (*Regexp, error) { return build("", pattern, "") }
+
+func build(before, pattern, after string) (*Regexp, error) {
+	t, err := translate(pattern)
+	if err != nil {
+		return nil, err
+	}
+	regexp, err := regexp2.Compile(before+string(t.out)+after, regexp2.OptionMaxBacktrackingStackSize(maxStack))
 	if err != nil {
 		return nil, ErrUnsupported
 	}
 	regexp.MatchTimeout = Timeout
-	return &program{regexp: regexp}, nil
+	return &Regexp{regexp, t.groups, t.names}, nil
 }

@@ -35,15 +35,15 @@ type group struct {
 	verbose bool // outside the group
 }
 
-func translate(pattern string) (string, error) {
-	t := translator{rest: pattern, atom: nothing}
+func translate(pattern string) (*translator, error) {
+	t := &translator{rest: pattern, atom: nothing}
 	for t.rest != "" && t.err == nil {
 		t.item()
 	}
 	if len(t.open) > 0 {
 		t.fail("a ( is not closed")
 	}
-	return string(t.out), t.err
+	return t, t.err
 }
 
 func (t *translator) fail(format string, args ...any) { t.stop(fmt.Errorf(format, args...)) }
