@@ -2,6 +2,7 @@ package analyzer_test
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -27,6 +28,9 @@ func (p project) ReadFile(name string) ([]byte, error) {
 	for _, f := range p.Files {
 		if "/"+f.Name == name {
 			return f.Data, nil
+		}
+		if strings.HasPrefix("/"+f.Name, name+"/") {
+			return nil, errors.New("it is a folder")
 		}
 	}
 	return nil, fs.ErrNotExist

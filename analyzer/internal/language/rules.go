@@ -2,9 +2,63 @@
 // plan raise. They have a name and a page like any other, and nothing to run.
 package language
 
-import "github.com/hotc-project/hotc/analyzer/rule"
+import (
+	"embed"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed pages/*.md
+var pages embed.FS
 
 // Rules returns the rules of this family.
 func Rules() []*rule.Rule {
-	return nil
+	return []*rule.Rule{
+		raised("conditional-reference", ir.Error, "a reference to a resource that its condition may leave out"),
+		raised("constraint", ir.Error, "a value that breaks a constraint of a parameter or a property"),
+		raised("duplicate-key", ir.Warning, "a key that is given twice in one map"),
+		raised("environment-merge", ir.Error, "environment files that Heat cannot merge"),
+		raised("evaluated-too-early", ir.Error, "an expression that fails while attributes are still null"),
+		raised("external-dependency", ir.Error, "depends_on in a resource that has an external_id"),
+		raised("facade", ir.Error, "a provider template that does not fit the type it replaces"),
+		raised("hidden-default", ir.Warning, "a hidden parameter's default that is copied into a plan"),
+		raised("ignored-key", ir.Warning, "a key that Heat passes over without a word"),
+		raised("include-cycle", ir.Error, "templates that name each other by path"),
+		raised("invalid-condition", ir.Error, "a condition that is not true or false"),
+		raised("invalid-function", ir.Error, "a function whose arguments Heat refuses"),
+		raised("invalid-parameter", ir.Error, "a parameter's value or constraint that does not fit its type"),
+		raised("invalid-resource", ir.Error, "a resource whose deletion policy or other keys Heat refuses"),
+		raised("limit", ir.Error, "a stack beyond a limit of the target or of hotc"),
+		raised("missing-file", ir.Error, "a path that leads to no file"),
+		raised("missing-key", ir.Error, "a declaration that lacks a key it must have"),
+		raised("missing-parameter", ir.Error, "a parameter that has no value when the stack is run"),
+		raised("missing-path", ir.Warning, "a path into a value that finds nothing"),
+		raised("missing-property", ir.Error, "a required property that is left out"),
+		raised("not-a-function", ir.Error, "a map that looks like a call but is plain data"),
+		raised("parameter-declaration", ir.Error, "a parameter whose type or constraints are wrongly declared"),
+		raised("parameter-group", ir.Error, "a parameter group that Heat refuses"),
+		raised("property-conflict", ir.Error, "properties that do not go together"),
+		raised("registry", ir.Error, "an entry of resource_registry that Heat refuses or ignores"),
+		raised("remote-file", ir.Warning, "a template or a file at a URL"),
+		raised("resource-name", ir.Error, "a name that a resource cannot have"),
+		raised("structure", ir.Error, "a part of a template or an environment that has the wrong shape"),
+		raised("syntax", ir.Error, "text that is not YAML or JSON"),
+		raised("template-version", ir.Error, "a template with no version, or with one that does not exist"),
+		raised("type-mismatch", ir.Error, "a property's value that Heat cannot convert to its type"),
+		raised("unknown-attribute", ir.Error, "an attribute that the resource does not have"),
+		raised("unknown-condition", ir.Error, "a condition that is not declared"),
+		raised("unknown-key", ir.Error, "a section or a key that does not exist"),
+		raised("unknown-parameter", ir.Error, "a parameter that is not declared"),
+		raised("unknown-property", ir.Error, "a property that the type does not have"),
+		raised("unknown-resource", ir.Error, "a resource that is not declared"),
+		raised("unknown-type", ir.Error, "a resource type that does not exist"),
+		raised("unreadable-file", ir.Error, "a file that exists but cannot be read"),
+		raised("yaql", ir.Error, "a YAQL expression that does not parse, or that fails"),
+	}
+}
+
+func raised(name string, severity ir.Severity, summary string) *rule.Rule {
+	page, _ := pages.ReadFile("pages/" + name + ".md") // a test sees that each has one
+	return &rule.Rule{Name: name, Summary: summary, Severity: severity, Page: string(page)}
 }
