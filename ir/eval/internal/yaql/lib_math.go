@@ -160,8 +160,7 @@ func power(c *call) value {
 		return result
 	}
 	a, b := c.floatOf(c.args[0]), c.floatOf(c.args[1])
-	c.step(16)
-	result := floatPower(a, b)
+	result := c.floatPower(a, b)
 	if isFinite(a) && isFinite(b) && !isFinite(result) {
 		c.fail("this power is not a real number, or is too large")
 	}

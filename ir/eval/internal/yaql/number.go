@@ -72,23 +72,32 @@ func roundHalfEven(r *big.Rat) *big.Int {
 	return quotient
 }
 
-// floatPower is math.Pow, but correctly rounded for whole exponents, as C's is:
-// Go's is off in the last digit for as little as pow(1.1, 10).
-func floatPower(base, exponent float64) float64 {
-	const largestExact, precision = 4096, 192
-	if !isFinite(base) || base == 0 || exponent != math.Trunc(exponent) || math.Abs(exponent) > largestExact {
+// floatPower is math.Pow, but correctly rounded, as C's is: Go's is off in the
+// last digit for as little as pow(1.1, 10). It multiplies the squares and the
+// square roots of the base that the bits of the exponent pick.
+func (m *machine) floatPower(base, exponent float64) float64 {
+	const largestExact, precision, rootCost = 1 << 16, 192, 24
+	units, fraction := math.Modf(math.Abs(exponent))
+	if !isFinite(base+exponent) || base == 0 || units > largestExact || base < 0 && fraction != 0 {
 		return math.Pow(base, exponent)
 	}
-	one := func() *big.Float { return new(big.Float).SetPrec(precision).SetInt64(1) }
-	result, square := one(), one().SetFloat64(base)
-	for n := int(math.Abs(exponent)); n > 0; n /= 2 {
-		if n%2 == 1 {
+	precise := func(f float64) *big.Float { return new(big.Float).SetPrec(precision).SetFloat64(f) }
+	result := precise(1)
+	for n, square := int(units), precise(base); n > 0; n /= 2 {
+		if m.step(2); n%2 == 1 {
 			result.Mul(result, square)
 		}
 		square.Mul(square, square)
 	}
+	for root := precise(base); fraction > 0; {
+		m.step(rootCost)
+		root.Sqrt(root)
+		if units, fraction = math.Modf(fraction * 2); units == 1 {
+			result.Mul(result, root)
+		}
+	}
 	if exponent < 0 {
-		result.Quo(one(), result)
+		result.Quo(precise(1), result)
 	}
 	f, _ := result.Float64()
 	return f

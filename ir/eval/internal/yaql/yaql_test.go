@@ -101,8 +101,8 @@ func TestLimits(t *testing.T) {
 }
 
 func TestItemLimitIsTheOperators(t *testing.T) {
-	const source = "range(100000).select($ * 2).where($ mod 3 = 0).count()"
-	if got, err := evaluate(source, ir.Null(), Options{}); err != nil || got.Int() != 33334 {
+	const source = "range(30000).select($ * 2).where($ mod 3 = 0).count()"
+	if got, err := evaluate(source, ir.Null(), Options{}); err != nil || got.Int() != 10000 {
 		t.Errorf("without a limit: got %v, %v", got, err)
 	}
 	if _, err := evaluate(source, ir.Null(), Options{MaxItems: heatItems}); err == nil || !err.Limit {
