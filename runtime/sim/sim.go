@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
@@ -29,9 +30,39 @@ func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
 // New returns a simulator.
 func New(o Options) runtime.Backend {
 	return engine.New(engine.Config{
-		Support: Support(),
-		Project: projectID,
-		Store:   store.Folder(cmp.Or(o.StateDir, ".hotc")),
-		Key:     o.StateKey,
+		Support:   Support(),
+		Project:   projectID,
+		Store:     store.Folder(cmp.Or(o.StateDir, ".hotc")),
+		Key:       o.StateKey,
+		Providers: providers,
+		Instant:   true,
 	})
+}
+
+// providers simulates a cloud that consists of the stack's own state.
+func providers(stack provider.Stack) provider.Set {
+	d := dummy{cloud: &cloud{stack: stack}}
+	special := map[string]provider.Provider{
+		"OS::Neutron::Net":               network{d},
+		"OS::Neutron::ProviderNet":       network{d},
+		"OS::Neutron::Subnet":            subnet{d},
+		"OS::Neutron::Port":              port{d},
+		"OS::Neutron::FloatingIP":        floatingIP{d},
+		"OS::Nova::FloatingIP":           floatingIP{d},
+		"OS::Nova::Server":               server{d},
+		"OS::Nova::KeyPair":              keyPair{d},
+		"OS::Cinder::Volume":             volume{d},
+		"OS::Heat::SoftwareDeployment":   deployment{d},
+		"OS::Heat::StructuredDeployment": deployment{d},
+	}
+	return func(name string) (provider.Type, bool) {
+		t := provider.Type{Provider: special[name], Local: true}
+		if t.Provider == nil {
+			t.Provider = d
+		}
+		if name == "OS::Nova::Server" {
+			t.NameLimit = 53
+		}
+		return t, true
+	}
 }

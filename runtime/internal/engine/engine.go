@@ -1,11 +1,23 @@
 // Package engine runs stacks through providers, and keeps their state. The sim
 // and openstack backends are this engine with different providers.
+//
+// An apply walks the stack's graph as the evaluator resolves it. For each node
+// it decides on a step by comparing the node with its record, and takes it. When
+// a stack's nodes are done, it sweeps away the records that no node has claimed.
+// A preview is the same walk over a copy of the state, with the providers left
+// uncalled and their results unknown. A destroy is a sweep with no walk.
 package engine
 
 import (
+	"context"
+	"fmt"
+	"strings"
+
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
@@ -28,6 +40,8 @@ type Config struct {
 	ConfigTransport, SignalTransport string
 	// Parallelism is the default limit on provider calls. Zero means 16.
 	Parallelism int
+	// Instant skips the pauses between the batches of a group.
+	Instant bool
 }
 
 // OwnTypes returns the types that the engine runs without a backend's provider.
@@ -40,11 +54,94 @@ func OwnTypes() []string {
 }
 
 // New returns a backend. It does no work until a method is called.
-func New(config Config) runtime.Backend { return &engine{config: config} }
+func New(config Config) runtime.Backend { return &engine{config} }
 
-type engine struct {
-	runtime.Backend
-	config Config
-}
+type engine struct{ config Config }
 
 func (e *engine) Support() catalog.Backend { return e.config.Support }
+
+func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	current, err := e.read(ctx, request.Stack)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	s := e.newSession(request.Stack, request.Controls, current)
+	s.forbid = request.Forbid
+	if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
+		return result, err
+	}
+	return s.pass(ctx, previewing, func(r *run) bool { return r.apply(request) })
+}
+
+func (e *engine) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	return e.locked(ctx, request.Stack, "apply", request.Controls, func(ctx context.Context, s *session) (runtime.Result, error) {
+		s.forbid = request.Forbid
+		if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
+			return result, err
+		}
+		return s.perform(ctx, func(r *run) bool { return r.apply(request) })
+	})
+}
+
+func (e *engine) Destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
+	return e.locked(ctx, request.Stack, "destroy", request.Controls, func(ctx context.Context, s *session) (runtime.Result, error) {
+		if s.state.Get(state.Root) == nil {
+			return runtime.Result{}, e.noStack(request.Stack)
+		}
+		return s.perform(ctx, (*run).destroy)
+	})
+}
+
+func (e *engine) Outputs(ctx context.Context, request runtime.OutputsRequest) (runtime.OutputsResult, error) {
+	current, err := e.read(ctx, request.Stack)
+	if err != nil {
+		return runtime.OutputsResult{}, err
+	}
+	root := current.Get(state.Root)
+	switch {
+	case root == nil:
+		return runtime.OutputsResult{}, e.noStack(request.Stack)
+	case root.Stack.Outputs.IsNull():
+		return runtime.OutputsResult{}, fmt.Errorf("stack %q has no outputs yet, since no apply of it has completed", request.Stack)
+	}
+	return runtime.OutputsResult{Outputs: root.Stack.Outputs.Value, Faults: root.Stack.Faults}, nil
+}
+
+func (e *engine) Unlock(ctx context.Context, request runtime.UnlockRequest) (runtime.UnlockResult, error) {
+	if err := checkName(request.Stack); err != nil {
+		return runtime.UnlockResult{}, err
+	}
+	holder, err := lease.Break(ctx, e.config.Store, request.Stack)
+	return runtime.UnlockResult{Holder: holder}, err
+}
+
+func (e *engine) read(ctx context.Context, stack string) (*state.State, error) {
+	if err := checkName(stack); err != nil {
+		return nil, err
+	}
+	return state.Read(ctx, e.location(stack))
+}
+
+func (e *engine) location(stack string) state.Location {
+	c := &e.config
+	return state.Location{
+		Store: c.Store, Key: c.Key,
+		Identity: state.Identity{Stack: stack, Backend: c.Support.Name, Project: c.Project, Region: c.Region},
+	}
+}
+
+func (e *engine) noStack(stack string) error {
+	return fmt.Errorf("%w: %q has no state in %s", runtime.ErrNoStack, stack, e.config.Store.Where(stack, store.Snapshot))
+}
+
+// checkName holds a stack's name to Heat's rule, which also keeps it one part of a path.
+func checkName(stack string) error {
+	const (
+		letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+		longest = 255
+	)
+	if stack == "" || len(stack) > longest || !strings.Contains(letters, stack[:1]) || strings.Trim(stack, letters+"0123456789_.-") != "" {
+		return fmt.Errorf(`%q cannot name a stack: start with a letter, and use at most %d letters, digits, "_", "." and "-"`, stack, longest)
+	}
+	return nil
+}

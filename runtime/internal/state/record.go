@@ -59,7 +59,6 @@ type Record struct {
 type Stack struct {
 	Immutable Value    `json:"immutable,omitzero"` // the values of its immutable parameters
 	Removed   []string `json:"removed,omitzero"`   // a group's removed members
-	Members   Value    `json:"members,omitzero"`   // a group's references, by member
 
 	// Only the root has these.
 	Outputs  Value             `json:"outputs,omitzero"`
@@ -75,5 +74,5 @@ func (r *Record) HasSecret() bool {
 			return true
 		}
 	}
-	return r.Stack != nil && (r.Stack.Outputs.IsSecret() || r.Stack.Immutable.IsSecret() || r.Stack.Members.IsSecret())
+	return r.Stack != nil && (r.Stack.Outputs.IsSecret() || r.Stack.Immutable.IsSecret())
 }

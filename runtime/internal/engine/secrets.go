@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+)
+
+// shortestSecret is the length below which a secret is not looked for inside
+// other text, where it would match by chance.
+const shortestSecret = 4
+
+// secrets are the secret strings of a resource, which a cloud may repeat.
+type secrets []string
+
+func secretsIn(values ...ir.Value) (found secrets) {
+	for _, v := range values {
+		if v.IsSecret() {
+			eachString(v, func(s ir.Value) {
+				if s.IsSecret() && s.Text() != "" {
+					found = append(found, s.Text())
+				}
+			})
+		}
+	}
+	return found
+}
+
+func secretsOf(r *provider.Resource) secrets {
+	return secretsIn(r.Properties, r.Metadata, r.Reference, r.Attributes, r.Data)
+}
+
+func eachString(v ir.Value, visit func(ir.Value)) {
+	if v.Kind() == ir.StringKind {
+		visit(v)
+	}
+	for _, item := range v.Items() {
+		eachString(item, visit)
+	}
+	for _, e := range v.Entries() {
+		eachString(e.Value, visit)
+	}
+}
+
+// taint marks the strings in v that repeat a secret.
+func (s secrets) taint(v ir.Value) ir.Value {
+	if len(s) == 0 || v.IsWhollySecret() {
+		return v
+	}
+	text := v.Text()
+	return v.MapChildren(s.taint).SecretIf(text != "" && slices.ContainsFunc(s, func(secret string) bool {
+		return text == secret || len(secret) >= shortestSecret && strings.Contains(text, secret)
+	}))
+}
+
+// mask hides the secrets in a message, also where it quotes them, encodes them
+// or repeats one line of them.
+func (s secrets) mask(message string) string {
+	var forms []string
+	for _, secret := range s {
+		quoted, inJSON := strconv.Quote(secret), ir.String(secret).PythonJSON()
+		forms = append(forms, secret, quoted[1:len(quoted)-1], inJSON[1:len(inJSON)-1], base64.StdEncoding.EncodeToString([]byte(secret)))
+		for line := range strings.Lines(secret) {
+			forms = append(forms, strings.TrimSpace(line))
+		}
+	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, form := range forms {
+		if len(form) >= shortestSecret {
+			message = strings.ReplaceAll(message, form, ir.Mask)
+		} else if form != "" {
+			message = strings.NewReplacer(`"`+form+`"`, ir.Mask, `'`+form+`'`, ir.Mask).Replace(message)
+		}
+	}
+	return message
+}
+
+// A maskedError has the text of its cause without the secrets.
+type maskedError struct {
+	text  string
+	cause error
+}
+
+func (e maskedError) Error() string { return e.text }
+func (e maskedError) Unwrap() error { return e.cause }
+
+// masked returns a provider's error in a form that may be shown.
+func masked(err error, r *provider.Resource) error {
+	if err == nil {
+		return nil
+	}
+	return maskedError{secretsOf(r).mask(err.Error()), err}
+}

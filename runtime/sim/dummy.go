@@ -1,0 +1,225 @@
+package sim
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+)
+
+const (
+	// host is under a name that is reserved, so that no dummy URL leads anywhere.
+	host      = "https://sim.invalid"
+	timestamp = "2020-01-01T00:00:00Z"
+)
+
+// A dummy simulates any type. It stores nothing but an id: each attribute is
+// worked out when it is asked for.
+type dummy struct {
+	builtin.Inert
+	cloud *cloud
+}
+
+func (dummy) Create(_ context.Context, r *provider.Resource) error {
+	r.ID = builtin.NewUUID()
+	switch r.Type {
+	case "OS::Swift::Container", "OS::Zaqar::Queue":
+		r.ID = r.NameOr("name")
+	case "AWS::S3::Bucket", "AWS::IAM::User":
+		r.ID = r.Name
+	case "AWS::EC2::EIP":
+		r.Reference = dummyAddress(r, "")
+	case "AWS::CloudFormation::WaitConditionHandle", "OS::Heat::SwiftSignalHandle":
+		r.Reference = ir.String(urlOf(r))
+	}
+	return nil
+}
+
+func (d dummy) Fetch(_ context.Context, r *provider.Resource, name string) (ir.Value, error) {
+	return d.attribute(r, name), nil
+}
+
+func (d dummy) attribute(r *provider.Resource, name string) ir.Value {
+	if name == "show" {
+		return d.show(r, ir.Map())
+	}
+	if v, ok := signalAttribute(r, name); ok {
+		return v
+	}
+	if v, ok := structuredAttribute(r, name); ok {
+		return v
+	}
+	// A cloud mostly gives back what it was given, with ids in place of names.
+	given := r.Properties.Get(name)
+	if subject, isID := strings.CutSuffix(name, "_id"); isID && given.IsNull() && r.Properties.Get(subject).Text() != "" {
+		return ir.String(d.cloud.idOf(r.Properties.Get(subject).Text()))
+	}
+	if !given.IsNull() {
+		return given
+	}
+	kind := ir.StringType
+	if t := catalog.For(nil).Type(r.Type); t != nil && t.Attributes.Field(name) != nil {
+		kind = t.Attributes.Field(name).Type.Kind
+	}
+	return invent(r, name, kind)
+}
+
+// show returns the resource as its service would describe it. What is in known wins.
+func (d dummy) show(r *provider.Resource, known ir.Value) ir.Value {
+	all := object("id", r.ID, "name", r.NameOr("name"), "description", "", "status", "ACTIVE", "tags", ir.List(),
+		"project_id", projectID, "tenant_id", projectID, "created_at", timestamp, "updated_at", timestamp).Entries()
+	all = append(all, slices.DeleteFunc(slices.Clone(r.Properties.Entries()), func(e ir.Entry) bool { return e.Value.IsNull() })...)
+	if t := catalog.For(nil).Type(r.Type); t != nil {
+		for _, name := range t.Attributes.FieldNames() {
+			if name != "show" {
+				all = append(all, ir.Entry{Key: name, Value: d.attribute(r, name)})
+			}
+		}
+	}
+	return ir.Map(append(all, known.Entries()...)...)
+}
+
+// answer gives an attribute from what is known of a resource, or else a dummy.
+func (d dummy) answer(r *provider.Resource, name string, known ir.Value) ir.Value {
+	if name == "show" {
+		return d.show(r, known)
+	}
+	if v, ok := known.Lookup(name); ok {
+		return v
+	}
+	return d.attribute(r, name)
+}
+
+// invent makes up a value from an attribute's name and type.
+func invent(r *provider.Resource, name string, kind ir.TypeKind) ir.Value {
+	ends := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) })
+	}
+	switch {
+	case kind == ir.ListType && ends("addresses", "ip"):
+		return ir.List(dummyAddress(r, name))
+	case kind == ir.ListType && ends("pools", "listeners", "loadbalancers", "members", "rules"):
+		return ir.List(object("id", madeUpID(r.ID+name)))
+	case kind == ir.ListType:
+		return ir.List()
+	case kind == ir.MapType || kind == ir.JSONType:
+		return ir.Map()
+	case kind == ir.BooleanType || ends("enabled", "admin_state_up"):
+		return ir.Bool(true)
+	case kind == ir.IntegerType || kind == ir.NumberType:
+		return ir.Int(1)
+	case ends("tenant_id", "project_id", "project"):
+		return ir.String(projectID)
+	case ends("id"):
+		return ir.String(madeUpID(r.ID + name))
+	case ends("address", "ip"):
+		return dummyAddress(r, name)
+	case ends("url", "href", "_ref", "endpoint"):
+		return ir.String(urlOf(r))
+	case ends("_at", "_date", "_time"):
+		return ir.String(timestamp)
+	case ends("status"):
+		return ir.String("ACTIVE")
+	case ends("dnsname", "domainname", "hostname"):
+		return ir.String(r.ID + ".sim.invalid")
+	case ends("name"):
+		return ir.String(r.Name)
+	case ends("availability_zone", "availabilityzone"):
+		return ir.String("nova")
+	case ends("description"):
+		return ir.String("")
+	}
+	return ir.String("sim-" + name)
+}
+
+// structuredAttribute gives the attributes whose parts templates reach into.
+func structuredAttribute(r *provider.Resource, name string) (ir.Value, bool) {
+	switch r.Type + " " + name {
+	case "OS::Neutron::Router external_gateway_info":
+		given := r.Properties.Get(name)
+		if given.Len() == 0 {
+			return ir.Null(), true
+		}
+		outside := given.Get("network").Text()
+		fixed := object("subnet_id", madeUpID(outside+" subnet"), "ip_address", dummyAddress(r, name))
+		return object("network_id", madeUpID(outside), "enable_snat", or(given.Get("enable_snat"), ir.Bool(true)), "external_fixed_ips", ir.List(fixed)), true
+	case "OS::Neutron::Pool vip":
+		return object("id", madeUpID(r.ID+name), "address", or(r.Properties.Get(name, "address"), dummyAddress(r, name)),
+			"port_id", madeUpID(r.ID+"port"), "protocol_port", r.Properties.Get(name, "protocol_port")), true
+	case "OS::Heat::Stack outputs":
+		return ir.Map(), true
+	case "OS::Senlin::Receiver channel":
+		return object("alarm_url", urlOf(r)), true
+	case "OS::Zun::Container addresses":
+		return object("private", ir.List(object("addr", dummyAddress(r, name), "version", 4, "port", madeUpID(r.ID+"port")))), true
+	case "OS::Manila::Share export_locations":
+		return ir.List(ir.String(dummyAddress(r, name).Text() + ":/shares/" + r.ID)), true
+	case "OS::Swift::Container ObjectCount", "OS::Swift::Container BytesUsed":
+		return ir.Int(0), true
+	case "OS::Swift::Container HeadContainer":
+		return object("x-container-object-count", "0", "x-container-bytes-used", "0"), true
+	}
+	return ir.Null(), false
+}
+
+func urlOf(r *provider.Resource) string { return host + "/" + r.ID }
+
+// madeUpID returns the same id for the same seed. An id stands for itself.
+func madeUpID(seed string) string {
+	if len(seed) == len("00000000-0000-0000-0000-000000000000") && strings.Count(seed, "-") == 4 {
+		return seed
+	}
+	sum := sha256.Sum256([]byte(seed))
+	return builtin.UUID([16]byte(sum[:]))
+}
+
+func hash(seed string) uint64 {
+	sum := sha256.Sum256([]byte(seed))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// dummyAddress is from a range that is kept for documentation.
+func dummyAddress(r *provider.Resource, name string) ir.Value {
+	return ir.String("192.0.2." + strconv.FormatUint(1+hash(string(r.Address)+name)%254, 10))
+}
+
+func macAddress(seed string) string {
+	sum := sha256.Sum256([]byte(seed))
+	return fmt.Sprintf("fa:16:3e:%02x:%02x:%02x", sum[0], sum[1], sum[2])
+}
+
+// or returns v, unless that is null.
+func or(v, fallback ir.Value) ir.Value {
+	if v.IsNull() {
+		return fallback
+	}
+	return v
+}
+
+// object returns a map of the keys and values, which alternate. A value is an
+// ir.Value, a string, an int or a bool.
+func object(pairs ...any) ir.Value {
+	entries := make([]ir.Entry, len(pairs)/2)
+	for i := range entries {
+		entries[i].Key, _ = pairs[2*i].(string)
+		switch v := pairs[2*i+1].(type) {
+		case ir.Value:
+			entries[i].Value = v
+		case string:
+			entries[i].Value = ir.String(v)
+		case int:
+			entries[i].Value = ir.Int(int64(v))
+		case bool:
+			entries[i].Value = ir.Bool(v)
+		}
+	}
+	return ir.Map(entries...)
+}
