@@ -20,7 +20,6 @@ func Rules() []*rule.Rule {
 		raised("duplicate-key", ir.Warning, "a key that is given twice in one map"),
 		raised("environment-merge", ir.Error, "environment files that Heat cannot merge"),
 		raised("evaluated-too-early", ir.Error, "an expression that fails while attributes are still null"),
-		raised("external-dependency", ir.Error, "depends_on in a resource that has an external_id"),
 		raised("facade", ir.Error, "a provider template that does not fit the type it replaces"),
 		raised("hidden-default", ir.Warning, "a hidden parameter's default that is copied into a plan"),
 		raised("ignored-key", ir.Warning, "a key that Heat passes over without a word"),
