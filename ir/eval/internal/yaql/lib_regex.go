@@ -58,35 +58,42 @@ var regexRows = []row{
 type regex struct {
 	*pattern.Regexp
 	source, flags string
+	advancing     *pattern.Regexp // for the search after an empty match, once there is one
 }
 
 func (*regex) kind() kind { return regexKind }
 
 func (m *machine) compile(source, flags string) *regex {
+	key := [2]string{source, flags}
+	if m.patterns == nil {
+		m.patterns = map[[2]string]*regex{}
+	}
+	if m.patterns[key] == nil {
+		r := &regex{source: source, flags: flags}
+		r.Regexp = m.translate(r, pattern.Compile)
+		m.patterns[key] = r
+	}
+	return m.patterns[key]
+}
+
+func (m *machine) translate(r *regex, compile func(string) (*pattern.Regexp, error)) *pattern.Regexp {
 	const stepsPerByte = 20
-	if r := m.patterns[[2]string{source, flags}]; r != nil {
-		return r
-	}
-	m.step((len(source) + 10) * stepsPerByte)
+	m.step((len(r.source) + 10) * stepsPerByte)
 	prefix := ""
-	if flags != "" {
-		prefix = "(?" + flags + ")"
+	if r.flags != "" {
+		prefix = "(?" + r.flags + ")"
 	}
-	compiled, err := pattern.Compile(prefix + source)
+	compiled, err := compile(prefix + r.source)
 	switch {
 	case errors.Is(err, pattern.ErrUnsupported):
 		m.requireLive() // Heat may well run it, so this is no mistake in the template
-		m.fail("hotc cannot run the regular expression %s: write it without (?a) and \\N{...}", m.show(text(source)))
+		m.fail(`hotc cannot run the regular expression %s: write it without (?a) and \N{...}`, m.show(text(r.source)))
 	case err != nil && m.secret:
 		m.fail("the pattern is not a valid regular expression")
 	case err != nil:
-		m.fail("%s is not a valid regular expression: %v", m.show(text(source)), err)
-	case m.patterns == nil:
-		m.patterns = map[[2]string]*regex{}
+		m.fail("%s is not a valid regular expression: %v", m.show(text(r.source)), err)
 	}
-	r := &regex{compiled, source, flags}
-	m.patterns[[2]string{source, flags}] = r
-	return r
+	return compiled
 }
 
 // A matcher goes through the matches of a regex in one string.
@@ -125,10 +132,16 @@ type group struct {
 func (f *matcher) next() *match {
 	m, began := f.machine, time.Now()
 	var err error
-	if f.last == nil {
+	switch {
+	case f.last == nil:
 		f.last, err = f.FindRunesMatch(f.subject)
-	} else {
-		f.last, err = f.FindNextMatch(f.last)
+	case f.last.RuneLength > 0:
+		f.last, err = f.FindRunesMatchStartingAt(f.subject, f.last.RuneIndex+f.last.RuneLength)
+	default:
+		if f.advancing == nil {
+			f.advancing = m.translate(f.regex, pattern.CompileAdvancing)
+		}
+		f.last, err = f.advancing.FindRunesMatchStartingAt(f.subject, f.last.RuneIndex)
 	}
 	if m.matching += time.Since(began); err != nil || m.matching > maxMatching {
 		panic(m.at.limitf("matching the regular expression takes too long: look for a repeat inside a repeat"))

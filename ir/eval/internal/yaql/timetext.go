@@ -116,15 +116,16 @@ var datePatterns = sync.OnceValue(func() []*regexp.Regexp {
 		day     = `(?P<day>\d\d?)(?:st|nd|rd|th)?`
 		year    = `(?P<year>\d{4})`
 		clock   = `(?P<hour>\d\d?)(?::?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?)? *(?P<half>[ap]m)?` +
-			` *(?:z|utc|gmt|(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?`
+			` *(?P<zone>z|[a-z]{3,5})?(?:(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?`
+		anyYear = `(?P<year>\d{4}|\d\d)`
 		atClock = `(?:(?:t|,? +(?:at +)?)` + clock + `)?`
 	)
 	var patterns []*regexp.Regexp
 	for _, form := range []string{
 		year + `[-/.](?P<month>\d\d?)[-/.]` + day + atClock,
 		year + `(?P<month>\d\d)(?P<day>\d\d)(?:[t ]?` + clock + `)?`,
-		`(?P<month>0?\d|1[0-2])[-/.]` + day + `[-/.]` + year + atClock,
-		day + `[-/.](?P<month>\d\d?)[-/.]` + year + atClock,
+		`(?P<month>0?\d|1[0-2])[-/.]` + day + `[-/.]` + anyYear + atClock,
+		day + `[-/.](?P<month>\d\d?)[-/.]` + anyYear + atClock,
 		month + `[- ]+` + day + `[-, ]+` + year + atClock,
 		day + `[-/ ]*(?:of )?` + month + `[-/, ]*` + year + atClock,
 		year + `[-/ ]` + month + `[-/ ]` + day + atClock,
@@ -161,13 +162,18 @@ func (m *machine) assembleDate(s string, part func(name string) string) datetime
 	if name := part("month"); len(name) >= 3 {
 		fields[1] = strings.Index(months, name[:3])/3 + 1
 	}
+	if len(part("year")) == 2 {
+		m.requireLive() // the century is the one that brings the year nearest to this one
+		fields[0] += (time.Now().Year() + 49 - fields[0]) / 100 * 100
+	}
 	if half := part("half"); half == "pm" && fields[3] < noon {
 		fields[3] += noon
 	} else if half == "am" && fields[3] == noon {
 		fields[3] = 0
 	}
 	offset := big.NewInt(int64(number("hours")*60+number("minutes")) * microsPer("minutes"))
-	if part("sign") == "-" {
+	// dateutil reads GMT+3 as POSIX does, three hours behind. A zone's name alone counts as UTC.
+	if (part("sign") == "-") == (part("zone") == "") {
 		offset.Neg(offset)
 	}
 	t, ok := fields.in(m.zone(timespan{offset}))

@@ -89,6 +89,10 @@ type Regexp struct {
 // Compile returns a pattern that matches anywhere, within Timeout. Its errors are those of Check.
 func Compile(pattern string) (*Regexp, error) { return build("", pattern, "") }
 
+// CompileAdvancing is Compile for a match that must end after the place where the
+// search starts, which is what Python looks for after an empty match.
+func CompileAdvancing(pattern string) (*Regexp, error) { return build(`(?:`, pattern, `)(?!\G)`) }
+
 func build(before, pattern, after string) (*Regexp, error) {
 	t, err := translate(pattern)
 	if err != nil {
