@@ -178,6 +178,9 @@ func (v Value) Secret() Value {
 		return v
 	}
 	v = v.MapChildren(Value.Secret)
+	if v.kind == UnknownKind && v.body.items != nil {
+		v.body = &body{typ: v.body.typ, sources: v.body.sources, items: List(v.body.items...).Secret().Items()}
+	}
 	v.traits |= hasSecret | allSecret
 	return v
 }

@@ -125,11 +125,7 @@ func (f frame) pure(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
 		return ir.Derived(ir.AnyType.Plain(), args).At(e.Span)
 	}
 	if fault := fn.Check(call.Value, f.isComputed); fault != nil {
-		// These two check their arguments only when the stack is validated.
-		if call.Key == "repeat" || call.Key == "make_url" {
-			return f.fail(validated, functionFault(e, args, fault))
-		}
-		return f.fail(parsed, functionFault(e, args, fault))
+		return f.fail(stepOf(call.Key, fault), functionFault(e, args, fault))
 	}
 	result, fault := fn.Run(args)
 	switch {
@@ -145,6 +141,17 @@ func (f frame) pure(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
 		return result.Via(e.Span, nil)
 	}
 	return f.stack.run.computed(result.At(e.Span), e.Span)
+}
+
+// stepOf returns when Heat meets a fault in arguments as they are written.
+func stepOf(function string, fault *funcs.Fault) reach {
+	switch {
+	case !fault.Static:
+		return evaluated
+	case function == "make_url" || function == "repeat" && slices.Contains(fault.Path, "for_each"):
+		return validated
+	}
+	return parsed
 }
 
 // arguments evaluates a call's arguments. Where Heat takes them apart first, one

@@ -2,7 +2,7 @@ package eval
 
 import "github.com/hotc-project/hotc/ir"
 
-// The rules that the evaluator raises, besides those of package conform.
+// The rules that the evaluator raises, or looks for in those of package conform.
 const (
 	ruleAttributePath        = "missing-path"
 	ruleCondition            = "invalid-condition"
@@ -14,6 +14,8 @@ const (
 	ruleLimit                = "limit"
 	ruleMissingFile          = "missing-file"
 	ruleMissingParameter     = "missing-parameter"
+	ruleMissingProperty      = "missing-property"
+	rulePropertyConflict     = "property-conflict"
 	ruleNotAFunction         = "not-a-function"
 	ruleTooEarly             = "evaluated-too-early"
 	ruleUnknownAttribute     = "unknown-attribute"

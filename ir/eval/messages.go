@@ -50,7 +50,7 @@ func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
 	switch origin := fault.Value.Origin(); {
 	case whole && len(fault.Path) > 0:
 		return at.Span
-	case fault.Rule != "missing-property" && at.Place().Contains(origin): // inside an if or a repeat
+	case fault.Rule != ruleMissingProperty && at.Place().Contains(origin): // inside an if or a repeat
 		return origin.Or(n.Resource.NameSpan)
 	case at == written:
 		return n.Resource.NameSpan

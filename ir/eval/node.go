@@ -19,7 +19,7 @@ type node struct {
 	early  early
 	member bool // of a group: its properties are given, not written
 
-	sorted, resolved bool
+	external, sorted, resolved bool
 }
 
 // early is the outcome of the placeholder pass.
@@ -59,7 +59,7 @@ func (n *node) frame(m mode) frame {
 		f.mode, f.reach = blind, parsed
 	case n.member && n.Exists != ir.Yes:
 		f.reach = ignored
-	case n.kind != nil && n.kind.Placeholder || n.Resource.ExternalID != nil:
+	case n.kind != nil && n.kind.Placeholder || n.external:
 		f.guard, f.reach = n.Guard, linked
 	default:
 		f.guard = n.Guard
@@ -69,6 +69,13 @@ func (n *node) frame(m mode) frame {
 
 // link evaluates the node with placeholders, which gives its edges.
 func (n *node) link() {
+	if e := n.Resource.ExternalID; e != nil {
+		id := n.frame(placeholders)
+		if n.ExternalID = id.value(e); !n.ExternalID.IsHole() && !n.ExternalID.Truthy() {
+			n.ExternalID = ir.Null()
+		}
+		n.external = !n.ExternalID.IsNull()
+	}
 	f := n.frame(placeholders)
 	if n.Resource.DependsOn != nil {
 		n.linkDependsOn(n.frame(placeholders))
@@ -81,15 +88,18 @@ func (n *node) link() {
 	f.value(n.Resource.Metadata)
 	n.early.faults = f.unit.faults
 	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
-	if n.Resource.ExternalID == nil {
+	if !n.external {
 		n.Edges = append(n.Edges, f.unit.edges...)
 	}
 }
 
 func (n *node) linkDependsOn(f frame) {
 	s := n.stack
-	if n.Resource.ExternalID != nil && len(n.Resource.DependsOn) > 0 {
+	if n.external && len(n.Resource.DependsOn) > 0 {
 		d := ir.Errorf(ruleDefinition, n.Resource.DependsOn[0].Span, "a resource with an external_id cannot have depends_on")
+		if n.ExternalID.IsHole() { // it may turn out empty
+			d = d.AtMost(ir.Warning)
+		}
 		f.fail(linked, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
 		return
 	}
@@ -119,7 +129,7 @@ func (n *node) resolve() {
 	}
 	n.conform(f)
 	n.resolved = true
-	if n.Resource.ExternalID != nil {
+	if n.external {
 		return
 	}
 	switch {
@@ -145,9 +155,8 @@ func (n *node) evaluate(f frame) {
 	n.reportEarlyFaults(f)
 	n.UpdatePolicy = f.value(r.UpdatePolicy)
 	n.evaluateDeletionPolicy(f)
-	if r.ExternalID != nil {
-		f.reach = max(f.reach, evaluated)
-		n.ExternalID, n.DeletionPolicy = f.value(r.ExternalID), "Retain"
+	if n.external {
+		n.DeletionPolicy = "Retain"
 	}
 	n.early = early{}
 }

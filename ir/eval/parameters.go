@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
@@ -58,7 +56,7 @@ func (f frame) failAll(faults []ir.Diagnostic) {
 // unset returns the value of a parameter that has none. In a nested stack the
 // missing property has been reported.
 func (s *Stack) unset(p *ir.Parameter) ir.Value {
-	if s.record.Parent != nil && s.record.Exists() != ir.No && !s.run.program.Environment.Partial {
+	if s.record.Parent != nil && s.run.options.RequireValues {
 		return ir.Poison()
 	}
 	return unknownParameter(p)
@@ -135,32 +133,13 @@ func (r *run) convert(p *ir.Parameter, v ir.Value) argument {
 }
 
 // checkGivenNames reports values for parameters that the root template lacks.
-// Heat refuses them only in the first place that gives any parameter, and
-// silently drops the later ones (merge_parameters in Heat 19).
+// The compiler has removed those that Heat drops while it merges.
 func (s *Stack) checkGivenNames() {
-	if s.module.lost() {
-		return
-	}
-	env := s.run.program.Environment
-	source := func(b *ir.Binding) int { return slices.Index(env.Files, b.NameSpan.File) } // -1 for a flag
-	var all []*ir.Binding
-	first := len(env.Files)
-	for _, b := range env.Parameters {
-		all = append(append(all, b.Overridden...), b)
-	}
-	for _, b := range all {
-		first = min(first, source(b))
-	}
-	for _, b := range all {
-		if s.module.parameters[b.Name] != nil {
-			continue
+	for _, b := range s.run.program.Environment.Parameters {
+		if s.module.parameters[b.Name] == nil && !s.module.lost() {
+			at := b.NameSpan.Or(ir.Span{File: s.module.File})
+			d := ir.Errorf(ruleUnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
+			s.run.add(d.Suggest(b.Name, names(s.module.parameters)), "")
 		}
-		at := b.NameSpan.Or(ir.Span{File: s.module.File})
-		d := ir.Errorf(ruleUnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
-		if source(b) > first {
-			d = d.AtMost(ir.Warning)
-			d.Effect = "Heat drops the value without a word"
-		}
-		s.run.add(d.Suggest(b.Name, names(s.module.parameters)), "")
 	}
 }

@@ -23,13 +23,20 @@ func (n *node) conform(f frame) {
 	if n.Type == "OS::Heat::Value" {
 		n.Schema = valueSchema(n.Schema, n.Given.Get("type").Text())
 	}
-	if n.Schema == nil || n.Resource.ExternalID != nil {
+	if n.Schema == nil || n.external {
 		return
 	}
 	if n.Provider != nil {
 		n.hideArguments()
 	}
+	if call := f.callAt(n.Resource.Properties); call != nil && !n.member {
+		d := ir.Errorf(ruleDefinition, call.KeySpan, "properties must be a map that is written out, not the result of %s", call.Key)
+		n.Properties = f.fail(validated, d.Helpf("use the function for each property"))
+		n.Given = n.Properties
+		return
+	}
 	n.Properties = n.check(f, n.Schema, translations, n.Given, n.Resource.Properties)
+	n.inheritDescription()
 	if f.unit.sawIf && f.checksUnused() {
 		n.checkBranches(f, translations)
 	}
@@ -49,9 +56,26 @@ func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translatio
 		if n.member && n.Exists == ir.No && fault.Constraint != nil {
 			continue
 		}
-		f.fail(evaluated, n.propertyFault(fault, written))
+		d := n.propertyFault(fault, written)
+		if fault.Rule == ruleMissingProperty && n.mayComeLater(fault.Field) {
+			d = d.AtMost(ir.Warning).Helpf("pass it, or give it under parameter_defaults when you apply")
+		}
+		f.fail(evaluated, d)
 	}
 	return converted
+}
+
+// inheritDescription gives a description property that is left out the
+// resource's own description, where Heat does.
+func (n *node) inheritDescription() {
+	const key = "description"
+	text := n.Resource.Body.Get(key).Data()
+	if text.Kind() != ir.StringKind || n.Provider != nil || n.Properties.Kind() != ir.MapKind {
+		return
+	}
+	if field := n.Schema.Field(key); field != nil && field.UpdateAllowed && n.Properties.Get(key).IsNull() {
+		n.Properties = n.Properties.With(key, text)
+	}
 }
 
 // checkBranches checks what each side of an if would give the properties.
@@ -62,7 +86,7 @@ func (n *node) checkBranches(f frame, translations []catalog.Translation) {
 		_, faults := conform.Properties(n.Schema, translations, trial.value(n.Resource.Properties))
 		for _, fault := range faults {
 			// Taking one side of every if may join values that never meet.
-			if fault.Rule != "property-conflict" && fault.Rule != "missing-property" {
+			if fault.Rule != rulePropertyConflict && fault.Rule != ruleMissingProperty {
 				f.warn(n.propertyFault(fault, n.Resource.Properties))
 			}
 		}

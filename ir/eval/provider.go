@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
@@ -47,6 +49,20 @@ func (n *node) hideArguments() {
 			n.Given = n.Given.With(e.Key, e.Value.Secret())
 		}
 	}
+}
+
+// mayComeLater reports whether a provider's missing parameter is likely to be
+// bound at apply, like a root parameter with no value. That is so below the root,
+// where Heat's validation does not ask for it, if it is a secret or if the
+// template takes its other values from parameter_defaults too.
+func (n *node) mayComeLater(field *ir.Field) bool {
+	r := n.stack.run
+	if n.Provider == nil || n.Stack.Parent == nil || field == nil || r.options.RequireValues {
+		return false
+	}
+	return slices.ContainsFunc(n.Provider.Parameters, func(p *ir.Parameter) bool {
+		return p.Name == field.Name && p.Hidden || r.defaultFor(p.Name) != nil
+	})
 }
 
 func (n *node) isInside(m *ir.Module) bool {
