@@ -1,0 +1,129 @@
+// Package cloud is the connection to one project of an OpenStack cloud:
+// credentials, endpoints, retries, paging, microversions and errors. Requests
+// go through gophercloud's client, with ir.Value bodies.
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Cloud is a login to one project in one region. It is safe for concurrent use.
+type Cloud struct {
+	AuthURL, Region        string
+	ProjectID, ProjectName string
+	UserID                 string
+
+	settings settings
+	client   *gophercloud.ProviderClient
+	catalog  ir.Value
+	memos    sync.Map // key to *memo
+}
+
+// Connect logs in to the named cloud of clouds.yaml, or with no name to the one
+// that the environment describes.
+func Connect(ctx context.Context, name string) (*Cloud, error) {
+	s, err := loadSettings(name)
+	if err != nil {
+		return nil, err
+	}
+	return Open(ctx, s)
+}
+
+// Open logs in with settings under the keys of clouds.yaml, those of "auth" among them.
+func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
+	s := settings(values)
+	if u, err := url.Parse(s["auth_url"]); err != nil || u.Host == "" || u.User != nil {
+		return nil, errors.New("auth_url must be Keystone's address, such as https://cloud.example:5000/v3")
+	}
+	c = &Cloud{settings: s, client: &gophercloud.ProviderClient{}}
+	c.AuthURL = Identity.versioned(strings.TrimSuffix(strings.TrimRight(s["auth_url"], "/"), "/v2.0"), "")
+	if c.client.HTTPClient, err = s.httpClient(); err != nil {
+		return nil, err
+	}
+	c.client.UseTokenLock()
+	c.client.UserAgent.Prepend("hotc")
+	id, token, err := c.login(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot log in at %s: %w", c.AuthURL, err)
+	}
+	c.client.SetToken(id)
+	if s.method() != "token" {
+		c.client.ReauthFunc = c.renew
+	}
+	c.ProjectID, c.ProjectName = token.Get("project", "id").Text(), token.Get("project", "name").Text()
+	c.UserID, c.catalog = token.Get("user", "id").Text(), token.Get("catalog")
+	return c, c.chooseRegion()
+}
+
+// chooseRegion settles on one region, so that state can name it: the one that
+// is set, or else the first that has Nova.
+func (c *Cloud) chooseRegion() error {
+	var regions []string
+	for _, entry := range c.catalog.Items() {
+		for _, endpoint := range entry.Get("endpoints").Items() {
+			region := regionOf(endpoint)
+			if entry.Get("type").Text() == string(Compute) {
+				c.Region = cmp.Or(c.Region, region)
+			}
+			if !slices.Contains(regions, region) {
+				regions = append(regions, region)
+			}
+		}
+	}
+	wanted := c.settings["region_name"]
+	if wanted != "" && len(regions) > 0 && !slices.Contains(regions, wanted) {
+		return fmt.Errorf("the cloud has no region %q, only %q", wanted, regions)
+	}
+	c.Region = cmp.Or(wanted, c.Region, cmp.Or(regions...))
+	return nil
+}
+
+func regionOf(endpoint ir.Value) string {
+	return cmp.Or(endpoint.Get("region_id").Text(), endpoint.Get("region").Text())
+}
+
+type memo struct {
+	sync.Mutex
+	value ir.Value
+	known bool
+}
+
+// Remember computes a value once for each key. A failure is not remembered.
+func (c *Cloud) Remember(key string, compute func() (ir.Value, error)) (ir.Value, error) {
+	m := c.memo("value " + key)
+	m.Lock()
+	defer m.Unlock()
+	if !m.known {
+		value, err := compute()
+		if err != nil {
+			return ir.Null(), err
+		}
+		m.value, m.known = value, true
+	}
+	return m.value, nil
+}
+
+// Turn makes this process's changes to one object take turns. It returns the
+// function that ends the turn.
+func (c *Cloud) Turn(object string) (end func()) {
+	m := c.memo("turn " + object)
+	m.Lock()
+	return m.Unlock
+}
+
+func (c *Cloud) memo(key string) *memo {
+	stored, _ := c.memos.LoadOrStore(key, &memo{})
+	m, _ := stored.(*memo)
+	return m
+}

@@ -1,0 +1,213 @@
+package cloud
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3" //nolint:depguard // clouds.yaml is no template, and is not read as Heat reads
+)
+
+// settings describe one cloud, under the keys of clouds.yaml with those of
+// "auth" moved up. OS_PROJECT_NAME is "project_name". gophercloud's own readers
+// know neither OS_USER_DOMAIN_NAME nor endpoint overrides, and their errors
+// quote the file, passwords included.
+type settings map[string]string
+
+// Configured reports whether a cloud is named, by name or by the environment.
+// It reads no file.
+func Configured(name string) bool {
+	return cmp.Or(name, os.Getenv("OS_CLOUD"), os.Getenv("OS_AUTH_URL")) != ""
+}
+
+// loadSettings reads the named cloud, or else OS_CLOUD, or else OS_* alone.
+func loadSettings(name string) (settings, error) {
+	environment := environmentSettings()
+	name = cmp.Or(name, environment["cloud"])
+	if name == "" {
+		if environment["auth_url"] == "" {
+			return nil, errors.New("no cloud is configured: name one of clouds.yaml with --os-cloud or OS_CLOUD, or set OS_AUTH_URL and the other OS_* variables")
+		}
+		return environment, nil
+	}
+	s, err := fileSettings(name)
+	if err != nil {
+		return nil, err
+	}
+	// Variables left over from another cloud must not change who logs in, so
+	// they only supply a secret that the file leaves out.
+	secrets := []string{"password", "token", "application_credential_secret"}
+	if s.first(secrets...) == "" {
+		s.take(environment, secrets...)
+	}
+	s.take(environment, "passcode", "region_name", "interface", "cacert", "cert", "key", "insecure")
+	return s, nil
+}
+
+func environmentSettings() settings {
+	s := settings{}
+	for _, variable := range os.Environ() {
+		key, value, _ := strings.Cut(variable, "=")
+		if key, ok := strings.CutPrefix(key, "OS_"); ok && value != "" {
+			s[strings.ToLower(key)] = value
+		}
+	}
+	return s
+}
+
+// fileSettings lays secure.yaml over clouds.yaml, and both over their profile.
+func fileSettings(name string) (settings, error) {
+	clouds, path, err := readClouds("clouds", "clouds", os.Getenv("OS_CLIENT_CONFIG_FILE"), "")
+	if err != nil {
+		return nil, err
+	}
+	secure, _, err := readClouds("secure", "clouds", os.Getenv("OS_CLIENT_SECURE_FILE"), path)
+	if err != nil {
+		return nil, err
+	}
+	if clouds[name] == nil && secure[name] == nil {
+		if path == "" {
+			return nil, fmt.Errorf("cloud %q is unknown: there is no clouds.yaml in %s", name, strings.Join(configFolders(), ", "))
+		}
+		return nil, fmt.Errorf("cloud %q is not in %s, which has %q", name, path, slices.Sorted(maps.Keys(clouds)))
+	}
+	s := settings{}
+	if profile := cmp.Or(secure[name].first("profile", "cloud"), clouds[name].first("profile", "cloud")); profile != "" {
+		public, _, err := readClouds("clouds-public", "public-clouds", "", path)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(s, public[profile])
+	}
+	maps.Copy(s, clouds[name])
+	maps.Copy(s, secure[name])
+	return s, nil
+}
+
+func configFolders() []string {
+	folders := []string{"."}
+	if config := os.Getenv("XDG_CONFIG_HOME"); config != "" {
+		folders = append(folders, filepath.Join(config, "openstack"))
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, filepath.Join(home, ".config", "openstack"))
+	}
+	return append(folders, "/etc/openstack")
+}
+
+// readClouds reads a section of the chosen file, or else of the first file with
+// the stem: beside the neighbour, then in the usual folders. The path is empty
+// if there is no such file.
+func readClouds(stem, section, chosen, neighbour string) (clouds map[string]settings, path string, err error) {
+	folders := configFolders()
+	if neighbour != "" {
+		folders = slices.Insert(folders, 0, filepath.Dir(neighbour))
+	}
+	paths := []string{chosen}
+	for _, folder := range folders {
+		for _, extension := range []string{".yaml", ".yml", ".json"} {
+			paths = append(paths, filepath.Join(folder, stem+extension))
+		}
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, "", err
+		}
+		clouds, err := parseClouds(data, section)
+		if err != nil {
+			return nil, "", fmt.Errorf("%s: %w", path, err)
+		}
+		return clouds, path, nil
+	}
+	return nil, "", nil
+}
+
+func parseClouds(data []byte, section string) (map[string]settings, error) {
+	var sections map[string]yaml.Node
+	var entries map[string]map[string]yaml.Node
+	err := yaml.Unmarshal(data, &sections)
+	if node, ok := sections[section]; ok {
+		err = node.Decode(&entries)
+	}
+	if err != nil {
+		return nil, withoutContent(err)
+	}
+	clouds := map[string]settings{}
+	for name, entry := range entries {
+		s := settings{}
+		s.takeScalars(entry)
+		if regions := entry["regions"].Content; len(regions) > 0 && s["region_name"] == "" {
+			var region struct{ Name string }
+			_ = regions[0].Decode(&region) // a region is a name or a map
+			s["region_name"] = cmp.Or(regions[0].Value, region.Name)
+		}
+		if node, ok := entry["auth"]; ok {
+			var auth map[string]yaml.Node
+			if err := node.Decode(&auth); err != nil {
+				return nil, withoutContent(err)
+			}
+			s.takeScalars(auth)
+		}
+		clouds[name] = s
+	}
+	return clouds, nil
+}
+
+// withoutContent keeps only the line of a YAML error, since the rest can quote a password.
+func withoutContent(err error) error {
+	var line int
+	if _, rest, ok := strings.Cut(err.Error(), "line "); ok {
+		if _, err := fmt.Sscanf(rest, "%d", &line); err == nil {
+			return fmt.Errorf("line %d is not valid in a file of clouds", line)
+		}
+	}
+	return errors.New("not valid YAML: quote any value that starts with a symbol")
+}
+
+func (s settings) takeScalars(nodes map[string]yaml.Node) {
+	for key, node := range nodes {
+		if node.Alias != nil {
+			node = *node.Alias
+		}
+		if node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
+			s[strings.ReplaceAll(key, "-", "_")] = node.Value
+		}
+	}
+}
+
+func (s settings) take(other settings, keys ...string) {
+	for _, key := range keys {
+		if other[key] != "" {
+			s[key] = other[key]
+		}
+	}
+}
+
+// first returns the value of the first key that has one.
+func (s settings) first(keys ...string) string {
+	for _, key := range keys {
+		if s[key] != "" {
+			return s[key]
+		}
+	}
+	return ""
+}
+
+// is reports whether a setting is the given boolean.
+func (s settings) is(key string, want bool) bool {
+	words := []string{"false", "no", "off", "0"}
+	if want {
+		words = []string{"true", "yes", "on", "1"}
+	}
+	return slices.Contains(words, strings.ToLower(s[key]))
+}

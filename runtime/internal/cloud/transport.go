@@ -1,0 +1,95 @@
+package cloud
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	requestTimeout = 3 * time.Minute
+	connectTimeout = 20 * time.Second
+	maxRedirects   = 5
+)
+
+var errRedirect = errors.New("refused a redirect that leaves the service or loops")
+
+func (s settings) httpClient() (http.Client, error) {
+	config, err := s.tlsConfig()
+	if err != nil {
+		return http.Client{}, err
+	}
+	timeout := requestTimeout
+	if text := s.first("api_timeout", "timeout"); text != "" {
+		seconds, err := strconv.ParseFloat(text, 64)
+		if err != nil || seconds <= 0 {
+			return http.Client{}, fmt.Errorf("api_timeout must be a positive number of seconds, not %q", text)
+		}
+		timeout = time.Duration(seconds * float64(time.Second))
+	}
+	return http.Client{
+		Timeout:       timeout,
+		CheckRedirect: stayOnHost,
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSClientConfig:     config,
+			TLSHandshakeTimeout: connectTimeout,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 32,
+			// Below Apache's five seconds: a create that meets a closing
+			// connection has an unknown outcome.
+			IdleConnTimeout: 4 * time.Second,
+		},
+	}, nil
+}
+
+// stayOnHost keeps the token from following a redirect to another host, or out of TLS.
+func stayOnHost(next *http.Request, earlier []*http.Request) error {
+	first := earlier[0].URL
+	if next.URL.Host != first.Host || first.Scheme == "https" && next.URL.Scheme != "https" || len(earlier) > maxRedirects {
+		return errRedirect
+	}
+	return nil
+}
+
+func (s settings) tlsConfig() (*tls.Config, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	config.InsecureSkipVerify = s.is("insecure", true) || s.is("verify", false)
+	if path := s["cacert"]; path != "" {
+		certificates, err := os.ReadFile(expandHome(path))
+		if err != nil {
+			return nil, fmt.Errorf("cannot read cacert: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(certificates) {
+			return nil, fmt.Errorf("cacert %s holds no PEM certificate", path)
+		}
+	}
+	if path := s["cert"]; path != "" {
+		// Without "key", the certificate's file holds the key too.
+		pair, err := tls.LoadX509KeyPair(expandHome(path), expandHome(s.first("key", "cert")))
+		if err != nil {
+			return nil, fmt.Errorf("cannot load the client certificate %s: %w", path, err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}

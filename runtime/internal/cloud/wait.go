@@ -1,0 +1,84 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+const (
+	firstPoll = 200 * time.Millisecond
+	lastPoll  = 5 * time.Second
+)
+
+// Poll calls check until it is done or fails: often at first, then more rarely.
+func Poll(ctx context.Context, check func() (done bool, err error)) error {
+	for pause := firstPoll; ; pause = min(pause+pause/3, lastPoll) {
+		if done, err := check(); done || err != nil {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// Insist repeats an action for a while, as long as it is refused with one of the
+// statuses. Services refuse changes to an object that another change is still using.
+func Insist(ctx context.Context, patience time.Duration, action func() error, statuses ...int) error {
+	deadline := time.Now().Add(patience)
+	return Poll(ctx, func() (bool, error) {
+		err := action()
+		if HasStatus(err, statuses...) && time.Now().Before(deadline) {
+			return false, nil
+		}
+		return true, err
+	})
+}
+
+// Ensure calls create, which must not take effect twice. If its outcome is
+// unknown, Ensure looks for what it made with find, which gives null for
+// nothing, and only then tries again.
+func Ensure(ctx context.Context, create, find func() (ir.Value, error)) (ir.Value, error) {
+	const attempts = 4
+	for attempt := 1; ; attempt++ {
+		made, err := create()
+		if err == nil || !Uncertain(err) && attempt == 1 {
+			return made, err
+		}
+		// A refused repeat can mean that an earlier request has landed since.
+		if stop := sleep(ctx, 2*backoff(attempt)); stop != nil {
+			return ir.Null(), fmt.Errorf("%w, after: %w", stop, err)
+		}
+		found, findErr := find()
+		if findErr != nil || !found.IsNull() {
+			return found, findErr
+		}
+		if attempt == attempts || !Uncertain(err) {
+			return ir.Null(), err
+		}
+	}
+}
+
+type paceKey struct{}
+
+// WithPace returns a context in which pauses are left to the function, so that
+// tests can see them and need not wait.
+func WithPace(ctx context.Context, pause func(time.Duration)) context.Context {
+	return context.WithValue(ctx, paceKey{}, pause)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	if pause, ok := ctx.Value(paceKey{}).(func(time.Duration)); ok {
+		pause(d)
+		return context.Cause(ctx)
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
