@@ -1,0 +1,217 @@
+// Package cinder provides the OS::Cinder types.
+package cinder
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+)
+
+// patience is how long a change waits for a volume or a server that is busy with another.
+const patience = time.Minute
+
+// A volume's mark is a key of its metadata.
+type volume struct {
+	cloud *cloud.Cloud
+	api   cloud.Service
+}
+
+// Volume provides OS::Cinder::Volume.
+func Volume(c *cloud.Cloud) provider.Provider { return newVolume(c) }
+
+func newVolume(c *cloud.Cloud) volume { return volume{c, c.Service(cloud.BlockStorage)} }
+
+func status(object ir.Value) string { return object.Get("status").Text() }
+
+func (v volume) Show(ctx context.Context, id string) (ir.Value, error) {
+	return v.api.Show(ctx, cloud.Path("volumes", id), "volume")
+}
+
+func markOf(r *provider.Resource) ir.Value { return fields.Wrap(r.Mark, ir.String("hotc")) }
+
+func metadata(r *provider.Resource) ir.Value {
+	return ir.Map(slices.Concat(r.Properties.Get("metadata").Entries(), markOf(r).Entries())...)
+}
+
+func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
+	found, err := v.api.List(ctx, "/volumes/detail", "volumes", "metadata", markOf(r).PythonJSON())
+	return fields.Where(found, mark.Carrier(r.Mark)), err
+}
+
+// idle waits until the volume is in a lasting status, and returns it, or null if it is gone.
+func (v volume) idle(ctx context.Context, id string) (current ir.Value, err error) {
+	busy := []string{"creating", "downloading", "restoring-backup", "backing-up", "extending", "retyping", "deleting"}
+	err = cloud.Poll(ctx, func() (bool, error) {
+		current, err = v.Show(ctx, id)
+		return !slices.Contains(busy, status(current)), err
+	})
+	return current, err
+}
+
+// ready is idle for a volume that must exist and be sound.
+func (v volume) ready(ctx context.Context, id string) (ir.Value, error) {
+	current, err := v.idle(ctx, id)
+	switch {
+	case err == nil && current.IsNull():
+		err = provider.ErrGone
+	case strings.HasPrefix(status(current), "error"):
+		err = fmt.Errorf("volume %s went into the status %s%s", id, status(current), v.reason(ctx, id))
+	}
+	return current, err
+}
+
+// reason returns Cinder's latest message about a volume, if it has one.
+func (v volume) reason(ctx context.Context, id string) string {
+	messages, _ := v.api.List(ctx, "/messages", "messages", "resource_uuid", id)
+	for _, message := range fields.Where(messages, fields.Has("resource_uuid", id)) {
+		return fmt.Sprintf(": %s (request id %s)", message.Get("user_message").Text(), message.Get("request_id").Text())
+	}
+	return ""
+}
+
+func (v volume) Remove(ctx context.Context, id string) error {
+	// Cinder refuses while a deleted server's attachment is still being removed.
+	err := cloud.Insist(ctx, patience/2, func() error {
+		if current, err := v.idle(ctx, id); err != nil || current.IsNull() {
+			return err
+		}
+		return v.api.Delete(ctx, cloud.Path("volumes", id))
+	}, http.StatusBadRequest, http.StatusConflict)
+	if err != nil {
+		return err
+	}
+	current, err := v.idle(ctx, id)
+	if err == nil && !current.IsNull() {
+		return fmt.Errorf("volume %s was not deleted and has the status %s%s", id, status(current), v.reason(ctx, id))
+	}
+	return err
+}
+
+func (v volume) request(ctx context.Context, r *provider.Resource) (ir.Value, error) {
+	p := r.Properties
+	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": p.Get("description"), "metadata": metadata(r)}
+	for _, key := range []string{"size", "availability_zone", "snapshot_id", "source_volid", "volume_type", "backup_id"} {
+		m.SetFilled(key, p.Get(key))
+	}
+	image, err := lookup.ID(ctx, v.cloud, lookup.Image, p.Get("image"), "image")
+	m.Set("imageRef", image)
+	body := fields.Map{"volume": m.Value()}
+	body.SetFilled("OS-SCH-HNT:scheduler_hints", p.Get("scheduler_hints"))
+	return body.Value(), err
+}
+
+func (v volume) Create(ctx context.Context, r *provider.Resource) error {
+	if r.Properties.Get("multiattach").Bool() {
+		r.Warn("multiattach has no effect, as in Heat: choose a volume_type that allows it")
+	}
+	body, err := v.request(ctx, r)
+	if err != nil {
+		return err
+	}
+	_, err = mark.Create(ctx, v, r, func() (ir.Value, error) {
+		reply, err := v.api.Post(ctx, "/volumes", body)
+		return reply.Get("volume"), err
+	})
+	if err != nil {
+		return err
+	}
+	restored := r.Properties.Get("backup_id").Truthy()
+	if restored { // the backup's name and metadata may displace the mark
+		err = r.Save(ctx)
+	}
+	current, readyErr := v.ready(ctx, r.ID)
+	if err = cmp.Or(err, readyErr); err == nil && restored {
+		current, err = v.label(ctx, r)
+	}
+	if err == nil && !r.Properties.Get("read_only").IsNull() {
+		err = v.setReadOnly(ctx, r)
+	}
+	describe(r, current)
+	return err
+}
+
+// describe sets the attributes that only an update changes. Heat gives them as text.
+func describe(r *provider.Resource, current ir.Value) {
+	m := fields.Map{"display_name": current.Get("name"), "display_description": current.Get("description")}
+	for _, key := range []string{"availability_zone", "bootable", "created_at", "encrypted", "multiattach", "size", "snapshot_id", "source_volid", "volume_type"} {
+		m[key] = ir.String(current.Get(key).PythonText())
+	}
+	r.Attributes = m.Value()
+}
+
+func (v volume) Read(ctx context.Context, r *provider.Resource) error {
+	current, err := mark.Current(ctx, v, r)
+	if err == nil {
+		describe(r, current)
+	}
+	return err
+}
+
+func (v volume) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
+	current, err := mark.Current(ctx, v, r)
+	switch current = mark.Strip(current); attribute {
+	case "show":
+		return current, err
+	case "metadata":
+		return ir.String(current.Get("metadata").PythonJSON()), err
+	case "metadata_values":
+		return current.Get("metadata"), err
+	case "attachments_list":
+		return current.Get("attachments"), err
+	}
+	return ir.String(current.Get(attribute).PythonText()), err
+}
+
+func (v volume) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
+	current, err := mark.Current(ctx, v, r)
+	wanted := fields.Of(fields.Pick(r.Properties, "size", "description", "metadata").Value())
+	wanted["name"] = ir.String(r.NameOr("name"))
+	return fields.Differing(current, wanted), err
+}
+
+func (v volume) Delete(ctx context.Context, r *provider.Resource) error {
+	return mark.Delete(ctx, v, r)
+}
+
+func (v volume) RemoveDuplicates(ctx context.Context, r *provider.Resource) error {
+	return mark.RemoveDuplicates(ctx, v, r)
+}
+
+// Snapshot makes a backup, whose description is the volume's mark.
+func (v volume) Snapshot(ctx context.Context, r *provider.Resource) error {
+	find := func() (ir.Value, error) {
+		backups, err := v.api.List(ctx, "/backups/detail", "backups", "volume_id", r.ID)
+		return fields.First(fields.Where(backups, func(b ir.Value) bool { return mark.On(b, r.Mark) && status(b) != "error" })), err
+	}
+	backup, err := find()
+	if err == nil && backup.IsNull() {
+		if current, err := v.idle(ctx, r.ID); err != nil || current.IsNull() {
+			return err
+		}
+		backup, err = cloud.Ensure(ctx, func() (ir.Value, error) {
+			reply, err := v.api.Post(ctx, "/backups", fields.Map{"volume_id": ir.String(r.ID), "description": ir.String(r.Mark)}.In("backup"))
+			return reply.Get("backup"), err
+		}, find)
+	}
+	if err != nil {
+		return err
+	}
+	return cloud.Poll(ctx, func() (bool, error) {
+		current, err := v.api.Show(ctx, cloud.Path("backups", fields.ID(backup)), "backup")
+		if err == nil && status(current) != "creating" && status(current) != "available" {
+			err = fmt.Errorf("the backup failed, so the volume was kept: %s", current.Get("fail_reason").Text())
+		}
+		return status(current) == "available", err
+	})
+}

@@ -1,0 +1,83 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+)
+
+// An association points a floating IP at a port. Its id is FLOATING_IP:PORT.
+type association struct {
+	link
+	// property names the floating IP.
+	property string
+	// target returns the port and the address, which may be null.
+	target func(ctx context.Context, properties ir.Value) (port, address ir.Value, err error)
+}
+
+// Association provides OS::Neutron::FloatingIPAssociation.
+func Association(c *cloud.Cloud) provider.Provider {
+	return association{link{c}, "floatingip_id", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
+		port, err = lookup.ID(ctx, c, lookup.Port, p.Get("port_id"), "port_id")
+		return port, p.Get("fixed_ip_address"), err
+	}}
+}
+
+// ServerAssociation provides the retired OS::Nova::FloatingIPAssociation, which
+// takes the server's first IPv4 address.
+func ServerAssociation(c *cloud.Cloud) provider.Provider {
+	return association{link{c}, "floating_ip", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
+		path := cloud.Path("servers", p.Get("server_id").Text(), "os-interface")
+		interfaces, err := c.Service(cloud.Compute).List(ctx, path, "interfaceAttachments")
+		for _, attached := range interfaces {
+			for _, fixed := range attached.Get("fixed_ips").Items() {
+				if address := fixed.Get("ip_address"); !strings.Contains(address.Text(), ":") {
+					return attached.Get("port_id"), address, nil
+				}
+			}
+		}
+		return port, address, provider.At(cmp.Or(err, errors.New("the server has no IPv4 address")), "server_id")
+	}}
+}
+
+func (a association) Create(ctx context.Context, r *provider.Resource) error {
+	port, address, err := a.target(ctx, r.Properties)
+	if err != nil {
+		return err
+	}
+	floatingIP := r.Properties.Get(a.property).Text()
+	if id := floatingIP + ":" + port.Text(); id != r.ID {
+		if err := a.Delete(ctx, r); err != nil {
+			return err
+		}
+		r.ID, r.Reference = id, ir.String(r.Name)
+		if err := r.Save(ctx); err != nil {
+			return err
+		}
+	}
+	return Associate(ctx, a.cloud, floatingIP, port.Text(), address)
+}
+
+func (a association) Read(ctx context.Context, r *provider.Resource) error {
+	floatingIP, port, _ := strings.Cut(r.ID, ":")
+	current, err := newFloatingIP(a.cloud).Show(ctx, floatingIP)
+	return goneUnless(current.Get("port_id").Text() == port, err)
+}
+
+func (a association) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
+	return a.Create(ctx, r)
+}
+
+func (a association) Delete(ctx context.Context, r *provider.Resource) error {
+	floatingIP, port, ok := strings.Cut(r.ID, ":")
+	if !ok {
+		return nil
+	}
+	return Dissociate(ctx, a.cloud, floatingIP, port)
+}

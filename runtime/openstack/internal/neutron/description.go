@@ -1,0 +1,46 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+)
+
+const descriptionLimit = 255
+
+func specs(r *provider.Resource) ir.Value { return r.Properties.Get("value_specs") }
+
+// description returns the description that the template gives.
+func description(r *provider.Resource) string {
+	return cmp.Or(specs(r).Get("description").Text(), r.Properties.Get("description").Text())
+}
+
+// describe returns the description with the mark, and whether all of it fits.
+func describe(r *provider.Resource) (text ir.Value, whole bool) {
+	return withMark(description(r), r.Mark)
+}
+
+func withMark(description, word string) (text ir.Value, whole bool) {
+	if description == "" {
+		return ir.String(word), true
+	}
+	letters, room := []rune(description), descriptionLimit-len(word)-1
+	return ir.String(string(letters[:min(len(letters), room)]) + " " + word), len(letters) <= room
+}
+
+// restoreDescription gives up the mark for a description that needs its room.
+// Once the id is saved, the object can be found without it.
+func (o object) restoreDescription(ctx context.Context, r *provider.Resource) error {
+	if o.key == ruleKey {
+		r.Warn("the description was cut short to make room for hotc's mark, since a rule cannot be changed later")
+		return nil
+	}
+	if err := r.Save(ctx); err != nil {
+		return err
+	}
+	_, err := o.put(ctx, r.ID, fields.Map{"description": ir.String(description(r))})
+	return err
+}

@@ -1,0 +1,175 @@
+package neutron
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+)
+
+// routes provides the two types that add routes to a router. The router's id
+// starts the resource's.
+type routes struct {
+	link
+	// property names the router.
+	property string
+	// of returns the routes that properties ask for.
+	of func(properties ir.Value) []ir.Value
+	// suffix returns the rest of the resource's id.
+	suffix func(properties ir.Value) string
+}
+
+// ExtraRoute provides OS::Neutron::ExtraRoute. As in Heat, its id is ROUTER:DESTINATION:NEXTHOP.
+func ExtraRoute(c *cloud.Cloud) provider.Provider {
+	return routes{
+		link: link{c}, property: "router_id",
+		of: func(p ir.Value) []ir.Value {
+			if p.IsNull() {
+				return nil
+			}
+			return []ir.Value{fields.Pick(p, "destination", "nexthop").Value()}
+		},
+		suffix: func(p ir.Value) string { return ":" + p.Get("destination").Text() + ":" + p.Get("nexthop").Text() },
+	}
+}
+
+// ExtraRouteSet provides OS::Neutron::ExtraRouteSet. As in Heat, its id is the router's.
+func ExtraRouteSet(c *cloud.Cloud) provider.Provider {
+	return routes{
+		link: link{c}, property: "router",
+		of:     func(p ir.Value) []ir.Value { return p.Get("routes").Items() },
+		suffix: func(ir.Value) string { return "" },
+	}
+}
+
+// routeText spells a route as Neutron would, which matters for IPv6.
+func routeText(route ir.Value) string {
+	destination, nexthop := route.Get("destination").Text(), route.Get("nexthop").Text()
+	if prefix, err := netip.ParsePrefix(destination); err == nil {
+		destination = prefix.String()
+	}
+	if address, err := netip.ParseAddr(nexthop); err == nil {
+		nexthop = address.String()
+	}
+	return destination + " via " + nexthop
+}
+
+// without returns the routes that are not among the others.
+func without(list, others []ir.Value) []ir.Value {
+	known := map[string]bool{}
+	for _, route := range others {
+		known[routeText(route)] = true
+	}
+	return fields.Where(list, func(route ir.Value) bool { return !known[routeText(route)] })
+}
+
+func (x routes) current(ctx context.Context, id string) ([]ir.Value, error) {
+	id, _, _ = strings.Cut(id, ":")
+	router, err := newRouter(x.cloud).Show(ctx, id)
+	return router.Get("routes").Items(), goneUnless(!router.IsNull(), err)
+}
+
+// vacant refuses routes that someone else has added, since they would go with this resource.
+func (x routes) vacant(ctx context.Context, id string, wanted []ir.Value) error {
+	current, err := x.current(ctx, id)
+	if errors.Is(err, provider.ErrGone) {
+		return provider.Invalid(x.property, "there is no such router")
+	}
+	if taken := without(wanted, without(wanted, current)); len(taken) > 0 {
+		return fmt.Errorf("the router has a route to %s already", routeText(taken[0]))
+	}
+	return err
+}
+
+// change removes and adds routes. Where Neutron lacks the atomic calls it
+// writes the whole list, and then only this run's writers take turns.
+func (x routes) change(ctx context.Context, id string, remove, add []ir.Value) (err error) {
+	router, _, _ := strings.Cut(id, ":")
+	defer x.cloud.Turn("routes of " + router)()
+	atomic := func(action string, list []ir.Value) {
+		if len(list) > 0 && err == nil {
+			_, err = x.api().Put(ctx, cloud.Path("routers", router, action), fields.Map{"routes": ir.List(list...)}.In("router"))
+		}
+	}
+	atomic("remove_extraroutes", remove)
+	atomic("add_extraroutes", add)
+	if !cloud.HasStatus(err, http.StatusNotFound) {
+		return err
+	}
+	current, err := x.current(ctx, id)
+	if err != nil {
+		return err
+	}
+	list := slices.Concat(without(current, slices.Concat(remove, add)), add)
+	_, err = newRouter(x.cloud).put(ctx, router, fields.Map{"routes": ir.List(list...)})
+	return err
+}
+
+func (x routes) Create(ctx context.Context, r *provider.Resource) error {
+	router, err := lookup.ID(ctx, x.cloud, lookup.Router, r.Properties.Get(x.property), x.property)
+	if err != nil {
+		return err
+	}
+	id, wanted := router.Text()+x.suffix(r.Properties), x.of(r.Properties)
+	if err := mark.Claim(ctx, r, id, func() error { return x.vacant(ctx, id, wanted) }); err != nil {
+		return err
+	}
+	return x.change(ctx, id, nil, wanted)
+}
+
+// Read takes a set for gone only when none of its routes is left, so that making
+// it again meets none of them.
+func (x routes) Read(ctx context.Context, r *provider.Resource) error {
+	current, err := x.current(ctx, r.ID)
+	wanted := x.of(r.Properties)
+	return goneUnless(len(wanted) == 0 || r.Data.Get(changing).Bool() || len(without(wanted, current)) < len(wanted), err)
+}
+
+// changing is set in the data of a set while its routes are not all in place.
+const changing = "changing"
+
+func (x routes) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	wanted, own := x.of(r.Properties), x.of(c.Before)
+	if r.Data.Get(changing).Bool() {
+		own = slices.Concat(own, without(x.of(c.Unfinished), own))
+	}
+	if err := x.vacant(ctx, r.ID, without(wanted, own)); err != nil {
+		return err
+	}
+	if err := r.Remember(ctx, changing, ir.Bool(true)); err != nil {
+		return err
+	}
+	if err := x.change(ctx, r.ID, without(own, wanted), wanted); err != nil {
+		return err
+	}
+	r.Data = r.Data.Without(changing)
+	return nil
+}
+
+func (x routes) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
+	current, err := x.current(ctx, r.ID)
+	if err != nil || len(without(x.of(r.Properties), current)) == 0 {
+		return nil, err
+	}
+	return []string{"routes"}, nil
+}
+
+func (x routes) Delete(ctx context.Context, r *provider.Resource) error {
+	if r.ID == "" {
+		return nil
+	}
+	if err := x.change(ctx, r.ID, x.of(r.Properties), nil); !errors.Is(err, provider.ErrGone) {
+		return err
+	}
+	return nil
+}

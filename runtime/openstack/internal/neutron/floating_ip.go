@@ -1,0 +1,58 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+)
+
+// FloatingIP provides OS::Neutron::FloatingIP.
+func FloatingIP(c *cloud.Cloud) provider.Provider { return newFloatingIP(c) }
+
+func newFloatingIP(c *cloud.Cloud) object {
+	return object{
+		cloud: c, key: "floatingip",
+		stable: []string{"floating_ip_address", "floating_network_id", "tenant_id"},
+		translate: func(ctx context.Context, r *provider.Resource, m fields.Map) error {
+			_, newPort := m["port_id"]
+			_, newAddress := m["fixed_ip_address"]
+			if newPort || newAddress { // Neutron takes the two only together
+				m["port_id"] = ir.Null()
+				m.SetFilled("port_id", r.Properties.Get("port_id"))
+				m.Drop("fixed_ip_address")
+				m.SetFilled("fixed_ip_address", r.Properties.Get("fixed_ip_address"))
+			}
+			return cmp.Or(
+				lookup.Field(ctx, c, lookup.Network, m, "floating_network", "floating_network_id"),
+				lookup.Field(ctx, c, lookup.Subnet, m, "floating_subnet", "subnet_id"),
+				lookup.Field(ctx, c, lookup.Port, m, "port_id", "port_id"),
+			)
+		},
+	}
+}
+
+// Associate points a floating IP at a port, and at one of its addresses if that is not empty.
+func Associate(ctx context.Context, c *cloud.Cloud, floatingIP, port string, address ir.Value) error {
+	m := fields.Map{"port_id": ir.String(port)}
+	m.SetFilled("fixed_ip_address", address)
+	defer c.Turn("floating IP " + floatingIP)()
+	_, err := newFloatingIP(c).put(ctx, floatingIP, m)
+	return err
+}
+
+// Dissociate frees a floating IP from a port. If it has moved on to another, it stays there.
+func Dissociate(ctx context.Context, c *cloud.Cloud, floatingIP, port string) error {
+	o := newFloatingIP(c)
+	defer c.Turn("floating IP " + floatingIP)()
+	current, err := o.Show(ctx, floatingIP)
+	if err == nil && port != "" && current.Get("port_id").Text() == port {
+		_, err = o.put(ctx, floatingIP, fields.Map{"port_id": ir.Null()})
+	}
+	return cloud.Ignore(err, http.StatusNotFound)
+}

@@ -1,0 +1,228 @@
+// Package neutron provides the OS::Neutron types.
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+)
+
+// patience is how long a removal waits for whatever still uses the object. Nova
+// releases a deleted server's ports in its own time.
+const patience = 20 * time.Second
+
+// An object provides a type that is one object in one of Neutron's collections.
+// Its mark is the last word of its description.
+type object struct {
+	cloud *cloud.Cloud
+	// key names the object in requests, such as "security_group".
+	key string
+	// named is set if the object takes the physical name when it has no other.
+	named bool
+	// stable lists the attributes that only an update changes.
+	stable []string
+	// translate turns properties into Neutron's fields. In an update it is given
+	// those that changed, with null for any that was removed.
+	translate func(ctx context.Context, r *provider.Resource, m fields.Map) error
+	// finish, if set, makes the calls that follow a create or an update. current
+	// is the object; for a create, c names every property that has a value.
+	finish func(ctx context.Context, r *provider.Resource, current ir.Value, c provider.Change) error
+}
+
+func (o object) api() cloud.Service { return o.cloud.Service(cloud.Network) }
+
+func (o object) path(below ...string) string {
+	return "/" + strings.ReplaceAll(o.key, "_", "-") + "s" + cloud.Path(below...)
+}
+
+func (o object) Show(ctx context.Context, id string) (ir.Value, error) {
+	return o.api().Show(ctx, o.path(id), o.key)
+}
+
+func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
+	filter := []string{"description", r.Mark}
+	if description(r) != "" {
+		// The filter takes only a whole description, which may have changed since.
+		owner := cmp.Or(r.Properties.Get("tenant_id").Text(), specs(r).Get("project_id").Text(), specs(r).Get("tenant_id").Text())
+		filter = []string{"project_id", cmp.Or(owner, o.cloud.ProjectID)}
+	}
+	found, err := o.api().List(ctx, o.path(), o.key+"s", filter...)
+	return fields.Where(found, mark.Carrier(r.Mark)), err
+}
+
+func (o object) Remove(ctx context.Context, id string) error {
+	return cloud.Insist(ctx, patience, func() error { return o.api().Delete(ctx, o.path(id)) }, http.StatusConflict)
+}
+
+func (o object) post(ctx context.Context, m fields.Map) (ir.Value, error) {
+	reply, err := o.api().Post(ctx, o.path(), m.In(o.key))
+	return reply.Get(o.key), err
+}
+
+func (o object) put(ctx context.Context, id string, m fields.Map) (ir.Value, error) {
+	reply, err := o.api().Put(ctx, o.path(id), m.In(o.key))
+	return reply.Get(o.key), err
+}
+
+// request turns properties into the fields of a create or an update.
+func (o object) request(ctx context.Context, r *provider.Resource, m fields.Map) error {
+	extra, _ := m.Take("value_specs")
+	m.Drop("tags")
+	m.ResetTo(ir.String(r.Name), "name")
+	m.ResetTo(ir.String(""), "dns_name", "dns_domain")
+	if m["port_security_enabled"].IsNull() {
+		m.Drop("port_security_enabled") // it has no value that means "as the cloud likes"
+	}
+	if err := o.translate(ctx, r, m); err != nil {
+		return err
+	}
+	for _, e := range extra.Entries() {
+		m[e.Key] = e.Value
+	}
+	return nil
+}
+
+func (o object) Create(ctx context.Context, r *provider.Resource) error {
+	m := fields.Of(r.Properties)
+	all := provider.Change{Changed: m.Value().Keys()}
+	if o.named {
+		m["name"] = r.Properties.Get("name")
+	}
+	if err := o.request(ctx, r, m); err != nil {
+		return err
+	}
+	text, whole := describe(r)
+	m["description"] = text
+	current, err := mark.Create(ctx, o, r, func() (ir.Value, error) { return o.post(ctx, m) })
+	if err == nil && !whole {
+		err = o.restoreDescription(ctx, r)
+	}
+	if err != nil {
+		return err
+	}
+	return o.settle(ctx, r, current, all)
+}
+
+func (o object) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	m := fields.Pick(r.Properties, c.Changed...)
+	if c.Has("value_specs") {
+		m["value_specs"] = changedSpecs(r, c)
+	}
+	if err := o.request(ctx, r, m); err != nil {
+		return err
+	}
+	if _, ok := m["description"]; ok {
+		text, whole := describe(r)
+		if !whole {
+			text = ir.String(description(r))
+		}
+		m["description"] = text
+	}
+	var current ir.Value
+	var err error
+	if len(m) > 0 {
+		current, err = o.put(ctx, r.ID, m)
+	} else {
+		current, err = mark.Current(ctx, o, r)
+	}
+	if err != nil {
+		return err
+	}
+	return o.settle(ctx, r, current, c)
+}
+
+// changedSpecs leaves out the value_specs that stay, since Neutron refuses some
+// fields in an update even with their present value.
+func changedSpecs(r *provider.Resource, c provider.Change) ir.Value {
+	changed := fields.Map{}
+	for _, e := range specs(r).Entries() {
+		stays := ir.Equal(e.Value, c.Before.Get("value_specs", e.Key)) &&
+			(c.Unfinished.IsNull() || ir.Equal(e.Value, c.Unfinished.Get("value_specs", e.Key)))
+		if !stays {
+			changed[e.Key] = e.Value
+		}
+	}
+	return changed.Value()
+}
+
+// settle does what the first request of a create or an update cannot, and waits
+// until the object is built.
+func (o object) settle(ctx context.Context, r *provider.Resource, current ir.Value, c provider.Change) (err error) {
+	if tags := ir.List(r.Properties.Get("tags").Items()...); c.Has("tags") && !fields.Covers(current.Get("tags"), tags) {
+		if _, err := o.api().Put(ctx, o.path(r.ID, "tags"), fields.Wrap("tags", tags)); err != nil {
+			return provider.At(err, "tags")
+		}
+	}
+	if o.finish != nil {
+		if err := o.finish(ctx, r, current, c); err != nil {
+			return err
+		}
+	}
+	if current.Get("status").Text() == "BUILD" {
+		err = cloud.Poll(ctx, func() (bool, error) {
+			current, err = mark.Current(ctx, o, r)
+			return current.Get("status").Text() != "BUILD", err
+		})
+	}
+	if status := current.Get("status").Text(); status == "ERROR" || status == "DEGRADED" {
+		return fmt.Errorf("%s %s has the status %s", o.key, r.ID, status)
+	}
+	r.Attributes = fields.Pick(current, o.stable...).Value()
+	return err
+}
+
+func (o object) Read(ctx context.Context, r *provider.Resource) error {
+	current, err := mark.Current(ctx, o, r)
+	if err == nil {
+		r.Attributes = fields.Pick(current, o.stable...).Value()
+	}
+	return err
+}
+
+func (o object) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
+	current, err := mark.Current(ctx, o, r)
+	if attribute == "show" {
+		return mark.Strip(current), err
+	}
+	return current.Get(attribute), err
+}
+
+func (o object) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
+	current, err := mark.Current(ctx, o, r)
+	if err != nil {
+		return nil, err
+	}
+	current = mark.Strip(current)
+	var drifted []string
+	for _, property := range r.Given {
+		m := fields.Of(fields.Pick(r.Properties, property).Value())
+		tags := m["tags"]
+		if err := o.request(ctx, r, m); err != nil {
+			return nil, err
+		}
+		m.Set("tags", tags)
+		// Some fields are only for requests, or only shown to administrators.
+		if slices.ContainsFunc(fields.Differing(current, m), func(key string) bool { return slices.Contains(current.Keys(), key) }) {
+			drifted = append(drifted, property)
+		}
+	}
+	return drifted, nil
+}
+
+func (o object) Delete(ctx context.Context, r *provider.Resource) error {
+	return mark.Delete(ctx, o, r)
+}
+
+func (o object) RemoveDuplicates(ctx context.Context, r *provider.Resource) error {
+	return mark.RemoveDuplicates(ctx, o, r)
+}

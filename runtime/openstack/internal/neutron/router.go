@@ -1,0 +1,53 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+)
+
+// Router provides OS::Neutron::Router.
+func Router(c *cloud.Cloud) provider.Provider { return newRouter(c) }
+
+func newRouter(c *cloud.Cloud) object {
+	o := object{cloud: c, key: "router", named: true, stable: []string{"admin_state_up", "name", "tenant_id"}}
+	o.translate = func(ctx context.Context, _ *provider.Resource, m fields.Map) (err error) {
+		const property, addresses = "external_gateway_info", "external_fixed_ips"
+		m.Drop("l3_agent_id", "l3_agent_ids")
+		gateway := fields.Of(m[property])
+		if len(gateway) == 0 {
+			return nil
+		}
+		if list, ok := gateway[addresses]; ok {
+			gateway[addresses], err = fixedIPs(ctx, c, list, property, addresses)
+		}
+		err = cmp.Or(err, lookup.Field(ctx, c, lookup.Network, gateway, "network", "network_id", property))
+		m[property] = gateway.Value()
+		return err
+	}
+	o.finish = func(ctx context.Context, r *provider.Resource, _ ir.Value, change provider.Change) error {
+		return o.schedule(ctx, r, change, "l3_agent_ids", "l3")
+	}
+	return o
+}
+
+// A link provides a type that is no object of its own, but a setting of others.
+// Unless it says otherwise, it has no attributes and cannot change.
+type link struct{ cloud *cloud.Cloud }
+
+func (l link) api() cloud.Service { return l.cloud.Service(cloud.Network) }
+
+func (link) Update(context.Context, *provider.Resource, provider.Change) error { return nil }
+
+// goneUnless is the result of a Read that looked for a link.
+func goneUnless(present bool, err error) error {
+	if err == nil && !present {
+		return provider.ErrGone
+	}
+	return err
+}

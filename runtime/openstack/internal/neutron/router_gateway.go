@@ -1,0 +1,57 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+)
+
+type routerGateway struct{ link }
+
+// RouterGateway provides OS::Neutron::RouterGateway. As in Heat, its id is ROUTER:NETWORK.
+func RouterGateway(c *cloud.Cloud) provider.Provider { return routerGateway{link{c}} }
+
+func (g routerGateway) set(ctx context.Context, id string, gateway fields.Map) error {
+	router, _, _ := strings.Cut(id, ":")
+	_, err := newRouter(g.cloud).put(ctx, router, fields.Map{"external_gateway_info": gateway.Value()})
+	return err
+}
+
+func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
+	router, routerErr := lookup.ID(ctx, g.cloud, lookup.Router, r.Properties.Get("router_id"), "router_id")
+	network, err := lookup.ID(ctx, g.cloud, lookup.Network, r.Properties.Get("network"), "network")
+	if err = cmp.Or(routerErr, err); err != nil {
+		return err
+	}
+	r.ID = router.Text() + ":" + network.Text()
+	if err := r.Save(ctx); err != nil {
+		return err
+	}
+	return g.set(ctx, r.ID, fields.Map{"network_id": network})
+}
+
+func (g routerGateway) Read(ctx context.Context, r *provider.Resource) error {
+	id, network, _ := strings.Cut(r.ID, ":")
+	router, err := newRouter(g.cloud).Show(ctx, id)
+	return goneUnless(router.Get("external_gateway_info", "network_id").Text() == network, err)
+}
+
+// Delete leaves a gateway to another network alone: it is the replacement's.
+func (g routerGateway) Delete(ctx context.Context, r *provider.Resource) error {
+	if r.ID == "" {
+		return nil
+	}
+	if err := g.Read(ctx, r); errors.Is(err, provider.ErrGone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return cloud.Insist(ctx, patience, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)
+}

@@ -1,0 +1,90 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+)
+
+type routerInterface struct{ link }
+
+// RouterInterface provides OS::Neutron::RouterInterface. As in Heat, its id is
+// ROUTER:subnet_id=SUBNET or ROUTER:port_id=PORT.
+func RouterInterface(c *cloud.Cloud) provider.Provider { return routerInterface{link{c}} }
+
+func parseInterface(id string) (router, key, target string) {
+	router, rest, _ := strings.Cut(id, ":")
+	key, target, _ = strings.Cut(rest, "=")
+	return router, key, target
+}
+
+// port returns the router's port for an interface, or null.
+func (i routerInterface) port(ctx context.Context, id string) (ir.Value, error) {
+	router, key, target := parseInterface(id)
+	ports, err := i.api().List(ctx, "/ports", "ports", "device_id", router)
+	return fields.First(fields.Where(ports, func(port ir.Value) bool {
+		if key == "port_id" {
+			return fields.ID(port) == target
+		}
+		return port.Get("device_owner").Text() != "network:router_gateway" &&
+			slices.ContainsFunc(port.Get("fixed_ips").Items(), fields.Has("subnet_id", target))
+	})), err
+}
+
+func (i routerInterface) change(ctx context.Context, id, action string) (ir.Value, error) {
+	router, key, target := parseInterface(id)
+	return i.api().Put(ctx, cloud.Path("routers", router, action), fields.Wrap(key, ir.String(target)))
+}
+
+func (i routerInterface) Create(ctx context.Context, r *provider.Resource) error {
+	property, kind := "subnet", lookup.Subnet
+	if !r.Properties.Get(property).Truthy() {
+		property, kind = "port", lookup.Port
+	}
+	router, routerErr := lookup.ID(ctx, i.cloud, lookup.Router, r.Properties.Get("router"), "router")
+	target, err := lookup.ID(ctx, i.cloud, kind, r.Properties.Get(property), property)
+	if err = cmp.Or(routerErr, err); err != nil {
+		return err
+	}
+	id := router.Text() + ":" + property + "_id=" + target.Text()
+	err = mark.Claim(ctx, r, id, func() error {
+		port, err := i.port(ctx, id)
+		if !port.IsNull() && kind == lookup.Subnet {
+			return provider.Invalid(property, "the router is on this subnet already, by port %s", fields.ID(port))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// Neutron refuses a repeat, so after a refusal what counts is the port.
+	_, err = i.change(ctx, id, "add_router_interface")
+	if cloud.HasStatus(err, http.StatusBadRequest, http.StatusConflict) && i.Read(ctx, r) == nil {
+		return nil
+	}
+	return err
+}
+
+func (i routerInterface) Read(ctx context.Context, r *provider.Resource) error {
+	port, err := i.port(ctx, r.ID)
+	return goneUnless(!port.IsNull(), err)
+}
+
+func (i routerInterface) Delete(ctx context.Context, r *provider.Resource) error {
+	if r.ID == "" {
+		return nil
+	}
+	return cloud.Insist(ctx, patience, func() error {
+		_, err := i.change(ctx, r.ID, "remove_router_interface")
+		return cloud.Ignore(err, http.StatusNotFound)
+	}, http.StatusConflict)
+}

@@ -1,0 +1,28 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+)
+
+const ruleKey = "security_group_rule"
+
+// SecurityGroupRule provides OS::Neutron::SecurityGroupRule.
+func SecurityGroupRule(c *cloud.Cloud) provider.Provider { return newRule(c) }
+
+func newRule(c *cloud.Cloud) object {
+	return object{
+		cloud: c, key: ruleKey,
+		translate: func(ctx context.Context, _ *provider.Resource, m fields.Map) error {
+			return cmp.Or(
+				lookup.Field(ctx, c, lookup.SecurityGroup, m, "security_group", "security_group_id"),
+				lookup.Field(ctx, c, lookup.SecurityGroup, m, "remote_group", "remote_group_id"),
+			)
+		},
+	}
+}

@@ -1,0 +1,216 @@
+// Package nova provides the OS::Nova types.
+package nova
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+)
+
+// The microversions of Nova that the providers depend on.
+const (
+	keyPairVersion    cloud.Version = 10 // has types and users, and still generates keys
+	allConsoles       cloud.Version = 8
+	networksRequired  cloud.Version = 37
+	lastWithFlavorID  cloud.Version = 46
+	tagsAtCreate      cloud.Version = 52
+	lastWithFiles     cloud.Version = 56
+	singleGroupPolicy cloud.Version = 64
+)
+
+// patience is how long a change waits for a server that is busy with another.
+const patience = 2 * time.Minute
+
+// ServerNameLimit is the longest physical name of a server.
+const ServerNameLimit = 53
+
+// A server's mark is a tag or, where Nova takes none at a create, a metadata key.
+type server struct {
+	cloud *cloud.Cloud
+	api   cloud.Service
+	stack provider.Stack
+}
+
+// Server provides OS::Nova::Server.
+func Server(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return server{c, c.Service(cloud.Compute), stack}
+}
+
+func serverPath(id string, below ...string) string {
+	return cloud.Path("servers", id) + cloud.Path(below...)
+}
+
+func status(server ir.Value) string { return server.Get("status").Text() }
+
+func task(server ir.Value) string { return server.Get("OS-EXT-STS:task_state").Text() }
+
+// fault returns Nova's reason, if the server is in error.
+func fault(server ir.Value) error {
+	if status(server) != "ERROR" {
+		return nil
+	}
+	reason := cmp.Or(server.Get("fault", "message").Text(), "no reason is given")
+	return fmt.Errorf("server %s went into the status ERROR: %s", fields.ID(server), reason)
+}
+
+func (s server) Show(ctx context.Context, id string) (ir.Value, error) {
+	current, err := s.api.Show(ctx, serverPath(id), "server")
+	if status(current) == "DELETED" || status(current) == "SOFT_DELETED" {
+		return ir.Null(), nil
+	}
+	return current, err
+}
+
+func (s server) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
+	version, err := s.api.Version(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var filter []string
+	if version >= tagsAtCreate {
+		filter = []string{"tags", r.Mark}
+	}
+	found, err := s.api.List(ctx, "/servers/detail", "servers", filter...)
+	return fields.Where(found, mark.Carrier(r.Mark)), err
+}
+
+func (s server) Remove(ctx context.Context, id string) error {
+	if err := cloud.Insist(ctx, patience, func() error { return s.api.Delete(ctx, serverPath(id)) }, http.StatusConflict); err != nil {
+		return err
+	}
+	var failing time.Time // since when it has been in error and idle, as it also is just before it goes
+	return cloud.Poll(ctx, func() (bool, error) {
+		current, err := s.api.Show(ctx, serverPath(id), "server")
+		switch {
+		case err != nil || current.IsNull() || status(current) == "DELETED":
+			return true, err
+		case status(current) == "SOFT_DELETED":
+			err := s.act(ctx, id, cloud.Request{Body: fields.Wrap("forceDelete", ir.Null()), Repeatable: true})
+			return cloud.HasStatus(err, http.StatusForbidden), cloud.Ignore(err, http.StatusForbidden, http.StatusNotFound, http.StatusConflict)
+		case fault(current) == nil || task(current) != "":
+			failing = time.Time{}
+		case failing.IsZero():
+			failing = time.Now()
+		case time.Since(failing) > 10*time.Second:
+			return true, fault(current)
+		}
+		return false, nil
+	})
+}
+
+// act sends one of a server's actions.
+func (s server) act(ctx context.Context, id string, action cloud.Request) error {
+	action.Method, action.Path = http.MethodPost, serverPath(id, "action")
+	_, err := s.api.Do(ctx, action)
+	return err
+}
+
+// idle waits until the server is doing nothing, and returns it.
+func (s server) idle(ctx context.Context, r *provider.Resource) (current ir.Value, err error) {
+	err = cloud.Poll(ctx, func() (bool, error) {
+		current, err = mark.Current(ctx, s, r)
+		return task(current) == "" && !slices.Contains([]string{"BUILD", "REBUILD", "RESIZE"}, status(current)), err
+	})
+	return current, err
+}
+
+func (s server) Create(ctx context.Context, r *provider.Resource) error {
+	var request cloud.Request
+	_, err := mark.Create(ctx, s, r, func() (made ir.Value, err error) {
+		if request.Body.IsNull() { // built once, since that makes ports
+			if request, err = s.bootRequest(ctx, r); err != nil {
+				return ir.Null(), err
+			}
+		}
+		reply, err := s.api.Do(ctx, request)
+		return reply.Body.Get("server"), err
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.Save(ctx); err != nil {
+		return err
+	}
+	current, err := s.idle(ctx, r)
+	if err = cmp.Or(err, fault(current)); err != nil {
+		return err
+	}
+	if tags := r.Properties.Get("tags"); tags.Len() > 0 && current.Get("tags").Len() == 0 {
+		if err := s.setTags(ctx, r); err != nil {
+			return err
+		}
+	}
+	describe(r, current)
+	return nil
+}
+
+func (s server) Read(ctx context.Context, r *provider.Resource) error {
+	current, err := mark.Current(ctx, s, r)
+	if err == nil {
+		describe(r, current)
+	}
+	return err
+}
+
+func (s server) Delete(ctx context.Context, r *provider.Resource) error {
+	if err := mark.Delete(ctx, s, r); err != nil {
+		return err
+	}
+	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, "")
+}
+
+func (s server) RemoveDuplicates(ctx context.Context, r *provider.Resource) error {
+	if err := mark.RemoveDuplicates(ctx, s, r); err != nil {
+		return err
+	}
+	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, r.ID)
+}
+
+// PrepareForReplace frees the server's ports and addresses for its successor.
+func (s server) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
+	if old.ID != "" {
+		current, err := s.Show(ctx, old.ID)
+		if err == nil && !current.IsNull() && fault(current) == nil {
+			err = s.detachAll(ctx, old.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return neutron.PortsFor(s.cloud, old).RemoveUnused(ctx, "")
+}
+
+// Snapshot makes an image with the server's physical name.
+func (s server) Snapshot(ctx context.Context, r *provider.Resource) error {
+	find := func() (ir.Value, error) {
+		images, err := s.cloud.Service(cloud.Image).List(ctx, "/images", "images", "name", r.Name)
+		return fields.First(images), err
+	}
+	image, err := find()
+	if err == nil && image.IsNull() {
+		_, err = cloud.Ensure(ctx, func() (ir.Value, error) {
+			return ir.Null(), s.act(ctx, r.ID, cloud.Request{Body: fields.Map{"name": ir.String(r.Name)}.In("createImage")})
+		}, find)
+	}
+	if err != nil {
+		return cloud.Ignore(err, http.StatusNotFound)
+	}
+	return cloud.Poll(ctx, func() (bool, error) {
+		image, err := find()
+		if err == nil && (image.IsNull() || status(image) == "killed") {
+			err = errors.New("the snapshot of the server failed, so the server was kept")
+		}
+		return status(image) == "active", err
+	})
+}

@@ -1,0 +1,161 @@
+package nova
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+)
+
+// fits reports whether a port is one that the entry could have given the server.
+func (n nic) fits(port ir.Value) bool {
+	if n.port != "" {
+		return fields.ID(port) == n.port
+	}
+	if n.network != "" && port.Get("network_id").Text() != n.network {
+		return false
+	}
+	return n.subnet == "" && n.address == "" || slices.ContainsFunc(port.Get("fixed_ips").Items(), func(fixed ir.Value) bool {
+		return (n.subnet == "" || fixed.Get("subnet_id").Text() == n.subnet) &&
+			(n.address == "" || sameAddress(fixed.Get("ip_address").Text(), n.address))
+	})
+}
+
+func sameAddress(a, b string) bool { return net.ParseIP(a).Equal(net.ParseIP(b)) }
+
+// vagueness orders entries so that one that fits many ports chooses last.
+func (n nic) vagueness() int {
+	return slices.Index([]bool{n.port != "", n.address != "", n.subnet != "", true}, true)
+}
+
+// pair gives each entry at most one port that fits it and that it may take. The
+// result is by the port's id.
+func pair(nics []nic, ports []ir.Value, may func(nic, string) bool) map[string]nic {
+	paired := map[string]nic{}
+	for _, n := range slices.SortedStableFunc(slices.Values(nics), func(a, b nic) int { return a.vagueness() - b.vagueness() }) {
+		for _, port := range ports {
+			id := fields.ID(port)
+			if _, taken := paired[id]; !taken && n.fits(port) && may(n, id) {
+				paired[id] = n
+				break
+			}
+		}
+	}
+	return paired
+}
+
+// A wiring says what becomes of the ports that a server has.
+type wiring struct {
+	keep, drop map[string]nic // by port, with the new and the old entry
+	add        []nic
+}
+
+// planWiring keeps the ports that still fit. Ports that no old entry explains
+// are someone else's and stay, unless the old networks were not listed.
+func planWiring(old, wanted []nic, ports []ir.Value, ownsAll bool) wiring {
+	w := wiring{drop: pair(old, ports, func(nic, string) bool { return true })}
+	w.keep = pair(wanted, ports, func(n nic, port string) bool {
+		was, known := w.drop[port]
+		return !known || (was.port == "" || n.port != "") && was.tag == n.tag && ir.Equal(was.extra, n.extra)
+	})
+	kept := map[int]bool{}
+	for _, port := range ports {
+		id := fields.ID(port)
+		if n, ok := w.keep[id]; ok {
+			kept[n.index] = true
+			delete(w.drop, id)
+		} else if ownsAll {
+			w.drop[id] = nic{}
+		}
+	}
+	w.add = slices.DeleteFunc(slices.Clone(wanted), func(n nic) bool { return kept[n.index] })
+	return w
+}
+
+// rewire brings the server's ports from whatever they are to what networks says.
+func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	word := allocation(r.Properties)
+	if word != "" && word == allocation(c.Before) && c.Unfinished.IsNull() {
+		return nil
+	}
+	wanted, wantedErr := s.nics(ctx, r.Properties)
+	ports, err := s.ports(ctx, r.ID)
+	if err = cmp.Or(wantedErr, err); err != nil {
+		return err
+	}
+	old, _ := s.nics(ctx, c.Before) // an old name may be gone, and then so is its port
+	halfway, _ := s.nics(ctx, c.Unfinished)
+	old = append(old, halfway...)
+	w := planWiring(old, wanted, ports, word != "" || allocation(c.Before) != "")
+	if word == "auto" {
+		w.add = []nic{{}}
+	}
+	if err := s.unplug(ctx, r, w, old, ports); err != nil {
+		return provider.At(err, "networks")
+	}
+	for port, n := range w.keep {
+		if err := s.connect(ctx, r, n, port, !c.Unfinished.IsNull()); err != nil {
+			return n.blame(err)
+		}
+	}
+	for number, n := range w.add { // Heat numbers the ports among those that it adds
+		if err := s.plug(ctx, r, n, number); err != nil {
+			return n.blame(err)
+		}
+	}
+	return nil
+}
+
+// unplug undoes what the old entries did and the new ones do not.
+func (s server) unplug(ctx context.Context, r *provider.Resource, w wiring, old []nic, ports []ir.Value) error {
+	for port, was := range pair(old, ports, func(nic, string) bool { return true }) {
+		if was.floatingIP != "" && was.floatingIP != w.keep[port].floatingIP {
+			if err := neutron.Dissociate(ctx, s.cloud, was.floatingIP, port); err != nil {
+				return err
+			}
+		}
+	}
+	for port := range w.drop {
+		if err := s.detach(ctx, r.ID, port); err != nil {
+			return err
+		}
+	}
+	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, r.ID)
+}
+
+func (s server) plug(ctx context.Context, r *provider.Resource, n nic, number int) (err error) {
+	attached := n
+	if n.needsOwnPort() {
+		if attached.port, err = s.ownPort(ctx, r, n, number); err != nil {
+			return err
+		}
+	}
+	port, err := s.attach(ctx, r.ID, attached)
+	if err != nil {
+		return err
+	}
+	return s.connect(ctx, r, n, port, true)
+}
+
+// connect gives an attached port its floating IP and, if Nova has just made it,
+// the server's security groups.
+func (s server) connect(ctx context.Context, r *provider.Resource, n nic, port string, fresh bool) error {
+	if groups := r.Properties.Get("security_groups"); fresh && groups.Len() > 0 && n.port == "" && !n.needsOwnPort() {
+		ids, err := lookup.IDs(ctx, s.cloud, lookup.SecurityGroup, groups, "security_groups")
+		if err == nil {
+			_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), fields.Map{"security_groups": ids}.In("port"))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	n.port = port
+	return s.associate(ctx, n)
+}
