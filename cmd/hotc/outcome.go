@@ -66,13 +66,14 @@ func (o outcome) explain(all report.Findings) {
 		return shown[identity{d.Span, d.Severity, d.Message}]
 	})
 	tell(func(p *report.Printer) {
+		if len(o.result.Left) > 0 { // first, or a long list would bury the cause
+			p.Linef("the run did not complete; the next one goes on from what exists:")
+			p.Resources(o.result.Left)
+			p.Linef("")
+		}
 		p.Diagnostics(fresh, ir.Warning)
 		if o.result.PlainSecrets {
 			p.Linef("the state holds secrets and is not encrypted: set %s to encrypt them", stateKeyVariable)
-		}
-		if len(o.result.Left) > 0 {
-			p.Linef("the run did not complete; the next one goes on from what exists:")
-			p.Resources(o.result.Left)
 		}
 		if errors.Is(o.err, runtime.ErrFailed) {
 			for _, hook := range o.result.Hooks {

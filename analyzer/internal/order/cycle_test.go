@@ -1,6 +1,7 @@
 package order
 
 import (
+	"flag"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +68,9 @@ func girth(stack *ir.Stack, keep func(ir.Edge) bool) int {
 }
 
 func TestAgreesWithBruteForce(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1") // the same cases on every run, unless another seed is asked for
+	}
 	a, b := ir.GuardTest("a", "true"), ir.GuardTest("b", "true")
 	guards := []*ir.Guard{nil, nil, a, a.Not(), b, b.Not()}
 	rapid.Check(t, func(t *rapid.T) {
