@@ -1,0 +1,34 @@
+package catalog
+
+import (
+	_ "embed" // the descriptions
+	"strings"
+)
+
+//go:embed data/descriptions.tsv
+var descriptionTable table
+
+// Describe returns a short description of a type, or of the property that the
+// path leads to. The path passes through lists. It prefers hotc's own text to
+// the target's, and is "" if there is neither.
+func (c *Catalog) Describe(typeName string, path ...string) string {
+	if text, ok := descriptionTable.find(strings.Join(append([]string{typeName}, path...), ".")); ok {
+		return *decode[string](text)
+	}
+	t := c.Type(typeName)
+	if t == nil {
+		return ""
+	}
+	description, within := t.Description, t.Properties
+	for _, name := range path {
+		for within.Elem != nil {
+			within = within.Elem
+		}
+		field := within.Field(name)
+		if field == nil {
+			return ""
+		}
+		description, within = field.Description, field.Type
+	}
+	return description
+}
