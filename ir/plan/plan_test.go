@@ -182,6 +182,24 @@ func TestWhiteSpaceDoesNotCount(t *testing.T) {
 	}
 }
 
+// Changing one number at a time reaches every index and offset, which changing
+// bytes at random seldom does.
+func TestNoNumberCausesAPanic(t *testing.T) {
+	_, data := build(t, "/one", "canary")
+	body, refused := bodyOf(t, data), 0
+	for i, at := range regexp.MustCompile(`[:,\[](\d+)`).FindAllSubmatchIndex(body, -1) {
+		number := []string{"-1", "0", "1", "2", "40", "99999", "9223372036854775807"}[i%7]
+		if p, err := Read(sealed(slices.Concat(body[:at[2]], []byte(number), body[at[3]:]))); err != nil {
+			refused++
+		} else {
+			eval.Instantiate(p.Program, eval.Options{RequireValues: true})
+		}
+	}
+	if refused == 0 {
+		t.Error("every plan was accepted")
+	}
+}
+
 // FuzzRead seals each body, or nothing would get past the hash.
 func FuzzRead(f *testing.F) {
 	_, data := build(f, "/one", "canary")
