@@ -19,6 +19,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/ir/plan"
+	"github.com/hotc-project/hotc/runtime/openstack"
 )
 
 // A project is the files of a case or of a page's example, as if they lay in /.
@@ -99,7 +100,7 @@ func (p project) backend(t *testing.T, name string) (b *catalog.Backend) {
 	case "sim", "heat":
 		b = &catalog.Backend{Name: name}
 	case "openstack":
-		b = &catalog.Backend{Name: name, Types: []string{}} // TEMP
+		b = new(openstack.Support())
 	default:
 		p.decode(t, name, &b)
 	}

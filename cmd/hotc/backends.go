@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
 )
 
@@ -25,6 +26,8 @@ type backend struct {
 
 var backends = []*backend{
 	{name: "sim", support: sim.Support, open: openSim},
+	{name: "openstack", isCloud: true, support: openstack.Support, open: openOpenStack},
+	{name: "heat", isCloud: true, support: func() catalog.Backend { return catalog.Backend{Name: "heat"} }, open: openHeat},
 }
 
 // stateKeyVariable holds the passphrase that encrypts the state's secrets.
@@ -32,6 +35,14 @@ const stateKeyVariable = "HOTC_STATE_KEY"
 
 func openSim(_ context.Context, f *stackFlags) (runtime.Backend, error) {
 	return sim.New(sim.Options{StateDir: f.stateDir, StateKey: os.Getenv(stateKeyVariable)}), nil
+}
+
+func openOpenStack(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
+	return openstack.New(ctx, openstack.Options{Cloud: f.cloud, StateDir: f.stateDir, StateKey: os.Getenv(stateKeyVariable)})
+}
+
+func openHeat(context.Context, *stackFlags) (runtime.Backend, error) {
+	return nil, errors.New("this hotc can check a stack for the heat backend, but cannot run it: use `openstack stack create`")
 }
 
 func backendNames() []string {
@@ -75,7 +86,7 @@ func (f *stackFlags) choose(planned string) (*backend, error) {
 	name := cmp.Or(f.backend, planned)
 	switch {
 	case name != "":
-	case cmp.Or(f.cloud, os.Getenv("OS_CLOUD"), os.Getenv("OS_AUTH_URL")) != "":
+	case openstack.Configured(f.cloud):
 		return nil, usagef("a cloud is configured, so say where the stack runs: --backend %s", strings.Join(backendNames(), "|"))
 	default:
 		name = "sim"
