@@ -1,0 +1,43 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// excuseTypes is for a template whose environment is not known. That may map any
+// name, so an unknown type stays an error only if it is plainly a slip.
+func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic) []ir.Diagnostic {
+	const rule = "unknown-type"
+	if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return d.Rule == rule }) {
+		return found
+	}
+	written := map[ir.Span]string{}
+	for n := range graph.AllNodes() {
+		if n.Type == "" && n.Provider == nil {
+			written[n.Resource.TypeSpan] = n.Resource.Type
+		}
+	}
+	names := types.Names()
+	for i, d := range found {
+		if name := written[d.Span]; d.Rule == rule && !isSlip(name, names) {
+			found[i] = d.AtMost(ir.Warning)
+			found[i].Edits = nil
+			found[i].Effect = "Heat refuses the stack, unless a plug-in or an environment from outside the project gives the type"
+		}
+	}
+	return found
+}
+
+// isSlip reports whether a name is a built-in type misspelt, or a path that Heat
+// does not take for a template.
+func isSlip(name string, builtIn []string) bool {
+	if _, certain := ir.Nearest(name, builtIn); certain || strings.HasSuffix(name, ".yml") {
+		return true
+	}
+	bare := strings.ReplaceAll(name, ":", "")
+	return slices.ContainsFunc(builtIn, func(other string) bool { return strings.EqualFold(bare, strings.ReplaceAll(other, ":", "")) })
+}

@@ -1,0 +1,172 @@
+package analyzer
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/ir/eval"
+)
+
+// Options are what a check needs besides the unit.
+type Options struct {
+	// Backends says what each backend supports. A unit's backend that is not
+	// among them is not checked against.
+	Backends []catalog.Backend
+	// Eval has the stack's identity. Its Catalog and Target are the unit's.
+	Eval  eval.Options
+	Extra []*Rule // run after the built-in rules
+}
+
+// A Result is a unit that has been checked.
+type Result struct {
+	Unit *check.Unit
+	// Graph is that of the unit's Program. It has no nodes for a unit of kind File.
+	Graph *ir.Graph
+	// Diagnostics have the unit's settings and suppressions applied, and are in
+	// the order of their places.
+	Diagnostics []ir.Diagnostic
+
+	used map[place]bool // the suppressions that silenced something
+}
+
+// Check instantiates a unit and runs every rule on it. It is the one way from a
+// program to its findings, so that a build and an editor never disagree.
+func Check(u *check.Unit, options Options) Result {
+	options.Eval.Target, options.Eval.Catalog = u.Target, cmp.Or(u.Catalog, catalog.For(u.Target))
+	r := Result{Unit: u, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
+	var found []ir.Diagnostic
+	if u.Kind != check.File {
+		r.Graph, found = examine(u, u.Program, options)
+	}
+	if u.Assumed != nil {
+		_, assumed := examine(u, u.Assumed, options)
+		found = append(found, atMostWarnings(assumed)...)
+	}
+	found = slices.Concat(u.Findings, found)
+	if u.Doubtful {
+		found = atMostWarnings(found)
+	}
+	found = settingsOf(u).settle(withoutEchoes(ir.Merge(found, unknownSettings(u, options.Extra))))
+	r.Diagnostics, r.used = suppress(found, u.Suppressions)
+	return r
+}
+
+// CheckAll checks units in parallel. The results are in their order.
+func CheckAll(units []*check.Unit, options Options) []Result {
+	results := make([]Result, len(units))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, u := range units {
+		group.Go(func() error {
+			results[i] = Check(u, options)
+			return nil
+		})
+	}
+	_ = group.Wait() // no task fails
+	return results
+}
+
+// Combine returns the findings of several units, a shared one once, with those
+// about suppressions that none of them needed. A suppression may serve a unit that
+// is not among them, so it is a warning only in a file for which complete is true,
+// and else info.
+func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic {
+	lists := [][]ir.Diagnostic{unusedSuppressions(results, complete)}
+	for _, r := range results {
+		lists = append(lists, r.Diagnostics)
+	}
+	return withoutEchoes(ir.Merge(lists...))
+}
+
+// examine finds what the evaluator and the rules have to say of one program.
+func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
+	graph, found := eval.Instantiate(program, options.Eval)
+	config := Config{Catalog: options.Eval.Catalog, Target: u.Target, Extra: options.Extra, Settings: map[string]Setting{}}
+	for _, s := range u.Settings {
+		if Setting(s.Level) == Off { // the others apply last, to what is certain or not
+			config.Settings[s.Rule] = Off
+		}
+	}
+	if i := slices.IndexFunc(options.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
+		config.Backend = &options.Backends[i]
+	}
+	if u.Kind == check.Template {
+		found = excuseTypes(graph, config.Catalog, found)
+	}
+	return graph, Run(graph, config, found...)
+}
+
+func settingsOf(u *check.Unit) Config {
+	config := Config{Settings: map[string]Setting{}}
+	for _, s := range u.Settings {
+		config.Settings[s.Rule] = Setting(s.Level)
+	}
+	return config
+}
+
+// ruleNames returns all that a setting or a comment may name.
+func ruleNames(u *check.Unit, extra []*Rule) []string {
+	var names []string
+	for _, r := range slices.Concat(builtin(), extra) {
+		names = append(names, r.Name)
+	}
+	for _, p := range u.Policies {
+		names = append(names, p.Name.Value)
+	}
+	return names
+}
+
+func unknownSettings(u *check.Unit, extra []*Rule) []ir.Diagnostic {
+	var found []ir.Diagnostic
+	for _, s := range u.Settings {
+		if names := ruleNames(u, extra); !slices.Contains(names, s.Rule) {
+			found = append(found, ir.Errorf("config", s.Span, "there is no rule %q", s.Rule).Suggest(s.Rule, names))
+		}
+	}
+	return found
+}
+
+func atMostWarnings(list []ir.Diagnostic) []ir.Diagnostic {
+	for i, d := range list {
+		list[i] = d.AtMost(ir.Warning)
+	}
+	return list
+}
+
+// A place is a span by its file's name, which holds across programs.
+type place struct {
+	file  string
+	start int
+}
+
+func placeOf(s ir.Span) place {
+	if !s.IsValid() {
+		return place{}
+	}
+	return place{s.File.Name(), s.Start}
+}
+
+// withoutEchoes drops a finding where a more severe one has the same rule and
+// place. It is the same mistake, worded with other values.
+func withoutEchoes(list []ir.Diagnostic) []ir.Diagnostic {
+	type site struct {
+		place
+		rule string
+	}
+	worst := map[site]ir.Severity{}
+	for _, d := range list {
+		at := site{placeOf(d.Span), d.Rule}
+		if severity, met := worst[at]; !met || d.Severity < severity {
+			worst[at] = d.Severity
+		}
+	}
+	return slices.DeleteFunc(list, func(d ir.Diagnostic) bool {
+		return d.Span.End > 0 && d.Severity > worst[site{placeOf(d.Span), d.Rule}]
+	})
+}

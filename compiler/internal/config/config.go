@@ -1,0 +1,197 @@
+// Package config reads hotc.yaml and target files.
+package config
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// Name is that of a project's configuration file.
+const Name = "hotc.yaml"
+
+// A Config is what could be read of a hotc.yaml. Its paths are absolute.
+type Config struct {
+	File     *ir.File
+	Broken   bool // the file could not be read at all
+	Target   check.Text
+	Backend  string
+	Stacks   []Stack
+	Exclude  *gitignore.Matcher // nil if there is no file
+	Settings []check.Setting
+	Policies []*check.Policy
+}
+
+// A Stack is an entry under stacks.
+type Stack struct {
+	Name         check.Text
+	Template     check.Text
+	Environments []check.Text
+	Parameters   []*ir.Binding
+}
+
+func text() *form.Form                  { return &form.Form{Kind: form.Text} }
+func oneOf(words ...string) *form.Form  { return &form.Form{Kind: form.Text, Enum: words} }
+func listOf(elem *form.Form) *form.Form { return &form.Form{Kind: form.List, Elem: elem} }
+func mapOf(elem *form.Form) *form.Form  { return &form.Form{Kind: form.Map, Elem: elem} }
+
+func record(name string, fields ...form.Field) *form.Form {
+	return &form.Form{Kind: form.Record, Name: name, Fields: fields}
+}
+
+func optional(key string, f *form.Form, doc string) form.Field {
+	return form.Field{Key: key, Form: f, Doc: doc}
+}
+
+func required(key string, f *form.Form, doc string) form.Field {
+	return form.Field{Key: key, Form: f, Doc: doc, Required: true}
+}
+
+func version() form.Field {
+	return required("version", oneOf("1"), "the version of this format, which is 1")
+}
+
+// Form describes hotc.yaml.
+func Form() *form.Form {
+	stack := record("a stack",
+		required("template", text(), "the path of the root template"),
+		optional("environments", listOf(text()), "the paths of its environment files; a later one wins"),
+		optional("parameters", mapOf(&form.Form{}), "values for its parameters, which beat the environments"))
+	policy := record("a policy",
+		required("name", text(), "a name for the policy, such as small-servers"),
+		optional("match", text(), "the type of the resources that it applies to"),
+		required("require", text(), "a CEL expression that must be true of each resource"),
+		optional("message", text(), "what to say when it is false"),
+		optional("severity", oneOf("error", "warning", "info"), "error, unless it is given"))
+	return record(Name, version(),
+		optional("target", text(), "the path of the file that describes the cloud"),
+		optional("backend", oneOf("sim", "openstack", "heat"), "what runs the stacks"),
+		optional("stacks", mapOf(stack), "the stacks, by name"),
+		optional("exclude", listOf(text()), "files and folders not to check, as patterns of .gitignore"),
+		optional("rules", mapOf(oneOf("off", "info", "warning", "error")), "the severity of a rule's findings, by its name"),
+		optional("policies", listOf(policy), "constraints on resources"))
+}
+
+// parse returns the sound part of a file, which is nil if there is none.
+func parse(name string, content []byte, f *form.Form) (*ir.File, *ir.Expr, []ir.Diagnostic) {
+	file, findings := syntax.Decode(name, content)
+	if len(findings) > 0 {
+		return file, nil, findings
+	}
+	document, findings := syntax.Parse(file, syntax.Options{})
+	switch {
+	case document.Recovered:
+		return file, nil, findings
+	case document.Root.IsNull():
+		d := ir.Errorf(form.Rule, ir.Span{File: file}, "the file is empty")
+		return file, nil, []ir.Diagnostic{d.Helpf("start it with \"version: 1\"")}
+	}
+	root, findings := f.Check(document.Root)
+	for _, twice := range document.Duplicates {
+		findings = append(findings, ir.Errorf(form.Rule, twice.Kept, "key %q is given twice", twice.Key).
+			Also(twice.Lost, "first given here").Helpf("remove one, or rename it"))
+	}
+	return file, root, findings
+}
+
+// Read reads a hotc.yaml as far as it can.
+func Read(name string, content []byte) (*Config, []ir.Diagnostic) {
+	file, root, findings := parse(name, content, Form())
+	r := reader{&Config{File: file, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
+	r.Target = r.path(root.Get("target"))
+	for _, pair := range pairs(root.Get("stacks")) {
+		r.stack(pair)
+	}
+	r.exclude(items(root.Get("exclude")))
+	for _, pair := range pairs(root.Get("rules")) {
+		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: textOf(pair.Value).Value})
+	}
+	for _, item := range items(root.Get("policies")) {
+		r.policy(item)
+	}
+	return r.Config, r.findings
+}
+
+type reader struct {
+	*Config
+	findings []ir.Diagnostic
+}
+
+func (r *reader) path(e *ir.Expr) check.Text {
+	t := textOf(e)
+	if t.Value = filepath.ToSlash(t.Value); e != nil && !filepath.IsAbs(t.Value) {
+		t.Value = path.Join(path.Dir(r.File.Name()), t.Value)
+	}
+	return t
+}
+
+func (r *reader) stack(pair ir.Pair) {
+	s := Stack{Name: check.Text{Value: pair.Key, Span: pair.KeySpan}, Template: r.path(pair.Value.Get("template"))}
+	for _, item := range items(pair.Value.Get("environments")) {
+		s.Environments = append(s.Environments, r.path(item))
+	}
+	for _, p := range pairs(pair.Value.Get("parameters")) {
+		s.Parameters = append(s.Parameters, &ir.Binding{Name: p.Key, NameSpan: p.KeySpan, Value: p.Value.Data()})
+	}
+	if s.Template.Span.IsValid() {
+		r.Stacks = append(r.Stacks, s)
+	}
+}
+
+func (r *reader) exclude(patterns []*ir.Expr) {
+	r.Exclude = gitignore.New("")
+	for _, e := range patterns {
+		pattern := textOf(e).Value
+		if strings.HasPrefix(pattern, "./") {
+			pattern = pattern[1:]
+		}
+		trial := gitignore.New("")
+		if trial.AddPatterns([]byte(pattern), ""); len(trial.Errors()) > 0 {
+			r.findings = append(r.findings, ir.Errorf(form.Rule, e.Span, "%q is not a pattern: %s", pattern, trial.Errors()[0].Message))
+		}
+		r.Exclude.AddPatterns([]byte(pattern), "")
+	}
+}
+
+func (r *reader) policy(e *ir.Expr) {
+	p := &check.Policy{Name: textOf(e.Get("name")), Match: textOf(e.Get("match")), Require: textOf(e.Get("require")), Message: textOf(e.Get("message"))}
+	switch textOf(e.Get("severity")).Value {
+	case "warning":
+		p.Severity = ir.Warning
+	case "info":
+		p.Severity = ir.Info
+	}
+	if i := slices.IndexFunc(r.Policies, func(q *check.Policy) bool { return q.Name.Value == p.Name.Value }); i >= 0 {
+		r.findings = append(r.findings, ir.Errorf(form.Rule, p.Name.Span, "two policies are named %q", p.Name.Value).
+			Also(r.Policies[i].Name.Span, "the first is here").Helpf("rename one"))
+	} else if p.Name.Span.IsValid() && p.Require.Span.IsValid() {
+		r.Policies = append(r.Policies, p)
+	}
+}
+
+func textOf(e *ir.Expr) check.Text {
+	value, _ := e.Text()
+	return check.Text{Value: value, Span: e.Place()}
+}
+
+func pairs(e *ir.Expr) []ir.Pair {
+	if e == nil {
+		return nil
+	}
+	return e.Pairs
+}
+
+func items(e *ir.Expr) []*ir.Expr {
+	if e == nil {
+		return nil
+	}
+	return e.Items
+}

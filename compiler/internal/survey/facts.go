@@ -1,0 +1,114 @@
+package survey
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Facts are what one file tells about the others.
+type Facts struct {
+	Kind       Kind
+	Declares   []string      // a template's parameters
+	Uses       []string      // the files that it names as types
+	Mappings   []*ir.Mapping // of every level of an environment's registry
+	Parameters []string      // the names that an environment sets for a root
+	Defaults   []string      // and those that it sets for every stack
+}
+
+// Read returns the facts of a file.
+func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
+	content, err := source.ReadFile(name)
+	if err != nil || !mayBeForHeat(content) && !IsJinjaName(name) {
+		return &Facts{}
+	}
+	file, _ := syntax.Decode(name, content)
+	f := &Facts{Kind: KindOf(file)}
+	switch f.Kind {
+	case Template:
+		f.addModule(c.Module(name))
+	case Environment, Values:
+		program, _ := c.CompileEnvironment(name)
+		env := program.Environment
+		f.addRegistry(env.Registry)
+		f.Parameters, f.Defaults = namesOf(env.Parameters), namesOf(env.Defaults)
+		if env.Partial {
+			f.scrape(file)
+		}
+	case Jinja:
+		f.scrape(file)
+	}
+	return f
+}
+
+// mayBeForHeat spares decoding most foreign files. Zero bytes may be UTF-16.
+func mayBeForHeat(content []byte) bool {
+	for _, word := range []string{"emplate", "ersion", "param", "resource", "event_sinks", "\x00"} {
+		if bytes.Contains(content, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *Facts) addModule(m *ir.Module) {
+	for _, p := range m.Parameters {
+		f.Declares = append(f.Declares, p.Name)
+	}
+	for _, name := range m.Links {
+		f.Uses = append(f.Uses, name)
+	}
+}
+
+func (f *Facts) addRegistry(r ir.Registry) {
+	for _, m := range r.Mappings {
+		f.Mappings = append(f.Mappings, m)
+		if m.File != "" {
+			f.Uses = append(f.Uses, m.File)
+		}
+	}
+	for _, entry := range r.Resources {
+		f.addRegistry(entry.Registry)
+	}
+}
+
+func namesOf(bindings []*ir.Binding) []string {
+	names := make([]string, len(bindings))
+	for i, b := range bindings {
+		names[i] = b.Name
+	}
+	return names
+}
+
+// scrape goes by lines, for a file that cannot be parsed. It takes too much
+// rather than too little, which can only hide a finding.
+func (f *Facts) scrape(file *ir.File) {
+	section, isTemplate := "", kindByKeys(syntax.TopLevelKeys(file)) == Template
+	for line := range strings.Lines(file.Text()) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line)+" ", ": ")
+		key = strings.Trim(key, `"' `)
+		value, _, _ = strings.Cut(value, " #")
+		if value = strings.Trim(value, `"', `); link.IsTemplateName(value) {
+			f.Uses = append(f.Uses, link.Folder(file.Name()).Resolve(value).Name)
+		}
+		switch {
+		case key == "" || key[0] == '#' || strings.HasPrefix(key, "{%") || isTemplate:
+		case strings.HasPrefix(line, key+":") && kindByKeys([]string{key}) != Other:
+			section = key
+		case section == "":
+		case strings.Contains(key, "::"):
+			if prefix, _, computed := strings.Cut(key, "{{"); computed {
+				key = prefix + "*"
+			}
+			f.Mappings = append(f.Mappings, &ir.Mapping{Name: key})
+		case section == "parameters":
+			f.Parameters = append(f.Parameters, key)
+		default:
+			f.Defaults = append(f.Defaults, key)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package survey
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Kind says what a file is.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Other Kind = iota
+	Template
+	Environment
+	// Values has only the section "parameters", which other tools use too. It is
+	// an environment if some template declares one of them.
+	Values
+	// Jinja is rendered into a template, an environment or anything else.
+	Jinja
+)
+
+// IsJinjaName reports whether a file's name marks it as Jinja.
+func IsJinjaName(name string) bool {
+	parts := strings.Split(path.Base(name), ".")[1:]
+	return slices.ContainsFunc(parts, func(part string) bool { return part == "j2" || part == "jinja" || part == "jinja2" })
+}
+
+// IsCandidate reports whether a file's name leaves it open that it is for Heat.
+// Manuals and scripts quote templates, so content alone would mislead.
+func IsCandidate(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".json", ".template", ".hot", ".heat", ".env":
+		return true
+	}
+	return IsJinjaName(name)
+}
+
+// KindOf tells a file by its top-level keys, which broken YAML still has.
+func KindOf(file *ir.File) Kind {
+	if IsJinjaName(file.Name()) {
+		return Jinja
+	}
+	keys := syntax.TopLevelKeys(file)
+	kind := kindByKeys(keys)
+	if kind == Other && isVersionless(keys, file.Text()) {
+		kind = Template
+	}
+	if kind != Other && failsOnJinja(file) {
+		return Jinja
+	}
+	return kind
+}
+
+func kindByKeys(keys []string) Kind {
+	versions := []string{"heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"}
+	sections := []string{"resource_registry", "parameter_defaults", "parameter_merge_strategies", "encrypted_param_names", "event_sinks"}
+	own, foreign := 0, 0
+	for _, key := range keys {
+		switch {
+		case resembles(key, versions):
+			return Template
+		case resembles(key, sections):
+			own++
+		case key != "parameters":
+			foreign++
+		}
+	}
+	switch {
+	case own > 0 && (foreign <= own || resembles(keys[0], sections) || keys[0] == "parameters"):
+		return Environment
+	case len(keys) > 0 && keys[0] == "parameters" && !slices.Contains(keys, "resources"):
+		return Values
+	}
+	return Other
+}
+
+func resembles(key string, names []string) bool {
+	_, slip := ir.Nearest(key, names)
+	return slip || slices.Contains(names, key)
+}
+
+// isVersionless spots a template that has lost its first line.
+func isVersionless(keys []string, text string) bool {
+	sections := []string{"description", "parameter_groups", "parameters", "conditions", "resources", "outputs"}
+	return slices.Contains(keys, "resources") && strings.Contains(text, "type: OS::") &&
+		!slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(sections, key) })
+}
+
+// failsOnJinja reports whether Jinja's marks keep a file from being YAML. Inside
+// a script they do not.
+func failsOnJinja(file *ir.File) bool {
+	if !HasJinja(file.Text()) {
+		return false
+	}
+	_, findings := syntax.Parse(file, syntax.Options{})
+	return slices.ContainsFunc(findings, func(d ir.Diagnostic) bool {
+		return HasJinja(file.Line(file.Position(d.Span.Start).Line).Text())
+	})
+}
+
+// HasJinja reports whether text has a statement or an expression of Jinja. A call
+// with a brace too many, as in {{get_param: x}}, is none.
+func HasJinja(text string) bool {
+	if strings.Contains(text, "{%") && strings.Contains(text, "%}") {
+		return true
+	}
+	for {
+		_, rest, opened := strings.Cut(text, "{{")
+		inside, after, closed := strings.Cut(rest, "}}")
+		if !opened || !closed {
+			return false
+		}
+		if !strings.Contains(inside, ": ") {
+			return true
+		}
+		text = after
+	}
+}

@@ -1,0 +1,172 @@
+// Package survey finds the files of a project and tells them apart.
+package survey
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/internal/config"
+)
+
+// A Listing is what lies in a project's folder and is not ignored.
+type Listing struct {
+	Files    []string // in order
+	Projects []string // folders with a hotc.yaml of their own
+	Odd      int      // links, devices and folders that cannot be read
+}
+
+// Names lists a folder through the source if it can, and else on disk.
+func Names(source compiler.Source, dir string) ([]string, error) {
+	type lister interface {
+		ReadDir(name string) ([]string, error)
+	}
+	l, ok := source.(lister)
+	if !ok {
+		l = compiler.Disk().(lister)
+	}
+	return l.ReadDir(dir)
+}
+
+// Exists reports whether there is a file or a folder of that name.
+func Exists(source compiler.Source, name string) bool {
+	if _, err := source.ReadFile(name); !errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	return IsFolder(source, name)
+}
+
+// IsFolder reports whether name is a folder.
+func IsFolder(source compiler.Source, name string) bool {
+	if info, err := os.Stat(filepath.FromSlash(name)); err == nil {
+		return info.IsDir()
+	}
+	names, _ := Names(source, name)
+	return len(names) > 0
+}
+
+// Repository returns the top of the git work tree that dir is in, or "".
+func Repository(source compiler.Source, dir string) string {
+	for ; !Exists(source, path.Join(dir, ".git")); dir = path.Dir(dir) {
+		if dir == path.Dir(dir) {
+			return ""
+		}
+	}
+	return dir
+}
+
+// Below returns name relative to dir, and whether it is dir or lies in it.
+func Below(dir, name string) (string, bool) {
+	if name == dir {
+		return "", true
+	}
+	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// Walk lists a project. Like git it follows no link and enters no other
+// repository. exclude may be nil.
+func Walk(source compiler.Source, dir string, exclude *gitignore.Matcher) Listing {
+	w := walker{source: source, project: dir, top: Repository(source, dir), exclude: exclude, ignored: gitignore.New("")}
+	if w.top == "" {
+		w.top = dir
+	}
+	w.addPatterns(path.Join(w.gitFolder(), "info/exclude"), w.top)
+	var above []string
+	for up := dir; up != w.top; up = path.Dir(up) {
+		above = append(above, path.Dir(up))
+	}
+	for _, up := range slices.Backward(above) {
+		w.addPatterns(path.Join(up, ".gitignore"), up)
+	}
+	if w.isIgnored(dir, "/") { // then the repository has no say in it
+		w.top, w.ignored = dir, gitignore.New("")
+	}
+	w.folder(dir)
+	return w.Listing
+}
+
+type walker struct {
+	Listing
+	source           compiler.Source
+	project, top     string
+	ignored, exclude *gitignore.Matcher
+}
+
+// gitFolder follows the file that stands for .git in a linked work tree.
+func (w *walker) gitFolder() string {
+	folder := path.Join(w.top, ".git")
+	follow := func(from, file, prefix string) {
+		if text, err := w.source.ReadFile(file); err == nil {
+			if folder = strings.TrimSpace(strings.TrimPrefix(string(text), prefix)); !filepath.IsAbs(folder) {
+				folder = path.Join(from, folder)
+			}
+		}
+	}
+	follow(w.top, folder, "gitdir:")
+	follow(folder, path.Join(folder, "commondir"), "")
+	return folder
+}
+
+func (w *walker) addPatterns(file, dir string) {
+	if text, err := w.source.ReadFile(file); err == nil {
+		scope, _ := Below(w.top, dir)
+		w.ignored.AddPatterns(bytes.TrimPrefix(text, []byte("\ufeff")), scope)
+	}
+}
+
+// isIgnored takes the suffix "/" for a folder.
+func (w *walker) isIgnored(name, suffix string) bool {
+	inRepository, _ := Below(w.top, name)
+	inProject, _ := Below(w.project, name)
+	return inRepository != "" && w.ignored.Match(inRepository+suffix) ||
+		inProject != "" && w.exclude != nil && w.exclude.Match(inProject+suffix)
+}
+
+func (w *walker) folder(dir string) {
+	names, err := Names(w.source, dir)
+	switch nested := dir != w.project; {
+	case err != nil:
+		w.Odd++
+		return
+	case nested && slices.Contains(names, ".git"):
+		return
+	case nested && slices.Contains(names, config.Name):
+		w.Projects = append(w.Projects, dir)
+		return
+	case slices.Contains(names, ".gitignore"):
+		w.addPatterns(path.Join(dir, ".gitignore"), dir)
+	}
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if name != ".git" && name != ".hotc" {
+			w.entry(path.Join(dir, name))
+		}
+	}
+}
+
+func (w *walker) entry(name string) {
+	var mode fs.FileMode
+	if info, err := os.Lstat(filepath.FromSlash(name)); err == nil {
+		mode = info.Mode()
+	} else if IsFolder(w.source, name) { // only the source has it
+		mode = fs.ModeDir
+	}
+	switch {
+	case mode.IsDir():
+		if !w.isIgnored(name, "/") {
+			w.folder(name)
+		}
+	case w.isIgnored(name, ""):
+	case mode.IsRegular():
+		w.Files = append(w.Files, name)
+	default:
+		w.Odd++
+	}
+}

@@ -1,0 +1,128 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// A mapping to a file that the program lacks makes a type opaque. A wildcard
+// cannot lead to a file, so it goes by way of a type.
+const (
+	opaqueFile = "(mapped by an environment)"
+	opaqueType = "hotc::Opaque"
+)
+
+func opaque(m *ir.Mapping) *ir.Mapping {
+	o := &ir.Mapping{Name: m.Name, NameSpan: m.NameSpan, Target: m.Target, TargetSpan: m.TargetSpan, File: opaqueFile}
+	if strings.HasSuffix(m.Name, "*") {
+		o.Target, o.File = opaqueType, ""
+	}
+	return o
+}
+
+// templateAlone makes the unit of a template whose environment is not known.
+func (p *Project) templateAlone(name string) *check.Unit {
+	x := p.indexed()
+	program, findings := p.compiler.Compile(compiler.Inputs{Template: name})
+	root, env := program.Root, &program.Environment
+	env.Registry.Mappings, env.Defaults = x.mappings, x.unknownDefaults(program)
+	// Only a nested stack has a facade, and nothing is known of this one's parent.
+	env.Partial = strings.Contains(root.File.Text(), "resource_facade") || strings.Contains(root.File.Text(), "Fn::ResourceFacade")
+
+	u := p.unit(check.Template, name, program, p.excuse(findings))
+	assumed := *program
+	for _, parameter := range root.Parameters {
+		if parameter.Default != nil && !x.defaults[parameter.Name] && (x.used[name] || x.parameters[parameter.Name]) {
+			env.Parameters, u.Assumed = append(env.Parameters, unknown(parameter.Name)), &assumed
+		}
+	}
+	u.Doubtful = isDoubtful(root.File.Text()) && !x.used[name]
+	return u
+}
+
+// isDoubtful is true of a template that may be meant for AWS, and of a fragment
+// with no version, which some tool may complete.
+func isDoubtful(text string) bool {
+	if strings.Contains(text, "AWSTemplateFormatVersion") {
+		return !strings.Contains(text, "OS::")
+	}
+	return false
+}
+
+func unknown(name string) *ir.Binding {
+	return &ir.Binding{Name: name, Value: ir.Unknown(ir.AnyType.Plain())}
+}
+
+// unknownDefaults binds each of a program's parameters that some
+// parameter_defaults sets.
+func (x *index) unknownDefaults(program *ir.Program) []*ir.Binding {
+	var names []string
+	for _, m := range program.Modules {
+		for _, parameter := range m.Parameters {
+			if x.defaults[parameter.Name] {
+				names = append(names, parameter.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	var bindings []*ir.Binding
+	for _, name := range slices.Compact(names) {
+		bindings = append(bindings, unknown(name))
+	}
+	return bindings
+}
+
+// environmentAlone makes the unit of an environment that no stack names. The
+// templates that it maps are units of their own, unless they are none at all.
+func (p *Project) environmentAlone(name string) *check.Unit {
+	program, findings := p.compiler.CompileEnvironment(name)
+	findings = slices.DeleteFunc(findings, func(d ir.Diagnostic) bool { return !d.Span.IsValid() || d.Span.File.Name() != name })
+	for file, m := range program.Modules {
+		if m.Broken && p.factsOf(file).Kind == survey.Other {
+			for _, d := range m.Faults {
+				findings = append(findings, d.AtMost(ir.Warning))
+			}
+		}
+	}
+	u := p.unit(check.File, name, program, p.excuse(findings))
+	u.Suppressions = suppressions(program.Environment.Files...)
+	return u
+}
+
+// excuse softens the errors about files that may be there when the stack is
+// deployed: those that Jinja renders, and those outside the repository.
+func (p *Project) excuse(findings []ir.Diagnostic) []ir.Diagnostic {
+	x := p.indexed()
+	for i, d := range findings {
+		if d.Rule != "missing-file" || !d.Span.IsValid() {
+			continue
+		}
+		written := strings.Trim(d.Span.Text(), `"'`)
+		name := link.Folder(d.Span.File.Name()).Resolve(written).Name
+		switch {
+		case x.rendered[name]:
+			findings[i] = d.AtMost(ir.Info).Helpf("it is rendered from Jinja, so its content is not checked")
+		case survey.HasJinja(written), x.rendered[path.Dir(name)] && link.IsTemplateName(name):
+			findings[i] = d.AtMost(ir.Warning).Helpf("it may be rendered from Jinja; if so, silence this")
+		case path.IsAbs(name) && p.isOutside(name):
+			findings[i] = d.AtMost(ir.Warning).Helpf("it lies outside the project, and must be there when the stack is deployed")
+		}
+	}
+	return findings
+}
+
+func (p *Project) isOutside(name string) bool {
+	top := survey.Repository(p.source, p.dir)
+	if top == "" {
+		top = p.dir
+	}
+	_, inside := survey.Below(top, name)
+	return !inside
+}

@@ -1,0 +1,144 @@
+package project
+
+import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Kind says what a file is.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Other Kind = iota // anything that is skipped, Jinja too
+	Template
+	Environment
+	Config // hotc.yaml
+	Target // the target file in use
+)
+
+// KindOf tells a file by its content, even if that is broken YAML.
+func (p *Project) KindOf(name string) Kind {
+	switch {
+	case path.Base(name) == ConfigName:
+		return Config
+	case name == p.configured().targetPath:
+		return Target
+	}
+	switch f := p.factsOf(name); {
+	case f.Kind == survey.Template:
+		return Template
+	case f.Kind == survey.Environment, f.Kind == survey.Values && p.indexed().declaresAny(f.Parameters):
+		return Environment
+	}
+	return Other
+}
+
+// Files returns the files of a kind in the project's folder, in order, without
+// those that git ignores or hotc.yaml excludes.
+func (p *Project) Files(kind Kind) []string {
+	return slices.DeleteFunc(slices.Clone(p.indexed().Files), func(name string) bool { return p.kindInFolder(name) != kind })
+}
+
+// kindInFolder does not open a file whose name shows that it is something else.
+func (p *Project) kindInFolder(name string) Kind {
+	if !survey.IsCandidate(name) {
+		return Other
+	}
+	return p.KindOf(name)
+}
+
+// An index is what the project's files together say of a template that is
+// checked alone.
+type index struct {
+	survey.Listing
+	declared, used       map[string]bool
+	parameters, defaults map[string]bool
+	mappings             []*ir.Mapping   // opaque ones, for each name that is mapped anywhere
+	rendered             map[string]bool // files that Jinja will make, and the folders that have Jinja
+}
+
+func (x *index) declaresAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return x.declared[name] })
+}
+
+func (p *Project) factsOf(name string) *survey.Facts {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.facts[name] == nil {
+		p.facts[name] = survey.Read(p.compiler, p.source, name)
+	}
+	return p.facts[name]
+}
+
+func (p *Project) indexed() *index {
+	exclude := p.configured().Exclude
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.index != nil {
+		return p.index
+	}
+	if p.listing == nil {
+		p.listing = new(survey.Walk(p.source, p.dir, exclude))
+	}
+	unread := slices.DeleteFunc(slices.Clone(p.listing.Files), func(name string) bool { return p.facts[name] != nil || !survey.IsCandidate(name) })
+	for i, f := range inParallel(unread, func(name string) *survey.Facts { return survey.Read(p.compiler, p.source, name) }) {
+		p.facts[unread[i]] = f
+	}
+	p.index = newIndex(*p.listing, p.facts)
+	return p.index
+}
+
+func newIndex(listing survey.Listing, facts map[string]*survey.Facts) *index {
+	set := func() map[string]bool { return map[string]bool{} }
+	x := &index{Listing: listing, declared: set(), used: set(), parameters: set(), defaults: set(), rendered: set()}
+	add := func(to map[string]bool, names ...string) {
+		for _, name := range names {
+			to[name] = true
+		}
+	}
+	mapped := set()
+	for _, name := range listing.Files {
+		if !survey.IsCandidate(name) {
+			continue
+		}
+		f := facts[name]
+		add(x.declared, f.Declares...)
+		add(x.used, f.Uses...)
+		add(x.parameters, f.Parameters...)
+		add(x.defaults, f.Defaults...)
+		if survey.IsJinjaName(name) {
+			plain := strings.NewReplacer(".j2", "", ".jinja2", "", ".jinja", "").Replace(path.Base(name))
+			add(x.rendered, path.Dir(name), path.Join(path.Dir(name), plain))
+		}
+		for _, m := range f.Mappings {
+			if !mapped[m.Name] {
+				mapped[m.Name], x.mappings = true, append(x.mappings, opaque(m))
+			}
+		}
+	}
+	x.mappings = append(x.mappings, &ir.Mapping{Name: opaqueType, File: opaqueFile})
+	return x
+}
+
+// inParallel returns f of each item, in order.
+func inParallel[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, item := range items {
+		group.Go(func() error {
+			results[i] = f(item)
+			return nil
+		})
+	}
+	_ = group.Wait() // no task fails
+	return results
+}

@@ -1,0 +1,203 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/internal/config"
+	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// Stacks returns the names of the stacks in hotc.yaml, in order.
+func (p *Project) Stacks() []string {
+	var names []string
+	for _, s := range p.configured().Stacks {
+		names = append(names, s.Name.Value)
+	}
+	return names
+}
+
+// Stack returns the unit of a stack in hotc.yaml, or nil if there is none of that
+// name. The extra environments and parameters come after its own.
+func (p *Project) Stack(name string, extra compiler.Inputs) *check.Unit {
+	for _, s := range p.configured().Stacks {
+		if s.Name.Value == name {
+			return p.stack(s, extra)
+		}
+	}
+	return nil
+}
+
+// Compile returns the unit of a stack that is not in hotc.yaml.
+func (p *Project) Compile(inputs compiler.Inputs) *check.Unit {
+	program, findings := p.compiler.Compile(inputs)
+	return p.unit(check.Stack, program.Root.File.Name(), program, findings)
+}
+
+func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
+	inputs := compiler.Inputs{Template: s.Template.Value, Parameters: slices.Concat(s.Parameters, extra.Parameters)}
+	for _, environment := range s.Environments {
+		inputs.Environments = append(inputs.Environments, environment.Value)
+	}
+	inputs.Environments = append(inputs.Environments, extra.Environments...)
+	u := p.Compile(inputs)
+	u.Name = s.Name.Value
+
+	// The compiler has no place for an input that is not there, and hotc.yaml has.
+	for i, d := range u.Findings {
+		for _, input := range append([]check.Text{s.Template}, s.Environments...) {
+			if (d.Rule == "missing-file" || d.Rule == "unreadable-file") && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == input.Value {
+				u.Findings[i].Span = input.Span
+			}
+		}
+	}
+	return u
+}
+
+func (p *Project) unit(kind check.Kind, name string, program *ir.Program, findings []ir.Diagnostic) *check.Unit {
+	s := p.configured()
+	u := &check.Unit{Kind: kind, Path: name, Program: program, Findings: slices.Concat(s.findings, findings), Setup: s.setup}
+	files := append(slices.Clone(program.Environment.Files), s.File)
+	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
+		files = append(files, program.Modules[name].File)
+	}
+	u.Suppressions = suppressions(files...)
+	return u
+}
+
+// A Selection is what is to be checked for some paths.
+type Selection struct {
+	Units   []*check.Unit
+	Files   int // the templates and environments that were asked for
+	Skipped int // the other files
+}
+
+// Select returns the units for files and folders: the stacks of hotc.yaml that
+// reach them, then each template and environment that none reaches, alone. With no
+// path it takes the whole project, and those of the folders below it.
+func (p *Project) Select(paths ...string) Selection {
+	if len(paths) == 0 {
+		paths = []string{p.dir}
+	}
+	s := p.configured()
+	var selection Selection
+	own := path.Join(p.dir, ConfigName)
+	if len(s.findings) > 0 || s.File != nil {
+		empty := &ir.Program{Root: &ir.Module{File: ir.NewFile(own, ""), Broken: true}}
+		selection.Units = append(selection.Units, p.unit(check.File, own, empty, nil))
+	}
+	if s.Broken { // without its stacks and exclusions, any other finding may be false
+		return selection
+	}
+
+	asked := func(name string) bool {
+		return slices.ContainsFunc(paths, func(dir string) bool { _, inside := survey.Below(dir, name); return inside })
+	}
+	reached := map[string]bool{}
+	for i, u := range inParallel(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
+		names := Reach(u.Program)
+		for _, environment := range s.Stacks[i].Environments {
+			names = append(names, environment.Value) // even one that is gone
+		}
+		if asked(own) || asked(s.targetPath) || slices.ContainsFunc(names, asked) {
+			selection.Units = append(selection.Units, u)
+		}
+		for _, name := range names {
+			reached[name] = true
+		}
+	}
+	p.selectAlone(&selection, paths, reached)
+	return selection
+}
+
+func (p *Project) selectAlone(selection *Selection, paths []string, reached map[string]bool) {
+	kinds, nested := p.expand(paths, reached)
+	var alone []string
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		switch kinds[name] {
+		case Other:
+			selection.Skipped++
+		case Template, Environment:
+			if selection.Files++; !reached[name] {
+				alone = append(alone, name)
+			}
+		}
+	}
+	selection.Units = append(selection.Units, inParallel(alone, func(name string) *check.Unit {
+		if kinds[name] == Environment {
+			return p.environmentAlone(name)
+		}
+		return p.templateAlone(name)
+	})...)
+	for _, dir := range nested {
+		inner := Open(p.source, dir, p.options).Select()
+		selection.Units = append(selection.Units, inner.Units...)
+		selection.Files, selection.Skipped = selection.Files+inner.Files, selection.Skipped+inner.Skipped
+	}
+}
+
+// expand returns the files at and below the paths, and the projects below them.
+func (p *Project) expand(paths []string, reached map[string]bool) (kinds map[string]Kind, nested []string) {
+	kinds = map[string]Kind{}
+	for _, name := range paths {
+		if !survey.IsFolder(p.source, name) {
+			kinds[name] = p.kindOfNamed(name, reached[name])
+			continue
+		}
+		x := p.indexed()
+		for _, file := range x.Files {
+			if _, inside := survey.Below(name, file); inside {
+				kinds[file] = p.kindInFolder(file)
+			}
+		}
+		for _, dir := range x.Projects {
+			if _, inside := survey.Below(name, dir); inside && !slices.Contains(nested, dir) {
+				nested = append(nested, dir)
+			}
+		}
+	}
+	return kinds, nested
+}
+
+// kindOfNamed takes a file that is not there for a template, so that the compiler
+// says so.
+func (p *Project) kindOfNamed(name string, reached bool) Kind {
+	below, inside := survey.Below(p.dir, name)
+	if exclude := p.configured().Exclude; inside && !reached && exclude != nil && exclude.Match(below) {
+		return Other
+	}
+	if _, err := p.source.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+		return Template
+	}
+	return p.KindOf(name)
+}
+
+// Reach returns the files that a program is made from, and those that it names
+// but that are not there, in order.
+func Reach(program *ir.Program) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(program.Modules)), maps.Keys(program.Data))
+	for _, m := range program.Modules {
+		names = slices.AppendSeq(names, maps.Values(m.Links))
+	}
+	for _, f := range program.Environment.Files {
+		names = append(names, f.Name())
+	}
+	var mapped func(ir.Registry)
+	mapped = func(r ir.Registry) {
+		for _, m := range r.Mappings {
+			names = append(names, m.File)
+		}
+		for _, entry := range r.Resources {
+			mapped(entry.Registry)
+		}
+	}
+	mapped(program.Environment.Registry)
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" || name == opaqueFile })
+}
