@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,6 +131,23 @@ func TestWhatExistsAlreadyIsNeitherTakenNorDeleted(t *testing.T) {
 		r.Uncertain = true
 		if err := p.Delete(s.Context(), r); !strings.Contains(fmt.Sprint(createErr), "already") || err != nil || len(s.Seen().Requests) != 1 {
 			t.Errorf("%s: %v, then %v, after %q", typeName, createErr, err, s.Seen().Requests)
+		}
+	}
+}
+
+// The engine deletes a resource that is gone before it makes it again, and once more after.
+func TestASecondDeleteSparesTheSuccessor(t *testing.T) {
+	for _, typeName := range []string{
+		"OS::Nova::KeyPair", "OS::Neutron::RouterInterface", "OS::Neutron::RouterGateway", "OS::Neutron::ExtraRoute",
+		"OS::Neutron::FloatingIPAssociation", "OS::Cinder::VolumeAttachment", "OS::Glance::WebImage", "OS::Swift::Container",
+	} {
+		s, c := cloudtest.Start(t)
+		p, r := providers(c, host{})[typeName].Provider, resource(t, `{}`)
+		r.ID, r.Created, r.Data = "a:b", true, cloudtest.JSON(t, `{"instance_uuid": "c"}`)
+		err := p.Delete(s.Context(), r)
+		first := len(s.Seen().Requests)
+		if err = cmp.Or(err, p.Delete(s.Context(), r)); err != nil || first == 0 || len(s.Seen().Requests) != first {
+			t.Errorf("%s: %v after %q", typeName, err, s.Seen().Requests)
 		}
 	}
 }

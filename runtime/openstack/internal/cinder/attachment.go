@@ -3,140 +3,71 @@ package cinder
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
-	"slices"
-	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-// A mount is a volume on a server.
-type mount struct {
-	volumes        volume
-	server, volume string
-}
-
-func (m mount) nova() cloud.Service { return m.volumes.cloud.Service(cloud.Compute) }
-
-func (m mount) path(below ...string) string {
-	return cloud.Path("servers", m.server, "os-volume_attachments") + cloud.Path(below...)
-}
-
-// show returns Nova's record of the mount, or null.
-func (m mount) show(ctx context.Context) (ir.Value, error) {
-	return m.nova().Show(ctx, m.path(m.volume), "volumeAttachment")
-}
-
-// inCinder says whether Cinder has the volume on the server, and whether it is changing that.
-func (m mount) inCinder(ctx context.Context) (attached, busy bool, err error) {
-	current, err := m.volumes.Show(ctx, m.volume)
-	busy = slices.Contains([]string{"reserved", "attaching", "detaching"}, status(current))
-	return slices.ContainsFunc(current.Get("attachments").Items(), fields.Has("server_id", m.server)), busy, err
-}
-
-func (m mount) attach(ctx context.Context, device ir.Value) error {
-	find := func() (ir.Value, error) { return m.show(ctx) }
-	existing, err := find()
-	if err == nil && existing.IsNull() {
-		body := fields.Map{"volumeId": ir.String(m.volume)}
-		body.SetFilled("device", device)
-		err = cloud.Insist(ctx, patience, func() error {
-			_, err := cloud.Ensure(ctx, func() (ir.Value, error) { return m.nova().Post(ctx, m.path(), body.In("volumeAttachment")) }, find)
-			return err
-		}, http.StatusConflict)
-	}
-	if err != nil {
-		return err
-	}
-	return cloud.Poll(ctx, func() (bool, error) {
-		attached, busy, err := m.inCinder(ctx)
-		if err != nil || busy || attached {
-			return !busy, err
-		}
-		// Nova reports a failure only by dropping its record.
-		if record, err := find(); err != nil || !record.IsNull() {
-			return false, err
-		}
-		return true, fmt.Errorf("volume %s could not be attached; `openstack server event list %s` may say why", m.volume, m.server)
-	})
-}
-
-func (m mount) detach(ctx context.Context) error {
-	err := cloud.Insist(ctx, patience, func() error { return m.nova().Delete(ctx, m.path(m.volume)) }, http.StatusConflict)
-	if cloud.HasStatus(err, http.StatusBadRequest) { // which is also the answer to a repeat
-		if attached, busy, showErr := m.inCinder(ctx); showErr == nil && (busy || !attached) {
-			err = nil
-		}
-	}
-	if err != nil {
-		return err
-	}
-	deadline := time.Now().Add(patience)
-	return cloud.Poll(ctx, func() (bool, error) {
-		attached, busy, err := m.inCinder(ctx)
-		if attached && !busy && time.Now().After(deadline) {
-			return true, fmt.Errorf("volume %s is still attached to server %s, which may be using it", m.volume, m.server)
-		}
-		if err != nil || attached {
-			return false, err
-		}
-		record, err := m.show(ctx)
-		return record.IsNull(), err
-	})
-}
-
-// As in Heat, an attachment's id is its volume's.
+// As in Heat, an attachment's id is its volume's. Its data says where the volume
+// is, or is on its way to, which after an interrupted update the properties do not.
 type attachment struct{ volumes volume }
 
 // Attachment provides OS::Cinder::VolumeAttachment.
 func Attachment(c *cloud.Cloud) provider.Provider { return attachment{newVolume(c)} }
 
-func (a attachment) mount(properties ir.Value) mount {
-	return mount{a.volumes, properties.Get("instance_uuid").Text(), properties.Get("volume_id").Text()}
+func (a attachment) claimed(r *provider.Resource) mount {
+	return mount{a.volumes, r.Data.Get("instance_uuid").Text(), r.ID}
+}
+
+func place(properties ir.Value) ir.Value {
+	return fields.Pick(properties, "instance_uuid", "volume_id", "mountpoint").Value()
 }
 
 func (a attachment) Create(ctx context.Context, r *provider.Resource) error {
-	m := a.mount(r.Properties)
+	m := mount{a.volumes, r.Properties.Get("instance_uuid").Text(), r.Properties.Get("volume_id").Text()}
 	if m.server == "" || m.volume == "" {
 		return errors.New("instance_uuid and volume_id must not be empty")
 	}
-	r.ID = m.volume
+	r.Data = place(r.Properties)
+	err := mark.Claim(ctx, r, m.volume, func() error {
+		record, err := m.show(ctx)
+		if !record.IsNull() {
+			return provider.Invalid("volume_id", "the volume is attached to this server already")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	return m.attach(ctx, r.Properties.Get("mountpoint"))
 }
 
 func (a attachment) Read(ctx context.Context, r *provider.Resource) error {
-	m := a.mount(r.Properties)
-	if m.server == "" { // an external_id
-		return nil
+	if r.Data.IsNull() { // an external_id does not say which server
+		return a.volumes.Read(ctx, r)
 	}
-	record, err := m.show(ctx)
+	if r.ID == "" {
+		return provider.ErrGone
+	}
+	record, err := a.claimed(r).show(ctx)
 	if err == nil && record.IsNull() {
 		return provider.ErrGone
 	}
 	return err
 }
 
-func (a attachment) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
-	wanted := a.mount(r.Properties)
-	for _, earlier := range []ir.Value{c.Before, c.Unfinished} {
-		m := a.mount(earlier)
-		same := m.server == wanted.server && m.volume == wanted.volume && ir.Equal(earlier.Get("mountpoint"), r.Properties.Get("mountpoint"))
-		if !same && m.server != "" && m.volume != "" {
-			if err := m.detach(ctx); err != nil {
-				return err
-			}
+func (a attachment) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
+	if !ir.Equal(r.Data, place(r.Properties)) {
+		if err := a.Delete(ctx, r); err != nil {
+			return err
 		}
 	}
 	return a.Create(ctx, r)
 }
 
 func (a attachment) Delete(ctx context.Context, r *provider.Resource) error {
-	if m := a.mount(r.Properties); m.server != "" && m.volume != "" {
-		return m.detach(ctx)
-	}
-	return nil
+	return mark.Release(r, func() error { return a.claimed(r).detach(ctx) })
 }

@@ -158,18 +158,19 @@ func (i image) Drift(ctx context.Context, r *provider.Resource) ([]string, error
 }
 
 func (i image) Delete(ctx context.Context, r *provider.Resource) error {
+	if r.Created {
+		return mark.Release(r, func() error { return i.api.Delete(ctx, imagePath(r.ID)) })
+	}
 	if r.ID == "" {
 		return nil
 	}
-	if !r.Created {
-		current, err := i.show(ctx, r.ID)
-		if err != nil || !mark.On(current, r.Mark) {
-			return err
-		}
-		// Protection is for an image that has its data.
-		if err := i.patch(ctx, current, fields.Map{"protected": ir.Bool(false)}); err != nil {
-			return err
-		}
+	current, err := i.show(ctx, r.ID)
+	if err != nil || !mark.On(current, r.Mark) {
+		return err
+	}
+	// Protection is for an image that has its data.
+	if err := i.patch(ctx, current, fields.Map{"protected": ir.Bool(false)}); err != nil {
+		return err
 	}
 	return i.api.Delete(ctx, imagePath(r.ID))
 }

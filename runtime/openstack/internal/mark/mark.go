@@ -4,6 +4,7 @@ package mark
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -101,6 +102,19 @@ func Claim(ctx context.Context, r *provider.Resource, id string, vacant func() e
 	}
 	r.ID = id
 	return r.Save(ctx)
+}
+
+// Release removes what was claimed, and gives up the id. The engine may delete a
+// resource once more after its successor has claimed the same id.
+func Release(r *provider.Resource, remove func() error) error {
+	if r.ID == "" {
+		return nil
+	}
+	if err := remove(); err != nil && !errors.Is(err, provider.ErrGone) {
+		return err
+	}
+	r.ID = ""
+	return nil
 }
 
 // On reports whether an object has the mark in its description, tags or metadata.

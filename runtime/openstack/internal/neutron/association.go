@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
 // An association points a floating IP at a port. Its id is FLOATING_IP:PORT.
@@ -66,6 +67,9 @@ func (a association) Create(ctx context.Context, r *provider.Resource) error {
 
 func (a association) Read(ctx context.Context, r *provider.Resource) error {
 	floatingIP, port, _ := strings.Cut(r.ID, ":")
+	if r.ID == "" { // an update stopped between two ports
+		return provider.ErrGone
+	}
 	current, err := newFloatingIP(a.cloud).Show(ctx, floatingIP)
 	return goneUnless(current.Get("port_id").Text() == port, err)
 }
@@ -75,9 +79,6 @@ func (a association) Update(ctx context.Context, r *provider.Resource, _ provide
 }
 
 func (a association) Delete(ctx context.Context, r *provider.Resource) error {
-	floatingIP, port, ok := strings.Cut(r.ID, ":")
-	if !ok {
-		return nil
-	}
-	return Dissociate(ctx, a.cloud, floatingIP, port)
+	floatingIP, port, _ := strings.Cut(r.ID, ":")
+	return mark.Release(r, func() error { return Dissociate(ctx, a.cloud, floatingIP, port) })
 }

@@ -165,11 +165,5 @@ func (x routes) Drift(ctx context.Context, r *provider.Resource) ([]string, erro
 }
 
 func (x routes) Delete(ctx context.Context, r *provider.Resource) error {
-	if r.ID == "" {
-		return nil
-	}
-	if err := x.change(ctx, r.ID, x.of(r.Properties), nil); !errors.Is(err, provider.ErrGone) {
-		return err
-	}
-	return nil
+	return mark.Release(r, func() error { return x.change(ctx, r.ID, x.of(r.Properties), nil) })
 }

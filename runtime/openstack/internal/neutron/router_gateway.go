@@ -3,7 +3,6 @@ package neutron
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
 type routerGateway struct{ link }
@@ -45,13 +45,10 @@ func (g routerGateway) Read(ctx context.Context, r *provider.Resource) error {
 
 // Delete leaves a gateway to another network alone: it is the replacement's.
 func (g routerGateway) Delete(ctx context.Context, r *provider.Resource) error {
-	if r.ID == "" {
-		return nil
-	}
-	if err := g.Read(ctx, r); errors.Is(err, provider.ErrGone) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return cloud.Insist(ctx, patience, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)
+	return mark.Release(r, func() error {
+		if err := g.Read(ctx, r); err != nil {
+			return err
+		}
+		return cloud.Insist(ctx, patience, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)
+	})
 }

@@ -80,11 +80,9 @@ func (i routerInterface) Read(ctx context.Context, r *provider.Resource) error {
 }
 
 func (i routerInterface) Delete(ctx context.Context, r *provider.Resource) error {
-	if r.ID == "" {
-		return nil
-	}
-	return cloud.Insist(ctx, patience, func() error {
+	remove := func() error {
 		_, err := i.change(ctx, r.ID, "remove_router_interface")
 		return cloud.Ignore(err, http.StatusNotFound)
-	}, http.StatusConflict)
+	}
+	return mark.Release(r, func() error { return cloud.Insist(ctx, patience, remove, http.StatusConflict) })
 }

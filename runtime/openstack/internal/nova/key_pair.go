@@ -48,7 +48,7 @@ func (k keyPair) Create(ctx context.Context, r *provider.Resource) error {
 		return err
 	})
 	if err == nil && resumed { // nothing uses it yet, and its private key may be lost
-		err = k.Delete(ctx, r)
+		err = k.remove(ctx, r)
 	}
 	user, userErr := lookup.ID(ctx, k.cloud, lookup.User, p.Get("user"), "user")
 	if err = cmp.Or(err, userErr); err != nil {
@@ -61,7 +61,7 @@ func (k keyPair) Create(ctx context.Context, r *provider.Resource) error {
 	made, err := cloud.Ensure(ctx, func() (ir.Value, error) {
 		reply, err := k.api.Do(ctx, cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair"), Version: keyPairVersion})
 		return reply.Body.Get("keypair"), err
-	}, func() (ir.Value, error) { return ir.Null(), k.Delete(ctx, r) })
+	}, func() (ir.Value, error) { return ir.Null(), k.remove(ctx, r) })
 	if cloud.HasStatus(err, http.StatusConflict) && !resumed {
 		r.ID = "" // someone else was quicker
 	}
@@ -96,18 +96,16 @@ func (keyPair) Update(context.Context, *provider.Resource, provider.Change) erro
 	return provider.ErrReplace
 }
 
-// PrepareForReplace frees the name, and forgets it: from now on it may be the successor's.
+// PrepareForReplace frees the name, which the successor may want.
 func (k keyPair) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
-	err := k.Delete(ctx, old)
-	if err == nil {
-		old.ID = ""
-	}
-	return err
+	return k.Delete(ctx, old)
 }
 
-func (k keyPair) Delete(ctx context.Context, r *provider.Resource) (err error) {
-	if r.ID != "" {
-		_, err = k.call(ctx, http.MethodDelete, r, r.ID)
-	}
+func (k keyPair) Delete(ctx context.Context, r *provider.Resource) error {
+	return mark.Release(r, func() error { return k.remove(ctx, r) })
+}
+
+func (k keyPair) remove(ctx context.Context, r *provider.Resource) error {
+	_, err := k.call(ctx, http.MethodDelete, r, r.ID)
 	return err
 }

@@ -30,6 +30,9 @@ func (s server) bootRequest(ctx context.Context, r *provider.Resource) (cloud.Re
 		return cloud.Request{}, err
 	}
 	networks, err := s.bootNetworks(ctx, r, version)
+	if err != nil {
+		return cloud.Request{}, err
+	}
 	m := fields.Map{"name": ir.String(r.NameOr("name")), "imageRef": ir.String(image.Text()), "flavorRef": flavor}
 	for key, value := range (fields.Map{
 		"user_data": userData, "networks": networks, "metadata": metadata(r, version), "personality": files(p),
@@ -45,7 +48,7 @@ func (s server) bootRequest(ctx context.Context, r *provider.Resource) (cloud.Re
 	}
 	body := fields.Map{"server": m.Value()}
 	body.SetFilled("os:scheduler_hints", p.Get("scheduler_hints"))
-	return cloud.Request{Method: http.MethodPost, Path: "/servers", Body: body.Value(), Version: versionLimit(p)}, err
+	return cloud.Request{Method: http.MethodPost, Path: "/servers", Body: body.Value(), Version: versionLimit(p)}, nil
 }
 
 func versionLimit(properties ir.Value) cloud.Version {

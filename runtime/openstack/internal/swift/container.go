@@ -3,6 +3,7 @@ package swift
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -13,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
 // patience is how long a change waits for Swift's listings and caches to catch up.
@@ -20,6 +22,9 @@ const patience = 30 * time.Second
 
 // A container's id is its name. As in Heat, one that exists is taken over.
 type container struct{ api cloud.Service }
+
+// takenOver is set in the data of such a container, which a failed create must not delete.
+const takenOver = "taken_over"
 
 // Container provides OS::Swift::Container.
 func Container(c *cloud.Cloud) provider.Provider { return container{c.Service(cloud.ObjectStore)} }
@@ -49,8 +54,15 @@ func (c container) Create(ctx context.Context, r *provider.Resource) error {
 	if name == stateContainer || strings.Contains(name, "/") {
 		return provider.Invalid("name", "a container's name must have no slash, and %s is where hotc keeps its state", stateContainer)
 	}
-	r.ID = name
-	if err := r.Save(ctx); err != nil {
+	err := mark.Claim(ctx, r, name, func() error {
+		_, err := c.head(ctx, name)
+		r.Data = r.Data.With(takenOver, ir.Bool(err == nil))
+		if errors.Is(err, provider.ErrGone) {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return c.Update(ctx, r, provider.Change{})
@@ -96,8 +108,8 @@ func (c container) describe(r *provider.Resource) error {
 	return err
 }
 
-func (c container) head(ctx context.Context, r *provider.Resource) (http.Header, error) {
-	reply, err := c.api.Do(ctx, cloud.Request{Method: http.MethodHead, Path: cloud.Path(r.ID), Header: newest()})
+func (c container) head(ctx context.Context, name string) (http.Header, error) {
+	reply, err := c.api.Do(ctx, cloud.Request{Method: http.MethodHead, Path: cloud.Path(name), Header: newest()})
 	if cloud.HasStatus(err, http.StatusNotFound) {
 		err = provider.ErrGone
 	}
@@ -105,12 +117,12 @@ func (c container) head(ctx context.Context, r *provider.Resource) (http.Header,
 }
 
 func (c container) Read(ctx context.Context, r *provider.Resource) error {
-	_, err := c.head(ctx, r)
+	_, err := c.head(ctx, r.ID)
 	return cmp.Or(err, c.describe(r))
 }
 
 func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
-	header, err := c.head(ctx, r)
+	header, err := c.head(ctx, r.ID)
 	switch attribute {
 	case "ObjectCount":
 		return ir.String(header.Get("X-Container-Object-Count")), err
@@ -125,9 +137,13 @@ func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute st
 }
 
 func (c container) Delete(ctx context.Context, r *provider.Resource) error {
-	if r.ID == "" {
+	if !r.Created && r.Data.Get(takenOver).Bool() {
 		return nil
 	}
+	return mark.Release(r, func() error { return c.remove(ctx, r) })
+}
+
+func (c container) remove(ctx context.Context, r *provider.Resource) error {
 	return cloud.Insist(ctx, patience, func() error {
 		names, err := list(ctx, c.api, r.ID, url.Values{})
 		if len(names) > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
