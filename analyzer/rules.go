@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/backend"
+	"github.com/hotc-project/hotc/analyzer/internal/constraint"
 	"github.com/hotc-project/hotc/analyzer/internal/language"
 	"github.com/hotc-project/hotc/analyzer/internal/order"
 )
@@ -14,6 +15,7 @@ import (
 var builtin = sync.OnceValue(func() []*Rule {
 	all := slices.Concat(
 		backend.Rules(),
+		constraint.Rules(),
 		language.Rules(),
 		order.Rules(),
 	)
