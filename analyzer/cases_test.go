@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,7 +38,7 @@ func runCase(t *testing.T, p project) {
 	wanted := expectations(t, p)
 	for _, d := range p.build(t) {
 		t.Log(describe(d))
-		if analyzer.Lookup(d.Rule) == nil {
+		if p.rule(d.Rule) == nil {
 			t.Errorf("rule %s is in no family's list", d.Rule)
 		}
 		if i := slices.IndexFunc(wanted, func(e expectation) bool { return e.matches(d) }); i >= 0 {
@@ -71,7 +70,7 @@ func expectations(t *testing.T, p project) (all []expectation) {
 		for i, line := range strings.Split(string(f.Data), "\n") {
 			for _, match := range wantComment.FindAllStringSubmatch(line, -1) {
 				e := expectation{file: "/" + f.Name, line: i + 1, severity: match[1], rule: match[2]}
-				if r := analyzer.Lookup(e.rule); r == nil {
+				if r := p.rule(e.rule); r == nil {
 					t.Fatalf("%s:%d: there is no rule %s", e.file, e.line, e.rule)
 				} else if e.severity == "" {
 					e.severity = r.Severity.String()

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hotc-project/hotc/analyzer/internal/policy"
+	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -43,6 +45,8 @@ func Check(u *check.Unit, options Options) Result {
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)
+	} else if u.Program.Environment.Files == nil { // hotc.yaml
+		found = rule.Apply(rule.Subject{Graph: r.Graph, Catalog: options.Eval.Catalog}, policy.For(u.Policies, false)...)
 	}
 	if u.Assumed != nil {
 		_, assumed := examine(u, u.Assumed, options)
@@ -87,7 +91,8 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 // examine finds what the evaluator and the rules have to say of one program.
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
-	config := Config{Catalog: options.Eval.Catalog, Target: u.Target, Extra: options.Extra, Settings: map[string]Setting{}}
+	config := Config{Catalog: options.Eval.Catalog, Target: u.Target, Settings: map[string]Setting{}}
+	config.Extra = slices.Concat(options.Extra, policy.For(u.Policies, options.Eval.RequireValues))
 	for _, s := range u.Settings {
 		if Setting(s.Level) == Off { // the others apply last, to what is certain or not
 			config.Settings[s.Rule] = Off

@@ -83,6 +83,7 @@ func (p project) build(t *testing.T) []ir.Diagnostic {
 		p.decode(t, *target, &config.Target)
 	}
 
+	config.Extra = p.policies(*stack != "")
 	program, compiled := compiler.New(p).Compile(inputs)
 	graph, evaluated := eval.Instantiate(program, eval.Options{Target: config.Target, StackName: *stack, RequireValues: *stack != ""})
 	var planned []ir.Diagnostic

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/constraint"
 	"github.com/hotc-project/hotc/analyzer/internal/language"
 	"github.com/hotc-project/hotc/analyzer/internal/order"
+	"github.com/hotc-project/hotc/analyzer/internal/policy"
 )
 
 // builtin joins the families, each of which lists its own rules.
@@ -18,6 +19,7 @@ var builtin = sync.OnceValue(func() []*Rule {
 		constraint.Rules(),
 		language.Rules(),
 		order.Rules(),
+		policy.Rules(),
 	)
 	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all

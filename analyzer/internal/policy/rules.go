@@ -1,0 +1,44 @@
+// Package policy turns the policies of hotc.yaml into rules. Each policy is a rule
+// under its own name, so that it can be set and silenced like any other.
+package policy
+
+import (
+	_ "embed"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+//go:embed invalid.md
+var invalidPage string
+
+// invalid has no Run of its own: For makes a copy that has, for each policy.
+var invalid = &rule.Rule{
+	Name:     "invalid-policy",
+	Summary:  "a policy that cannot be checked as it is written",
+	Severity: ir.Error,
+	Page:     invalidPage,
+}
+
+// Rules returns the built-in rules of this family.
+func Rules() []*rule.Rule { return []*rule.Rule{invalid} }
+
+// For returns the rules that check and enforce the policies. With final, every
+// parameter has its value, and a policy that is still undecided is reported.
+func For(policies []*check.Policy, final bool) (rules []*rule.Rule) {
+	for _, p := range policies {
+		prepared := &rule.Fact[*policy]{Compute: func(pass *rule.Pass) *policy { return prepare(p, pass.Subject) }}
+		faults := *invalid
+		faults.Run = func(pass *rule.Pass) {
+			for _, d := range prepared.Of(pass).faults {
+				pass.Report(nil, d)
+			}
+		}
+		rules = append(rules, &faults, &rule.Rule{
+			Name: p.Name.Value, Summary: p.Message.Value, Severity: p.Severity,
+			Run: func(pass *rule.Pass) { prepared.Of(pass).enforce(pass, final) },
+		})
+	}
+	return rules
+}
