@@ -130,7 +130,7 @@ func ruleNames(u *check.Unit, extra []*Rule) []string {
 func unknownSettings(u *check.Unit, extra []*Rule) []ir.Diagnostic {
 	var found []ir.Diagnostic
 	for _, s := range u.Settings {
-		if names := ruleNames(u, extra); !slices.Contains(names, s.Rule) {
+		if names := ruleNames(u, extra); s.Span.IsValid() && !slices.Contains(names, s.Rule) {
 			found = append(found, ir.Errorf("config", s.Span, "there is no rule %q", s.Rule).Suggest(s.Rule, names))
 		}
 	}

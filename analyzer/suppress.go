@@ -48,6 +48,8 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 			settled[at] = true
 		}
 	}
+	// A build without -o, or without a run, never meets these.
+	elsewhere := []string{ruleUnusedSuppression, "hidden-default", "missing-parameter"}
 	var all []ir.Diagnostic
 	for _, r := range results {
 		// A stack that does not compile hides the findings that its comments are for.
@@ -61,7 +63,7 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 		config := settingsOf(r.Unit)
 		var found []ir.Diagnostic
 		for _, s := range r.Unit.Suppressions {
-			if at := placeOf(s.Span); !settled[at] && s.Rule != ruleUnusedSuppression && config.Settings[s.Rule] != Off {
+			if at := placeOf(s.Span); !settled[at] && !slices.Contains(elsewhere, s.Rule) && config.Settings[s.Rule] != Off {
 				settled[at] = true
 				found = append(found, unused(s, ruleNames(r.Unit, nil), complete(at.file)))
 			}

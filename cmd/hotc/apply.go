@@ -18,22 +18,23 @@ type applyOptions struct {
 func applyCommand() *cobra.Command {
 	var o applyOptions
 	cmd := &cobra.Command{
-		Use:   "apply PLAN|TEMPLATE --stack NAME",
+		Use:   "apply [PLAN|TEMPLATE] --stack NAME",
 		Short: "Create a stack, or update it to match",
 		Long: "Repeat the checks with the final values, then create or update the stack. A run\n" +
 			"that fails or is interrupted is not rolled back: the next one goes on from\n" +
-			"what exists. With a plan, -e gives parameters only.",
+			"what exists. With a plan, -e gives parameters only. With neither a plan nor a\n" +
+			"template, the stack is that of hotc.yaml.",
 		Example: "  hotc apply --stack web -e env.yaml main.yaml\n  hotc apply --stack web --backend openstack --forbid replace,delete --yes plan.json",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
 	}
 	o.add(cmd)
 	o.control.add(cmd)
 	return cmd
 }
 
-func (o *applyOptions) run(ctx context.Context, path string) error {
-	r, err := o.prepare(path)
+func (o *applyOptions) run(ctx context.Context, args []string) error {
+	r, err := o.prepare(args)
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
 		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {

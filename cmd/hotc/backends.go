@@ -34,7 +34,7 @@ var backends = []*backend{
 const stateKeyVariable = "HOTC_STATE_KEY"
 
 func openSim(_ context.Context, f *stackFlags) (runtime.Backend, error) {
-	return sim.New(sim.Options{StateDir: f.stateDir, StateKey: os.Getenv(stateKeyVariable)}), nil
+	return sim.New(sim.Options{StateDir: cmp.Or(f.stateDir, projectStateDir()), StateKey: os.Getenv(stateKeyVariable)}), nil
 }
 
 func openOpenStack(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
@@ -79,11 +79,17 @@ func (f *stackFlags) requireName() error {
 	return nil
 }
 
-// choose returns the backend that the flag names, else that of the plan. With a
-// cloud at hand it does not guess: a run that only seemed real would be as bad
+// choose returns the backend that the flag names, else that of the plan, else that of
+// hotc.yaml. With a cloud at hand it does not guess: a run that only seemed real would be as bad
 // as a real one that was not meant.
 func (f *stackFlags) choose(planned string) (*backend, error) {
 	name := cmp.Or(f.backend, planned)
+	if name == "" {
+		var err error
+		if name, err = configuredBackend(); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case name != "":
 	case openstack.Configured(f.cloud):

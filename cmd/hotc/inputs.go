@@ -14,14 +14,23 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// inputFlags give a stack its environments and parameters.
-type inputFlags struct{ environments, parameters, parameterFiles []string }
+// inputFlags give a stack its environments, its parameters and its target.
+type inputFlags struct {
+	environments, parameters, parameterFiles []string
+	target                                   string
+}
+
+// given reports whether any environment or parameter is.
+func (f *inputFlags) given() bool {
+	return len(f.environments)+len(f.parameters)+len(f.parameterFiles) > 0
+}
 
 func (f *inputFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.environments, "environment", "e", nil, "read an environment `FILE`; a later one wins")
 	flags.StringArrayVarP(&f.parameters, "parameter", "P", nil, "set a parameter, as `KEY=VALUE`; beats every environment")
 	flags.StringArrayVar(&f.parameterFiles, "parameter-file", nil, "set a parameter to a file's content, as `KEY=FILE`")
+	flags.StringVar(&f.target, "target", "", "check against the cloud that `FILE` describes")
 }
 
 // inputs returns what the compiler needs to make a stack of a template.

@@ -42,8 +42,10 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		applyCommand(),
+		baselineCommand(),
 		buildCommand(),
 		destroyCommand(),
+		initCommand(),
 		outputCommand(),
 		previewCommand(),
 		statusCommand(),

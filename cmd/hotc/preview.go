@@ -14,20 +14,20 @@ type previewOptions struct{ requestFlags }
 func previewCommand() *cobra.Command {
 	var o previewOptions
 	cmd := &cobra.Command{
-		Use:   "preview PLAN|TEMPLATE --stack NAME",
+		Use:   "preview [PLAN|TEMPLATE] --stack NAME",
 		Short: "Show what apply would change",
 		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
 			"keep it, and which property causes that. Nothing is changed.",
 		Example: "  hotc preview --stack web --forbid replace,delete plan.json",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args[0]) },
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
 	}
 	o.add(cmd)
 	return cmd
 }
 
-func (o *previewOptions) run(ctx context.Context, path string) error {
-	r, err := o.prepare(path)
+func (o *previewOptions) run(ctx context.Context, args []string) error {
+	r, err := o.prepare(args)
 	var b runtime.Backend
 	if err == nil {
 		b, err = r.backend.open(ctx, &o.stack)

@@ -34,9 +34,9 @@ type request struct {
 	findings report.Findings
 }
 
-// prepare reads a plan or a template, checks it and shows what it finds. With
+// prepare reads a plan, a template or a stack of hotc.yaml, checks it and shows what it finds. With
 // errors among them the error is runtime.ErrFailed.
-func (f *requestFlags) prepare(path string) (r request, err error) {
+func (f *requestFlags) prepare(args []string) (r request, err error) {
 	if err := f.stack.requireName(); err != nil {
 		return r, err
 	}
@@ -47,20 +47,24 @@ func (f *requestFlags) prepare(path string) (r request, err error) {
 		}
 		r.Forbid = append(r.Forbid, action)
 	}
-	s, err := load(path, &f.inputs)
+	path := ""
+	if len(args) > 0 {
+		path = args[0]
+	}
+	s, err := loadStack(f.stack.name, path, &f.inputs)
 	if err != nil {
 		return r, err
 	}
-	if r.backend, err = f.stack.choose(s.backend); err != nil {
+	if r.backend, err = f.stack.choose(s.Backend); err != nil {
 		return r, err
 	}
-	s.backend = r.backend.name
-	s.refuseRemote()
+	s.Backend = r.backend.name
 	_, r.findings = s.check(eval.Options{StackName: f.stack.name, RequireValues: true})
+	r.findings.List = ir.Merge(r.findings.List, unrunnable(s.Unit))
 	tell(func(p *report.Printer) { p.Diagnostics(r.findings, ir.Warning) })
 	if ir.HasErrors(r.findings.List) {
 		return r, runtime.ErrFailed
 	}
-	r.Stack, r.Program, r.Target = f.stack.name, s.program, s.target
+	r.Stack, r.Program, r.Target = f.stack.name, s.Program, s.Target
 	return r, nil
 }

@@ -3,9 +3,10 @@ package plan
 import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
-func decode(b *body) (*ir.Program, error) {
+func decode(b *body) (*ir.Program, check.Setup, error) {
 	d := &decoder{}
 	for _, f := range b.Files {
 		d.addFile(f)
@@ -30,7 +31,8 @@ func decode(b *body) (*ir.Program, error) {
 	if program.Root = program.Modules[string(b.Root)]; program.Root == nil {
 		d.failf("it has no root template")
 	}
-	return program, d.err
+	setup := d.setup(b)
+	return program, setup, d.err
 }
 
 func textsByName(list []named[text]) map[string]string {

@@ -31,7 +31,6 @@ func encode(p *Plan) *body {
 		exprs:     map[*ir.Expr]index{},
 	}
 	b := &e.body
-	b.Backend, b.Target = p.Backend, p.Target
 	for _, m := range sorted(program.Modules, e.name) {
 		b.Modules = append(b.Modules, e.module(m.Name, m.Value))
 		if m.Value == program.Root {
@@ -49,6 +48,7 @@ func encode(p *Plan) *body {
 		Registry:   e.registry(env.Registry),
 		Partial:    env.Partial,
 	}
+	e.setup(p.Setup)
 	return b
 }
 

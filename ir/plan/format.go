@@ -12,14 +12,17 @@ import (
 // package ir so that those can change while old plans still load.
 
 type body struct {
-	Backend     string          `json:"backend,omitempty"`
-	Target      *catalog.Target `json:"target,omitempty"`
-	Root        text            `json:"root"`
-	Modules     []module        `json:"modules"`
-	Data        []named[text]   `json:"data,omitempty"`
-	Environment environment     `json:"environment"`
-	Files       []file          `json:"files"`
-	Exprs       []expr          `json:"expressions"`
+	Backend      string          `json:"backend,omitempty"`
+	Target       *catalog.Target `json:"target,omitempty"`
+	Settings     []setting       `json:"settings,omitempty"`
+	Policies     []policy        `json:"policies,omitempty"`
+	Suppressions []suppression   `json:"suppressions,omitempty"`
+	Root         text            `json:"root"`
+	Modules      []module        `json:"modules"`
+	Data         []named[text]   `json:"data,omitempty"`
+	Environment  environment     `json:"environment"`
+	Files        []file          `json:"files"`
+	Exprs        []expr          `json:"expressions"`
 }
 
 // An index counts from 1 in Files or Exprs. Zero is none.

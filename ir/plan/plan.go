@@ -17,7 +17,7 @@ import (
 	"io/fs"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // FormatVersion is the version of the files that Write makes, and the newest
@@ -30,8 +30,8 @@ type Plan struct {
 	// Read, its files are named relative to the root template, and an
 	// environment's text is blank, with the lines and columns that it had.
 	Program *ir.Program
-	Backend string          // "" if none was chosen
-	Target  *catalog.Target // nil for the stock Heat
+	// Setup is kept without its Catalog, and without the places of settings.
+	check.Setup
 	// Required names the parameters that apply must be given, in order.
 	Required    []string
 	HotcVersion string
@@ -138,11 +138,11 @@ func Read(data []byte) (*Plan, error) {
 		return nil, fmt.Errorf("the plan, from hotc %q, holds something that this hotc cannot read (%w): upgrade hotc, or build the plan again",
 			h.HotcVersion, err)
 	}
-	program, err := decode(&b)
+	program, setup, err := decode(&b)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &Plan{Program: program, Backend: b.Backend, Target: b.Target, Required: h.Required, HotcVersion: h.HotcVersion}, nil
+	return &Plan{Program: program, Setup: setup, Required: h.Required, HotcVersion: h.HotcVersion}, nil
 }
 
 func damaged(cause error) error {

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -22,8 +24,8 @@ func newCensor(f Findings) *censor {
 	for _, g := range f.Graphs {
 		c.add(g)
 	}
-	for _, d := range f.List {
-		if d.Rule == "syntax" || d.Rule == "limit" {
+	for _, d := range slices.Concat(f.List, f.Omitted) {
+		if d.Rule == "syntax" || d.Rule == "limit" || d.Rule == "config" && isConfig(d.Span.File) {
 			c.doubtful[d.Span.File] = true
 		}
 	}
@@ -71,7 +73,7 @@ func (c *censor) within(line ir.Span) []ir.Span {
 	}
 	if !c.templates[line.File] {
 		key, value := splitKey(text)
-		if value != "" && (c.doubtful[line.File] || c.hidden[key]) {
+		if value != "" && (c.doubtful[line.File] && !isPlain(line.File, key, value) || c.hidden[key]) {
 			spans = append(spans, ir.Span{File: line.File, Start: line.End - len(value), End: line.End})
 		}
 	}
@@ -86,6 +88,16 @@ func (c *censor) within(line ir.Span) []ir.Span {
 		}
 	}
 	return joined
+}
+
+func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name()) == project.ConfigName }
+
+// isPlain reports whether a line is by its form no parameter's value, but a
+// registry's mapping or one of hotc.yaml's own settings.
+func isPlain(file *ir.File, key, value string) bool {
+	own := []string{"version", "target", "backend", "template", "environments", "exclude", "rules", "match", "require", "severity"}
+	levels := []string{"off", "info", "warning", "error"}
+	return strings.Contains(key, "::") || isConfig(file) && (slices.Contains(own, key) || slices.Contains(levels, value))
 }
 
 // splitKey returns the key that a line of YAML starts with, if it is a single

@@ -25,8 +25,8 @@ func (p *Printer) Diagnostics(f Findings, mildest ir.Severity) {
 	}
 }
 
-// Summary prints the closing count.
-func (p *Printer) Summary(f Findings, mildest ir.Severity) {
+// Summary prints the closing count, with any notes after it.
+func (p *Printer) Summary(f Findings, mildest ir.Severity, notes ...string) {
 	text := Count(f.Tally(ir.Error), "error") + ", " + Count(f.Tally(ir.Warning), "warning")
 	if n := f.Tally(ir.Info); n > 0 {
 		text += fmt.Sprintf(", %d info", n)
@@ -34,7 +34,7 @@ func (p *Printer) Summary(f Findings, mildest ir.Severity) {
 			text += " (shown with --info)"
 		}
 	}
-	p.printf("%s\n", p.paint.Paint(term.Bold, text))
+	p.printf("%s\n", strings.Join(append([]string{p.paint.Paint(term.Bold, text)}, notes...), "; "))
 }
 
 // A block prints one diagnostic.

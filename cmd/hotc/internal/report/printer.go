@@ -67,6 +67,8 @@ func Count(n int, noun string) string {
 // Findings are diagnostics with what it takes to show them.
 type Findings struct {
 	List []ir.Diagnostic
+	// Omitted are findings that are not shown, but that may cast doubt on a file.
+	Omitted []ir.Diagnostic
 	// Graphs are the stacks that they are about, which say what is secret.
 	Graphs []*ir.Graph
 	// Dir is the working directory, to which paths are made relative.

@@ -1,0 +1,162 @@
+// Package starter writes a project's first hotc.yaml. It pairs each root template
+// with the environments that seem meant for it, and checks every guess, since a
+// wrong one would give false errors.
+package starter
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// maxTried bounds the environments that are tried with one template.
+const maxTried = 16
+
+// A Stack is a template with environments, by their absolute paths.
+type Stack struct {
+	Template     string
+	Environments []string
+	Fault        string // the rule of its first error, or "" if it has none
+}
+
+// Guess returns one stack or more for each template that no other file uses.
+func Guess(p *project.Project) []Stack {
+	g := guesser{Project: p, environments: map[string]*ir.Environment{}, rootsIn: map[string]int{}}
+	used := map[string]bool{}
+	for _, name := range p.Files(project.Environment) {
+		program, _ := p.Compiler().CompileEnvironment(name)
+		g.names, g.environments[name] = append(g.names, name), &program.Environment
+		for file := range program.Modules {
+			used[file] = true
+		}
+	}
+	templates := p.Files(project.Template)
+	for _, name := range templates {
+		for _, file := range p.Compiler().Module(name).Links {
+			used[file] = true
+		}
+	}
+	roots := slices.DeleteFunc(templates, func(name string) bool { return used[name] })
+	for _, name := range roots {
+		g.rootsIn[path.Dir(name)]++
+	}
+	var stacks []Stack
+	for _, name := range roots {
+		stacks = append(stacks, g.stacksOf(name)...)
+	}
+	return stacks
+}
+
+type guesser struct {
+	*project.Project
+
+	names        []string // of the environments, in order
+	environments map[string]*ir.Environment
+	rootsIn      map[string]int // by folder
+}
+
+// stacksOf takes environments that each work by themselves for alternatives, such
+// as staging and production. One that has only a registry may serve them all.
+func (g *guesser) stacksOf(template string) []Stack {
+	related := g.related(template)
+	var registries, values []string
+	for _, name := range related {
+		if env := g.environments[name]; len(env.Parameters)+len(env.Defaults) == 0 {
+			registries = append(registries, name)
+		} else {
+			values = append(values, name)
+		}
+	}
+	var common []string
+	if len(registries) == 1 {
+		common = registries
+	}
+	guesses := [][][]string{each(common, values), each(nil, related), {slices.Concat(registries, values)}}
+	for _, sets := range guesses {
+		var stacks []Stack
+		for _, environments := range sets {
+			if s := g.try(template, environments); s.Fault == "" {
+				stacks = append(stacks, s)
+			}
+		}
+		if stacks != nil {
+			return stacks
+		}
+	}
+	return []Stack{g.try(template, nil)}
+}
+
+func each(common, names []string) [][]string {
+	var sets [][]string
+	for _, name := range names {
+		sets = append(sets, append(slices.Clip(common), name))
+	}
+	return sets
+}
+
+func (g *guesser) try(template string, environments []string) Stack {
+	s := Stack{Template: template, Environments: environments}
+	for _, d := range analyzer.Check(g.Compile(compiler.Inputs{Template: template, Environments: environments}), analyzer.Options{}).Diagnostics {
+		if d.Severity == ir.Error {
+			s.Fault = d.Rule
+			break
+		}
+	}
+	return s
+}
+
+// related returns the environments near a template that map one of its types, or
+// that set one of its parameters and can be meant for no other.
+func (g *guesser) related(template string) []string {
+	program, _ := g.Compiler().Compile(compiler.Inputs{Template: template})
+	var related []string
+	for _, name := range g.names {
+		env := g.environments[name]
+		if len(related) == maxTried || !g.isNear(template, name) {
+			continue
+		}
+		sets := slices.ContainsFunc(slices.Concat(env.Parameters, env.Defaults), func(b *ir.Binding) bool { return program.Root.Parameter(b.Name) != nil })
+		meant := g.rootsIn[path.Dir(template)] == 1 || strings.Contains(stem(name), stem(template))
+		if sets && meant || mapsTypeOf(env.Registry, program) {
+			related = append(related, name)
+		}
+	}
+	return related
+}
+
+// isNear is true in the template's folder, and in a folder below or beside it
+// that has no root template of its own.
+func (g *guesser) isNear(template, environment string) bool {
+	home := path.Dir(template)
+	for dir := path.Dir(environment); dir != home; dir = path.Dir(dir) {
+		if g.rootsIn[dir] > 0 || dir == g.Dir() && dir != path.Dir(home) || dir == path.Dir(dir) {
+			return false
+		}
+		if dir == path.Dir(home) {
+			break
+		}
+	}
+	return true
+}
+
+func mapsTypeOf(registry ir.Registry, program *ir.Program) bool {
+	found := false
+	for _, m := range program.Modules {
+		m.Document.Walk(func(e *ir.Expr) bool {
+			name, isType := e.Get("type").Text()
+			found = found || isType && slices.ContainsFunc(registry.Mappings, func(m *ir.Mapping) bool {
+				prefix, wild := strings.CutSuffix(m.Name, "*")
+				return m.Name == name || wild && strings.HasPrefix(name, prefix)
+			})
+			return !found
+		})
+	}
+	return found
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

@@ -1,0 +1,75 @@
+package starter
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Text returns the hotc.yaml of the folder dir. A stack with a fault is a comment,
+// so that its template is still checked alone.
+func Text(dir string, stacks []Stack) string {
+	var b strings.Builder
+	b.WriteString("version: 1\n\n# Each stack is checked as Heat would create it. Any other template is checked alone.\nstacks:\n")
+	relative := func(name string) string { return quote(strings.TrimPrefix(name, strings.TrimSuffix(dir, "/")+"/")) }
+	for i, name := range names(dir, stacks) {
+		s, margin := stacks[i], "  "
+		if s.Fault != "" {
+			margin = "  # "
+			fmt.Fprintf(&b, "  # As a stack this has an error (%s). It may need an environment.\n", s.Fault)
+		}
+		fmt.Fprintf(&b, "%s%s:\n%s  template: %s\n", margin, quote(name), margin, relative(s.Template))
+		if len(s.Environments) > 0 {
+			fmt.Fprintf(&b, "%s  environments:\n", margin)
+		}
+		for _, environment := range s.Environments {
+			fmt.Fprintf(&b, "%s    - %s\n", margin, relative(environment))
+		}
+	}
+	b.WriteString("\n# target: clouds/prod.yaml\n# exclude: [vendor/**]\n# rules: {duplicate-key: error}\n")
+	return b.String()
+}
+
+// names gives each stack a name of its own that Heat accepts.
+func names(dir string, stacks []Stack) []string {
+	variants, stems := map[string]int{}, map[string]int{}
+	for _, s := range stacks {
+		if variants[s.Template]++; variants[s.Template] == 1 {
+			stems[stem(s.Template)]++
+		}
+	}
+	unfit := regexp.MustCompile(`^[^A-Za-z]+|[^A-Za-z0-9_.-]+`)
+	taken := map[string]bool{}
+	var list []string
+	for _, s := range stacks {
+		name := stem(s.Template)
+		if folder := path.Dir(s.Template); stems[name] > 1 && folder != dir {
+			name = path.Base(folder) + "-" + name
+		}
+		if variants[s.Template] > 1 {
+			name += "-" + strings.TrimLeft(strings.TrimPrefix(stem(s.Environments[len(s.Environments)-1]), stem(s.Template)), "-_.")
+		}
+		if name = strings.Trim(unfit.ReplaceAllString(name, "-"), "-"); name == "" {
+			name = "stack"
+		}
+		for base, n := name, 2; taken[name]; n++ {
+			name = base + "-" + strconv.Itoa(n)
+		}
+		taken[name], list = true, append(list, name)
+	}
+	return list
+}
+
+// quote leaves plain only what YAML 1.1 is sure to read as that string.
+func quote(text string) string {
+	isLetter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+	isOdd := func(r rune) bool { return !isLetter(r) && !strings.ContainsRune("0123456789_./-", r) }
+	words := []string{"yes", "no", "on", "off", "true", "false", "null"}
+	if strings.IndexFunc(text, isLetter) != 0 || strings.ContainsFunc(text, isOdd) || slices.Contains(words, strings.ToLower(text)) {
+		return strconv.Quote(text)
+	}
+	return text
+}

@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// The stored forms of a check.Setup, so that apply repeats the build's checks.
+type (
+	setting struct {
+		Rule  text   `json:"rule"`
+		Level string `json:"level"`
+	}
+	policy struct {
+		Name     placed `json:"name"`
+		Match    placed `json:"match"`
+		Require  placed `json:"require"`
+		Message  placed `json:"message"`
+		Severity string `json:"severity"`
+	}
+	suppression struct {
+		Rule  text `json:"rule"`
+		Lines span `json:"lines"`
+	}
+)
+
+func (e *encoder) setup(s check.Setup) {
+	b := &e.body
+	b.Backend, b.Target = s.Backend, s.Target
+	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), s.Level} })
+	place := func(t check.Text) placed { return placed{e.span(t.Span), text(t.Value)} }
+	b.Policies = each(s.Policies, func(p *check.Policy) policy {
+		return policy{place(p.Name), place(p.Match), place(p.Require), place(p.Message), p.Severity.String()}
+	})
+	for _, s := range s.Suppressions {
+		// Only the start of the last line, since its length may tell that of a secret.
+		lines := s.Lines
+		lines.End = lines.File.Line(lines.File.Position(lines.End).Line).Start
+		if stored := e.span(lines); stored != (span{}) {
+			b.Suppressions = append(b.Suppressions, suppression{text(s.Rule), stored})
+		}
+	}
+}
+
+func (d *decoder) setup(b *body) check.Setup {
+	place := func(p placed) check.Text { return check.Text{Value: string(p.Text), Span: d.span(p.Span)} }
+	return check.Setup{
+		Backend: b.Backend, Target: b.Target,
+		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: s.Level} }),
+		Policies: each(b.Policies, func(p policy) *check.Policy {
+			return &check.Policy{Name: place(p.Name), Match: place(p.Match), Require: place(p.Require), Message: place(p.Message), Severity: d.severity(p.Severity)}
+		}),
+		Suppressions: each(b.Suppressions, func(s suppression) check.Suppression {
+			lines := d.span(s.Lines)
+			if !lines.IsValid() {
+				d.failf("a suppression has no place")
+			}
+			return check.Suppression{Rule: string(s.Rule), Span: ir.Span{File: lines.File, Start: lines.Start, End: lines.Start}, Lines: lines}
+		}),
+	}
+}
