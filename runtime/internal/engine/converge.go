@@ -88,6 +88,10 @@ func (r *run) keep(s *step) {
 	r.state.Edit(s.have.Mark, func(record *state.Record) {
 		wanted.store(record)
 		record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
+		secrets := secretsIn(n.Properties) // a parameter may have been made hidden
+		for _, v := range []*state.Value{&record.Attributes, &record.Fetched, &record.Data} {
+			v.Value = secrets.taint(v.Value)
+		}
 	})
 }
 

@@ -44,6 +44,7 @@ type run struct {
 	waits   context.Context // for waits on others; it also ends with the first failure
 	abandon context.CancelCauseFunc
 	slots   chan struct{} // holds a token for each goroutine that is at work
+	idle    chan func()   // goroutines that have done their task receive from it
 	turns   turns
 	begin   func() // marks the stack as changing, once
 
@@ -53,7 +54,7 @@ type run struct {
 }
 
 func (s *session) newRun(ctx context.Context, m mode) (*run, context.CancelFunc) {
-	r := &run{session: s, preview: m == previewing, state: s.state, stop: ctx}
+	r := &run{session: s, preview: m == previewing, state: s.state, stop: ctx, idle: make(chan func())}
 	r.view.run = r
 	r.slots = make(chan struct{}, cmp.Or(max(s.controls.Parallelism, 0), s.config.Parallelism, defaultParallelism))
 	r.waits, r.abandon = context.WithCancelCause(ctx)
@@ -63,7 +64,7 @@ func (s *session) newRun(ctx context.Context, m mode) (*run, context.CancelFunc)
 	r.providers = r.openProviders()
 	var release context.CancelFunc
 	r.calls, release = linger(ctx, grace)
-	return r, func() { release(); r.abandon(nil) }
+	return r, func() { release(); r.abandon(nil); close(r.idle) }
 }
 
 func (r *run) openProviders() provider.Set {
@@ -137,39 +138,34 @@ func instance(nodes []*ir.Node, program *ir.Program, options eval.Options) *ir.S
 
 // defaults returns the property defaults that a new stack is launched with.
 func (r *run) defaults(target *catalog.Target) catalog.Defaults {
-	stock := func(typeName, property string) string {
-		return catalog.For(target).Type(typeName).Properties.Field(property).Default.Text()
+	d := defaultsIn(catalog.For(target))
+	d.SoftwareConfigTransport = cmp.Or(r.config.ConfigTransport, d.SoftwareConfigTransport)
+	d.SignalTransport = cmp.Or(r.config.SignalTransport, d.SignalTransport)
+	return d
+}
+
+func defaultsIn(c *catalog.Catalog) catalog.Defaults {
+	of := func(typeName, property string) string {
+		return c.Type(typeName).Properties.Field(property).Default.Text()
 	}
 	return catalog.Defaults{
-		SoftwareConfigTransport: cmp.Or(r.config.ConfigTransport, stock(serverType, "software_config_transport")),
-		SignalTransport:         cmp.Or(r.config.SignalTransport, stock("OS::Heat::SoftwareDeployment", "signal_transport")),
-		UserDataFormat:          stock(serverType, "user_data_format"),
+		SoftwareConfigTransport: of(serverType, "software_config_transport"),
+		SignalTransport:         of("OS::Heat::SoftwareDeployment", "signal_transport"),
+		UserDataFormat:          of(serverType, "user_data_format"),
 	}
 }
 
 // pinned returns the target's catalog with the defaults that the stack was launched with.
 func pinned(target *catalog.Target, defaults catalog.Defaults) *catalog.Catalog {
+	if c := catalog.For(target); defaultsIn(c) == defaults {
+		return c
+	}
 	var t catalog.Target
 	if target != nil {
 		t = *target
 	}
 	t.Defaults = defaults
 	return catalog.For(&t)
-}
-
-func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
-	outputs, faults := r.view.outputs(stack)
-	r.diagnose(faults...)
-	r.report.outputs = outputs
-	root := r.state.Get(state.Root)
-	reasons := outputFaults(module, outputs, faults)
-	if root.Condition == runtime.Complete && identical(root.Stack.Outputs.Value, outputs) && len(reasons)+len(root.Stack.Faults) == 0 {
-		return
-	}
-	r.editStack(state.Root, func(record *state.Record) {
-		record.Created, record.Condition, record.Reason = true, runtime.Complete, ""
-		record.Stack.Outputs, record.Stack.Faults, record.Stack.Updated = state.Of(outputs), reasons, time.Now().UTC()
-	})
 }
 
 // editStack is State.Edit for a change that reaches into Record.Stack.
@@ -181,32 +177,10 @@ func (r *run) editStack(mark string, edit func(*state.Record)) {
 	})
 }
 
-// outputFaults says which output each diagnostic is about.
-func outputFaults(module *ir.Module, outputs ir.Value, faults []ir.Diagnostic) (reasons map[string]string) {
-	for _, fault := range faults {
-		for _, output := range module.Outputs {
-			within := func(span ir.Span) bool {
-				return span.IsValid() && (span == output.NameSpan || output.Body.Place().Contains(span))
-			}
-			about := within(fault.Span)
-			for _, related := range fault.Related {
-				about = about || within(related.Span)
-			}
-			if about && outputs.Get(output.Name).IsNull() {
-				if reasons == nil {
-					reasons = map[string]string{}
-				}
-				reasons[output.Name] = fault.Message
-			}
-		}
-	}
-	return reasons
-}
-
 // destroy deletes everything, since no node claims anything.
 func (r *run) destroy() bool {
 	r.fork()
-	if !r.sweep(state.Root) {
+	if !r.removeDuplicates() || !r.sweep(state.Root) { // what is retained may have some
 		return false
 	}
 	r.state.Drop(state.Root)

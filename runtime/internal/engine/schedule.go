@@ -38,11 +38,11 @@ func (r *run) schedule(g graph, do func(task int) bool) bool {
 			task := ready[0]
 			ready = ready[1:]
 			running++
-			go func() {
+			r.spawn(func() {
 				ok := r.stop.Err() == nil && do(task)
 				<-r.slots
 				outcomes <- outcome{task, ok}
-			}()
+			})
 		case o := <-outcomes:
 			if running--; !o.ok {
 				continue
@@ -54,6 +54,20 @@ func (r *run) schedule(g graph, do func(task int) bool) bool {
 				}
 			}
 		}
+	}
+}
+
+// spawn runs work in an idle goroutine if there is one. Its stack has already
+// grown to the evaluator's needs, which in a new one takes a sixth of the time.
+func (r *run) spawn(work func()) {
+	select {
+	case r.idle <- work:
+	default:
+		go func() {
+			for ; work != nil; work = <-r.idle {
+				work()
+			}
+		}()
 	}
 }
 

@@ -53,6 +53,9 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	if err := checkName(stack); err != nil {
 		return runtime.Result{}, err
 	}
+	if err := context.Cause(ctx); err != nil {
+		return runtime.Result{}, err
+	}
 	writes, release := linger(ctx, closing)
 	defer release()
 	ctx, abort := context.WithCancelCause(ctx)

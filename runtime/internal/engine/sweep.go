@@ -139,6 +139,9 @@ func (r *run) removeContent(c runtime.Change, record *state.Record) bool {
 	case record.Stack == nil:
 		t := r.start(c, nil)
 		err := r.erase(t, record)
+		if err == nil && !record.Created && !record.Deleting {
+			err = r.erase(t, record) // the create may have landed after the first look
+		}
 		t.end(record.Mark, err)
 		return err == nil
 	case c.Retained:

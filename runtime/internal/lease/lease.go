@@ -24,6 +24,8 @@ const (
 	// term is how long a lease lasts, and renewal how often it is extended.
 	term    = 60 * time.Second
 	renewal = 10 * time.Second
+	// margin is how long before its lease expires a holder that cannot renew it gives up.
+	margin = 15 * time.Second
 	// trust is how long after seeing its lock a holder writes without looking again.
 	trust = 2 * time.Second
 )
@@ -155,7 +157,7 @@ func (l *Lease) look(ctx context.Context) (held bool) {
 		return true
 	case err == nil && l.seen.IsZero():
 		l.err = &runtime.LockedError{Stack: l.stack, Holder: now.Holder}
-	case err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) || time.Until(l.claim.Expires) < renewal:
+	case err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) || time.Until(l.claim.Expires) < margin:
 		l.err = ErrLost
 	}
 	return false
@@ -189,7 +191,7 @@ func (l *Lease) renew(ctx context.Context) error {
 	next.Expires = time.Now().UTC().Add(term)
 	if l.store.Put(ctx, l.stack, lockName, next.encode()) == nil {
 		l.claim = next
-	} else if time.Until(l.claim.Expires) < renewal {
+	} else if time.Until(l.claim.Expires) < margin {
 		l.err = ErrLost
 	}
 	return l.err

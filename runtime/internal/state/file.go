@@ -50,8 +50,8 @@ type header struct {
 // is the encrypted batch in base64.
 type file struct {
 	header
-	Checksum string          `json:"checksum"`
-	Content  json.RawMessage `json:"content"`
+	Checksum string `json:"checksum"`
+	Content  []byte `json:"-"`
 }
 
 // A batch is the records to put and the marks to drop.
@@ -152,14 +152,20 @@ func (b batch) encode() ([]byte, error) {
 // parse reads a file as far as it can without the key.
 func (c *codec) parse(data []byte) (file, error) {
 	var f file
-	err := json.Unmarshal(data, &f)
+	// The content comes last, so it need not be scanned to get at the header.
+	head, content, cut := bytes.Cut(data, []byte(`,"content":`))
+	if cut {
+		head = append(bytes.Clone(head), '}')
+	}
+	err := json.Unmarshal(head, &f)
+	f.Content, cut = bytes.CutSuffix(bytes.TrimSpace(content), []byte("}"))
 	switch {
 	case f.Format > formatVersion:
 		return f, fmt.Errorf("it has format %d, and this hotc reads up to format %d; use a newer hotc", f.Format, formatVersion)
-	case err != nil || f.Format < 1:
+	case err != nil || !cut || f.Format < 1:
 		return f, fmt.Errorf("%w: it is cut short, or it is not hotc's state", errDamaged)
 	case f.Checksum != f.checksum(f.Content):
-		return f, fmt.Errorf("%w: its content does not match its checksum", errDamaged)
+		return f, fmt.Errorf("%w: it is cut short or edited, and does not match its checksum", errDamaged)
 	case f.Identity != c.identity:
 		return f, fmt.Errorf("it belongs to %s, and this is %s; use that backend and cloud, or another stack name or state folder", f.Identity, c.identity)
 	}
@@ -167,7 +173,7 @@ func (c *codec) parse(data []byte) (file, error) {
 }
 
 func (c *codec) decode(f file) (b batch, err error) {
-	content := []byte(f.Content)
+	content := f.Content
 	if f.Salt != "" {
 		if content, err = c.decrypt(f); err != nil {
 			return b, err
