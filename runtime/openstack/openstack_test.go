@@ -45,12 +45,17 @@ func resource(t *testing.T, properties string) *provider.Resource {
 	return &provider.Resource{Address: "it", Name: "s-it-abc", Mark: testMark, Properties: cloudtest.JSON(t, properties), Host: host{}}
 }
 
-// A collection keeps what is posted to it, ignores filters, and loses the reply to the first create.
+// A collection keeps what is posted to it, ignores or refuses filters, and
+// loses the reply to the first create.
 type collection map[string]ir.Value
 
 func serveCollection(s *cloudtest.Server, path, key, ready string) collection {
 	objects, made := collection{"other": fields.Map{"id": ir.String("other"), "name": ir.String("other")}.Value()}, 0
-	list := func(w http.ResponseWriter, _ *http.Request) {
+	list := func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("metadata") != "" {
+			w.WriteHeader(http.StatusBadRequest)
+			return
+		}
 		cloudtest.Write(w, http.StatusOK, fields.Wrap(key+"s", ir.List(slices.Collect(maps.Values(objects))...)).PythonJSON())
 	}
 	s.HandleFunc("GET "+path, list)
@@ -112,6 +117,22 @@ func TestALostCreateIsFoundByItsMark(t *testing.T) {
 				t.Error("it is not read as gone")
 			}
 		})
+	}
+}
+
+func TestTwinServersAreBothReplaced(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	s.Reply("GET /compute/v2.1/flavors", http.StatusOK, `{"flavors": [{"id": "1", "name": "small"}]}`)
+	s.Reply("GET /network/v2.0/ports", http.StatusOK, `{"ports": []}`)
+	objects := serveCollection(s, "/compute/v2.1/servers", "server", "ACTIVE")
+	for _, id := range []string{"early", "late"} {
+		objects[id] = fields.Map{"id": ir.String(id), "tags": fields.Strings(testMark)}.Value()
+	}
+	r := resource(t, `{"flavor": "small", "user_data_format": "RAW"}`)
+	r.Uncertain = true
+	err := providers(c, host{})["OS::Nova::Server"].Create(s.Context(), r)
+	if requests := s.Seen().Requests; err != nil || r.ID != "made-1" || len(objects) != 2 {
+		t.Errorf("id %q, error %v, after %q", r.ID, err, requests)
 	}
 }
 

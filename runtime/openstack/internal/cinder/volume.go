@@ -46,6 +46,9 @@ func metadata(r *provider.Resource) ir.Value {
 
 func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
 	found, err := v.api.List(ctx, "/volumes/detail", "volumes", "metadata", markOf(r).PythonJSON())
+	if cloud.HasStatus(err, http.StatusBadRequest) { // the operator chooses which filters users have
+		found, err = v.api.List(ctx, "/volumes/detail", "volumes")
+	}
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 

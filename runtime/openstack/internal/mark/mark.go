@@ -5,6 +5,7 @@ package mark
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -48,13 +49,21 @@ func Create(ctx context.Context, kind Kind, r *provider.Resource, create func() 
 
 // Ensure is [cloud.Ensure] for a resource, which a lost reply makes uncertain.
 func Ensure(ctx context.Context, r *provider.Resource, create, find func() (ir.Value, error)) (ir.Value, error) {
-	return cloud.Ensure(ctx, func() (ir.Value, error) {
+	resumed := r.Uncertain
+	object, err := cloud.Ensure(ctx, func() (ir.Value, error) {
 		object, err := create()
 		if cloud.Uncertain(err) || err != nil && ctx.Err() != nil {
 			r.Uncertain = true
 		}
 		return object, err
 	}, find)
+	// What is in the way may be an earlier run's request, which landed after the search for it.
+	if resumed && cloud.HasStatus(err, http.StatusBadRequest, http.StatusConflict) {
+		if found, _ := find(); !found.IsNull() {
+			return found, nil
+		}
+	}
+	return object, err
 }
 
 // Current returns the resource's object, or [provider.ErrGone].

@@ -125,7 +125,8 @@ func (s server) idle(ctx context.Context, r *provider.Resource) (current ir.Valu
 	return current, err
 }
 
-func (s server) Create(ctx context.Context, r *provider.Resource) error {
+// boot makes or finds the server, and returns it once Nova has finished with it.
+func (s server) boot(ctx context.Context, r *provider.Resource) (ir.Value, error) {
 	var request cloud.Request
 	_, err := mark.Create(ctx, s, r, func() (made ir.Value, err error) {
 		if request.Body.IsNull() { // built once, since that makes ports
@@ -136,13 +137,34 @@ func (s server) Create(ctx context.Context, r *provider.Resource) error {
 		reply, err := s.api.Do(ctx, request)
 		return reply.Body.Get("server"), err
 	})
+	if err == nil {
+		err = r.Save(ctx)
+	}
 	if err != nil {
-		return err
+		return ir.Null(), err
 	}
-	if err := r.Save(ctx); err != nil {
-		return err
+	return s.idle(ctx, r)
+}
+
+// bootAlone starts again if a lost request has landed beside this one. Twins
+// fight over ports and volumes, so even the one that looks well may lack some.
+func (s server) bootAlone(ctx context.Context, r *provider.Resource) (ir.Value, error) {
+	current, err := s.boot(ctx, r)
+	if err != nil || !r.Uncertain {
+		return current, err
 	}
-	current, err := s.idle(ctx, r)
+	if all, err := s.Marked(ctx, r); err != nil || len(all) < 2 {
+		return current, err
+	}
+	if err := s.Delete(ctx, r); err != nil {
+		return ir.Null(), err
+	}
+	r.ID = ""
+	return s.boot(ctx, r)
+}
+
+func (s server) Create(ctx context.Context, r *provider.Resource) error {
+	current, err := s.bootAlone(ctx, r)
 	if err = cmp.Or(err, fault(current)); err != nil {
 		return err
 	}

@@ -18,7 +18,11 @@ import (
 
 func (s server) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	newBootData := c.Has("user_data") && r.Properties.Get("user_data_update_policy").Text() == "REBUILD"
-	if _, err := s.confirmResize(ctx, r); err != nil { // an interrupted run may have left one
+	settle := s.idle
+	if c.Has("flavor") { // an interrupted run may have left a resize
+		settle = s.confirmResize
+	}
+	if _, err := settle(ctx, r); err != nil {
 		return err
 	}
 	for _, step := range []struct {
