@@ -1,0 +1,111 @@
+// Package labtest drives the built hotc against the lab in testdata/lab. Each
+// test has a Keystone project of its own, so tests can run side by side.
+package labtest
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// adminCloud is the lab's administrator, in its clouds.yaml.
+const adminCloud = "lab-admin"
+
+// A Project is a fresh project with one member, the key pair "demo" and the
+// network "private". It is removed when the test ends.
+type Project struct {
+	// Cloud is the member's login, for looking and for meddling.
+	Cloud *cloud.Cloud
+	// Env is the environment of the commands that run in the project.
+	Env []string
+
+	t        *testing.T
+	existing string // the ids that a snapshot leaves out
+}
+
+// NewProject makes a project. The environment must be that of `lab env`.
+func NewProject(t *testing.T) *Project {
+	t.Helper()
+	admin, err := cloud.Connect(t.Context(), adminCloud)
+	if err != nil {
+		t.Fatalf("%v\nstart the lab and run: eval \"$(testdata/lab/lab env)\"", err)
+	}
+	p := &Project{t: t}
+	name, password := "test-"+strings.ToLower(rand.Text()[:12]), rand.Text()
+	keystone := admin.Service(cloud.Identity)
+	project := p.make(keystone, "/projects", `{"project": {"name": %q, "domain_id": "default"}}`, name)
+	user := p.make(keystone, "/users", `{"user": {"name": %q, "password": %q, "domain_id": "default"}}`, name, password)
+	roles, err := keystone.List(t.Context(), "/roles", "roles", "name", "member")
+	p.must(err)
+	_, err = keystone.Put(t.Context(), cloud.Path("projects", project, "users", user, "roles", roles[0].Get("id").Text()), ir.Null())
+	p.must(err)
+
+	settings := map[string]string{
+		"auth_url": admin.AuthURL, "username": name, "password": password, "project_name": name,
+		"user_domain_name": "Default", "project_domain_name": "Default",
+	}
+	p.Cloud, err = cloud.Open(t.Context(), settings)
+	p.must(err)
+	p.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OS_CLOUD=") })
+	for key, value := range settings {
+		p.Env = append(p.Env, "OS_"+strings.ToUpper(key)+"="+value)
+	}
+	t.Cleanup(func() { p.removeDefaults(admin) })
+	p.seed()
+	return p
+}
+
+func (p *Project) must(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// make creates an object that goes when the test ends, and returns its id.
+func (p *Project) make(api cloud.Service, path, format string, args ...any) string {
+	p.t.Helper()
+	body, err := ir.ParseJSON(fmt.Sprintf(format, args...))
+	p.must(err)
+	reply, err := api.Do(p.t.Context(), cloud.Request{Method: http.MethodPost, Path: path, Body: body, Version: 1})
+	p.must(err)
+	made := reply.Body.Get(body.Keys()[0])
+	id := cmp.Or(made.Get("id").Text(), made.Get("name").Text())
+	p.t.Cleanup(func() { p.remove(api, path+cloud.Path(id)) })
+	return id
+}
+
+func (p *Project) remove(api cloud.Service, path string) {
+	if err := api.Delete(context.WithoutCancel(p.t.Context()), path); err != nil {
+		p.t.Errorf("cleaning up: %v", err)
+	}
+}
+
+func (p *Project) seed() {
+	neutron := p.Cloud.Service(cloud.Network)
+	p.make(p.Cloud.Service(cloud.Compute), "/os-keypairs", `{"keypair": {"name": "demo"}}`)
+	network := p.make(neutron, "/networks", `{"network": {"name": "private"}}`)
+	p.make(neutron, "/subnets", `{"subnet": {"name": "private-subnet", "network_id": %q, "ip_version": 4, "cidr": "10.0.0.0/20"}}`, network)
+	p.existing = p.script("snapshot", "", "--ids")
+}
+
+// removeDefaults deletes what appears in a project unasked: the default security
+// group, and hotc's container, which must be empty by now.
+func (p *Project) removeDefaults(admin *cloud.Cloud) {
+	p.remove(p.Cloud.Service(cloud.ObjectStore), "/hotc-state")
+	neutron := admin.Service(cloud.Network)
+	groups, err := neutron.List(context.WithoutCancel(p.t.Context()), "/security-groups", "security_groups", "project_id", p.Cloud.ProjectID)
+	p.must(err)
+	for _, group := range groups {
+		p.remove(neutron, cloud.Path("security-groups", group.Get("id").Text()))
+	}
+}

@@ -1,0 +1,98 @@
+package labtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Stack returns the flags that choose a stack on the openstack backend. If the
+// test leaves the stack behind, it is destroyed.
+func (p *Project) Stack(name string) []string {
+	flags := []string{"--stack", name, "--backend", "openstack"}
+	p.t.Cleanup(func() { _ = p.Command(os.TempDir(), append([]string{"destroy", "--yes"}, flags...)...).Run() })
+	return flags
+}
+
+// Replay takes a scenario through its steps, each from a plan alone in an empty
+// folder. It compares the outputs, the changes and the cloud with what Heat did,
+// which the recording's folder holds. args go to `hotc build`.
+func (p *Project) Replay(scenario, recording string, args ...string) {
+	p.t.Helper()
+	stack, build := p.Stack(scenario), append([]string{"build", "main.yaml", "-e", "env.yaml"}, args...)
+	for _, expected := range p.read(filepath.Join(recording, "expect.json")).Items() {
+		step, folder := expected.Get("step").Text(), p.t.TempDir()
+		switch step {
+		case "delete":
+			p.Hotc(folder, append([]string{"destroy", "--yes"}, stack...)...)
+			p.Same("after destroy", p.Snapshot(), ir.Map())
+			continue
+		case "create", "no-change":
+		default:
+			build = append(build, "-e", "steps/"+step+".yaml")
+		}
+		p.Hotc(Scenario(scenario), append(build, "-o", filepath.Join(folder, "plan.json"))...)
+		started := time.Now()
+		result := p.parse(p.Hotc(folder, append([]string{"apply", "plan.json", "--yes", "--format", "json"}, stack...)...))
+		p.t.Logf("%s took %.1f s", step, time.Since(started).Seconds())
+		p.Same(step+": outputs", shape(result.Get("outputs")), expected.Get("outputs"))
+		for action, key := range map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted", "keep": "kept"} {
+			p.Same(step+": "+key, addresses(result, action), expected.Get(key))
+		}
+		if step == "no-change" {
+			continue
+		}
+		p.Same(step+": cloud", p.Snapshot(), p.read(filepath.Join(recording, "snapshots", step+".json")))
+		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json"}, stack...)...))
+		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
+			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())
+		}
+	}
+}
+
+func addresses(result ir.Value, action string) ir.Value {
+	var list []ir.Value
+	for _, change := range result.Get("changes").Items() {
+		if change.Get("action").Text() == action {
+			list = append(list, change.Get("address"))
+		}
+	}
+	slices.SortFunc(list, func(a, b ir.Value) int { return strings.Compare(a.Text(), b.Text()) })
+	return ir.List(list...)
+}
+
+// shape hides what differs from run to run, as testdata/scenarios/record does.
+func shape(v ir.Value) ir.Value {
+	if v.Kind() != ir.StringKind {
+		return v.MapChildren(shape)
+	}
+	text := regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`).ReplaceAllString(v.Text(), "<id>")
+	text = regexp.MustCompile(`\b\d{1,3}(\.\d{1,3}){3}\b(/\d+$)?`).ReplaceAllStringFunc(text, func(address string) string {
+		if strings.Contains(address, "/") {
+			return address
+		}
+		return "<address>"
+	})
+	if regexp.MustCompile(`^[A-Za-z0-9]{24,}$`).MatchString(text) {
+		text = fmt.Sprintf("<%d random characters>", len(text))
+	}
+	return ir.String(text)
+}
+
+// Same reports each place where two documents differ.
+func (p *Project) Same(where string, got, want ir.Value) {
+	p.t.Helper()
+	if got.Kind() == ir.MapKind && want.Kind() == ir.MapKind {
+		for _, key := range ir.Map(slices.Concat(got.Entries(), want.Entries())...).Keys() {
+			p.Same(where+" > "+key, got.Get(key), want.Get(key))
+		}
+	} else if !ir.Equal(got, want) {
+		p.t.Errorf("%s:\n got %s\nwant %s", where, got.PythonJSON(), want.PythonJSON())
+	}
+}

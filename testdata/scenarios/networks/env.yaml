@@ -1,0 +1,2 @@
+parameters:
+  public_network: public
