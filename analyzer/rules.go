@@ -7,9 +7,12 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/backend"
 	"github.com/hotc-project/hotc/analyzer/internal/constraint"
+	"github.com/hotc-project/hotc/analyzer/internal/deploy"
 	"github.com/hotc-project/hotc/analyzer/internal/language"
 	"github.com/hotc-project/hotc/analyzer/internal/order"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
+	"github.com/hotc-project/hotc/analyzer/internal/signal"
+	"github.com/hotc-project/hotc/analyzer/internal/transport"
 )
 
 // builtin joins the families, each of which lists its own rules.
@@ -17,9 +20,12 @@ var builtin = sync.OnceValue(func() []*Rule {
 	all := slices.Concat(
 		backend.Rules(),
 		constraint.Rules(),
+		deploy.Rules(),
 		language.Rules(),
 		order.Rules(),
 		policy.Rules(),
+		signal.Rules(),
+		transport.Rules(),
 	)
 	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all

@@ -1,0 +1,94 @@
+// Package guest is what the rules on deployments, signals and transports have in
+// common. It tells servers, configs, deployments and handles apart, follows
+// values from one to another, and words the path for a message. It has no rules.
+package guest
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// The catalog types that the rules name one by one.
+const (
+	NovaServer      = "OS::Nova::Server"
+	DeployedServer  = "OS::Heat::DeployedServer"
+	TemporaryServer = "OS::Heat::TemporaryServer"
+	AWSInstance     = "AWS::EC2::Instance"
+
+	SoftwareConfig   = "OS::Heat::SoftwareConfig"
+	StructuredConfig = "OS::Heat::StructuredConfig"
+	Component        = "OS::Heat::SoftwareComponent"
+	CloudConfig      = "OS::Heat::CloudConfig"
+	MultipartMime    = "OS::Heat::MultipartMime"
+
+	SoftwareDeployment   = "OS::Heat::SoftwareDeployment"
+	StructuredDeployment = "OS::Heat::StructuredDeployment"
+
+	HeatHandle   = "OS::Heat::WaitConditionHandle"
+	SwiftHandle  = "OS::Heat::SwiftSignalHandle"
+	AWSHandle    = "AWS::CloudFormation::WaitConditionHandle"
+	UpdateHandle = "OS::Heat::UpdateWaitConditionHandle"
+
+	HeatCondition  = "OS::Heat::WaitCondition"
+	SwiftCondition = "OS::Heat::SwiftSignal"
+	AWSCondition   = "AWS::CloudFormation::WaitCondition"
+)
+
+// A Kind is a set of catalog types that play the same part.
+type Kind []string
+
+// The kinds. A deployment group is not among them, since its members are.
+var (
+	Servers    = Kind{NovaServer, DeployedServer, TemporaryServer, AWSInstance}
+	Configs    = Kind{SoftwareConfig, StructuredConfig, Component, CloudConfig, MultipartMime}
+	Deployers  = Kind{SoftwareDeployment, StructuredDeployment}
+	Handles    = Kind{HeatHandle, SwiftHandle, AWSHandle, UpdateHandle}
+	Conditions = Kind{HeatCondition, SwiftCondition, AWSCondition}
+)
+
+// Has reports whether n, which may be nil, is of this kind.
+func (k Kind) Has(n *ir.Node) bool { return n != nil && slices.Contains(k, n.Type) }
+
+// IsMember reports whether n is a member of a group or a chain.
+func IsMember(n *ir.Node) bool { return n.Stack.Module == nil }
+
+// Declared returns the node that a template declares for n: n itself, or the
+// group that it is a member of.
+func Declared(n *ir.Node) *ir.Node {
+	for IsMember(n) {
+		n = n.Stack.Parent
+	}
+	return n
+}
+
+// Name returns what n's template calls it. The members of a group share the
+// group's name, so that their findings merge.
+func Name(n *ir.Node) string { return Declared(n).Resource.Name }
+
+// IsExternal reports whether n exists already, so that its properties are not used.
+func IsExternal(n *ir.Node) bool { return n.Resource.ExternalID != nil }
+
+// Referent returns the node that v is a reference to, or nil.
+func Referent(graph *ir.Graph, v ir.Value) *ir.Node {
+	if v.Kind() != ir.ReferenceKind {
+		return nil
+	}
+	return graph.Node(v.Referent())
+}
+
+// HandleProperty returns the property in which a wait condition names its handle.
+func HandleProperty(condition *ir.Node) string {
+	if condition.Type == AWSCondition {
+		return "Handle"
+	}
+	return "handle"
+}
+
+// Sibling returns the resource of that name in n's template, or nil.
+func Sibling(graph *ir.Graph, n *ir.Node, name string) *ir.Node {
+	if other := graph.Node(n.Address.Parent().Child(name)); other != nil && other.Stack == n.Stack && !IsMember(n) {
+		return other
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package guest
+
+import (
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Read is one place that a node's reference or attribute ends up in.
+type Read struct {
+	Reader    *ir.Node  // nil for an output
+	Stack     *ir.Stack // the reader's or the output's
+	Attribute string    // "" for the reference
+	Span      ir.Span   // where it is read, or else the nearest known place
+	// Direct is set when the value arrives as it is. Otherwise it only has a part
+	// in an unknown, and may as well be in a branch that is not taken.
+	Direct bool
+
+	Whole ir.Value // the string or other scalar that holds it
+	Part  int      // its place among the parts of Whole
+}
+
+// Reads holds the reads of each deployment, handle, wait condition and config.
+// What is given to a provider template or a group counts only where it ends up.
+var Reads = rule.Fact[map[*ir.Node][]Read]{Compute: func(pass *rule.Pass) map[*ir.Node][]Read {
+	c := collector{watched: map[ir.Address]*ir.Node{}, reads: map[*ir.Node][]Read{}}
+	for _, kind := range []Kind{Deployers, Handles, Conditions} {
+		for n := range pass.Nodes(kind...) {
+			c.watched[n.Address] = n
+		}
+	}
+	if len(c.watched) == 0 {
+		return nil
+	}
+	for n := range pass.Nodes(Carriers...) {
+		c.watched[n.Address] = n
+	}
+	c.stack(pass.Graph.Root)
+	return c.reads
+}}
+
+// Carriers hold text for a guest, and do nothing until something uses them.
+var Carriers = Kind{
+	SoftwareConfig, StructuredConfig, Component, CloudConfig, MultipartMime, "AWS::AutoScaling::LaunchConfiguration",
+}
+
+type collector struct {
+	watched map[ir.Address]*ir.Node
+	reads   map[*ir.Node][]Read
+}
+
+func (c collector) stack(s *ir.Stack) {
+	for _, n := range s.Nodes {
+		switch {
+		case n.Exists == ir.No || IsExternal(n):
+		case n.Child != nil && !n.Given.IsHole():
+			c.stack(n.Child)
+		default:
+			if n.Child != nil { // which of its parameters gets what is not known
+				c.stack(n.Child)
+			}
+			c.value(Read{Reader: n, Stack: s, Span: n.Resource.NameSpan}, n.Given)
+			c.value(Read{Reader: n, Stack: s, Span: n.Resource.NameSpan}, n.Metadata)
+		}
+	}
+	c.value(Read{Stack: s}, s.Outputs)
+}
+
+func (c collector) value(r Read, v ir.Value) {
+	if v.IsKnown() {
+		return
+	}
+	r.Span = v.Origin().Or(r.Span)
+	for _, item := range v.Items() {
+		c.value(r, item)
+	}
+	for _, e := range v.Entries() {
+		c.value(r, e.Value)
+	}
+	if v.IsHole() {
+		r.Whole = v
+		for i, part := range v.Parts() {
+			r.Part = i
+			c.part(r, part)
+		}
+	}
+}
+
+func (c collector) part(r Read, part ir.Value) {
+	if !part.IsHole() {
+		return
+	}
+	r.Span = part.Origin().Or(r.Span)
+	sources := part.Sources()
+	for _, source := range sources {
+		if n := c.watched[source.Node]; n != nil {
+			r.Attribute = source.Name
+			r.Direct = part.Kind() == ir.ReferenceKind || len(sources) == 1 && IsGetAttr(r.Span, n)
+			c.reads[n] = append(c.reads[n], r)
+		}
+	}
+}
+
+// IsGetAttr reports whether a span is a get_attr in n's own template. An unknown
+// that starts anywhere else has been through a function or a condition.
+func IsGetAttr(span ir.Span, n *ir.Node) bool {
+	call := strings.TrimLeft(span.Text(), "{\"' \t\r\n")
+	return span.File == Declared(n).Resource.NameSpan.File &&
+		(strings.HasPrefix(call, "get_attr") || strings.HasPrefix(call, "Fn::GetAtt"))
+}
+
+// Value returns the part that was read, with its trail.
+func (r Read) Value() ir.Value { return r.Whole.Parts()[r.Part] }
+
+// Texts calls visit on each known piece of text in v, and reports whether that
+// was all of it, apart from references to other nodes.
+func Texts(v ir.Value, visit func(string)) (complete bool) {
+	complete = true
+	for _, item := range v.Items() {
+		complete = Texts(item, visit) && complete
+	}
+	for _, e := range v.Entries() {
+		visit(e.Key)
+		complete = Texts(e.Value, visit) && complete
+	}
+	parts := v.Parts()
+	for _, part := range parts {
+		if part.Kind() == ir.StringKind {
+			visit(part.Text())
+		}
+	}
+	// A hole inside a text is taken for a name or an address, not for a script.
+	return complete && (len(parts) > 1 || !v.IsHole() || v.Kind() == ir.ReferenceKind)
+}
+
+// UserData returns what a server boots with.
+func UserData(server *ir.Node) ir.Value {
+	if server.Type == AWSInstance {
+		return server.Properties.Get("UserData")
+	}
+	return server.Properties.Get("user_data")
+}
+
+// BootTexts is like Texts for a server's user data, with the configs that it is
+// made of at any depth.
+func BootTexts(graph *ir.Graph, server *ir.Node, visit func(string)) (complete bool) {
+	complete = true
+	seen := map[*ir.Node]bool{}
+	for queue := []ir.Value{UserData(server)}; len(queue) > 0; queue = queue[1:] {
+		complete = Texts(queue[0], visit) && complete
+		for _, source := range queue[0].Sources() {
+			if config := graph.Node(source.Node); Configs.Has(config) && !seen[config] {
+				seen[config], queue = true, append(queue, config.Given)
+			}
+		}
+	}
+	return complete
+}
+
+// BootMentions reports whether a server's user data has one of the words.
+func BootMentions(graph *ir.Graph, server *ir.Node, words ...string) (found bool) {
+	BootTexts(graph, server, func(text string) { found = found || Mentions(text, words...) })
+	return found
+}
+
+// Mentions reports whether the text has one of the words.
+func Mentions(text string, words ...string) bool {
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}

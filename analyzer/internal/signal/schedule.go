@@ -1,0 +1,185 @@
+package signal
+
+import (
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A schedule plays a stack's creation through, to see what can never happen.
+//
+// A node starts when its stack has started and all that it depends on is done.
+// It is done when it has started and all that is nested in it is done. Since
+// these are two events, a guest can signal while its stack is still unfinished.
+// A handle or a carrier has a third, which needs only one of its readers: it is
+// heard once any sender that holds it has started. A condition is done only
+// when its handle is heard. Each need is looked at once, so the work is linear.
+type schedule struct {
+	events []event
+	index  map[*ir.Node]int // of a node's first event
+}
+
+type phase uint8
+
+const (
+	started phase = iota
+	done
+	heard
+	phases
+)
+
+type event struct {
+	node     *ir.Node
+	phase    phase
+	needs    []need
+	waiters  []int
+	pending  int
+	happened bool
+}
+
+// A need is one event that another waits for.
+type need struct {
+	event int
+	edge  *ir.Edge    // for a dependency
+	read  *guest.Read // for a handle or a carrier that is given on
+}
+
+// newSchedule takes in what is certain, or with doubtful also what hangs on an
+// unknown condition.
+func newSchedule(pass *rule.Pass, doubtful bool) *schedule {
+	s := &schedule{index: map[*ir.Node]int{}}
+	for n := range pass.Graph.Nodes() {
+		s.index[n] = len(s.index) * int(phases)
+	}
+	s.events = make([]event, len(s.index)*int(phases))
+	for n := range pass.Graph.Nodes() {
+		for p := range phases {
+			e := &s.events[s.id(n, p)]
+			e.node, e.phase = n, p
+		}
+		s.order(n, doubtful)
+	}
+	// What is stuck even with no signals is in a plain cycle, which has its own rule.
+	s.run(nil)
+	var cyclic []int
+	for i, e := range s.events {
+		if !e.happened {
+			cyclic = append(cyclic, i)
+		}
+	}
+	flow := flows.Of(pass)
+	for _, w := range waits.Of(pass) {
+		if flow.from(w.handle).senders > 0 && isAccountedFor(pass, w.handle) {
+			s.require(s.id(w.condition, done), need{event: s.id(w.handle, heard)})
+			s.listen(flow, w.handle)
+		}
+	}
+	s.run(cyclic)
+	return s
+}
+
+func (s *schedule) id(n *ir.Node, p phase) int { return s.index[n] + int(p) }
+
+func (s *schedule) require(waiter int, n need) {
+	s.events[waiter].needs = append(s.events[waiter].needs, n)
+	s.events[n.event].waiters = append(s.events[n.event].waiters, waiter)
+}
+
+// order adds the needs that Heat's own graph has.
+func (s *schedule) order(n *ir.Node, doubtful bool) {
+	s.require(s.id(n, done), need{event: s.id(n, started)})
+	if parent := n.Stack.Parent; parent != nil {
+		s.require(s.id(n, started), need{event: s.id(parent, started)})
+		if doubtful || n.Exists == ir.Yes {
+			s.require(s.id(parent, done), need{event: s.id(n, done)})
+		}
+	}
+	for i := range n.Edges {
+		e := &n.Edges[i]
+		if e.To.Exists == ir.Yes && e.Guard == nil || doubtful && e.To.Exists != ir.No && e.Guard.Truth() != ir.No {
+			s.require(s.id(n, started), need{event: s.id(e.To, done), edge: e})
+		}
+	}
+}
+
+// listen adds the ways in which a handle or a carrier can be heard.
+func (s *schedule) listen(f flow, n *ir.Node) {
+	waiter := s.id(n, heard)
+	if s.events[waiter].needs != nil {
+		return
+	}
+	for i := range f.reads[n] {
+		switch r := &f.reads[n][i]; {
+		case f.through(*r).senders == 0:
+		case guest.Carriers.Has(r.Reader):
+			s.require(waiter, need{event: s.id(r.Reader, heard), read: r})
+			s.listen(f, r.Reader)
+		default:
+			s.require(waiter, need{event: s.id(r.Reader, started), read: r})
+		}
+	}
+}
+
+// run finds all that can happen, if the given events are taken for granted.
+func (s *schedule) run(granted []int) {
+	ready := granted
+	for i := range s.events {
+		e := &s.events[i]
+		if e.happened, e.pending = false, len(e.needs); e.phase == heard {
+			e.pending = min(e.pending, 1)
+		}
+		if e.pending == 0 {
+			ready = append(ready, i)
+		}
+	}
+	for ; len(ready) > 0; ready = ready[1:] {
+		e := &s.events[ready[0]]
+		if e.happened {
+			continue
+		}
+		e.happened = true
+		for _, waiter := range e.waiters {
+			if s.events[waiter].pending--; s.events[waiter].pending == 0 {
+				ready = append(ready, waiter)
+			}
+		}
+	}
+}
+
+// A link is an event that cannot happen, with a need that holds it up.
+type link struct {
+	*event
+	need need
+}
+
+// deadlocks returns rings of events that hold each other up. Whatever is stuck
+// needs something that is stuck too, so following such needs ends in a ring.
+func (s *schedule) deadlocks() (rings [][]link) {
+	const finished = -1
+	position := make([]int, len(s.events)) // on the present path, from 1
+	for first := range s.events {
+		var path []link
+		at := first
+		for !s.events[at].happened && position[at] == 0 {
+			path = append(path, s.holdUp(at))
+			position[at], at = len(path), path[len(path)-1].need.event
+		}
+		if position[at] > 0 {
+			rings = append(rings, path[position[at]-1:])
+		}
+		for _, l := range path {
+			position[s.id(l.node, l.phase)] = finished
+		}
+	}
+	return rings
+}
+
+func (s *schedule) holdUp(at int) link {
+	l := link{event: &s.events[at]}
+	for _, l.need = range l.needs {
+		if !s.events[l.need.event].happened {
+			break
+		}
+	}
+	return l
+}

@@ -1,0 +1,34 @@
+package signal
+
+import (
+	_ "embed"
+
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed stale-wait-condition.md
+var staleWaitConditionPage string
+
+var staleWaitCondition = &rule.Rule{
+	Name:     "stale-wait-condition",
+	Summary:  "a wait condition that stays complete when its server is replaced",
+	Severity: ir.Info,
+	Page:     staleWaitConditionPage,
+	Run:      findStaleConditions,
+}
+
+func findStaleConditions(pass *rule.Pass) {
+	for _, w := range waits.Of(pass) {
+		server := flows.Of(pass).from(w.handle).server
+		if server == nil || w.handle.Type == guest.UpdateHandle { // which is replaced on every update
+			continue
+		}
+		f := pass.Findingf(w.condition.Resource.NameSpan,
+			"wait condition %q stays complete when %q is replaced", guest.Name(w.condition), guest.Name(server))
+		f = guest.Also(f, server.Resource.NameSpan, "a new image or new user data replaces this server, but not the handle")
+		f.Effect = "an update does not wait for the new server's signal"
+		pass.Report(w.condition, f.Helpf("do the work in an %s, which runs again on a new server", guest.SoftwareDeployment))
+	}
+}
