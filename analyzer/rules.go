@@ -10,9 +10,12 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/deploy"
 	"github.com/hotc-project/hotc/analyzer/internal/language"
 	"github.com/hotc-project/hotc/analyzer/internal/order"
+	"github.com/hotc-project/hotc/analyzer/internal/parameter"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
 	"github.com/hotc-project/hotc/analyzer/internal/signal"
 	"github.com/hotc-project/hotc/analyzer/internal/transport"
+	"github.com/hotc-project/hotc/analyzer/internal/secret"
+	"github.com/hotc-project/hotc/analyzer/internal/text"
 )
 
 // builtin joins the families, each of which lists its own rules.
@@ -26,6 +29,9 @@ var builtin = sync.OnceValue(func() []*Rule {
 		policy.Rules(),
 		signal.Rules(),
 		transport.Rules(),
+		parameter.Rules(),
+		secret.Rules(),
+		text.Rules(),
 	)
 	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all

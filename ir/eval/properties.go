@@ -13,7 +13,10 @@ func (n *node) conform(f frame) {
 	n.Properties = n.Given
 	var translations []catalog.Translation
 	switch {
-	case n.opaque() || n.kind != nil && n.kind.Placeholder:
+	case n.opaque():
+		return
+	case n.kind != nil && n.kind.Placeholder || n.external: // Heat never reads them
+		n.Properties = ir.Map()
 		return
 	case n.Provider != nil:
 		n.Schema = n.stack.run.providerSchema(n.stack.run.module(n.Provider))
@@ -23,7 +26,7 @@ func (n *node) conform(f frame) {
 	if n.Type == "OS::Heat::Value" {
 		n.Schema = valueSchema(n.Schema, n.Given.Get("type").Text())
 	}
-	if n.Schema == nil || n.external {
+	if n.Schema == nil {
 		return
 	}
 	if n.Provider != nil {

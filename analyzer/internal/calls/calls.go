@@ -1,0 +1,103 @@
+// Package calls indexes the function calls in templates, for the rules that
+// judge what is written rather than what it gives.
+package calls
+
+import (
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A Template is a module that the stack uses, with its calls.
+type Template struct {
+	*ir.Module
+	Stacks []*ir.Stack // its instances
+
+	version *catalog.Version
+	calls   map[string][]*ir.Expr // the arguments, by function
+}
+
+// Templates lists the modules that are instantiated, the root first.
+var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Template {
+	var all []*Template
+	byModule := map[*ir.Module]*Template{}
+	for s := range pass.Graph.Stacks() {
+		if s.Module == nil || s.Module.Broken {
+			continue
+		}
+		if byModule[s.Module] == nil {
+			byModule[s.Module] = newTemplate(s.Module)
+			all = append(all, byModule[s.Module])
+		}
+		byModule[s.Module].Stacks = append(byModule[s.Module].Stacks, s)
+	}
+	return all
+}}
+
+func newTemplate(m *ir.Module) *Template {
+	t := &Template{Module: m, version: catalog.VersionOf(m.Version), calls: map[string][]*ir.Expr{}}
+	if t.version == nil {
+		return t
+	}
+	note := func(e *ir.Expr) bool {
+		if len(e.Pairs) == 1 && (t.version.Call(e) != nil || t.isComparison(e.Pairs[0].Key)) {
+			t.calls[e.Pairs[0].Key] = append(t.calls[e.Pairs[0].Key], e.Pairs[0].Value)
+		}
+		return true
+	}
+	for _, c := range m.Conditions {
+		c.Body.Walk(note)
+	}
+	for _, r := range m.Resources {
+		r.Body.Walk(note)
+	}
+	for _, o := range m.Outputs {
+		o.Body.Walk(note)
+	}
+	return t
+}
+
+func (t *Template) isComparison(key string) bool {
+	return len(t.version.ConditionFunctions) > 0 && (key == "equals" || key == "Fn::Equals")
+}
+
+// Calls returns the arguments of every call of the functions.
+func (t *Template) Calls(functions ...string) []*ir.Expr {
+	var all []*ir.Expr
+	for _, name := range functions {
+		all = append(all, t.calls[name]...)
+	}
+	return all
+}
+
+// IsCall reports whether e calls a function.
+func (t *Template) IsCall(e *ir.Expr) bool { return t.version != nil && t.version.Call(e) != nil }
+
+// ParameterAt returns the parameter that e reads as a whole, or nil.
+func (t *Template) ParameterAt(e *ir.Expr) *ir.Parameter {
+	if !t.IsCall(e) || e.Pairs[0].Key != "get_param" && e.Pairs[0].Key != "Ref" {
+		return nil
+	}
+	name, _ := e.Pairs[0].Value.Text()
+	return t.Parameter(name)
+}
+
+// Reads returns the names of the parameters that the template reads. It is nil
+// when that cannot be told, because a name is computed or lines were lost.
+func (t *Template) Reads() map[string]bool {
+	if t.Partial {
+		return nil
+	}
+	read := map[string]bool{}
+	for _, args := range t.Calls("get_param", "Ref") {
+		if len(args.Items) > 0 {
+			args = args.Items[0]
+		}
+		name, written := args.Text()
+		if !written {
+			return nil
+		}
+		read[name] = true
+	}
+	return read
+}

@@ -1,0 +1,75 @@
+package parameter
+
+import (
+	_ "embed"
+
+	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+)
+
+//go:embed impossible-comparison.md
+var impossibleComparisonPage string
+
+var impossibleComparison = &rule.Rule{
+	Name:     "impossible-comparison",
+	Summary:  "an equals that is false for every value of its parameter",
+	Severity: ir.Warning,
+	Page:     impossibleComparisonPage,
+	Run: func(pass *rule.Pass) {
+		for _, t := range calls.Templates.Of(pass) {
+			for _, args := range t.Calls("equals", "Fn::Equals") {
+				if len(args.Items) == 2 && !compare(pass, t, args.Items[0], args.Items[1]) {
+					compare(pass, t, args.Items[1], args.Items[0])
+				}
+			}
+		}
+	},
+}
+
+// compare reports a parameter that can never equal the other side, and says
+// whether it did.
+func compare(pass *rule.Pass, t *calls.Template, side, other *ir.Expr) bool {
+	p := t.ParameterAt(side)
+	// A json parameter keeps an empty string as it is.
+	if p == nil || p.Type.Kind == ir.AnyType || p.Type.Kind == ir.JSONType {
+		return false
+	}
+	literal, kind := other.Data(), other.Data().Type().Kind
+	if q := t.ParameterAt(other); q != nil {
+		kind = q.Type.Kind
+	} else if len(other.Pairs) == 1 || other.Kind == ir.BadExpr {
+		return false
+	}
+	var d ir.Diagnostic
+	switch refusing := refusedBy(p, literal); {
+	case kind != ir.AnyType && kind != ir.JSONType && family(kind) != family(p.Type.Kind):
+		d = pass.Findingf(other.Span, "parameter %q is a %s, which never equals a %s", p.Name, p.Type.Kind, family(kind))
+		d = d.Also(p.NameSpan, "declared here").Helpf("compare it with a %s", p.Type.Kind)
+	case other.Kind == ir.ScalarExpr && refusing != nil && !p.Hidden:
+		d = pass.Findingf(other.Span, "parameter %q can never be %s", p.Name, literal).Also(refusing.Span, "it is not among these")
+	default:
+		return false
+	}
+	d.Effect = "the comparison is always false"
+	pass.Report(nil, d)
+	return true
+}
+
+// family joins the kinds that can be equal in Python, where true is 1.
+func family(kind ir.TypeKind) string {
+	if kind == ir.BooleanType || kind == ir.IntegerType || kind == ir.NumberType {
+		return "boolean or number"
+	}
+	return kind.String()
+}
+
+func refusedBy(p *ir.Parameter, v ir.Value) *ir.Constraint {
+	for i, c := range p.Type.Constraints {
+		if c.Kind == ir.AllowedValues && !v.IsNull() && eval.Satisfies(c, p.Type, v) == ir.No {
+			return &p.Type.Constraints[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package parameter
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+var (
+	//go:embed unused-default.md
+	unusedDefaultPage string
+	//go:embed masked-default.md
+	maskedDefaultPage string
+)
+
+var unusedDefault = &rule.Rule{
+	Name:     "unused-default",
+	Summary:  "an entry of parameter_defaults that no template declares",
+	Severity: ir.Warning,
+	Page:     unusedDefaultPage,
+	Run:      findUnusedDefaults,
+}
+
+var maskedDefault = &rule.Rule{
+	Name:     "masked-default",
+	Summary:  "an entry of parameter_defaults that an earlier file's parameters override",
+	Severity: ir.Warning,
+	Page:     maskedDefaultPage,
+	Run:      findMaskedDefaults,
+}
+
+func byName(bindings []*ir.Binding) map[string]*ir.Binding {
+	index := make(map[string]*ir.Binding, len(bindings))
+	for _, b := range bindings {
+		index[b.Name] = b
+	}
+	return index
+}
+
+// findUnusedDefaults warns only of a likely misspelling. An environment is often
+// shared by stacks that each take a part of it.
+func findUnusedDefaults(pass *rule.Pass) {
+	program := pass.Graph.Program
+	if len(program.Environment.Defaults) == 0 || program.Environment.Partial {
+		return
+	}
+	defaults := byName(program.Environment.Defaults)
+	declared, unset := map[string]bool{}, map[string]bool{}
+	for _, m := range program.Modules {
+		for _, p := range m.Parameters {
+			declared[p.Name] = true
+			if defaults[p.Name] == nil {
+				unset[p.Name] = true
+			}
+		}
+	}
+	candidates := slices.Collect(maps.Keys(unset))
+	for _, b := range program.Environment.Defaults {
+		if declared[b.Name] || !b.NameSpan.IsValid() {
+			continue
+		}
+		d := pass.Findingf(b.NameSpan, "no template of this stack has a parameter %q", b.Name)
+		d.Effect = "Heat ignores the value"
+		if meant, _ := ir.Nearest(b.Name, candidates); meant != "" && isSlip(b.Name, meant) {
+			d = d.Suggest(b.Name, []string{meant})
+		} else {
+			d = d.AtMost(ir.Info)
+		}
+		pass.Report(nil, d)
+	}
+}
+
+// isSlip tells a misspelling from a numbered sibling, such as NodeCount2.
+func isSlip(name, meant string) bool {
+	_, oneSlip := ir.Nearest(name, []string{meant})
+	isDigit := func(c byte) bool { return c >= '0' && c <= '9' }
+	return oneSlip && !isDigit(name[len(name)-1]) && !isDigit(meant[len(meant)-1])
+}
+
+func findMaskedDefaults(pass *rule.Pass) {
+	env := pass.Graph.Program.Environment
+	defaults := byName(env.Defaults)
+	for _, given := range env.Parameters {
+		later := defaults[given.Name]
+		if later == nil || given.Value.IsNull() || ir.Compare(given.Value, later.Value) != ir.No {
+			continue
+		}
+		first := slices.Index(env.Files, given.NameSpan.File)
+		if first >= 0 && slices.Index(env.Files, later.NameSpan.File) > first {
+			d := pass.Findingf(later.NameSpan, "this default for %q does not apply to the root stack, though its file comes later", given.Name)
+			d = d.Also(given.NameSpan, "a value under parameters beats every default")
+			pass.Report(nil, d.Helpf("put both under parameter_defaults, or both under parameters"))
+		}
+	}
+}

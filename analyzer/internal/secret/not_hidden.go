@@ -1,0 +1,68 @@
+package secret
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed password-not-hidden.md
+var notHiddenPage string
+
+var notHidden = &rule.Rule{
+	Name:     "password-not-hidden",
+	Summary:  "a parameter that holds a password and is not hidden",
+	Severity: ir.Warning,
+	Page:     notHiddenPage,
+	Run:      findNotHidden,
+}
+
+func findNotHidden(pass *rule.Pass) {
+	uses := map[*ir.Parameter]ir.Span{}
+	for n := range pass.Graph.Nodes() {
+		if n.Type == "" || n.Schema == nil {
+			continue
+		}
+		for _, e := range n.Properties.Entries() {
+			if namesPassword(e.Key) {
+				for step := e.Value.Trail(); step != nil; step = step.Previous {
+					uses[step.Parameter] = n.Place(e.Key)
+				}
+			}
+		}
+	}
+	for _, t := range calls.Templates.Of(pass) {
+		for _, p := range t.Parameters {
+			use, used := uses[p]
+			if p.Hidden || p.Type.Kind != ir.StringType || !used && !namesPassword(p.Name) || isChoice(p) {
+				continue
+			}
+			d := pass.Findingf(p.NameSpan, "parameter %q holds a password, but is not hidden", p.Name).Also(use, "it is used as one here")
+			if !used && t.Module != pass.Graph.Root.Module { // few people look at a nested stack's parameters
+				d = d.AtMost(ir.Info)
+			}
+			d.Effect = "Heat shows its value with the stack, and hotc writes it into plans"
+			key := "hidden"
+			if t.Document.Get("heat_template_version") == nil {
+				key = "NoEcho"
+			}
+			pass.Report(nil, d.Helpf("add %s: true", key))
+		}
+	}
+}
+
+func namesPassword(name string) bool {
+	name = strings.ToLower(name)
+	endsIn := func(word string) bool { return strings.HasSuffix(name, word) }
+	startsAs := func(word string) bool { return strings.HasPrefix(name, word) }
+	return slices.ContainsFunc([]string{"password", "passwd", "_pass", "passphrase", "secret_key", "secretkey", "private_key", "privatekey"}, endsIn) &&
+		!slices.ContainsFunc([]string{"enable", "disable", "allow", "use_", "generate", "require"}, startsAs)
+}
+
+func isChoice(p *ir.Parameter) bool {
+	return slices.ContainsFunc(p.Type.Constraints, func(c ir.Constraint) bool { return c.Kind == ir.AllowedValues })
+}

@@ -1,0 +1,71 @@
+package text
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed literal-newline.md
+var literalNewlinePage string
+
+var literalNewline = &rule.Rule{
+	Name:     "literal-newline",
+	Summary:  `a delimiter of \n outside double quotes, which is a backslash and an n`,
+	Severity: ir.Warning,
+	Page:     literalNewlinePage,
+	Run:      findLiteralNewlines,
+}
+
+func findLiteralNewlines(pass *rule.Pass) {
+	for _, t := range calls.Templates.Of(pass) {
+		for _, args := range t.Calls("list_join", "str_split", "Fn::Join", "Fn::Split") {
+			if len(args.Items) == 0 {
+				continue
+			}
+			for _, delimiter := range textsAt(pass, t, args.Items[0]) {
+				reportLiteralNewline(pass, delimiter, args.Items[0].Span)
+			}
+		}
+	}
+}
+
+func reportLiteralNewline(pass *rule.Pass, delimiter ir.Value, use ir.Span) {
+	text, at := delimiter.Text(), delimiter.Origin().Or(use)
+	onlyEscapes := strings.Trim(strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "").Replace(text), " ,;-") == ""
+	// "\\n" is written on purpose, to make an escape for something else to read.
+	if !strings.Contains(text, `\`) || !onlyEscapes || strings.HasPrefix(at.Text(), `"`) || delimiter.IsSecret() {
+		return
+	}
+	d := pass.Findingf(at, "%s is a backslash and a letter here, since only double quotes have escapes", text)
+	if at != use {
+		d = d.Also(use, "it is used as a delimiter here")
+	}
+	pass.Report(nil, d.Helpf(`write "%s", or "%s" if the backslash is meant`, text, strings.ReplaceAll(text, `\`, `\\`)))
+}
+
+// textsAt returns the strings that e is known to be: written out, read from a
+// file, or a parameter's value in the template's stacks.
+func textsAt(pass *rule.Pass, t *calls.Template, e *ir.Expr) []ir.Value {
+	if _, written := e.Text(); written {
+		return []ir.Value{e.Data()}
+	}
+	if path, isFile := e.Get("get_file").Text(); isFile && t.IsCall(e) {
+		if text, read := pass.Graph.Program.Data[t.Links[path]]; read {
+			return []ir.Value{ir.String(text).At(e.Span)}
+		}
+	}
+	var texts []ir.Value
+	if p := t.ParameterAt(e); p != nil {
+		seen := map[ir.Span]bool{}
+		for _, s := range t.Stacks {
+			if v := s.Parameters.Get(p.Name); v.Text() != "" && !seen[v.Origin()] {
+				seen[v.Origin()], texts = true, append(texts, v)
+			}
+		}
+	}
+	return texts
+}

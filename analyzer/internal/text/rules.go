@@ -1,0 +1,15 @@
+// Package text holds the rules on text that does not mean what it seems to:
+// YAML 1.1's scalars, escapes, and the placeholders of str_replace.
+package text
+
+import "github.com/hotc-project/hotc/analyzer/rule"
+
+// Rules returns the rules of this family.
+func Rules() []*rule.Rule {
+	return []*rule.Rule{
+		literalNewline,
+		placeholderInWord,
+		unmatchedPlaceholder,
+		yamlScalar,
+	}
+}

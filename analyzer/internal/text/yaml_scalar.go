@@ -1,0 +1,167 @@
+package text
+
+import (
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed yaml-scalar.md
+var yamlScalarPage string
+
+var yamlScalar = &rule.Rule{
+	Name:     "yaml-scalar",
+	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
+	Severity: ir.Warning,
+	Page:     yamlScalarPage,
+	Run:      findSurprises,
+}
+
+// A surprise is a way in which a plain scalar does not come out as written.
+type surprise uint8
+
+const (
+	none        surprise = iota
+	boolean              // yes, no, on, off
+	capitalised          // true becomes True
+	octal                // 0640
+	base60               // 22:22
+	respelt              // 1.10, 1_000, 0x1f, +1
+)
+
+var number = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?(\d[\d_:]*(\.[\d_]*)?([eE][-+]\d+)?|0x[\da-fA-F_]+|0b[01_]+)$`)
+})
+
+// classify looks at a scalar as it is written, given the text that it became.
+func classify(written, became string) surprise {
+	const longest = 40
+	if written == became || written == "" || len(written) > longest {
+		return none
+	}
+	switch word := strings.ToLower(written); {
+	case word == "yes" || word == "no" || word == "on" || word == "off":
+		return boolean
+	case word == "true" || word == "false":
+		return capitalised
+	case !strings.ContainsAny(written[:1], "+-0123456789") || !number().MatchString(written):
+		return none
+	case strings.Contains(written, ":"):
+		return base60
+	case written[0] == '0' && !strings.ContainsAny(written, ".xb"):
+		return octal
+	}
+	return respelt
+}
+
+func findSurprises(pass *rule.Pass) {
+	s := surprises{pass, map[ir.Span]bool{}}
+	for _, t := range calls.Templates.Of(pass) {
+		s.inDocument(t)
+		for _, stack := range t.Stacks {
+			for i, e := range stack.Parameters.Entries() {
+				s.inValue(e.Value, t.Parameters[i].Type)
+			}
+		}
+	}
+	for n := range pass.Graph.Nodes() {
+		if n.Provider == nil && n.Schema != nil {
+			s.inValue(n.Properties, n.Schema)
+		}
+	}
+	env := pass.Graph.Program.Environment
+	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
+		s.inData(b.Value)
+	}
+}
+
+type surprises struct {
+	pass *rule.Pass
+	seen map[ir.Span]bool
+}
+
+// inValue looks at the places where a type wants text or a number.
+func (s surprises) inValue(v ir.Value, t *ir.Type) {
+	switch {
+	case v.Kind() == ir.StringKind:
+		s.report(v, v.Origin(), boolean, capitalised, octal, base60, respelt)
+	case v.IsNumber() && t != nil && t.Kind != ir.AnyType:
+		s.report(v, v.Origin(), octal, base60)
+	case t == nil:
+	case t.Kind == ir.ListType:
+		for _, item := range v.Items() {
+			s.inValue(item, t.Elem)
+		}
+	case t.Fields != nil:
+		for _, e := range v.Entries() {
+			if field := t.Field(e.Key); field != nil {
+				s.inValue(e.Value, field.Type)
+			}
+		}
+	}
+}
+
+// inData looks in free-form data, where only base 60 is never meant.
+func (s surprises) inData(v ir.Value) {
+	if v.IsNumber() {
+		s.report(v, v.Origin(), base60)
+	}
+	for _, item := range v.Items() {
+		s.inData(item)
+	}
+	for _, e := range v.Entries() {
+		s.inData(e.Value)
+	}
+}
+
+func (s surprises) inDocument(t *calls.Template) {
+	t.Document.Walk(func(e *ir.Expr) bool {
+		if e.Scalar.IsNumber() {
+			s.report(e.Scalar, e.Span, base60)
+		}
+		for _, pair := range e.Pairs {
+			s.report(ir.String(pair.Key), pair.KeySpan, boolean, octal, base60)
+		}
+		return true
+	})
+	for _, args := range t.Calls(replaceFunctions...) {
+		if params := args.Get("params"); params != nil && !t.IsCall(params) {
+			for _, pair := range params.Pairs {
+				if pair.Value.Kind == ir.ScalarExpr {
+					s.report(pair.Value.Scalar, pair.Value.Span, boolean, octal, respelt)
+				}
+			}
+		}
+	}
+}
+
+func (s surprises) report(v ir.Value, at ir.Span, wanted ...surprise) {
+	written := at.Text()
+	kind := classify(written, v.PythonText())
+	if !slices.Contains(wanted, kind) || s.seen[at] {
+		return
+	}
+	s.seen[at] = true
+	how := [...]string{
+		boolean: "a boolean", capitalised: "a boolean", octal: "an octal number",
+		base60: "a number in base 60", respelt: "a number",
+	}[kind]
+	secret := v.IsSecret() || slices.ContainsFunc(s.pass.Graph.Secrets, func(span ir.Span) bool { return span.Contains(at) })
+	d := s.pass.Findingf(at, "this value is read as %s, and does not come out as it is written", how)
+	if !secret {
+		d = s.pass.Findingf(at, "%s is read as %s, and comes out as %s", written, how, v.PythonText())
+	}
+	switch {
+	case kind == capitalised: // many scripts expect Python's spelling
+		d.Severity = ir.Info
+	case !secret && v.Kind() == ir.StringKind:
+		d.Edits = []ir.Edit{{Span: at, Text: "'" + written + "'"}}
+	}
+	s.pass.Report(nil, d.Helpf("put it in quotes"))
+}
