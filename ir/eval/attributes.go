@@ -27,9 +27,15 @@ func (f frame) getAttr(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
 		return f.fail(parsed, fault)
 	}
 	written := call.Value.Items
-	args := f.arguments(call.Value, true).Items()
-	if len(args) != len(written) {
-		return ir.Poison()
+	args := make([]ir.Value, 0, len(written))
+	for i, arg := range written {
+		v, there := f.item(arg)
+		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {
+			return f.fail(validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", call.Key, describe(v)))
+		}
+		if there != ir.No || i < 2 {
+			args = append(args, v)
+		}
 	}
 	n, instead := f.node(args[0], written[0].Span, linked)
 	switch {
@@ -40,11 +46,11 @@ func (f frame) getAttr(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
 		return f.allAttributes(n, e).At(e.Span)
 	}
 	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: validated}
-	if !q.name.IsSecret() {
-		f.link(n, ir.UsesAttribute, e.Span, q.name.Text())
-	} else {
-		f.link(n, ir.UsesAttribute, e.Span, ir.Mask)
+	detail := q.name.Text()
+	if q.name.IsSecret() {
+		detail = ir.Mask
 	}
+	f.link(n, ir.UsesAttribute, e.Span, detail)
 	if variant == "GetAttThenSelect" && n.isGroup() { // the path applies to the group's result, not to each member's
 		q.path = nil
 		return f.attributePath(f.attribute(n, q), args[2:], e).Via(e.Span, nil)
@@ -74,6 +80,8 @@ func (f frame) attribute(n *node, q request) ir.Value {
 		return ir.Null()
 	case q.name.IsHole():
 		return ir.Derived(ir.AnyType.Plain(), q.name, n.unknown(""))
+	case q.name.Kind() != ir.StringKind:
+		return f.fail(q.step, ir.Errorf(ruleFunction, q.at, "an attribute's name is needed here, not %s", describe(q.name)))
 	case n.opaque():
 		return n.unknown(q.name.Text())
 	case n.kind != nil && n.kind.Placeholder:
@@ -81,8 +89,6 @@ func (f frame) attribute(n *node, q request) ir.Value {
 			return n.unknown(q.name.Text())
 		}
 		return ir.Null()
-	case q.name.Kind() != ir.StringKind:
-		return f.fail(evaluated, ir.Errorf(ruleFunction, q.at, "an attribute's name is needed here, not %s", describe(q.name)))
 	case n.Provider != nil:
 		return f.providerAttribute(n, q)
 	case n.isGroup():

@@ -94,10 +94,15 @@ func (f frame) oneMember(n *node, q request, find func(string) *node) ir.Value {
 	if !n.child.record.Symbolic {
 		return f.reachInside(n, q, find)
 	}
-	if n.child.isEmptyGroup() {
-		return f.reachInside(n, q, func(string) *node { return nil })
+	anyMember := func(string) *node { return n.child.order[0] }
+	switch wantsAttribute := len(q.path) > 0 || strings.Count(q.name.Text(), ".") > 1; {
+	case !n.child.isEmptyGroup():
+		return f.reachInside(n, q, anyMember)
+	case wantsAttribute && groupKindOf(n.Type) == resourceGroup: // Heat gives null while there is no member at all
+		f.unused().reachInside(n, q, anyMember)
+		return ir.Null()
 	}
-	return f.reachInside(n, q, func(string) *node { return n.child.order[0] })
+	return f.reachInside(n, q, func(string) *node { return nil })
 }
 
 // eachMember gathers a value from every member, as a list or as a map by name.
