@@ -24,10 +24,12 @@ func TestEveryAttributeHasItsType(t *testing.T) {
 		}
 		for _, field := range stock.Type(name).Attributes.Fields {
 			v, err := p.Provider.(provider.Fetcher).Fetch(t.Context(), r, field.Name)
-			// Heat declares this one a map, and gives Neutron's list.
 			want := field.Type.Kind
-			if field.Name == "dns_assignment" {
+			switch field.Name { // Heat gives these with another type than it declares
+			case "dns_assignment":
 				want = ir.ListType
+			case "multiattach":
+				want = ir.StringType
 			}
 			// What it declares a string is often a number or a boolean.
 			if err != nil || !v.IsKnown() || !v.IsNull() && want != ir.StringType && want != ir.AnyType && v.Type().Kind != want {

@@ -32,6 +32,9 @@ func (t testResource) Update(ctx context.Context, r *provider.Resource, c provid
 }
 
 func (testResource) Delete(ctx context.Context, r *provider.Resource) error {
+	if !r.Created {
+		return nil // or one that hung could never be removed
+	}
 	return wait(ctx, r, "delete")
 }
 

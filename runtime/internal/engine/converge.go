@@ -141,13 +141,16 @@ func (r *run) intendCreate(parent string, s *step) *state.Record {
 	old := *r.state.Get(s.have.Mark)
 	old.Obsolete, old.Hooks, record.Replaces = true, n.Hooks, old.Mark
 	if s.discard {
-		// It stays for the sweep to delete again, in case a lost request lands late.
 		old.Hooks, record.Replaces = nil, old.Replaces
 	}
 	if old.Stack == nil {
 		r.claims.replaced.Store(old.Mark, true)
 	}
 	r.state.Put(&old, record)
+	// An unfinished create stays for the sweep to delete again, in case its request lands late.
+	if t, _ := r.providers(old.Type); s.discard && (old.Created || t.Local) {
+		r.state.Drop(old.Mark)
+	}
 	return record
 }
 

@@ -137,7 +137,10 @@ func (r *run) remove(record *state.Record) bool {
 func (r *run) removeContent(c runtime.Change, record *state.Record) bool {
 	switch {
 	case record.Stack == nil:
-		t := r.start(c, nil)
+		t := &task{run: r, change: c, quiet: true}
+		if _, replaced := r.claims.replaced.Load(record.Mark); !replaced || record.Created {
+			t = r.start(c, nil) // a remnant goes as part of the action that took its place
+		}
 		err := r.erase(t, record)
 		if err == nil && !record.Created && !record.Deleting {
 			err = r.erase(t, record) // the create may have landed after the first look
