@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/constraint"
 	"github.com/hotc-project/hotc/analyzer/internal/deploy"
 	"github.com/hotc-project/hotc/analyzer/internal/language"
+	"github.com/hotc-project/hotc/analyzer/internal/network"
 	"github.com/hotc-project/hotc/analyzer/internal/order"
 	"github.com/hotc-project/hotc/analyzer/internal/parameter"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
@@ -16,6 +17,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/transport"
 	"github.com/hotc-project/hotc/analyzer/internal/secret"
 	"github.com/hotc-project/hotc/analyzer/internal/text"
+	"github.com/hotc-project/hotc/analyzer/internal/resource"
 )
 
 // builtin joins the families, each of which lists its own rules.
@@ -25,6 +27,7 @@ var builtin = sync.OnceValue(func() []*Rule {
 		constraint.Rules(),
 		deploy.Rules(),
 		language.Rules(),
+		network.Rules(),
 		order.Rules(),
 		policy.Rules(),
 		signal.Rules(),
@@ -32,6 +35,7 @@ var builtin = sync.OnceValue(func() []*Rule {
 		parameter.Rules(),
 		secret.Rules(),
 		text.Rules(),
+		resource.Rules(),
 	)
 	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all

@@ -1,0 +1,89 @@
+package network
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+//go:embed race.md
+var racePage string
+
+var networkRace = &rule.Rule{
+	Name:     "network-race",
+	Summary:  "a resource that does not wait for the subnet or the router interface that it needs",
+	Severity: ir.Warning,
+	Page:     racePage,
+	Run:      findRaces,
+}
+
+func findRaces(pass *rule.Pass) {
+	t := layout.Of(pass)
+	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
+	for _, p := range t.plugs {
+		subnets := t.onNetwork[p.network.Identity()]
+		if p.node.Type != portType && p.node.Type != serverType || p.subnet.Filled() != ir.No ||
+			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(subnets, func(s *subnet) bool { return o.settled(p.node, s.Node) }) {
+			report(pass, p.network, subnets[0].Node, "subnet", "it may be made before the network has addresses, and outlive them on delete")
+		}
+	}
+	for _, a := range associations.Of(pass) {
+		if t.subnetOf(a.plug) == nil && t.newNetwork(a.network) == nil || len(a.uplinks) == 0 {
+			continue // a subnet that exists may have a router already
+		}
+		if !slices.ContainsFunc(a.uplinks, func(u uplink) bool { return o.settled(a.Node, u.Node) }) {
+			report(pass, a.Field, a.uplinks[0].Node, "router interface",
+				"Neutron refuses the floating IP if it comes first, and refuses to delete the interface while it is in use")
+		}
+	}
+}
+
+func report(pass *rule.Pass, f property.Field, needed *ir.Node, noun, effect string) {
+	from, to := property.Branches(f.Node, needed)
+	d := f.Findingf("%s does not wait for the %s %s", property.Name(f.Node), noun, property.Name(needed)).
+		Also(needed.Resource.NameSpan, "the %s is made here", noun)
+	if from != f.Node {
+		d = d.Also(from.Resource.NameSpan, "the order that Heat adds by itself does not reach into %s", property.Name(from))
+	}
+	d.Effect, d.Help = effect, "make it wait for the "+noun
+	if from.Stack.Module != nil {
+		d = d.Helpf("add %s to the depends_on of %s", to.Resource.Name, property.Name(from))
+	}
+	pass.Report(f.Node, d)
+}
+
+// maxOrderSteps bounds all searches together. Past it, no race is reported.
+const maxOrderSteps = 2_000_000
+
+// An order answers whether one node waits for another.
+type order struct {
+	known map[[2]*ir.Node]bool
+	steps int
+}
+
+// settled reports whether there is no race to report between two nodes: one
+// waits for the other, or they are not made together.
+func (o *order) settled(user, needed *ir.Node) bool {
+	from, to := property.Branches(user, needed)
+	return o.reaches(from, to) || property.Together(user, needed) == ir.No || o.reaches(to, from)
+}
+
+func (o *order) reaches(from, to *ir.Node) bool {
+	o.steps -= 1 + len(from.Edges)
+	if o.steps < 0 || from == to || slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return e.To == to }) {
+		return true
+	}
+	pair := [2]*ir.Node{from, to}
+	if answer, asked := o.known[pair]; asked {
+		return answer
+	}
+	o.known[pair] = false // ends a cycle
+	o.known[pair] = slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return o.reaches(e.To, to) })
+	return o.known[pair]
+}

@@ -1,0 +1,175 @@
+// Package property lets a rule walk a node's properties and keep track of where
+// each value is written, so that a finding can show the value's whole way.
+package property
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Field is a value in a node's properties. The zero Field is one that is left out.
+type Field struct {
+	ir.Value
+	Node *ir.Node
+	Path []string // keys and list indexes
+}
+
+// Of returns all of a node's properties, translated and with defaults.
+func Of(n *ir.Node) Field { return Field{Value: n.Properties, Node: n} }
+
+// Made yields the properties of the nodes of these types that the stack may
+// make. Heat reads none of an external resource's, nor of a placeholder's.
+func Made(pass *rule.Pass, types ...string) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		for n := range pass.Nodes(types...) {
+			if IsMade(n) && !yield(Of(n)) {
+				return
+			}
+		}
+	}
+}
+
+// IsMade reports whether Heat makes the node itself, from its properties.
+func IsMade(n *ir.Node) bool { return n.Type != "" && n.Schema != nil && n.Resource.ExternalID == nil }
+
+// Key returns the value of a map's key.
+func (f Field) Key(key string) Field { return f.child(key, f.Get(key)) }
+
+// Elements returns a list's items.
+func (f Field) Elements() []Field {
+	elements := make([]Field, len(f.Items()))
+	for i, item := range f.Items() {
+		elements[i] = f.child(strconv.Itoa(i), item)
+	}
+	return elements
+}
+
+func (f Field) child(step string, v ir.Value) Field {
+	return Field{v, f.Node, append(slices.Clip(f.Path), step)}
+}
+
+// Label returns the last key of the path.
+func (f Field) Label() string {
+	for _, step := range slices.Backward(f.Path) {
+		if _, err := strconv.Atoi(step); err != nil {
+			return step
+		}
+	}
+	return "properties"
+}
+
+// Filled says whether the value will be anything but null, false, zero or empty.
+func (f Field) Filled() ir.Truth {
+	if f.IsHole() && f.Kind() != ir.ReferenceKind {
+		return ir.Maybe
+	}
+	return ir.TruthOf(f.IsHole() || f.Truthy())
+}
+
+// Target returns the node that the value refers to, if the stack makes it and it
+// has one of the types.
+func (f Field) Target(g *ir.Graph, types ...string) *ir.Node {
+	if f.Referent() == "" {
+		return nil
+	}
+	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, n.Type) {
+		return n
+	}
+	return nil
+}
+
+// Written returns the expression that gives the value. It is not exact when it
+// only encloses the value, as a function does.
+func (f Field) Written() (e *ir.Expr, exact bool) {
+	e = f.Node.Resource.Properties
+	for _, step := range f.Path {
+		next := e.Get(step)
+		if i, err := strconv.Atoi(step); err == nil && e != nil && i >= 0 && i < len(e.Items) {
+			next = e.Items[i]
+		}
+		if next == nil {
+			return e, false
+		}
+		e = next
+	}
+	return e, true
+}
+
+// Place returns where the node's declaration gives the value.
+func (f Field) Place() ir.Span {
+	if len(f.Path) == 0 {
+		return f.Node.Resource.NameSpan
+	}
+	if e, exact := f.Written(); !exact { // under an old name, or inside a function
+		for step := f.Trail(); step != nil; step = step.Previous {
+			if step.Span.IsValid() && e.Place().Contains(step.Span) {
+				return step.Span
+			}
+		}
+	}
+	return f.Node.Place(f.Path...)
+}
+
+// Findingf returns a finding at the field, which shows how its value got there.
+func (f Field) Findingf(format string, args ...any) ir.Diagnostic {
+	return f.trace(ir.Errorf("", f.Place(), format, args...))
+}
+
+// Note returns d with the field as a related place, and how its value got there.
+func (f Field) Note(d ir.Diagnostic, format string, args ...any) ir.Diagnostic {
+	return f.trace(d.Also(f.Place(), format, args...))
+}
+
+func (f Field) trace(d ir.Diagnostic) ir.Diagnostic {
+	if len(f.Path) == 0 {
+		return d
+	}
+	place, verb := f.Place(), "is set"
+	for _, span := range Way(f.Value) {
+		shown := func(r ir.Related) bool { return r.Span == span }
+		if !place.Contains(span) && !slices.ContainsFunc(d.Related, shown) {
+			d = d.Also(span, "%s %s here", f.Label(), verb)
+		}
+		verb = "is passed on"
+	}
+	return d
+}
+
+// Way returns the places that a value passed, from where it was written.
+func Way(v ir.Value) []ir.Span {
+	var way []ir.Span
+	for step := v.Trail(); step != nil; step = step.Previous {
+		if step.Span.IsValid() {
+			way = append(way, step.Span)
+		}
+	}
+	slices.Reverse(way)
+	return slices.Compact(way)
+}
+
+// Name names a node for a message, the same for all members of a group.
+func Name(n *ir.Node) string {
+	if n.Stack.Module != nil {
+		return strconv.Quote(n.Resource.Name)
+	}
+	for n.Stack.Module == nil {
+		n = n.Stack.Parent
+	}
+	return fmt.Sprintf("a member of %q", n.Resource.Name)
+}
+
+// Report records a finding that holds only as far as sure says.
+func Report(pass *rule.Pass, n *ir.Node, sure ir.Truth, d ir.Diagnostic) {
+	switch sure {
+	case ir.Yes:
+		pass.Report(n, d)
+	case ir.Maybe:
+		pass.Report(n, d.AtMost(ir.Warning))
+	case ir.No:
+	}
+}

@@ -1,0 +1,153 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// otherChecks has the services with only a few checks each.
+func otherChecks() table {
+	roles := []check{within("roles", exactlyOne(given("project"), given("domain")))}
+	formats := when(is("container_format", "ami", "ari", "aki"), equal("container_format", "disk_format"))
+	limited := not(is("max_size", "-1"))
+	return table{
+		"OS::Barbican::CertificateContainer": {distinctSecrets},
+		"OS::Barbican::GenericContainer":     {distinctSecrets},
+		"OS::Barbican::RSAContainer":         {distinctSecrets},
+		"OS::Barbican::Order":                orderChecks(),
+		"OS::Barbican::Secret": {
+			requires(filled("payload_content_type"), filled("payload")),
+			requires(is("payload_content_type", "application/octet-stream"), filled("payload_content_encoding")),
+			requires(filled("payload_content_encoding"), is("payload_content_type", "application/octet-stream")),
+		},
+		"OS::Designate::Zone": {
+			requires(is("type", "PRIMARY"), filled("email")),
+			requires(is("type", "SECONDARY"), either(filled("primaries"), filled("masters")).called("primaries")),
+		},
+		"OS::Glance::Image":                 {formats},
+		"OS::Glance::WebImage":              {formats, requires(filled("members"), is("visibility", "shared"))},
+		"OS::Keystone::Group":               roles,
+		"OS::Keystone::GroupRoleAssignment": roles,
+		"OS::Keystone::User":                roles,
+		"OS::Keystone::UserRoleAssignment":  roles,
+		"OS::Magnum::BayModel":              driverChecks(),
+		"OS::Magnum::ClusterTemplate":       driverChecks(),
+		"OS::Manila::ShareNetwork": {
+			conflict(filled("nova_network"), either(filled("neutron_network"), filled("neutron_subnet"))),
+			requires(filled("neutron_network"), filled("neutron_subnet")),
+		},
+		"OS::Mistral::CronTrigger": {atLeastOne(filled("pattern"), filled("first_time"))},
+		"OS::Mistral::Workflow":    workflowChecks(),
+		"OS::Monasca::Notification": {
+			requires(given("period"), is("type", "webhook")),
+			when(both(is("type", "webhook"), filled("address")), startsWith("address", "http://", "https://")),
+			when(is("type", "email"), refuse(test("address", "", func(v ir.Value) bool { return v.Truthy() && !strings.Contains(v.Text(), "@") }),
+				"has an address that is no email address", "write it as name@domain")),
+		},
+		"OS::Sahara::ClusterTemplate": {atLeastOne(filled("neutron_management_network"))},
+		"OS::Sahara::JobBinary":       {startsWith("url", "swift://", "internal-db://")},
+		"OS::Senlin::Cluster": {
+			ordered("min_size", "desired_capacity"),
+			when(limited, ordered("min_size", "max_size"), ordered("desired_capacity", "max_size")),
+		},
+		"OS::Trove::Cluster": {within("instances", within("networks", exactlyOne(given("network"), given("port"))))},
+		"OS::Trove::Instance": {
+			first(requires(filled("users"), filled("databases")), usersHaveDatabases),
+			within("networks", exactlyOne(filled("network"), filled("port"))),
+		},
+		"OS::Zaqar::Subscription": {startsWith("subscriber", "http:", "https:", "mailto:", "trust+http:", "trust+https:")},
+		"OS::Zun::Container": {
+			when(filled("restart_policy"), refuse(test("restart_policy", "", isNoRestartPolicy),
+				"has a restart_policy that Zun does not know", "use no, always, unless-stopped, on-failure or on-failure:COUNT")),
+			within("mounts", atLeastOne(given("volume_id"), given("volume_size")), conflict(filled("volume_size"), filled("volume_id"))),
+			within("networks", atLeastOne(given("network"), given("port")), conflict(filled("fixed_ip"), given("port"))),
+		},
+	}
+}
+
+func orderChecks() []check {
+	key, certificate := is("type", "key", "asymmetric"), is("type", "certificate")
+	list := []check{
+		requires(key, both(given("algorithm"), given("bit_length"))),
+		when(certificate, requires(filled("profile"), filled("ca_id"))),
+		requires(given("pass_phrase"), is("type", "asymmetric")),
+	}
+	for _, t := range each(given, "algorithm", "bit_length", "mode", "payload_content_type", "expiration") {
+		list = append(list, conflict(t, certificate))
+	}
+	for _, t := range each(given, "request_type", "subject_dn", "source_container_ref", "ca_id", "profile", "request_data") {
+		list = append(list, conflict(t, key))
+	}
+	return list
+}
+
+func driverChecks() []check {
+	return []check{when(given("volume_driver"),
+		requires(is("coe", "kubernetes"), is("volume_driver", "cinder")),
+		requires(is("coe", "swarm", "mesos"), is("volume_driver", "rexray")),
+	)}
+}
+
+func workflowChecks() []check {
+	taskName := test("params", "task_name in params", func(v ir.Value) bool { return v.Get("task_name").Truthy() })
+	return []check{
+		requires(is("type", "reverse"), taskName),
+		within("tasks", exactlyOne(filled("action"), filled("workflow")), requires(given("concurrency"), given("with_items"))),
+		conflict(some("tasks", given("requires")), is("type", "direct")),
+	}
+}
+
+func startsWith(key string, prefixes ...string) check {
+	other := test(key, "", func(v ir.Value) bool {
+		text := strings.ToLower(strings.TrimSpace(v.Text())) + ":"
+		return !v.IsNull() && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	})
+	return refuse(other, "has an unsupported scheme in "+key, "start it with "+joined(prefixes, "or"))
+}
+
+func isNoRestartPolicy(v ir.Value) bool {
+	return !strings.HasPrefix(v.Text(), "on-failure:") && !slices.Contains([]string{"no", "always", "unless-stopped", "on-failure"}, v.Text())
+}
+
+func distinctSecrets(s scope) *ir.Diagnostic {
+	var refs []scope
+	for _, entry := range s.key("secrets").entries() {
+		refs = append(refs, entry.key("ref"))
+	}
+	for _, key := range s.Keys() {
+		if strings.HasSuffix(key, "_ref") {
+			refs = append(refs, s.key(key))
+		}
+	}
+	seen := map[property.Identity]bool{}
+	for _, ref := range refs {
+		id := ref.Identity()
+		if seen[id] && !id.IsZero() {
+			return ref.fault("list each secret once", "%s has the same secret twice", s.subject())
+		}
+		seen[id] = true
+	}
+	return nil
+}
+
+func usersHaveDatabases(s scope) *ir.Diagnostic {
+	databases := s.key("databases")
+	if !databases.IsKnown() || !databases.known() {
+		return nil
+	}
+	made := map[string]bool{}
+	for _, database := range databases.Items() {
+		made[database.Get("name").Text()] = true
+	}
+	for _, user := range s.key("users").entries() {
+		for _, name := range user.Key("databases").Elements() {
+			if v := (scope{name, s.release}); v.known() && v.Kind() == ir.StringKind && !made[v.Text()] {
+				return v.fault("add it to databases", "%s has no database %s for this user", s.subject(), v.Value)
+			}
+		}
+	}
+	return nil
+}

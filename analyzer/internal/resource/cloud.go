@@ -1,0 +1,200 @@
+package resource
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+var (
+	//go:embed cloud.md
+	cloudPage string
+	//go:embed image.md
+	imagePage string
+)
+
+var notInCloud = &rule.Rule{
+	Name:     "not-in-cloud",
+	Summary:  "a flavor, an image, a network or a key pair that the target does not list",
+	Severity: ir.Error,
+	Page:     cloudPage,
+	Run:      findUnlisted,
+}
+
+var imageTooLarge = &rule.Rule{
+	Name:     "image-too-large",
+	Summary:  "an image that needs more memory or disk than its flavor or volume has",
+	Severity: ir.Error,
+	Page:     imagePage,
+	Run:      findLargeImages,
+}
+
+// An inventory is the target's list of one kind of thing.
+type inventory struct {
+	kind
+	items   map[string]*catalog.Item // by name and by id; nil where two share a name
+	names   []string
+	made    map[string]bool // the names that the stack gives to its own
+	anyName bool            // there are names that are not known
+	anyID   bool
+}
+
+// inventories has the values of ir.Type.Identifies as keys, and only the lists that the target gives.
+var inventories = rule.Fact[map[string]*inventory]{Compute: func(pass *rule.Pass) map[string]*inventory {
+	all := map[string]*inventory{}
+	if t := pass.Target; t != nil {
+		for name, items := range map[string][]catalog.Item{
+			"nova.flavor": t.Flavors, "glance.image": t.Images, "neutron.network": t.Networks, "nova.keypair": t.KeyPairs,
+		} {
+			if items != nil {
+				all[name] = newInventory(pass, kinds()[name], items)
+			}
+		}
+	}
+	return all
+}}
+
+func newInventory(pass *rule.Pass, k kind, items []catalog.Item) *inventory {
+	list := &inventory{kind: k, items: map[string]*catalog.Item{}, made: map[string]bool{}}
+	for i, item := range items {
+		if _, twice := list.items[item.Name]; twice {
+			list.items[item.Name] = nil
+		} else {
+			list.items[item.Name], list.names = &items[i], append(list.names, item.Name)
+		}
+		list.anyName = list.anyName || item.Name == ""
+		list.anyID = list.anyID || item.ID == "" && k.noun != "key pair"
+	}
+	for i, item := range items {
+		list.items[item.ID] = &items[i]
+	}
+	delete(list.items, "")
+	for p := range property.Made(pass, k.makers...) {
+		for _, key := range []string{"name", "flavorid", "id"} {
+			list.made[p.Get(key).Text()] = true
+			list.anyName = list.anyName || p.Get(key).IsHole()
+		}
+	}
+	return list
+}
+
+// find returns the item that a value names, or one that states nothing.
+func (list *inventory) find(v ir.Value) catalog.Item {
+	if list == nil || list.items[v.Text()] == nil {
+		return catalog.Item{}
+	}
+	return *list.items[v.Text()]
+}
+
+func (list *inventory) lacks(name string) bool {
+	_, listed := list.items[name]
+	isID := strings.Trim(name, "0123456789") == "" || len(name) >= 32 && strings.Trim(name, "0123456789abcdefABCDEF-") == ""
+	return name != "" && !listed && !list.made[name] && !list.anyName && (!isID || !list.anyID)
+}
+
+// unlisted remembers its findings, since many nodes share one value and a suggestion is costly.
+type unlisted struct {
+	pass *rule.Pass
+	seen map[unlistedKey]bool
+}
+
+type unlistedKey struct {
+	list   *inventory
+	name   string
+	at     ir.Span
+	exists ir.Truth
+}
+
+func findUnlisted(pass *rule.Pass) {
+	lists := inventories.Of(pass)
+	if len(lists) == 0 {
+		return
+	}
+	u := unlisted{pass, map[unlistedKey]bool{}}
+	for _, use := range namings.Of(pass) {
+		u.check(use.Node, lists[use.identifies], use.Value, use.Place())
+	}
+	for stack := range pass.Graph.Stacks() {
+		if stack.Module == nil || stack.Exists() == ir.No {
+			continue
+		}
+		for _, p := range stack.Module.Parameters {
+			for _, c := range p.Type.Constraints {
+				if v := stack.Parameters.Get(p.Name); c.Kind == ir.Custom {
+					for _, item := range append(v.Items(), v) {
+						u.check(stack.Parent, lists[c.Text], item, c.Span)
+					}
+				}
+			}
+		}
+	}
+}
+
+// check reports a name where it is written, so that all its uses give one finding.
+func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span) {
+	if list == nil || !list.lacks(v.Text()) {
+		return
+	}
+	key := unlistedKey{list, v.Text(), v.Origin().Or(usedAt), ir.Yes}
+	if n != nil {
+		key.exists = n.Exists
+	}
+	if u.seen[key] {
+		return
+	}
+	u.seen[key] = true
+	d := u.pass.Findingf(key.at, "the target has no %s %s", list.noun, v)
+	for _, span := range property.Way(v) {
+		if span != key.at && span != usedAt {
+			d = d.Also(span, "passed on here")
+		}
+	}
+	if usedAt != key.at {
+		d = d.Also(usedAt, "it must name %s here", article(list.noun))
+	}
+	d.Effect, d.Help = "the look-up fails, and so does the stack", "if the cloud has it by now, run hotc target pull again"
+	if count := len(list.names); count > 0 && count <= 8 {
+		d = d.Helpf("use %s, or run hotc target pull again", joined(slices.Sorted(slices.Values(list.names)), "or"))
+	}
+	if !v.IsSecret() {
+		d = d.Suggest(v.Text(), list.names)
+		d.Edits = nil // names such as ubuntu-22 and ubuntu-24 are one slip apart
+	}
+	u.pass.Report(n, d)
+}
+
+func findLargeImages(pass *rule.Pass) {
+	lists := inventories.Of(pass)
+	images, flavors := lists["glance.image"], lists["nova.flavor"]
+	if images == nil {
+		return
+	}
+	check := func(image, holder property.Field, needs, has int, unit string) {
+		if has > 0 && has < needs {
+			d := holder.Findingf("image %s needs %d %s, and %s %s gives less", image.Value, needs, unit, holder.Label(), holder.Value)
+			d.Effect, d.Help = "the cloud refuses to make it", "choose a larger "+holder.Label()
+			pass.Report(holder.Node, image.Note(d, "the image is chosen here"))
+		}
+	}
+	for p := range property.Made(pass, server) {
+		image, flavor := p.Key("image"), p.Key("flavor")
+		needs, has := images.find(image.Value), flavors.find(flavor.Value)
+		if has.RAM > 0 && has.RAM < needs.MinRAM {
+			check(image, flavor, needs.MinRAM, has.RAM, "MiB of memory")
+		} else {
+			check(image, flavor, needs.MinDisk, has.Disk, "GiB of disk")
+		}
+		for _, disk := range p.Key("block_device_mapping_v2").Elements() {
+			size := disk.Key("volume_size")
+			check(disk.Key("image"), size, images.find(disk.Get("image")).MinDisk, int(size.Int()), "GiB of disk")
+		}
+	}
+	for p := range property.Made(pass, "OS::Cinder::Volume") {
+		check(p.Key("image"), p.Key("size"), images.find(p.Get("image")).MinDisk, int(p.Get("size").Int()), "GiB of disk")
+	}
+}

@@ -1,0 +1,198 @@
+package resource
+
+import (
+	_ "embed"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+var (
+	//go:embed retired.md
+	retiredPage string
+	//go:embed deprecated.md
+	deprecatedPage string
+)
+
+var retired = &rule.Rule{
+	Name:     "retired",
+	Summary:  "a resource type that Heat still accepts but no longer makes",
+	Severity: ir.Warning,
+	Page:     retiredPage,
+	Run:      findRetired,
+}
+
+var deprecated = &rule.Rule{
+	Name:     "deprecated",
+	Summary:  "a type, a property or an attribute that works but is on its way out",
+	Severity: ir.Info,
+	Page:     deprecatedPage,
+	Run:      findDeprecated,
+}
+
+// declarations has one node for each way in which a declaration is resolved.
+var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []*ir.Node) {
+	type key struct {
+		at       ir.Span
+		typeName string
+	}
+	seen := map[key]bool{}
+	for n := range pass.Graph.Nodes() {
+		if k := (key{n.Resource.TypeSpan, n.Type}); !seen[k] && n.Type != "" && pass.Catalog.Type(n.Type) != nil {
+			seen[k], list = true, append(list, n)
+		}
+	}
+	return list
+}}
+
+func isRetired(t *catalog.ResourceType) bool {
+	return t.Support.Status == catalog.Retired || t.Placeholder && t.Support.Status != ""
+}
+
+func isDeprecated(s ir.Support) bool { return s.Status == "DEPRECATED" || s.Status == "HIDDEN" }
+
+func findRetired(pass *rule.Pass) {
+	for _, n := range declarations.Of(pass) {
+		t := pass.Catalog.Type(n.Type)
+		if !isRetired(t) {
+			continue
+		}
+		d := pass.Findingf(n.Resource.TypeSpan, "%s is retired%s", t.Name, fromRelease(t.Support))
+		d.Effect = "where it is retired, Heat accepts the resource, makes nothing, and gives null for every attribute"
+		pass.Report(n, withSuccessor(d, n, t))
+	}
+}
+
+// fromRelease names the release that retired a type, if that came after Zed.
+func fromRelease(s ir.Support) string {
+	const zed = 19
+	major, _, _ := strings.Cut(s.Since, ".")
+	if version, _ := strconv.Atoi(major); version > zed && version-zed < len(catalog.Releases()) {
+		return " from release " + catalog.Releases()[version-zed] + " on"
+	}
+	return ""
+}
+
+func withSuccessor(d ir.Diagnostic, n *ir.Node, t *catalog.ResourceType) ir.Diagnostic {
+	for _, m := range n.Mappings {
+		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
+	}
+	if name := successor(t); name != "" {
+		return d.Helpf("use %s", name)
+	}
+	return d.Helpf("Heat has no type that takes its place: remove it, or map it to a template of your own")
+}
+
+func successor(t *catalog.ResourceType) string {
+	if name, old := strings.CutPrefix(t.Name, "OS::Neutron::LBaaS::"); old {
+		return "OS::Octavia::" + name
+	}
+	switch t.Name {
+	case "OS::Neutron::HealthMonitor", "OS::Neutron::LoadBalancer", "OS::Neutron::Pool", "OS::Neutron::PoolMember",
+		"OS::Nova::FloatingIP", "OS::Nova::FloatingIPAssociation":
+		return strings.NewReplacer("Neutron", "Octavia", "Nova", "Neutron").Replace(t.Name)
+	case "OS::Aodh::Alarm":
+		return "OS::Aodh::GnocchiAggregationByResourcesAlarm"
+	case "OS::Aodh::CombinationAlarm":
+		return "OS::Aodh::CompositeAlarm"
+	case "OS::Designate::Domain":
+		return "OS::Designate::Zone"
+	case "OS::Designate::Record":
+		return "OS::Designate::RecordSet"
+	case "OS::Glance::Image":
+		return "OS::Glance::WebImage"
+	case "OS::Magnum::Bay":
+		return "OS::Magnum::Cluster"
+	case "OS::Magnum::BayModel":
+		return "OS::Magnum::ClusterTemplate"
+	case "OS::Neutron::RouterGateway":
+		return "external_gateway_info of OS::Neutron::Router"
+	}
+	return t.Support.Substitute
+}
+
+func findDeprecated(pass *rule.Pass) {
+	for _, n := range declarations.Of(pass) {
+		t := pass.Catalog.Type(n.Type)
+		if isRetired(t) {
+			continue
+		}
+		if isDeprecated(t.Support) {
+			d := withSuccessor(pass.Findingf(n.Resource.TypeSpan, "%s is deprecated", t.Name), n, t)
+			if t.Support.Substitute != "" {
+				d.Edits = rename(n.Resource.TypeSpan, t.Name, t.Support.Substitute)
+			}
+			pass.Report(n, d)
+		}
+		checkKeys(pass, t, property.Field{Value: n.Given, Node: n}, t.Properties, nil)
+		checkAttributes(pass, n)
+	}
+}
+
+// checkKeys looks for deprecated keys at any depth. names is the path without indexes.
+func checkKeys(pass *rule.Pass, t *catalog.ResourceType, f property.Field, schema *ir.Type, names []string) {
+	if schema.Elem != nil {
+		for _, item := range f.Elements() {
+			checkKeys(pass, t, item, schema.Elem, names)
+		}
+	}
+	for _, e := range f.Entries() {
+		switch field := schema.Field(e.Key); {
+		case field == nil:
+		case isDeprecated(field.Support):
+			pass.Report(f.Node, oldKey(t, f, append(slices.Clip(names), e.Key)))
+		case e.Value.Len() > 0:
+			checkKeys(pass, t, f.Key(e.Key), field.Type, append(slices.Clip(names), e.Key))
+		}
+	}
+}
+
+func oldKey(t *catalog.ResourceType, parent property.Field, path []string) ir.Diagnostic {
+	key := path[len(path)-1]
+	d := ir.Errorf("", parent.Key(key).Place(), "property %s of %s is deprecated", key, t.Name).Helpf("leave it out if you can")
+	written, exact := parent.Written()
+	exact = exact && written.Pair(key) != nil
+	if exact {
+		d.Span = written.Pair(key).KeySpan
+	}
+	for _, tr := range t.Translations {
+		name := tr.Path[len(tr.Path)-1]
+		switch {
+		case tr.Rule == catalog.Add && strings.Contains(tr.Value.PythonText(), "$"+key):
+			d = d.Helpf("use %s, which is a list", name)
+		case tr.Rule == catalog.Replace && slices.Equal(tr.From, path):
+			d = d.Helpf("use %s", name)
+			// A type that is mapped here may be a template with the old name elsewhere.
+			if exact && written.Pair(name) == nil && len(tr.Path) == len(path) && len(parent.Node.Mappings) == 0 {
+				d.Edits = rename(d.Span, key, name)
+			}
+		}
+	}
+	return d
+}
+
+func checkAttributes(pass *rule.Pass, n *ir.Node) {
+	for _, edge := range n.Edges {
+		if edge.Reason != ir.UsesAttribute || edge.To.Type == "" {
+			continue
+		}
+		if t := pass.Catalog.Type(edge.To.Type); t != nil {
+			if field := t.Attributes.Field(edge.Detail); field != nil && isDeprecated(field.Support) {
+				pass.Report(n, pass.Findingf(edge.Span, "attribute %s of %s is deprecated", field.Name, t.Name))
+			}
+		}
+	}
+}
+
+// rename returns the edit that changes a name, if the span holds just that name.
+func rename(at ir.Span, old, name string) []ir.Edit {
+	if strings.Trim(at.Text(), `"'`) != old {
+		return nil
+	}
+	return []ir.Edit{{Span: at, Text: strings.Replace(at.Text(), old, name, 1)}}
+}
