@@ -31,7 +31,8 @@ func findBadSubnets(pass *rule.Pass) {
 	}
 	for p := range property.Made(pass, interfaceType) {
 		s := t.subnetAt[p.Get("subnet").Referent()]
-		if s == nil || !isPlain(s.Field) {
+		// A subnet from a pool gets a gateway whatever it asks for.
+		if s == nil || !isPlain(s.Field) || !s.Get("subnetpool").IsNull() {
 			continue
 		}
 		if gateway := s.Key("gateway_ip"); gateway.Kind() == ir.StringKind && !gateway.Truthy() {

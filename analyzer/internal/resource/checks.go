@@ -118,6 +118,9 @@ func when(t term, list ...check) check {
 func within(key string, list ...check) check {
 	inner := first(list...)
 	return func(s scope) *ir.Diagnostic {
+		if s.lacks(key) {
+			return nil
+		}
 		v := s.key(key)
 		if v.Kind() == ir.MapKind && v.early() != ir.Yes {
 			return inner(v)

@@ -44,16 +44,18 @@ func findCombinations(pass *rule.Pass) {
 	if pass.Target != nil {
 		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
 	}
-	for n := range pass.Graph.Nodes() {
+	for n := range pass.Graph.AllNodes() {
 		own := checks()[n.Type]
-		if own == nil || !property.IsMade(n) || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
+		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
 			continue
 		}
 		var places []ir.Span
 		for _, c := range own {
 			if d := c(scope{property.Of(n), release}); d != nil && !slices.Contains(places, d.Span) {
 				places = append(places, d.Span)
-				d.Effect = "Heat refuses the stack"
+				if d.Effect = "Heat refuses the stack"; n.Exists != ir.Yes {
+					d.Effect += " whenever it has this resource"
+				}
 				pass.Report(n, *d)
 			}
 		}
@@ -81,6 +83,9 @@ type scope struct {
 }
 
 func (s scope) key(name string) scope { return scope{s.Key(name), s.release} }
+
+// lacks reports whether the key is left out, which most are.
+func (s scope) lacks(key string) bool { return s.Get(key).IsNull() }
 
 // early says whether the value is still empty at validation, because it comes
 // from another resource of its stack.

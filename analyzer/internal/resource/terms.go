@@ -18,6 +18,9 @@ type term struct {
 // into an empty value. So it holds for any key that is written.
 func given(key string) term {
 	return term{key, []string{key}, func(s scope) ir.Truth {
+		if s.lacks(key) {
+			return ir.No
+		}
 		v := s.key(key)
 		fromParameter := v.Trail() != nil && v.Trail().Parameter != nil
 		switch _, exact := v.Written(); {
@@ -33,6 +36,9 @@ func given(key string) term {
 // filled holds when Python takes the property for true.
 func filled(key string) term {
 	return term{key, []string{key}, func(s scope) ir.Truth {
+		if s.lacks(key) {
+			return ir.No
+		}
 		v := s.key(key)
 		if early := v.early(); early != ir.No {
 			return early.Not()
