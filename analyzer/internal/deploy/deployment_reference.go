@@ -38,8 +38,11 @@ func findWrongReferences(pass *rule.Pass) {
 // wrongReference checks the property that must be the id of a node of some kind.
 func wrongReference(pass *rule.Pass, d guest.Deployment, property string, at ir.Span, kind guest.Kind) (ir.Diagnostic, bool) {
 	v := d.Properties.Get(property)
-	f := pass.Findingf(at, "the %s of deployment %q is not a %s", property, guest.Name(d.Node), property)
 	to := guest.Referent(pass.Graph, v)
+	if kind.Has(to) {
+		return ir.Diagnostic{}, false
+	}
+	f := pass.Findingf(at, "the %s of deployment %q is not a %s", property, guest.Name(d.Node), property)
 	switch {
 	case to == nil:
 		named := guest.Sibling(pass.Graph, guest.Declared(d.Node), v.Text())
@@ -48,8 +51,6 @@ func wrongReference(pass *rule.Pass, d guest.Deployment, property string, at ir.
 		}
 		f.Label = "this is the resource's name, not its id"
 		return guest.Trail(f, v, "the name").Helpf("write {get_resource: %s}", named.Resource.Name), true
-	case kind.Has(to):
-		return f, false
 	case to.Provider != nil:
 		f.Label = "this is the id of a nested stack"
 		f = guest.Also(f, to.Resource.TypeSpan, "%q is a provider template with no OS::stack_id output", guest.Name(to))

@@ -52,8 +52,17 @@ func isDeaf(n *ir.Node) bool {
 	if n == nil || guest.IsExternal(n) || n.Schema.Field("user_data_format") == nil {
 		return false
 	}
-	format := n.Properties.Get("user_data_format").Text()
+	format := formatOf(n).Text()
 	return format != "" && format != softwareConfig
+}
+
+// formatOf takes a provider template's format from its parameter, since
+// parameter_defaults may have replaced the default.
+func formatOf(n *ir.Node) ir.Value {
+	if n.Child != nil {
+		return n.Child.Parameters.Get("user_data_format")
+	}
+	return n.Properties.Get("user_data_format")
 }
 
 // checkedByHeat returns the resource whose user_data_format Heat looks at when it
@@ -75,7 +84,7 @@ func checkedByHeat(graph *ir.Graph, d guest.Deployment) *ir.Node {
 }
 
 func reportDeaf(pass *rule.Pass, d guest.Deployment, server *ir.Node, severity ir.Severity, effect string) {
-	format := server.Properties.Get("user_data_format")
+	format := formatOf(server)
 	f := pass.Findingf(server.Place("user_data_format"), "server %q never fetches its deployments", guest.Name(server))
 	f.Label = "with " + guest.Show(format) + ", the server is not told where to fetch them"
 	f.Effect, f.Help = effect, "set user_data_format to "+softwareConfig
