@@ -92,7 +92,8 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
 	config := Config{Catalog: options.Eval.Catalog, Target: u.Target, Settings: map[string]Setting{}}
-	config.Extra = slices.Concat(options.Extra, policy.For(u.Policies, options.Eval.RequireValues))
+	// Heat runs a stack by itself, so no Gate will ask a policy again.
+	config.Extra = slices.Concat(options.Extra, policy.For(u.Policies, options.Eval.RequireValues && u.Backend == "heat"))
 	for _, s := range u.Settings {
 		if Setting(s.Level) == Off { // the others apply last, to what is certain or not
 			config.Settings[s.Rule] = Off

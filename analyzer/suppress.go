@@ -63,7 +63,9 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 		config := settingsOf(r.Unit)
 		var found []ir.Diagnostic
 		for _, s := range r.Unit.Suppressions {
-			if at := placeOf(s.Span); !settled[at] && !slices.Contains(elsewhere, s.Rule) && config.Settings[s.Rule] != Off {
+			// A policy may be decided only during a run.
+			isPolicy := slices.ContainsFunc(r.Unit.Policies, func(p *check.Policy) bool { return p.Name.Value == s.Rule })
+			if at := placeOf(s.Span); !settled[at] && !isPolicy && !slices.Contains(elsewhere, s.Rule) && config.Settings[s.Rule] != Off {
 				settled[at] = true
 				found = append(found, unused(s, ruleNames(r.Unit, nil), complete(at.file)))
 			}

@@ -64,6 +64,10 @@ type ApplyRequest struct {
 	// Forbid lists the kinds of change that fail the run, even where they are
 	// only possible, before anything is touched.
 	Forbid []Action
+	// Admit, if set, is asked about each node once its properties are computed, and
+	// before anything is done to it. An error fails the run. It is called
+	// concurrently, and not at all by a backend that leaves the work to another engine.
+	Admit func(*ir.Node) []ir.Diagnostic
 	Controls
 }
 

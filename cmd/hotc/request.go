@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -59,12 +60,14 @@ func (f *requestFlags) prepare(args []string) (r request, err error) {
 		return r, err
 	}
 	s.Backend = r.backend.name
-	_, r.findings = s.check(eval.Options{StackName: f.stack.name, RequireValues: true})
+	var graph *ir.Graph
+	graph, r.findings = s.check(eval.Options{StackName: f.stack.name, RequireValues: true})
 	r.findings.List = ir.Merge(r.findings.List, unrunnable(s.Unit))
 	tell(func(p *report.Printer) { p.Diagnostics(r.findings, ir.Warning) })
 	if ir.HasErrors(r.findings.List) {
 		return r, runtime.ErrFailed
 	}
 	r.Stack, r.Program, r.Target = f.stack.name, s.Program, s.Target
+	r.Admit = analyzer.Gate(s.Unit, graph)
 	return r, nil
 }

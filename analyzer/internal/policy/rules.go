@@ -24,8 +24,8 @@ var invalid = &rule.Rule{
 // Rules returns the built-in rules of this family.
 func Rules() []*rule.Rule { return []*rule.Rule{invalid} }
 
-// For returns the rules that check and enforce the policies. With final, every
-// parameter has its value, and a policy that is still undecided is reported.
+// For returns the rules that check and enforce the policies. With final, they
+// will not be asked again, and one that is still undecided is reported.
 func For(policies []*check.Policy, final bool) (rules []*rule.Rule) {
 	for _, p := range policies {
 		prepared := &rule.Fact[*policy]{Compute: func(pass *rule.Pass) *policy { return prepare(p, pass.Subject) }}

@@ -66,7 +66,7 @@ func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (run
 		return runtime.Result{}, err
 	}
 	s := e.newSession(request.Stack, request.Controls, current)
-	s.forbid = request.Forbid
+	s.forbid, s.admit = request.Forbid, request.Admit
 	if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
 		return result, err
 	}
@@ -75,7 +75,7 @@ func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (run
 
 func (e *engine) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
 	return e.locked(ctx, request.Stack, "apply", request.Controls, func(ctx context.Context, s *session) (runtime.Result, error) {
-		s.forbid = request.Forbid
+		s.forbid, s.admit = request.Forbid, request.Admit
 		if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
 			return result, err
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -20,6 +21,7 @@ type session struct {
 	name     string
 	controls runtime.Controls
 	forbid   []runtime.Action
+	admit    func(*ir.Node) []ir.Diagnostic
 	state    *state.State
 	gone     sync.Map      // the marks of resources that the cloud has lost
 	spent    time.Duration // of the timeout

@@ -90,6 +90,9 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 	if !r.preview && !ir.List(n.Properties, n.Metadata, n.ExternalID).IsKnown() {
 		return r.diagnose(ir.Errorf("resource-failed", n.Resource.NameSpan, "the properties of %q cannot be computed", n.Address))
 	}
+	if r.admit != nil && !r.diagnose(r.admit(n)...) {
+		return false
+	}
 	if child != nil {
 		return r.nest(f, n, child, nested)
 	}

@@ -1,0 +1,26 @@
+package analyzer
+
+import (
+	"cmp"
+
+	"github.com/hotc-project/hotc/analyzer/internal/policy"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// Gate returns a function that holds one node of a run to the unit's policies, with
+// its settings and suppressions applied, or nil if it has no policy. The graph is
+// that of the check before the run. The function is safe for concurrent use.
+func Gate(u *check.Unit, graph *ir.Graph) func(*ir.Node) []ir.Diagnostic {
+	if len(u.Policies) == 0 {
+		return nil
+	}
+	ask := policy.Gate(u.Policies, rule.Subject{Graph: graph, Catalog: cmp.Or(u.Catalog, catalog.For(u.Target))})
+	settings := settingsOf(u)
+	return func(n *ir.Node) []ir.Diagnostic {
+		found, _ := suppress(settings.settle(ask(n)), u.Suppressions)
+		return found
+	}
+}
