@@ -26,7 +26,7 @@ type buildOptions struct {
 	inputs                         inputFlags
 	stack, backend, output, format string
 	baseline                       string
-	strict, info, noBaseline       bool
+	strict, info, noBaseline, fix  bool
 }
 
 func buildCommand() *cobra.Command {
@@ -45,6 +45,7 @@ func buildCommand() *cobra.Command {
 	addChoice(cmd, &o.format, "format", "what to print on standard output", formatText, formatJSON, formatSARIF, formatGitHub)
 	flags := cmd.Flags()
 	flags.StringVarP(&o.output, "output", "o", "", "write the plan to `FILE`, unless there are errors")
+	flags.BoolVar(&o.fix, "fix", false, "make the fixes that are certain, in place, and report what is left")
 	flags.BoolVar(&o.strict, "strict", false, "fail on warnings too")
 	flags.BoolVar(&o.info, "info", false, "show findings of severity info too")
 	flags.StringVar(&o.baseline, "baseline", "", "leave out the findings in `FILE` (default the project's, from hotc baseline)")
@@ -71,6 +72,11 @@ type build struct {
 }
 
 func (o *buildOptions) run(paths []string) error {
+	if o.fix {
+		if err := o.applyFixes(paths); err != nil {
+			return err
+		}
+	}
 	b, err := o.examine(paths)
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 type inputFlags struct {
 	environments, parameters, parameterFiles []string
 	target                                   string
+	source                                   compiler.Source // nil for the disk
 }
 
 // given reports whether any environment or parameter is.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 // A workspace finds the projects that paths on the command line belong to.
 type workspace struct {
 	dir      string // the working directory
+	source   compiler.Source
 	options  project.Options
 	projects map[string]*project.Project
 }
@@ -26,7 +28,7 @@ func newWorkspace(flags *inputFlags) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{dir: dir, projects: map[string]*project.Project{}}
+	w := &workspace{dir: dir, source: cmp.Or(flags.source, compiler.Disk()), projects: map[string]*project.Project{}}
 	if flags.target != "" {
 		w.options.Target = absolute(dir, flags.target)
 	}
@@ -37,7 +39,7 @@ func newWorkspace(flags *inputFlags) (*workspace, error) {
 func (w *workspace) project(path string) *project.Project {
 	dir := project.Find(compiler.Disk(), absolute(w.dir, path), filepath.ToSlash(w.dir))
 	if w.projects[dir] == nil {
-		w.projects[dir] = project.Open(compiler.Disk(), dir, w.options)
+		w.projects[dir] = project.Open(w.source, dir, w.options)
 	}
 	return w.projects[dir]
 }

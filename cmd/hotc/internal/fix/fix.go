@@ -1,0 +1,135 @@
+// Package fix applies the edits that diagnostics carry. It tries them in memory
+// first, and leaves every other byte of a file as it is.
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// maxRounds bounds the checks of one run. A fix can bring another mistake to light.
+const maxRounds = 16
+
+// A Check returns the findings about the files of a source.
+type Check func(compiler.Source) ([]ir.Diagnostic, error)
+
+// Prepare returns the files with every fix made that holds up. A fix does not hold
+// up if the check then finds as bad a fault in the text that it wrote: so it is when
+// an alias shares that text with a place where it was right.
+func Prepare(check Check) (*Draft, error) {
+	draft := &Draft{}
+	found, err := check(draft)
+	for range maxRounds {
+		if err != nil {
+			return nil, err
+		}
+		next, made := draft.with(found)
+		if len(made) == 0 {
+			break
+		}
+		var after []ir.Diagnostic
+		after, err = check(next)
+		if harmful := harmfulAmong(made, after); len(harmful) > 0 {
+			found = slices.Clone(found)
+			for _, i := range harmful {
+				found[i].Edits = nil
+			}
+			continue
+		}
+		draft, found = next, after
+	}
+	return draft, err
+}
+
+// A change is an edit that has been made.
+type change struct {
+	ir.Edit
+
+	finding  int // the index of its diagnostic
+	severity ir.Severity
+	start    int // of its text in the new file
+}
+
+// with returns the draft with the diagnostics' edits made, by file name. A fix is
+// made whole or not at all, and one that overlaps an earlier one is left for later.
+func (d *Draft) with(found []ir.Diagnostic) (*Draft, map[string][]change) {
+	made := map[string][]change{}
+	formats := map[string]*format{}
+	canEdit := func(e ir.Edit) bool {
+		if !e.Span.IsValid() {
+			return false
+		}
+		name := e.Span.File.Name()
+		if _, asked := formats[name]; !asked {
+			formats[name] = d.formatOf(e.Span.File, formats)
+		}
+		_, overlaps := slices.BinarySearchFunc(made[name], e, order)
+		return formats[name] != nil && !overlaps
+	}
+	for i, finding := range found {
+		if slices.ContainsFunc(finding.Edits, func(e ir.Edit) bool { return !canEdit(e) }) {
+			continue
+		}
+		for _, e := range finding.Edits {
+			name := e.Span.File.Name()
+			if at, overlaps := slices.BinarySearchFunc(made[name], e, order); !overlaps {
+				made[name] = slices.Insert(made[name], at, change{Edit: e, finding: i, severity: finding.Severity})
+			}
+		}
+	}
+
+	next := &Draft{files: map[string]*file{}}
+	maps.Copy(next.files, d.files)
+	for name, changes := range made {
+		next.rewrite(formats[name], changes)
+	}
+	return next, made
+}
+
+// order compares places. Those that overlap, or start together, are equal.
+func order(c change, e ir.Edit) int {
+	switch {
+	case c.Span.Start < e.Span.Start && c.Span.End <= e.Span.Start:
+		return -1
+	case e.Span.Start < c.Span.Start && e.Span.End <= c.Span.Start:
+		return 1
+	}
+	return 0
+}
+
+// harmfulAmong returns the indexes of the findings whose fixes did not hold up.
+func harmfulAmong(made map[string][]change, after []ir.Diagnostic) (harmful []int) {
+	for _, d := range after {
+		if !d.Span.IsValid() {
+			continue
+		}
+		changes := made[d.Span.File.Name()]
+		i, inside := slices.BinarySearchFunc(changes, written(d.Span), func(c change, offset int) int {
+			if offset < c.start {
+				return 1
+			}
+			return min(0, c.start+len(c.Text)-1-offset)
+		})
+		if inside && (d.Severity <= changes[i].severity || d.Rule == "duplicate-key") {
+			harmful = append(harmful, changes[i].finding)
+		}
+	}
+	return harmful
+}
+
+// written returns the offset of a span's text, which for an alias is after its anchor.
+func written(s ir.Span) int {
+	name, isAlias := strings.CutPrefix(s.Text(), "*")
+	before := s.File.Text()[:s.Start]
+	if !isAlias {
+		return s.Start
+	}
+	if at := strings.LastIndex(before, "&"+name+" "); at >= 0 {
+		return s.Start - len(strings.TrimLeft(before[at+1+len(name):], " "))
+	}
+	return s.Start
+}
