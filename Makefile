@@ -5,7 +5,7 @@ SHARED ?= ../shared
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
 
-.PHONY: build test lint lint-scripts catalog test-lab test-lab-full conformance
+.PHONY: build test lint lint-scripts catalog rules test-lab test-lab-full conformance
 
 build:
 	go build -trimpath -o bin/hotc ./cmd/hotc
@@ -22,6 +22,10 @@ bin/golangci-lint:
 # Needs shellcheck and flake8.
 lint-scripts:
 	.ci/lint-scripts
+
+# Writes docs/rules.md from the rules' pages.
+rules:
+	UPDATE=1 go test -count 1 -run TestReference ./analyzer
 
 # Needs Debian's python3-heat.
 catalog:

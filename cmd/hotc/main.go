@@ -45,6 +45,8 @@ func rootCommand() *cobra.Command {
 		baselineCommand(),
 		buildCommand(),
 		destroyCommand(),
+		explainCommand(),
+		graphCommand(),
 		initCommand(),
 		outputCommand(),
 		previewCommand(),

@@ -19,16 +19,20 @@ var cycle = &rule.Rule{
 	Run:      findCycles,
 }
 
-// findCycles looks at each stack by itself: a nested stack is one node in its
-// parent, so no edge leaves a stack.
 func findCycles(pass *rule.Pass) {
+	eachCycle(pass.Graph, func(stack *ir.Stack, arcs []arc) { reportCycle(pass, stack, arcs) })
+}
+
+// eachCycle looks at each stack by itself: a nested stack is one node in its
+// parent, so no edge leaves a stack.
+func eachCycle(graph *ir.Graph, found func(*ir.Stack, []arc)) {
 	search := &searcher{reserve: reserveSteps}
-	for stack := range pass.Graph.Stacks() {
+	for stack := range graph.Stacks() {
 		if !slices.ContainsFunc(stack.Nodes, func(n *ir.Node) bool { return len(n.Edges) > 0 }) {
 			continue
 		}
 		all, loops := arcsOf(stack)
-		report := func(arcs []arc) { reportCycle(pass, stack, arcs) }
+		report := func(arcs []arc) { found(stack, arcs) }
 		for _, loop := range loops {
 			if loop.guard.Possible() != ir.No {
 				report([]arc{loop})

@@ -1,0 +1,146 @@
+// Package draw writes a graph as DOT, as Mermaid or as JSON. It shows names, types
+// and reasons, and never a value.
+package draw
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Picture is the resources that may exist, and what each waits for.
+type Picture struct {
+	Nodes []*Node `json:"nodes"` // each before those nested in it
+	Edges []*Edge `json:"edges"`
+
+	top []*Node
+}
+
+// A Node is one resource.
+type Node struct {
+	Address ir.Address `json:"address"`
+	Parent  ir.Address `json:"parent,omitempty"`
+	Type    string     `json:"type"` // as declared
+	// Resolved is a catalog type or a template's path, and "" if it is not known.
+	Resolved string `json:"resolved"`
+	Possible bool   `json:"possible,omitempty"` // it hangs on an unknown
+	Symbolic bool   `json:"symbolic,omitempty"` // it stands for any member of its group
+	InCycle  bool   `json:"in_cycle,omitempty"`
+
+	id     int
+	nested []*Node
+}
+
+// An Edge says that From waits for To. It stands for all those of one reason.
+type Edge struct {
+	From     ir.Address `json:"from"`
+	To       ir.Address `json:"to"`
+	Reason   ir.Reason  `json:"reason"`
+	Details  []string   `json:"details,omitempty"`
+	Possible bool       `json:"possible,omitempty"`
+	InCycle  bool       `json:"in_cycle,omitempty"`
+
+	from, to *Node
+}
+
+// New returns the picture of a graph. shown gives a file's path as it is to appear.
+func New(graph *ir.Graph, shown func(name string) string) *Picture {
+	p := &Picture{Nodes: []*Node{}, Edges: []*Edge{}}
+	drawn := map[*ir.Node]*Node{}
+	for n := range graph.Nodes() {
+		node := describe(n, shown)
+		node.id, drawn[n] = len(p.Nodes), node
+		p.Nodes = append(p.Nodes, node)
+		if parent := drawn[n.Stack.Parent]; parent != nil {
+			parent.nested = append(parent.nested, node)
+		} else {
+			p.top = append(p.top, node)
+		}
+	}
+
+	onCycle := map[[2]*Node]bool{}
+	for _, cycle := range analyzer.Cycles(graph) {
+		for i, n := range cycle {
+			onCycle[[2]*Node{drawn[n], drawn[cycle[(i+1)%len(cycle)]]}] = true
+		}
+	}
+	signals := analyzer.SignalEdges(graph)
+	for n := range graph.Nodes() {
+		for _, e := range join(drawn[n], slices.Concat(n.Edges, signals[n]), drawn) {
+			e.InCycle = e.Reason != ir.Signal && onCycle[[2]*Node{e.from, e.to}]
+			e.from.InCycle = e.from.InCycle || e.InCycle
+			p.Edges = append(p.Edges, e)
+		}
+	}
+	return p
+}
+
+func describe(n *ir.Node, shown func(string) string) *Node {
+	node := &Node{
+		Address: n.Address, Parent: n.Address.Parent(), Type: n.Resource.Type, Resolved: n.Type,
+		Possible: n.Exists == ir.Maybe, Symbolic: n.Stack.Symbolic,
+	}
+	if n.Provider != nil {
+		node.Resolved = shown(n.Provider.File.Name())
+	}
+	if n.Stack.Module == nil && n.Stack.Parent != nil { // a member's type is a value, and may be secret
+		group := n.Stack.Parent.Properties
+		if ir.List(group.Get("resource_def", "type"), group.Get("resource", "type"), group.Get("resources")).IsSecret() {
+			node.Type, node.Resolved = ir.Mask, ""
+		}
+	}
+	return node
+}
+
+// join makes one edge of those that have the same ends and the same reason.
+func join(from *Node, edges []ir.Edge, drawn map[*ir.Node]*Node) (joined []*Edge) {
+	type key struct {
+		to     *Node
+		reason ir.Reason
+	}
+	index := map[key]*Edge{}
+	for _, e := range edges {
+		k := key{drawn[e.To], e.Reason}
+		if k.to == nil || e.Guard.Truth() == ir.No {
+			continue
+		}
+		edge := index[k]
+		if edge == nil {
+			edge = &Edge{From: from.Address, To: k.to.Address, Reason: e.Reason, Possible: true, from: from, to: k.to}
+			index[k], joined = edge, append(joined, edge)
+		}
+		edge.Possible = edge.Possible && e.Guard != nil
+		if e.Detail != "" && !slices.Contains(edge.Details, e.Detail) {
+			edge.Details = append(edge.Details, e.Detail)
+		}
+	}
+	return joined
+}
+
+// lines returns a node's label.
+func (n *Node) lines() []string {
+	name := n.Address.Name()
+	if n.Symbolic {
+		name = "any member"
+	}
+	lines := []string{name, cmp.Or(n.Type, "?")}
+	if n.Resolved != "" && n.Resolved != n.Type {
+		lines = append(lines, "= "+n.Resolved)
+	}
+	return lines
+}
+
+// label is short: only an attribute's details are names, and the others' are sentences.
+func (e *Edge) label() string {
+	const most = 3
+	switch {
+	case e.Reason != ir.UsesAttribute || len(e.Details) == 0:
+		return string(e.Reason)
+	case len(e.Details) > most:
+		return "attribute " + strings.Join(e.Details[:most], ", ") + ", …"
+	}
+	return "attribute " + strings.Join(e.Details, ", ")
+}
