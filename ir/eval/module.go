@@ -49,7 +49,7 @@ func (r *run) module(m *ir.Module) *module {
 func (m *module) lost() bool { return m.Broken || m.Partial }
 
 // providerSchema returns a provider template's parameters as properties. One
-// that parameter_defaults sets is not required.
+// that parameter_defaults sets is not required, and a null there removes its default.
 func (r *run) providerSchema(m *module) *ir.Type {
 	if m.schema != nil || m.lost() {
 		return m.schema
@@ -57,10 +57,14 @@ func (r *run) providerSchema(m *module) *ir.Type {
 	schema := *conform.ProviderSchema(m.Module)
 	schema.Fields = slices.Clone(schema.Fields)
 	for i, field := range schema.Fields {
-		if field.Required && (r.defaultFor(field.Name) != nil || r.program.Environment.Partial) {
-			optional := *field
-			optional.Required = false
-			schema.Fields[i] = &optional
+		required := field.Required
+		if b := r.defaults[field.Name]; b != nil {
+			required = b.Value.IsNull()
+		}
+		if required = required && !r.program.Environment.Partial; required != field.Required {
+			changed := *field
+			changed.Required = required
+			schema.Fields[i] = &changed
 		}
 	}
 	m.schema = &schema

@@ -59,7 +59,9 @@ func (n *node) frame(m mode) frame {
 		f.mode, f.reach = blind, parsed
 	case n.member && n.Exists != ir.Yes:
 		f.reach = ignored
-	case n.kind != nil && n.kind.Placeholder || n.external:
+	case n.external:
+		f.guard, f.reach = n.Guard, parsed
+	case n.kind != nil && n.kind.Placeholder:
 		f.guard, f.reach = n.Guard, linked
 	default:
 		f.guard = n.Guard
@@ -97,10 +99,10 @@ func (n *node) linkDependsOn(f frame) {
 	s := n.stack
 	if n.external && len(n.Resource.DependsOn) > 0 {
 		d := ir.Errorf(ruleDefinition, n.Resource.DependsOn[0].Span, "a resource with an external_id cannot have depends_on")
-		if n.ExternalID.IsHole() { // it may turn out empty
+		if n.ExternalID.IsHole() || n.Guard.Truth() == ir.No { // an unknown id may turn out empty
 			d = d.AtMost(ir.Warning)
 		}
-		f.fail(linked, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
+		f.fail(parsed, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
 		return
 	}
 	for _, e := range n.Resource.DependsOn {

@@ -82,33 +82,32 @@ func (r *run) defaultOf(m *module, p *ir.Parameter) (argument, bool) {
 	b := r.defaultFor(p.Name)
 	arg, done := m.defaults[p]
 	if !done {
-		arg = r.convertDefault(p, b)
+		arg = r.convertDefault(p, b, m.Module == r.program.Root)
 		m.defaults[p] = arg
 	}
 	return arg, b != nil || p.Default != nil
 }
 
-func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding) argument {
+// convertDefault follows Heat in which default must pass its constraints even
+// when it is not used: the root template's own, but in a provider template the
+// one from parameter_defaults.
+func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bool) argument {
 	if faults := conform.Declaration(p.Type, r.options.Catalog.CustomConstraints()); len(faults) > 0 {
 		return argument{value: ir.Poison(), faults: r.declarationFaults(p, faults)}
 	}
-	var own []ir.Diagnostic
 	v := p.Default.Data().SecretIf(p.Hidden)
-	if p.Default != nil {
-		own = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
-	}
+	checked := r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
 	if replacement != nil {
-		for _, d := range own {
+		v = r.bound(replacement, p)
+	}
+	if replacement != nil && !isRoot {
+		for _, d := range checked {
 			r.add(d.AtMost(ir.Warning), "")
 		}
-		v = r.bound(replacement, p)
-		own = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
+		checked = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
 	}
-	if len(own) > 0 {
-		return argument{value: ir.Poison(), faults: own}
-	}
-	if v.IsNull() {
-		return argument{}
+	if len(checked) > 0 {
+		return argument{value: ir.Poison(), faults: checked}
 	}
 	converted, faults := conform.Parameter(p.Name, p.Type, v)
 	return argument{value: converted, ifUsed: r.parameterFaults(p, faults)}

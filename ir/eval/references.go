@@ -16,14 +16,10 @@ func (f frame) ref(e, arg *ir.Expr) ir.Value {
 	if name, _ := arg.Text(); f.stack.nodes[name] != nil && !f.inCondition {
 		return f.getResource(e, arg)
 	}
-	name := f.value(arg)
-	switch {
-	case name.IsHole():
-		return ir.Derived(ir.AnyType.Plain(), name).At(e.Span)
-	case name.Kind() != ir.StringKind:
-		return f.fail(evaluated, ir.Errorf(ruleFunction, e.Span, "Ref takes a name, not %s", describe(name)))
+	if _, written := arg.Text(); !written {
+		return f.fail(evaluated, ir.Errorf(ruleFunction, arg.Place().Or(e.Span), "Ref takes a name that is written out"))
 	}
-	return f.parameter(name, arg.Span, e.Span)
+	return f.parameter(arg.Scalar, arg.Span, e.Span)
 }
 
 func (f frame) getResource(e, arg *ir.Expr) ir.Value {
