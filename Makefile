@@ -5,13 +5,17 @@ SHARED ?= ../shared
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
 
-.PHONY: build test lint lint-scripts catalog rules test-lab test-lab-full conformance
+.PHONY: build test test-tools lint lint-scripts catalog rules test-lab test-lab-full conformance
 
 build:
 	go build -trimpath -o bin/hotc ./cmd/hotc
 
 test:
 	go test $(PKG)
+
+# The packages with tests that drive real tools. Needs git and pre-commit.
+test-tools:
+	go test -tags tools -count 1 $$(git grep -l '^//go:build tools' -- '*_test.go' | xargs dirname | sort -u | sed 's|^|./|')
 
 lint: $(GOLANGCI)
 	$(GOLANGCI) run $(PKG)

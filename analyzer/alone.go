@@ -32,6 +32,17 @@ func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic)
 	return found
 }
 
+// excusePlaceholders softens what is found in a value such as "{{ size }}", which
+// Ansible or another tool fills in before Heat sees the file.
+func excusePlaceholders(found []ir.Diagnostic) []ir.Diagnostic {
+	for i, d := range found {
+		if text := d.Span.Text(); strings.HasPrefix(text, `"{{`) || strings.HasPrefix(text, `'{{`) {
+			found[i] = d.AtMost(ir.Warning)
+		}
+	}
+	return found
+}
+
 // isSlip reports whether a name is a built-in type misspelt, or a path that Heat
 // does not take for a template.
 func isSlip(name string, builtIn []string) bool {

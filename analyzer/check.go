@@ -53,6 +53,9 @@ func Check(u *check.Unit, options Options) Result {
 		found = append(found, atMostWarnings(assumed)...)
 	}
 	found = slices.Concat(u.Findings, found)
+	if u.Kind == check.Template {
+		found = excusePlaceholders(found)
+	}
 	if u.Doubtful {
 		found = atMostWarnings(found)
 	}

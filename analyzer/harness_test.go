@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
+	projects "github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -60,6 +63,9 @@ func (p project) arguments() []string {
 // build runs the compiler, the evaluator and every rule, as hotc build does.
 func (p project) build(t *testing.T) []ir.Diagnostic {
 	t.Helper()
+	if strings.TrimSpace(string(p.Comment)) == "hotc build" {
+		return p.buildAll(t)
+	}
 	flags := pflag.NewFlagSet("hotc build", pflag.ContinueOnError)
 	environments := flags.StringArrayP("environment", "e", nil, "")
 	parameters := flags.StringArrayP("parameter", "P", nil, "")
@@ -91,6 +97,21 @@ func (p project) build(t *testing.T) []ir.Diagnostic {
 		_, planned = plan.New(graph)
 	}
 	return analyzer.Run(graph, config, slices.Concat(compiled, evaluated, planned)...)
+}
+
+// buildAll checks the files as a project, as hotc build does with no path.
+func (p project) buildAll(t *testing.T) []ir.Diagnostic {
+	t.Helper()
+	dir := t.TempDir()
+	files, err := txtar.FS(p.Archive)
+	if err == nil {
+		err = os.CopyFS(dir, files)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	units := projects.Open(compiler.Disk(), filepath.ToSlash(dir), projects.Options{}).Select().Units
+	return analyzer.Combine(analyzer.CheckAll(units, analyzer.Options{}), func(string) bool { return true })
 }
 
 // backend returns a real backend's data, or that in a file of the case.

@@ -77,10 +77,10 @@ func (o *buildOptions) writeBaseline(paths []string) error {
 // applyBaseline drops the findings that the baseline has. A plan is made only of a
 // stack that has no error, old or new.
 func (o *buildOptions) applyBaseline(b *build, paths []string) error {
-	name := o.baselinePath(b.workspace, paths)
 	if o.noBaseline {
 		return nil
 	}
+	name := o.baselinePath(b.workspace, paths)
 	data, err := compiler.Disk().ReadFile(name)
 	if o.baseline == "" && errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -98,7 +98,7 @@ func (o *buildOptions) applyBaseline(b *build, paths []string) error {
 		fresh = ir.Merge(fresh, slices.DeleteFunc(slices.Clone(known), func(d ir.Diagnostic) bool { return d.Severity != ir.Error }))
 	}
 	b.notes = append(b.notes, fmt.Sprintf("%d more in the baseline", len(b.findings.List)-len(fresh)))
-	b.findings.List, b.findings.Omitted = fresh, known
+	b.findings.List = fresh
 	if o.isWhole(paths) && stale > 0 {
 		b.notes = append(b.notes, fmt.Sprintf("%d no longer found (`hotc baseline` drops them)", stale))
 	}

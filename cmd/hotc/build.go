@@ -112,12 +112,8 @@ func (o *buildOptions) examine(paths []string) (*build, error) {
 		return nil, err
 	}
 	b.findings.Dir = w.dir
-	// A comment in a file that was asked for by name, or in any file of a folder, has
-	// had every chance to be used.
+	// A comment in a file that others share may serve a stack that is not checked now.
 	asked := map[string]bool{}
-	for _, path := range paths {
-		asked[absolute(w.dir, path)] = true
-	}
 	for _, u := range b.Units {
 		u.Backend = cmp.Or(o.backend, u.Backend)
 		asked[u.Path] = true
@@ -125,6 +121,7 @@ func (o *buildOptions) examine(paths []string) (*build, error) {
 	b.results = analyzer.CheckAll(b.Units, analyzer.Options{Backends: supportFor(b.Units...)})
 	for _, r := range b.results {
 		b.findings.Graphs = append(b.findings.Graphs, r.Graph)
+		b.findings.Omitted = append(b.findings.Omitted, r.Unit.Findings...)
 	}
 	b.findings.List = analyzer.Combine(b.results, func(file string) bool { return o.isWhole(paths) || asked[file] })
 	if b.Files+b.Skipped > 0 {

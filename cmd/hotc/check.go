@@ -98,7 +98,7 @@ func readPlan(path string) (*plan.Plan, error) {
 // check instantiates the stack and runs every rule on it.
 func (s *source) check(options eval.Options) (*ir.Graph, report.Findings) {
 	result := analyzer.Check(s.Unit, analyzer.Options{Backends: supportFor(s.Unit), Eval: options})
-	return result.Graph, report.Findings{List: result.Diagnostics, Graphs: []*ir.Graph{result.Graph}, Dir: s.dir}
+	return result.Graph, report.Findings{List: result.Diagnostics, Omitted: s.Findings, Graphs: []*ir.Graph{result.Graph}, Dir: s.dir}
 }
 
 // supportFor describes the backends that the units name.

@@ -43,17 +43,8 @@ func (p *Project) templateAlone(name string) *check.Unit {
 			env.Parameters, u.Assumed = append(env.Parameters, unknown(parameter.Name)), &assumed
 		}
 	}
-	u.Doubtful = isDoubtful(root.File.Text()) && !x.used[name]
+	u.Doubtful = survey.MayBeForAWS(root.File.Text()) && !x.used[name]
 	return u
-}
-
-// isDoubtful is true of a template that may be meant for AWS, and of a fragment
-// with no version, which some tool may complete.
-func isDoubtful(text string) bool {
-	if strings.Contains(text, "AWSTemplateFormatVersion") {
-		return !strings.Contains(text, "OS::")
-	}
-	return false
 }
 
 func unknown(name string) *ir.Binding {

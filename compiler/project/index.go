@@ -35,7 +35,7 @@ func (p *Project) KindOf(name string) Kind {
 	switch f := p.factsOf(name); {
 	case f.Kind == survey.Template:
 		return Template
-	case f.Kind == survey.Environment, f.Kind == survey.Values && p.indexed().declaresAny(f.Parameters):
+	case f.Kind == survey.Environment, f.Kind == survey.Values && p.indexed().declaresMost(f.Parameters):
 		return Environment
 	}
 	return Other
@@ -65,8 +65,9 @@ type index struct {
 	rendered             map[string]bool // files that Jinja will make, and the folders that have Jinja
 }
 
-func (x *index) declaresAny(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return x.declared[name] })
+func (x *index) declaresMost(names []string) bool {
+	foreign := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return x.declared[name] })
+	return len(names) > 0 && 2*len(foreign) <= len(names)
 }
 
 func (p *Project) factsOf(name string) *survey.Facts {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler"
@@ -88,13 +89,13 @@ func (p *Project) Forget(name string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.compiler.Forget(name)
-	_, known := p.facts[name]
 	delete(p.facts, name)
 	p.index = nil
 	if s := p.settings; s != nil && (name == path.Join(p.dir, ConfigName) || name == s.targetPath) {
 		p.settings, p.listing = nil, nil
 	}
-	if !known || !survey.Exists(p.source, name) {
+	// An edit leaves the list of files as it is, and anything else may change it.
+	if p.listing != nil && (!survey.IsCandidate(name) || !slices.Contains(p.listing.Files, name) || !survey.Exists(p.source, name)) {
 		p.listing = nil
 	}
 }

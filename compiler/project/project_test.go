@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,4 +80,75 @@ func TestCases(t *testing.T) {
 			}
 		})
 	}
+}
+
+const emptyTemplate = "heat_template_version: 2021-04-16\n"
+
+func TestFind(t *testing.T) {
+	dir := unpack(t, "-- hotc.yaml --\n-- repo/.git/HEAD --\n-- repo/a/x.yaml --\n-- repo/b/hotc.yaml --\n-- repo/b/c/x.yaml --\n")
+	loose := unpack(t, "-- a/b/x.yaml --\n")
+	for _, c := range []struct{ name, workingDir, want string }{
+		{dir + "/repo/a/x.yaml", dir, dir + "/repo"},
+		{dir + "/repo/b/c/x.yaml", dir, dir + "/repo/b"},
+		{dir + "/repo/b", dir, dir + "/repo/b"},
+		{loose + "/a/b/x.yaml", loose + "/a", loose + "/a"},
+		{loose + "/a/b/x.yaml", dir, loose + "/a/b"},
+	} {
+		if got := project.Find(compiler.Disk(), c.name, c.workingDir); got != c.want {
+			t.Errorf("Find(%s) from %s is %s, want %s", c.name, c.workingDir, got, c.want)
+		}
+	}
+}
+
+func TestOddFilesAreSkipped(t *testing.T) {
+	dir := unpack(t, "-- a/main.yaml --\n"+emptyTemplate)
+	write(t, dir+"/binary.yaml", "\x00\x01\xff\xfe resource \x80")
+	write(t, dir+"/huge.json", "")
+	if err := errors.Join(os.Truncate(dir+"/huge.json", 1<<30), os.Symlink(dir, dir+"/a/loop"), os.Symlink("self.yaml", dir+"/self.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	s := project.Open(compiler.Disk(), dir, project.Options{}).Select()
+	if len(s.Units) != 1 || s.Files != 1 || s.Skipped != 2 {
+		t.Errorf("%d units of %d files, with %d skipped", len(s.Units), s.Files, s.Skipped)
+	}
+}
+
+func TestIgnoreFilesAboveTheProjectApply(t *testing.T) {
+	dir := unpack(t, "-- .git/HEAD --\n-- .gitignore --\n\ufeffinfra/old.yaml\r\n-- infra/old.yaml --\n"+emptyTemplate+"-- infra/new.yaml --\n"+emptyTemplate)
+	got := project.Open(compiler.Disk(), dir+"/infra", project.Options{}).Files(project.Template)
+	if !slices.Equal(got, []string{dir + "/infra/new.yaml"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// An overlay is an editor's buffers over the disk.
+type overlay map[string]string
+
+func (o overlay) ReadFile(name string) ([]byte, error) {
+	if text, ok := o[name]; ok {
+		return []byte(text), nil
+	}
+	return compiler.Disk().ReadFile(name)
+}
+
+func TestForget(t *testing.T) {
+	dir := unpack(t, "-- main.yaml --\n"+emptyTemplate+"resources: {a: {type: My::Thing}}\n")
+	buffers := overlay{}
+	p := project.Open(buffers, dir, project.Options{})
+	expect := func(step string, want ...string) {
+		t.Helper()
+		if got := findings(t, p, dir+"/main.yaml"); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", step, got, want)
+		}
+	}
+	expect("at first", "main.yaml:2 warning unknown-type")
+	write(t, dir+"/env.yaml", "resource_registry: {My::Thing: OS::Heat::None}\n")
+	p.Forget(dir + "/env.yaml")
+	expect("with a new environment")
+	buffers[dir+"/env.yaml"] = "resource_registry: {}\n"
+	p.Forget(dir + "/env.yaml")
+	expect("with it edited", "main.yaml:2 warning unknown-type")
+	buffers[dir+"/hotc.yaml"] = "version: 1\nstacks: {main: {template: main.yaml}}\n"
+	p.Forget(dir + "/hotc.yaml")
+	expect("as a stack", "main.yaml:2 error unknown-type")
 }

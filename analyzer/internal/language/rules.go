@@ -16,6 +16,7 @@ var pages embed.FS
 func Rules() []*rule.Rule {
 	return []*rule.Rule{
 		raised("conditional-reference", ir.Error, "a reference to a resource that its condition may leave out"),
+		raised("config", ir.Error, "a mistake in hotc.yaml or in a target"),
 		raised("constraint", ir.Error, "a value that breaks a constraint of a parameter or a property"),
 		raised("duplicate-key", ir.Warning, "a key that is given twice in one map"),
 		raised("environment-merge", ir.Error, "environment files that Heat cannot merge"),
@@ -53,6 +54,7 @@ func Rules() []*rule.Rule {
 		raised("unknown-resource", ir.Error, "a resource that is not declared"),
 		raised("unknown-type", ir.Error, "a resource type that does not exist"),
 		raised("unreadable-file", ir.Error, "a file that exists but cannot be read"),
+		raised("unused-suppression", ir.Warning, "a hotc:ignore comment that silences nothing"),
 		raised("yaql", ir.Error, "a YAQL expression that does not parse, or that fails"),
 	}
 }

@@ -30,7 +30,11 @@ func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 	f := &Facts{Kind: KindOf(file)}
 	switch f.Kind {
 	case Template:
-		f.addModule(c.Module(name))
+		m := c.Module(name)
+		if isForAWS(m) {
+			return &Facts{}
+		}
+		f.addModule(m)
 	case Environment, Values:
 		program, _ := c.CompileEnvironment(name)
 		env := program.Environment

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // Kind says what a file is.
@@ -18,7 +19,7 @@ const (
 	Template
 	Environment
 	// Values has only the section "parameters", which other tools use too. It is
-	// an environment if some template declares one of them.
+	// an environment if templates declare at least half of them.
 	Values
 	// Jinja is rendered into a template, an environment or anything else.
 	Jinja
@@ -73,7 +74,7 @@ func kindByKeys(keys []string) Kind {
 	switch {
 	case own > 0 && (foreign <= own || resembles(keys[0], sections) || keys[0] == "parameters"):
 		return Environment
-	case len(keys) > 0 && keys[0] == "parameters" && !slices.Contains(keys, "resources"):
+	case len(keys) > 0 && foreign == 0:
 		return Values
 	}
 	return Other
@@ -89,6 +90,25 @@ func isVersionless(keys []string, text string) bool {
 	sections := []string{"description", "parameter_groups", "parameters", "conditions", "resources", "outputs"}
 	return slices.Contains(keys, "resources") && strings.Contains(text, "type: OS::") &&
 		!slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(sections, key) })
+}
+
+// MayBeForAWS reports whether a template shows no sign of being for Heat.
+func MayBeForAWS(text string) bool {
+	return strings.Contains(text, "AWSTemplateFormatVersion") && !strings.Contains(text, "OS::")
+}
+
+// isForAWS reports whether a template uses what only AWS has.
+func isForAWS(m *ir.Module) bool {
+	if !MayBeForAWS(m.File.Text()) {
+		return false
+	}
+	stock := catalog.For(nil)
+	isForeign := func(r *ir.Resource) bool {
+		return strings.HasPrefix(r.Type, "AWS::") && stock.Type(r.Type) == nil &&
+			!slices.ContainsFunc(stock.Aliases(), func(alias *ir.Mapping) bool { return alias.Name == r.Type })
+	}
+	hasTag := func(tag string) bool { return strings.Contains(m.File.Text(), tag) }
+	return slices.ContainsFunc(m.Resources, isForeign) || slices.ContainsFunc([]string{" !Ref ", " !Sub ", " !GetAtt "}, hasTag)
 }
 
 // failsOnJinja reports whether Jinja's marks keep a file from being YAML. Inside

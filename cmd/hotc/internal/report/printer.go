@@ -67,7 +67,7 @@ func Count(n int, noun string) string {
 // Findings are diagnostics with what it takes to show them.
 type Findings struct {
 	List []ir.Diagnostic
-	// Omitted are findings that are not shown, but that may cast doubt on a file.
+	// Omitted are the compiler's findings, which cast doubt on a file even if silenced.
 	Omitted []ir.Diagnostic
 	// Graphs are the stacks that they are about, which say what is secret.
 	Graphs []*ir.Graph
