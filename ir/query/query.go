@@ -26,12 +26,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-const (
-	// costLimit bounds one answer, in CEL's units: about one for each operation.
-	costLimit = 1_000_000
-	// maxLength bounds an expression, in code points.
-	maxLength = 10_000
-)
+// maxLength bounds an expression, in code points.
+const maxLength = 10_000
 
 // ErrCost is the error of an answer that took too many steps.
 var ErrCost = errors.New("it takes more than a million steps")
@@ -61,7 +57,7 @@ type Answer struct {
 	Path []string
 	// Value is what lies at Path. It is null for a property that is not set.
 	Value ir.Value
-	// Cost is the work done, in about one unit for each operation.
+	// Cost is the steps taken: one for each call, turn of a loop and item that is read.
 	Cost uint64
 }
 
@@ -88,7 +84,7 @@ func Compile(expression string, at ir.Span, schemas ...*ir.Type) (*Query, []ir.D
 		return nil, []ir.Diagnostic{d.Helpf("compare the value with something")}
 	}
 	q.inspect(checked.NativeRep())
-	if q.program, err = env.Program(checked, cel.CostLimit(costLimit)); err != nil {
+	if q.program, err = env.Program(checked, cel.CustomDecoratorV2(meter(checked.NativeRep()))); err != nil {
 		return nil, []ir.Diagnostic{ir.Errorf("", at, "the expression cannot be run: %v", err)}
 	}
 	return q, nil
@@ -139,11 +135,8 @@ func (q *Query) inspect(checked *ast.AST) {
 // Ask evaluates the query for a node. The scope is what it sees as resources.
 func (q *Query) Ask(n *ir.Node, scope *Scope) Answer {
 	r := &reading{node: n, scope: scope, properties: q.properties}
-	result, details, err := q.program.Eval(r)
-	answer := Answer{Path: r.last.path.steps(), Value: r.last.value}
-	if cost := details.ActualCost(); cost != nil {
-		answer.Cost = *cost
-	}
+	result, _, err := q.program.Eval(r)
+	answer := Answer{Path: r.last.path.steps(), Value: r.last.value, Cost: r.cost}
 	verdict, isBool := result.(types.Bool)
 	switch {
 	case errors.As(err, &interpreter.EvalCancelledError{}):

@@ -68,6 +68,7 @@ func TestAnswers(t *testing.T) {
 	}{
 		{`properties.flavor in ['m1.tiny', 'm1.small']`, ir.No, "properties.flavor"},
 		{`properties.flavor.lowerAscii().startsWith('m1.')`, ir.Yes, ""},
+		{`properties.flavor.split('.')[1] == 'large'`, ir.Yes, ""},
 		{`properties.flavor_update_policy == 'RESIZE'`, ir.Yes, ""},
 		{`properties.availability_zone != ''`, ir.No, "properties.availability_zone"},
 		{`has(properties.availability_zone)`, ir.No, "properties.availability_zone"},
@@ -118,9 +119,15 @@ func TestFailures(t *testing.T) {
 	if got := ask(t, graph, `properties.metadata[properties.admin_pass] == 'x'`); got.Err == nil || strings.Contains(fmt.Sprint(got), "hunter2") {
 		t.Errorf("a secret key gives %v", got)
 	}
-	costly := strings.Repeat("[0,1,2,3,4,5,6,7,8,9].all(x, ", 9) + "true" + strings.Repeat(")", 9)
-	if got := ask(t, graph, costly); !errors.Is(got.Err, query.ErrCost) {
-		t.Errorf("a billion steps give %v", got)
+	for _, costly := range []string{
+		strings.Repeat("[0,1,2,3,4,5,6,7,8,9].all(x, ", 9) + "true" + strings.Repeat(")", 9),
+		"[] == " + strings.Repeat("[0,1,2,3,4,5,6,7,8,9].map(x, ", 9) + "x" + strings.Repeat(")", 9),
+		"['ab'].all(s, " + strings.Repeat("[s+s+s+s].all(s, ", 20) + "s != ''" + strings.Repeat(")", 21),
+		"[[1]].all(l, " + strings.Repeat("[l+l+l+l].all(l, ", 20) + "2 in l" + strings.Repeat(")", 21),
+	} {
+		if got := ask(t, graph, costly); !errors.Is(got.Err, query.ErrCost) {
+			t.Errorf("%s gives %v", costly, got)
+		}
 	}
 }
 

@@ -9,22 +9,22 @@ import (
 
 // A Scope is the resources that an expression can look through.
 type Scope struct {
-	// nodes also says whether they are all there will be, and no more.
-	nodes func() ([]*ir.Node, bool)
+	// resources also says whether they are all there will be, and no more.
+	resources func() ([]*part, bool)
 }
 
 // NewScope returns the resources of a stack and of those nested in it. While it
 // is open which of them exist, the list is unknown. It is read on first use.
 func NewScope(stack *ir.Stack) *Scope {
-	return &Scope{sync.OnceValues(func() (nodes []*ir.Node, settled bool) {
+	return &Scope{sync.OnceValues(func() (resources []*part, settled bool) {
 		for n := range (&ir.Graph{Root: stack}).Nodes() {
 			isOpaque := n.Type == "" && n.Child == nil
 			if n.Exists == ir.Maybe || isOpaque {
 				return nil, false
 			}
-			nodes = append(nodes, n)
+			resources = append(resources, &part{value: describe(n), typ: resourceType(n.Schema)})
 		}
-		return nodes, true
+		return resources, true
 	})}
 }
 

@@ -20,7 +20,9 @@ type reading struct {
 	node       *ir.Node
 	scope      *Scope
 	properties *ir.Type
+	described  *part // the node, once it is asked for
 
+	cost      uint64
 	last      part // of the node's own properties and metadata
 	metHole   bool
 	metSecret bool
@@ -65,35 +67,42 @@ func (r *reading) Parent() interpreter.Activation { return nil }
 // ResolveName implements interpreter.Activation.
 func (r *reading) ResolveName(name string) (any, bool) {
 	switch name {
+	case readingName:
+		return r, true
 	case "resource":
 		return r.own(), true
 	case "properties":
 		return r.own().Get(types.String(name)), true
 	case "resources":
-		nodes, settled := r.scope.nodes()
+		resources, settled := r.scope.resources()
 		if !settled {
 			return r.convert(part{value: ir.Unknown(ir.ListType.Plain())}), true
 		}
-		return types.NewDynamicList(r, nodes), true
+		return types.NewDynamicList(r, resources), true
 	}
 	return nil, false
 }
 
 func (r *reading) own() object {
+	if r.described != nil {
+		return object{r, r.described}
+	}
 	schema := r.properties
 	if schema == nil || schema.Fields == nil {
 		schema = r.node.Schema
 	}
-	return object{r, part{describe(r.node), resourceType(schema), &trail{}}}
+	r.described = &part{describe(r.node), resourceType(schema), &trail{}}
+	return object{r, r.described}
 }
 
 // NativeToValue implements types.Adapter, for the items of lists and maps.
 func (r *reading) NativeToValue(item any) ref.Val {
+	r.spend(1)
 	switch item := item.(type) {
 	case part:
 		return r.convert(item)
-	case *ir.Node:
-		return object{r, part{value: describe(item), typ: resourceType(item.Schema)}}
+	case *part:
+		return object{r, item}
 	}
 	return types.DefaultTypeAdapter.NativeToValue(item)
 }
@@ -103,6 +112,7 @@ func (r *reading) convert(p part) ref.Val {
 		r.last = p
 	}
 	v := p.value
+	r.spend(v.Len())
 	r.metSecret = r.metSecret || v.IsWhollySecret()
 	if v.IsNull() {
 		v = empty(p.typ)
@@ -122,7 +132,7 @@ func (r *reading) convert(p part) ref.Val {
 		return r.list(p)
 	case ir.MapKind:
 		if p.typ != nil && p.typ.Fields != nil {
-			return object{r, p}
+			return object{r, new(p)}
 		}
 		return r.freeMap(p)
 	default:
@@ -192,7 +202,7 @@ func (m orderedMap) Iterator() traits.Iterator {
 // An object is a map with known keys, as a CEL value.
 type object struct {
 	reading *reading
-	part
+	*part
 }
 
 func (o object) field(name ref.Val) (part, bool) {

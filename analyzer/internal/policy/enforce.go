@@ -14,8 +14,8 @@ import (
 // A policy that looks through resources for each resource is quadratic. These
 // bound all of its answers together, in the units of query.Answer.Cost.
 const (
-	baseBudget    = 5_000_000
-	budgetPerNode = 1_000
+	baseBudget    = 10_000_000
+	budgetPerNode = 100
 )
 
 func (p *policy) enforce(pass *rule.Pass, final bool) {
