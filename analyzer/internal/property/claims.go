@@ -1,6 +1,7 @@
 package property
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -133,11 +134,29 @@ func (c Claim) growingGroup() *ir.Node {
 		case c.Thing.Node != "" && group.Address.Contains(c.Thing.Node):
 			return nil
 		case group.Type == "OS::Heat::AutoScalingGroup" && (limit.IsHole() || limit.Int() > 1),
-			group.Type == "OS::Heat::ResourceGroup" && n.Stack.Symbolic:
+			group.Type == "OS::Heat::ResourceGroup" && (n.Stack.Symbolic || allowsSeveral(group.Given.Get("count"))):
 			return group
 		}
 	}
 	return nil
+}
+
+// allowsSeveral reports whether a count comes from a parameter, and every
+// constraint that was declared on its way allows more than one.
+func allowsSeveral(count ir.Value) (declared bool) {
+	several := func(v ir.Value) bool { return v.Float() > 1 }
+	for step := count.Trail(); step != nil; step = step.Previous {
+		if step.Parameter == nil {
+			continue
+		}
+		for _, c := range step.Parameter.Type.Constraints {
+			declared = c.Kind == ir.Range && (c.Max.IsNull() || several(c.Max)) || slices.ContainsFunc(c.Allowed, several)
+			if !declared {
+				return false
+			}
+		}
+	}
+	return declared
 }
 
 // Finding says who shares the thing, which what names. It has no effect or help.

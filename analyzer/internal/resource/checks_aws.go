@@ -8,6 +8,7 @@ func awsChecks() table {
 			notNegative("MinSize"),
 			refuse(several("VPCZoneIdentifier"), "has more than one subnet in VPCZoneIdentifier", "keep one subnet"),
 			exactlyOne(filled("LaunchConfigurationName"), filled("InstanceId")),
+			launchConfigurationIsHere,
 			shortPause("AutoScalingRollingUpdate"),
 		},
 		"AWS::AutoScaling::LaunchConfiguration": {

@@ -12,7 +12,7 @@ func heatChecks() table {
 	return table{
 		"OS::Heat::AccessPolicy":     {allowedResourcesExist},
 		"OS::Heat::AutoScalingGroup": {ordered("min_size", "desired_capacity", "max_size")},
-		"OS::Heat::InstanceGroup":    {shortPause("RollingUpdate")},
+		"OS::Heat::InstanceGroup":    {launchConfigurationIsHere, shortPause("RollingUpdate")},
 		"OS::Heat::RandomString":     {minimumsFit},
 		"OS::Heat::ScalingPolicy": {
 			requires(given("min_adjustment_step"), is("adjustment_type", "percent_change_in_capacity")),
@@ -35,6 +35,16 @@ func allowedResourcesExist(s scope) *ir.Diagnostic {
 		}
 	}
 	return nil
+}
+
+// launchConfigurationIsHere checks a name that is written out. Heat looks for it
+// only among the resources of the group's own stack.
+func launchConfigurationIsHere(s scope) *ir.Diagnostic {
+	name, module := s.key("LaunchConfigurationName"), s.Node.Stack.Module
+	if !name.known() || name.Text() == "" || module == nil || module.Partial || module.Resource(name.Text()) != nil {
+		return nil
+	}
+	return name.fault("refer to a launch configuration of this template", "this stack has no launch configuration %s", name.Value)
 }
 
 // minimumsFit checks that a random string has room for the characters it must have.

@@ -11,6 +11,7 @@ func novaChecks() table {
 		"OS::Cinder::Volume": {when(not(filled("backup_id")),
 			when(either(filled("size"), not(given("size"))), atMostOne(sources...)),
 			atLeastOne(given("size"), filled("snapshot_id"), filled("source_volid"), filled("backup_id")),
+			requires(filled("image"), given("size")),
 		)},
 		"OS::Cinder::VolumeType": {requires(filled("projects"), not(on("is_public")).called("is_public: false"))},
 		"OS::Cinder::Quota":      {someQuota},
