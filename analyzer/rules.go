@@ -13,11 +13,11 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/order"
 	"github.com/hotc-project/hotc/analyzer/internal/parameter"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
-	"github.com/hotc-project/hotc/analyzer/internal/signal"
-	"github.com/hotc-project/hotc/analyzer/internal/transport"
-	"github.com/hotc-project/hotc/analyzer/internal/secret"
-	"github.com/hotc-project/hotc/analyzer/internal/text"
 	"github.com/hotc-project/hotc/analyzer/internal/resource"
+	"github.com/hotc-project/hotc/analyzer/internal/secret"
+	"github.com/hotc-project/hotc/analyzer/internal/signal"
+	"github.com/hotc-project/hotc/analyzer/internal/text"
+	"github.com/hotc-project/hotc/analyzer/internal/transport"
 )
 
 // builtin joins the families, each of which lists its own rules.
