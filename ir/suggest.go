@@ -1,6 +1,10 @@
 package ir
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+	"unicode"
+)
 
 // maxSuggestedLength keeps the quadratic comparison off text that is no name.
 const maxSuggestedLength = 128
@@ -27,13 +31,15 @@ func Nearest(name string, candidates []string) (best string, certain bool) {
 		return "", false
 	}
 	typed := []rune(strings.ToLower(name))
+	letters := lettersOf(name)
 	least, ties := min(3, (len(typed)+1)/3)+1, 0
 	for _, candidate := range candidates {
-		other := []rune(strings.ToLower(candidate))
-		if candidate == name || max(len(other)-len(typed), len(typed)-len(other)) > least {
+		// An edit adds one letter at most and removes one at most.
+		other := lettersOf(candidate)
+		if candidate == name || len(candidate) > 2*maxSuggestedLength || max(bits.OnesCount64(letters&^other), bits.OnesCount64(other&^letters)) > least {
 			continue
 		}
-		switch d := editDistance(typed, other); {
+		switch d := editDistance(typed, []rune(strings.ToLower(candidate))); {
 		case d < least:
 			best, least, ties = candidate, d, 0
 		case d == least && best != "" && candidate != best:
@@ -41,6 +47,14 @@ func Nearest(name string, candidates []string) (best string, certain bool) {
 		}
 	}
 	return best, best != "" && least <= 1 && ties == 0 && len(typed) > 3
+}
+
+// lettersOf returns a rough set of the letters in s, without their case.
+func lettersOf(s string) (set uint64) {
+	for _, r := range s {
+		set |= 1 << (unicode.ToLower(r) % 64)
+	}
+	return set
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.

@@ -17,6 +17,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
 )
 
 // Options are the facts about a stack that are not in its program.
@@ -98,6 +99,7 @@ type run struct {
 	modules  map[*ir.Module]*module
 	secrets  secrets
 	budget   budget
+	yaqlData yaql.Cache
 	findings
 	lookalikes
 }

@@ -32,7 +32,7 @@ func (f frame) yaql(e, args *ir.Expr) ir.Value {
 	}
 	_, _, maxItems := f.stack.run.cloudLimits()
 	live := !f.stack.run.building() && f.mode == actual
-	result, err := expression.Evaluate(data, yaql.Options{MaxItems: maxItems, Live: live})
+	result, err := expression.Evaluate(data, yaql.Options{MaxItems: maxItems, Live: live, Cache: &f.stack.run.yaqlData})
 	switch {
 	case err != nil && err.Limit:
 		f.stack.run.refuse(written.Span, "%s", yaqlFault(written, text, err).Message)

@@ -2,7 +2,6 @@ package parameter
 
 import (
 	_ "embed"
-	"maps"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -57,13 +56,17 @@ func findUnusedDefaults(pass *rule.Pass) {
 			}
 		}
 	}
-	candidates := slices.Collect(maps.Keys(unset))
+	byLength := map[int][]string{}
+	for name := range unset {
+		byLength[len(name)] = append(byLength[len(name)], name)
+	}
 	for _, b := range program.Environment.Defaults {
 		if declared[b.Name] || !b.NameSpan.IsValid() {
 			continue
 		}
 		d := pass.Findingf(b.NameSpan, "no template of this stack has a parameter %q", b.Name)
 		d.Effect = "Heat ignores the value"
+		candidates := slices.Concat(byLength[len(b.Name)-1], byLength[len(b.Name)], byLength[len(b.Name)+1])
 		if meant, _ := ir.Nearest(b.Name, candidates); meant != "" && isSlip(b.Name, meant) {
 			d = d.Suggest(b.Name, []string{meant})
 		} else {

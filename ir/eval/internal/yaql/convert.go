@@ -28,14 +28,35 @@ func (m *machine) input(v ir.Value) value {
 		}
 		return l
 	case ir.MapKind:
-		d := m.newDict()
-		for _, e := range v.Entries() {
-			m.put(d, text(e.Key), m.input(e.Value))
-		}
-		return d
+		return m.inputMap(v)
 	default:
 		return &hole{v}
 	}
+}
+
+// A Cache keeps the maps that have been converted, since large stacks run many
+// expressions over the same data. It is not safe for concurrent use.
+type Cache struct {
+	dicts map[*ir.Entry]*dict // by a map's first entry, which no other map shares
+}
+
+func (m *machine) inputMap(v ir.Value) *dict {
+	entries := v.Entries()
+	cached := m.Cache != nil && len(entries) > 0
+	if cached && m.Cache.dicts[&entries[0]] != nil {
+		return m.Cache.dicts[&entries[0]]
+	}
+	d := m.newDict()
+	for _, e := range entries {
+		m.put(d, text(e.Key), m.input(e.Value))
+	}
+	if cached {
+		if m.Cache.dicts == nil {
+			m.Cache.dicts = map[*ir.Entry]*dict{}
+		}
+		m.Cache.dicts[&entries[0]] = d
+	}
+	return d
 }
 
 // output converts a result to the data that it becomes in Heat's JSON.

@@ -43,8 +43,9 @@ func (e *Error) Error() string { return e.Message }
 
 // Options says how to evaluate.
 type Options struct {
-	MaxItems int  // the operator's limit on the items of a collection; 0 for none
-	Live     bool // now, localtz and random may run; otherwise they give an unknown
+	MaxItems int    // the operator's limit on the items of a collection; 0 for none
+	Live     bool   // now, localtz and random may run; otherwise they give an unknown
+	Cache    *Cache // may be nil
 }
 
 // An Expression is parsed YAQL. It is safe for concurrent use.
