@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -86,9 +87,27 @@ func (s *secrets) list(program *ir.Program) (bindings []*ir.Binding, places []ir
 	for _, m := range program.Modules {
 		for _, p := range m.Parameters {
 			if p.Hidden {
-				places = append(places, p.Default.Place())
+				places = append(append(places, p.Default.Place()), lostDefaults(p)...)
 			}
 		}
 	}
 	return bindings, slices.DeleteFunc(places, func(s ir.Span) bool { return !s.IsValid() })
+}
+
+// lostDefaults finds the values of a default that is given twice, which only the
+// text still has.
+func lostDefaults(p *ir.Parameter) []ir.Span {
+	var places []ir.Span
+	body := p.Body.Place()
+	start := body.Start
+	for line := range strings.Lines(body.Text()) {
+		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(strings.TrimSpace(key), "default") && strings.TrimSpace(value) != "" {
+			end := start + len(strings.TrimRight(line, " \t\r\n"))
+			if at := (ir.Span{File: body.File, Start: end - len(strings.TrimSpace(value)), End: end}); !at.Contains(p.Default.Place()) {
+				places = append(places, at)
+			}
+		}
+		start += len(line)
+	}
+	return places
 }

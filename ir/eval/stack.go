@@ -78,15 +78,13 @@ func (s *Stack) Resolve(n *ir.Node) (child *Stack, faults []ir.Diagnostic) {
 // Removed returns the names that a group has retired, for a later View to give back.
 func (s *Stack) Removed() []string { return s.removed }
 
-// Outputs returns a map of the stack's outputs. As in Heat, one that cannot be
-// computed is null, and its fault only a warning.
+// Instance returns the stack's record, as far as it has been resolved.
+func (s *Stack) Instance() *ir.Stack { return s.record }
+
+// Outputs returns a map of the stack's outputs. One that cannot be computed is
+// poisoned, and as in Heat its fault is only a warning.
 func (s *Stack) Outputs() (ir.Value, []ir.Diagnostic) {
-	values := s.allOutputs().MapChildren(func(v ir.Value) ir.Value {
-		if v.IsPoisoned() {
-			return ir.Null()
-		}
-		return v
-	})
+	values := s.allOutputs()
 	faults := s.run.drain()
 	for i, d := range faults {
 		faults[i] = d.AtMost(ir.Warning)

@@ -15,9 +15,15 @@ import (
 func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
 	outputs, faults := r.view.outputs(stack)
 	r.diagnose(faults...)
+	reasons := outputFaults(module, outputs, faults)
+	outputs = outputs.MapChildren(func(output ir.Value) ir.Value {
+		if !output.IsKnown() {
+			return ir.Null()
+		}
+		return output
+	})
 	r.report.outputs = outputs
 	root := r.state.Get(state.Root)
-	reasons := outputFaults(module, outputs, faults)
 	if root.Condition == runtime.Complete && identical(root.Stack.Outputs.Value, outputs) && maps.Equal(reasons, root.Stack.Faults) {
 		return
 	}
@@ -27,27 +33,19 @@ func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
 	})
 }
 
-// outputFaults says why each output that could not be computed is null.
+// outputFaults says why each output that is not known could not be computed.
 func outputFaults(module *ir.Module, outputs ir.Value, faults []ir.Diagnostic) (reasons map[string]string) {
 	for _, output := range module.Outputs {
-		value := outputs.Get(output.Name)
-		if !value.IsNull() || len(faults) == 0 {
-			continue
-		}
-		reason := ""
-		if i := slices.IndexFunc(faults, func(d ir.Diagnostic) bool { return output.Body.Place().Contains(d.Span) }); i >= 0 {
-			reason = faults[i].Message
-		} else if value.Trail() == nil && output.Value != nil && output.Condition == nil {
-			// A null that was computed knows where. This one stands in for a
-			// fault in a nested template, or in reading an attribute.
-			reason = "it reads a value that cannot be computed; apply shows where"
-		} else {
+		if outputs.Get(output.Name).IsKnown() {
 			continue
 		}
 		if reasons == nil {
 			reasons = map[string]string{}
 		}
-		reasons[output.Name] = reason
+		reasons[output.Name] = "it reads a value that cannot be computed; apply shows where"
+		if i := slices.IndexFunc(faults, func(d ir.Diagnostic) bool { return output.Body.Place().Contains(d.Span) }); i >= 0 {
+			reasons[output.Name] = faults[i].Message
+		}
 	}
 	return reasons
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
@@ -118,22 +117,13 @@ func (r *run) apply(request runtime.ApplyRequest) bool {
 	}
 	r.claims.set("", claim{mark: state.Root})
 	nodes := stack.Nodes()
-	done := r.keepImmutable(state.Root, instance(nodes, request.Program, options)) && r.walk(frame{stack: stack, mark: state.Root}, nodes)
+	done := r.keepImmutable(state.Root, stack.Instance()) && r.walk(frame{stack: stack, mark: state.Root}, nodes)
 	// Duplicates go first, since one may stand in the way of a deletion.
 	done = r.removeDuplicates() && done && r.sweep(state.Root)
 	if done && !r.preview {
 		r.saveOutputs(stack, request.Program.Root)
 	}
 	return done
-}
-
-// instance returns the root stack, for its parameters.
-func instance(nodes []*ir.Node, program *ir.Program, options eval.Options) *ir.Stack {
-	if len(nodes) > 0 {
-		return nodes[0].Stack
-	}
-	graph, _ := eval.Instantiate(program, options)
-	return graph.Root
 }
 
 // defaults returns the property defaults that a new stack is launched with.

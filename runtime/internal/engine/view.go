@@ -46,12 +46,7 @@ func (v *view) outputs(stack *eval.Stack) (ir.Value, []ir.Diagnostic) {
 	for _, fault := range v.faults {
 		faults = append(faults, fault.AtMost(ir.Warning))
 	}
-	return outputs.MapChildren(func(output ir.Value) ir.Value {
-		if !output.IsKnown() {
-			return ir.Null()
-		}
-		return output
-	}), faults
+	return outputs, faults
 }
 
 // record returns a node's claim and its record, or nil for one that is still to be made.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // isoFormat is what Python's iso8601 reads. Its groups are the year, month, day,
@@ -48,7 +49,7 @@ func isTime(s string) bool {
 }
 
 func isExpiration(s string) bool {
-	t, ok := parseTime(strings.TrimFunc(s, isSpace))
+	t, ok := parseTime(strings.TrimFunc(s, python.IsSpace))
 	return s == "" || ok && t.After(time.Now())
 }
 
@@ -86,7 +87,7 @@ func isCron(s string) bool {
 		{0, 59, ""}, {0, 23, ""}, {1, 31, "l ?"}, {1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"},
 		{0, 7, "sun mon tue wed thu fri sat ?"}, {0, 59, ""}, {1970, 2099, ""},
 	}
-	columns := strings.FieldsFunc(s, isSpace)
+	columns := strings.FieldsFunc(s, python.IsSpace)
 	if len(columns) < 5 || len(columns) > len(fields) {
 		return false
 	}
@@ -128,7 +129,7 @@ func (f cronField) has(word string) bool {
 	if f.high == 31 {
 		word = strings.Trim(word, "w") // the nearest weekday
 	}
-	if n, ok := parseInt(word); ok {
+	if n, ok := python.ParseInt(word); ok {
 		return n.Int() >= int64(f.low) && n.Int() <= int64(f.high)
 	}
 	return slices.Contains(strings.Fields(f.names), word)

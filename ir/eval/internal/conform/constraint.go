@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform/pattern"
+	"github.com/hotc-project/hotc/ir/eval/internal/pattern"
 )
 
 // Satisfies says whether v, as a value of type t, passes the constraint. The

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // A textCheck judges a string for a custom constraint.
@@ -72,10 +73,10 @@ func isCIDR(s string) bool {
 		return true
 	}
 	address, suffix, _ := strings.Cut(s, "/")
-	if !strings.Contains(address, ":") || !isAddress(address) || strings.ContainsFunc(suffix, isSpace) {
+	if !strings.Contains(address, ":") || !isAddress(address) || strings.ContainsFunc(suffix, python.IsSpace) {
 		return false
 	}
-	if bits, ok := parseInt(suffix); ok {
+	if bits, ok := python.ParseInt(suffix); ok {
 		return bits.Int() >= 0 && bits.Int() <= 128
 	}
 	return strings.Contains(suffix, ":") && isAddress(suffix)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform/pattern"
+	"github.com/hotc-project/hotc/ir/eval/internal/pattern"
 )
 
 const commaListNoun = "a list, or a string of items between commas"

@@ -2,15 +2,10 @@ package funcs
 
 import (
 	"math"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
-
-// maxDigits is Python's limit on turning text into an integer.
-const maxDigits = 4300
 
 // toInt is Python's int, clamped to 32 bits, which holds any index or port.
 func toInt(v ir.Value) (int, bool) {
@@ -27,44 +22,14 @@ func toInt(v ir.Value) (int, bool) {
 			return 0, false
 		}
 	case ir.StringKind:
-		return parseInt(v.Text())
+		parsed, ok := python.ParseInt(v.Text())
+		if f = float64(parsed.Int()); !ok {
+			return 0, false
+		}
 	default:
 		return 0, false
 	}
 	return int(max(math.MinInt32, min(f, math.MaxInt32))), true
-}
-
-// parseInt takes spaces around the number, single underscores within it, and
-// the digits of any script.
-func parseInt(text string) (int, bool) {
-	text = strings.TrimSpace(text)
-	sign := ""
-	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+") {
-		sign, text = text[:1], text[1:]
-	}
-	var digits []rune
-	for group := range strings.SplitSeq(text, "_") {
-		if group == "" {
-			return 0, false
-		}
-		for _, r := range group {
-			if !unicode.IsDigit(r) || len(digits) == maxDigits {
-				return 0, false
-			}
-			digits = append(digits, asciiDigit(r))
-		}
-	}
-	n, _ := strconv.ParseInt(sign+string(digits), 10, 32) // out of range is clamped
-	return int(n), true
-}
-
-// asciiDigit relies on Unicode keeping digits in runs from zero to nine.
-func asciiDigit(r rune) rune {
-	zero := r
-	for unicode.IsDigit(zero - 1) {
-		zero--
-	}
-	return '0' + (r-zero)%10
 }
 
 // at indexes as Python does, from the end if i is negative.
@@ -77,9 +42,6 @@ func at(items []ir.Value, i int) (ir.Value, bool) {
 	}
 	return items[i], true
 }
-
-// isSpace is Python's str.isspace, which adds four ASCII separators to Go's.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
 // wantInt refuses what Python's int cannot convert.
 func (a arg) wantInt(role string) *Fault {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // checkStrSplit lets a call through, and leaves the rest to strSplit, as Heat does.
@@ -90,7 +91,7 @@ func pieces(text, delimiter arg) (ir.Value, *Fault) {
 	}
 	all := strings.SplitSeq(text.Text(), delimiter.Text())
 	if delimiter.IsNull() {
-		all = strings.FieldsFuncSeq(text.Text(), isSpace)
+		all = strings.FieldsFuncSeq(text.Text(), python.IsSpace)
 	}
 	var items []ir.Value
 	for s := range all {

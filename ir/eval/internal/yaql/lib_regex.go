@@ -10,7 +10,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
-	"github.com/hotc-project/hotc/ir/eval/internal/conform/pattern"
+	"github.com/hotc-project/hotc/ir/eval/internal/pattern"
 )
 
 // maxMatching is the time after which one evaluation starts no more matches.

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // Strings. Positions count characters, not bytes.
@@ -72,9 +73,6 @@ var stringRows = []row{
 		"whitespace boolean? = false) list", characterClasses},
 }
 
-// isSpace is Python's, which counts the four separator controls.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
-
 func (m *machine) newText(s string) text {
 	m.allocate(len(s), 1)
 	return text(s)
@@ -126,7 +124,7 @@ func (c *call) recased(caser cases.Caser) text {
 // trimmed returns the test for the characters that an argument says to trim.
 func (c *call) trimmed(i int) func(rune) bool {
 	if c.isNull(i) {
-		return isSpace
+		return python.IsSpace
 	}
 	return func(r rune) bool {
 		c.weigh(c.args[i])
@@ -184,8 +182,8 @@ func split(c *call) value {
 
 // cutField skips white space and cuts at the next, unless this is the last field.
 func cutField(s string, last bool) (field, rest string) {
-	s = strings.TrimLeftFunc(s, isSpace)
-	if end := strings.IndexFunc(s, isSpace); end >= 0 && !last {
+	s = strings.TrimLeftFunc(s, python.IsSpace)
+	if end := strings.IndexFunc(s, python.IsSpace); end >= 0 && !last {
 		return s[:end], s[end:]
 	}
 	return s, ""

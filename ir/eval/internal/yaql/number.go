@@ -3,15 +3,10 @@ package yaql
 import (
 	"math"
 	"math/big"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
-	"unicode"
-)
 
-// maxDigits is Python's limit on an integer that is read from or written as decimal text.
-const maxDigits = 4300
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
+)
 
 // bigOf returns the value of an integer or a boolean.
 func bigOf(v value) *big.Int {
@@ -118,50 +113,17 @@ func (m *machine) checkBits(bits int) {
 
 func (m *machine) checkDigits(n integer) {
 	m.weigh(n)
-	if n.BitLen() > 3*maxDigits && len(strings.TrimPrefix(n.String(), "-")) > maxDigits {
-		m.fail("an integer of more than %d digits cannot be written out", maxDigits)
+	if n.BitLen() > 3*python.MaxDigits && len(strings.TrimPrefix(n.String(), "-")) > python.MaxDigits {
+		m.fail("an integer of more than %d digits cannot be written out", python.MaxDigits)
 	}
-}
-
-// asciiDigits replaces the decimal digits of other scripts, which Python reads too.
-func asciiDigits(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
-			return r
-		}
-		zero := r
-		for unicode.IsDigit(zero - 1) {
-			zero--
-		}
-		return '0' + (r-zero)%10
-	}, s)
-}
-
-var numberPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.ReplaceAll(`^[+-]?(?i:inf|infinity|nan|(#\.?|(#)?\.#)(e[+-]?#)?)$`, "#", `\d(_?\d)*`))
-})
-
-// numeral cleans text that Python's float accepts, for Go's parsers.
-func numeral(s string) (string, bool) {
-	s = asciiDigits(strings.TrimFunc(s, isSpace))
-	plain := s != "" && strings.Trim(s, "0123456789") == ""
-	return strings.ReplaceAll(s, "_", ""), plain || len(s) <= maxLength && numberPattern().MatchString(s)
 }
 
 func parseInteger(s string) (integer, bool) {
-	s, ok := numeral(s)
-	if !ok || len(strings.TrimLeft(s, "+-")) > maxDigits {
-		return integer{}, false
-	}
-	n, ok := new(big.Int).SetString(s, 10)
-	return integer{n}, ok
+	v, ok := python.ParseInt(s)
+	return integer{v.BigInt()}, ok
 }
 
 func parseFloat(s string) (float, bool) {
-	s, ok := numeral(s)
-	if strings.EqualFold(strings.TrimLeft(s, "+-"), "nan") {
-		return float(math.NaN()), ok
-	}
-	f, _ := strconv.ParseFloat(s, 64) // too large is infinite, as in Python
-	return float(f), ok
+	v, ok := python.ParseFloat(s)
+	return float(v.Float()), ok
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 type nodeKind uint8
@@ -148,12 +150,12 @@ func atom(t lexer.Token) *node {
 	case t.Type == stringToken:
 		n.value = text(unquote(t))
 	case t.Type == numberToken && strings.Contains(t.Value, "."):
-		f, _ := strconv.ParseFloat(asciiDigits(t.Value), 64) // too large is infinite, as in Python
+		f, _ := strconv.ParseFloat(python.ASCIIDigits(t.Value), 64) // too large is infinite, as in Python
 		n.value = float(f)
 	case t.Type == numberToken:
 		var ok bool
 		if n.value, ok = parseInteger(t.Value); !ok {
-			panic(n.errorf("an integer may have %d digits at most", maxDigits))
+			panic(n.errorf("an integer may have %d digits at most", python.MaxDigits))
 		}
 	case t.Value == "null":
 		n.value = null{}
