@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/cinder"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/glance"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
@@ -37,7 +38,11 @@ func Support() catalog.Backend {
 
 // providers returns the provider of each type. Making one uses neither argument.
 func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
-	return map[string]provider.Type{
+	types := map[string]provider.Type{
+		"AWS::CloudFormation::WaitConditionHandle": {Provider: swift.Handle(c)},
+		"OS::Heat::SwiftSignalHandle":              {Provider: swift.Handle(c)},
+		"OS::Heat::WaitConditionHandle":            {Provider: swift.Handle(c)},
+
 		"OS::Cinder::Volume":                 {Provider: cinder.Volume(c)},
 		"OS::Cinder::VolumeAttachment":       {Provider: cinder.Attachment(c)},
 		"OS::Glance::Image":                  {Provider: glance.Image(c)},
@@ -62,4 +67,8 @@ func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
 		"OS::Nova::ServerGroup":              {Provider: nova.ServerGroup(c, stack)},
 		"OS::Swift::Container":               {Provider: swift.Container(c)},
 	}
+	for name, p := range software.Providers(stack, swift.Transport(c, stack)) {
+		types[name] = provider.Type{Provider: p}
+	}
+	return types
 }

@@ -14,14 +14,15 @@ import (
 // Providers returns the engine's own providers, for one run.
 func Providers(stack provider.Stack) provider.Set {
 	byType := map[string]provider.Provider{
-		"OS::Heat::None":             None{},
-		"OS::Heat::Value":            value{},
-		"OS::Heat::RandomString":     randomString{},
-		"OS::Heat::TestResource":     testResource{},
-		"OS::Heat::SoftwareConfig":   softwareConfig{},
-		"OS::Heat::StructuredConfig": softwareConfig{},
-		"OS::Heat::CloudConfig":      cloudConfig{},
-		"OS::Heat::MultipartMime":    multipartMime{stack: stack},
+		"OS::Heat::None":              None{},
+		"OS::Heat::Value":             value{},
+		"OS::Heat::RandomString":      randomString{},
+		"OS::Heat::TestResource":      testResource{},
+		"OS::Heat::SoftwareConfig":    softwareConfig{},
+		"OS::Heat::StructuredConfig":  softwareConfig{},
+		"OS::Heat::SoftwareComponent": softwareComponent{},
+		"OS::Heat::CloudConfig":       cloudConfig{},
+		"OS::Heat::MultipartMime":     multipartMime{stack: stack},
 	}
 	return func(name string) (provider.Type, bool) {
 		p, ok := byType[name]

@@ -7,7 +7,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 )
 
-// config is what the four kinds of config share: an id, and a text that
+// config is what the kinds of config share: an id, and a text that
 // [provider.ConfigText] and the config attribute give.
 type config struct{ Inert }
 
@@ -27,5 +27,14 @@ type softwareConfig struct{ config }
 
 func (c softwareConfig) Create(_ context.Context, r *provider.Resource) error {
 	c.publish(r, r.Properties.Get("config"))
+	return nil
+}
+
+// softwareComponent is OS::Heat::SoftwareComponent.
+type softwareComponent struct{ config }
+
+func (c softwareComponent) Create(_ context.Context, r *provider.Resource) error {
+	c.publish(r, ir.Map(ir.Entry{Key: "configs", Value: r.Properties.Get("configs")}))
+	r.Attributes = ir.Map(ir.Entry{Key: "config"}) // null, as in Heat
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gophercloud/gophercloud/v2"
+
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -125,6 +127,15 @@ func (s Service) Do(ctx context.Context, r Request) (Reply, error) {
 	maps.Copy(header, r.Header)
 	r.Header = header
 	return s.cloud.send(ctx, s.cloud.client, s.kind, endpoint, r)
+}
+
+// DoAnonymously sends a request with no token, as a guest does.
+func (s Service) DoAnonymously(ctx context.Context, r Request) (Reply, error) {
+	endpoint, err := s.Endpoint()
+	if err != nil {
+		return Reply{}, err
+	}
+	return s.cloud.send(ctx, &gophercloud.ProviderClient{HTTPClient: s.cloud.client.HTTPClient}, s.kind, endpoint, r)
 }
 
 func (s Service) call(ctx context.Context, method, path string, body ir.Value) (ir.Value, error) {

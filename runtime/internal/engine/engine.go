@@ -48,8 +48,9 @@ type Config struct {
 func OwnTypes() []string {
 	return []string{
 		"OS::Heat::CloudConfig", "OS::Heat::MultipartMime", "OS::Heat::None", "OS::Heat::RandomString",
-		"OS::Heat::ResourceChain", "OS::Heat::ResourceGroup", "OS::Heat::SoftwareConfig",
-		"OS::Heat::StructuredConfig", "OS::Heat::TestResource", "OS::Heat::Value",
+		"OS::Heat::ResourceChain", "OS::Heat::ResourceGroup", "OS::Heat::SoftwareComponent", "OS::Heat::SoftwareConfig",
+		"OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments", "OS::Heat::StructuredConfig",
+		"OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments", "OS::Heat::TestResource", "OS::Heat::Value",
 	}
 }
 

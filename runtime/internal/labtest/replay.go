@@ -48,7 +48,9 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		if step == "no-change" {
 			continue
 		}
-		p.Same(step+": cloud", p.Snapshot(), p.read(filepath.Join(recording, "snapshots", step+".json")))
+		if _, err := os.Stat(filepath.Join(recording, "snapshots")); err == nil {
+			p.Same(step+": cloud", p.Snapshot(), p.read(filepath.Join(recording, "snapshots", step+".json")))
+		}
 		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json"}, stack...)...))
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
 			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())

@@ -44,7 +44,7 @@ type server struct {
 
 // Server provides OS::Nova::Server.
 func Server(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return server{c, c.Service(cloud.Compute), stack}
+	return guest{server{c, c.Service(cloud.Compute), stack}}
 }
 
 func serverPath(id string, below ...string) string {

@@ -1,4 +1,5 @@
-// Package swift provides OS::Swift::Container, and the store that keeps state in Swift.
+// Package swift provides OS::Swift::Container, the store that keeps state in
+// Swift, and the temp URLs through which guests fetch deployments and send signals.
 package swift
 
 import (
@@ -97,19 +98,32 @@ func (s objectStore) Stacks(ctx context.Context) ([]string, error) {
 
 // list returns the names in a container, from all pages. A missing container has none.
 func list(ctx context.Context, api cloud.Service, container string, query url.Values) ([]string, error) {
-	var names []string
+	entries, err := listEntries(ctx, api, container, query)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entryName(entry)
+	}
+	return names, err
+}
+
+func entryName(entry ir.Value) string {
+	return cmp.Or(entry.Get("name").Text(), entry.Get("subdir").Text())
+}
+
+func listEntries(ctx context.Context, api cloud.Service, container string, query url.Values) ([]ir.Value, error) {
+	var entries []ir.Value
 	query.Set("format", "json")
 	for {
 		reply, err := api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(container) + "?" + query.Encode(), Header: newest()})
 		marker := query.Get("marker")
 		for _, entry := range reply.Body.Items() {
-			if name := cmp.Or(entry.Get("name").Text(), entry.Get("subdir").Text()); name > marker {
-				names = append(names, name)
+			if name := entryName(entry); name > marker {
+				entries = append(entries, entry)
 				query.Set("marker", name)
 			}
 		}
 		if err != nil || query.Get("marker") == marker {
-			return names, cloud.Ignore(err, http.StatusNotFound)
+			return entries, cloud.Ignore(err, http.StatusNotFound)
 		}
 	}
 }
