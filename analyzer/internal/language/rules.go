@@ -38,7 +38,7 @@ func Rules() []*rule.Rule {
 		raised("not-a-function", ir.Error, "a map that looks like a call but is plain data"),
 		raised("parameter-declaration", ir.Error, "a parameter whose type or constraints are wrongly declared"),
 		raised("parameter-group", ir.Error, "a parameter group that Heat refuses"),
-		raised("property-conflict", ir.Error, "properties that do not go together"),
+		raised("property-conflict", ir.Error, "a property that is given under both its old and its new name"),
 		raised("registry", ir.Error, "an entry of resource_registry that Heat refuses or ignores"),
 		raised("remote-file", ir.Warning, "a template or a file at a URL"),
 		raised("resource-name", ir.Error, "a name that a resource cannot have"),

@@ -127,12 +127,28 @@ func findWrongReferences(pass *rule.Pass) {
 		if to == nil || to.Schema == nil || slices.Contains(want.makers, to.Type) {
 			continue
 		}
+		if to.Provider != nil {
+			reportStackARN(pass, use, want, to)
+			continue
+		}
 		d := use.Findingf("%s needs the id of %s, but %s is an %s", use.Label(), article(want.noun), property.Name(to), to.Type).
 			Also(to.Resource.TypeSpan, "its type is declared here").
 			Helpf("refer to an %s", want.makers[0])
 		d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
 		property.Report(pass, use.Node, hasOwnID(to.Type), d)
 	}
+}
+
+// reportStackARN reports a provider template that stands for itself, which it
+// does only when it has no OS::stack_id.
+func reportStackARN(pass *rule.Pass, use naming, want kind, to *ir.Node) {
+	d := use.Findingf("%s needs the id of %s, but %s gives the ARN of its nested stack", use.Label(), article(want.noun), property.Name(to))
+	for _, m := range to.Mappings {
+		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
+	}
+	d = d.Also(to.Resource.TypeSpan, "this template has no output OS::stack_id")
+	d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
+	property.Report(pass, use.Node, ir.Yes, d.Helpf("add an output OS::stack_id with the %s's get_resource", want.noun))
 }
 
 // hasOwnID says whether a type's reference is an id that nothing else has.
