@@ -24,11 +24,9 @@ type source struct {
 	dir string // the working directory
 }
 
-// load compiles a template, or reads a plan and binds more parameters to it.
-func load(path string, flags *inputFlags) (*source, error) { return loadStack("", path, flags) }
-
-// loadStack is like load, but takes the inputs of the named stack from hotc.yaml
-// if there is no path, or if that is its template and no flag gives others.
+// loadStack compiles a template, or reads a plan and binds more parameters to it.
+// It takes the inputs of the named stack from hotc.yaml if there is no path, or if
+// that is its template and no flag gives others.
 func loadStack(name, path string, flags *inputFlags) (*source, error) {
 	w, err := newWorkspace(flags)
 	if err != nil {
