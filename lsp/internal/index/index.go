@@ -1,0 +1,116 @@
+// Package index knows which names a project's files declare and use.
+//
+// A [Symbol] is a parameter, a resource, an output or a condition of one
+// template. An [Occurrence] is a place where such a name is written. It may
+// stand for several symbols: a key under parameter_defaults sets every parameter
+// of that name, and a type may be a different template in each environment.
+//
+// The index reads text and evaluates nothing. So it covers every branch and
+// every environment, not only those that some stack's values select.
+package index
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// Role says what a file is to Heat or to hotc.
+type Role uint8
+
+// The roles of a file.
+const (
+	Template Role = iota + 1
+	Environment
+	Settings // hotc.yaml
+)
+
+// A File is one version of a file's content. It never changes.
+type File struct {
+	compiler.Document
+	Name string
+	Role Role
+}
+
+// Version returns a template's version, or the newest while it has none.
+func (f *File) Version() *catalog.Version {
+	if v := catalog.VersionOf(f.Module.Version); v != nil {
+		return v
+	}
+	versions := catalog.Versions()
+	return versions[len(versions)-1]
+}
+
+// Word returns what a template's format calls a key that HOT calls hot:
+// CloudFormation writes depends_on as DependsOn.
+func (f *File) Word(hot string) string {
+	if f.Version().IsHOT() {
+		return hot
+	}
+	var b strings.Builder
+	for part := range strings.SplitSeq(hot, "_") {
+		b.WriteString(strings.ToUpper(part[:1]) + part[1:])
+	}
+	return b.String()
+}
+
+// A Stack is an entry of hotc.yaml.
+type Stack struct {
+	Name         string
+	Template     string
+	Environments []string
+}
+
+// A Project is what an index is made from.
+type Project struct {
+	Files   []*File // in the order of their names, with all that they link to
+	Stacks  []Stack
+	Catalog *catalog.Catalog
+	// Generators returns the texts from which templates or environments are
+	// rendered. They can use names, but cannot be parsed.
+	Generators func() []*ir.File
+}
+
+// An Index answers questions on one state of a project. It is safe for
+// concurrent use.
+type Index struct {
+	Project
+	byName   map[string]*File
+	mappings map[string][]mapping // by type name; the wildcards are under "*"
+	used     map[*File]bool       // the files that another names
+	provided []*File              // the templates that a registry maps
+
+	mutex     sync.Mutex
+	audiences map[audienceKey]Audience
+}
+
+// New indexes a project.
+func New(project Project) *Index {
+	x := &Index{
+		Project: project, byName: make(map[string]*File, len(project.Files)),
+		mappings: map[string][]mapping{}, used: map[*File]bool{}, audiences: map[audienceKey]Audience{},
+	}
+	for _, f := range project.Files {
+		x.byName[f.Name] = f
+	}
+	for _, f := range project.Files {
+		x.addMappings(f, f.Registry, "")
+		for _, name := range f.Links {
+			x.used[x.byName[name]] = true
+		}
+	}
+	return x
+}
+
+// File returns the file of that name, or nil if it is none of Heat's.
+func (x *Index) File(name string) *File { return x.byName[name] }
+
+func (x *Index) template(name string) *File {
+	if f := x.byName[name]; f != nil && f.Role == Template {
+		return f
+	}
+	return nil
+}

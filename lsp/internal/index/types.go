@@ -1,0 +1,187 @@
+package index
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// A mapping is an entry of some environment's registry.
+type mapping struct {
+	*ir.Mapping
+	environment *File
+	resource    string // the only resource that it is for, or ""
+}
+
+func (x *Index) addMappings(f *File, registry ir.Registry, resource string) {
+	for _, m := range registry.Mappings {
+		key := m.Name
+		if m.File == "" && strings.HasSuffix(key, "*") {
+			key = "*"
+		}
+		x.mappings[key] = append(x.mappings[key], mapping{m, f, resource})
+		if provider := x.template(m.File); provider != nil {
+			x.provided = append(x.provided, provider)
+		}
+	}
+	for _, entry := range registry.Resources {
+		x.addMappings(f, entry.Registry, entry.Name)
+	}
+}
+
+// MappedTypes returns the type names that any environment maps, in order.
+func (x *Index) MappedTypes() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(x.mappings)), func(name string) bool { return name == "*" })
+}
+
+// A Definition is a resource, or what a group makes its members from.
+type Definition struct {
+	File       *File
+	Name       string // "" for a member
+	Type       *ir.Expr
+	Properties *ir.Expr
+}
+
+// Resource returns the definition of a template's resource. Its Type is nil if
+// there is no such resource.
+func (f *File) Resource(name string) Definition {
+	return f.definition(name, f.Root.Get(f.Word("resources"), name))
+}
+
+func (f *File) definition(name string, body *ir.Expr) Definition {
+	return Definition{f, name, body.Get(f.Word("type")), body.Get(f.Word("properties"))}
+}
+
+// A Meaning is a template or a catalog type that a type's name can stand for.
+type Meaning struct {
+	Template *File
+	Type     *catalog.ResourceType
+	Chain    []*ir.Mapping
+}
+
+// Meanings returns all that a definition's type stands for in any environment
+// that is for its file, or else in any at all. The catalog's own comes last.
+func (x *Index) Meanings(d Definition) []Meaning {
+	name, _ := d.Type.Text()
+	if linked, isPath := d.File.Links[d.Type.Place()]; isPath {
+		if template := x.template(linked); template != nil {
+			return []Meaning{{Template: template}}
+		}
+	}
+	return x.MeaningsOf(name, d.File, d.Name)
+}
+
+// MeaningsOf is like Meanings, for a name that need not be written yet.
+func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning {
+	var found []Meaning
+	for _, anywhere := range []bool{false, true} {
+		seen := map[string]bool{}
+		var follow func(name string, chain []*ir.Mapping)
+		follow = func(name string, chain []*ir.Mapping) {
+			const maxNames = 1000 // wildcards can make ever longer names
+			if seen[name] || len(seen) > maxNames {
+				return
+			}
+			seen[name] = true
+			for _, m := range slices.Concat(x.mappings[name], x.mappings["*"]) {
+				target, matches := rewrite(m.Mapping, name)
+				// Inside a provider template, its own mapping is switched off.
+				if !matches || m.File == in.Name || m.resource != "" && resource != "" && m.resource != resource ||
+					!anywhere && in.Role == Template && !x.Audience(m.environment, Anyone).has[in] {
+					continue
+				}
+				if longer := append(slices.Clip(chain), m.Mapping); m.File == "" {
+					follow(target, longer)
+				} else if template := x.template(m.File); template != nil {
+					found = append(found, Meaning{Template: template, Chain: longer})
+				}
+			}
+			if t := x.builtIn(name); t != nil {
+				found = append(found, Meaning{Type: t, Chain: chain})
+			}
+		}
+		if follow(typeName, nil); len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
+
+func (x *Index) builtIn(name string) *catalog.ResourceType {
+	for _, alias := range x.Catalog.Aliases() {
+		if target, matches := rewrite(alias, name); matches {
+			return x.Catalog.Type(target)
+		}
+	}
+	return x.Catalog.Type(name)
+}
+
+func rewrite(m *ir.Mapping, name string) (target string, matches bool) {
+	prefix, isWildcard := strings.CutSuffix(m.Name, "*")
+	if !isWildcard || m.File != "" {
+		return m.Target, m.Name == name
+	}
+	rest, matches := strings.CutPrefix(name, prefix)
+	if start, open := strings.CutSuffix(m.Target, "*"); open {
+		return start + rest, matches
+	}
+	return m.Target, matches
+}
+
+// The catalog types that hold definitions or templates in their properties.
+const (
+	ResourceGroup = "OS::Heat::ResourceGroup"
+	ScalingGroup  = "OS::Heat::AutoScalingGroup"
+	ResourceChain = "OS::Heat::ResourceChain"
+	RemoteStack   = "OS::Heat::Stack"
+)
+
+// MemberKey returns the property in which a group defines its members, or "".
+func (m Meaning) MemberKey() string {
+	switch {
+	case m.Is(ResourceGroup):
+		return "resource_def"
+	case m.Is(ScalingGroup):
+		return "resource"
+	}
+	return ""
+}
+
+// Is reports whether m is the catalog type of that name.
+func (m Meaning) Is(name string) bool { return m.Type != nil && m.Type.Name == name }
+
+// Members returns what d makes its members from, if m is a group or a chain.
+// What a function computes is a definition with that call for its parts.
+func (m Meaning) Members(d Definition) []Definition {
+	if m.Is(ResourceChain) {
+		types, properties := d.Properties.Get("resources"), d.Properties.Get("resource_properties")
+		if types == nil || types.Kind != ir.ListExpr {
+			return []Definition{{File: d.File, Type: types, Properties: properties}}
+		}
+		members := make([]Definition, len(types.Items))
+		for i, item := range types.Items {
+			members[i] = Definition{File: d.File, Type: item, Properties: properties}
+		}
+		return members
+	}
+	if m.MemberKey() == "" {
+		return nil
+	}
+	body := d.Properties.Get(m.MemberKey())
+	for _, e := range []*ir.Expr{d.Properties, body} {
+		if d.File.computes(e) {
+			return []Definition{{File: d.File, Type: e, Properties: e}}
+		}
+	}
+	return []Definition{{File: d.File, Type: body.Get("type"), Properties: body.Get("properties")}}
+}
+
+// remoteTemplate returns the template that an OS::Heat::Stack reads by get_file, or nil.
+func (x *Index) remoteTemplate(d Definition) *File {
+	return x.template(d.File.Links[d.Properties.Get("template", "get_file").Place()])
+}
+
+func (f *File) computes(e *ir.Expr) bool { return e != nil && f.Version().Call(e) != nil }

@@ -1,0 +1,269 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// At returns the occurrences at an offset of a file that stand for a symbol.
+func (x *Index) At(f *File, offset int) []Occurrence {
+	found := x.occurrences(f, func(w word) bool { return w.span.Start <= offset && offset <= w.span.End })
+	return slices.DeleteFunc(found, func(o Occurrence) bool { return len(o.Symbols()) == 0 })
+}
+
+// Named returns all in a file that has a name, or that may stand for it.
+func (x *Index) Named(f *File, name string) []Occurrence {
+	return x.occurrences(f, func(w word) bool { return w.name == name || w.form == Computed || w.form == Pattern })
+}
+
+func (x *Index) occurrences(f *File, wanted func(word) bool) []Occurrence {
+	w := &walker{Index: x, file: f, self: []*File{f}, wanted: wanted}
+	switch f.Role {
+	case Template:
+		w.template()
+	case Environment:
+		w.environment()
+	case Settings:
+		w.settings()
+	}
+	return w.found
+}
+
+// A walker finds the occurrences in one file. It resolves types only for the
+// words that are wanted.
+type walker struct {
+	*Index
+	file   *File
+	self   []*File
+	wanted func(word) bool
+	found  []Occurrence
+}
+
+func (w *walker) add(kind Kind, name word, scope []*File) {
+	if w.wanted(name) {
+		w.found = append(w.found, Occurrence{Kind: kind, Name: name.name, Form: name.form, Span: name.span, Scope: scope, Obstacle: name.obstacle})
+	}
+}
+
+// addUnsure adds a name on a resource whose type is computed.
+func (w *walker) addUnsure(kind Kind, name word) {
+	if w.wanted(name) {
+		w.add(kind, name, w.provided)
+		w.found[len(w.found)-1].Unsure = true
+	}
+}
+
+// use adds a scalar that names something in this template.
+func (w *walker) use(kind Kind, e *ir.Expr) {
+	if !e.IsNull() && e.Kind != ir.BadExpr && e.Scalar.Kind() != ir.BoolKind {
+		w.add(kind, valueWord(e), w.self)
+	}
+}
+
+func (w *walker) template() {
+	f := w.file
+	for _, kind := range Kinds() {
+		for _, s := range f.Symbols(kind) {
+			w.add(kind, keyWord(*s.Pair, Declaration), w.self)
+			switch kind {
+			case Condition:
+				w.condition(s.Value)
+			case Resource:
+				for _, name := range items(s.Value.Get(f.Word("depends_on"))) {
+					w.use(Resource, name)
+				}
+				w.properties(f.definition(s.Key, s.Value))
+				fallthrough
+			case Output:
+				w.condition(s.Value.Get(f.Word("condition")))
+			}
+			if kind != Parameter { // whose default is data
+				s.Value.Walk(w.call)
+			}
+		}
+	}
+	for _, group := range items(f.Root.Get("parameter_groups")) {
+		for _, name := range items(group.Get("parameters")) {
+			w.use(Parameter, name)
+		}
+	}
+}
+
+// items returns a list's items, and anything else as the only one.
+func items(e *ir.Expr) []*ir.Expr {
+	switch {
+	case e.IsNull():
+		return nil
+	case e.Kind == ir.ListExpr:
+		return e.Items
+	}
+	return []*ir.Expr{e}
+}
+
+func pairs(e *ir.Expr) []ir.Pair {
+	if e == nil {
+		return nil
+	}
+	return e.Pairs
+}
+
+// call adds the names in a function's arguments.
+func (w *walker) call(e *ir.Expr) bool {
+	if len(e.Pairs) != 1 || !w.file.computes(e) {
+		return true
+	}
+	args := items(e.Pairs[0].Value)
+	if len(args) == 0 {
+		return true
+	}
+	switch e.Pairs[0].Key {
+	case "get_param":
+		w.use(Parameter, args[0])
+	case "get_resource":
+		w.use(Resource, args[0])
+	case "Ref":
+		if name := valueWord(args[0]); w.wanted(name) {
+			isResource := declared(w.self, Resource, name.name)
+			if isResource || name.form == Computed {
+				w.use(Resource, args[0])
+			}
+			if !isResource {
+				w.use(Parameter, args[0])
+			}
+		}
+	case "get_attr", "Fn::GetAtt":
+		w.use(Resource, args[0])
+		w.getAttr(args)
+	case "if", "Fn::If":
+		w.condition(args[0])
+	}
+	return true
+}
+
+func (w *walker) condition(e *ir.Expr) {
+	switch {
+	case e == nil:
+	case e.Kind == ir.ScalarExpr:
+		w.use(Condition, e)
+	case len(e.Pairs) == 1 && slices.Contains([]string{"not", "and", "or", "Fn::Not", "Fn::And", "Fn::Or"}, e.Pairs[0].Key):
+		for _, operand := range items(e.Pairs[0].Value) {
+			w.condition(operand)
+		}
+	}
+}
+
+func (w *walker) environment() {
+	f := w.file
+	named := func(section string, scope func(name string) []*File) {
+		for _, pair := range pairs(f.Root.Get(section)) {
+			if key := keyWord(pair, Key); w.wanted(key) && (section != "parameter_merge_strategies" || pair.Key != "default") {
+				w.add(Parameter, key, scope(pair.Key))
+			}
+		}
+	}
+	all := func(name string) []*File {
+		return w.Audience(f, func(a Audience) bool { return declared(a.All, Parameter, name) }).All
+	}
+	given := func(name string) []*File {
+		if f.Root.Get("parameters", name) != nil {
+			return w.roots(f, name)
+		}
+		return all(name)
+	}
+	named("parameters", given)
+	named("parameter_defaults", all)
+	named("parameter_merge_strategies", given)
+	for _, item := range items(f.Root.Get("encrypted_param_names")) {
+		if name := valueWord(item); w.wanted(name) {
+			w.add(Parameter, name, given(name.name))
+		}
+	}
+	for _, entry := range f.Registry.Resources {
+		roots := w.Audience(f, func(a Audience) bool { return isPattern(entry.Name) || declared(a.Roots, Resource, entry.Name) }).Roots
+		w.entry(entry, roots, nil)
+	}
+	w.facades(f.Registry)
+}
+
+func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
+
+func matches(pattern, name string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+	return matched
+}
+
+// entry adds a key under the registry's resources, which names a resource of
+// some templates or a member of some groups, and the keys below it.
+func (w *walker) entry(entry *ir.ResourceEntry, templates []*File, members []Definition) {
+	key := wordAt(entry.Name, entry.NameSpan, Key)
+	if isPattern(entry.Name) {
+		key.form = Pattern
+	}
+	w.add(Resource, key, templates)
+	if len(entry.Resources) == 0 {
+		return
+	}
+	named := slices.Clone(members)
+	for _, f := range templates {
+		for _, s := range f.Symbols(Resource) {
+			if s.Key == entry.Name || matches(entry.Name, s.Key) {
+				named = append(named, f.definition(s.Key, s.Value))
+			}
+		}
+	}
+	templates, members = nil, nil
+	for _, d := range named {
+		for _, m := range w.Meanings(d) {
+			if members = append(members, m.Members(d)...); m.Template != nil && !slices.Contains(templates, m.Template) {
+				templates = append(templates, m.Template)
+			}
+		}
+	}
+	for _, inner := range entry.Resources {
+		w.entry(inner, templates, members)
+	}
+}
+
+// facades adds the names that a template must keep since it stands in for a
+// catalog type.
+func (w *walker) facades(registry ir.Registry) {
+	for _, m := range registry.Mappings {
+		provider := w.Index.template(m.File)
+		if provider == nil || w.builtIn(m.Name) == nil {
+			continue
+		}
+		t := w.builtIn(m.Name)
+		for kind, fields := range map[Kind][]*ir.Field{Parameter: t.Properties.Fields, Output: t.Attributes.Fields} {
+			for _, field := range fields {
+				if name := (word{name: field.Name, obstacle: "makes the template stand in for " + t.Name + ", which has that name"}); w.wanted(name) {
+					w.found = append(w.found, Occurrence{Kind: kind, Name: name.name, Span: m.NameSpan, Scope: []*File{provider}, Unsure: true, Obstacle: name.obstacle})
+				}
+			}
+		}
+	}
+	for _, entry := range registry.Resources {
+		w.facades(entry.Registry)
+	}
+}
+
+func (w *walker) settings() {
+	for _, stack := range pairs(w.file.Root.Get("stacks")) {
+		written, _ := stack.Value.Get("template").Text()
+		if template := w.Index.template(w.file.Resolve(written)); template != nil {
+			for _, pair := range pairs(stack.Value.Get("parameters")) {
+				w.add(Parameter, keyWord(pair, Key), []*File{template})
+			}
+		}
+	}
+}
+
+// Resolve returns the name of the file at a path that is written in f.
+func (f *File) Resolve(written string) string {
+	if path.IsAbs(written) {
+		return path.Clean(written)
+	}
+	return path.Join(path.Dir(f.Name), written)
+}
