@@ -110,7 +110,7 @@ func (w *walker) attribute(d Definition, path []word) {
 			output := append(path[1:len(path):len(path)], word{span: name.span, form: Computed})[0]
 			w.add(Output, output, []*File{w.remoteTemplate(d)})
 		case m.Type.Attributes.Field(name.name) != nil:
-			if slices.Contains([]string{"attributes", "outputs", "outputs_list"}, name.name) {
+			if AsksMembers(name.name) {
 				w.ofMembers(m, d, path[1:])
 			}
 			name := name
@@ -128,4 +128,9 @@ func (w *walker) ofMembers(m Meaning, group Definition, path []word) {
 	for _, member := range m.Members(group) {
 		w.attribute(member, path)
 	}
+}
+
+// AsksMembers reports whether a group's attribute is followed by one of its members'.
+func AsksMembers(attribute string) bool {
+	return attribute == "attributes" || attribute == "outputs" || attribute == "outputs_list"
 }

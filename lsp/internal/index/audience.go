@@ -53,7 +53,7 @@ func (x *Index) audience(key audienceKey) Audience {
 			case !strings.HasPrefix(f.Name, prefix):
 			case f.Role == Environment:
 				environments = append(environments, f)
-			case f.Role == Template && !x.used[f]:
+			case f.Role == Template && !x.isUsed(f):
 				a.Roots = append(a.Roots, f)
 			}
 		}
@@ -64,12 +64,9 @@ func (x *Index) audience(key audienceKey) Audience {
 }
 
 func (x *Index) stacksWith(environment *File) (roots, environments []*File) {
-	for _, s := range x.Stacks {
-		if root := x.template(s.Template); root != nil && slices.Contains(s.Environments, environment.Name) {
-			roots = append(roots, root)
-			for _, name := range s.Environments {
-				environments = append(environments, x.byName[name])
-			}
+	for _, s := range x.stacks {
+		if s.root != nil && slices.Contains(s.environments, environment) {
+			roots, environments = append(roots, s.root), append(environments, s.environments...)
 		}
 	}
 	return roots, environments

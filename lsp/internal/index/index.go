@@ -10,6 +10,8 @@
 package index
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,17 +59,9 @@ func (f *File) Word(hot string) string {
 	return b.String()
 }
 
-// A Stack is an entry of hotc.yaml.
-type Stack struct {
-	Name         string
-	Template     string
-	Environments []string
-}
-
 // A Project is what an index is made from.
 type Project struct {
 	Files   []*File // in the order of their names, with all that they link to
-	Stacks  []Stack
 	Catalog *catalog.Catalog
 	// Generators returns the texts from which templates or environments are
 	// rendered. They can use names, but cannot be parsed.
@@ -78,9 +72,10 @@ type Project struct {
 // concurrent use.
 type Index struct {
 	Project
+	stacks   []stack
 	byName   map[string]*File
 	mappings map[string][]mapping // by type name; the wildcards are under "*"
-	used     map[*File]bool       // the files that another names
+	users    map[string][]*File   // by the name of the file that they link to
 	provided []*File              // the templates that a registry maps
 
 	mutex     sync.Mutex
@@ -91,15 +86,19 @@ type Index struct {
 func New(project Project) *Index {
 	x := &Index{
 		Project: project, byName: make(map[string]*File, len(project.Files)),
-		mappings: map[string][]mapping{}, used: map[*File]bool{}, audiences: map[audienceKey]Audience{},
+		mappings: map[string][]mapping{}, users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
 	}
 	for _, f := range project.Files {
 		x.byName[f.Name] = f
 	}
 	for _, f := range project.Files {
 		x.addMappings(f, f.Registry, "")
+		if f.Role == Settings {
+			x.addStacks(f)
+			continue
+		}
 		for _, name := range f.Links {
-			x.used[x.byName[name]] = true
+			x.users[name] = append(x.users[name], f)
 		}
 	}
 	return x
@@ -114,3 +113,23 @@ func (x *Index) template(name string) *File {
 	}
 	return nil
 }
+
+// Users returns some names, and those of all templates that link to them or to
+// each other.
+func (x *Index) Users(names ...string) []string {
+	seen := map[string]bool{}
+	for ; len(names) > 0; names = names[1:] {
+		if seen[names[0]] {
+			continue
+		}
+		seen[names[0]] = true
+		for _, f := range x.users[names[0]] {
+			if f.Role == Template {
+				names = append(slices.Clip(names), f.Name)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+func (x *Index) isUsed(f *File) bool { return len(x.users[f.Name]) > 0 }

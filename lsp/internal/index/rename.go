@@ -142,7 +142,7 @@ func (r *Renaming) obstacle() (ir.Span, string) {
 // canSee reports whether a file could use the name at all.
 func (r *Renaming) canSee(f *File) bool {
 	for owner := range r.owners {
-		if f == owner || r.kind != Condition && (f.Role != Template || r.index.used[owner] || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
+		if f == owner || r.kind != Condition && (f.Role != Template || r.index.isUsed(owner) || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
 			return true
 		}
 	}

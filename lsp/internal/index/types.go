@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -66,48 +67,69 @@ type Meaning struct {
 // that is for its file, or else in any at all. The catalog's own comes last.
 func (x *Index) Meanings(d Definition) []Meaning {
 	name, _ := d.Type.Text()
-	if linked, isPath := d.File.Links[d.Type.Place()]; isPath {
-		if template := x.template(linked); template != nil {
-			return []Meaning{{Template: template}}
-		}
-	}
 	return x.MeaningsOf(name, d.File, d.Name)
 }
 
 // MeaningsOf is like Meanings, for a name that need not be written yet.
 func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning {
-	var found []Meaning
-	for _, anywhere := range []bool{false, true} {
-		seen := map[string]bool{}
-		var follow func(name string, chain []*ir.Mapping)
-		follow = func(name string, chain []*ir.Mapping) {
-			const maxNames = 1000 // wildcards can make ever longer names
-			if seen[name] || len(seen) > maxNames {
-				return
-			}
-			seen[name] = true
-			for _, m := range slices.Concat(x.mappings[name], x.mappings["*"]) {
-				target, matches := rewrite(m.Mapping, name)
-				// Inside a provider template, its own mapping is switched off.
-				if !matches || m.File == in.Name || m.resource != "" && resource != "" && m.resource != resource ||
-					!anywhere && in.Role == Template && !x.Audience(m.environment, Anyone).has[in] {
-					continue
-				}
-				if longer := append(slices.Clip(chain), m.Mapping); m.File == "" {
-					follow(target, longer)
-				} else if template := x.template(m.File); template != nil {
-					found = append(found, Meaning{Template: template, Chain: longer})
-				}
-			}
-			if t := x.builtIn(name); t != nil {
-				found = append(found, Meaning{Type: t, Chain: chain})
-			}
-		}
-		if follow(typeName, nil); len(found) > 0 {
-			break
+	if IsPath(typeName) && in.Role == Template {
+		if template := x.template(cmp.Or(in.Module.Links[typeName], in.Resolve(typeName))); template != nil {
+			return []Meaning{{Template: template}}
 		}
 	}
-	return found
+	s := search{Index: x, in: in, resource: resource, seen: map[string]bool{}}
+	if s.follow(typeName, nil); len(s.found) == 0 {
+		s.anywhere, s.seen = true, map[string]bool{}
+		s.follow(typeName, nil)
+	}
+	return s.found
+}
+
+// IsPath reports whether Heat takes a type's name for a template's path.
+func IsPath(typeName string) bool {
+	return strings.HasSuffix(typeName, ".yaml") || strings.HasSuffix(typeName, ".template")
+}
+
+// A search follows all the mappings of a name.
+type search struct {
+	*Index
+	in       *File
+	resource string
+	anywhere bool // environments for other templates count too
+	seen     map[string]bool
+	found    []Meaning
+}
+
+func (s *search) follow(name string, chain []*ir.Mapping) {
+	const maxNames = 1000 // wildcards can make ever longer names
+	if s.seen[name] || len(s.seen) > maxNames {
+		return
+	}
+	s.seen[name] = true
+	for _, m := range slices.Concat(s.mappings[name], s.mappings["*"]) {
+		target, matches := rewrite(m.Mapping, name)
+		if !matches || !s.applies(m) {
+			continue
+		}
+		if longer := append(slices.Clip(chain), m.Mapping); m.File == "" {
+			s.follow(target, longer)
+		} else if template := s.template(m.File); template != nil {
+			s.found = append(s.found, Meaning{Template: template, Chain: longer})
+		}
+	}
+	if t := s.builtIn(name); t != nil {
+		s.found = append(s.found, Meaning{Type: t, Chain: chain})
+	}
+}
+
+func (s *search) applies(m mapping) bool {
+	switch {
+	case m.File == s.in.Name: // inside a provider template, its own mapping is switched off
+		return false
+	case m.resource != "" && s.resource != "" && m.resource != s.resource:
+		return false
+	}
+	return s.anywhere || s.Audience(m.environment, Anyone).has[s.in]
 }
 
 func (x *Index) builtIn(name string) *catalog.ResourceType {

@@ -1,0 +1,173 @@
+package grammar
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/lsp/internal/cursor"
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+func (c context) anything() node { return c.data(ir.AnyType.Plain(), nil) }
+
+// data returns a value of a type, or in a template a call that gives one.
+// described is the catalog type and the path of properties that lead here, if any.
+func (c context) data(t *ir.Type, described []string) node {
+	return node{
+		keys:   func() []Option { return append(c.fields(t, described), c.calls(c.functions(), true)...) },
+		values: func() []Option { return append(allowed(t), c.calls(c.functions(), false)...) },
+		child: c.orCall(func(step cursor.Step) node {
+			switch field := t.Field(step.Key); {
+			case step.IsItem && t.Elem != nil:
+				return c.data(t.Elem, described)
+			case step.IsItem && t.Kind == ir.ListType: // its allowed values are those of the items
+				return c.data(&ir.Type{Constraints: t.Constraints}, nil)
+			case field != nil && described != nil:
+				return c.data(field.Type, append(slices.Clip(described), field.Name))
+			case field != nil:
+				return c.data(field.Type, nil)
+			}
+			return c.anything()
+		}),
+	}
+}
+
+func (c context) fields(t *ir.Type, described []string) (options []Option) {
+	for _, field := range t.Fields {
+		// What is hidden is not offered, but is still explained where it is written.
+		if (field.NotImplemented || field.Support.Status == "HIDDEN") && field.Name != c.typed {
+			continue
+		}
+		o := Option{
+			Label: field.Name, Kind: Property, Detail: field.Type.Kind.String(), Doc: field.Description,
+			Required: field.Required, Deprecated: field.Support.Status != "", Field: field,
+		}
+		if described != nil {
+			o.Doc = c.Catalog.Describe(described[0], append(slices.Clone(described[1:]), field.Name)...)
+		}
+		options = append(options, o)
+	}
+	return options
+}
+
+func allowed(t *ir.Type) (options []Option) {
+	if t.Kind == ir.BooleanType {
+		return boolean().values()
+	}
+	for _, constraint := range t.Constraints {
+		for _, value := range constraint.Allowed {
+			o := Option{Label: value.String(), Kind: Value}
+			if value.Kind() == ir.StringKind {
+				o.Label, o.Kind = value.Text(), Name
+			}
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+func (c context) functions() []string {
+	if c.file.Role != index.Template {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(c.file.Version().Functions))
+}
+
+// calls offers functions: as the only key of a map, or in braces as a value.
+func (c context) calls(names []string, asKeys bool) (options []Option) {
+	if len(c.place.Siblings) > 0 || c.place.Quoted && !asKeys {
+		return nil
+	}
+	for _, name := range names {
+		f := functionDocs()[name]
+		o := Option{Label: name, Kind: Function, Detail: f.usage, Doc: f.doc}
+		switch {
+		case asKeys:
+		case strings.HasPrefix(f.usage, "["):
+			o.Snippet = "{" + name + ": [$1]}"
+		default:
+			o.Snippet = "{" + name + ": $1}"
+		}
+		options = append(options, o)
+	}
+	return options
+}
+
+// orCall adds the arguments of functions to a node's children.
+func (c context) orCall(child func(cursor.Step) node) func(cursor.Step) node {
+	return func(step cursor.Step) node {
+		if len(step.Earlier) == 0 && slices.Contains(c.functions(), step.Key) {
+			return c.arguments(step.Key)
+		}
+		return child(step)
+	}
+}
+
+func (c context) arguments(function string) node {
+	switch function {
+	case "get_param":
+		names := c.offering(c.parameterNames)
+		names.child = c.orCall(c.list(c.parameterPath).child)
+		return names
+	case "get_resource":
+		return c.offering(c.otherResources)
+	case "Ref":
+		return c.offering(func() []Option { return append(c.parameterNames(), c.otherResources()...) })
+	case "get_attr", "Fn::GetAtt":
+		return c.list(c.attributePath)
+	case "get_file":
+		return c.anyFile()
+	case "if", "Fn::If":
+		return first(c.condition(), c.anything())
+	case "resource_facade":
+		return oneOf("metadata", "deletion_policy", "update_policy")
+	case "digest":
+		return first(oneOf("md5", "sha1", "sha224", "sha256", "sha384", "sha512"), c.anything())
+	}
+	if keys := functionDocs()[function].keys(); keys != nil {
+		return record(keys, each(c.anything()).child)
+	}
+	return c.anything()
+}
+
+// first returns a list whose first item differs from the rest.
+func first(head, rest node) node {
+	return node{child: func(step cursor.Step) node {
+		if len(step.Earlier) == 0 {
+			return head
+		}
+		return rest
+	}}
+}
+
+// offering returns a name, which a function may also compute.
+func (c context) offering(names func() []Option) node {
+	n := c.anything()
+	if n.values = names; c.place.Value {
+		n.keys = nil // the names would be lost among the functions
+	}
+	return n
+}
+
+// list returns arguments whose options depend on those before them.
+func (c context) list(names func(before []cursor.Entry) []Option) node {
+	return node{child: func(step cursor.Step) node { return c.offering(func() []Option { return names(step.Earlier) }) }}
+}
+
+// condition returns the name of a condition, or a call that decides one.
+func (c context) condition() node {
+	functions := c.file.Version().ConditionFunctions
+	return node{
+		keys:   func() []Option { return c.calls(functions, true) },
+		values: func() []Option { return append(symbols(index.Condition, c.file), c.calls(functions, false)...) },
+		child: func(step cursor.Step) node {
+			switch strings.ToLower(strings.TrimPrefix(step.Key, "Fn::")) {
+			case "", "not", "and", "or":
+				return c.condition()
+			}
+			return c.arguments(step.Key)
+		},
+	}
+}

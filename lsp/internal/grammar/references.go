@@ -1,0 +1,115 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/lsp/internal/cursor"
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+func (c context) parameterNames() []Option {
+	options := symbols(index.Parameter, c.file)
+	pseudo := []string{"OS::stack_name", "OS::stack_id", "OS::project_id"}
+	if !c.file.Version().IsHOT() {
+		pseudo = []string{"AWS::StackName", "AWS::StackId", "AWS::Region"}
+	}
+	for _, name := range pseudo {
+		options = append(options, Option{Label: name, Kind: Value, Detail: "pseudo-parameter", Doc: keywordDocs()[name]})
+	}
+	return options
+}
+
+// parameterPath offers a parameter, and then the keys of its default.
+func (c context) parameterPath(before []cursor.Entry) (options []Option) {
+	if len(before) == 0 {
+		return c.parameterNames()
+	}
+	p := c.file.Module.Parameter(before[0].Value)
+	if p == nil || p.Hidden {
+		return nil
+	}
+	within := p.Default
+	for _, step := range before[1:] {
+		within = within.Get(step.Value)
+	}
+	for _, key := range within.Data().Keys() {
+		options = append(options, Option{Label: key, Kind: Name, Detail: "key of the default"})
+	}
+	return options
+}
+
+// otherResources leaves out the resource that the cursor is in.
+func (c context) otherResources() []Option {
+	if path := c.place.Path; path[0].Key == c.file.Word("resources") {
+		return c.names(index.Resource, path[1].Key).values()
+	}
+	return symbols(index.Resource, c.file)
+}
+
+func (c context) attributePath(before []cursor.Entry) (options []Option) {
+	if len(before) == 0 {
+		return c.otherResources()
+	}
+	d := c.file.Resource(before[0].Value)
+	switch {
+	case len(before) == 1:
+		return c.attributes(d, "")
+	case len(before) == 2 && index.AsksMembers(before[1].Value):
+		for _, m := range c.Meanings(d) {
+			options = append(options, c.ofMembers(m, d, "")...)
+		}
+	}
+	return options
+}
+
+// attributes lists a definition's attributes, each after a prefix such as resource.0.
+func (c context) attributes(d index.Definition, prefix string) (options []Option) {
+	for _, m := range c.Meanings(d) {
+		var own, inner []Option
+		if m.Template != nil {
+			own, inner = c.providerAttributes(m.Template, prefix)
+		} else {
+			own, inner = c.fields(m.Type.Attributes, nil), c.memberAttributes(m, d, prefix)
+		}
+		for _, o := range own {
+			if o.Label = prefix + o.Label; o.Kind == Property {
+				o.Kind = Name
+			}
+			options = append(options, o)
+		}
+		options = append(options, inner...)
+	}
+	return options
+}
+
+// providerAttributes goes into a resource of the template once its name is typed.
+func (c context) providerAttributes(template *index.File, prefix string) (own, inner []Option) {
+	own = slices.DeleteFunc(symbols(index.Output, template), func(o Option) bool { return o.Label == "OS::stack_id" })
+	for _, o := range symbols(index.Resource, template) {
+		name := o.Label
+		o.Label, o.Kind = "resource."+name, Value
+		if own = append(own, o); strings.HasPrefix(c.typed, prefix+o.Label+".") {
+			inner = append(inner, c.attributes(template.Resource(name), prefix+o.Label+".")...)
+		}
+	}
+	return own, inner
+}
+
+func (c context) memberAttributes(m index.Meaning, group index.Definition, prefix string) []Option {
+	if parts := strings.SplitAfterN(strings.TrimPrefix(c.typed, prefix), ".", 3); len(parts) == 3 && parts[0] == "resource." {
+		return c.ofMembers(m, group, prefix+parts[0]+parts[1])
+	}
+	if m.Is(index.ScalingGroup) {
+		return nil
+	}
+	// On a group, resource.NAME is a member and not a resource inside each.
+	return slices.DeleteFunc(c.ofMembers(m, group, prefix), func(o Option) bool { return strings.HasPrefix(o.Label, prefix+"resource.") })
+}
+
+func (c context) ofMembers(m index.Meaning, group index.Definition, prefix string) (options []Option) {
+	for _, member := range m.Members(group) {
+		options = append(options, c.attributes(member, prefix)...)
+	}
+	return options
+}

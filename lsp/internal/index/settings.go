@@ -1,0 +1,69 @@
+package index
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A stack is an entry of hotc.yaml. A file that is not there is nil.
+type stack struct {
+	root         *File
+	environments []*File
+}
+
+// NewSettings returns the file of a hotc.yaml, which is read as any YAML map.
+func NewSettings(name string, read compiler.Document) *File {
+	f := &File{Name: name, Role: Settings, Document: compiler.Document{File: read.File, Root: read.Root, Findings: read.Findings}}
+	paths := items(f.Root.Get("target"))
+	for _, s := range pairs(f.Root.Get("stacks")) {
+		paths = slices.Concat(paths, items(s.Value.Get("template")), items(s.Value.Get("environments")))
+	}
+	f.Links = map[ir.Span]string{}
+	for _, e := range paths {
+		if written, isText := e.Text(); isText {
+			f.Links[e.Span] = f.Resolve(written)
+		}
+	}
+	return f
+}
+
+func (x *Index) addStacks(f *File) {
+	for _, pair := range pairs(f.Root.Get("stacks")) {
+		s := stack{root: x.template(f.Links[pair.Value.Get("template").Place()])}
+		for _, e := range items(pair.Value.Get("environments")) {
+			s.environments = append(s.environments, x.byName[f.Links[e.Span]])
+		}
+		x.stacks = append(x.stacks, s)
+	}
+}
+
+func (w *walker) settings() {
+	for _, stack := range pairs(w.file.Root.Get("stacks")) {
+		if template := w.Index.template(w.file.Links[stack.Value.Get("template").Place()]); template != nil {
+			for _, pair := range pairs(stack.Value.Get("parameters")) {
+				w.add(Parameter, keyWord(pair, Key), []*File{template})
+			}
+		}
+	}
+}
+
+// Resolve returns the name of the file at a path that is written in f.
+func (f *File) Resolve(written string) string {
+	if path.IsAbs(written) {
+		return path.Clean(written)
+	}
+	return path.Join(path.Dir(f.Name), written)
+}
+
+// PathTo returns the path from f to the file of that name.
+func (f *File) PathTo(name string) string {
+	relative, err := filepath.Rel(path.Dir(f.Name), name)
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(relative)
+}
