@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 		explainCommand(),
 		graphCommand(),
 		initCommand(),
+		lspCommand(),
 		outputCommand(),
 		previewCommand(),
 		statusCommand(),

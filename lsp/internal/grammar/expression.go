@@ -45,7 +45,8 @@ func (c context) fields(t *ir.Type, described []string) (options []Option) {
 			Required: field.Required, Deprecated: field.Support.Status != "", Field: field,
 		}
 		if described != nil {
-			o.Doc = c.Catalog.Describe(described[0], append(slices.Clone(described[1:]), field.Name)...)
+			o.Path = append(slices.Clip(described), field.Name)
+			o.Doc = c.Catalog.Describe(o.Path[0], o.Path[1:]...)
 		}
 		options = append(options, o)
 	}

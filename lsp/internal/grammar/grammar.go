@@ -45,6 +45,7 @@ type Option struct {
 	Required   bool
 	Deprecated bool
 	Field      *ir.Field // of a catalog type's property or attribute
+	Path       []string  // of a property: the type's name, and the keys that lead to it
 	// Snippet is to be inserted for the label, in the snippet syntax of editors.
 	Snippet string
 }

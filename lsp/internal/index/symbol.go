@@ -105,6 +105,18 @@ func (o Occurrence) Symbols() []Symbol {
 	return symbols
 }
 
+// SymbolsOf returns the declarations that some occurrences stand for, each once.
+func SymbolsOf(list []Occurrence) (symbols []Symbol) {
+	for _, o := range list {
+		for _, s := range o.Symbols() {
+			if !slices.Contains(symbols, s) {
+				symbols = append(symbols, s)
+			}
+		}
+	}
+	return symbols
+}
+
 func (o Occurrence) isPlain() bool { return !o.Unsure && o.Form != Pattern && o.Form != Computed }
 
 // A word is a name in a scalar, or the expression that computes one.

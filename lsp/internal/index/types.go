@@ -56,6 +56,28 @@ func (f *File) definition(name string, body *ir.Expr) Definition {
 	return Definition{f, name, body.Get(f.Word("type")), body.Get(f.Word("properties"))}
 }
 
+// Definitions returns a template's resources that have a type, each followed by
+// its members.
+func (x *Index) Definitions(f *File) (all []Definition) {
+	seen := map[*ir.Expr]bool{}
+	var add func(Definition)
+	add = func(d Definition) {
+		if d.Type == nil || seen[d.Type] {
+			return
+		}
+		all, seen[d.Type] = append(all, d), true
+		for _, m := range x.Meanings(d) {
+			for _, member := range m.Members(d) {
+				add(member)
+			}
+		}
+	}
+	for _, s := range f.Symbols(Resource) {
+		add(f.definition(s.Key, s.Value))
+	}
+	return all
+}
+
 // A Meaning is a template or a catalog type that a type's name can stand for.
 type Meaning struct {
 	Template *File
@@ -170,6 +192,11 @@ func (m Meaning) MemberKey() string {
 		return "resource"
 	}
 	return ""
+}
+
+// Equal reports whether two meanings are the same, by whatever mappings.
+func (m Meaning) Equal(other Meaning) bool {
+	return m.Template == other.Template && m.Type == other.Type
 }
 
 // Is reports whether m is the catalog type of that name.

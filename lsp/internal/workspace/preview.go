@@ -39,7 +39,11 @@ func (w *Workspace) preview() {
 			if generation != w.generation {
 				return
 			}
-			if before, hasBefore := w.previews[name]; hasBefore && w.checked != generation {
+			before, hasBefore := w.previews[name]
+			if !hasBefore { // only an error is sure to hold in the stacks too
+				before = slices.DeleteFunc(slices.Clone(found), func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
+			}
+			if w.checked != generation {
 				w.publish(name, amend(w.shown[name], before, found, s.file(name).File))
 			}
 			w.previews[name] = found

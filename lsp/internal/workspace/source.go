@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -103,9 +102,4 @@ func (s *source) changes() (names []string) {
 		delete(s.stamps, name)
 	}
 	return names
-}
-
-func (s *source) isMissing(name string) bool {
-	_, err := s.ReadFile(name)
-	return errors.Is(err, fs.ErrNotExist)
 }

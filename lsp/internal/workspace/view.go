@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,7 +76,7 @@ func (w *Workspace) indexOf(s *state) *index.Index {
 		return s.index
 	}
 	queue := slices.Concat(s.Files(project.Template), s.Files(project.Environment))
-	if settings := path.Join(s.Dir(), project.ConfigName); !w.source.isMissing(settings) {
+	if settings := path.Join(s.Dir(), project.ConfigName); w.Exists(settings) {
 		queue = append(queue, settings)
 	}
 	for name, b := range w.open {
@@ -144,4 +146,11 @@ func (w *Workspace) jinja(s *state) (sources []*ir.File) {
 		}
 	}
 	return sources
+}
+
+// Exists reports whether there is a buffer or a regular file of that name.
+func (w *Workspace) Exists(name string) bool {
+	_, isOpen := w.source.buffer(name)
+	info, err := os.Stat(filepath.FromSlash(name))
+	return isOpen || err == nil && info.Mode().IsRegular()
 }

@@ -1,0 +1,56 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/lsp/internal/index"
+	"github.com/hotc-project/hotc/lsp/internal/workspace"
+)
+
+// definition leads from a name to its declarations, from a path to its file, and
+// from a type through the registry.
+func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) ([]protocol.Location, error) {
+	v, offset := s.viewAt(p.TextDocumentPositionParams)
+	locations := []protocol.Location{}
+	for _, symbol := range index.SymbolsOf(v.At(v.Self, offset)) {
+		locations = append(locations, locationOf(symbol.KeySpan))
+	}
+	for span, name := range v.Self.Links {
+		if touches(span, offset, offset) && s.workspace.Exists(name) {
+			return []protocol.Location{{URI: uriOf(name)}}, nil
+		}
+	}
+	for _, m := range s.meaningsAt(ctx, v, offset) {
+		var place protocol.Location
+		switch {
+		case m.Template != nil:
+			place.URI = uriOf(m.Template.Name)
+		case len(m.Chain) > 0: // a catalog type has no file, so the way ends at its mapping
+			place = locationOf(m.Chain[len(m.Chain)-1].TargetSpan)
+		default:
+			continue
+		}
+		if !slices.Contains(locations, place) {
+			locations = append(locations, place)
+		}
+	}
+	return locations, nil
+}
+
+func (s *server) meaningsAt(ctx context.Context, v workspace.View, offset int) []index.Meaning {
+	for _, d := range v.Definitions(v.Self) {
+		if d.Type.Kind == ir.ScalarExpr && touches(d.Type.Span, offset, offset) {
+			return s.explainer(ctx, v).Resolve(d)
+		}
+	}
+	for _, m := range v.Self.Registry.Mappings {
+		if touches(m.TargetSpan, offset, offset) {
+			return v.MeaningsOf(m.Target, v.Self, "")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotc-project/hotc/lsp/internal/explain"
+	"github.com/hotc-project/hotc/lsp/internal/workspace"
+)
+
+func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
+	v, offset := s.viewAt(p.TextDocumentPositionParams)
+	if v.Self.Role == 0 {
+		return nil, nil
+	}
+	text, span := s.explainer(ctx, v).At(offset)
+	if text == "" {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}, Range: new(rangeOf(span))}, nil
+}
+
+// explainer waits for the check of a view, and lets later messages pass meanwhile.
+func (s *server) explainer(ctx context.Context, v workspace.View) explain.Explainer {
+	stepAside(ctx)
+	results, _ := s.workspace.Results(ctx, v)
+	return explain.Explainer{Index: v.Index, File: v.Self, Results: results}
+}

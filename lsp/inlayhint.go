@@ -1,0 +1,44 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+// inlayHint shows after each mapped type what it resolves to.
+func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
+	const most = 3
+	v, hints := s.view(p.TextDocument.URI), []protocol.InlayHint{}
+	if v.Self.Role != index.Template {
+		return hints, nil
+	}
+	e := s.explainer(ctx, v)
+	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
+	for _, d := range v.Definitions(v.Self) {
+		written, _ := d.Type.Text()
+		if !touches(d.Type.Span, start, end) || index.IsPath(written) {
+			continue
+		}
+		var targets []string
+		for _, m := range e.Resolve(d) {
+			if target := e.Target(m); target != written && !slices.Contains(targets, target) {
+				targets = append(targets, target)
+			}
+		}
+		if len(targets) > most {
+			targets = append(targets[:most], "…")
+		}
+		if len(targets) > 0 {
+			hints = append(hints, protocol.InlayHint{
+				Position: positionOf(v.Self.File, d.Type.Span.End), Label: protocol.String("→ " + strings.Join(targets, " | ")),
+				Kind: protocol.InlayHintKindType, PaddingLeft: new(true),
+			})
+		}
+	}
+	return hints, nil
+}

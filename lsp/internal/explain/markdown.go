@@ -1,0 +1,82 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A page is Markdown, as a list of paragraphs. Whatever comes from a user's file
+// enters it through code or text.
+type page []string
+
+func (p *page) addf(format string, args ...any) {
+	if paragraph := fmt.Sprintf(format, args...); paragraph != "" {
+		*p = append(*p, paragraph)
+	}
+}
+
+// addList adds a list, each item once and the long tail as a count.
+func (p *page) addList(items []string) {
+	const most = 8
+	var distinct []string
+	seen := map[string]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			distinct, seen[item] = append(distinct, item), true
+		}
+	}
+	if len(distinct) > most {
+		distinct = append(slices.Clip(distinct[:most]), fmt.Sprintf("and %d more", len(distinct)-most))
+	}
+	if len(distinct) > 0 {
+		p.addf("- %s", strings.Join(distinct, "\n- "))
+	}
+}
+
+func (p page) String() string { return strings.Join(p, "\n\n") }
+
+// oneLine also drops the characters that could reorder or hide text.
+func oneLine(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+// code returns a code span that no text can close early.
+func code(s string) string {
+	fence, pad := "`", ""
+	for s = oneLine(s); strings.Contains(s, fence); pad = " " {
+		fence += fence
+	}
+	return fence + pad + s + pad + fence
+}
+
+// text returns a line in which nothing is markup, not even a bare address.
+func text(s string) string {
+	const longest = 1000
+	runes := []rune(strings.Join(strings.Fields(oneLine(s)), " "))
+	if len(runes) > longest {
+		runes = append(runes[:longest], '…')
+	}
+	var b strings.Builder
+	isWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	leading := true // only digits so far, so a mark would start a list
+	for i, r := range runes {
+		switch {
+		case r == '_' && isWord(i-1) && isWord(i+1):
+		case strings.ContainsRune("\\`*_[]<>&#|~$@", r), leading && strings.ContainsRune("-+=.)", r),
+			r == ':' && i+1 < len(runes) && runes[i+1] == '/', r == '.' && strings.EqualFold(string(runes[max(0, i-3):i]), "www"):
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+		leading = leading && unicode.IsDigit(r)
+	}
+	return b.String()
+}

@@ -1,0 +1,58 @@
+package lsp
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// nameOf returns the compiler's name for a file, or "" for any other URI.
+func nameOf(u uri.URI) string {
+	if !u.IsFile() {
+		return ""
+	}
+	return path.Clean(filepath.ToSlash(u.FsPath()))
+}
+
+func uriOf(name string) uri.URI { return uri.File(filepath.FromSlash(name)) }
+
+// offsetOf converts a position, whose characters are UTF-16 units. Past the end of
+// a line or of the file, it gives that end.
+func offsetOf(f *ir.File, p protocol.Position) int {
+	line, units := f.Line(int(p.Line)+1), 0
+	for i, r := range line.Text() {
+		if units += utf16.RuneLen(r); units > int(p.Character) {
+			return line.Start + i
+		}
+	}
+	return line.End
+}
+
+func positionOf(f *ir.File, offset int) protocol.Position {
+	number := f.Position(offset).Line
+	line, units := f.Line(number), 0
+	for _, r := range f.Text()[line.Start:max(line.Start, min(offset, line.End))] {
+		units += utf16.RuneLen(r)
+	}
+	return protocol.Position{Line: uint32(number - 1), Character: uint32(units)}
+}
+
+func rangeOf(s ir.Span) protocol.Range {
+	return protocol.Range{Start: positionOf(s.File, s.Start), End: positionOf(s.File, s.End)}
+}
+
+func locationOf(s ir.Span) protocol.Location {
+	return protocol.Location{URI: uriOf(s.File.Name()), Range: rangeOf(s)}
+}
+
+// touches is true at both ends of a span, where a cursor may stand.
+func touches(s ir.Span, start, end int) bool { return s.IsValid() && s.Start <= end && start <= s.End }
+
+// isOnDisk is false for the names that stand for something other than a file.
+func isOnDisk(name string) bool { return strings.HasPrefix(name, "/") || filepath.IsAbs(name) }

@@ -1,0 +1,25 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+func (s *server) references(ctx context.Context, p *protocol.ReferenceParams) ([]protocol.Location, error) {
+	v, offset := s.viewAt(p.TextDocumentPositionParams)
+	at, locations := v.At(v.Self, offset), []protocol.Location{}
+	if len(at) == 0 {
+		return locations, nil
+	}
+	stepAside(ctx)
+	found, err := v.References(ctx, at)
+	for _, o := range found {
+		if o.Form != index.Declaration || p.Context.IncludeDeclaration {
+			locations = append(locations, locationOf(o.Span))
+		}
+	}
+	return locations, err
+}
