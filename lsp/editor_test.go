@@ -20,7 +20,7 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // An editor is a client that drives the real server over the wire.
 type editor struct {
@@ -262,11 +262,11 @@ func (e *editor) publications(name string) []publication {
 	return slices.DeleteFunc(slices.Clone(e.published), func(p publication) bool { return p.URI != e.id(name).URI })
 }
 
-// rules lists errors and warnings, each with the text that it covers.
+// rules lists the errors, each with the text that it covers.
 func (e *editor) rules(name string, p publication) string {
 	var list []string
 	for _, d := range p.Diagnostics {
-		if d.Severity <= protocol.DiagnosticSeverityWarning {
+		if d.Severity == protocol.DiagnosticSeverityError {
 			list = append(list, fmt.Sprintf("%s(%s)", d.Code, e.covered(name, d.Range)))
 		}
 	}

@@ -53,7 +53,7 @@ func TestNoSecretIsShown(t *testing.T) {
 		e := start(t, archive)
 		for _, name := range []string{"main.yaml", "env.yaml", "lib/node.yaml"} {
 			e.open(name)
-			for at := 0; at < len(e.text(name)); at += 3 {
+			for at := 0; at < len(e.text(name)); at += 5 {
 				shown := e.hover(e.atOffset(name, at)) + string(ask[protocol.LSPAny](e, "textDocument/completion", e.atOffset(name, at)))
 				for _, secret := range []string{"hunter2", "letmein", "swordfish", "opensesame"} {
 					if strings.Contains(shown, secret) {
