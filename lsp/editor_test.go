@@ -262,11 +262,11 @@ func (e *editor) publications(name string) []publication {
 	return slices.DeleteFunc(slices.Clone(e.published), func(p publication) bool { return p.URI != e.id(name).URI })
 }
 
-// rules lists the errors, each with the text that it covers.
+// rules lists the errors and the unknown names, each with the text that it covers.
 func (e *editor) rules(name string, p publication) string {
 	var list []string
 	for _, d := range p.Diagnostics {
-		if d.Severity == protocol.DiagnosticSeverityError {
+		if d.Severity == protocol.DiagnosticSeverityError || strings.HasPrefix(fmt.Sprint(d.Code), "unknown-") {
 			list = append(list, fmt.Sprintf("%s(%s)", d.Code, e.covered(name, d.Range)))
 		}
 	}
@@ -359,6 +359,7 @@ resources:
       resource_def:
         type: Shop::Node
         properties: {network: {get_resource: net}}
+  range: {type: OS::Neutron::Subnet, properties: {cidr: 10.0.0.0/24, network: {get_resource: net}}}
 outputs:
   address: {value: {get_attr: [web, address]}}
 -- lib/node.yaml --

@@ -114,7 +114,7 @@ func TestListings(t *testing.T) {
 	for _, section := range ask[[]protocol.DocumentSymbol](e, "textDocument/documentSymbol", e.at("main.yaml", "")) {
 		got += fmt.Sprintf("%s:%d:%s ", section.Name, len(section.Children), *orZero(section.Children[0].Detail))
 	}
-	same("symbols", got, "parameters:4:number conditions:1: resources:3:Shop::Net outputs:1:")
+	same("symbols", got, "parameters:4:number conditions:1: resources:4:Shop::Net outputs:1:")
 
 	got = ""
 	for _, symbol := range ask[[]protocol.SymbolInformation](e, "workspace/symbol", protocol.WorkspaceSymbolParams{Query: "NET"}) {

@@ -7,11 +7,6 @@ local function await(what, done)
   io.stdout:write(what .. "\n")
 end
 
----@param keys string
-local function press(keys)
-  vim.api.nvim_feedkeys(vim.api.nvim_replace_termcodes(keys, true, false, true), "x", false)
-end
-
 ---@param text string
 ---@return boolean
 local function has(text)
@@ -19,8 +14,10 @@ local function has(text)
 end
 
 ---@return table[]
-local function errors()
-  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
+local function findings()
+  return vim.tbl_filter(function(d)
+    return d.code == "unknown-parameter"
+  end, vim.diagnostic.get(0))
 end
 
 local function main()
@@ -31,10 +28,11 @@ local function main()
   end)
 
   -- The emoji makes bytes, characters and UTF-16 units all differ.
-  press("Go<C-u>x: {description: 😀, value: {get_param: si}}<Esc>0d^i  <Esc>")
+  vim.fn.append("$", "  x: {description: 😀, value: {get_param: si}}")
+  vim.cmd("$")
   await("diagnostic", function()
-    local d = errors()[1]
-    return d ~= nil and d.code == "unknown-parameter" and vim.fn.getline(d.lnum + 1):sub(d.col + 1, d.end_col) == "si"
+    local d = findings()[1]
+    return d ~= nil and vim.fn.getline(d.lnum + 1):sub(d.col + 1, d.end_col) == "si"
   end)
 
   -- Completion answers while Neovim is in insert mode, so a timer ends that.
@@ -50,7 +48,7 @@ local function main()
   end, { ["repeat"] = -1 })
   vim.api.nvim_feedkeys(vim.api.nvim_replace_termcodes("$hi<C-x><C-o>", true, false, true), "x!", false)
   await("completed", function()
-    return has("😀, value: {get_param: size}}") and #errors() == 0
+    return has("😀, value: {get_param: size}}") and #findings() == 0
   end)
 
   vim.fn.search("web, \\zsaddress")
