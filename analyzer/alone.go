@@ -43,6 +43,21 @@ func excusePlaceholders(found []ir.Diagnostic) []ir.Diagnostic {
 	return found
 }
 
+// excuseDefaults softens what is wrong with a default that parameter_defaults
+// replaces. Heat refuses that only in a root, and this template may be a provider.
+func excuseDefaults(program *ir.Program, found []ir.Diagnostic) []ir.Diagnostic {
+	for i, d := range found {
+		inDefault := func(p *ir.Parameter) bool {
+			return p.Default != nil && p.Default.Span.Contains(d.Span) &&
+				slices.ContainsFunc(program.Environment.Defaults, func(b *ir.Binding) bool { return b.Name == p.Name })
+		}
+		if d.Severity == ir.Error && slices.ContainsFunc(program.Root.Parameters, inDefault) {
+			found[i] = d.AtMost(ir.Warning)
+		}
+	}
+	return found
+}
+
 // isSlip reports whether a name is a built-in type misspelt, or a path that Heat
 // does not take for a template.
 func isSlip(name string, builtIn []string) bool {

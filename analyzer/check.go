@@ -54,7 +54,7 @@ func Check(u *check.Unit, options Options) Result {
 	}
 	found = slices.Concat(u.Findings, found)
 	if u.Kind == check.Template {
-		found = excusePlaceholders(found)
+		found = excuseDefaults(u.Program, excusePlaceholders(found))
 	}
 	if u.Doubtful {
 		found = atMostWarnings(found)
