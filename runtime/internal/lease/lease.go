@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,6 +39,9 @@ type claim struct {
 	runtime.Holder
 	Token   string `json:"token"`
 	Machine string `json:"machine"` // where PID means the same process
+	// Contest names the object that was won to write this claim. The winner
+	// deletes it next, or if it dies first, its successor does.
+	Contest string `json:"contest,omitzero"`
 }
 
 // isVoid reports whether the claim has expired, or its holder is known to be dead.
@@ -110,7 +114,7 @@ func (l *Lease) take(ctx context.Context, name string) error {
 }
 
 func (l *Lease) succeed(ctx context.Context, name string, void claim) (won bool, err error) {
-	contest := fmt.Sprintf("%s.%.8x", lockName, sha256.Sum256([]byte(name+void.Token)))
+	contest := contestFor(name, void)
 	if err := l.take(ctx, contest); err != nil {
 		return false, err
 	}
@@ -118,7 +122,22 @@ func (l *Lease) succeed(ctx context.Context, name string, void claim) (won bool,
 	if now, err := read(ctx, l.store, l.stack, name); err != nil || now.Token != void.Token || !now.isVoid() {
 		return false, nil //nolint:nilerr // the caller starts again, and meets a lasting error itself
 	}
-	return true, l.store.Put(ctx, l.stack, name, l.claim.encode())
+	if isContest(void.Contest) {
+		_ = l.store.Delete(ctx, l.stack, void.Contest) // if it stays, it does no harm
+	}
+	winner := l.claim
+	winner.Contest = contest
+	return true, l.store.Put(ctx, l.stack, name, winner.encode())
+}
+
+func contestFor(name string, void claim) string {
+	return fmt.Sprintf("%s.%.8x", lockName, sha256.Sum256([]byte(name+void.Token)))
+}
+
+// isContest guards against a lock that names some other object.
+func isContest(name string) bool {
+	digits, ok := strings.CutPrefix(name, lockName+".")
+	return ok && strings.Trim(digits, "0123456789abcdef") == ""
 }
 
 func (c claim) encode() []byte {
@@ -228,5 +247,17 @@ func Break(ctx context.Context, s store.Store, stack string) (*runtime.Holder, e
 	case err != nil && !errors.Is(err, errDamaged):
 		return nil, err
 	}
-	return &c.Holder, s.Delete(ctx, stack, lockName)
+	return &c.Holder, erase(ctx, s, stack, lockName, c)
+}
+
+// erase deletes a claim, after the contests that dead runs have left before and after it.
+func erase(ctx context.Context, s store.Store, stack, name string, c claim) error {
+	if isContest(c.Contest) {
+		_ = s.Delete(ctx, stack, c.Contest) // if it stays, it does no harm
+	}
+	contest := contestFor(name, c)
+	if rival, err := read(ctx, s, stack, contest); err == nil {
+		_ = erase(ctx, s, stack, contest, rival)
+	}
+	return s.Delete(ctx, stack, name)
 }

@@ -104,3 +104,40 @@ func TestOneRunTakesOverAVoidLock(t *testing.T) {
 		}
 	}
 }
+
+func TestKilledTakeoversLeaveNothingBehind(t *testing.T) {
+	// The digits of a case say after how many writes each of three runs dies.
+	const writes = 6
+	for kills := range writes * writes * writes {
+		synctest.Test(t, func(t *testing.T) {
+			left := 0
+			s := &storetest.Memory{Change: func(write func() error) error {
+				if left == 0 {
+					return errors.New("killed")
+				}
+				err := write()
+				if err == nil {
+					left--
+				}
+				return err
+			}}
+			for _, left = range []int{1, kills % writes, kills / writes % writes, kills / writes / writes} {
+				if l, err := Acquire(t.Context(), s, "a", "apply", ignore); err == nil {
+					l.stop()
+				}
+				time.Sleep(2 * term)
+			}
+			left = -1
+			if kills%2 == 1 {
+				_, _ = Break(t.Context(), s, "a") // a failure shows below
+			}
+			l, err := Acquire(t.Context(), s, "a", "apply", ignore)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if l.Release(t.Context()); len(s.Objects()) > 0 {
+				t.Errorf("case %d left %s", kills, s.Objects())
+			}
+		})
+	}
+}
