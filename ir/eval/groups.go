@@ -91,11 +91,30 @@ func (s *Stack) declareCounted(group *node, count, written ir.Value, member func
 		group.child, group.Child = nil, nil
 		return
 	}
-	for i := 0; int64(len(s.order)) < count.Int(); i++ {
-		if name := strconv.Itoa(i); !s.isRemoved(name) {
-			s.addMember(name, member(ir.String(name)), ir.Yes)
+	s.member = member
+	s.growTo(int(count.Int()))
+}
+
+func (s *Stack) growTo(count int) {
+	for i := 0; len(s.order) < count; i++ {
+		if name := strconv.Itoa(i); !s.isRemoved(name) && s.nodes[name] == nil {
+			s.addMember(name, s.member(ir.String(name)), ir.Yes)
 		}
 	}
+}
+
+// Spares returns the members that a group would have next, for an engine to
+// keep it in service during a rolling update. They can be resolved, but are not
+// among its nodes, and its attributes leave them out.
+func (s *Stack) Spares(count int) (spares []*ir.Node) {
+	if s.member == nil || count <= 0 {
+		return nil
+	}
+	size := len(s.order)
+	s.growTo(size + count)
+	spares = slices.Clone(s.record.Nodes[size:])
+	s.order, s.record.Nodes = s.order[:size], s.record.Nodes[:size]
+	return spares
 }
 
 // mayBeZero says whether an unknown count is declared to allow an empty group.

@@ -23,6 +23,7 @@ type Stack struct {
 	decisions map[decisionKey]*decision
 	deciding  []mention
 	removed   []string
+	member    func(index ir.Value) definition // of a group that counts its members
 }
 
 type output struct {

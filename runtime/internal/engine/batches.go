@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -34,8 +35,8 @@ func number(policy ir.Value, key string, fallback float64) float64 {
 	return fallback
 }
 
-// walkInBatches visits a group's new members, and then, as Heat does, the others
-// from the last to the first.
+// walkInBatches visits a group's new and temporary members, and then, as Heat
+// does, the others from the last to the first.
 func (r *run) walkInBatches(f frame, group *ir.Node, nodes []*ir.Node, policy ir.Value) bool {
 	var fresh, old []*ir.Node
 	for _, n := range nodes {
@@ -47,14 +48,10 @@ func (r *run) walkInBatches(f frame, group *ir.Node, nodes []*ir.Node, policy ir
 	}
 	slices.Reverse(old)
 	size := max(1, int(min(number(policy, "max_batch_size", 1), float64(len(nodes)))))
-	spare := len(nodes) - int(min(number(policy, "min_in_service", 0), float64(len(nodes))))
-	if spare == 0 && len(old) > 0 {
-		r.diagnose(ir.Warningf("rolling-update", group.Resource.UpdatePolicy.Place(),
-			"%q has no member to spare above min_in_service, so one at a time is out of service while it is updated in place", group.Address).
-			Helpf("raise count for the update; hotc adds no temporary members, as Heat does"))
-	}
-	batches := slices.Collect(slices.Chunk(fresh, size))
-	batches = slices.AppendSeq(batches, slices.Chunk(old, max(1, min(size, spare))))
+	inService := int(min(number(policy, "min_in_service", 0), float64(len(old))))
+	spares := r.spares(f, min(size, len(old))+inService-len(nodes))
+	batches := slices.Collect(slices.Chunk(append(fresh, spares...), size))
+	batches = slices.AppendSeq(batches, slices.Chunk(old, size))
 	for i, batch := range batches {
 		if !r.walk(f, batch) || !r.sweepReplaced(batch) {
 			return false
@@ -63,7 +60,42 @@ func (r *run) walkInBatches(f frame, group *ir.Node, nodes []*ir.Node, policy ir
 			return false
 		}
 	}
+	if len(spares) > 0 {
+		r.claims.dropSpares(group.Address)
+	}
 	return true
+}
+
+// spares returns the temporary members that must be made so that a group has
+// enough in service. One that is there already, and is due to go, does as well.
+func (r *run) spares(f frame, count int) (spares []*ir.Node) {
+	for _, n := range r.view.spares(f.stack, count) {
+		if have := r.state.Current(f.mark, n.Address.Name()); have == nil || !have.Created || have.Deleting {
+			r.claims.spares.Store(n.Address, true)
+			spares = append(spares, n)
+		}
+	}
+	return spares
+}
+
+// spareAround returns the temporary member that is or holds the address, or "".
+func (c *claims) spareAround(address ir.Address) ir.Address {
+	for ; address != ""; address = address.Parent() {
+		if _, is := c.spares.Load(address); is {
+			break
+		}
+	}
+	return address
+}
+
+// dropSpares leaves a group's temporary members to the sweep.
+func (c *claims) dropSpares(group ir.Address) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.byAddress, func(address ir.Address, _ claim) bool {
+		spare := c.spareAround(address)
+		return spare != "" && spare.Parent() == group
+	})
 }
 
 func (r *run) pause(group *ir.Node, seconds float64) bool {

@@ -208,9 +208,50 @@ func TestGroups(t *testing.T) {
 		_, calls := c.apply(t, group(2, "a", "removal_policies: [{resource_list: ["+c.find("g/0")+", 7]}]", ""))
 		want(t, "deleted", len(strings.Split(calls, ",")), 3)
 		want(t, "first member", c.find("g/0"), "")
-		_, calls = c.apply(t, group(3, "b", "", "rolling_update: {max_batch_size: 2, min_in_service: 2}"))
+		_, calls = c.apply(t, group(3, "b", "", "rolling_update: {max_batch_size: 1, min_in_service: 2}"))
 		want(t, "calls", calls, "create g/3, create g/2, delete g/2, create g/1, delete g/1")
 	})
+}
+
+// rolling gives a group of two whose members are updated in place.
+func rolling(t tester, version string, inService int) runtime.ApplyRequest {
+	return files{
+		"main.yaml": fmt.Sprintf(`
+resources:
+  g:
+    type: OS::Heat::ResourceGroup
+    update_policy: {rolling_update: {min_in_service: %d}}
+    properties: {count: 2, resource_def: {type: member.yaml, properties: {text: "%s-%%index%%"}}}
+outputs:
+  texts: {value: {get_attr: [g, text]}}
+`, inService, version),
+		"member.yaml": `
+parameters: {text: {type: string}}
+resources:
+  v: {type: VOLUME, properties: {size: 1, description: {get_param: text}}}
+outputs:
+  text: {value: {get_attr: [v, display_description]}}
+`,
+	}.request(t)
+}
+
+func TestTemporaryMembersKeepAGroupInService(t *testing.T) {
+	c := newCloud()
+	c.apply(t, rolling(t, "a", 2))
+	request := rolling(t, "b", 2)
+	request.Forbid = []runtime.Action{runtime.Create, runtime.Delete}
+	result, calls := c.apply(t, request)
+	want(t, "calls", calls, "create g/2/v, update g/1/v, update g/0/v, delete g/2/v")
+	want(t, "changes", actions(result), "update g/0/v, update g/1/v")
+	want(t, "outputs", result.Outputs.Get("texts").PythonJSON(), `["b-0", "b-1"]`)
+	_, calls = c.apply(t, rolling(t, "c", 1))
+	want(t, "with one to spare", calls, "update g/1/v, update g/0/v")
+
+	before := rolling(t, "a", 2)
+	request.Forbid = []runtime.Action{runtime.Delete}
+	for call := 1; cut(t, killAfter, call, [3]*runtime.ApplyRequest{&before, &request, &request}); {
+		call++
+	}
 }
 
 func TestStopAndResume(t *testing.T) {

@@ -49,7 +49,7 @@ func (r *run) permitted(c runtime.Change, span ir.Span, restricted []string) boo
 	if len(c.Because) > 0 {
 		what += " because of " + strings.Join(c.Because, ", ")
 	}
-	if slices.Contains(r.forbid, c.Action) {
+	if slices.Contains(r.forbid, c.Action) && r.claims.spareAround(c.Address) == "" {
 		return r.diagnose(ir.Errorf("forbidden-change", span, "%q %s, and this run forbids %s", c.Address, what, c.Action))
 	}
 	by := ir.Address("")

@@ -46,6 +46,9 @@ func (r *run) diagnose(list ...ir.Diagnostic) bool {
 }
 
 func (r *run) changed(c runtime.Change) {
+	if r.claims.spareAround(c.Address) != "" {
+		return // it comes and goes within the run
+	}
 	if c.Because == nil {
 		c.Because = []string{}
 	}

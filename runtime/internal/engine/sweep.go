@@ -113,7 +113,7 @@ func (r *run) remove(record *state.Record) bool {
 	if record.Obsolete && r.state.Current(record.Parent, record.Address.Name()) != nil {
 		c.Because = []string{"(obsolete)"}
 	}
-	listed := record.Stack == nil && !replaced
+	listed := record.Stack == nil && !replaced && !record.Temporary
 	if listed && !r.permitted(c, ir.Span{}, nil) && !r.preview {
 		return false
 	}

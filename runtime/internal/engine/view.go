@@ -38,6 +38,12 @@ func (v *view) resolve(stack *eval.Stack, n *ir.Node) (child *eval.Stack, nested
 	return child, v.nested, append(faults, v.faults...)
 }
 
+func (v *view) spares(group *eval.Stack, count int) []*ir.Node {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return group.Spares(count)
+}
+
 func (v *view) outputs(stack *eval.Stack) (ir.Value, []ir.Diagnostic) {
 	v.mu.Lock()
 	defer v.mu.Unlock()

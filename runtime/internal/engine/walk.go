@@ -38,6 +38,7 @@ type claims struct {
 	replaced sync.Map // the marks that this run made obsolete
 	unswept  sync.Map // the marks of the nested stacks that their parents must sweep
 	frozen   sync.Map // the addresses of the nested stacks whose updates are restricted
+	spares   sync.Map // the addresses of the temporary members of groups
 
 	usersOnce sync.Once
 	users     map[string]ir.Address // see run.usedOutside
@@ -113,10 +114,11 @@ func (r *run) newRecord(parent string, n *ir.Node, nameLimit int) *state.Record 
 type settings struct {
 	policy                 string
 	given, hooks, requires []string
+	temporary              bool
 }
 
 func (r *run) settingsOf(n *ir.Node) settings {
-	s := settings{policy: n.DeletionPolicy, given: n.Given.Keys(), hooks: n.Hooks}
+	s := settings{policy: n.DeletionPolicy, given: n.Given.Keys(), hooks: n.Hooks, temporary: r.claims.spareAround(n.Address) != ""}
 	if s.policy == "Delete" {
 		s.policy = ""
 	}
@@ -131,12 +133,13 @@ func (r *run) settingsOf(n *ir.Node) settings {
 }
 
 func (s settings) match(record *state.Record) bool {
-	return s.policy == record.DeletionPolicy && slices.Equal(s.given, record.Given) &&
+	return s.policy == record.DeletionPolicy && s.temporary == record.Temporary && slices.Equal(s.given, record.Given) &&
 		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires)
 }
 
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
+	record.Temporary = s.temporary
 }
 
 // union returns the strings of both lists in order, each once.

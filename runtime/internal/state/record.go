@@ -45,6 +45,7 @@ type Record struct {
 	Touched        []string `json:"touched,omitzero"`    // those that unfinished updates were changing
 	External       bool     `json:"external,omitzero"`
 	DeletionPolicy string   `json:"deletion_policy,omitzero"` // "" for Delete
+	Temporary      bool     `json:"temporary,omitzero"`       // it only keeps a group in service during a rolling update
 	Hooks          []string `json:"hooks,omitzero"`
 	Requires       []string `json:"requires,omitzero"` // the marks of the siblings that must outlive it
 
