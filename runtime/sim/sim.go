@@ -29,11 +29,15 @@ func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
 
 // New returns a simulator.
 func New(o Options) runtime.Backend {
+	return newIn(store.Folder(cmp.Or(o.StateDir, ".hotc")), o.StateKey)
+}
+
+func newIn(state store.Store, key string) runtime.Backend {
 	return engine.New(engine.Config{
 		Support:   Support(),
 		Project:   projectID,
-		Store:     store.Folder(cmp.Or(o.StateDir, ".hotc")),
-		Key:       o.StateKey,
+		Store:     state,
+		Key:       key,
 		Providers: providers,
 		Instant:   true,
 	})
