@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -87,14 +88,20 @@ func shape(v ir.Value) ir.Value {
 	return ir.String(text)
 }
 
-// Same reports each place where two documents differ.
+// Same is [Same] for the project's test.
 func (p *Project) Same(where string, got, want ir.Value) {
 	p.t.Helper()
+	Same(p.t, where, got, want)
+}
+
+// Same reports each place where two documents differ.
+func Same(t *testing.T, where string, got, want ir.Value) {
+	t.Helper()
 	if got.Kind() == ir.MapKind && want.Kind() == ir.MapKind {
 		for _, key := range ir.Map(slices.Concat(got.Entries(), want.Entries())...).Keys() {
-			p.Same(where+" > "+key, got.Get(key), want.Get(key))
+			Same(t, where+" > "+key, got.Get(key), want.Get(key))
 		}
 	} else if !ir.Equal(got, want) {
-		p.t.Errorf("%s:\n got %s\nwant %s", where, got.PythonJSON(), want.PythonJSON())
+		t.Errorf("%s:\n got %s\nwant %s", where, got.PythonJSON(), want.PythonJSON())
 	}
 }

@@ -1,0 +1,20 @@
+//go:build lab && labfull
+
+package openstack_test
+
+import (
+	"testing"
+
+	"github.com/hotc-project/hotc/runtime/internal/labtest"
+)
+
+// With one resource at a time, a kill before a request leaves what a kill after
+// the one before it does, so one kind of kill covers both.
+func TestEveryFault(t *testing.T) {
+	for _, stack := range faultStacks() {
+		t.Run(stack, func(t *testing.T) {
+			t.Parallel()
+			survive(t, stack, always(labtest.KillAfter, "--parallelism", "1"), always(labtest.LoseReply))
+		})
+	}
+}
