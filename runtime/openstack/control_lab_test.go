@@ -119,7 +119,7 @@ func TestSIGTERMSavesTheState(t *testing.T) {
 		time.Sleep(time.Second) // the reply is to come after the signal, and within the grace
 	})
 	s.expect("unlock", 0, "was not locked")
-	s.expect("preview steps.yaml", 0, "1 to create", "1 unchanged")
+	s.expect("preview steps.yaml", 0, "1 to create, 1 to keep")
 	s.expect("apply steps.yaml --yes", 0)
 	s.made(1, 1)
 }
@@ -138,7 +138,7 @@ func TestForbidWithAnApplicationCredential(t *testing.T) {
 		"OS_APPLICATION_CREDENTIAL_ID="+credential.Get("id").Text(), "OS_APPLICATION_CREDENTIAL_SECRET="+credential.Get("secret").Text())
 	s.expect("apply steps.yaml --yes", 0)
 	s.expect("apply steps.yaml --yes -P cidr=10.2.0.0/24 --forbid replace", 1, "forbidden-change", "steps.yaml:14:", "because of cidr")
-	s.expect("preview steps.yaml", 0, "2 unchanged")
+	s.expect("preview steps.yaml", 0, "no changes")
 	s.expect("destroy --yes", 0)
 	s.made(0, 0)
 }

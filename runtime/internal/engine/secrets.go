@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"encoding/base64"
+	"html"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +37,28 @@ func secretsOf(r *provider.Resource) secrets {
 	return secretsIn(r.Properties, r.Metadata, r.Reference, r.Attributes, r.Data)
 }
 
+// secretsNamedBy returns the secrets of the resources whose ids are in v. An
+// attribute may describe those too, as a port's does its network.
+func (r *run) secretsNamedBy(v ir.Value) (found secrets) {
+	seen := map[string]bool{}
+	var visit func(ir.Value)
+	visit = func(v ir.Value) {
+		for _, id := range append(v.Keys(), v.Text()) {
+			if record := r.state.Find(id); record != nil && !seen[id] {
+				seen[id], found = true, append(found, secretsIn(record.Properties.Value)...)
+			}
+		}
+		for _, item := range v.Items() {
+			visit(item)
+		}
+		for _, e := range v.Entries() {
+			visit(e.Value)
+		}
+	}
+	visit(v)
+	return found
+}
+
 func eachString(v ir.Value, visit func(ir.Value)) {
 	if v.Kind() == ir.StringKind {
 		visit(v)
@@ -47,10 +71,13 @@ func eachString(v ir.Value, visit func(ir.Value)) {
 	}
 }
 
-// taint marks the strings in v that repeat a secret.
+// taint marks the strings in v that repeat a secret, and the maps that have one for a key.
 func (s secrets) taint(v ir.Value) ir.Value {
 	if len(s) == 0 || v.IsWhollySecret() {
 		return v
+	}
+	if slices.ContainsFunc(v.Keys(), func(key string) bool { return slices.Contains(s, key) }) {
+		return v.Secret()
 	}
 	text := v.Text()
 	return v.MapChildren(s.taint).SecretIf(text != "" && slices.ContainsFunc(s, func(secret string) bool {
@@ -65,6 +92,8 @@ func (s secrets) mask(message string) string {
 	for _, secret := range s {
 		quoted, inJSON := strconv.Quote(secret), ir.String(secret).PythonJSON()
 		forms = append(forms, secret, quoted[1:len(quoted)-1], inJSON[1:len(inJSON)-1], base64.StdEncoding.EncodeToString([]byte(secret)))
+		inPython := ir.List(ir.String(secret)).PythonText()
+		forms = append(forms, inPython[len("['"):len(inPython)-len("']")], url.PathEscape(secret), url.QueryEscape(secret), html.EscapeString(secret))
 		for line := range strings.Lines(secret) {
 			forms = append(forms, strings.TrimSpace(line))
 		}

@@ -120,7 +120,7 @@ func (v *view) attribute(n *ir.Node, name string, live bool) (ir.Value, error) {
 	if err != nil {
 		return ir.Null(), masked(err, resource)
 	}
-	value = secretsIn(resource.Properties).taint(value)
+	value = append(secretsIn(resource.Properties), r.secretsNamedBy(value)...).taint(value)
 	if !live {
 		r.state.Edit(record.Mark, func(record *state.Record) {
 			if first, ok := record.Fetched.Lookup(name); ok {

@@ -54,12 +54,12 @@ resources:
       size: 1
       volume_type: {get_param: secret}
 
-  association:
-    type: OS::Neutron::FloatingIPAssociation
+  attachment:
+    type: OS::Cinder::VolumeAttachment
     condition: refused
     properties:
-      floatingip_id: {get_param: secret}
-      port_id: {get_resource: port}
+      instance_uuid: {get_param: secret}
+      volume_id: 5e1f0000-0000-4000-8000-000000000000
 
   port:
     type: OS::Neutron::Port

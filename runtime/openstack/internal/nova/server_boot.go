@@ -131,6 +131,7 @@ func (s server) disks(ctx context.Context, properties, image ir.Value) (ir.Value
 		}
 		m := diskSource(given, source)
 		m.SetFilled("device_name", given.Get("device_name"))
+		m.SetFilled("volume_type", given.Get("volume_type"))
 		for _, key := range []string{"device_type", "disk_bus", "boot_index", "volume_size", "delete_on_termination"} {
 			m.Set(key, given.Get(key))
 		}
