@@ -20,7 +20,7 @@ var faultSeed = flag.Uint64("fault-seed", 1, "chooses the sample of faults")
 // faultStacks are the templates in testdata/faults. They are small because each
 // run reads all that its stack has made so far.
 func faultStacks() []string {
-	return []string{"network", "router", "addresses", "server", "volume", "storage"}
+	return []string{"network", "router", "addresses", "server", "volume", "storage", "provider"}
 }
 
 // A plague says which faults a stack meets, and how hotc is run meanwhile.
@@ -48,7 +48,7 @@ func survive(t *testing.T, stack string, plagues ...plague) {
 	snapshots := make([]ir.Value, len(plagues))
 	var all sync.WaitGroup
 	for i, plague := range plagues {
-		all.Go(func() { t.Run(plague.name, func(t *testing.T) { snapshots[i] = live(t, apply, plague) }) })
+		all.Go(func() { t.Run(plague.name, func(t *testing.T) { snapshots[i] = live(t, stack, apply, plague) }) })
 	}
 	all.Wait()
 	for i, plague := range plagues[1:] {
@@ -59,8 +59,11 @@ func survive(t *testing.T, stack string, plagues ...plague) {
 }
 
 // live creates, updates and destroys a stack, and returns the first two snapshots.
-func live(t *testing.T, apply []string, plague plague) (snapshots ir.Value) {
+func live(t *testing.T, stack string, apply []string, plague plague) (snapshots ir.Value) {
 	p := labtest.NewProject(t)
+	if stack == "provider" {
+		p.RunAsAdmin()
+	}
 	flags, proxy := slices.Concat(p.Stack("faults"), plague.flags, []string{"--yes"}), p.Proxy()
 	step := func(name string, args ...string) ir.Value {
 		t.Logf("%s: %d faults", name, proxy.Chain(plague.choose, slices.Concat(args, flags)...))

@@ -172,3 +172,25 @@ func TestASecondDeleteSparesTheSuccessor(t *testing.T) {
 		}
 	}
 }
+
+// A route that stays behind would keep the router's interface from being removed.
+func TestDeleteRemovesTheRoutesOfAnUnfinishedUpdate(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	var removed string
+	s.Reply("GET /network/v2.0/routers/r", http.StatusOK, `{"router": {"routes": []}}`)
+	s.Reply("PUT /network/v2.0/routers/r/add_extraroutes", http.StatusGatewayTimeout, `{}`)
+	s.HandleFunc("PUT /network/v2.0/routers/r/remove_extraroutes", func(_ http.ResponseWriter, r *http.Request) {
+		removed = cloudtest.Body(r).PythonJSON()
+	})
+	p := providers(c, host{})["OS::Neutron::ExtraRouteSet"].Provider
+	r := resource(t, `{"routes": [{"destination": "10.2.0.0/16", "nexthop": "10.0.0.9"}]}`)
+	before := cloudtest.JSON(t, `{"routes": [{"destination": "10.1.0.0/16", "nexthop": "10.0.0.9"}]}`)
+	r.ID = "r"
+	if err := p.Update(s.Context(), r, provider.Change{Before: before}); err == nil {
+		t.Fatal("the update was to fail")
+	}
+	r.Properties = before
+	if err := p.Delete(s.Context(), r); err != nil || !strings.Contains(removed, "10.1.") || !strings.Contains(removed, "10.2.") {
+		t.Errorf("removed %s (%v)", removed, err)
+	}
+}

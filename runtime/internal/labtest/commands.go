@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,7 +65,7 @@ func (p *Project) Command(folder string, args ...string) *exec.Cmd {
 	path, err := binary()
 	p.must(err)
 	command := exec.Command(path, args...)
-	command.Dir, command.Env = folder, p.Env
+	command.Dir, command.Env = folder, slices.Concat(p.Env, p.operator)
 	return command
 }
 

@@ -29,7 +29,9 @@ type Project struct {
 	Env []string
 
 	t        *testing.T
-	existing string // the ids that a snapshot leaves out
+	admin    *cloud.Cloud
+	operator []string // what hotc's environment has on top of Env
+	existing string   // the ids that a snapshot leaves out
 }
 
 // NewProject makes a project. The environment must be that of `lab env`.
@@ -39,15 +41,10 @@ func NewProject(t *testing.T) *Project {
 	if err != nil {
 		t.Fatalf("%v\nstart the lab and run: eval \"$(testdata/lab/lab env)\"", err)
 	}
-	p := &Project{t: t}
-	name, password := "test-"+strings.ToLower(rand.Text()[:12]), rand.Text()
-	keystone := admin.Service(cloud.Identity)
-	project := p.make(keystone, "/projects", `{"project": {"name": %q, "domain_id": "default"}}`, name)
-	user := p.make(keystone, "/users", `{"user": {"name": %q, "password": %q, "domain_id": "default"}}`, name, password)
-	roles, err := keystone.List(t.Context(), "/roles", "roles", "name", "member")
-	p.must(err)
-	_, err = keystone.Put(t.Context(), cloud.Path("projects", project, "users", user, "roles", roles[0].Get("id").Text()), ir.Null())
-	p.must(err)
+	p := &Project{t: t, admin: admin}
+	name := "test-" + strings.ToLower(rand.Text()[:12])
+	project := p.make(admin.Service(cloud.Identity), "/projects", `{"project": {"name": %q, "domain_id": "default"}}`, name)
+	password := p.addUser(project, name, "member")
 
 	settings := map[string]string{
 		"auth_url": admin.AuthURL, "username": name, "password": password, "project_name": name,
@@ -62,6 +59,25 @@ func NewProject(t *testing.T) *Project {
 	t.Cleanup(func() { p.removeDefaults(admin) })
 	p.seed()
 	return p
+}
+
+func (p *Project) addUser(project, name, role string) (password string) {
+	p.t.Helper()
+	keystone, password := p.admin.Service(cloud.Identity), rand.Text()
+	user := p.make(keystone, "/users", `{"user": {"name": %q, "password": %q, "domain_id": "default"}}`, name, password)
+	roles, err := keystone.List(p.t.Context(), "/roles", "roles", "name", role)
+	p.must(err)
+	_, err = keystone.Put(p.t.Context(), cloud.Path("projects", project, "users", user, "roles", roles[0].Get("id").Text()), ir.Null())
+	p.must(err)
+	return password
+}
+
+// RunAsAdmin has hotc run as an administrator of the project, which a provider
+// network needs. Snapshots stay the member's, who sees no other project.
+func (p *Project) RunAsAdmin() {
+	p.t.Helper()
+	name := p.Cloud.ProjectName + "-admin"
+	p.operator = []string{"OS_USERNAME=" + name, "OS_PASSWORD=" + p.addUser(p.Cloud.ProjectID, name, "admin")}
 }
 
 func (p *Project) must(err error) {

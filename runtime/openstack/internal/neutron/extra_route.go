@@ -132,21 +132,24 @@ func (x routes) Create(ctx context.Context, r *provider.Resource) error {
 func (x routes) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := x.current(ctx, r.ID)
 	wanted := x.of(r.Properties)
-	return goneUnless(len(wanted) == 0 || r.Data.Get(changing).Bool() || len(without(wanted, current)) < len(wanted), err)
+	return goneUnless(len(wanted) == 0 || r.Data.Get(changing).Len() > 0 || len(without(wanted, current)) < len(wanted), err)
 }
 
-// changing is set in the data of a set while its routes are not all in place.
+// changing is the key of Data for all the routes that a set may have on the
+// router while an update is unfinished.
 const changing = "changing"
 
+// owned returns the routes of the properties, and those of unfinished updates.
+func (x routes) owned(r *provider.Resource, properties ir.Value) []ir.Value {
+	return slices.Concat(x.of(properties), without(r.Data.Get(changing).Items(), x.of(properties)))
+}
+
 func (x routes) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
-	wanted, own := x.of(r.Properties), x.of(c.Before)
-	if r.Data.Get(changing).Bool() {
-		own = slices.Concat(own, without(x.of(c.Unfinished), own))
-	}
+	wanted, own := x.of(r.Properties), x.owned(r, c.Before)
 	if err := x.vacant(ctx, r.ID, without(wanted, own)); err != nil {
 		return err
 	}
-	if err := r.Remember(ctx, changing, ir.Bool(true)); err != nil {
+	if err := r.Remember(ctx, changing, ir.List(slices.Concat(own, without(wanted, own))...)); err != nil {
 		return err
 	}
 	if err := x.change(ctx, r.ID, without(own, wanted), wanted); err != nil {
@@ -165,5 +168,5 @@ func (x routes) Drift(ctx context.Context, r *provider.Resource) ([]string, erro
 }
 
 func (x routes) Delete(ctx context.Context, r *provider.Resource) error {
-	return mark.Release(r, func() error { return x.change(ctx, r.ID, x.of(r.Properties), nil) })
+	return mark.Release(r, func() error { return x.change(ctx, r.ID, x.owned(r, r.Properties), nil) })
 }
