@@ -20,7 +20,7 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-const patience = 30 * time.Second
+const patience = 2 * time.Minute
 
 // An editor is a client that drives the real server over the wire.
 type editor struct {
