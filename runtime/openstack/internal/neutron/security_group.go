@@ -76,14 +76,19 @@ func compare(group ir.Value, wanted []ir.Value) (extra, missing []ir.Value) {
 			wanted = append(wanted, rule.Value())
 		}
 	}
-	isWanted, present := map[string]bool{}, map[string]bool{}
-	for _, rule := range wanted {
-		isWanted[ruleText(rule)] = true
+	byText, present := map[string]ir.Value{}, map[string]bool{}
+	for _, rule := range slices.Backward(wanted) { // of duplicates, the first counts
+		byText[ruleText(rule)] = rule
 	}
 	for _, rule := range group.Get("security_group_rules").Items() {
-		present[ruleText(rule)] = true
-		if !isWanted[ruleText(rule)] && ir.Equal(rule, mark.Strip(rule)) {
+		want, isWanted := byText[ruleText(rule)]
+		if text := want.Get("description"); text.Truthy() && !ir.Equal(text, rule.Get("description")) {
+			isWanted = false // a rule cannot be edited
+		}
+		if !isWanted && ir.Equal(rule, mark.Strip(rule)) {
 			extra = append(extra, rule)
+		} else {
+			present[ruleText(rule)] = true
 		}
 	}
 	for _, rule := range wanted {
