@@ -94,6 +94,7 @@ func (s secrets) mask(message string) string {
 		forms = append(forms, secret, quoted[1:len(quoted)-1], inJSON[1:len(inJSON)-1], base64.StdEncoding.EncodeToString([]byte(secret)))
 		inPython := ir.List(ir.String(secret)).PythonText()
 		forms = append(forms, inPython[len("['"):len(inPython)-len("']")], url.PathEscape(secret), url.QueryEscape(secret), html.EscapeString(secret))
+		forms = append(forms, asLatin1(secret), strings.Join(strings.Fields(secret), " "))
 		for line := range strings.Lines(secret) {
 			forms = append(forms, strings.TrimSpace(line))
 		}
@@ -107,6 +108,15 @@ func (s secrets) mask(message string) string {
 		}
 	}
 	return message
+}
+
+// asLatin1 garbles text as a Python service does when it quotes a part of a URL.
+func asLatin1(text string) string {
+	letters := make([]rune, len(text))
+	for i := range letters {
+		letters[i] = rune(text[i])
+	}
+	return string(letters)
 }
 
 // A maskedError has the text of its cause without the secrets.

@@ -9,7 +9,7 @@ import (
 
 func TestMaskKnowsHowServicesQuote(t *testing.T) {
 	s := secrets{`canary 'é"/`}
-	for _, quoted := range []string{`canary 'é"/`, `canary \'é"/`, `canary '\u00e9\"/`, "canary%20%27%C3%A9%22%2F", "canary+%27%C3%A9%22%2F"} {
+	for _, quoted := range []string{`canary 'é"/`, `canary 'Ã©"/`, `canary \'é"/`, `canary '\u00e9\"/`, "canary%20%27%C3%A9%22%2F", "canary+%27%C3%A9%22%2F"} {
 		if got := s.mask("no " + quoted + " here"); got != "no "+ir.Mask+" here" {
 			t.Errorf("got %s", got)
 		}
