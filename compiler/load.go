@@ -67,9 +67,9 @@ func (l *loader) prefetch() {
 	start = func(read func() []link.Link) {
 		group.Go(func() {
 			slots <- struct{}{}
-			links := read()
-			<-slots
-			for _, to := range links {
+			// A file's reader panics again when the caller's own goroutine asks it.
+			defer func() { _, _ = <-slots, recover() }()
+			for _, to := range read() {
 				if _, again := seen.LoadOrStore(use{to.Name, to.Template}, true); !again && to.Kind == link.Local {
 					start(func() []link.Link { return l.linksBehind(to) })
 				}

@@ -1,8 +1,10 @@
 package project
 
 import (
+	"fmt"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -129,17 +131,25 @@ func newIndex(listing survey.Listing, facts map[string]*survey.Facts) *index {
 	return x
 }
 
-// inParallel returns f of each item, in order.
+// inParallel returns f of each item, in order. A panic in f becomes the caller's,
+// so that a language server can outlive it.
 func inParallel[T, R any](items []T, f func(T) R) []R {
 	results := make([]R, len(items))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, item := range items {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer func() {
+				if fault := recover(); fault != nil {
+					err = fmt.Errorf("%v\n%s", fault, debug.Stack())
+				}
+			}()
 			results[i] = f(item)
 			return nil
 		})
 	}
-	_ = group.Wait() // no task fails
+	if err := group.Wait(); err != nil {
+		panic(err)
+	}
 	return results
 }

@@ -30,6 +30,8 @@ type Options struct {
 
 	// RequireValues makes a root parameter without a value an error.
 	RequireValues bool
+	// Stop ends the work early once it is closed. The result is then of no use.
+	Stop <-chan struct{}
 }
 
 // A View answers for resources that exist, or that a preview expects.

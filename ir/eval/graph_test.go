@@ -189,3 +189,12 @@ func TestLimits(t *testing.T) {
 		})
 	}
 }
+
+func TestStop(t *testing.T) {
+	program, _ := files{"main.yaml": header + "outputs: {o: {value: [" + strings.Repeat("1, ", 5000) + "]}}"}.compile()
+	stop := make(chan struct{})
+	close(stop)
+	if graph, found := eval.Instantiate(program, eval.Options{Stop: stop}); !ir.HasErrors(found) || graph.Root.Outputs.IsKnown() {
+		t.Errorf("a stopped check ran to its end, and found:\n%s", describe(found))
+	}
+}

@@ -40,6 +40,14 @@ func (r *run) step(at ir.Span) bool {
 	if r.budget.steps++; r.budget.steps > maxSteps {
 		r.refuse(at, "the stack takes more than %d expressions to evaluate, which is hotc's limit", maxSteps)
 	}
+	const pollEvery = 1024
+	if r.budget.steps%pollEvery == 0 {
+		select {
+		case <-r.options.Stop:
+			r.refuse(at, "the check was stopped before its end")
+		default:
+		}
+	}
 	return !r.budget.spent
 }
 

@@ -199,7 +199,8 @@ func (w *Workspace) isRead(name string) bool {
 }
 
 func (w *Workspace) checkUnits(r *round, units []*check.Unit) []analyzer.Result {
-	results := make([]analyzer.Result, len(units))
+	results, options := make([]analyzer.Result, len(units)), w.options.Check
+	options.Eval.Stop = r.moved
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, u := range units {
@@ -209,7 +210,7 @@ func (w *Workspace) checkUnits(r *round, units []*check.Unit) []analyzer.Result 
 		}
 		group.Go(func() error {
 			if !r.isStale() {
-				w.guard(func() { results[i] = analyzer.Check(u, w.options.Check) })
+				w.guard(func() { results[i] = analyzer.Check(u, options) })
 			}
 			return nil
 		})
