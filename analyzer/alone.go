@@ -21,7 +21,7 @@ func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic)
 			written[n.Resource.TypeSpan] = n.Resource.Type
 		}
 	}
-	names := types.Names()
+	names := slices.Concat(types.Names(), graph.Program.LibraryTypes)
 	for i, d := range found {
 		if name := written[d.Span]; d.Rule == rule && !isSlip(name, names) {
 			found[i] = d.AtMost(ir.Warning)

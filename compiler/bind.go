@@ -22,12 +22,16 @@ func (c *Compiler) Bind(program *ir.Program, inputs Inputs) (*ir.Program, []ir.D
 	l := newLoader(c, inputs)
 	l.program = &bound
 	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
-		l.order = append(l.order, program.Modules[name])
+		if m := program.Modules[name]; !ir.InLibrary(m.File) { // as in Compile
+			l.order = append(l.order, m)
+		}
 	}
 	files := l.readEnvironments()
 	parameters, defaults, findings := environment.MergeValues(files, inputs.Parameters, l.declared())
 	env.Parameters = rebind(env.Parameters, parameters.Bindings, inputs.Parameters)
 	env.Defaults = rebind(env.Defaults, defaults.Bindings, nil)
+	bound.Modules, bound.Data = maps.Clone(bound.Modules), maps.Clone(bound.Data)
+	l.loadLibrary(nil) // a new value may name a type
 	return &bound, ir.Merge(l.findings, findings, ignoredMappings(env.Registry, files))
 }
 

@@ -7,12 +7,14 @@
 // instantiated. A file with mistakes compiles as far as it can.
 //
 // The stages are packages under internal: syntax (text to expressions), lower
-// (a template to a module), link (the files that it names) and environment.
+// (a template to a module), link (the files that it names), environment and
+// library (the provider templates that are built in).
 package compiler
 
 import (
 	"path"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
@@ -74,11 +76,12 @@ func (c *Compiler) Compile(inputs Inputs) (*ir.Program, []ir.Diagnostic) {
 	parameters, defaults, valueFindings := environment.MergeValues(files, inputs.Parameters, declared)
 	l.report(environment.CheckEncrypted(files, parameters, declared)...)
 	env.Registry, env.Parameters, env.Defaults = registry, parameters.Bindings, defaults.Bindings
+	l.loadLibrary(l.order)
 	return l.program, ir.Merge(l.findings, registryFindings, valueFindings)
 }
 
 func absolute(name string) string {
-	if path.IsAbs(name) {
+	if path.IsAbs(name) || strings.HasPrefix(name, ir.LibraryFolder) {
 		return path.Clean(name)
 	}
 	if full, err := filepath.Abs(name); err == nil {

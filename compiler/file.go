@@ -27,6 +27,8 @@ type file struct {
 type template struct {
 	lower.Result
 	links []link.Link
+	// library holds the types of the provider library that it names.
+	library []string
 	// sent is set if the client takes the file for a template, and so follows
 	// its links and has Heat read its parameters.
 	sent bool
@@ -43,7 +45,11 @@ func (c *Compiler) file(name string) *file {
 	defer c.mutex.Unlock()
 	f := c.files[name]
 	if f == nil {
-		f = newFile(c.source, name)
+		source := c.source
+		if strings.HasPrefix(name, ir.LibraryFolder) {
+			source = librarySource{}
+		}
+		f = newFile(source, name)
 		c.files[name] = f
 	}
 	return f
@@ -106,6 +112,7 @@ func readTemplate(name string, content []byte) *template {
 	}
 	if !m.Broken {
 		t.links = link.Find(p.Root, link.Folder(name))
+		t.library = libraryTypesIn(m)
 	}
 	m.Links = make(map[string]string, len(t.links))
 	for _, l := range t.links {

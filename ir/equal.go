@@ -35,6 +35,8 @@ func Compare(a, b Value) Truth {
 	switch {
 	case a.kind == ReferenceKind && b.kind == ReferenceKind && a.text == b.text:
 		return Yes
+	case a.kind == ReferenceKind && b.isEmptyString(), b.kind == ReferenceKind && a.isEmptyString():
+		return No // templates tell an optional resource from none in this way
 	case a.IsHole() || b.IsHole():
 		return Maybe
 	case a.isNumeric() && b.isNumeric():
@@ -56,6 +58,8 @@ func Compare(a, b Value) Truth {
 	}
 	return answer
 }
+
+func (v Value) isEmptyString() bool { return v.kind == StringKind && v.text == "" }
 
 func (v Value) isNumeric() bool { return v.kind == BoolKind || v.IsNumber() }
 

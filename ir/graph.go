@@ -29,6 +29,14 @@ type Stack struct {
 	// Symbolic is set for a group whose members are not known or that has none.
 	// Its one node stands for any member.
 	Symbolic bool
+	// Selections are the selectors in the module that have found their server.
+	Selections []Selection
+}
+
+// A Selection says that hosted_on: {where: ...} means get_resource of a server.
+type Selection struct {
+	Selector *Expr // the map with the key where, in the module's Document
+	Server   *Node // of the same stack
 }
 
 // A Node is one resource of a stack.
@@ -138,8 +146,12 @@ func (s *Stack) Exists() Truth {
 
 // Place returns where a property is written. The path holds keys and list
 // indexes. Where it leads into a function or to something that is left out, the
-// result is the nearest place that encloses it.
+// result is the nearest place that encloses it. For a part of a library type, it
+// is in the user's template.
 func (n *Node) Place(path ...string) Span {
+	if owner := n.Owner(); owner != n && len(path) > 0 {
+		return owner.Place(append([]string{n.OwnersProperty(path[0])}, path[1:]...)...)
+	}
 	e, span := n.Resource.Properties, n.Resource.NameSpan
 	for _, step := range path {
 		next := e.Get(step)

@@ -6,6 +6,9 @@ type Program struct {
 	Modules     map[string]*Module // by file name, the root among them
 	Data        map[string]string  // what get_file gives, by file name
 	Environment Environment
+	// LibraryTypes names every type of the provider library, for suggestions.
+	// Modules has only those that the program can use.
+	LibraryTypes []string
 }
 
 // An Environment is the result of merging the environment files and the flags.

@@ -17,7 +17,8 @@ type Pass struct {
 // Report records a finding about a node, under the rule's name and at no more
 // than its severity. Unless the node is certain to exist, so is the failure not
 // certain, and the finding is a warning at most. n is nil for a finding that
-// hangs on no node. A finding without a place is put at the node's name.
+// hangs on no node. A finding without a place is put at the node's name. One in
+// the provider library is moved to the user's line, or dropped if it has no node.
 //
 // Findings with the same place and message show once. So name a resource as its
 // template does, not by address, or each member of a group gives its own.
@@ -25,12 +26,14 @@ func (p *Pass) Report(n *ir.Node, d ir.Diagnostic) {
 	d.Rule = p.rule.Name
 	d = d.AtMost(p.rule.Severity)
 	if n != nil {
-		d.Span = d.Span.Or(n.Resource.NameSpan)
+		d.Span = n.UsersPlace(d.Span).Or(n.Resource.NameSpan)
 		if n.Exists != ir.Yes {
 			d = d.AtMost(ir.Warning)
 		}
 	}
-	p.session.findings = append(p.session.findings, d)
+	if !ir.InLibrary(d.Span.File) {
+		p.session.findings = append(p.session.findings, d.WithoutLibrary())
+	}
 }
 
 // Findingf returns a diagnostic with the rule's name and severity, to be

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
@@ -199,5 +200,7 @@ func Reach(program *ir.Program) []string {
 	}
 	mapped(program.Environment.Registry)
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" || name == opaqueFile })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return name == "" || name == opaqueFile || strings.HasPrefix(name, ir.LibraryFolder)
+	})
 }

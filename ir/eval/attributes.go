@@ -106,7 +106,7 @@ func (f frame) attribute(n *node, q request) ir.Value {
 func (f frame) ownAttribute(n *node, q request, field *ir.Field) ir.Value {
 	name := q.name.Text()
 	secret := shapes.IsSecret(n.Node, name)
-	switch view := f.stack.run.view; {
+	switch view := f.view(); {
 	case n.Type == "OS::Heat::Value" && name == "value" && n.resolved && f.mode != blind:
 		return n.Given.Get("value")
 	case view != nil:
@@ -133,7 +133,7 @@ func unknownAttribute(n *node, q request, known []string) ir.Diagnostic {
 	if len(known) > 0 {
 		d = d.Helpf("it has %s", list(known))
 	}
-	return suggest(d, q.name, known)
+	return n.helpWithOutput(suggest(d, q.name, known), q.name)
 }
 
 // providerAttribute reads an output, or with resource.NAME reaches inside.

@@ -119,7 +119,7 @@ func newRun(program *ir.Program, options Options, view View, secret map[*ir.Bind
 }
 
 func (r *run) root() *Stack {
-	s := r.newStack(nil, r.program.Root, registry.New(r.options.Catalog, r.program.Environment.Registry))
+	s := r.newStack(nil, r.program.Root, registry.New(r.options.Catalog, r.program))
 	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()

@@ -27,6 +27,9 @@ func (f frame) item(e *ir.Expr) (ir.Value, ir.Truth) {
 	case e.Kind == ir.ScalarExpr:
 		return e.Scalar.At(e.Span), ir.Yes
 	}
+	if sel := f.stack.selectors[e]; sel != nil {
+		return f.selected(e, sel), ir.Yes
+	}
 	if call := f.callAt(e); call != nil {
 		return f.call(e, call)
 	}

@@ -11,6 +11,7 @@ const (
 	ruleDefinition           = "invalid-resource"
 	ruleFacade               = "facade"
 	ruleFunction             = "invalid-function"
+	ruleHostedOn             = "hosted-on"
 	ruleLimit                = "limit"
 	ruleMissingFile          = "missing-file"
 	ruleMissingParameter     = "missing-parameter"

@@ -32,6 +32,7 @@ type frame struct {
 	mode        mode
 	reach       reach
 	inCondition bool
+	offline     bool      // the view is not asked
 	prefer      ir.Truth  // in blind mode, the branch that an if gives; Maybe for neither
 	guard       *ir.Guard // when the expression is used, given the values
 	always      *ir.Guard // the same for any values of the parameters
@@ -60,7 +61,7 @@ func (f frame) certain() bool { return f.guard == nil && f.stack.record.Exists()
 
 // fail reports a fault that Heat meets at the given step, and returns poison.
 func (f frame) fail(step reach, d ir.Diagnostic) ir.Value {
-	if !f.certain() || f.reach == ignored {
+	if d = f.stack.forUser(d); !f.certain() || f.reach == ignored {
 		d = d.AtMost(ir.Warning)
 	}
 	f.unit.faults = append(f.unit.faults, d)
@@ -76,7 +77,7 @@ func (f frame) fail(step reach, d ir.Diagnostic) ir.Value {
 // warn reports something that Heat lets pass.
 func (f frame) warn(d ir.Diagnostic) {
 	if !f.unit.quiet && f.stack.run.building() {
-		f.stack.run.add(d.AtMost(ir.Warning), f.unit.owner)
+		f.stack.run.add(f.stack.forUser(d).AtMost(ir.Warning), f.unit.owner)
 	}
 }
 
@@ -112,5 +113,16 @@ func (f frame) unused() frame {
 }
 
 // checksUnused reports whether unused code is looked at here. That does not
-// depend on values, so once for each template is enough.
-func (f frame) checksUnused() bool { return f.stack.first && !f.unit.quiet && f.stack.run.building() }
+// depend on values, so once for each template is enough. What the library
+// does not use is no concern of the user's.
+func (f frame) checksUnused() bool {
+	return f.stack.first && !f.unit.quiet && f.stack.run.building() && !f.stack.inLibrary()
+}
+
+// view returns what answers for resources, or nil if they are unknown.
+func (f frame) view() View {
+	if f.offline {
+		return nil
+	}
+	return f.stack.run.view
+}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnosti
 	case fault.Field != nil:
 		d = d.Also(fault.Field.Span, "declared here")
 	case fault.AtKey && n.Provider != nil && len(fault.Path) == 1:
-		d.Label = path.Base(n.Provider.File.Name()) + " has no such parameter"
+		d.Label = n.templateName() + " has no such parameter"
 	}
 	if fault.AtKey {
 		d = d.Suggest(fault.Path[len(fault.Path)-1], fault.Candidates)
@@ -40,6 +39,10 @@ func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnosti
 }
 
 func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
+	if owner := n.Owner(); owner != n.Node && len(fault.Path) > 0 {
+		fault.Path = append([]string{n.OwnersProperty(fault.Path[0])}, fault.Path[1:]...)
+		written = owner.Resource.Properties
+	}
 	if fault.AtKey {
 		last := len(fault.Path) - 1
 		if parent, _ := descend(written, fault.Path[:last]); parent.Pair(fault.Path[last]) != nil {

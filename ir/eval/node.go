@@ -121,7 +121,7 @@ func (n *node) resolve() {
 	if n.resolved || n.stack.run.budget.spent {
 		return
 	}
-	if n.Exists == ir.No && !n.member && !n.stack.first { // nothing in it depends on this stack's values
+	if n.Exists == ir.No && !n.member && (!n.stack.first || n.stack.inLibrary()) { // nothing in it depends on this stack's values
 		n.resolved = true
 		return
 	}

@@ -32,6 +32,9 @@ func (n *node) conform(f frame) {
 	if n.Provider != nil {
 		n.hideArguments()
 	}
+	if n.isHostable() {
+		n.checkHosting(f)
+	}
 	if call := f.callAt(n.Resource.Properties); call != nil && !n.member {
 		d := ir.Errorf(ruleDefinition, call.KeySpan, "properties must be a map that is written out, not the result of %s", call.Key)
 		n.Properties = f.fail(validated, d.Helpf("use the function for each property"))

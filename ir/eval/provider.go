@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 )
 
 // expandProvider makes the stack of a provider template.
@@ -21,15 +22,11 @@ func (n *node) expandProvider(f frame) {
 	case !n.mayNest(f):
 		return
 	}
-	var via *ir.Mapping
-	if len(n.Mappings) > 0 {
-		via = n.Mappings[len(n.Mappings)-1]
-	}
 	arguments, faults := conform.ProviderArguments(n.Provider, n.checked())
 	for _, fault := range faults {
 		f.fail(evaluated, n.propertyFault(fault, n.Resource.Properties))
 	}
-	child := r.newStack(n, n.Provider, n.stack.registry.Enter(n.name(), via))
+	child := r.newStack(n, n.Provider, enter(n.stack.registry, n.name(), n.via(), n.Provider))
 	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
 		v, given := arguments.Lookup(p.Name)
 		if n.Exists == ir.No || arguments.IsHole() {
@@ -38,6 +35,17 @@ func (n *node) expandProvider(f frame) {
 		return v, given
 	})
 	child.declare()
+}
+
+// via returns the mapping that made the node a provider template, or nil.
+func (n *node) via() *ir.Mapping { return registry.Result{Chain: n.Mappings}.Last() }
+
+// enter returns the registry as a provider template sees it.
+func enter(outer *registry.Scope, resource string, via *ir.Mapping, provider *ir.Module) *registry.Scope {
+	if ir.InLibrary(provider.File) {
+		return outer.EnterLibrary(resource)
+	}
+	return outer.Enter(resource, via)
 }
 
 // hideArguments marks what goes to a hidden parameter, before any message can show it.
@@ -57,7 +65,7 @@ func (n *node) hideArguments() {
 // template takes its other values from parameter_defaults too.
 func (n *node) mayComeLater(field *ir.Field) bool {
 	r := n.stack.run
-	if n.Provider == nil || n.Stack.Parent == nil || field == nil || r.options.RequireValues {
+	if n.Provider == nil || n.IsLibrary() || n.Stack.Parent == nil || field == nil || r.options.RequireValues {
 		return false
 	}
 	return slices.ContainsFunc(n.Provider.Parameters, func(p *ir.Parameter) bool {

@@ -95,7 +95,7 @@ func (f frame) reference(n *node) ir.Value {
 		}
 	}
 	v := ir.Reference(n.Address)
-	if view := f.stack.run.view; view != nil {
+	if view := f.view(); view != nil {
 		v = view.Reference(n.Node)
 	}
 	return v.SecretIf(shapes.IsSecret(n.Node, ""))

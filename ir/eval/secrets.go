@@ -86,7 +86,7 @@ func (s *secrets) list(program *ir.Program) (bindings []*ir.Binding, places []ir
 	}
 	for _, m := range program.Modules {
 		for _, p := range m.Parameters {
-			if p.Hidden {
+			if p.Hidden && !ir.InLibrary(m.File) { // whose defaults are empty
 				places = append(append(places, p.Default.Place()), lostDefaults(p)...)
 			}
 		}

@@ -24,6 +24,8 @@ type Stack struct {
 	deciding  []mention
 	removed   []string
 	member    func(index ir.Value) definition // of a group that counts its members
+	selectors map[*ir.Expr]*selector
+	servers   *candidates
 }
 
 type output struct {
@@ -103,12 +105,13 @@ func (s *Stack) declare() {
 		return
 	}
 	for _, resource := range s.module.Resources {
-		s.add(resource)
+		s.add(s.placed(resource))
 	}
 	for _, n := range s.order {
 		n.decide()
 		n.resolveType(n.Resource.Type, s.module.Links)
 	}
+	s.findSelectors()
 	early := make([]implicit.Resource, 0, len(s.order))
 	for _, n := range s.order {
 		if n.link(); n.Guard.Truth() != ir.No {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -29,6 +30,7 @@ func (n *node) resolveType(name string, links map[string]string) {
 		n.Type = result.Type.Name
 	case result.Loop:
 		f.fail(linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
+	case n.IsLibrary():
 	case result.File != "":
 		n.checkFacade(f, name)
 	case !r.program.Environment.Partial:
@@ -74,4 +76,6 @@ func (n *node) withMappings(d ir.Diagnostic) ir.Diagnostic {
 	return d
 }
 
-func (n *node) templateName() string { return path.Base(n.Provider.File.Name()) }
+func (n *node) templateName() string {
+	return cmp.Or(ir.LibraryType(n.Provider.File.Name()), path.Base(n.Provider.File.Name()))
+}

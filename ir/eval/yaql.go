@@ -31,7 +31,7 @@ func (f frame) yaql(e, args *ir.Expr) ir.Value {
 		return f.fail(step, yaqlFault(written, text, err))
 	}
 	_, _, maxItems := f.stack.run.cloudLimits()
-	live := !f.stack.run.building() && f.mode == actual
+	live := f.view() != nil && f.mode == actual
 	result, err := expression.Evaluate(data, yaql.Options{MaxItems: maxItems, Live: live, Cache: &f.stack.run.yaqlData})
 	switch {
 	case err != nil && err.Limit:

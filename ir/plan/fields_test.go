@@ -22,8 +22,9 @@ type filler struct {
 
 // notStored gives the reason for each field that a plan does without.
 var notStored = map[string]string{
-	"Binding.Overridden": "it has no effect, and may be a secret",
-	"Type.Fields":        "a parameter has none",
+	"Binding.Overridden":   "it has no effect, and may be a secret",
+	"Program.LibraryTypes": "they serve only to mend a template",
+	"Type.Fields":          "a parameter has none",
 }
 
 func (f *filler) fill(v reflect.Value) {

@@ -72,7 +72,7 @@ func needsHook(group string) bool {
 
 func (h hookFinder) hooksOf(server *ir.Node, deployments []guest.Deployment) (has hooks, known bool) {
 	if list := server.Metadata.Get(hooksKey); list.Kind() == ir.ListKind {
-		has = hooks{at: list.Origin().Or(server.Resource.NameSpan), declared: true}
+		has = hooks{at: server.UsersPlace(list.Origin()).Or(server.Resource.NameSpan), declared: true}
 		for _, item := range list.Items() {
 			has.names = append(has.names, item.Text())
 		}
@@ -119,7 +119,7 @@ func (h hookFinder) scan(text string) []string {
 
 func reportMissingHook(pass *rule.Pass, d guest.Deployment, group ir.Value, has hooks) {
 	f := pass.Findingf(d.Place("config"), "server %q has no hook for group %s", guest.Name(d.Server), group)
-	f = guest.Also(f, group.Origin(), "config %q is of this group", guest.Name(d.Config))
+	f = guest.Also(f, d.Config.UsersPlace(group.Origin()), "config %q is of this group", guest.Name(d.Config))
 	if has.declared {
 		f = guest.Also(f, has.at, "the server declares these hooks: %s", strings.Join(has.names, ", "))
 	} else {

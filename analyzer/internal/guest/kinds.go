@@ -53,10 +53,10 @@ func (k Kind) Has(n *ir.Node) bool { return n != nil && slices.Contains(k, n.Typ
 // IsMember reports whether n is a member of a group or a chain.
 func IsMember(n *ir.Node) bool { return n.Stack.Module == nil }
 
-// Declared returns the node that a template declares for n: n itself, or the
-// group that it is a member of.
+// Declared returns the node that a template declares for n: n itself, the
+// library type that it is a part of, or the group that it is a member of.
 func Declared(n *ir.Node) *ir.Node {
-	for IsMember(n) {
+	for n = n.Owner(); IsMember(n); {
 		n = n.Stack.Parent
 	}
 	return n

@@ -23,6 +23,7 @@ func Rules() []*rule.Rule {
 		raised("evaluated-too-early", ir.Error, "an expression that fails while attributes are still null"),
 		raised("facade", ir.Error, "a provider template that does not fit the type it replaces"),
 		raised("hidden-default", ir.Warning, "a hidden parameter's default that is copied into a plan"),
+		raised("hosted-on", ir.Error, "a library config whose server cannot be told"),
 		raised("ignored-key", ir.Warning, "a key that Heat passes over without a word"),
 		raised("include-cycle", ir.Error, "templates that name each other by path"),
 		raised("invalid-condition", ir.Error, "a condition that is not true or false"),

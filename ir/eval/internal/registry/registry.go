@@ -17,6 +17,7 @@ import (
 // A Scope is the registry as one stack sees it.
 type Scope struct {
 	catalog     *catalog.Catalog
+	program     *ir.Program // for the library, which lies below the catalog
 	user, stock *table
 	removed     []*ir.Mapping
 	resources   []*ir.ResourceEntry
@@ -43,8 +44,9 @@ func (r Result) Last() *ir.Mapping {
 }
 
 // New returns the scope of a root stack.
-func New(types *catalog.Catalog, user ir.Registry) *Scope {
-	return &Scope{catalog: types, user: newTable(user.Mappings), stock: newTable(types.Aliases()), resources: user.Resources}
+func New(types *catalog.Catalog, program *ir.Program) *Scope {
+	user := program.Environment.Registry
+	return &Scope{catalog: types, program: program, user: newTable(user.Mappings), stock: newTable(types.Aliases()), resources: user.Resources}
 }
 
 // IsTemplate reports whether Heat takes a type name for a file.
@@ -68,7 +70,8 @@ const maxChain = 64
 
 func (s *Scope) follow(name, resource string, chain []*ir.Mapping, ignored *ir.Mapping) Result {
 	deadEnd := Result{Chain: chain}
-	for _, m := range s.candidates(name, resource) {
+	candidates := s.candidates(name, resource)
+	for _, m := range candidates {
 		result := Result{File: m.File, Chain: append(slices.Clip(chain), m)}
 		switch {
 		case m.File != "":
@@ -85,7 +88,11 @@ func (s *Scope) follow(name, resource string, chain []*ir.Mapping, ignored *ir.M
 		}
 	}
 	deadEnd.Type = s.builtIn(name)
-	if deadEnd.Type != nil {
+	// Heat has no library, so it gives no facade, and hides no mapping that leads nowhere.
+	if deadEnd.Type == nil && ignored == nil && !slices.ContainsFunc(candidates, func(m *ir.Mapping) bool { return !isWildcard(m) }) {
+		deadEnd.File = s.library(name)
+	}
+	if deadEnd.Found() {
 		deadEnd.Chain = chain
 	}
 	return deadEnd
@@ -113,9 +120,16 @@ func (s *Scope) builtIn(name string) *catalog.ResourceType {
 	return s.catalog.Type(name)
 }
 
+func (s *Scope) library(name string) string {
+	if file := ir.LibraryFile(name); s.program.Modules[file] != nil {
+		return file
+	}
+	return ""
+}
+
 // Names returns every name that has a meaning here, for suggestions.
 func (s *Scope) Names() []string {
-	names := slices.Clone(s.catalog.Names())
+	names := slices.Concat(s.catalog.Names(), s.program.LibraryTypes)
 	for name := range s.user.exact {
 		names = append(names, name)
 	}
@@ -142,6 +156,19 @@ func (s *Scope) Enter(resource string, via *ir.Mapping) *Scope {
 		inner.removed = append(slices.Clip(s.removed), via)
 	}
 	inner.resources = nestedEntries(s.resources, resource)
+	return &inner
+}
+
+// EnterLibrary returns the scope inside a resource of a library type, where no
+// mapping applies. Hooks and restrictions still do.
+func (s *Scope) EnterLibrary(resource string) *Scope {
+	inner := *s
+	inner.user, inner.resources = &table{}, nil
+	for _, entry := range nestedEntries(s.resources, resource) {
+		settings := *entry
+		settings.Mappings = nil
+		inner.resources = append(inner.resources, &settings)
+	}
 	return &inner
 }
 

@@ -1,0 +1,80 @@
+package compiler
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/compiler/internal/library"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// LibraryTypes returns the names of the provider library's types, in order.
+// [Compiler.Module] gives the template of one by its [ir.LibraryFile].
+func LibraryTypes() []string { return slices.Clone(library.Types()) }
+
+type librarySource struct{}
+
+func (librarySource) ReadFile(name string) ([]byte, error) { return library.ReadFile(name) }
+
+// libraryTypesIn returns the library's types that a template names. Any string
+// counts, since a group may take its members' type from a parameter.
+func libraryTypesIn(m *ir.Module) (named []string) {
+	if ir.InLibrary(m.File) || !slices.ContainsFunc(library.Types(), func(name string) bool { return strings.Contains(m.File.Text(), name) }) {
+		return nil
+	}
+	return appendLibraryTypes(nil, m.Document.Data())
+}
+
+func appendLibraryTypes(named []string, v ir.Value) []string {
+	// A parameter's list or map may still be text.
+	for name := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
+		if slices.Contains(library.Types(), name) && !slices.Contains(named, name) {
+			named = append(named, name)
+		}
+	}
+	for _, item := range v.Items() {
+		named = appendLibraryTypes(named, item)
+	}
+	for _, e := range v.Entries() {
+		named = appendLibraryTypes(named, e.Value)
+	}
+	return named
+}
+
+// appendTargets adds the library's types that a registry can lead to.
+func appendTargets(named []string, registry ir.Registry) []string {
+	for _, m := range registry.Mappings {
+		prefix, open := strings.CutSuffix(m.Target, "*")
+		for _, name := range library.Types() {
+			if m.File == "" && (name == m.Target || open && strings.HasPrefix(name, prefix)) {
+				named = append(named, name)
+			}
+		}
+	}
+	for _, entry := range registry.Resources {
+		named = appendTargets(named, entry.Registry)
+	}
+	return named
+}
+
+// loadLibrary adds the library's templates that the program can use, and no other.
+// It looks for their names in the environment and in the given templates.
+func (l *loader) loadLibrary(templates []*ir.Module) {
+	env := &l.program.Environment
+	l.program.LibraryTypes = library.Types()
+	named := appendTargets(nil, env.Registry)
+	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
+		named = appendLibraryTypes(named, b.Value)
+	}
+	for _, m := range templates {
+		for _, name := range l.file(m.File.Name()).template().library {
+			// A provider template does not see its own mapping, but the root sees all.
+			if m.File.Name() != l.root || !slices.ContainsFunc(env.Registry.Mappings, func(m *ir.Mapping) bool { return m.Name == name }) {
+				named = append(named, name)
+			}
+		}
+	}
+	for _, name := range named {
+		l.loadTemplate(ir.LibraryFile(name))
+	}
+}

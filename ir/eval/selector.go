@@ -1,0 +1,252 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+	"github.com/hotc-project/hotc/ir/query"
+)
+
+// A selector is hosted_on: {where: CEL}. It stands for get_resource of the one
+// server in the same template of which the expression is true.
+//
+// It is decided before any node of its stack is resolved, and sees nothing of the
+// cloud. So it gives the same server at build, in a preview and at apply, and
+// gives it in time to be an edge.
+type selector struct {
+	decided bool
+	server  *node // nil if there is a fault, or if a parameter is still unknown
+	faults  []ir.Diagnostic
+}
+
+const (
+	selectorKey = "where"
+	novaServer  = "OS::Nova::Server"
+)
+
+// findSelectors notes the selectors of the stack's library configs.
+func (s *Stack) findSelectors() {
+	for _, n := range s.order {
+		if !n.isHostable() {
+			continue
+		}
+		n.Resource.Properties.Get(hostedOn).Walk(func(e *ir.Expr) bool {
+			if len(e.Pairs) != 1 || e.Pairs[0].Key != selectorKey {
+				return true
+			}
+			if s.selectors == nil {
+				s.selectors = map[*ir.Expr]*selector{}
+			}
+			s.selectors[e] = &selector{}
+			return false
+		})
+	}
+}
+
+// selected evaluates a selector.
+func (f frame) selected(e *ir.Expr, sel *selector) ir.Value {
+	unknown := ir.Unknown(ir.StringType.Plain()).At(e.Span)
+	if f.unit.sawNode = true; f.mode == blind || f.offline {
+		return unknown
+	}
+	if !sel.decided {
+		sel.decided = true
+		sel.server, sel.faults = f.stack.selectServer(e.Pairs[0].Value)
+		if sel.server != nil {
+			f.stack.record.Selections = append(f.stack.record.Selections, ir.Selection{Selector: e, Server: sel.server.Node})
+		}
+	}
+	switch {
+	case len(sel.faults) > 0:
+		f.failAll(sel.faults)
+		return ir.Poison()
+	case sel.server == nil:
+		return unknown
+	}
+	f.link(sel.server, ir.UsesReference, e.Span, "")
+	return f.reference(sel.server).Via(e.Span, nil)
+}
+
+// offline returns a frame in which every resource is unknown, whatever the view.
+func (s *Stack) offline() frame {
+	f := s.frame(s.address(), actual, ignored)
+	f.offline, f.unit.quiet = true, true
+	return f
+}
+
+func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
+	f := s.offline()
+	text := f.value(where)
+	switch {
+	case text.IsPoisoned():
+		return nil, errorsOf(f.unit.faults)
+	case text.IsHole():
+		return nil, s.undecided(where.Span, nil)
+	case text.Kind() != ir.StringKind || text.IsSecret():
+		return nil, []ir.Diagnostic{ir.Errorf(ruleHostedOn, where.Span, "where takes a CEL expression as a string that is no secret, not %s", describe(text))}
+	}
+	candidates := s.candidates()
+	q, faults := query.Compile(text.Text(), where.Span, candidates.schemas...)
+	if q == nil {
+		for i := range faults {
+			faults[i].Rule = ruleHostedOn
+		}
+		return nil, faults
+	}
+	var matches, open []*ir.Node
+	for _, server := range candidates.nodes {
+		answer := q.Ask(server, candidates.scope)
+		switch truth := min(answer.Truth, server.Guard.Truth()); {
+		case !s.run.step(where.Span):
+			return nil, nil
+		case answer.Err != nil:
+			d := ir.Errorf(ruleHostedOn, where.Span, "the selector fails on server %q: %v", server.Resource.Name, answer.Err)
+			return nil, []ir.Diagnostic{d.Also(server.Resource.NameSpan, "it is declared here").Helpf("test for a key first, as in has(properties.metadata.role) && ...")}
+		case truth == ir.No:
+		case truth == ir.Maybe || s.nodes[server.Resource.Name].opaque():
+			open = append(open, server)
+		default:
+			matches = append(matches, server)
+		}
+	}
+	return s.onlyMatch(where.Span, matches, open)
+}
+
+func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Diagnostic) {
+	var d ir.Diagnostic
+	switch all := s.candidates().nodes; {
+	case len(matches) > 1:
+		d = withServers(ir.Errorf(ruleHostedOn, at, "the selector matches %d servers: %s", len(matches), serverNames(matches)), matches, "it matches")
+		d = d.Helpf("narrow it until it matches exactly one")
+	case len(open) > 0 || s.module.lost():
+		return nil, s.undecided(at, open)
+	case len(matches) == 1:
+		return s.nodes[matches[0].Resource.Name], nil
+	case len(all) == 0:
+		d = ir.Errorf(ruleHostedOn, at, "the selector matches no server, since this template declares none")
+		d = d.Helpf("a selector does not look into groups or other templates: pass such a server by reference")
+	default:
+		d = withServers(ir.Errorf(ruleHostedOn, at, "the selector matches no server; the candidates are %s", serverNames(all)), all, "it does not match")
+		d = d.Helpf("widen it until it matches exactly one")
+	}
+	return nil, []ir.Diagnostic{d}
+}
+
+// undecided is no fault while a value that is still to come may decide the selector.
+func (s *Stack) undecided(at ir.Span, open []*ir.Node) []ir.Diagnostic {
+	isOpaque := func(n *ir.Node) bool { return s.nodes[n.Resource.Name].opaque() }
+	if !s.record.Parameters.IsKnown() || s.module.lost() || slices.ContainsFunc(open, isOpaque) {
+		return nil
+	}
+	d := withServers(ir.Errorf(ruleHostedOn, at, "the selector cannot be decided before the stack is made"), open, "whether it matches is not known")
+	return []ir.Diagnostic{d.Helpf("select by what is written in the template or given as a parameter, such as name, flavor or metadata")}
+}
+
+func errorsOf(faults []ir.Diagnostic) []ir.Diagnostic {
+	for i := range faults {
+		faults[i].Severity = ir.Error
+	}
+	return faults
+}
+
+func serverNames(servers []*ir.Node) string {
+	names := make([]string, len(servers))
+	for i, n := range servers {
+		names[i] = strconv.Quote(n.Resource.Name)
+	}
+	return list(names)
+}
+
+func withServers(d ir.Diagnostic, servers []*ir.Node, note string) ir.Diagnostic {
+	const shown = 8
+	for _, n := range servers[:min(shown, len(servers))] {
+		d = d.Also(n.Resource.NameSpan, "%s", note)
+	}
+	return d
+}
+
+// candidates are the servers of a stack, as a selector sees them.
+type candidates struct {
+	nodes   []*ir.Node // copies, with the properties that are known beforehand
+	schemas []*ir.Type
+	scope   *query.Scope
+}
+
+func (s *Stack) candidates() *candidates {
+	if s.servers != nil {
+		return s.servers
+	}
+	c := &candidates{schemas: []*ir.Type{nil}}
+	if t := s.run.options.Catalog.Type(novaServer); t != nil {
+		c.schemas[0] = t.Properties
+	}
+	for _, n := range s.order {
+		if n.Guard.Truth() == ir.No || !n.opaque() && !s.run.isServer(n.Type, n.Provider, s.registry, n.name(), n.via(), 0) {
+			continue
+		}
+		seen := n.foreseen()
+		if c.nodes = append(c.nodes, seen); !slices.Contains(c.schemas, seen.Schema) {
+			c.schemas = append(c.schemas, seen.Schema)
+		}
+	}
+	c.scope, s.servers = query.NewScope(&ir.Stack{Nodes: c.nodes}), c
+	return c
+}
+
+// foreseen returns a copy of the node with what is known before anything is made.
+func (n *node) foreseen() *ir.Node {
+	r, f, seen := n.stack.run, n.stack.offline(), *n.Node
+	seen.Properties, seen.Metadata = f.value(n.Resource.Properties), f.value(n.Resource.Metadata)
+	seen.ExternalID = f.value(n.Resource.ExternalID)
+	switch {
+	case n.opaque():
+	case n.kind != nil:
+		seen.Schema = n.kind.Properties
+		seen.Properties, _ = conform.Properties(seen.Schema, n.kind.Translations, seen.Properties)
+	default:
+		inside := r.module(n.Provider)
+		seen.Schema = r.providerSchema(inside)
+		for _, p := range inside.Parameters {
+			if _, given := seen.Properties.Lookup(p.Name); !given && !seen.Properties.IsHole() {
+				if arg, has := r.defaultOf(inside, p); has {
+					seen.Properties = seen.Properties.With(p.Name, arg.value)
+				}
+			}
+		}
+		seen.Child = &ir.Stack{Parameters: seen.Properties}
+	}
+	return &seen
+}
+
+// isServer reports whether a resource is a server, or a provider template whose
+// OS::stack_id names one.
+func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Scope, name string, via *ir.Mapping, depth int) (is bool) {
+	const deepest = 8
+	if provider == nil {
+		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", "OS::Heat::TemporaryServer"}, typeName)
+	}
+	id := provider.Output(stackIDOutput)
+	if id == nil || depth > deepest {
+		return false
+	}
+	scope = enter(scope, name, via, provider)
+	id.Value.Walk(func(e *ir.Expr) bool {
+		name, _ := e.Get("get_resource").Text()
+		if inner := provider.Resource(name); inner != nil && !is {
+			found := registry.Result{File: provider.Links[inner.Type]}
+			if !registry.IsTemplate(inner.Type) {
+				found = scope.Resolve(inner.Type, name)
+			}
+			innerType := ""
+			if found.Type != nil {
+				innerType = found.Type.Name
+			}
+			is = r.isServer(innerType, r.program.Modules[found.File], scope, name, found.Last(), depth+1)
+		}
+		return !is
+	})
+	return is
+}

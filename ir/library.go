@@ -1,0 +1,94 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// LibraryFolder starts the name of every file of the provider library. Those
+// files are built in, and no path leads to them.
+const LibraryFolder = "hotc:library/"
+
+const libraryPrefix = "OS::Heat::"
+
+// LibraryFile returns the key that a library type's template has in a program's
+// Modules, if the program uses it. It is "" for a name that cannot be such a type.
+func LibraryFile(typeName string) string {
+	if name, ok := strings.CutPrefix(typeName, libraryPrefix); ok {
+		return LibraryFolder + name + ".yaml"
+	}
+	return ""
+}
+
+// LibraryType is the inverse of LibraryFile. It is "" for any other file.
+func LibraryType(file string) string {
+	base, inside := strings.CutPrefix(file, LibraryFolder)
+	if name, isTemplate := strings.CutSuffix(base, ".yaml"); inside && isTemplate {
+		return libraryPrefix + name
+	}
+	return ""
+}
+
+// InLibrary reports whether f, which may be nil, is a file of the library.
+func InLibrary(f *File) bool { return f != nil && strings.HasPrefix(f.name, LibraryFolder) }
+
+// IsLibrary reports whether the node is of a library type.
+func (n *Node) IsLibrary() bool { return n.Provider != nil && InLibrary(n.Provider.File) }
+
+// Owner returns the node of a library type that n is a part of, or else n.
+func (n *Node) Owner() *Node {
+	if n.Stack != nil && n.Stack.Parent != nil && n.Stack.Parent.IsLibrary() {
+		return n.Stack.Parent
+	}
+	return n
+}
+
+// OwnersProperty returns the property of n's owner that a property of n takes
+// its value from, or "" if the user has given none.
+func (n *Node) OwnersProperty(property string) string {
+	return n.Owner().givenIn(n.Resource.Properties.Get(property))
+}
+
+// givenIn returns the first property of n that an expression of its template reads.
+func (n *Node) givenIn(e *Expr) (property string) {
+	e.Walk(func(e *Expr) bool {
+		if name, reads := e.Get("get_param").Text(); reads && property == "" && !n.Given.Get(name).IsNull() {
+			property = name
+		}
+		return property == ""
+	})
+	return property
+}
+
+// UsersPlace returns the span, unless it is in the library. Then it returns the
+// place in the user's template that has n use that part of the library.
+func (n *Node) UsersPlace(span Span) Span {
+	if !InLibrary(span.File) {
+		return span
+	}
+	owner := n.Owner()
+	if !owner.IsLibrary() || owner.Provider.File != span.File {
+		return n.Resource.NameSpan
+	}
+	for _, r := range owner.Provider.Resources {
+		if r.Properties == nil {
+			continue
+		}
+		for _, pair := range r.Properties.Pairs {
+			if pair.KeySpan == span || pair.Value.Place().Contains(span) {
+				return owner.Place(owner.givenIn(pair.Value))
+			}
+		}
+	}
+	return owner.Resource.NameSpan
+}
+
+// WithoutLibrary returns d without its related places and edits in the library,
+// which a user can neither open nor change.
+func (d Diagnostic) WithoutLibrary() Diagnostic {
+	d.Related = slices.DeleteFunc(slices.Clone(d.Related), func(r Related) bool { return InLibrary(r.Span.File) })
+	if slices.ContainsFunc(d.Edits, func(e Edit) bool { return InLibrary(e.Span.File) }) {
+		d.Edits = nil
+	}
+	return d
+}
