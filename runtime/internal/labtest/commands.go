@@ -127,11 +127,17 @@ func (p *Project) RecordHeat(scenario string, args ...string) string {
 // guests can reach, and returns its URL.
 func Serve(t *testing.T, folder string) string {
 	t.Helper()
+	return Handle(t, http.FileServer(http.Dir(folder)))
+}
+
+// Handle is like Serve, for any handler.
+func Handle(t *testing.T, handler http.Handler) string {
+	t.Helper()
 	const firstSpare, spares = 20, 5
 	first, _ := strconv.Atoi(cmp.Or(os.Getenv("LAB_PORT"), "15000"))
 	for i := range spares {
 		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+firstSpare+i)); err == nil {
-			server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.FileServer(http.Dir(folder))}}
+			server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: handler}}
 			server.Start()
 			t.Cleanup(server.Close)
 			return server.URL

@@ -1,0 +1,42 @@
+package compiler_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// Each template repeats an interface, so this keeps them from drifting.
+func TestLibraryTypesStandInForHeats(t *testing.T) {
+	retired := []string{"admin_user", "personality"}
+	for _, name := range compiler.LibraryTypes() {
+		program, findings := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: ir.LibraryFile(name)})
+		if len(findings) > 0 {
+			t.Errorf("%s: %v", name, findings)
+		}
+		like := catalog.For(nil).Type("OS::Heat::SoftwareConfig")
+		if strings.HasSuffix(name, "Server") {
+			like = catalog.For(nil).Type("OS::Nova::Server")
+		}
+		for _, property := range like.Properties.FieldNames() {
+			if p := program.Root.Parameter(property); p == nil && !slices.Contains(retired, property) || p != nil && p.Type.Kind == ir.ListType {
+				t.Errorf("%s does not take %s whole", name, property)
+			}
+		}
+		for _, attribute := range append(like.Attributes.FieldNames(), "OS::stack_id") {
+			if program.Root.Output(attribute) == nil {
+				t.Errorf("%s does not give %s", name, attribute)
+			}
+		}
+		for file, text := range program.Data {
+			if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+				t.Errorf("%s is not ASCII", file)
+			}
+		}
+	}
+}
