@@ -17,6 +17,8 @@ func TestCompletion(t *testing.T) {
 		{"main.yaml", "type: number", "type: n^", "number json"},
 		{"main.yaml", "- range: {min: 1, max: 9}", "- custom_constraint: nova.^", "nova.flavor"},
 		{"main.yaml", "type: Shop::Net", "type: OS::^", "OS::Nova::Server Shop::Web lib/node.yaml -main.yaml -OS::Nova::FloatingIP"},
+		{"main.yaml", "type: Shop::Net", "type: OS::Heat::^", "OS::Heat::Server OS::Heat::PuppetSoftwareConfig"},
+		{"main.yaml", "  farm:", "  site: {type: OS::Heat::PuppetSoftwareConfig, properties: {^}}\n  farm:", "hosted_on remove_config"},
 		{"main.yaml", "name: {list_join", "po^\n      name: {list_join", "port_security_enabled -flavor"},
 		{"main.yaml", "network: {get_resource: net}\n", "^\n", "<network flavor"},
 		{"main.yaml", "salt: {get_param: seed}", "flavor: ^", "<small large get_param -Ref"},

@@ -17,7 +17,9 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 	v, offset := s.viewAt(p.TextDocumentPositionParams)
 	locations := []protocol.Location{}
 	for _, symbol := range index.SymbolsOf(v.At(v.Self, offset)) {
-		locations = append(locations, locationOf(symbol.KeySpan))
+		if !ir.InLibrary(symbol.KeySpan.File) {
+			locations = append(locations, locationOf(symbol.KeySpan))
+		}
 	}
 	for span, name := range v.Self.Links {
 		if touches(span, offset, offset) && s.workspace.Exists(name) {
@@ -27,9 +29,9 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 	for _, m := range s.meaningsAt(ctx, v, offset) {
 		var place protocol.Location
 		switch {
-		case m.Template != nil:
+		case m.Template != nil && !ir.InLibrary(m.Template.File):
 			place.URI = uriOf(m.Template.Name)
-		case len(m.Chain) > 0: // a catalog type has no file, so the way ends at its mapping
+		case len(m.Chain) > 0: // a built-in type has no file, so the way ends at its mapping
 			place = locationOf(m.Chain[len(m.Chain)-1].TargetSpan)
 		default:
 			continue

@@ -1,12 +1,11 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 	"github.com/hotc-project/hotc/ir/query"
 )
 
@@ -22,10 +21,7 @@ type selector struct {
 	faults  []ir.Diagnostic
 }
 
-const (
-	selectorKey = "where"
-	novaServer  = "OS::Nova::Server"
-)
+const selectorKey = "where"
 
 // findSelectors notes the selectors of the stack's library configs.
 func (s *Stack) findSelectors() {
@@ -97,14 +93,16 @@ func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
 		return nil, faults
 	}
 	var matches, open []*ir.Node
+	var failure error
 	for _, server := range candidates.nodes {
 		answer := q.Ask(server, candidates.scope)
 		switch truth := min(answer.Truth, server.Guard.Truth()); {
 		case !s.run.step(where.Span):
 			return nil, nil
-		case answer.Err != nil:
-			d := ir.Errorf(ruleHostedOn, where.Span, "the selector fails on server %q: %v", server.Resource.Name, answer.Err)
-			return nil, []ir.Diagnostic{d.Also(server.Resource.NameSpan, "it is declared here").Helpf("test for a key first, as in has(properties.metadata.role) && ...")}
+		case errors.Is(answer.Err, query.ErrCost):
+			return nil, []ir.Diagnostic{ir.Errorf(ruleHostedOn, where.Span, "the selector is too costly: %v", answer.Err)}
+		case answer.Err != nil: // as on a server whose metadata lacks the key
+			failure = answer.Err
 		case truth == ir.No:
 		case truth == ir.Maybe || s.nodes[server.Resource.Name].opaque():
 			open = append(open, server)
@@ -112,7 +110,11 @@ func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
 			matches = append(matches, server)
 		}
 	}
-	return s.onlyMatch(where.Span, matches, open)
+	server, faults := s.onlyMatch(where.Span, matches, open)
+	if len(faults) > 0 && len(matches) == 0 && failure != nil {
+		faults[0].Label = "it fails on at least one: " + failure.Error()
+	}
+	return server, faults
 }
 
 func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Diagnostic) {
@@ -166,87 +168,4 @@ func withServers(d ir.Diagnostic, servers []*ir.Node, note string) ir.Diagnostic
 		d = d.Also(n.Resource.NameSpan, "%s", note)
 	}
 	return d
-}
-
-// candidates are the servers of a stack, as a selector sees them.
-type candidates struct {
-	nodes   []*ir.Node // copies, with the properties that are known beforehand
-	schemas []*ir.Type
-	scope   *query.Scope
-}
-
-func (s *Stack) candidates() *candidates {
-	if s.servers != nil {
-		return s.servers
-	}
-	c := &candidates{schemas: []*ir.Type{nil}}
-	if t := s.run.options.Catalog.Type(novaServer); t != nil {
-		c.schemas[0] = t.Properties
-	}
-	for _, n := range s.order {
-		if n.Guard.Truth() == ir.No || !n.opaque() && !s.run.isServer(n.Type, n.Provider, s.registry, n.name(), n.via(), 0) {
-			continue
-		}
-		seen := n.foreseen()
-		if c.nodes = append(c.nodes, seen); !slices.Contains(c.schemas, seen.Schema) {
-			c.schemas = append(c.schemas, seen.Schema)
-		}
-	}
-	c.scope, s.servers = query.NewScope(&ir.Stack{Nodes: c.nodes}), c
-	return c
-}
-
-// foreseen returns a copy of the node with what is known before anything is made.
-func (n *node) foreseen() *ir.Node {
-	r, f, seen := n.stack.run, n.stack.offline(), *n.Node
-	seen.Properties, seen.Metadata = f.value(n.Resource.Properties), f.value(n.Resource.Metadata)
-	seen.ExternalID = f.value(n.Resource.ExternalID)
-	switch {
-	case n.opaque():
-	case n.kind != nil:
-		seen.Schema = n.kind.Properties
-		seen.Properties, _ = conform.Properties(seen.Schema, n.kind.Translations, seen.Properties)
-	default:
-		inside := r.module(n.Provider)
-		seen.Schema = r.providerSchema(inside)
-		for _, p := range inside.Parameters {
-			if _, given := seen.Properties.Lookup(p.Name); !given && !seen.Properties.IsHole() {
-				if arg, has := r.defaultOf(inside, p); has {
-					seen.Properties = seen.Properties.With(p.Name, arg.value)
-				}
-			}
-		}
-		seen.Child = &ir.Stack{Parameters: seen.Properties}
-	}
-	return &seen
-}
-
-// isServer reports whether a resource is a server, or a provider template whose
-// OS::stack_id names one.
-func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Scope, name string, via *ir.Mapping, depth int) (is bool) {
-	const deepest = 8
-	if provider == nil {
-		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", "OS::Heat::TemporaryServer"}, typeName)
-	}
-	id := provider.Output(stackIDOutput)
-	if id == nil || depth > deepest {
-		return false
-	}
-	scope = enter(scope, name, via, provider)
-	id.Value.Walk(func(e *ir.Expr) bool {
-		name, _ := e.Get("get_resource").Text()
-		if inner := provider.Resource(name); inner != nil && !is {
-			found := registry.Result{File: provider.Links[inner.Type]}
-			if !registry.IsTemplate(inner.Type) {
-				found = scope.Resolve(inner.Type, name)
-			}
-			innerType := ""
-			if found.Type != nil {
-				innerType = found.Type.Name
-			}
-			is = r.isServer(innerType, r.program.Modules[found.File], scope, name, found.Last(), depth+1)
-		}
-		return !is
-	})
-	return is
 }

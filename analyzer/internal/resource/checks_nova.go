@@ -23,7 +23,7 @@ func serverDisks() check {
 	sources := each(given, "volume_id", "snapshot_id", "image")
 	ephemeral := either(filled("ephemeral_size"), given("ephemeral_format")).called("an ephemeral disk")
 	boots := both(either(sources...), either(not(given("boot_index")), is("boot_index", "0")))
-	bootable := either(given("image"), some(old, is("device_name", "vda")), some(current, boots))
+	bootable := either(hasImage(), some(old, is("device_name", "vda")), some(current, boots))
 	return first(
 		conflict(filled(current), filled(old)),
 		within(old, exactlyOne(given("volume_id"), given("snapshot_id"))),
@@ -31,6 +31,17 @@ func serverDisks() check {
 		refuse(not(bootable), "has nothing to boot from", "set image, or give "+current+" a volume with boot_index 0"),
 		oneBootDisk(current, boots),
 	)
+}
+
+// hasImage knows that a server of the library has "" for an image that is left out.
+func hasImage() term {
+	image := given("image")
+	return term{image.text, image.keys, func(s scope) ir.Truth {
+		if s.Node.Owner() != s.Node && ir.Equal(s.Get("image"), ir.String("")) {
+			return ir.No
+		}
+		return image.holds(s)
+	}}
 }
 
 func oneBootDisk(key string, boots term) check {

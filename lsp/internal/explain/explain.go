@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -235,7 +236,7 @@ func (e Explainer) meaning(name string, m index.Meaning) (p page) {
 // Target returns the name of the type, or the path to the template, that a meaning is.
 func (e Explainer) Target(m index.Meaning) string {
 	if m.Template != nil {
-		return e.File.PathTo(m.Template.Name)
+		return cmp.Or(ir.LibraryType(m.Template.Name), e.File.PathTo(m.Template.Name))
 	}
 	return m.Type.Name
 }

@@ -222,6 +222,9 @@ func (c context) types() node {
 				options = append(options, Option{Label: name, Kind: Type, Doc: c.Catalog.Describe(name), Deprecated: t.Support.Status != ""})
 			}
 		}
+		for _, f := range c.Library {
+			options = append(options, Option{Label: ir.LibraryType(f.Name), Kind: Type, Detail: "from hotc's library", Doc: f.Module.Description})
+		}
 		for _, name := range c.MappedTypes() {
 			options = append(options, Option{Label: name, Kind: Type, Detail: "from a resource_registry"})
 		}

@@ -62,6 +62,7 @@ func (f *File) Word(hot string) string {
 // A Project is what an index is made from.
 type Project struct {
 	Files   []*File // in the order of their names, with all that they link to
+	Library []*File // the provider library, whose files cannot be opened or changed
 	Catalog *catalog.Catalog
 	// Generators returns the texts from which templates or environments are
 	// rendered. They can use names, but cannot be parsed.
@@ -88,7 +89,7 @@ func New(project Project) *Index {
 		Project: project, byName: make(map[string]*File, len(project.Files)),
 		mappings: map[string][]mapping{}, users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
 	}
-	for _, f := range project.Files {
+	for _, f := range slices.Concat(project.Files, project.Library) {
 		x.byName[f.Name] = f
 	}
 	for _, f := range project.Files {

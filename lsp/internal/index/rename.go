@@ -83,6 +83,11 @@ func (x *Index) PrepareRename(ctx context.Context, at []Occurrence) (*Renaming, 
 		return nil, err
 	}
 	r.gather()
+	for f := range r.owners {
+		if ir.InLibrary(f.File) {
+			return nil, errors.New(r.name + " cannot be renamed, since it belongs to " + ir.LibraryType(f.Name))
+		}
+	}
 	if place, why := r.obstacle(); why != "" {
 		return nil, fmt.Errorf("%s %q cannot be renamed completely: %s %s", r.kind, r.name, short(place), why)
 	}

@@ -141,6 +141,8 @@ func (s *search) follow(name string, chain []*ir.Mapping) {
 	}
 	if t := s.builtIn(name); t != nil {
 		s.found = append(s.found, Meaning{Type: t, Chain: chain})
+	} else if template := s.template(ir.LibraryFile(name)); template != nil {
+		s.found = append(s.found, Meaning{Template: template, Chain: chain})
 	}
 }
 

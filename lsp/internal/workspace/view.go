@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/index"
@@ -96,7 +97,12 @@ func (w *Workspace) indexOf(s *state) *index.Index {
 	}
 	slices.SortFunc(files, func(a, b *index.File) int { return strings.Compare(a.Name, b.Name) })
 	setup, _ := s.Setup()
-	s.index = index.New(index.Project{Files: files, Catalog: setup.Catalog, Generators: func() []*ir.File { return w.jinja(s) }})
+	var library []*index.File
+	for _, name := range compiler.LibraryTypes() {
+		file := ir.LibraryFile(name)
+		library = append(library, &index.File{Document: s.Compiler().Template(file), Name: file, Role: index.Template})
+	}
+	s.index = index.New(index.Project{Files: files, Library: library, Catalog: setup.Catalog, Generators: func() []*ir.File { return w.jinja(s) }})
 	return s.index
 }
 

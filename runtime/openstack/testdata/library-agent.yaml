@@ -6,6 +6,8 @@ description: >
 
 parameters:
   image: {type: string}
+  signal: {type: string, default: ""}
+  comment: {type: string, default: café}
 
 resources:
   node:
@@ -15,10 +17,8 @@ resources:
       flavor: m1.tiny
       networks: [{network: private}]
       puppet_master: puppet.example.com
-      user_data: |
-        #!/bin/sh
-        # café
-        exec /opt/hotc/agent poll
+      user_data:
+        list_join: ["", ["#!/bin/sh\nexec /opt/hotc/agent poll # ", {get_param: comment}, "\n"]]
 
   manifest:
     type: OS::Heat::PuppetSoftwareConfig
@@ -38,6 +38,7 @@ resources:
     properties:
       hosted_on: {get_resource: node}
       group: script
+      signal_transport: {get_param: signal}
       inputs: [{name: count, type: Number, default: 3}]
       config: |
         #!/bin/sh

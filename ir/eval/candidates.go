@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/conform"
+	"github.com/hotc-project/hotc/ir/eval/internal/registry"
+	"github.com/hotc-project/hotc/ir/query"
+)
+
+const novaServer = "OS::Nova::Server"
+
+// candidates are the servers of a stack, as a selector sees them.
+type candidates struct {
+	nodes   []*ir.Node // copies, with the properties that are known beforehand
+	schemas []*ir.Type
+	scope   *query.Scope
+}
+
+func (s *Stack) candidates() *candidates {
+	if s.servers != nil {
+		return s.servers
+	}
+	c := &candidates{schemas: []*ir.Type{nil}}
+	if t := s.run.options.Catalog.Type(novaServer); t != nil {
+		c.schemas[0] = t.Properties
+	}
+	for _, n := range s.order {
+		if n.Guard.Truth() == ir.No || !n.opaque() && !s.run.isServer(n.Type, n.Provider, s.registry, n.name(), n.via(), 0) {
+			continue
+		}
+		seen := n.foreseen()
+		if c.nodes = append(c.nodes, seen); !slices.Contains(c.schemas, seen.Schema) {
+			c.schemas = append(c.schemas, seen.Schema)
+		}
+	}
+	c.scope, s.servers = query.NewScope(&ir.Stack{Nodes: c.nodes}), c
+	return c
+}
+
+// foreseen returns a copy of the node with what is known before anything is made.
+func (n *node) foreseen() *ir.Node {
+	r, f, seen := n.stack.run, n.stack.offline(), *n.Node
+	seen.Properties, seen.Metadata = f.value(n.Resource.Properties), f.value(n.Resource.Metadata)
+	seen.ExternalID = f.value(n.Resource.ExternalID)
+	switch {
+	case n.opaque():
+	case n.kind != nil:
+		seen.Schema = n.kind.Properties
+		seen.Properties, _ = conform.Properties(seen.Schema, n.kind.Translations, seen.Properties)
+	default:
+		inside := r.module(n.Provider)
+		seen.Schema = r.providerSchema(inside)
+		for _, p := range inside.Parameters {
+			if _, given := seen.Properties.Lookup(p.Name); !given && !seen.Properties.IsHole() {
+				if arg, has := r.defaultOf(inside, p); has {
+					seen.Properties = seen.Properties.With(p.Name, arg.value)
+				}
+			}
+		}
+		seen.Child = &ir.Stack{Parameters: seen.Properties}
+		if nova := r.options.Catalog.Type(novaServer); nova != nil && n.IsLibrary() {
+			seen.Schema = inside.typedLike(nova.Properties)
+		}
+	}
+	return &seen
+}
+
+// typedLike returns the schema of a library server with the types that Nova's has,
+// since its own says json for every list.
+func (m *module) typedLike(nova *ir.Type) *ir.Type {
+	if m.selectorSchema == nil {
+		m.selectorSchema = &ir.Type{Kind: ir.MapType}
+		for _, field := range m.schema.Fields {
+			m.selectorSchema.Fields = append(m.selectorSchema.Fields, cmp.Or(nova.Field(field.Name), field))
+		}
+	}
+	return m.selectorSchema
+}
+
+// isServer reports whether a resource is a server, or a provider template whose
+// OS::stack_id names one.
+func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Scope, name string, via *ir.Mapping, depth int) (is bool) {
+	const deepest = 8
+	if provider == nil {
+		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", "OS::Heat::TemporaryServer"}, typeName)
+	}
+	id := provider.Output(stackIDOutput)
+	if id == nil || depth > deepest {
+		return false
+	}
+	scope = enter(scope, name, via, provider)
+	id.Value.Walk(func(e *ir.Expr) bool {
+		name, _ := e.Get("get_resource").Text()
+		if inner := provider.Resource(name); inner != nil && !is {
+			found := registry.Result{File: provider.Links[inner.Type]}
+			if !registry.IsTemplate(inner.Type) {
+				found = scope.Resolve(inner.Type, name)
+			}
+			innerType := ""
+			if found.Type != nil {
+				innerType = found.Type.Name
+			}
+			is = r.isServer(innerType, r.program.Modules[found.File], scope, name, found.Last(), depth+1)
+		}
+		return !is
+	})
+	return is
+}
