@@ -7,6 +7,7 @@ set -eu
 need puppet puppet-agent puppet
 master=$(cat /var/lib/heat-cfntools/hotc-puppet-master 2>/dev/null || true)
 if [ -n "$master" ]; then
+    mkdir -p "$(puppet config print confdir)"
     puppet config set --section main -- server "$master"
     if has_systemd; then
         systemctl enable puppet
