@@ -120,7 +120,13 @@ func (v volume) detachAll(ctx context.Context, r *provider.Resource, current ir.
 	if len(attachments) == 0 {
 		return nil
 	}
-	if err := r.Remember(ctx, detached, ir.List(slices.Concat(r.Data.Get(detached).Items(), attachments)...)); err != nil {
+	noted := slices.Clone(r.Data.Get(detached).Items())
+	for _, a := range attachments {
+		if !slices.ContainsFunc(noted, fields.Has("server_id", a.Get("server_id").Text())) { // by an interrupted run
+			noted = append(noted, a)
+		}
+	}
+	if err := r.Remember(ctx, detached, ir.List(noted...)); err != nil {
 		return err
 	}
 	for _, a := range attachments {
