@@ -27,6 +27,9 @@ func findTypedScriptInputs(pass *rule.Pass) {
 		if d.Config == nil || d.IsIdle() || !slices.ContainsFunc(groupsOf(d.Config), isScript) {
 			continue
 		}
+		if d.Server != nil && d.Server.Owner() != d.Server { // the library's hook takes any type
+			continue
+		}
 		for i, input := range d.Config.Properties.Get("inputs").Items() {
 			name, declared := input.Get("name"), input.Get("type")
 			if name.IsHole() || declared.Text() != "Number" && declared.Text() != "Boolean" {

@@ -29,9 +29,9 @@ resources:
       input_values: {letters: [a, é]}
       outputs: [{name: path}, {name: letters}]
       config: |
-        $path = $facts['heat_outputs_path']
-        file { "${path}.path": content => $path }
-        file { "${path}.letters": content => "${lookup('letters')}" }
+        $out = $facts['heat_outputs_path']
+        file { "${out}.path": content => $out }
+        file { "${out}.letters": content => "${lookup('letters')}" }
 
   script:
     type: OS::Heat::PuppetSoftwareConfig
