@@ -129,6 +129,8 @@ parameters:
   password: {type: string, hidden: true, constraints: [length: {min: 40}]}
   deep: {type: number, hidden: true}
   literal: {type: number, hidden: true}
+  misspelt: {type: string, hidden: true, default: ` + canary + `, defualt: ` + canary + `}
+  inline: {type: string, hidden: true, default: ` + canary + `, default: ` + canary + `}
   twice:
     type: string
     hidden: true
@@ -143,8 +145,8 @@ resources:
   db: {type: db.yaml, properties: {password: {get_param: copy}, literal: ` + canary + `}}`,
 	}
 	graph, found := stack.build()
-	if text := describe(found); len(found) != 5 || strings.Contains(text, canary) {
-		t.Errorf("want five findings that do not show the secret, got:\n%s", text)
+	if text := describe(found); len(found) != 7 || strings.Contains(text, canary) {
+		t.Errorf("want seven findings that do not show the secret, got:\n%s", text)
 	}
 	var names []string
 	for _, b := range graph.SecretBindings {
@@ -157,7 +159,7 @@ resources:
 	for _, span := range graph.Secrets {
 		places[span] = span.Text() == canary
 	}
-	if len(places) != 5 || slices.ContainsFunc(graph.Secrets, func(s ir.Span) bool { return !places[s] }) {
+	if len(places) != 9 || slices.ContainsFunc(graph.Secrets, func(s ir.Span) bool { return !places[s] }) {
 		t.Errorf("the places of secrets are %v", graph.Secrets)
 	}
 }

@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -94,20 +96,38 @@ func (s *secrets) list(program *ir.Program) (bindings []*ir.Binding, places []ir
 	return bindings, slices.DeleteFunc(places, func(s ir.Span) bool { return !s.IsValid() })
 }
 
-// lostDefaults finds the values of a default that is given twice, which only the
-// text still has.
+// lostDefaults finds the defaults that the declaration does not hold: one under a
+// misspelt key, and one that is given twice, which only the text still has.
 func lostDefaults(p *ir.Parameter) []ir.Span {
+	if p.Body == nil {
+		return nil
+	}
 	var places []ir.Span
-	body := p.Body.Place()
-	start := body.Start
-	for line := range strings.Lines(body.Text()) {
-		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(strings.TrimSpace(key), "default") && strings.TrimSpace(value) != "" {
-			end := start + len(strings.TrimRight(line, " \t\r\n"))
-			if at := (ir.Span{File: body.File, Start: end - len(strings.TrimSpace(value)), End: end}); !at.Contains(p.Default.Place()) {
-				places = append(places, at)
-			}
+	for _, pair := range p.Body.Pairs {
+		if meant, _ := ir.Nearest(pair.Key, []string{"default", "value"}); meant != "" || pair.Key == "value" {
+			places = append(places, pair.Value.Place())
 		}
-		start += len(line)
+	}
+	body, written := p.Body.Span, blockDefault
+	if strings.HasPrefix(body.Text(), "{") {
+		written = flowDefault
+	}
+	if strings.Count(strings.ToLower(body.Text()), "default") < 2 && p.Default != nil {
+		return places
+	}
+	for _, match := range written().FindAllStringSubmatchIndex(body.Text(), -1) {
+		if at := (ir.Span{File: body.File, Start: body.Start + match[2], End: body.Start + match[3]}); !at.Contains(p.Default.Place()) {
+			places = append(places, at)
+		}
 	}
 	return places
 }
+
+var (
+	blockDefault = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)^[ \t]*default[ \t]*:[ \t]*(\S(?:.*\S)?)`)
+	})
+	flowDefault = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)[{,]\s*["']?default["']?\s*:\s*("(?:\\.|[^"\\])*"|'(?:''|[^'])*'|[^,}\n]+)`)
+	})
+)
