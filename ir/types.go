@@ -24,7 +24,7 @@ func (k TypeKind) String() string {
 // A Type describes a parameter, a property or an attribute.
 type Type struct {
 	Kind        TypeKind
-	Elem        *Type    // a list's items; nil if they are free
+	Elem        *Type    // a list's items, or the values of an attribute's map; nil if they are free
 	Fields      []*Field // the only keys that a map may have; nil if they are free
 	Constraints []Constraint
 	Identifies  string // what a string names, such as "neutron.network"

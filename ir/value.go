@@ -199,6 +199,8 @@ type Step struct {
 	Span      Span
 	Parameter *Parameter // the parameter that was read at Span, if one was
 	Previous  *Step
+
+	origin *Step // the earliest of the previous steps that has a place
 }
 
 // Trail returns the latest place that v passed, or nil.
@@ -212,7 +214,7 @@ func (v Value) At(span Span) Value {
 
 // Via returns v with one more step on its trail. parameter may be nil.
 func (v Value) Via(span Span, parameter *Parameter) Value {
-	v.trail = &Step{span, parameter, v.trail}
+	v.trail = &Step{span, parameter, v.trail, v.trail.earliest()}
 	return v
 }
 
@@ -225,9 +227,19 @@ func (v Value) Like(other Value) Value {
 
 // Origin returns the place where v was written or computed, if that is known.
 func (v Value) Origin() Span {
-	var origin Span
-	for step := v.trail; step != nil; step = step.Previous {
-		origin = step.Span.Or(origin)
+	if step := v.trail.earliest(); step != nil {
+		return step.Span
 	}
-	return origin
+	return Span{}
+}
+
+// earliest returns the first step up to s that has a place, or nil.
+func (s *Step) earliest() *Step {
+	switch {
+	case s != nil && s.origin != nil:
+		return s.origin
+	case s != nil && s.Span.IsValid():
+		return s
+	}
+	return nil
 }

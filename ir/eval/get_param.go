@@ -47,12 +47,12 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
 		return f.fail(evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}
-	candidates := append(names(s.module.parameters), pseudo.Keys()...)
+	known := append(candidates(s.run, s.module.parameters), pseudo.Keys()...)
 	if !s.module.version.IsHOT() {
 		d.Message = "there is no parameter or resource " + name.String()
-		candidates = append(candidates, names(s.nodes)...)
+		known = append(known, candidates(s.run, s.nodes)...)
 	}
-	return f.fail(evaluated, suggest(d, name, candidates))
+	return f.fail(evaluated, suggest(d, name, known))
 }
 
 func (s *Stack) pseudoParameters() ir.Value {

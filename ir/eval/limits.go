@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+)
 
 // hotc's own limits, far above any real stack. An operator's are in the target.
 const (
@@ -9,12 +13,14 @@ const (
 	maxSteps     = 8_000_000 // expressions evaluated in one run
 	maxComputed  = 512 << 20 // bytes of text and items that functions make in one run
 	maxValueSize = 64 << 20  // bytes of one value, written out
+	maxCompared  = 500_000   // names looked through for "did you mean" in one run
 )
 
 // A budget bounds the work of a run. Once it is spent everything evaluates to
 // poison, so that the run ends at once and with one message.
 type budget struct {
 	nodes, steps, computed int
+	compared               int
 	spent                  bool
 }
 
@@ -33,6 +39,21 @@ func (r *run) admit(count int64, at ir.Span) bool {
 	}
 	r.budget.nodes += int(count)
 	return !r.budget.spent
+}
+
+// sampledMembers is how many members of one size foretell that of the others.
+const sampledMembers = 3
+
+// foresee refuses a group of groups once its first members show that it will pass
+// the limit, rather than when it has taken the time and memory to get there.
+// sizes holds the number of nodes below each of those members.
+func (s *Stack) foresee(sizes []int) {
+	if len(sizes) < sampledMembers || slices.Min(sizes) != slices.Max(sizes) || groupKindOf(s.record.Parent.Type) == chain {
+		return
+	}
+	if rest := int64(sizes[0]) * int64(len(s.order)-len(sizes)); rest > int64(maxNodes-s.run.budget.nodes) {
+		s.run.admit(rest, s.place())
+	}
 }
 
 // step counts one expression.
@@ -68,6 +89,21 @@ func (r *run) computed(v ir.Value, at ir.Span) ir.Value {
 		return ir.Poison()
 	}
 	return r.bounded(v, at)
+}
+
+// mayCompare counts names that a hint looks through. Later mistakes go without
+// one, so that many mistakes among many names do not cost their product.
+func (r *run) mayCompare(names int) bool {
+	r.budget.compared += names
+	return r.budget.compared <= maxCompared
+}
+
+// candidates returns the names in m for a hint, while the run can afford it.
+func candidates[T any](r *run, m map[string]T) []string {
+	if !r.mayCompare(len(m)) {
+		return nil
+	}
+	return names(m)
 }
 
 // cloudLimits returns the operator's limits, with 0 for those not stated.

@@ -61,6 +61,8 @@ func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
 		next = field.Type
 	case (t.Kind == ir.StringType || t.Kind == ir.ListType) && !isIndex:
 		return ir.Null(), false
+	case t.Kind == ir.MapType && t.Elem != nil && key.Kind() != ir.StringKind:
+		return ir.Null(), false
 	case t.Elem != nil:
 		next = t.Elem
 	}
@@ -111,9 +113,10 @@ func (f frame) attributePath(v ir.Value, path []ir.Value, call *ir.Expr) ir.Valu
 	return ir.Null()
 }
 
-// warnOfMiss speaks up where a path is surely not meant to miss. Looking up an
-// optional key in a map is an idiom, so there it takes a key that is nearly
-// right. first is the place of the path's first key among the call's arguments.
+// warnOfMiss speaks up where a path is surely not meant to miss. A condition may
+// test a map for an optional key, and a parent may read one from a child's output,
+// so there it takes a key that is nearly right.
+// first is the place of the path's first key among the call's arguments.
 func (f frame) warnOfMiss(m *miss, call *ir.Expr, first int, result string) {
 	at, written := descend(call.Pairs[0].Value, []string{strconv.Itoa(first + m.step)})
 	if !written || f.mode == placeholders || m.in.IsKnown() && !m.in.Truthy() {
@@ -122,7 +125,10 @@ func (f frame) warnOfMiss(m *miss, call *ir.Expr, first int, result string) {
 	d := ir.Warningf(ruleAttributePath, at.Span, "%s finds no %s in %s", call.Pairs[0].Key, m.key, describe(m.in))
 	d.Effect = "the result is " + result + ", with no error"
 	d = d.Also(m.in.Origin(), "the value is set here")
-	keys := m.in.Keys()
+	var keys []string
+	if f.stack.run.mayCompare(m.in.Len()) {
+		keys = m.in.Keys()
+	}
 	if m.in.Type().Fields != nil {
 		keys = m.in.Type().FieldNames()
 		d = d.Helpf("its keys are %s", list(keys))
@@ -138,7 +144,7 @@ func (f frame) warnOfMiss(m *miss, call *ir.Expr, first int, result string) {
 		d = d.Helpf("get_attr takes an index only as a number: remove the quotes")
 	case m.in.Kind() == ir.MapKind && f.isComputed(at):
 		return
-	case m.in.Kind() == ir.MapKind && d.Help == "":
+	case m.in.Kind() == ir.MapKind && d.Help == "" && (f.inCondition || call.Pairs[0].Key == "get_attr"):
 		d.Severity = ir.Info
 	}
 	f.warn(d)

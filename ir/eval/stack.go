@@ -148,9 +148,15 @@ func (s *Stack) add(resource *ir.Resource) *node {
 
 // complete resolves the whole stack at build, each node after those it waits for.
 func (s *Stack) complete() {
+	var sizes []int
 	for _, n := range s.inOrder() {
+		before := s.run.budget.nodes
 		if n.resolve(); n.child != nil {
 			n.child.complete()
+		}
+		if n.member && len(sizes) < sampledMembers {
+			sizes = append(sizes, s.run.budget.nodes-before)
+			s.foresee(sizes)
 		}
 	}
 	s.record.Outputs = s.allOutputs()

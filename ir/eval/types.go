@@ -64,6 +64,10 @@ func (n *node) unknownType(name string) ir.Diagnostic {
 	if strings.HasSuffix(name, ".yml") {
 		return d.Helpf("Heat takes a type for a template only if it ends in .yaml or .template")
 	}
+	const typicalTypes = 250
+	if !n.stack.run.mayCompare(typicalTypes) {
+		return d
+	}
 	return d.Suggest(name, scope.Names())
 }
 

@@ -144,6 +144,7 @@ func TestLimits(t *testing.T) {
 		"alias bomb":   {chain(100, "[*, *, *]"), "aliases expand"},
 		"merge bomb":   {chain(100, "{<<: *, x: *, y: *}"), "aliases expand"},
 		"long aliases": {"- &a " + strings.Repeat("x", 1<<20) + strings.Repeat("\n- *a", 100), "aliases expand"},
+		"empty items":  {strings.Repeat("-\n", syntax.MaxTokens/2+1), "keys, values"},
 		"tokens":       {strings.Repeat("- a\n", syntax.MaxTokens/2+1), "keys, values"},
 	} {
 		doc, diagnostics := parse(c.text, true)

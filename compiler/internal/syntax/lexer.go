@@ -61,7 +61,7 @@ type lexer struct {
 	begun      bool  // the first document has begun
 	ended      bool
 	versioned  bool // a mend has given the version
-	questions  int
+	unwritten  int  // nodes that take no token: after a lone "?" or "-"
 	anchors    map[string]bool
 }
 
@@ -175,7 +175,7 @@ func (l *lexer) token() {
 		l.tokens = slices.Grow(l.tokens, len(l.tokens)) // append grows large slices in small steps
 	}
 	l.tokens = append(l.tokens, t)
-	if len(l.tokens)+l.questions > MaxTokens { // a lone "?" makes two nodes
+	if len(l.tokens)+l.unwritten > MaxTokens {
 		l.limit = tooLong
 	}
 }
@@ -193,10 +193,13 @@ func (l *lexer) indicator() tokenKind {
 		l.candidate, l.keyAllowed = -1, true
 		return commaToken
 	case c == '-' && blankAt(l.text, l.pos+1):
+		if n := len(l.tokens); n > 0 && l.tokens[n-1].kind == dashToken {
+			l.unwritten++
+		}
 		l.entry(l.pos-l.line, true)
 		return dashToken
 	case c == '?' && (l.inFlow() || blankAt(l.text, l.pos+1)):
-		l.questions++
+		l.unwritten++
 		if next := skipBlanks(l.text, l.pos+1); l.inFlow() && next < len(l.text) && strings.IndexByte(",:]", l.text[next]) >= 0 {
 			l.mend(next, next, " !!null ") // the library loses its way after an empty key
 		}

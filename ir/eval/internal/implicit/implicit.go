@@ -85,18 +85,19 @@ func AddEdges(resources []Resource) {
 	}
 	for typeName, group := range s.byType {
 		for _, rule := range rulesFor(typeName) {
+			candidates := s.candidates(len(group), s.byType[rule.to])
 			for _, from := range group {
-				s.apply(rule, from)
+				s.apply(rule, from, candidates(from))
 			}
 		}
 	}
 }
 
-func (s stack) apply(rule rule, from Resource) {
+func (s stack) apply(rule rule, from Resource, candidates []Resource) {
 	if from.Node.Type == "" { // a provider template has only the interface
 		return
 	}
-	for _, to := range s.byType[rule.to] {
+	for _, to := range candidates {
 		if rule.applies(s, from, to) {
 			edge := ir.Edge{To: to.Node, Reason: ir.Implicit, Span: from.Node.Resource.TypeSpan, Detail: rule.why}
 			from.Node.Edges = append(from.Node.Edges, edge)

@@ -23,6 +23,12 @@ func Attribute(n *ir.Node, declared *ir.Field) (t *ir.Type, exact bool) {
 		return listOf(object("destination", "nexthop")), true
 	case "OS::Neutron::Port security_groups", "OS::Neutron::Net subnets", "OS::Neutron::Subnet dns_nameservers":
 		return listOf(text), true
+	case "OS::Neutron::Port subnets":
+		return listOf(ir.MapType.Plain()), true
+	case "OS::Nova::Server networks":
+		return mapOf(listOf(text)), true
+	case "OS::Nova::Server addresses":
+		return mapOf(listOf(serverAddress())), true
 	case "OS::Neutron::Subnet ip_version":
 		return ir.IntegerType.Plain(), true
 	case "OS::Neutron::Subnet enable_dhcp", "OS::Neutron::Port admin_state_up",
@@ -60,6 +66,17 @@ func randomString(length ir.Value) *ir.Type {
 }
 
 func listOf(item *ir.Type) *ir.Type { return &ir.Type{Kind: ir.ListType, Elem: item} }
+
+func mapOf(value *ir.Type) *ir.Type { return &ir.Type{Kind: ir.MapType, Elem: value} }
+
+// serverAddress is Nova's record of an address, with what Heat adds from its port.
+func serverAddress() *ir.Type {
+	t := object("OS-EXT-IPS-MAC:mac_addr", "OS-EXT-IPS:type", "addr", "port")
+	for _, name := range []string{"network", "subnets", "version"} {
+		t.Fields = append(t.Fields, &ir.Field{Name: name, Type: ir.AnyType.Plain()})
+	}
+	return t
+}
 
 func object(names ...string) *ir.Type {
 	t := &ir.Type{Kind: ir.MapType}
