@@ -13,8 +13,9 @@ type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
 
-	version *catalog.Version
-	calls   map[string][]*ir.Expr // the arguments, by function
+	version    *catalog.Version
+	calls      map[string][]*ir.Expr // the arguments, by function
+	parameters map[string]*ir.Parameter
 }
 
 // Templates lists the modules that are instantiated, the root first.
@@ -36,6 +37,10 @@ var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Templa
 
 func newTemplate(m *ir.Module) *Template {
 	t := &Template{Module: m, version: catalog.VersionOf(m.Version), calls: map[string][]*ir.Expr{}}
+	t.parameters = make(map[string]*ir.Parameter, len(m.Parameters))
+	for _, p := range m.Parameters {
+		t.parameters[p.Name] = p
+	}
 	if t.version == nil {
 		return t
 	}
@@ -79,7 +84,30 @@ func (t *Template) ParameterAt(e *ir.Expr) *ir.Parameter {
 		return nil
 	}
 	name, _ := e.Pairs[0].Value.Text()
-	return t.Parameter(name)
+	return t.parameters[name]
+}
+
+// ValuesAt returns what e gives in the template's stacks, if it reads a parameter
+// or follows written keys into one. Values from one place come once.
+func (t *Template) ValuesAt(e *ir.Expr) []ir.Value {
+	var path []*ir.Expr
+	if t.ParameterAt(e) != nil {
+		path = []*ir.Expr{e.Pairs[0].Value}
+	} else if t.IsCall(e) && e.Pairs[0].Key == "get_param" {
+		path = e.Pairs[0].Value.Items
+	}
+	var values []ir.Value
+	seen := map[ir.Span]bool{}
+	for _, s := range t.Stacks {
+		v := s.Parameters
+		for _, step := range path {
+			v = v.Get(step.Scalar.Text())
+		}
+		if len(path) > 0 && !v.IsNull() && !v.IsHole() && !seen[v.Origin()] {
+			seen[v.Origin()], values = true, append(values, v)
+		}
+	}
+	return values
 }
 
 // Reads returns the names of the parameters that the template reads. It is nil

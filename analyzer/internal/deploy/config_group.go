@@ -2,6 +2,8 @@ package deploy
 
 import (
 	_ "embed"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -29,11 +31,15 @@ func findUngroupedScripts(pass *rule.Pass) {
 			continue
 		}
 		group, text := d.Config.Properties.Get("group"), d.Config.Properties.Get("config")
-		if group.IsHole() || group.Text() != ungrouped && group.Text() != "" || !strings.HasPrefix(text.Parts()[0].Text(), "#!") {
+		if group.IsHole() || !hasNoHook(group.Text()) || !strings.HasPrefix(text.Parts()[0].Text(), "#!") {
 			continue
 		}
 		f := pass.Findingf(d.Config.Place("group"), "config %q is a script, but has no group", guest.Name(d.Config))
 		f.Label = "the group chooses the hook, and no stock hook runs " + ungrouped
+		if name := group.Text(); name != ungrouped && name != "" {
+			f.Message = fmt.Sprintf("config %q is a script, but its group is %s", guest.Name(d.Config), group)
+			f.Label = "the group chooses the hook, and no stock hook has this name"
+		}
 		if f.Effect = hangs; d.IsSilent() {
 			f.Effect = "the script is never run"
 		}
@@ -42,6 +48,13 @@ func findUngroupedScripts(pass *rule.Pass) {
 		f.Edits = guest.Set(d.Config, "group", "script")
 		pass.Report(d.Node, guest.Mappings(f, d.Config).Helpf("set group to script"))
 	}
+}
+
+// hasNoHook reports whether a group is left out, or is a likely slip for "script".
+// Any other name may be that of the image's own hook.
+func hasNoHook(group string) bool {
+	_, slip := ir.Nearest(group, []string{"script"})
+	return slip || slices.Contains([]string{"", ungrouped, "ungrouped", "shell", "bash", "sh"}, group)
 }
 
 // groupsOf returns the groups whose hooks run a config: for a component, its tools.

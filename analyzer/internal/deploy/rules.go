@@ -14,6 +14,7 @@ func Rules() []*rule.Rule {
 		deploymentReference,
 		missingHook,
 		noSignalOutput,
+		scriptEncoding,
 		scriptInputType,
 		userDataFormat,
 		userDataIgnored,

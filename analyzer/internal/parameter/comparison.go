@@ -24,8 +24,24 @@ var impossibleComparison = &rule.Rule{
 					compare(pass, t, args.Items[1], args.Items[0])
 				}
 			}
+			for _, args := range t.Calls("contains") {
+				if len(args.Items) == 2 {
+					compareItems(pass, t, args.Items[0], args.Items[1])
+				}
+			}
 		}
 	},
+}
+
+// compareItems reports a number or a boolean that is sought in a list parameter.
+func compareItems(pass *rule.Pass, t *calls.Template, sought, list *ir.Expr) {
+	p := t.ParameterAt(list)
+	if p == nil || p.Type.Kind != ir.ListType || !sought.Scalar.IsNumber() && sought.Scalar.Kind() != ir.BoolKind {
+		return
+	}
+	d := pass.Findingf(sought.Span, "the items of parameter %q are strings, so it never contains %s", p.Name, sought.Scalar)
+	d.Effect = "the comparison is always false"
+	pass.Report(nil, d.Also(p.NameSpan, "declared here").Helpf("put the value in quotes"))
 }
 
 // compare reports a parameter that can never equal the other side, and says

@@ -56,31 +56,20 @@ func findUnusedDefaults(pass *rule.Pass) {
 			}
 		}
 	}
-	byLength := map[int][]string{}
-	for name := range unset {
-		byLength[len(name)] = append(byLength[len(name)], name)
-	}
+	spellings := newSpellings(unset)
 	for _, b := range program.Environment.Defaults {
 		if declared[b.Name] || !b.NameSpan.IsValid() {
 			continue
 		}
 		d := pass.Findingf(b.NameSpan, "no template of this stack has a parameter %q", b.Name)
 		d.Effect = "Heat ignores the value"
-		candidates := slices.Concat(byLength[len(b.Name)-1], byLength[len(b.Name)], byLength[len(b.Name)+1])
-		if meant, _ := ir.Nearest(b.Name, candidates); meant != "" && isSlip(b.Name, meant) {
-			d = d.Suggest(b.Name, []string{meant})
+		if meant := spellings.meant(b.Name); meant != "" {
+			d = d.Helpf("did you mean %q?", meant).Suggest(b.Name, []string{meant})
 		} else {
 			d = d.AtMost(ir.Info)
 		}
 		pass.Report(nil, d)
 	}
-}
-
-// isSlip tells a misspelling from a numbered sibling, such as NodeCount2.
-func isSlip(name, meant string) bool {
-	_, oneSlip := ir.Nearest(name, []string{meant})
-	isDigit := func(c byte) bool { return c >= '0' && c <= '9' }
-	return oneSlip && !isDigit(name[len(name)-1]) && !isDigit(meant[len(meant)-1])
 }
 
 func findMaskedDefaults(pass *rule.Pass) {

@@ -2,6 +2,7 @@ package parameter
 
 import (
 	_ "embed"
+	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -50,42 +51,59 @@ func unread(t *calls.Template) []*ir.Parameter {
 
 func findNotPassed(pass *rule.Pass) {
 	templates := calls.Templates.Of(pass)
-	byModule := make(map[*ir.Module]*calls.Template, len(templates))
-	for _, t := range templates {
-		byModule[t.Module] = t
-	}
 	defaults := byName(pass.Graph.Program.Environment.Defaults)
+	optional := make(map[*ir.Module][]*ir.Parameter, len(templates)) // those read that have a default
 	for _, t := range templates {
-		for _, p := range unread(t) {
-			if defaults[p.Name] != nil { // it reaches the child by itself
-				continue
+		read := t.Reads()
+		for _, p := range t.Parameters {
+			if p.Default != nil && read[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
+				optional[t.Module] = append(optional[t.Module], p)
 			}
+		}
+	}
+	for _, t := range templates {
+		if idle := byChildName(unread(t)); len(idle) > 0 {
 			for _, s := range t.Stacks {
-				reportNotPassed(pass, s, p, byModule)
+				for _, n := range s.Nodes {
+					if n.Provider == nil && n.Child != nil && len(n.Child.Nodes) > 0 {
+						n = n.Child.Nodes[0] // a group's members are alike
+					}
+					for _, own := range optional[n.Provider] {
+						reportNotPassed(pass, s, n, idle[own.Name], own)
+					}
+				}
 			}
 		}
 	}
 }
 
-func reportNotPassed(pass *rule.Pass, s *ir.Stack, p *ir.Parameter, templates map[*ir.Module]*calls.Template) {
-	value := s.Parameters.Get(p.Name)
-	for _, n := range s.Nodes {
-		if n.Provider == nil && n.Child != nil && len(n.Child.Nodes) > 0 {
-			n = n.Child.Nodes[0] // a group's members are alike
+// byChildName indexes parameters by the names that a child may know them by:
+// their own, and for db_size also size.
+func byChildName(parameters []*ir.Parameter) map[string]*ir.Parameter {
+	index := map[string]*ir.Parameter{}
+	for _, p := range parameters {
+		if _, rest, ok := strings.Cut(p.Name, "_"); ok && index[rest] == nil {
+			index[rest] = p
 		}
-		child := templates[n.Provider]
-		if child == nil || n.Child == nil || n.Given.Kind() != ir.MapKind {
-			continue
-		}
-		own := child.Parameter(p.Name)
-		if _, given := n.Given.Lookup(p.Name); given || own == nil || own.Default == nil || !child.Reads()[p.Name] {
-			continue
-		}
-		d := pass.Findingf(p.NameSpan, "parameter %q is never read, and the nested template uses its own default for it", p.Name)
-		d = d.Also(n.Resource.NameSpan, "it is not passed here").Also(own.Default.Span, "so this default applies")
-		if value.IsKnown() && ir.Equal(value, n.Child.Parameters.Get(p.Name)) && p.Body.Span.Contains(value.Origin()) {
-			d = d.AtMost(ir.Info) // two equal defaults, which parameter_defaults would change together
-		}
-		pass.Report(n, d.Helpf("add %s: {get_param: %s} to the properties", p.Name, p.Name))
+		index[p.Name] = p
 	}
+	return index
+}
+
+// reportNotPassed reports p, an unread parameter of s, if n leaves out its own.
+func reportNotPassed(pass *rule.Pass, s *ir.Stack, n *ir.Node, p, own *ir.Parameter) {
+	if _, given := n.Given.Lookup(own.Name); given || p == nil || n.Child == nil || n.Given.Kind() != ir.MapKind {
+		return
+	}
+	value := s.Parameters.Get(p.Name)
+	isSet := value.IsKnown() && !p.Body.Span.Contains(value.Origin())
+	if p.Name != own.Name && !isSet {
+		return
+	}
+	d := pass.Findingf(p.NameSpan, "parameter %q is never read, and the nested template uses its own default for it", p.Name)
+	d = d.Also(n.Resource.NameSpan, "it is not passed here").Also(own.Default.Span, "so this default applies")
+	if value.IsKnown() && !isSet && ir.Equal(value, n.Child.Parameters.Get(own.Name)) {
+		d = d.AtMost(ir.Info) // two equal defaults, which parameter_defaults would change together
+	}
+	pass.Report(n, d.Helpf("add %s: {get_param: %s} to the properties", own.Name, p.Name))
 }

@@ -59,7 +59,8 @@ func namesPassword(name string) bool {
 	name = strings.ToLower(name)
 	endsIn := func(word string) bool { return strings.HasSuffix(name, word) }
 	startsAs := func(word string) bool { return strings.HasPrefix(name, word) }
-	return slices.ContainsFunc([]string{"password", "passwd", "_pass", "passphrase", "secret_key", "secretkey", "private_key", "privatekey"}, endsIn) &&
+	return slices.ContainsFunc([]string{"password", "passwd", "_pass", "passphrase", "secret_key", "secretkey", "private_key", "privatekey",
+		"_pwd", "api_key", "apikey", "_token", "client_secret", "shared_secret"}, endsIn) &&
 		!slices.ContainsFunc([]string{"enable", "disable", "allow", "use_", "generate", "require"}, startsAs)
 }
 

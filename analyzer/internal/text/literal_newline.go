@@ -2,6 +2,7 @@ package text
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
@@ -22,6 +23,10 @@ var literalNewline = &rule.Rule{
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
+		t.Document.Walk(func(e *ir.Expr) bool {
+			reportOneLineScript(pass, e)
+			return true
+		})
 		for _, args := range t.Calls("list_join", "str_split", "Fn::Join", "Fn::Split") {
 			if len(args.Items) == 0 {
 				continue
@@ -30,6 +35,19 @@ func findLiteralNewlines(pass *rule.Pass) {
 				reportLiteralNewline(pass, delimiter, args.Items[0].Span)
 			}
 		}
+	}
+}
+
+// reportOneLineScript looks at a script's first line, where no backslash belongs.
+func reportOneLineScript(pass *rule.Pass, e *ir.Expr) {
+	text := e.Scalar.Text()
+	if !strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#cloud-config") {
+		return
+	}
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, `\n`) && strings.HasPrefix(e.Span.Text(), "'") {
+		d := pass.Findingf(e.Span, `\n is a backslash and a letter here, since only double quotes have escapes`)
+		d.Effect = "the script stays on its first line, and nothing in it runs"
+		pass.Report(nil, d.Helpf("use double quotes, or a block that starts with |"))
 	}
 }
 
@@ -58,14 +76,5 @@ func textsAt(pass *rule.Pass, t *calls.Template, e *ir.Expr) []ir.Value {
 			return []ir.Value{ir.String(text).At(e.Span)}
 		}
 	}
-	var texts []ir.Value
-	if p := t.ParameterAt(e); p != nil {
-		seen := map[ir.Span]bool{}
-		for _, s := range t.Stacks {
-			if v := s.Parameters.Get(p.Name); v.Text() != "" && !seen[v.Origin()] {
-				seen[v.Origin()], texts = true, append(texts, v)
-			}
-		}
-	}
-	return texts
+	return slices.DeleteFunc(t.ValuesAt(e), func(v ir.Value) bool { return v.Text() == "" })
 }

@@ -74,6 +74,8 @@ var marked = sync.OnceValue(func() *regexp.Regexp {
 
 // findUnmatched leaves the strict functions to the evaluator, where it is an error.
 func findUnmatched(pass *rule.Pass) {
+	findUnmatchedInRepeats(pass)
+	findUnmatchedIndexes(pass)
 	for r := range replacements(pass, "str_replace") {
 		leftover := sync.OnceValue(r.leftover)
 		for _, key := range r.keys {

@@ -4,10 +4,12 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -75,6 +77,13 @@ func findSurprises(pass *rule.Pass) {
 			s.inValue(n.Properties, n.Schema)
 		}
 	}
+	for _, d := range guest.Deployments.Of(pass) {
+		if d.Config != nil && d.Config.Properties.Get("group").Text() == "script" { // it gets its inputs as text
+			for _, e := range d.Properties.Get("input_values").Entries() {
+				s.report(e.Value, e.Value.Origin(), boolean, octal, respelt)
+			}
+		}
+	}
 	env := pass.Graph.Program.Environment
 	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
 		s.inData(b.Value)
@@ -136,12 +145,42 @@ func (s surprises) inDocument(t *calls.Template) {
 				if pair.Value.Kind == ir.ScalarExpr {
 					s.report(pair.Value.Scalar, pair.Value.Span, boolean, octal, respelt)
 				}
+				for _, v := range t.ValuesAt(pair.Value) {
+					if v.IsNumber() {
+						s.report(v, v.Origin(), octal)
+					}
+				}
 			}
 		}
 	}
 }
 
+func (s surprises) isSecret(at ir.Span) bool {
+	// Of the spans that start before it, the one that reaches furthest decides.
+	spans := secretSpans.Of(s.pass)[at.File]
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].Start > at.Start })
+	return i > 0 && spans[i-1].End >= at.End
+}
+
+// secretSpans has each file's secrets by start, each stretched to the furthest end so far.
+var secretSpans = rule.Fact[map[*ir.File][]ir.Span]{Compute: func(pass *rule.Pass) map[*ir.File][]ir.Span {
+	byFile := map[*ir.File][]ir.Span{}
+	for _, span := range pass.Graph.Secrets {
+		byFile[span.File] = append(byFile[span.File], span)
+	}
+	for _, spans := range byFile {
+		slices.SortFunc(spans, func(a, b ir.Span) int { return a.Start - b.Start })
+		for i := 1; i < len(spans); i++ {
+			spans[i].End = max(spans[i].End, spans[i-1].End)
+		}
+	}
+	return byFile
+}}
+
 func (s surprises) report(v ir.Value, at ir.Span, wanted ...surprise) {
+	if v.IsHole() || v.Len() > 0 {
+		return
+	}
 	written := at.Text()
 	kind := classify(written, v.PythonText())
 	if !slices.Contains(wanted, kind) || s.seen[at] {
@@ -152,7 +191,7 @@ func (s surprises) report(v ir.Value, at ir.Span, wanted ...surprise) {
 		boolean: "a boolean", capitalised: "a boolean", octal: "an octal number",
 		base60: "a number in base 60", respelt: "a number",
 	}[kind]
-	secret := v.IsSecret() || slices.ContainsFunc(s.pass.Graph.Secrets, func(span ir.Span) bool { return span.Contains(at) })
+	secret := v.IsSecret() || s.isSecret(at)
 	d := s.pass.Findingf(at, "this value is read as %s, and does not come out as it is written", how)
 	if !secret {
 		d = s.pass.Findingf(at, "%s is read as %s, and comes out as %s", written, how, v.PythonText())

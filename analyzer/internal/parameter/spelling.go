@@ -1,0 +1,77 @@
+package parameter
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// maxCompared bounds the search for slips, which compares every pair of names.
+const maxCompared = 500_000
+
+// spellings finds the name that another is a wrong spelling of.
+type spellings struct {
+	byLength map[int][]string
+	byStems  map[string][]string
+	compared int
+}
+
+func newSpellings(names map[string]bool) *spellings {
+	s := &spellings{byLength: map[int][]string{}, byStems: map[string][]string{}}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		s.byLength[len(name)] = append(s.byLength[len(name)], name)
+		s.byStems[stems(name)] = append(s.byStems[stems(name)], name)
+	}
+	return s
+}
+
+// meant returns the name that is one slip away, or that has the same words in
+// another style or shortened. A numbered sibling, such as NodeCount2, is neither.
+func (s *spellings) meant(name string) string {
+	if s.compared > maxCompared || endsInDigit(name) {
+		return ""
+	}
+	near, alike := slices.Concat(s.byLength[len(name)-1], s.byLength[len(name)], s.byLength[len(name)+1]), s.byStems[stems(name)]
+	s.compared += len(near) + len(alike)
+	if best, _ := ir.Nearest(name, near); best != "" && !endsInDigit(best) {
+		if _, oneSlip := ir.Nearest(name, []string{best}); oneSlip {
+			return best
+		}
+	}
+	shortened := func(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
+	for _, other := range alike {
+		if !endsInDigit(other) && slices.EqualFunc(words(name), words(other), shortened) {
+			return other
+		}
+	}
+	return ""
+}
+
+func endsInDigit(name string) bool { return strings.TrimRight(name, "0123456789") != name }
+
+// stems returns the start of each word of a name.
+func stems(name string) string {
+	const length = 3
+	var all strings.Builder
+	for _, word := range words(name) {
+		all.WriteString(word[:min(length, len(word))] + " ")
+	}
+	return all.String()
+}
+
+// words splits a name in snake_case, kebab-case or CamelCase, in lower case.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte('_')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return r == '_' || r == '-' })
+}

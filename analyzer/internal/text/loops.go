@@ -1,0 +1,58 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// findUnmatchedInRepeats reports a key of for_each that the template misspells.
+// One that is merely unused still sets the number of rounds.
+func findUnmatchedInRepeats(pass *rule.Pass) {
+	for _, t := range calls.Templates.Of(pass) {
+		for _, args := range t.Calls("repeat") {
+			loops, template := args.Get("for_each"), args.Get("template")
+			if loops == nil || template == nil || t.IsCall(loops) {
+				continue
+			}
+			r := replacement{template: ir.String(template.Span.Text()).At(template.Span), at: template.Span, keys: loops.Pairs}
+			for _, key := range r.keys {
+				if strings.Contains(r.template.Text(), key.Key) {
+					continue
+				}
+				if meant := nearestPlaceholder(key.Key, r.leftover()); meant != "" {
+					d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
+					pass.Report(nil, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
+				}
+			}
+		}
+	}
+}
+
+var indexLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)%(index|idx|indx|idnex)%`) })
+
+// findUnmatchedIndexes reports what looks like an index in a member, after the
+// group has replaced its own. A nested stack may have a group that replaces it.
+func findUnmatchedIndexes(pass *rule.Pass) {
+	for group := range pass.Nodes("OS::Heat::ResourceGroup") {
+		variable := group.Properties.Get("index_var")
+		if group.Child == nil || len(group.Child.Nodes) == 0 || variable.IsHole() {
+			continue
+		}
+		member := group.Child.Nodes[0]
+		if member.Child != nil || member.Type == "" || member.Given.IsSecret() {
+			continue
+		}
+		guest.Texts(member.Given, func(text string) {
+			if left := indexLike().FindString(text); left != "" {
+				d := pass.Findingf(group.Place("resource_def", "properties"), "%s is not replaced, since the group's index is %s", left, variable)
+				pass.Report(group, d.Helpf("write %s, or set index_var", variable))
+			}
+		})
+	}
+}
