@@ -142,7 +142,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	_, declared := inside.outputs[name]
 	switch reaches := strings.HasPrefix(name, "resource."); {
 	case !reaches && !declared && !inside.lost():
-		return f.fail(evaluated, unknownAttribute(n, q, candidates(f.stack.run, inside.outputs)))
+		return f.fail(evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
 	case f.mode == blind || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
@@ -163,7 +163,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 		}
 		name := ir.String(parts[1]).Like(q.name)
 		d := ir.Errorf(ruleUnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
-		return f.fail(evaluated, suggest(d, name, candidates(f.stack.run, n.child.nodes)))
+		return f.fail(evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
 	}
 	path := q.path
 	if len(parts) == 3 {

@@ -118,7 +118,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	if c == nil {
 		if !s.module.lost() {
 			d := ir.Errorf(ruleUnknownCondition, at, "there is no condition %s", name)
-			f.fail(evaluated, suggest(d, name, candidates(s.run, s.module.conditions)))
+			f.fail(evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
 		}
 		return ir.GuardTest("condition "+name.Text(), "true")
 	}

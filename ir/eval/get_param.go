@@ -47,10 +47,10 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
 		return f.fail(evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}
-	known := append(candidates(s.run, s.module.parameters), pseudo.Keys()...)
+	known := append(hintNames(s.run, s.module.parameters), pseudo.Keys()...)
 	if !s.module.version.IsHOT() {
 		d.Message = "there is no parameter or resource " + name.String()
-		known = append(known, candidates(s.run, s.nodes)...)
+		known = append(known, hintNames(s.run, s.nodes)...)
 	}
 	return f.fail(evaluated, suggest(d, name, known))
 }

@@ -98,8 +98,8 @@ func (r *run) mayCompare(names int) bool {
 	return r.budget.compared <= maxCompared
 }
 
-// candidates returns the names in m for a hint, while the run can afford it.
-func candidates[T any](r *run, m map[string]T) []string {
+// hintNames returns the names in m for a hint, while the run can afford it.
+func hintNames[T any](r *run, m map[string]T) []string {
 	if !r.mayCompare(len(m)) {
 		return nil
 	}

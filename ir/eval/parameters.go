@@ -138,7 +138,7 @@ func (s *Stack) checkGivenNames() {
 		if s.module.parameters[b.Name] == nil && !s.module.lost() {
 			at := b.NameSpan.Or(ir.Span{File: s.module.File})
 			d := ir.Errorf(ruleUnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
-			s.run.add(d.Suggest(b.Name, candidates(s.run, s.module.parameters)), "")
+			s.run.add(d.Suggest(b.Name, hintNames(s.run, s.module.parameters)), "")
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (s *Stack) unknownResource(name ir.Value, at ir.Span) ir.Diagnostic {
 	if s.module.parameters[name.Text()] != nil {
 		return d.Helpf("%s is a parameter: use get_param", name)
 	}
-	return suggest(d, name, candidates(s.run, s.nodes))
+	return suggest(d, name, hintNames(s.run, s.nodes))
 }
 
 // link records an edge. They are taken from the placeholder pass alone.
