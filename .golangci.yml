@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [lab, labfull, tools]
+  build-tags: [bench, lab, labfull, tools]
   allow-serial-runners: true
 
 linters:

@@ -5,7 +5,7 @@ SHARED ?= ../shared
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(or $(shell command -v golangci-lint),bin/golangci-lint)
 
-.PHONY: build test test-tools lint lint-scripts catalog rules test-lab test-lab-full conformance
+.PHONY: build test test-tools lint lint-scripts catalog rules test-lab test-lab-full conformance bench
 
 build:
 	go build -trimpath -o bin/hotc ./cmd/hotc
@@ -46,3 +46,10 @@ test-lab test-lab-full:
 # Needs Python 3, and the scorers and their cases in $(SHARED).
 conformance: build
 	.ci/conformance bin/hotc $(SHARED)
+
+# Measures hotc beside Heat: see docs/performance.md. Rows that lack the lab or
+# $(SHARED) say so.
+bench: build
+	eval "$$(testdata/lab/lab env 2>/dev/null)"; \
+		go test -C runtime/internal/bench -tags bench -timeout 1h -run 'TestBench/$(if $(ROWS),^($(subst $() ,|,$(strip $(ROWS))))$$)' \
+		-hotc '$(CURDIR)/bin/hotc' -shared '$(abspath $(SHARED))' $(if $(WRITE),-write '$(CURDIR)/docs/performance.md') $(BENCHFLAGS)

@@ -1,0 +1,85 @@
+//go:build bench && linux
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/hotc-project/hotc/runtime/internal/labtest"
+)
+
+// project returns a project of its own on the lab, or ends the group.
+func (b bench) project(work string) *labtest.Project {
+	if exec.Command(root+"/testdata/lab/lab", "status").Run() != nil || os.Getenv("OS_AUTH_URL") == "" {
+		b.lacks(work, "the lab to be up")
+	}
+	return labtest.NewProject(b.T)
+}
+
+func as(p *labtest.Project, j job) job {
+	return func() *exec.Cmd {
+		command := j()
+		command.Env = p.Env
+		return command
+	}
+}
+
+// onHeat takes a scenario through the steps on Heat, and returns their times. The
+// stack is gone by the end of the group, even if delete is not among them.
+func (b bench) onHeat(p *labtest.Project, scenario string, steps []string, args ...string) []seconds {
+	args = append([]string{labtest.Scenario(scenario), "--time", strings.Join(steps, ",")}, args...)
+	command := as(p, in("", labtest.Scenario("record"), args...))()
+	command.Stderr = os.Stderr
+	stdout, err := command.StdoutPipe()
+	b.must(err)
+	b.must(command.Start())
+	b.Cleanup(func() { b.must(command.Wait()) })
+	times := make([]seconds, len(steps))
+	for i, step := range steps {
+		if _, err := fmt.Fscanln(stdout, &times[i]); err != nil {
+			b.Fatalf("Heat did not complete the step %s: %v", step, err)
+		}
+	}
+	return times
+}
+
+func threeTier(b bench) {
+	const name = "three-tier"
+	p, folder := b.project("Check, create, keep and delete `three-tier`"), labtest.Scenario(name)
+	check := b.medians(11, checkThreeTier())[0]
+	validate := b.medians(3, as(p, in(folder, "openstack", "orchestration", "template", "validate", "-t", "main.yaml", "-e", "env.yaml")))[0]
+	b.table.add(faster("Check `three-tier`", check.wall, validate.wall, 150))
+
+	stack := []string{"--stack", name, "--backend", "openstack", "--yes"}
+	apply := as(p, in(folder, *hotc, append([]string{"apply", "main.yaml", "-e", "env.yaml"}, stack...)...))
+	destroy := as(p, in(folder, *hotc, append([]string{"destroy"}, stack...)...))
+	b.Cleanup(func() { _ = destroy().Run() }) // there is a stack only after a failure
+	created, kept, deleted := b.once(apply()), b.once(apply()), b.once(destroy())
+	heat := b.onHeat(p, name, []string{"create", "no-change", "delete"})
+	b.table.add(
+		within("Create `three-tier`", created.wall, "Heat", heat[0], 0.75),
+		within("Apply it with nothing to change", kept.wall, "Heat", heat[1], 0.1),
+		within("Delete it", deleted.wall, "Heat", heat[2], 0.75),
+	)
+}
+
+func nestedValues(b bench) {
+	const name = "nested-values"
+	work, count := fmt.Sprintf("Create `%s`, %d resources", name, 50**shelves), fmt.Sprint("count=", *shelves)
+	p := b.project(work)
+	on := func(backend string) job {
+		return as(p, func() *exec.Cmd {
+			return in(labtest.Scenario(name), *hotc, "apply", "main.yaml", "-P", count,
+				"--stack", name, "--backend", backend, "--yes", "--state-dir", b.TempDir())()
+		})
+	}
+	created := b.medians(5, on("sim"), on("openstack"))
+	heat := b.onHeat(p, name, []string{"create"}, "-P", count)[0]
+	b.table.add(
+		faster(work+", on `sim`", created[0].wall, heat, 100),
+		faster("The same on `openstack`, with its login", created[1].wall, heat, 100),
+	)
+}

@@ -1,0 +1,87 @@
+//go:build bench && linux
+
+package bench
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/runtime/internal/labtest"
+)
+
+func checkThreeTier() job {
+	return in(labtest.Scenario("three-tier"), *hotc, "build", "main.yaml", "-e", "env.yaml")
+}
+
+func start(b bench) {
+	c := b.medians(101, in("", b.program("empty")), in("", *hotc, "version"), checkThreeTier())
+	empty, version, check := c[0], c[1], c[2]
+	b.table.add(
+		within("`hotc version`", version.wall, "an empty Go program", empty.wall, 6),
+		within("Check `three-tier`", check.wall, "`hotc version`", version.wall, 2),
+	)
+}
+
+func overcloud(b bench) {
+	const (
+		work                       = "Check `tripleo-overcloud`"
+		template, registry, values = "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml"
+	)
+	folder := overcloudFolder()
+	if folder == "" {
+		b.lacks(work, "the corpus in `SHARED`")
+	}
+	sources := strings.Split(strings.TrimSpace(b.output(in(folder, b.program("sources"), template, registry, values)())), "\n")
+	c := b.medians(7, in(folder, *hotc, "build", template, "-e", registry, "-e", values), in(folder, b.program("parse"), sources...))
+	check, parse := c[0], c[1]
+	b.table.add(
+		within(work+", CPU", check.cpu, "yaml.v3 on its "+strconv.Itoa(len(sources))+" files", parse.cpu, 2.5),
+		under(work+", memory", check.memory, 300),
+	)
+
+	oracle, err := exec.LookPath(filepath.Join(*shared, "oracle", "heat-validate"))
+	if err != nil || exec.Command("/usr/bin/python3", "-c", "import heat, heatclient").Run() != nil {
+		b.lacks(work, "the oracle in `SHARED`, python3-heat and python3-heatclient")
+	}
+	var heat struct{ Seconds seconds }
+	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", values, template)())), &heat))
+	b.table.add(faster(work, check.wall, heat.Seconds, 20))
+}
+
+// editor runs the language server's own benchmarks. Of ten samples, their 95th
+// percentile is the slowest.
+func editor(b bench) {
+	output := b.output(in(root, "go", "test", "./lsp", "-run", "^$", "-bench", "Keystroke|Completion", "-benchtime", "10x",
+		"-overcloud", overcloudFolder())())
+	results := regexp.MustCompile(`(?m)^Benchmark\w+/([^/]+)/(\S+\.yaml)(.*)`).FindAllStringSubmatch(output, -1)
+	if results == nil {
+		b.Fatalf("no results in:\n%s", output)
+	}
+	for _, result := range results {
+		stack, file, metrics := result[1], result[2], result[3]
+		for _, latency := range []struct {
+			metric, work string
+			limit        seconds // in the overcloud
+		}{
+			{"file", "Keystroke to the file's diagnostics", 0.05},
+			{"stack", "Keystroke to the stack's diagnostics", 0.5},
+			{"completion", "Completion", 0.02},
+		} {
+			if match := regexp.MustCompile(`(\S+) ` + latency.metric + `-p95-ms`).FindStringSubmatch(metrics); match != nil {
+				ms, err := strconv.ParseFloat(match[1], 64)
+				b.must(err)
+				if stack == "three-tier" {
+					latency.limit = 0.02
+				}
+				b.table.add(under(latency.work+", `"+file+"` of "+stack, seconds(ms/1000), latency.limit))
+			}
+		}
+	}
+	if overcloudFolder() == "" {
+		b.lacks("The same in `tripleo-overcloud`", "the corpus in `SHARED`")
+	}
+}
