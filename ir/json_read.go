@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxDigits is Python's own limit on turning text into an integer.
@@ -22,8 +23,7 @@ func ParseJSON(text string) (Value, error) {
 	if !json.Valid(standard) && !json.Valid(blankNonFinite(standard)) {
 		return Value{}, errors.New("not valid JSON")
 	}
-	r := jsonReader{json.NewDecoder(bytes.NewReader(standard)), text}
-	r.UseNumber()
+	r := jsonReader{text}
 	return r.value()
 }
 
@@ -37,7 +37,7 @@ func (v *Value) UnmarshalJSON(data []byte) (err error) {
 var nonFinite = [...]string{"NaN", "-Infinity", "Infinity"}
 
 // blankNonFinite overwrites each such number with spaces and a final 0, so that
-// Go's decoder gives a token that ends where the number did.
+// Go takes it for a number.
 func blankNonFinite(text []byte) []byte {
 	quoted := false
 	for i := 0; i < len(text); i++ {
@@ -57,54 +57,88 @@ func blankNonFinite(text []byte) []byte {
 	return text
 }
 
-// A jsonReader decodes the standard form of a text.
-type jsonReader struct {
-	*json.Decoder
-	original string
+// A jsonReader walks a text that is known to be valid, so it can pass over
+// commas and colons as it does over space. json.Decoder's tokens cost many times
+// as much, which the catalog and the state would feel.
+type jsonReader struct{ rest string }
+
+// peek moves to the next token and returns its first byte.
+func (r *jsonReader) peek() byte {
+	r.rest = strings.TrimLeft(r.rest, ",: \t\r\n")
+	return r.rest[0]
 }
 
-func (r jsonReader) value() (Value, error) {
-	token, err := r.Token()
-	switch token := token.(type) {
-	case bool:
-		return Bool(token), nil
-	case string:
-		return String(token), nil
-	case json.Number:
-		return r.number(token.String())
-	case json.Delim:
-		return r.collection(token == '{')
+func (r *jsonReader) take(length int) (token string) {
+	token, r.rest = r.rest[:length], r.rest[length:]
+	return token
+}
+
+func (r *jsonReader) value() (Value, error) {
+	switch r.peek() {
+	case '"':
+		return r.quoted()
+	case '[', '{':
+		return r.collection()
 	}
-	return Null(), err
+	length := strings.IndexAny(r.rest, ",]} \t\r\n")
+	if length < 0 {
+		length = len(r.rest)
+	}
+	switch word := r.take(length); word {
+	case "null":
+		return Null(), nil
+	case "true", "false":
+		return Bool(word == "true"), nil
+	default:
+		return jsonNumber(word)
+	}
 }
 
-func (r jsonReader) number(text string) (Value, error) {
-	read := r.original[:r.InputOffset()]
-	written := read[strings.LastIndexAny(read, "[,: \t\r\n")+1:]
+func (r *jsonReader) quoted() (Value, error) {
+	end := 1
+	for ; r.rest[end] != '"'; end++ {
+		if r.rest[end] == '\\' {
+			end++
+		}
+	}
+	token := r.take(end + 1)
+	if !strings.Contains(token, `\`) && utf8.ValidString(token) {
+		return String(token[1:end]), nil
+	}
+	var text string
+	err := json.Unmarshal([]byte(token), &text)
+	return String(text), err
+}
+
+func jsonNumber(text string) (Value, error) {
 	switch {
-	case written != text && !slices.Contains(nonFinite[:], written):
+	case strings.ContainsAny(text, "NI") && !slices.Contains(nonFinite[:], text):
 		return Value{}, errors.New("not valid JSON") // such as NaN.5
-	case written != text || strings.ContainsAny(text, ".eE"):
-		f, _ := strconv.ParseFloat(written, 64) // out of range is infinite, as in Python
+	case strings.ContainsAny(text, "NI.eE"):
+		f, _ := strconv.ParseFloat(text, 64) // out of range is infinite, as in Python
 		return Float(f), nil
 	case len(strings.TrimPrefix(text, "-")) > maxDigits:
 		return Value{}, errors.New("a number has too many digits")
+	}
+	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return Int(i), nil
 	}
 	i, _ := new(big.Int).SetString(text, 10)
 	return BigInt(i), nil
 }
 
-func (r jsonReader) collection(isMap bool) (Value, error) {
+func (r *jsonReader) collection() (Value, error) {
+	isMap := r.take(1) == "{"
 	var items []Value
-	for r.More() {
+	for r.peek() != ']' && r.peek() != '}' {
 		item, err := r.value()
 		if err != nil {
 			return Value{}, err
 		}
 		items = append(items, item)
 	}
-	if _, err := r.Token(); err != nil || !isMap {
-		return List(items...), err
+	if r.take(1); !isMap {
+		return List(items...), nil
 	}
 	entries := make([]Entry, len(items)/2)
 	for i := range entries {
