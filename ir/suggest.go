@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,7 +40,7 @@ func Nearest(name string, candidates []string) (best string, certain bool) {
 		if candidate == name || len(candidate) > 2*maxSuggestedLength || max(bits.OnesCount64(letters&^other), bits.OnesCount64(other&^letters)) > least {
 			continue
 		}
-		switch d := editDistance(typed, []rune(strings.ToLower(candidate))); {
+		switch d := editDistance(typed, []rune(strings.ToLower(candidate)), least); {
 		case d < least:
 			best, least, ties = candidate, d, 0
 		case d == least && best != "" && candidate != best:
@@ -58,7 +59,8 @@ func lettersOf(s string) (set uint64) {
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b []rune) int {
+// It stops counting once they are more than limit.
+func editDistance(a, b []rune, limit int) int {
 	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
@@ -75,6 +77,9 @@ func editDistance(a, b []rune) int {
 			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
 				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
+		}
+		if slices.Min(row) > limit {
+			return limit + 1
 		}
 	}
 	return row[len(b)]

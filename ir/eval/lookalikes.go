@@ -56,8 +56,11 @@ func (f frame) lookalike(e *ir.Expr) (ir.Diagnostic, bool) {
 		return d.Helpf("use heat_template_version %s or later", since.Date), true
 	}
 	meant := f.stack.run.misspelt(version, pair.Key)
+	if meant == "" {
+		return ir.Diagnostic{}, false
+	}
 	d := ir.Errorf(ruleNotAFunction, pair.KeySpan, "there is no function %q", pair.Key)
-	return d.Suggest(pair.Key, []string{meant}), meant != "" && (isDistinctive(meant) || pair.Value.Get("for_each") != nil || pair.Value.Get("expression") != nil)
+	return d.Suggest(pair.Key, []string{meant}), isDistinctive(meant) || pair.Value.Get("for_each") != nil || pair.Value.Get("expression") != nil
 }
 
 // isDistinctive reports whether a function's name is unlikely to be a key of ordinary data.
