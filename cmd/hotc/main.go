@@ -30,7 +30,10 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(execute(rootCommand(), os.Stderr)) }
+func main() {
+	delayFirstCollection()
+	os.Exit(execute(rootCommand(), os.Stderr))
+}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
