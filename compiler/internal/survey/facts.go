@@ -27,7 +27,7 @@ func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 		return &Facts{}
 	}
 	file, _ := syntax.Decode(name, content)
-	f := &Facts{Kind: KindOf(file)}
+	f := &Facts{Kind: kindOf(c, file)}
 	switch f.Kind {
 	case Template:
 		m := c.Module(name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -41,8 +42,8 @@ func IsCandidate(name string) bool {
 	return IsJinjaName(name)
 }
 
-// KindOf tells a file by its top-level keys, which broken YAML still has.
-func KindOf(file *ir.File) Kind {
+// kindOf tells a file by its top-level keys, which broken YAML still has.
+func kindOf(c *compiler.Compiler, file *ir.File) Kind {
 	if IsJinjaName(file.Name()) {
 		return Jinja
 	}
@@ -51,7 +52,9 @@ func KindOf(file *ir.File) Kind {
 	if kind == Other && isVersionless(keys, file.Text()) {
 		kind = Template
 	}
-	if kind != Other && failsOnJinja(file) {
+	// A template has to be compiled anyway, and one that is whole needs no second parse.
+	isWhole := kind == Template && !c.Module(file.Name()).Partial
+	if kind != Other && !isWhole && failsOnJinja(file) {
 		return Jinja
 	}
 	return kind
