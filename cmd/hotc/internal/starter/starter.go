@@ -5,13 +5,17 @@ package starter
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // maxTried bounds the environments that are tried with one template.
@@ -77,18 +81,17 @@ func (g *guesser) stacksOf(template string) []Stack {
 		common = registries
 	}
 	guesses := [][][]string{each(common, values), each(nil, related), {slices.Concat(registries, values)}}
+	var tried []Stack
 	for _, sets := range guesses {
-		var stacks []Stack
-		for _, environments := range sets {
-			if s := g.try(template, environments); s.Fault == "" {
-				stacks = append(stacks, s)
-			}
-		}
-		if stacks != nil {
+		stacks := g.try(template, slices.DeleteFunc(sets, func(set []string) bool {
+			return slices.ContainsFunc(tried, func(s Stack) bool { return slices.Equal(s.Environments, set) })
+		})...)
+		tried = append(tried, stacks...)
+		if stacks = slices.DeleteFunc(stacks, func(s Stack) bool { return s.Fault != "" }); len(stacks) > 0 {
 			return stacks
 		}
 	}
-	return []Stack{g.try(template, nil)}
+	return g.try(template, nil)
 }
 
 func each(common, names []string) [][]string {
@@ -99,21 +102,36 @@ func each(common, names []string) [][]string {
 	return sets
 }
 
-func (g *guesser) try(template string, environments []string) Stack {
-	s := Stack{Template: template, Environments: environments}
-	for _, d := range analyzer.Check(g.Compile(compiler.Inputs{Template: template, Environments: environments}), analyzer.Options{}).Diagnostics {
+// try checks the template with each set of environments, in parallel.
+func (g *guesser) try(template string, sets ...[]string) []Stack {
+	stacks := make([]Stack, len(sets))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, environments := range sets {
+		unit := g.Compile(compiler.Inputs{Template: template, Environments: environments})
+		group.Go(func() error {
+			stacks[i] = Stack{Template: template, Environments: environments, Fault: firstFault(unit)}
+			return nil
+		})
+	}
+	_ = group.Wait() // no task fails
+	return stacks
+}
+
+func firstFault(u *check.Unit) string {
+	for _, d := range analyzer.Check(u, analyzer.Options{}).Diagnostics {
 		if d.Severity == ir.Error {
-			s.Fault = d.Rule
-			break
+			return d.Rule
 		}
 	}
-	return s
+	return ""
 }
 
 // related returns the environments near a template that map one of its types, or
 // that set one of its parameters and can be meant for no other.
 func (g *guesser) related(template string) []string {
 	program, _ := g.Compiler().Compile(compiler.Inputs{Template: template})
+	types := typesOf(program)
 	var related []string
 	for _, name := range g.names {
 		env := g.environments[name]
@@ -122,7 +140,7 @@ func (g *guesser) related(template string) []string {
 		}
 		sets := slices.ContainsFunc(slices.Concat(env.Parameters, env.Defaults), func(b *ir.Binding) bool { return program.Root.Parameter(b.Name) != nil })
 		meant := g.rootsIn[path.Dir(template)] == 1 || strings.Contains(stem(name), stem(template))
-		if sets && meant || mapsTypeOf(env.Registry, program) {
+		if sets && meant || mapsAny(env.Registry, types) {
 			related = append(related, name)
 		}
 	}
@@ -144,19 +162,26 @@ func (g *guesser) isNear(template, environment string) bool {
 	return true
 }
 
-func mapsTypeOf(registry ir.Registry, program *ir.Program) bool {
-	found := false
+// typesOf returns whatever the program has under a key "type", each name once.
+func typesOf(program *ir.Program) []string {
+	var types []string
 	for _, m := range program.Modules {
 		m.Document.Walk(func(e *ir.Expr) bool {
-			name, isType := e.Get("type").Text()
-			found = found || isType && slices.ContainsFunc(registry.Mappings, func(m *ir.Mapping) bool {
-				prefix, wild := strings.CutSuffix(m.Name, "*")
-				return m.Name == name || wild && strings.HasPrefix(name, prefix)
-			})
-			return !found
+			if name, isType := e.Get("type").Text(); isType {
+				types = append(types, name)
+			}
+			return true
 		})
 	}
-	return found
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+func mapsAny(registry ir.Registry, types []string) bool {
+	return slices.ContainsFunc(registry.Mappings, func(m *ir.Mapping) bool {
+		prefix, wild := strings.CutSuffix(m.Name, "*")
+		return slices.ContainsFunc(types, func(name string) bool { return m.Name == name || wild && strings.HasPrefix(name, prefix) })
+	})
 }
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
