@@ -38,6 +38,8 @@ func (m *machine) input(v ir.Value) value {
 // expressions over the same data. It is not safe for concurrent use.
 type Cache struct {
 	dicts map[*ir.Entry]*dict // by a map's first entry, which no other map shares
+	// results has each of those dicts, with what it became in a result, or null.
+	results map[*dict]ir.Value
 }
 
 func (m *machine) inputMap(v ir.Value) *dict {
@@ -52,9 +54,9 @@ func (m *machine) inputMap(v ir.Value) *dict {
 	}
 	if cached {
 		if m.Cache.dicts == nil {
-			m.Cache.dicts = map[*ir.Entry]*dict{}
+			*m.Cache = Cache{map[*ir.Entry]*dict{}, map[*dict]ir.Value{}}
 		}
-		m.Cache.dicts[&entries[0]] = d
+		m.Cache.dicts[&entries[0]], m.Cache.results[d] = d, ir.Null()
 	}
 	return d
 }
@@ -68,12 +70,7 @@ func (m *machine) output(v value) ir.Value {
 	case *hole:
 		return v.Value
 	case *dict:
-		m.checkCount(len(v.keys))
-		entries := make([]ir.Entry, len(v.keys))
-		for i, key := range v.keys {
-			entries[i] = ir.Entry{Key: m.outputKey(key), Value: m.output(v.values[i])}
-		}
-		return ir.Map(entries...)
+		return m.outputDict(v)
 	case datetime:
 		return ir.String(strconv.Itoa(v.Year()) + v.Format("-01-02T15:04:05.000000"))
 	}
@@ -81,6 +78,27 @@ func (m *machine) output(v value) ir.Value {
 		return m.outputList(v)
 	}
 	return m.scalar(v)
+}
+
+// outputDict converts once what has come from the data unchanged.
+func (m *machine) outputDict(d *dict) ir.Value {
+	result, fromData := ir.Null(), false
+	if m.Cache != nil {
+		result, fromData = m.Cache.results[d]
+	}
+	if !result.IsNull() {
+		m.allocate(result.Size(), 1) // it is shared here, but not when it is written out
+		return result
+	}
+	m.checkCount(len(d.keys))
+	entries := make([]ir.Entry, len(d.keys))
+	for i, key := range d.keys {
+		entries[i] = ir.Entry{Key: m.outputKey(key), Value: m.output(d.values[i])}
+	}
+	if result = ir.Map(entries...); fromData {
+		m.Cache.results[d] = result
+	}
+	return result
 }
 
 func (m *machine) outputList(v value) ir.Value {

@@ -100,6 +100,17 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestCacheChangesNoResult(t *testing.T) {
+	data, cache := fromJSON(t, `{"a": {"x": [1, {"y": 2}]}, "b": {}}`), &Cache{}
+	for _, source := range []string{"$.data", "$.data.a", "$.data.a.set(x, 0)", "[$.data.a, $.data.a.mergeWith({z => 1})]", "$.data"} {
+		want, wantErr := evaluate(source, data, Options{})
+		got, err := evaluate(source, data, Options{Cache: cache})
+		if err != nil || wantErr != nil || got.PythonJSON() != want.PythonJSON() {
+			t.Errorf("%s: got %s, %v; want %s, %v", source, got, err, want, wantErr)
+		}
+	}
+}
+
 func TestItemLimitIsTheOperators(t *testing.T) {
 	const source = "range(30000).select($ * 2).where($ mod 3 = 0).count()"
 	if got, err := evaluate(source, ir.Null(), Options{}); err != nil || got.Int() != 10000 {
