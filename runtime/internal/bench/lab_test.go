@@ -8,12 +8,13 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/labtest"
 )
 
 // project returns a project of its own on the lab, or ends the group.
 func (b bench) project(work string) *labtest.Project {
-	if exec.Command(root+"/testdata/lab/lab", "status").Run() != nil || os.Getenv("OS_AUTH_URL") == "" {
+	if _, err := cloud.Connect(b.Context(), "lab-admin"); err != nil {
 		b.lacks(work, "the lab to be up")
 	}
 	return labtest.NewProject(b.T)
