@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/heat"
 	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
 )
@@ -27,7 +28,7 @@ type backend struct {
 var backends = []*backend{
 	{name: "sim", support: sim.Support, open: openSim},
 	{name: "openstack", isCloud: true, support: openstack.Support, open: openOpenStack},
-	{name: "heat", isCloud: true, support: func() catalog.Backend { return catalog.Backend{Name: "heat"} }, open: openHeat},
+	{name: "heat", isCloud: true, support: heat.Support, open: openHeat},
 }
 
 // stateKeyVariable holds the passphrase that encrypts the state's secrets.
@@ -41,8 +42,8 @@ func openOpenStack(ctx context.Context, f *stackFlags) (runtime.Backend, error) 
 	return openstack.New(ctx, openstack.Options{Cloud: f.cloud, StateDir: f.stateDir, StateKey: os.Getenv(stateKeyVariable)})
 }
 
-func openHeat(context.Context, *stackFlags) (runtime.Backend, error) {
-	return nil, errors.New("this hotc can check a stack for the heat backend, but cannot run it: use `openstack stack create`")
+func openHeat(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
+	return heat.New(ctx, heat.Options{Cloud: f.cloud})
 }
 
 func backendNames() []string {

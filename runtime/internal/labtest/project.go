@@ -27,6 +27,8 @@ type Project struct {
 	Cloud *cloud.Cloud
 	// Env is the environment of the commands that run in the project.
 	Env []string
+	// Backend runs the project's stacks. Empty means openstack.
+	Backend string
 
 	t        *testing.T
 	admin    *cloud.Cloud

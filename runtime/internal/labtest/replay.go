@@ -1,6 +1,7 @@
 package labtest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,10 +14,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Stack returns the flags that choose a stack on the openstack backend. If the
+// Stack returns the flags that choose a stack on the project's backend. If the
 // test leaves the stack behind, it is destroyed.
 func (p *Project) Stack(name string) []string {
-	flags := []string{"--stack", name, "--backend", "openstack"}
+	flags := []string{"--stack", name, "--backend", cmp.Or(p.Backend, "openstack")}
 	p.t.Cleanup(func() { _ = p.Command(os.TempDir(), append([]string{"destroy", "--yes"}, flags...)...).Run() })
 	return flags
 }
@@ -32,7 +33,13 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		switch step {
 		case "delete":
 			p.Hotc(folder, append([]string{"destroy", "--yes"}, stack...)...)
-			p.Same("after destroy", p.Snapshot(), ir.Map())
+			left := p.Snapshot()
+			for _, key := range left.Keys() {
+				if p.Backend == "heat" && strings.HasPrefix(key, "container ") { // Heat 19 leaves those of temp URLs
+					left = left.Without(key)
+				}
+			}
+			p.Same("after destroy", left, ir.Map())
 			continue
 		case "create", "no-change":
 		default:

@@ -1,0 +1,196 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// nodeAt returns the node at an address, or the nearest one above it.
+func nodeAt(graph *ir.Graph, address ir.Address) *ir.Node {
+	for ; address != ""; address = address.Parent() {
+		if n := graph.Node(address); n != nil {
+			return n
+		}
+	}
+	return nil
+}
+
+func (r *run) spanOf(address ir.Address) ir.Span {
+	if n := nodeAt(r.graph, address); n != nil {
+		return n.Resource.NameSpan
+	}
+	return ir.Span{}
+}
+
+// locate follows the path in one of Heat's messages, such as
+// resources.web.resources[0].resources.server.properties.flavor, from an address.
+func locate(graph *ir.Graph, at ir.Address, message string) ir.Span {
+	var property []string
+	for _, word := range strings.Fields(message) {
+		steps := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(".[]:<>", r) })
+		for i, step := range steps {
+			if step = strings.ToLower(step); step == "properties" {
+				property = steps[i+1:]
+				break
+			}
+			if step == "resources" && i+1 < len(steps) && graph.Node(at.Child(steps[i+1])) != nil {
+				at = at.Child(steps[i+1])
+			}
+		}
+	}
+	n := nodeAt(graph, at)
+	switch {
+	case n == nil:
+		return ir.Span{}
+	case len(property) > 0 && n.Address == at:
+		return n.Place(property...)
+	}
+	return n.Resource.NameSpan
+}
+
+// refusal places what Heat said of a request that it did not take.
+func (j *job) refusal(err error) ir.Diagnostic {
+	message := err.Error()
+	if e, ok := errors.AsType[*cloud.Error](err); ok {
+		message = e.Message
+	}
+	span := locate(j.graph, "", message)
+	for _, p := range j.Program.Root.Parameters {
+		if strings.Contains(message, "Parameter '"+p.Name+"'") {
+			span = span.Or(p.NameSpan)
+		}
+	}
+	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", (&censor{secrets: j.secrets()}).mask(message))
+}
+
+// explainFailure reports the innermost resources that failed: the stacks around
+// them only repeat the reason.
+func (r *run) explainFailure(ctx context.Context) {
+	var failed []*resource
+	echo := map[ir.Address]bool{}
+	for _, address := range slices.Backward(slices.Sorted(maps.Keys(r.resources))) {
+		have := r.resources[address]
+		if !isFailed(have.status) || r.tasks[address] == nil || strings.HasSuffix(have.reason, " aborted") || strings.Contains(have.reason, " cancelled") {
+			continue
+		}
+		if !echo[address] {
+			failed = append(failed, have)
+		}
+		echo[address.Parent()] = true
+	}
+	for _, have := range failed {
+		verb, _, _ := strings.Cut(strings.ToLower(have.status), "_")
+		reason := r.censor.show(ctx, have.reason)
+		d := ir.Errorf("resource-failed", locate(r.graph, have.address, strings.Replace(have.reason, "resources."+have.address.Name(), "", 1)),
+			"cannot %s %q: %s", verb, have.address, strings.Replace(reason, "resources."+have.address.Name()+": ", "", 1))
+		if stderr := r.stderr(ctx, have); stderr != "" {
+			d.Message += "\nits standard error ends:\n" + stderr
+		}
+		r.diagnose(d)
+	}
+	if len(failed) == 0 {
+		reason := r.body.Get("stack_status_reason").Text()
+		r.diagnose(ir.Errorf("resource-failed", locate(r.graph, "", reason).Or(r.spanOf(cmp.Or(r.underWay()...))), "the stack is %s: %s", r.status(), r.censor.show(ctx, reason)))
+	}
+}
+
+// stderr returns the last lines that a failed deployment wrote, or "".
+func (r *run) stderr(ctx context.Context, have *resource) string {
+	if kind, _ := r.typeAt(have.address); !isDeployment(kind) || have.id == "" || r.censor.blind {
+		return ""
+	}
+	// The failure is reported all the same if this cannot be read.
+	deployment, _ := r.api.Show(ctx, cloud.Path("software_deployments", have.id), "software_deployment")
+	const shown = 20
+	lines := strings.Split(strings.TrimSpace(r.censor.show(ctx, deployment.Get("output_values", "deploy_stderr").Text())), "\n")
+	return strings.Join(lines[max(0, len(lines)-shown):], "\n")
+}
+
+// underWay lists the resources that Heat is working on.
+func (r *run) underWay() []ir.Address {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.tasks)), func(address ir.Address) bool {
+		_, isStack := r.typeAt(address)
+		return isStack || r.tasks[address].action == ""
+	})
+}
+
+// stopped explains a run that ended before Heat did.
+func (r *run) stopped(timedOut bool) ir.Diagnostic {
+	d := ir.Errorf("interrupted", ir.Span{}, "the run was interrupted")
+	if timedOut {
+		d = ir.Errorf("timeout", ir.Span{}, "the run did not end in time")
+	}
+	const shown = 10
+	work := r.underWay()
+	for _, address := range work[:min(len(work), shown)] {
+		what := "was under way"
+		if whom := r.awaited(address); whom != "" {
+			what = "was waiting for " + whom
+		}
+		if d.Span.IsValid() {
+			d = d.Also(r.spanOf(address), "%q %s", address, what)
+		} else {
+			d.Span, d.Message = r.spanOf(address), d.Message+": \""+string(address)+"\" "+what
+		}
+	}
+	return d.Helpf("Heat goes on: run this again to follow it, or cancel it with `hotc unlock --stack %s`", r.name)
+}
+
+// checkStalls looks once at each deployment that has waited long.
+func (r *run) checkStalls(ctx context.Context) error {
+	tried := map[string]bool{}
+	for _, address := range r.underWay() {
+		t := r.tasks[address]
+		if t.checked || time.Since(t.since) < r.patience {
+			continue
+		}
+		// A type is not known yet for what only Heat expands.
+		if kind, _ := r.typeAt(address); kind != "" && !isDeployment(kind) {
+			continue
+		}
+		t.checked = true
+		properties, err := r.properties(ctx, t.event)
+		if server := properties.Get("server").Text(); server != "" && !tried[server] {
+			tried[server], err = true, r.tryGuestLogin(ctx, address, server)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryGuestLogin does what a guest on POLL_SERVER_HEAT does before each poll. The
+// password goes to the Keystone that hotc itself uses, and never to the address
+// in the metadata, which a template can set.
+func (r *run) tryGuestLogin(ctx context.Context, deployment ir.Address, serverID string) error {
+	if err := r.readResources(ctx); err != nil {
+		return err
+	}
+	servers := r.leaves()
+	i := slices.IndexFunc(servers, func(have *resource) bool { return have.id == serverID })
+	if i < 0 {
+		return nil
+	}
+	metadata, err := r.api.Show(ctx, servers[i].path+"/metadata", "metadata")
+	login := metadata.Get("os-collect-config", "heat")
+	if login.Get("password").Text() == "" {
+		return err
+	}
+	if cloud.HasStatus(r.cloud.TryLogin(ctx, login.Get("user_id").Text(), login.Get("password").Text(), login.Get("project_id").Text()), http.StatusUnauthorized) {
+		d := ir.Errorf("resource-failed", r.spanOf(deployment), "%q cannot reach its server: Keystone answers 401 to the login that Heat gave %q", deployment, servers[i].address).
+			Also(r.spanOf(servers[i].address), "this server polls with POLL_SERVER_HEAT")
+		d.Effect = "the guest never sees the deployment, and Heat waits until the stack's timeout"
+		r.diagnose(d.Helpf("cancel the wait with `hotc unlock --stack %s`; then use POLL_TEMP_URL, or ask the operator why users of Heat's domain cannot log in", r.name))
+	}
+	return nil
+}

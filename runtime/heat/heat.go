@@ -1,0 +1,163 @@
+// Package heat is a backend that hands a stack to the cloud's Heat. It runs any
+// type that the cloud has, and a run goes on if hotc is killed.
+//
+// It keeps no state. What Heat did last is in Heat's events, with each resource's
+// properties; a preview evaluates the program against those. A run sends one
+// request and then follows the events of all nested stacks.
+package heat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// Options are the backend's settings.
+type Options struct {
+	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
+	// other OS_* variables.
+	Cloud string
+}
+
+// Support says what the backend runs, which is all that the cloud has.
+func Support() catalog.Backend { return catalog.Backend{Name: "heat"} }
+
+// New logs in to the cloud and returns the backend for its project.
+func New(ctx context.Context, o Options) (runtime.Backend, error) {
+	c, err := cloud.Connect(ctx, o.Cloud)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.Service(cloud.Orchestration).Endpoint(); err != nil {
+		return nil, fmt.Errorf("%w; --backend openstack needs no Heat", err)
+	}
+	return newBackend(c), nil
+}
+
+type backend struct {
+	cloud *cloud.Cloud
+	api   cloud.Service
+	// patience is how long a deployment may wait before its guest's login is tried.
+	patience time.Duration
+}
+
+func newBackend(c *cloud.Cloud) *backend {
+	return &backend{cloud: c, api: c.Service(cloud.Orchestration), patience: time.Minute}
+}
+
+func (b *backend) Support() catalog.Backend { return Support() }
+
+func (b *backend) Preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	j, err := b.prepare(ctx, request)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	return j.preview(ctx)
+}
+
+func (b *backend) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	clock := &clock{limit: request.Timeout}
+	for {
+		j, err := b.prepare(ctx, request)
+		if err != nil {
+			return runtime.Result{}, err
+		}
+		if !j.live.running() || ir.HasErrors(j.faults) {
+			return j.apply(ctx, clock)
+		}
+		// An operation of the same files is that of a job that was killed. Any other is waited for.
+		r := j.newRun()
+		result, err := r.attach(ctx, clock)
+		switch {
+		case !r.ended, j.same && err != nil:
+			return result, err
+		case j.same && !j.bundle.Environment.IsSecret(): // Heat does not show whether a secret is the same
+			return j.withOutputs(ctx, result)
+		}
+	}
+}
+
+// apply previews, asks, and has Heat create or update the stack.
+func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
+	preview, err := j.preview(ctx)
+	if err != nil {
+		return runtime.Result{Diagnostics: preview.Diagnostics}, err
+	}
+	if j.Confirm != nil && !j.Confirm(preview) {
+		return runtime.Result{}, runtime.ErrDeclined
+	}
+	if err := j.send(ctx); cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden) {
+		return runtime.Result{Diagnostics: []ir.Diagnostic{j.refusal(err)}}, runtime.ErrFailed
+	} else if err != nil {
+		return runtime.Result{}, err
+	}
+	r := j.newRun()
+	for _, c := range preview.Changes {
+		r.expected[c.Address] = c
+	}
+	result, err := r.follow(ctx, clock)
+	if err != nil {
+		return result, err
+	}
+	return j.withOutputs(ctx, result)
+}
+
+func (b *backend) Destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
+	s, err := b.open(ctx, request.Stack)
+	if err == nil {
+		err = s.readAll(ctx)
+	}
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	r, clock := newRun(s, request.Controls), &clock{limit: request.Timeout}
+	if s.status() == "DELETE_IN_PROGRESS" {
+		return r.attach(ctx, clock)
+	}
+	if request.Confirm != nil && !request.Confirm(runtime.Result{Changes: s.deletions(func(*resource) bool { return true })}) {
+		return runtime.Result{}, runtime.ErrDeclined
+	}
+	if err := s.delete(ctx); err != nil {
+		return runtime.Result{}, err
+	}
+	return r.follow(ctx, clock)
+}
+
+// Unlock cancels the operation under way, since that is what another run would wait for.
+func (b *backend) Unlock(ctx context.Context, request runtime.UnlockRequest) (runtime.UnlockResult, error) {
+	s, err := b.open(ctx, request.Stack)
+	if errors.Is(err, runtime.ErrNoStack) || err == nil && !s.running() {
+		return runtime.UnlockResult{}, nil
+	}
+	if err != nil {
+		return runtime.UnlockResult{}, err
+	}
+	holder := s.holder()
+	if _, err := b.api.Post(ctx, s.path+"/actions", ir.Map(ir.Entry{Key: "cancel_without_rollback"})); err != nil {
+		return runtime.UnlockResult{}, err
+	}
+	return runtime.UnlockResult{Holder: holder}, s.await(ctx, func() bool { return !s.running() })
+}
+
+// A clock holds the operations of one run to its time limit, from the first one on.
+type clock struct {
+	limit    time.Duration
+	deadline time.Time
+}
+
+func (c *clock) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c.limit == 0 {
+		return context.WithCancel(ctx)
+	}
+	if c.deadline.IsZero() {
+		c.deadline = time.Now().Add(c.limit)
+	}
+	return context.WithDeadline(ctx, c.deadline)
+}

@@ -1,0 +1,326 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/engine"
+)
+
+// A forecast walks a program as the engine's preview does, with Heat's resources
+// for state. Heat's own preview does not follow a change to what depends on it.
+type forecast struct {
+	*job
+
+	ctx        context.Context //nolint:containedctx // the evaluator's View takes none
+	err        error           // the first read that failed
+	before     map[ir.Address]ir.Value
+	attributes map[ir.Source]ir.Value
+	decided    map[ir.Address]runtime.Change
+	result     runtime.Result
+}
+
+func (j *job) preview(ctx context.Context) (runtime.Result, error) {
+	if ir.HasErrors(j.faults) {
+		return failedIf(runtime.Result{Diagnostics: j.faults})
+	}
+	f := &forecast{job: j, ctx: ctx, attributes: map[ir.Source]ir.Value{}, decided: map[ir.Address]runtime.Change{}}
+	if err := cmp.Or(f.readApplied(), f.checkImmutable()); err != nil {
+		return runtime.Result{}, err
+	}
+	// get_file gives a template as it is sent, with its links rewritten.
+	program := *j.Program
+	program.Data = maps.Clone(program.Data)
+	for key := range program.Data {
+		program.Data[key] = j.bundle.Files[j.bundle.Names[key]]
+	}
+	// The evaluator's faults are left out: the checks have shown those that are
+	// certain, and Heat is the judge of the others.
+	root, _ := eval.Start(&program, j.options, f)
+	f.walk(root)
+	for _, c := range j.live.deletions(func(r *resource) bool { _, claimed := f.decided[r.address]; return !claimed }) {
+		f.add(c, j.graph.Node(c.Address))
+	}
+	slices.SortFunc(f.result.Changes, byAddress)
+	if f.err != nil {
+		return runtime.Result{}, f.err
+	}
+	return failedIf(f.result)
+}
+
+func byAddress(a, b runtime.Change) int { return cmp.Compare(a.Address, b.Address) }
+
+// readApplied reads each resource's properties from the last event that set them.
+func (f *forecast) readApplied() error {
+	last := map[ir.Address]event{}
+	for _, e := range f.live.history {
+		at, known := f.live.addresses[e.stackID]
+		if known && !e.ofStack() && !strings.HasPrefix(e.status, "DELETE_") {
+			// The events of an update that gave way to a replacement come before those of the create.
+			last[at.Child(e.name)] = e
+		}
+	}
+	addresses := slices.DeleteFunc(slices.Collect(maps.Keys(last)), func(a ir.Address) bool {
+		n := f.graph.Node(a)
+		return f.live.resources[a] == nil || n != nil && n.Provider != nil
+	})
+	values, reads := make([]ir.Value, len(addresses)), make([]func() error, len(addresses))
+	for i, address := range addresses {
+		reads[i] = func() (err error) { values[i], err = f.live.properties(f.ctx, last[address]); return err }
+	}
+	err := together(reads...)
+	f.before = make(map[ir.Address]ir.Value, len(addresses))
+	for i, address := range addresses {
+		f.before[address] = values[i]
+	}
+	return err
+}
+
+// checkImmutable refuses a change to an immutable string. Heat shows other types
+// in a form of its own, and refuses those itself.
+func (f *forecast) checkImmutable() error {
+	for _, p := range f.Program.Root.Parameters {
+		if !p.Immutable || p.Hidden || p.Type.Kind != ir.StringType || f.live.id == "" {
+			continue
+		}
+		if f.live.body.Get("parameters").IsNull() {
+			if err := f.live.refresh(f.ctx); err != nil {
+				return err
+			}
+		}
+		value := f.graph.Root.Parameters.Get(p.Name)
+		if old, was := f.live.body.Get("parameters").Lookup(p.Name); was && ir.Compare(old, value) == ir.No {
+			f.diagnose(ir.Errorf("immutable", value.Origin().Or(p.NameSpan), "parameter %q is immutable, and the stack has it as %s", p.Name, old.SecretIf(value.IsSecret())).
+				Helpf("restore the value, or make a new stack"))
+		}
+	}
+	return nil
+}
+
+func (f *forecast) diagnose(d ir.Diagnostic) { f.result.Diagnostics = append(f.result.Diagnostics, d) }
+
+// walk decides on each node after those that it waits for.
+func (f *forecast) walk(s *eval.Stack) {
+	seen := map[*ir.Node]bool{}
+	var visit func(*ir.Node)
+	visit = func(n *ir.Node) {
+		if seen[n] || n.Exists == ir.No || f.err != nil {
+			return
+		}
+		seen[n] = true
+		for _, edge := range n.Edges {
+			visit(edge.To)
+		}
+		switch child, _ := s.Resolve(n); {
+		case child == nil:
+			f.leaf(n)
+		case n.Child.Symbolic && len(child.Nodes()) > 0:
+			f.undetermined(n, runtime.Change{Address: n.Address, Type: n.Type, Action: runtime.Create, Because: []string{"count"}, Possible: true})
+		default:
+			f.walk(child)
+		}
+	}
+	for _, n := range s.Nodes() {
+		visit(n)
+	}
+}
+
+func (f *forecast) leaf(n *ir.Node) {
+	c := f.decide(n)
+	if n.Exists == ir.Maybe {
+		c.Possible, c.Because = true, append(c.Because, "(condition)")
+		if c.Action == runtime.Keep {
+			c.Action = runtime.Delete
+		}
+	}
+	if r := f.live.resources[n.Address]; r != nil && r.nested != "" && c.Action != runtime.Replace {
+		f.undetermined(n, c)
+	} else {
+		f.add(c, n)
+	}
+}
+
+// undetermined previews a stack whose members only Heat can tell, such as a
+// scaling group. If it changes, anything may happen to them.
+func (f *forecast) undetermined(n *ir.Node, c runtime.Change) {
+	if f.decided[n.Address] = c; c.Action != runtime.Keep {
+		f.add(c, n)
+	}
+	for _, r := range f.live.leaves() {
+		if r.address == n.Address || !n.Address.Contains(r.address) {
+			continue
+		}
+		member := runtime.Change{Address: r.address, Type: r.kind, Action: runtime.Keep}
+		if c.Action != runtime.Keep {
+			member.Because, member.Possible = c.Because, true
+			for _, member.Action = range []runtime.Action{runtime.Delete, runtime.Replace} {
+				f.permit(member, n.Resource.NameSpan, nil)
+			}
+			member.Action = runtime.Update
+		}
+		f.add(member, nil)
+	}
+}
+
+// add lists a change, with what stands in its way. n may be nil.
+func (f *forecast) add(c runtime.Change, n *ir.Node) {
+	c.Because = append([]string{}, c.Because...)
+	f.decided[c.Address], f.result.Changes = c, append(f.result.Changes, c)
+	if n == nil {
+		f.permit(c, ir.Span{}, nil)
+		return
+	}
+	f.permit(c, n.Resource.NameSpan, n.RestrictedActions)
+	for _, name := range n.Hooks {
+		_, action, _ := strings.Cut(name, "-")
+		hook := runtime.Hook{Address: n.Address, Name: name}
+		if (action == string(c.Action) || c.Action == runtime.Replace) && !clears(f.Clear, hook) {
+			f.result.Hooks = append(f.result.Hooks, hook)
+		}
+	}
+}
+
+func clears(cleared []runtime.Hook, hook runtime.Hook) bool {
+	return slices.ContainsFunc(cleared, func(h runtime.Hook) bool { return h.Clears(hook) })
+}
+
+// permit checks a change against --forbid and restricted_actions.
+func (f *forecast) permit(c runtime.Change, span ir.Span, restricted []string) {
+	what := "would be "
+	if c.Possible {
+		what = "may be "
+	}
+	if what += strings.TrimSuffix(string(c.Action), "e") + "ed"; len(c.Because) > 0 {
+		what += " because of " + strings.Join(c.Because, ", ")
+	}
+	if slices.Contains(f.Forbid, c.Action) {
+		f.diagnose(ir.Errorf("forbidden-change", span, "%q %s, and this run forbids %s", c.Address, what, c.Action))
+	} else if slices.Contains(restricted, string(c.Action)) && !c.Possible {
+		f.diagnose(ir.Errorf("restricted-action", span, "%q %s, which its restricted_actions do not allow", c.Address, what).
+			Helpf("undo the change, or lift the restriction in the resource_registry"))
+	}
+}
+
+// staying returns the resource of a node, unless the run makes a new one.
+func (f *forecast) staying(n *ir.Node) *resource {
+	if action := f.decided[n.Address].Action; n.Child == nil && (action == runtime.Create || action == runtime.Replace) {
+		return nil
+	}
+	return f.live.resources[n.Address]
+}
+
+// Reference gives what get_resource does.
+func (f *forecast) Reference(n *ir.Node) ir.Value {
+	switch r := f.staying(n); {
+	case n.ExternalID.Kind() == ir.StringKind:
+		return n.ExternalID
+	case r == nil:
+		return ir.Reference(n.Address)
+	case r.nested != "" && n.Child != nil:
+		return ir.String("arn:openstack:heat::" + f.live.cloud.ProjectID + ":stacks/" + r.nested)
+	case hasOwnReference(n.Type) || r.nested != "":
+		return unknown(n, "")
+	default:
+		return ir.String(cmp.Or(r.id, n.Address.Name()))
+	}
+}
+
+// hasOwnReference is true of the types for which get_resource may not give the physical id.
+func hasOwnReference(kind string) bool {
+	return strings.HasPrefix(kind, "AWS::") || slices.Contains([]string{
+		"OS::Heat::RandomString", "OS::Heat::SwiftSignalHandle", "OS::Heat::UpdateWaitConditionHandle", "OS::Heat::ScalingPolicy", "OS::Heat::None",
+	}, kind)
+}
+
+func unknown(n *ir.Node, name string) ir.Value {
+	return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address, Name: name})
+}
+
+// Attribute gives an attribute that the run leaves as it is, and that Heat's API shows.
+func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
+	r, c, key := f.staying(n), f.decided[n.Address], ir.Source{Node: n.Address, Name: name}
+	if r == nil || c.Action != runtime.Keep && !engine.Survives(n, name, c.Because) {
+		return unknown(n, name)
+	}
+	if _, read := f.attributes[key]; !read {
+		value, ok, err := f.readAttribute(n, r, name)
+		if f.err = cmp.Or(f.err, err); !ok {
+			value = unknown(n, name)
+		}
+		f.attributes[key] = value
+	}
+	return f.attributes[key]
+}
+
+func (f *forecast) readAttribute(n *ir.Node, r *resource, name string) (ir.Value, bool, error) {
+	switch {
+	case isDeployment(n.Type):
+		deployment, err := f.live.api.Show(f.ctx, cloud.Path("software_deployments", r.id), "software_deployment")
+		return deployment.Get("output_values", name), !deployment.IsNull(), err
+	// The API gives Nova's own addresses for Heat's, and asks a stack for no attribute.
+	case r.nested != "", name == "show", n.Type == "OS::Nova::Server" && (name == "addresses" || name == "console_urls"):
+		return ir.Null(), false, nil
+	}
+	value, ok, err := f.live.attribute(f.ctx, r, name)
+	return value, ok && !value.IsNull(), err // a failure shows as null
+}
+
+func isDeployment(kind string) bool {
+	return kind == "OS::Heat::SoftwareDeployment" || kind == "OS::Heat::StructuredDeployment"
+}
+
+// echoes is true of Heat's own types, whose attributes are made of their properties.
+func echoes(n *ir.Node) bool { return strings.HasPrefix(n.Type, "OS::Heat::") }
+
+// Nested names a nested stack. Heat does not show which names a group has
+// retired, but they are the gaps among its members.
+func (f *forecast) Nested(n *ir.Node) eval.Nested {
+	r := f.live.resources[n.Address]
+	if r == nil || r.nested == "" {
+		text := ir.Unknown(ir.StringType.Plain(), ir.Source{Node: n.Address})
+		return eval.Nested{Name: text, ID: text}
+	}
+	nested := eval.Nested{Name: ir.String(path.Dir(r.nested)), ID: ir.String(path.Base(r.nested))}
+	if n.Type != "OS::Heat::ResourceGroup" {
+		return nested
+	}
+	nested.Members = map[string]ir.Value{}
+	listed, highest := removals(n.Properties), 0
+	for address, inner := range f.live.resources {
+		if rest, below := strings.CutPrefix(string(address), string(n.Address)+"/"); below {
+			member, _, _ := strings.Cut(rest, "/")
+			if _, met := nested.Members[member]; !met || slices.Contains(listed, inner.id) {
+				nested.Members[member] = ir.String(inner.id)
+			}
+			number, _ := strconv.Atoi(member)
+			highest = max(highest, number)
+		}
+	}
+	nested.Removed = removals(f.before[n.Address])
+	for i := range highest {
+		if _, present := nested.Members[strconv.Itoa(i)]; !present && !isFailed(r.status) && !isRunning(r.status) {
+			nested.Removed = append(nested.Removed, strconv.Itoa(i))
+		}
+	}
+	return nested
+}
+
+func removals(properties ir.Value) (names []string) {
+	for _, policy := range properties.Get("removal_policies").Items() {
+		for _, name := range policy.Get("resource_list").Items() {
+			if name.IsKnown() {
+				names = append(names, name.PythonText())
+			}
+		}
+	}
+	return names
+}

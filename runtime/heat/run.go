@@ -1,0 +1,282 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// A run follows one operation of Heat through its events.
+type run struct {
+	*stack
+	runtime.Controls
+
+	graph    *ir.Graph // empty for a destroy
+	censor   *censor
+	expected map[ir.Address]runtime.Change // by the preview
+	before   map[ir.Address]*resource
+
+	seen   map[string]bool
+	marker string
+	held   []event // of stacks whose addresses are not known yet
+	tasks  map[ir.Address]*task
+	hooks  map[runtime.Hook]event
+	result runtime.Result
+	ended  bool // Heat is done, for better or worse
+}
+
+// A task is what the operation has done at one address.
+type task struct {
+	did     map[runtime.Action]bool // what it has completed
+	action  runtime.Action          // what is under way, or ""
+	since   time.Time
+	event   event // that began it
+	checked bool  // for a stall
+}
+
+func newRun(s *stack, controls runtime.Controls) *run {
+	return &run{
+		stack: s, Controls: controls, graph: &ir.Graph{Root: &ir.Stack{}}, censor: s.blindCensor(), before: s.resources,
+		expected: map[ir.Address]runtime.Change{}, seen: map[string]bool{}, tasks: map[ir.Address]*task{}, hooks: map[runtime.Hook]event{},
+	}
+}
+
+// attach follows an operation that was under way, from its first event.
+func (r *run) attach(ctx context.Context, clock *clock) (runtime.Result, error) {
+	start := 0
+	for i, e := range r.history {
+		if e.ofStack() && e.stackID == r.id && isRunning(e.status) {
+			start = i
+		}
+	}
+	begun := map[ir.Address]bool{}
+	for _, e := range r.history[start:] {
+		if at, known := r.addresses[e.stackID]; known && e.status == "CREATE_IN_PROGRESS" {
+			begun[at.Child(e.name)] = true
+		}
+	}
+	r.history, r.before = r.history[:start], maps.Clone(r.before)
+	maps.DeleteFunc(r.before, func(address ir.Address, _ *resource) bool { return begun[address] })
+	return r.follow(ctx, clock)
+}
+
+// follow reports events until the operation ends, or until there is no point in waiting.
+func (r *run) follow(ctx context.Context, clock *clock) (runtime.Result, error) {
+	for _, e := range r.history {
+		r.seen[e.id], r.marker = true, e.id
+	}
+	start := r.marker
+	bounded, cancel := clock.bound(ctx)
+	defer cancel()
+	err := cloud.Poll(bounded, func() (bool, error) {
+		if err := r.refresh(bounded); err != nil {
+			return false, err
+		}
+		if r.ended = !r.running(); r.ended {
+			r.marker = start // an event can be stored after a later one was read
+		}
+		if err := r.readEvents(bounded); err != nil || r.ended {
+			return true, err
+		}
+		err := cmp.Or(r.passHooks(bounded), r.checkStalls(bounded))
+		return ir.HasErrors(r.result.Diagnostics), err
+	})
+	if err != nil && bounded.Err() == nil {
+		r.ended = false
+		return r.result, err
+	}
+	if err != nil {
+		r.ended = false
+		r.diagnose(r.stopped(errors.Is(bounded.Err(), context.DeadlineExceeded)))
+		const grace = 15 * time.Second
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer cancel()
+	}
+	return r.finish(ctx)
+}
+
+func (r *run) diagnose(d ir.Diagnostic) { r.result.Diagnostics = append(r.result.Diagnostics, d) }
+
+func (r *run) readEvents(ctx context.Context) error {
+	events, err := r.events(ctx, r.marker)
+	for _, e := range events {
+		if !r.seen[e.id] {
+			r.held = append(r.held, e)
+		}
+		r.seen[e.id], r.marker = true, e.id
+	}
+	if err != nil {
+		return err
+	}
+	if r.place(ctx); len(r.held) > 0 && r.status() != "DELETE_COMPLETE" {
+		err = r.readResources(ctx)
+		r.place(ctx)
+	}
+	return err
+}
+
+// place handles the events whose addresses are known. Until a nested stack has an
+// id, the events of its resource give its name instead.
+func (r *run) place(ctx context.Context) {
+	r.held = slices.DeleteFunc(r.held, func(e event) bool {
+		at, known := r.addresses[e.stackID]
+		if !known {
+			at, known = r.addresses[e.stackName]
+		}
+		if known && !e.ofStack() {
+			if _, taken := r.addresses[e.physical]; !taken {
+				r.addresses[e.physical] = at.Child(e.name)
+			}
+			r.handle(ctx, at.Child(e.name), e)
+		}
+		return known || e.ofStack()
+	})
+}
+
+func (r *run) handle(ctx context.Context, address ir.Address, e event) {
+	if _, rest, isHook := strings.Cut(e.text, "Hook "); isHook && strings.HasSuffix(rest, " is cleared") {
+		hook := runtime.Hook{Address: address, Name: strings.TrimSuffix(rest, " is cleared")}
+		if delete(r.hooks, hook); strings.Contains(e.text, "paused until") {
+			r.hooks[hook] = e
+		}
+		return
+	}
+	verb, _, _ := strings.Cut(e.status, "_")
+	action := runtime.Action(strings.ToLower(verb))
+	if !slices.Contains([]runtime.Action{runtime.Create, runtime.Update, runtime.Delete}, action) {
+		return
+	}
+	t := r.tasks[address]
+	if t == nil {
+		t = &task{did: map[runtime.Action]bool{}}
+		r.tasks[address] = t
+	}
+	if action == runtime.Create && r.before[address] != nil {
+		action = runtime.Replace
+	}
+	if t.action != action {
+		t.action, t.since, t.event, t.checked = action, time.Now(), e, false
+		r.emit(address, t, runtime.Started, "")
+		if whom := r.awaited(address); whom != "" && isRunning(e.status) {
+			r.emit(address, t, runtime.Waiting, whom)
+		}
+	}
+	switch {
+	case isRunning(e.status):
+		return
+	case isFailed(e.status):
+		r.emit(address, t, runtime.Failed, r.censor.show(ctx, e.text))
+	default:
+		t.did[action] = true
+		r.emit(address, t, runtime.Done, "")
+	}
+	t.action = ""
+}
+
+// typeAt returns the type at an address, and whether it is a stack that its resources stand for.
+func (r *run) typeAt(address ir.Address) (name string, isStack bool) {
+	n, have := r.graph.Node(address), cmp.Or(r.resources[address], r.before[address], &resource{})
+	if n == nil || n.Exists == ir.No {
+		return have.kind, have.nested != ""
+	}
+	return cmp.Or(n.Type, have.kind), n.Child != nil || have.nested != ""
+}
+
+func (r *run) emit(address ir.Address, t *task, phase runtime.Phase, message string) {
+	if kind, isStack := r.typeAt(address); r.Progress != nil && !isStack {
+		r.Progress(runtime.Event{Time: time.Now(), Address: address, Type: kind, Action: t.action, Phase: phase, Elapsed: time.Since(t.since), Message: message})
+	}
+}
+
+// awaited says from whom a deployment expects its signal.
+func (r *run) awaited(address ir.Address) string {
+	n := r.graph.Node(address)
+	if n == nil || !isDeployment(n.Type) || n.Properties.Get("signal_transport").Text() == "NO_SIGNAL" {
+		return ""
+	}
+	return "a signal from " + cmp.Or(string(n.Properties.Get("server").Referent()), "its server")
+}
+
+// passHooks clears the hooks that may be cleared, and stops at the others.
+func (r *run) passHooks(ctx context.Context) error {
+	for hook, e := range r.hooks {
+		if !clears(r.Clear, hook) {
+			r.result.Hooks = append(r.result.Hooks, hook)
+			r.diagnose(ir.Errorf("hook", r.spanOf(hook.Address), "%q waits at its %s hook", hook.Address, hook.Name).
+				Helpf("do what the hook is there for, then run again and clear it; Heat waits until the stack's timeout"))
+			continue
+		}
+		if _, err := r.api.Post(ctx, resourcePath(e.stackName, e.stackID, e.name)+"/signal", ir.Map(ir.Entry{Key: "unset_hook", Value: ir.String(hook.Name)})); err != nil {
+			return err
+		}
+		delete(r.hooks, hook)
+	}
+	slices.SortFunc(r.result.Hooks, func(a, b runtime.Hook) int { return cmp.Compare(a.Address, b.Address) })
+	return nil
+}
+
+// finish makes the result from what Heat has now.
+func (r *run) finish(ctx context.Context) (runtime.Result, error) {
+	if r.status() == "DELETE_COMPLETE" {
+		r.resources = nil
+	} else if err := r.readResources(ctx); err != nil && !ir.HasErrors(r.result.Diagnostics) {
+		return r.result, err
+	}
+	r.result.Changes = r.changes()
+	if r.ended && (isFailed(r.status()) || strings.HasPrefix(r.status(), "ROLLBACK_")) {
+		r.explainFailure(ctx)
+	}
+	if ir.HasErrors(r.result.Diagnostics) {
+		r.result.Left = r.describeAll(ctx, r.censor)
+	}
+	return failedIf(r.result)
+}
+
+func (r *run) changes() (changes []runtime.Change) {
+	add := func(address ir.Address, action runtime.Action) {
+		c := r.expected[address]
+		if c.Action != action {
+			c = runtime.Change{Because: []string{}}
+		}
+		c.Address, c.Action, c.Possible = address, action, false
+		c.Type, _ = r.typeAt(address)
+		changes = append(changes, c)
+	}
+	for _, have := range r.leaves() {
+		switch t := cmp.Or(r.tasks[have.address], &task{}); {
+		case isFailed(have.status) || isRunning(have.status):
+		case t.did[runtime.Replace], t.did[runtime.Create] && t.did[runtime.Delete]:
+			add(have.address, runtime.Replace)
+		case r.before[have.address] == nil:
+			add(have.address, runtime.Create)
+		case t.did[runtime.Update]:
+			add(have.address, runtime.Update)
+		default:
+			add(have.address, runtime.Keep)
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(r.before)) {
+		if now := r.resources[address]; r.before[address].nested != "" || now != nil && now.nested == "" || isFailed(r.status()) && !r.deleted(address) {
+			continue
+		}
+		// The events of a nested stack vanish with it, perhaps unread.
+		if !r.deleted(address) {
+			r.handle(context.Background(), address, event{status: "DELETE_COMPLETE"})
+		}
+		add(address, runtime.Delete)
+	}
+	slices.SortFunc(changes, byAddress)
+	return changes
+}
+
+func (r *run) deleted(address ir.Address) bool {
+	return r.tasks[address] != nil && r.tasks[address].did[runtime.Delete]
+}

@@ -1,0 +1,126 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/engine"
+)
+
+func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (result runtime.StatusResult, err error) {
+	if request.Check {
+		return result, errors.New("the heat backend has no --check, since Heat's own check marks resources for replacement: run `openstack stack check` if you want that")
+	}
+	if request.Stack == "" {
+		list, err := b.list(ctx)
+		for _, body := range list {
+			s := &stack{name: body.Get("stack_name").Text(), id: body.Get("id").Text(), body: body}
+			result.Stacks = append(result.Stacks, s.describe())
+		}
+		slices.SortFunc(result.Stacks, func(a, b runtime.Stack) int { return cmp.Compare(a.Name, b.Name) })
+		return result, err
+	}
+	s, err := b.open(ctx, request.Stack)
+	if err == nil {
+		err = together(func() error { return s.readEnvironment(ctx) }, func() error { return s.readResources(ctx) })
+	}
+	if err != nil {
+		return result, err
+	}
+	described, censor := s.describe(), s.blindCensor()
+	if described.Resources = s.describeAll(ctx, censor); described.Condition == runtime.Broken {
+		described.Reason += ": " + censor.show(ctx, s.body.Get("stack_status_reason").Text())
+	}
+	return runtime.StatusResult{Stacks: []runtime.Stack{described}}, nil
+}
+
+func conditionOf(status string) runtime.Condition {
+	switch {
+	case isFailed(status), status == "ROLLBACK_COMPLETE":
+		return runtime.Broken
+	case isRunning(status), status == "SUSPEND_COMPLETE":
+		return runtime.Incomplete
+	}
+	return runtime.Complete
+}
+
+func (s *stack) describe() runtime.Stack {
+	described := runtime.Stack{Name: s.name, ID: s.id, Condition: conditionOf(s.status()), Updated: s.updated()}
+	if described.Condition != runtime.Complete {
+		described.Reason = s.status()
+	}
+	return described
+}
+
+func (s *stack) describeAll(ctx context.Context, c *censor) (list []runtime.Resource) {
+	for _, r := range s.leaves() {
+		described := runtime.Resource{Address: r.address, Type: r.kind, ID: r.id, Condition: conditionOf(r.status)}
+		if described.Condition == runtime.Broken {
+			described.Reason = c.show(ctx, r.reason)
+		}
+		list = append(list, described)
+	}
+	return list
+}
+
+// holder describes the operation under way.
+func (s *stack) holder() *runtime.Holder {
+	operation := "apply"
+	if strings.HasPrefix(s.status(), "DELETE_") {
+		operation = "destroy"
+	}
+	return &runtime.Holder{User: cmp.Or(s.body.Get("stack_owner").Text(), "a user"), Host: "Heat", Operation: operation, Since: s.updated()}
+}
+
+func (b *backend) Outputs(ctx context.Context, request runtime.OutputsRequest) (runtime.OutputsResult, error) {
+	s, err := b.open(ctx, request.Stack)
+	if err != nil {
+		return runtime.OutputsResult{}, err
+	}
+	if status := s.status(); strings.HasPrefix(status, "CREATE_") && conditionOf(status) != runtime.Complete {
+		return runtime.OutputsResult{}, fmt.Errorf("stack %q has no outputs yet, since it is %s", s.name, status)
+	}
+	if err := s.readEnvironment(ctx); err != nil {
+		return runtime.OutputsResult{}, err
+	}
+	return s.outputs(ctx, s.note(), s.blindCensor())
+}
+
+func (s *stack) outputs(ctx context.Context, n note, c *censor) (runtime.OutputsResult, error) {
+	body, err := s.api.Get(ctx, s.path)
+	faults := map[string]string{}
+	var entries []ir.Entry
+	for _, output := range body.Get("stack", "outputs").Items() {
+		key, value := output.Get("output_key").Text(), output.Get("output_value")
+		if fault, failed := output.Lookup("output_error"); failed {
+			faults[key] = c.show(ctx, fault.Text())
+		}
+		entries = append(entries, ir.Entry{Key: key, Value: engine.Taint(value, c.secrets...).SecretIf(!value.IsNull() && n.isSecret(key))})
+	}
+	slices.SortFunc(entries, func(a, b ir.Entry) int { return cmp.Compare(a.Key, b.Key) })
+	return runtime.OutputsResult{Outputs: ir.Map(entries...), Faults: faults}, err
+}
+
+// withOutputs completes the result of an apply.
+func (j *job) withOutputs(ctx context.Context, result runtime.Result) (runtime.Result, error) {
+	sent := note{j.bundle.Environment.Get("parameter_defaults", noteKey)}
+	read, err := j.live.outputs(ctx, sent, &censor{stack: j.live, secrets: j.secrets()})
+	if err != nil {
+		return result, err
+	}
+	var entries []ir.Entry
+	for _, o := range j.Program.Root.Outputs {
+		entries = append(entries, ir.Entry{Key: o.Name, Value: read.Outputs.Get(o.Name)})
+		if fault, failed := read.Faults[o.Name]; failed {
+			result.Diagnostics = append(result.Diagnostics, ir.Warningf("invalid-function", o.Value.Place().Or(o.NameSpan), "Heat cannot compute output %q: %s", o.Name, fault))
+		}
+	}
+	result.Outputs = ir.Map(entries...)
+	return result, nil
+}

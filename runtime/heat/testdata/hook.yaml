@@ -1,0 +1,1 @@
+resource_registry: {resources: {last: {hooks: pre-create}}}
