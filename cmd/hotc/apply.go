@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -38,8 +39,14 @@ func (o *applyOptions) run(ctx context.Context, args []string) error {
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
 		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+			live := r.checkLive(ctx, b, o.stack.cloud)
+			if ir.HasErrors(live) {
+				return runtime.Result{Diagnostics: live}, runtime.ErrFailed
+			}
 			r.Controls = controls
-			return b.Apply(ctx, r.ApplyRequest)
+			result, err := b.Apply(ctx, r.ApplyRequest)
+			result.Diagnostics = append(result.Diagnostics, live...)
+			return result, err
 		}
 		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, apply)
 	}

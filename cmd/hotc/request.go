@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -32,6 +33,7 @@ type request struct {
 	runtime.ApplyRequest
 
 	backend  *backend
+	unit     *check.Unit
 	findings report.Findings
 }
 
@@ -68,6 +70,7 @@ func (f *requestFlags) prepare(args []string) (r request, err error) {
 		return r, runtime.ErrFailed
 	}
 	r.Stack, r.Program, r.Target = f.stack.name, s.Program, s.Target
+	r.unit = s.Unit
 	r.Admit = analyzer.Gate(s.Unit, graph)
 	return r, nil
 }

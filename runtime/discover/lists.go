@@ -1,0 +1,96 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// A kind is one of a target's lists, and where the cloud has it.
+type kind struct {
+	identifies string // as in ir.Type
+	field      func(*catalog.Target) *[]catalog.Item
+	service    cloud.Kind
+	path, key  string
+	filter     []string
+	// long is set for a list that is better filtered by name. Such a list may
+	// also leave out what can be had by its id, as Glance does community images.
+	long bool
+}
+
+func kinds() []kind {
+	return []kind{
+		{"nova.flavor", func(t *catalog.Target) *[]catalog.Item { return &t.Flavors }, cloud.Compute, "/flavors/detail", "flavors", []string{"is_public", "None"}, false},
+		{"nova.keypair", func(t *catalog.Target) *[]catalog.Item { return &t.KeyPairs }, cloud.Compute, "/os-keypairs", "keypairs", nil, false},
+		{"glance.image", func(t *catalog.Target) *[]catalog.Item { return &t.Images }, cloud.Image, "/images", "images", []string{"limit", "1000"}, true},
+		{"neutron.network", func(t *catalog.Target) *[]catalog.Item { return &t.Networks }, cloud.Network, "/networks", "networks", []string{"fields", "id", "fields", "name"}, true},
+	}
+}
+
+// read lists the items, or if it can just those of the names. The list is nil if it is not to be had.
+func (k kind) read(ctx context.Context, c *cloud.Cloud, names map[string]bool) ([]catalog.Item, error) {
+	if !c.Has(k.service) {
+		return nil, nil
+	}
+	if !k.long {
+		names = nil
+	}
+	api, whole := c.Service(k.service), names == nil
+	var found []ir.Value
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		named, err := k.named(ctx, api, name)
+		if err != nil {
+			return nil, unlessRefused(err)
+		}
+		found, whole = append(found, named...), whole || len(named) == 0
+	}
+	if whole {
+		all, err := api.List(ctx, k.path, k.key, k.filter...)
+		if err != nil {
+			return nil, unlessRefused(err)
+		}
+		found = append(found, all...)
+	}
+	items := make([]catalog.Item, len(found))
+	for i, v := range found {
+		items[i] = itemOf(v)
+	}
+	slices.SortFunc(items, func(a, b catalog.Item) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	return slices.Compact(items), nil
+}
+
+// named finds the items of a name, or the one of an id.
+func (k kind) named(ctx context.Context, api cloud.Service, name string) ([]ir.Value, error) {
+	if name == anyName {
+		return nil, nil
+	}
+	found, err := api.List(ctx, k.path, k.key, append([]string{"name", name}, k.filter...)...)
+	if len(found) > 0 || err != nil {
+		return found, err
+	}
+	one, err := api.Show(ctx, k.path+cloud.Path(name), "")
+	if one.IsNull() {
+		return nil, err
+	}
+	return []ir.Value{one}, err
+}
+
+func itemOf(v ir.Value) catalog.Item {
+	if pair, ok := v.Lookup("keypair"); ok {
+		return catalog.Item{Name: pair.Get("name").Text()}
+	}
+	if network, ok := v.Lookup("network"); ok && v.Len() == 1 {
+		v = network
+	}
+	size := func(key string) int { return int(v.Get(key).Int()) }
+	return catalog.Item{
+		// A nameless item would make the list say nothing about names.
+		Name: cmp.Or(v.Get("name").Text(), v.Get("id").Text()), ID: v.Get("id").Text(),
+		VCPUs: size("vcpus"), RAM: size("ram"), Disk: size("disk"), MinRAM: size("min_ram"), MinDisk: size("min_disk"),
+	}
+}

@@ -1,0 +1,73 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+)
+
+// anyName stands for a name that is a secret, and so must stay out of a URL.
+const anyName = ""
+
+// needs are what a stack asks of a cloud.
+type needs struct {
+	names  map[string]map[string]bool // by ir.Type.Identifies
+	meters []meter
+}
+
+func needsOf(graph *ir.Graph) needs {
+	n, types := needs{names: map[string]map[string]bool{}}, map[string]bool{}
+	bootsFromVolume := false
+	for node := range graph.Nodes() {
+		types[node.Type] = true
+		bootsFromVolume = bootsFromVolume || node.Properties.Get("block_device_mapping_v2").Len() > 0
+		n.add(node.Properties, node.Schema, "")
+	}
+	for stack := range graph.Stacks() {
+		if stack.Module == nil || stack.Exists() == ir.No {
+			continue
+		}
+		for _, p := range stack.Module.Parameters {
+			for _, c := range p.Type.Constraints {
+				if c.Kind == ir.Custom {
+					n.add(stack.Parameters.Get(p.Name), nil, c.Text)
+				}
+			}
+		}
+	}
+	for _, m := range meters() {
+		draws := bootsFromVolume && m.service == cloud.BlockStorage
+		for name := range types {
+			draws = draws || slices.ContainsFunc(m.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		}
+		if draws {
+			n.meters = append(n.meters, m)
+		}
+	}
+	return n
+}
+
+func (n needs) add(v ir.Value, t *ir.Type, identifies string) {
+	t = cmp.Or(t, ir.AnyType.Plain())
+	identifies = cmp.Or(t.Identifies, identifies)
+	if name := v.Text(); name != "" && identifies != "" && slices.ContainsFunc(kinds(), func(k kind) bool { return k.identifies == identifies }) {
+		if n.names[identifies] == nil {
+			n.names[identifies] = map[string]bool{}
+		}
+		if v.IsSecret() {
+			name = anyName
+		}
+		n.names[identifies][name] = true
+	}
+	for _, item := range v.Items() {
+		n.add(item, t.Elem, identifies)
+	}
+	for _, e := range v.Entries() {
+		if field := t.Field(e.Key); field != nil {
+			n.add(e.Value, field.Type, "")
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/orchestration"
+)
+
+// types reads every resource type that Heat shows.
+func types(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
+	names, err := c.Service(cloud.Orchestration).List(ctx, "/resource_types", "resource_types")
+	if err != nil {
+		return nil, unlessRefused(err)
+	}
+	// An alias would hide the type that it leads to, which has more than the API shows.
+	names = slices.DeleteFunc(names, func(name ir.Value) bool {
+		return slices.ContainsFunc(catalog.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name.Text() })
+	})
+	const parallel = 4
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	schemas := make([]ir.Value, len(names))
+	for i, name := range names {
+		group.Go(func() (err error) { schemas[i], err = orchestration.Schema(ctx, c, name.Text()); return err })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	found := map[string]*catalog.TypeSchema{}
+	for i, s := range schemas {
+		if !s.IsNull() {
+			found[names[i].Text()] = &catalog.TypeSchema{
+				Description: strings.TrimSpace(s.Get("description").Text()), Properties: fields(s.Get("properties")), Attributes: fields(s.Get("attributes")),
+			}
+		}
+	}
+	return found, nil
+}
+
+func fields(schemas ir.Value) map[string]*catalog.FieldSchema {
+	if schemas.Len() == 0 {
+		return nil
+	}
+	found := map[string]*catalog.FieldSchema{}
+	for _, e := range schemas.Entries() {
+		found[e.Key] = field(e.Value)
+	}
+	return found
+}
+
+func field(s ir.Value) *catalog.FieldSchema {
+	f := &catalog.FieldSchema{
+		Type: strings.ToLower(s.Get("type").Text()), Description: strings.TrimSpace(s.Get("description").Text()), Default: s.Get("default"),
+		Required: s.Get("required").Truthy(), UpdateAllowed: s.Get("update_allowed").Truthy(), Immutable: s.Get("immutable").Truthy(),
+	}
+	if items, ok := s.Get("schema").Lookup("*"); ok {
+		f.Items = field(items)
+	} else {
+		f.Properties = fields(s.Get("schema"))
+	}
+	for _, c := range s.Get("constraints").Items() {
+		allowed := slices.Clone(c.Get("allowed_values").Items()) // some come from a set, in any order
+		slices.SortFunc(allowed, func(a, b ir.Value) int { return cmp.Compare(a.PythonText(), b.PythonText()) })
+		f.Constraints = append(f.Constraints, catalog.ConstraintSchema{
+			Range: c.Get("range"), Length: c.Get("length"), Modulo: c.Get("modulo"), AllowedValues: allowed,
+			AllowedPattern: c.Get("allowed_pattern").Text(), Custom: c.Get("custom_constraint").Text(),
+		})
+	}
+	return f
+}
