@@ -34,6 +34,11 @@ type Change struct {
 	// Retained is set when what is deleted or replaced stays in the cloud, by
 	// its deletion_policy or its external_id.
 	Retained bool `json:"retained,omitempty"`
+	// DeleteAction is set when what is deleted or replaced is a deployment that
+	// first runs a DELETE action on its server.
+	DeleteAction bool `json:"delete_action,omitempty"`
+	// Temporary is set for a server that is deleted when the apply ends.
+	Temporary bool `json:"temporary,omitempty"`
 }
 
 // A Phase is how far an action has come.

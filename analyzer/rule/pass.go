@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Pass is one rule's run over one subject.
@@ -44,6 +45,7 @@ func (p *Pass) Findingf(span ir.Span, format string, args ...any) ir.Diagnostic 
 
 // Nodes yields the nodes of these catalog types that may exist, at any depth,
 // type by type. It uses an index, so a rule pays only for what it asks about.
+// A temporary server counts as a Nova server, and only as that.
 func (p *Pass) Nodes(types ...string) iter.Seq[*ir.Node] {
 	return func(yield func(*ir.Node) bool) {
 		index := byType.Of(p)
@@ -60,7 +62,8 @@ func (p *Pass) Nodes(types ...string) iter.Seq[*ir.Node] {
 var byType = Fact[map[string][]*ir.Node]{Compute: func(p *Pass) map[string][]*ir.Node {
 	index := map[string][]*ir.Node{}
 	for n := range p.Graph.Nodes() {
-		index[n.Type] = append(index[n.Type], n)
+		base := catalog.Base(n.Type)
+		index[base] = append(index[base], n)
 	}
 	return index
 }}

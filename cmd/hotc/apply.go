@@ -14,6 +14,7 @@ type applyOptions struct {
 	requestFlags
 
 	control controlFlags
+	answers answerFlags
 }
 
 func applyCommand() *cobra.Command {
@@ -31,11 +32,15 @@ func applyCommand() *cobra.Command {
 	}
 	o.add(cmd)
 	o.control.add(cmd)
+	o.answers.add(cmd)
 	return cmd
 }
 
 func (o *applyOptions) run(ctx context.Context, args []string) error {
 	r, err := o.prepare(args)
+	if err == nil {
+		err = o.answers.load(r.backend, &o.stack, &r.findings)
+	}
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
 		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {

@@ -35,7 +35,7 @@ var backends = []*backend{
 const stateKeyVariable = "HOTC_STATE_KEY"
 
 func openSim(_ context.Context, f *stackFlags) (runtime.Backend, error) {
-	return sim.New(sim.Options{StateDir: cmp.Or(f.stateDir, projectStateDir()), StateKey: os.Getenv(stateKeyVariable)}), nil
+	return sim.New(sim.Options{StateDir: cmp.Or(f.stateDir, projectStateDir()), StateKey: os.Getenv(stateKeyVariable), Answers: f.answers}), nil
 }
 
 func openOpenStack(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
@@ -64,7 +64,10 @@ func backendNamed(name string) *backend {
 }
 
 // stackFlags say which stack is meant, and where it is.
-type stackFlags struct{ name, backend, cloud, stateDir string }
+type stackFlags struct {
+	name, backend, cloud, stateDir string
+	answers                        sim.Answers // from --sim-answers
+}
 
 func (f *stackFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.name, "stack", "", "the stack's `NAME`")

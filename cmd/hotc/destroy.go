@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 type destroyOptions struct {
 	stack   stackFlags
 	control controlFlags
+	answers answerFlags
 	format  string
 }
 
@@ -27,6 +29,7 @@ func destroyCommand() *cobra.Command {
 	}
 	o.stack.add(cmd)
 	o.control.add(cmd)
+	o.answers.add(cmd)
 	addFormat(cmd, &o.format)
 	return cmd
 }
@@ -43,7 +46,10 @@ func (o *destroyOptions) run(ctx context.Context) error {
 		return b.Destroy(ctx, runtime.DestroyRequest{Stack: o.stack.name, Controls: controls})
 	}
 	var end outcome
-	end.result, end.err = o.control.perform(ctx, b, &o.stack, destroy)
+	end.checked.Dir, _ = os.Getwd() // without it, paths are shown in full
+	if end.err = o.answers.load(b, &o.stack, &end.checked); end.err == nil {
+		end.result, end.err = o.control.perform(ctx, b, &o.stack, destroy)
+	}
 	// Not a failure, so that a job which was cancelled at the very end can be run again.
 	absent := errors.Is(end.err, runtime.ErrNoStack)
 	if absent {

@@ -26,6 +26,19 @@ type Catalog struct {
 
 var stock Catalog
 
+// TemporaryServer is hotc's own type, which no Heat has: a Nova server that is
+// deleted when the apply that made it ends.
+const TemporaryServer = "OS::Heat::TemporaryServer"
+
+// Base returns the type whose properties, attributes and rules a type has. For
+// any type of Heat's that is the type itself.
+func Base(typeName string) string {
+	if typeName == TemporaryServer {
+		return "OS::Nova::Server"
+	}
+	return typeName
+}
+
 // For returns the catalog of a target. With no target, or one that names no
 // known release, it accepts whatever is valid in any release from Zed on.
 func For(target *Target) *Catalog {
@@ -50,6 +63,7 @@ func (c *Catalog) Type(name string) *ResourceType {
 
 // schema returns a type as the target has it, or nil.
 func (c *Catalog) schema(name string) *schema {
+	name = Base(name)
 	var s *schema
 	if text, ok := typeTable.find(name); ok {
 		s = decode[schema](text)
@@ -67,6 +81,7 @@ func (c *Catalog) schema(name string) *schema {
 // Names returns the names of all types, in order.
 func (c *Catalog) Names() []string {
 	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
+	names = append(names, TemporaryServer)
 	for name, text := range typeChanges.rows() {
 		if change := decode[change](text); change.New && c.release.has(change) {
 			names = append(names, name)

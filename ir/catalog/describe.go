@@ -12,6 +12,9 @@ var descriptionTable table
 // path leads to. The path passes through lists. It prefers hotc's own text to
 // the target's, and is "" if there is neither.
 func (c *Catalog) Describe(typeName string, path ...string) string {
+	if len(path) > 0 {
+		typeName = Base(typeName)
+	}
 	if text, ok := descriptionTable.find(strings.Join(append([]string{typeName}, path...), ".")); ok {
 		return *decode[string](text)
 	}

@@ -58,7 +58,7 @@ func (c *cutter) change(write func() error) error {
 // survive cuts that write of each apply and of the destroy, and reports whether any had so many.
 func (c cutter) survive(t *testing.T, write int, requests []runtime.ApplyRequest) bool {
 	state := &storetest.Memory{}
-	backend, ctx := newIn(state, ""), t.Context()
+	backend, ctx := newIn(state, Options{}), t.Context()
 	twice := func(run func() (runtime.Result, error)) {
 		c.until, state.Change = write, c.change
 		_, _ = run()

@@ -2,51 +2,58 @@ package sim
 
 import (
 	"context"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
-// deployment is a software deployment whose server answers at once, with success.
-type deployment struct{ dummy }
+// guests are servers that answer at once: as the user has said, or else with success.
+type guests struct{ answers Answers }
 
-func (d deployment) Fetch(_ context.Context, r *provider.Resource, name string) (ir.Value, error) {
-	config, found := d.cloud.stack.Find(r.Properties.Get("config").Text())
-	switch {
-	case name == "deploy_status_code":
-		return ir.Int(0), nil
-	case name == "deploy_stdout" || name == "deploy_stderr":
-		return ir.String(""), nil
-	case name == "show" || !found:
-		return d.attribute(r, name), nil
-	}
-	for _, output := range config.Properties.Get("outputs").Items() {
-		if output.Get("name").Text() != name {
-			continue
-		}
-		if output.Get("error_output").Bool() {
-			return ir.Null(), nil
-		}
-		kinds := map[string]ir.TypeKind{"Number": ir.NumberType, "Boolean": ir.BooleanType, "Json": ir.MapType, "CommaDelimitedList": ir.ListType}
-		return invent(r, name, kinds[output.Get("type").Text()]), nil
-	}
-	return ir.Null(), fmt.Errorf("its config %q declares no such output", config.Address)
+func (guests) Simulated() bool { return true }
+
+func (guests) Publish(_ context.Context, r *provider.Resource, job software.Job) error {
+	_, err := job.Entry(r, ir.String(urlOf(r)))
+	return err
 }
 
-// signalAttribute answers for wait conditions, which have had all their signals, and for their handles.
-func signalAttribute(r *provider.Resource, name string) (ir.Value, bool) {
-	const mostSignals = 100_000
-	switch r.Type + " " + name {
-	case "OS::Heat::WaitCondition data", "OS::Heat::SwiftSignal data", "AWS::CloudFormation::WaitCondition Data":
-		count := or(r.Properties.Get("count"), r.Properties.Get("Count")).Float()
-		signals := make([]ir.Entry, int(min(max(count, 1), mostSignals)))
-		for i := range signals {
-			signals[i] = ir.Entry{Key: strconv.Itoa(i + 1), Value: ir.String("sim-data")}
+func (guests) Withdraw(context.Context, *provider.Resource) error { return nil }
+
+func (g guests) Answer(_ context.Context, r *provider.Resource, job software.Job) (*software.Signal, error) {
+	given := g.answers.forJob(r.Address, job.Action)
+	body := object("deploy_status_code", or(given.Get("exit_code"), ir.Int(0)),
+		"deploy_stdout", or(given.Get("stdout"), ir.String("")), "deploy_stderr", or(given.Get("stderr"), ir.String("")))
+	kinds := map[string]ir.TypeKind{"Number": ir.NumberType, "Boolean": ir.BooleanType, "Json": ir.MapType, "CommaDelimitedList": ir.ListType}
+	for _, output := range job.Outputs() {
+		name := output.Get("name").Text()
+		if value, ok := given.Get("outputs").Lookup(name); ok {
+			body = body.With(name, value)
+		} else if !output.Get("error_output").Bool() {
+			body = body.With(name, invent(r, name, kinds[output.Get("type").Text()]))
 		}
-		return ir.String(ir.Map(signals...).PythonJSON()), true
+	}
+	return &software.Signal{Body: body.PythonJSON()}, nil
+}
+
+func (g guests) Listen(condition, _ *provider.Resource) func(context.Context) ([]software.Signal, error) {
+	const mostSignals = 100_000
+	given, ok := g.answers.forCondition(condition.Address)
+	var signals []software.Signal
+	for _, e := range given {
+		signals = append(signals, software.Signal{Body: e.Data().PythonJSON()})
+	}
+	if !ok {
+		signals = slices.Repeat([]software.Signal{{Body: `{"data": "sim-data"}`}}, min(software.Count(condition), mostSignals))
+	}
+	return func(context.Context) ([]software.Signal, error) { return signals, nil }
+}
+
+// signalAttribute answers for the handles of wait conditions.
+func signalAttribute(r *provider.Resource, name string) (ir.Value, bool) {
+	switch r.Type + " " + name {
 	case "OS::Heat::SwiftSignalHandle curl_cli":
 		return ir.String("curl -i -X PUT '" + urlOf(r) + "'"), true
 	case "OS::Heat::SwiftSignalHandle token":

@@ -5,11 +5,13 @@ package sim
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
@@ -19,6 +21,8 @@ type Options struct {
 	StateDir string
 	// StateKey encrypts the state, unless it is empty.
 	StateKey string
+	// Answers are what the servers say to deployments and wait conditions.
+	Answers Answers
 }
 
 // projectID is the simulator's OS::project_id.
@@ -29,36 +33,35 @@ func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
 
 // New returns a simulator.
 func New(o Options) runtime.Backend {
-	return newIn(store.Folder(cmp.Or(o.StateDir, ".hotc")), o.StateKey)
+	return newIn(store.Folder(cmp.Or(o.StateDir, ".hotc")), o)
 }
 
-func newIn(state store.Store, key string) runtime.Backend {
+func newIn(state store.Store, o Options) runtime.Backend {
 	return engine.New(engine.Config{
 		Support:   Support(),
 		Project:   projectID,
 		Store:     state,
-		Key:       key,
-		Providers: providers,
+		Key:       o.StateKey,
+		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers) },
 		Instant:   true,
 	})
 }
 
 // providers simulates a cloud that consists of the stack's own state.
-func providers(stack provider.Stack) provider.Set {
+func providers(stack provider.Stack, answers Answers) provider.Set {
 	d := dummy{cloud: &cloud{stack: stack}}
 	special := map[string]provider.Provider{
-		"OS::Neutron::Net":               network{d},
-		"OS::Neutron::ProviderNet":       network{d},
-		"OS::Neutron::Subnet":            subnet{d},
-		"OS::Neutron::Port":              port{d},
-		"OS::Neutron::FloatingIP":        floatingIP{d},
-		"OS::Nova::FloatingIP":           floatingIP{d},
-		"OS::Nova::Server":               server{d},
-		"OS::Nova::KeyPair":              keyPair{d},
-		"OS::Cinder::Volume":             volume{d},
-		"OS::Heat::SoftwareDeployment":   deployment{d},
-		"OS::Heat::StructuredDeployment": deployment{d},
+		"OS::Neutron::Net":         network{d},
+		"OS::Neutron::ProviderNet": network{d},
+		"OS::Neutron::Subnet":      subnet{d},
+		"OS::Neutron::Port":        port{d},
+		"OS::Neutron::FloatingIP":  floatingIP{d},
+		"OS::Nova::FloatingIP":     floatingIP{d},
+		"OS::Nova::Server":         server{d},
+		"OS::Nova::KeyPair":        keyPair{d},
+		"OS::Cinder::Volume":       volume{d},
 	}
+	maps.Copy(special, software.Providers(stack, guests{answers}))
 	return func(name string) (provider.Type, bool) {
 		t := provider.Type{Provider: special[name], Local: true}
 		if t.Provider == nil {

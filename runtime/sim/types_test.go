@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // alone is a stack with no other resource.
@@ -17,7 +18,10 @@ func (alone) All() []*provider.Resource              { return nil }
 func TestEveryAttributeHasItsType(t *testing.T) {
 	stock := catalog.For(nil)
 	for _, name := range stock.Names() {
-		p, _ := providers(alone{})(name)
+		if software.IsDeployment(name) || software.IsCondition(name) {
+			continue // their attributes are the guests' answers
+		}
+		p, _ := providers(alone{}, Answers{})(catalog.Base(name))
 		r := &provider.Resource{Address: "r", Type: name, Name: "s-r-abc", Properties: ir.Map()}
 		if err := p.Create(t.Context(), r); err != nil || r.ID == "" {
 			t.Fatalf("%s: id %q, %v", name, r.ID, err)

@@ -21,7 +21,7 @@ var userDataIgnored = &rule.Rule{
 }
 
 func findIgnoredUserData(pass *rule.Pass) {
-	for server := range pass.Nodes(guest.NovaServer, guest.TemporaryServer) {
+	for server := range pass.Nodes(guest.NovaServer) {
 		format, data := server.Properties.Get("user_data_format"), guest.UserData(server)
 		// With deployments, user-data-format asks for the same change.
 		if format.Text() != "HEAT_CFNTOOLS" || guest.IsExternal(server) || len(guest.ByServer.Of(pass)[server]) > 0 {

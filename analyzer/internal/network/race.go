@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 //go:embed race.md
@@ -25,7 +26,7 @@ func findRaces(pass *rule.Pass) {
 	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
 	for _, p := range t.plugs {
 		subnets := t.onNetwork[p.network.Identity()]
-		if p.node.Type != portType && p.node.Type != serverType || p.subnet.Filled() != ir.No ||
+		if p.node.Type != portType && catalog.Base(p.node.Type) != serverType || p.subnet.Filled() != ir.No ||
 			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 const (
@@ -147,7 +148,7 @@ const serverType = "OS::Nova::Server"
 
 func usePort(w wait) string {
 	addresses := []string{"first_address", "networks", "addresses", "accessIPv4", "accessIPv6"}
-	if w.Reason != ir.UsesAttribute || w.To.Type != serverType || !slices.Contains(addresses, w.Detail) {
+	if w.Reason != ir.UsesAttribute || catalog.Base(w.To.Type) != serverType || !slices.Contains(addresses, w.Detail) {
 		return ""
 	}
 	return "give " + name(w.To) + " an OS::Neutron::Port and read the address from the port"
@@ -156,7 +157,7 @@ func usePort(w wait) string {
 // useDeployment is for what a server reads at boot, which could as well reach
 // it later.
 func useDeployment(w wait) string {
-	if w.from.Type != serverType || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
+	if catalog.Base(w.from.Type) != serverType || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
 		return ""
 	}
 	for _, property := range []string{"user_data", "metadata"} {

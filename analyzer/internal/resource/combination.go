@@ -45,7 +45,7 @@ func findCombinations(pass *rule.Pass) {
 		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
 	}
 	for n := range pass.Graph.AllNodes() {
-		own := checks()[n.Type]
+		own := checks()[catalog.Base(n.Type)]
 		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
 			continue
 		}

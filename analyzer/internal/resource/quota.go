@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var (
@@ -74,7 +75,7 @@ func isForAnother(p property.Field) bool {
 
 // consume tells what one resource is certain to take, under the services' names.
 func consume(p property.Field, flavors *inventory, take func(quota string, amount int64)) {
-	switch p.Node.Type {
+	switch catalog.Base(p.Node.Type) {
 	case server:
 		consumeServer(p, flavors, take)
 	case "OS::Cinder::Volume":

@@ -4,6 +4,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A wait is a condition with a handle that Heat accepts for it.
@@ -125,7 +126,7 @@ func (f flow) through(r guest.Read) reach {
 		return f.from(n)
 	case !isSender(n):
 		return reach{}
-	case n.Type == guest.NovaServer || n.Type == guest.AWSInstance:
+	case catalog.Base(n.Type) == guest.NovaServer || n.Type == guest.AWSInstance:
 		return reach{senders: 1, server: n, uncounted: isOneOfMany(n)}
 	default:
 		return reach{senders: 1, uncounted: isOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}

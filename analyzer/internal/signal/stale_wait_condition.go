@@ -22,7 +22,7 @@ var staleWaitCondition = &rule.Rule{
 func findStaleConditions(pass *rule.Pass) {
 	for _, w := range waits.Of(pass) {
 		server := flows.Of(pass).from(w.handle).server
-		if server == nil || w.handle.Type == guest.UpdateHandle { // which is replaced on every update
+		if server == nil || w.handle.Type == guest.UpdateHandle || server.Type == guest.TemporaryServer { // these get new handles
 			continue
 		}
 		f := pass.Findingf(w.condition.Resource.NameSpan,

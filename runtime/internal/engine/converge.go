@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -30,7 +31,10 @@ func (r *run) converge(f frame, n *ir.Node) bool {
 	if err != nil {
 		return false
 	}
-	r.claims.set(n.Address, claim{mark: mark, action: s.Action, possible: s.Possible, changed: s.diff.Changed})
+	r.claims.set(n.Address, claim{mark: mark, node: n, action: s.Action, possible: s.Possible, changed: s.diff.Changed})
+	record := r.state.Get(mark)
+	r.vault.learn(record.Attributes.Value, record.Reference.Value)
+	s.Temporary = n.Type == catalog.TemporaryServer && !isRetired(record) && !isRetained(record)
 	if n.Exists == ir.Maybe { // only in a preview
 		r.changedIfAtAll(s)
 	} else {
@@ -157,10 +161,18 @@ func (r *run) intendCreate(parent string, s *step) *state.Record {
 func (r *run) prepare(t *task, old *state.Record) error {
 	oldType, _ := r.providers(old.Type)
 	preparer, ok := oldType.Provider.(provider.Preparer)
-	if _, gone := r.gone.Load(old.Mark); !ok || gone || old.External || old.Stack != nil {
+	if _, gone := r.gone.Load(old.Mark); !ok || gone || old.External || old.Retired || old.Stack != nil {
+		return nil
+	}
+	if r.inUse(old, t.node) && !handsOver(old, t.node) {
 		return nil
 	}
 	r.state.Edit(old.Mark, func(record *state.Record) { record.Prepared = true })
+	if isServer(old.Type) && !r.preview {
+		if err := r.evacuate(t.node, r.tenants()[old.ID]); err != nil {
+			return err
+		}
+	}
 	return t.call(oldType, old.Mark, preparer.PrepareForReplace)
 }
 
@@ -214,8 +226,10 @@ func (r *run) refresh() bool {
 
 // inCloud returns the records of the resources that should exist outside the state.
 func (r *run) inCloud() []*state.Record {
-	return slices.DeleteFunc(r.state.All(), func(record *state.Record) bool {
-		if record.Stack != nil || !record.Created || record.Deleting {
+	all := r.state.All()
+	went := wentWithServer(all)
+	return slices.DeleteFunc(all, func(record *state.Record) bool {
+		if record.Stack != nil || !record.Created || record.Deleting || went(record) {
 			return true
 		}
 		t, ok := r.providers(record.Type)

@@ -36,7 +36,7 @@ func (r *run) decide(parent string, n *ir.Node, t provider.Type) *step {
 	case have.Stack != nil: // its resources are listed as deleted
 	case !have.Created:
 		return r.decideUnfinished(s)
-	case have.Deleting:
+	case have.Deleting && !have.Retired:
 		s.Action, s.discard, s.Because = runtime.Replace, true, []string{"(unfinished delete)"}
 	case gone:
 		s.discard, s.Because = true, []string{"(gone)"}
@@ -53,6 +53,9 @@ func (r *run) decide(parent string, n *ir.Node, t provider.Type) *step {
 		if !r.diagnose(r.compare(s)...) {
 			return nil
 		}
+	}
+	if have.Retired && s.Action == runtime.Replace { // there is nothing left to replace
+		s.Action = runtime.Create
 	}
 	return s
 }
@@ -110,6 +113,9 @@ func (r *run) compare(s *step) (faults []ir.Diagnostic) {
 		wanted := r.resource(have, readOnly{})
 		wanted.Properties, wanted.Metadata = n.Properties, n.Metadata
 		c = planner.Plan(wanted, c)
+	}
+	if r.mustRenew(have, c) {
+		c.Replace = []string{becauseTemporary}
 	}
 
 	s.diff, s.Action, s.Because = c, runtime.Update, slices.Clone(c.Changed)

@@ -25,6 +25,9 @@ func (r *run) allowed(s *step) bool {
 	if s.Action == runtime.Replace {
 		s.Retained = isRetained(s.have)
 	}
+	if s.Action == runtime.Replace || s.discard {
+		s.DeleteAction = r.landlord(s.have) != "" || s.have != nil && r.landlord(r.state.Get(s.have.Replaces)) != ""
+	}
 	ok := r.permitted(s.Change, n.Resource.NameSpan, n.RestrictedActions)
 	// A step that an earlier run began has passed its hooks.
 	begun := s.have != nil && s.have.Stack == nil && (!s.have.Created || !s.have.Unfinished.IsNull())
@@ -34,6 +37,9 @@ func (r *run) allowed(s *step) bool {
 		}
 		if s.Action != runtime.Update {
 			ok = r.pass(n.Address, n.Resource.NameSpan, hookIn(n.Hooks, preCreate)) && ok
+		}
+		if s.Action == runtime.Replace && !s.discard && r.inUse(s.have, n) && handsOver(s.have, n) {
+			ok = r.mayEvacuate(n, r.tenants()[s.have.ID]) && ok
 		}
 	}
 	return ok || r.preview

@@ -47,6 +47,11 @@ type run struct {
 	turns   turns
 	begin   func() // marks the stack as changing, once
 
+	trial   bool                       // it only finds out whether an apply changes anything
+	due     map[string]bool            // the marks of the temporary servers and handles to make again
+	tenants func() map[string][]string // see tenancies
+	vault   vault
+
 	view   view
 	report report
 	claims claims
@@ -59,7 +64,9 @@ func (s *session) newRun(ctx context.Context, m mode) (*run, context.CancelFunc)
 	r.waits, r.abandon = context.WithCancelCause(ctx)
 	r.begin = sync.OnceFunc(func() {
 		r.state.Edit(state.Root, func(root *state.Record) { root.Condition, root.Reason = runtime.Incomplete, "" })
+		r.saveRenewal()
 	})
+	r.tenants = sync.OnceValue(r.tenancies)
 	r.providers = r.openProviders()
 	var release context.CancelFunc
 	r.calls, release = linger(ctx, grace)
@@ -72,7 +79,7 @@ func (r *run) openProviders() provider.Set {
 		if t, ok := own(name); ok {
 			return t, true
 		}
-		if t, ok := others(name); ok {
+		if t, ok := others(catalog.Base(name)); ok {
 			return t, true
 		}
 		// A placeholder does nothing, nor does a nested stack that has an external_id.
@@ -115,11 +122,12 @@ func (r *run) apply(request runtime.ApplyRequest) bool {
 	if isNew {
 		r.state.Put(root)
 	}
+	r.planRenewal(request)
 	r.claims.set("", claim{mark: state.Root})
 	nodes := stack.Nodes()
 	done := r.keepImmutable(state.Root, stack.Instance()) && r.walk(frame{stack: stack, mark: state.Root}, nodes)
 	// Duplicates go first, since one may stand in the way of a deletion.
-	done = r.removeDuplicates() && done && r.sweep(state.Root)
+	done = r.removeDuplicates() && done && r.sweep(state.Root) && r.retire()
 	if done && !r.preview {
 		r.saveOutputs(stack, request.Program.Root)
 	}

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // shortestSecret is the length below which a secret is not looked for inside
@@ -57,6 +59,45 @@ func (r *run) secretsNamedBy(v ir.Value) (found secrets) {
 	}
 	visit(v)
 	return found
+}
+
+// A vault holds the secrets that a run has met so far. A guest may repeat any of
+// them, even one that reached it as a small part of a script.
+type vault struct {
+	mu      sync.Mutex
+	all     secrets
+	known   map[string]bool
+	learned sync.Map // the stacks whose parameters are in it
+}
+
+func (v *vault) learn(values ...ir.Value) {
+	for _, secret := range secretsIn(values...) {
+		v.mu.Lock()
+		if v.known == nil {
+			v.known = map[string]bool{}
+		}
+		if !v.known[secret] {
+			v.known[secret], v.all = true, append(v.all, secret)
+		}
+		v.mu.Unlock()
+	}
+}
+
+func (v *vault) learnParameters(stack *ir.Stack) {
+	if _, seen := v.learned.Load(stack); !seen {
+		v.learn(stack.Parameters)
+		v.learned.Store(stack, true)
+	}
+}
+
+// heardBy returns the secrets if the type passes on what guests say.
+func (v *vault) heardBy(typeName string) secrets {
+	if !software.IsDeployment(typeName) && !software.IsCondition(typeName) {
+		return nil
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clip(v.all)
 }
 
 func eachString(v ir.Value, visit func(ir.Value)) {

@@ -79,6 +79,8 @@ func describeAll(current *state.State) (all []runtime.Resource) {
 		switch {
 		case record.Obsolete && record.Condition != runtime.Broken:
 			resource.Condition = runtime.Obsolete
+		case isRetired(record):
+			resource.Reason = "it was temporary, and has been deleted"
 		case record.Paused != "":
 			resource.Condition, resource.Reason = runtime.Incomplete, "it waits at its "+record.Paused+" hook"
 		}
@@ -92,10 +94,11 @@ func (e *engine) check(ctx context.Context, current *state.State, stack *runtime
 	r, release := e.newSession(stack.Name, runtime.Controls{}, current).newRun(ctx, previewing)
 	defer release()
 	all := resourcesOf(current)
+	went := wentWithServer(all)
 	failures := make([]error, len(all))
 	r.schedule(make(graph, len(all)), func(i int) bool {
 		t, ok := r.providers(all[i].Type)
-		if !ok || t.Local || !all[i].Created {
+		if !ok || t.Local || !all[i].Created || went(all[i]) {
 			return true
 		}
 		resource, shown := r.resource(all[i], readOnly{}), &stack.Resources[i]

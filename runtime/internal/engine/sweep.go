@@ -109,11 +109,14 @@ func (r *run) findUsers() {
 func (r *run) remove(record *state.Record) bool {
 	record = r.state.Get(record.Mark)
 	_, replaced := r.claims.replaced.Load(record.Mark)
-	c := runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete, Retained: isRetained(record)}
+	c := runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete, Retained: isRetained(record), DeleteAction: r.landlord(record) != ""}
+	if isRetired(record) { // it passed its hooks when it went
+		record = r.state.Edit(record.Mark, func(record *state.Record) { record.Hooks = nil })
+	}
 	if record.Obsolete && r.state.Current(record.Parent, record.Address.Name()) != nil {
 		c.Because = []string{"(obsolete)"}
 	}
-	listed := record.Stack == nil && !replaced && !record.Temporary
+	listed := record.Stack == nil && !replaced && (!record.Obsolete || !isRetired(record)) && !record.Temporary
 	if listed && !r.permitted(c, ir.Span{}, nil) && !r.preview {
 		return false
 	}
@@ -138,8 +141,8 @@ func (r *run) removeContent(c runtime.Change, record *state.Record) bool {
 	switch {
 	case record.Stack == nil:
 		t := &task{run: r, change: c, quiet: true}
-		if _, replaced := r.claims.replaced.Load(record.Mark); !replaced || record.Created {
-			t = r.start(c, nil) // a remnant goes as part of the action that took its place
+		if _, replaced := r.claims.replaced.Load(record.Mark); (!replaced || record.Created) && !isRetired(record) {
+			t = r.start(c, r.claims.get(record.Address).node) // a remnant goes as part of the action that took its place
 		}
 		err := r.erase(t, record)
 		if err == nil && !record.Created && !record.Deleting {
@@ -165,7 +168,7 @@ func isRetained(record *state.Record) bool {
 
 // erase deletes a resource from the cloud, as its deletion_policy says.
 func (r *run) erase(t *task, record *state.Record) error {
-	if isRetained(record) {
+	if isRetained(record) || isRetired(record) {
 		return nil
 	}
 	p, ok := r.providers(record.Type)

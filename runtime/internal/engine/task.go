@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,8 +63,9 @@ func (t *task) end(mark string, err error) {
 		t.emit(runtime.Failed, "interrupted")
 		t.interrupted()
 	default:
-		r.state.Edit(mark, func(record *state.Record) { record.Condition, record.Reason = runtime.Broken, err.Error() })
-		t.emit(runtime.Failed, err.Error())
+		reason, _, _ := strings.Cut(err.Error(), "\n") // the diagnostic has the rest
+		r.state.Edit(mark, func(record *state.Record) { record.Condition, record.Reason = runtime.Broken, reason })
+		t.emit(runtime.Failed, reason)
 		r.diagnose(failure(string(t.change.Action), t.change.Address, t.node, err))
 	}
 	if p, _ := r.providers(t.change.Type); !p.Local && !r.preview {
@@ -101,7 +104,10 @@ func (t *task) call(p provider.Type, mark string, do func(context.Context, *prov
 	h.resource = r.resource(record, h)
 	err := do(context.WithValue(r.calls, taskKey{}, t), h.resource)
 	h.store()
-	return masked(err, h.resource)
+	if err != nil {
+		err = maskedError{slices.Concat(secretsOf(h.resource), r.vault.heardBy(record.Type)).mask(err.Error()), err}
+	}
+	return err
 }
 
 // aside is run.aside for a provider, which may wait in several goroutines at once.
@@ -130,7 +136,7 @@ type host struct {
 
 func (h *host) store() {
 	resource := h.resource
-	secrets := secretsIn(resource.Properties)
+	secrets := append(secretsIn(resource.Properties), h.task.run.vault.heardBy(resource.Type)...)
 	reference := resource.Reference
 	if id := secrets.taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id

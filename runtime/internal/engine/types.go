@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 )
 
@@ -15,13 +16,15 @@ const (
 	portType   = "OS::Neutron::Port"
 )
 
+func isServer(typeName string) bool { return catalog.Base(typeName) == serverType }
+
 // replacedByPolicy names the properties that another property says to replace for.
 func replacedByPolicy(n *ir.Node, c provider.Change) (names []string) {
 	says := func(policy, word string) bool {
 		v := n.Properties.Get(policy)
 		return v.IsHole() || v.Text() == word
 	}
-	switch n.Type {
+	switch catalog.Base(n.Type) {
 	case serverType, "OS::Heat::DeployedServer":
 		for _, name := range []string{"flavor", "image", "user_data"} {
 			if c.Has(name) && differs(c.Before.Get(name), n.Properties.Get(name)) != ir.No && says(name+"_update_policy", "REPLACE") {
@@ -41,6 +44,7 @@ func replacedByPolicy(n *ir.Node, c provider.Change) (names []string) {
 // that uses the server's address.
 func survives(t *ir.Type, typeName, attribute string, changed []string) bool {
 	var causes []string
+	typeName = catalog.Base(typeName)
 	switch typeName + " " + attribute {
 	case serverType + " addresses", serverType + " networks", serverType + " first_address",
 		serverType + " accessIPv4", serverType + " accessIPv6":

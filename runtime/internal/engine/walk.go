@@ -24,6 +24,7 @@ type frame struct {
 // A claim ties a node to its record, which keeps that from being swept.
 type claim struct {
 	mark   string
+	node   *ir.Node // nil for a stack
 	action runtime.Action
 	// In a preview these say what is not known about the record.
 	possible bool
@@ -91,9 +92,10 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 	if !r.preview && !ir.List(n.Properties, n.Metadata, n.ExternalID).IsKnown() {
 		return r.diagnose(ir.Errorf("resource-failed", n.Resource.NameSpan, "the properties of %q cannot be computed", n.Address))
 	}
-	if r.admit != nil && !r.diagnose(r.admit(n)...) {
+	if r.admit != nil && !r.trial && !r.diagnose(r.admit(n)...) {
 		return false
 	}
+	r.vault.learnParameters(n.Stack)
 	if child != nil {
 		return r.nest(f, n, child, nested)
 	}

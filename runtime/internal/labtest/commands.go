@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -135,7 +136,12 @@ func Handle(t *testing.T, handler http.Handler) string {
 	t.Helper()
 	const firstSpare, spares = 20, 5
 	first, _ := strconv.Atoi(cmp.Or(os.Getenv("LAB_PORT"), "15000"))
-	for i := range spares {
+	const rounds = 600 // a second apart, since other tests may hold every port for a while
+	for try := range spares * rounds {
+		i := try % spares
+		if i == 0 && try > 0 {
+			time.Sleep(time.Second)
+		}
 		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+firstSpare+i)); err == nil {
 			server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: handler}}
 			server.Start()

@@ -15,7 +15,7 @@ import (
 )
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [Fetcher], a [Drifter], a [Deduplicator] or a [Snapshotter].
+// [Preparer], a [Tenant], a [Fetcher], a [Drifter], a [Deduplicator] or a [Snapshotter].
 //
 // The engine saves the resource before and after each call that changes it,
 // even one that fails.
@@ -94,6 +94,15 @@ type Preparer interface {
 	// PrepareForReplace is called on the old resource, perhaps more than once.
 	// From then on the engine never goes back to that resource.
 	PrepareForReplace(ctx context.Context, old *Resource) error
+}
+
+// A Tenant has work to do on a server before either is deleted, as a deployment
+// with a DELETE action has. Its Delete does that work too, if it is still to do.
+type Tenant interface {
+	// Landlord returns the server's id, or "" if there is no such work left. It makes no request.
+	Landlord(r *Resource) string
+	// Leave does the work ahead of Delete, when the server is about to be cut off.
+	Leave(ctx context.Context, r *Resource) error
 }
 
 // A Fetcher has attributes that cost a request, or that change as other

@@ -24,6 +24,7 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 		return fmt.Errorf("the answer to the %s action cannot be read: %w", job.Action, err)
 	}
 	var reasons []string
+	attributes := r.Attributes
 	if code := answer.Get("deploy_status_code"); code.Truthy() && code.PythonText() != "0" {
 		reasons = append(reasons, "exited with code "+tail(code.PythonText()))
 	}
@@ -31,16 +32,17 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 		name := output.Get("name").Text()
 		value, sent := answer.Lookup(name)
 		if sent {
-			r.Attributes = r.Attributes.With(name, guard(value))
+			attributes = attributes.With(name, guard(value))
 		}
 		if sent && output.Get("error_output").Bool() {
 			reasons = append(reasons, fmt.Sprintf("set the error output %s: %s", name, tail(value.PythonText())))
 		}
 	}
 	for _, name := range standardOutputs() {
-		r.Attributes = r.Attributes.With(name, guard(answer.Get(name)))
+		attributes = attributes.With(name, guard(answer.Get(name)))
 	}
 	if len(reasons) == 0 {
+		r.Attributes = attributes
 		return nil
 	}
 	message := fmt.Sprintf("the %s action %s", job.Action, strings.Join(reasons, " and "))
@@ -49,7 +51,7 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 			if job.Action == "DELETE" {
 				end = maskWords(end, ir.List(job.config.Value, r.Properties))
 			}
-			return fmt.Errorf("%s; its %s ends with:\n%s", message, stream, end)
+			return fmt.Errorf("%s\nits %s ends with:\n%s", message, stream, end)
 		}
 	}
 	return errors.New(message)

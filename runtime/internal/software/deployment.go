@@ -146,12 +146,8 @@ func (d deployment) serverName(r *provider.Resource) string {
 	return "server " + id.String()
 }
 
-// Plan replaces a deployment when an input that asks for that changes, or when
-// it has run its DELETE action for a replacement that was then called off.
+// Plan replaces a deployment when an input that asks for that changes.
 func (d deployment) Plan(r *provider.Resource, c provider.Change) provider.Change {
-	if r.Data.Get(leftKey).Bool() && len(c.Replace) == 0 {
-		c.Replace = []string{"(unfinished delete)"}
-	}
 	if !c.Has("input_values", "config") || r.Data.Get(jobKey).IsNull() {
 		return c
 	}

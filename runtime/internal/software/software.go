@@ -38,19 +38,32 @@ type Signal struct {
 func Providers(stack provider.Stack, transport Transport) map[string]provider.Provider {
 	d, c := deployment{stack: stack, transport: transport}, condition{stack: stack, transport: transport}
 	return map[string]provider.Provider{
-		"OS::Heat::SoftwareDeployment": d,
-		structuredType:                 d,
-		"OS::Heat::WaitCondition":      c,
-		"OS::Heat::SwiftSignal":        c,
-		awsConditionType:               c,
+		deploymentType:     d,
+		structuredType:     d,
+		conditionType:      c,
+		swiftConditionType: c,
+		awsConditionType:   c,
 	}
 }
 
 const (
-	structuredType   = "OS::Heat::StructuredDeployment"
-	awsConditionType = "AWS::CloudFormation::WaitCondition"
-	awsHandleType    = "AWS::CloudFormation::WaitConditionHandle"
+	deploymentType     = "OS::Heat::SoftwareDeployment"
+	conditionType      = "OS::Heat::WaitCondition"
+	swiftConditionType = "OS::Heat::SwiftSignal"
+	structuredType     = "OS::Heat::StructuredDeployment"
+	awsConditionType   = "AWS::CloudFormation::WaitCondition"
+	awsHandleType      = "AWS::CloudFormation::WaitConditionHandle"
 )
+
+// IsDeployment reports whether a type is a single deployment.
+func IsDeployment(typeName string) bool {
+	return typeName == deploymentType || typeName == structuredType
+}
+
+// IsCondition reports whether a type is a wait condition.
+func IsCondition(typeName string) bool {
+	return typeName == conditionType || typeName == swiftConditionType || typeName == awsConditionType
+}
 
 // IsHandle reports whether a type is one that a wait condition listens to.
 func IsHandle(typeName string) bool {

@@ -37,6 +37,8 @@ type Record struct {
 	Deleting  bool              `json:"deleting,omitzero"`
 	Replaces  string            `json:"replaces,omitzero"` // the mark of what it replaced
 	Paused    string            `json:"paused,omitzero"`   // a post-create or post-update hook not yet cleared
+	Retired   bool              `json:"retired,omitzero"`  // a temporary server that has done its work
+	Due       bool              `json:"due,omitzero"`      // it is to be made again, as a temporary server or a handle of one
 
 	Properties     Value    `json:"properties,omitzero"`
 	Given          []string `json:"given,omitzero"`

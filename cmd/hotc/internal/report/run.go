@@ -50,6 +50,12 @@ func (p *Printer) Preview(r runtime.Result) {
 		if c.Retained {
 			notes = append(notes, "(stays in the cloud)")
 		}
+		if c.DeleteAction {
+			notes = append(notes, "(runs its DELETE action)")
+		}
+		if c.Temporary {
+			notes = append(notes, "(deleted when the apply ends)")
+		}
 		rows[i] = []string{string(c.Action), string(c.Address), c.Type, strings.Join(notes, " ")}
 	}
 	p.table(rows, func(row int) term.Style { return WordsFor(r.Changes[row].Action).Style })

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 const (
@@ -41,7 +42,7 @@ func rulesFor(typeName string) []rule {
 	network, floating := field("network", "network_id"), field("floating_network", "floating_network_id")
 	ownRouter := field("router", "router_id")
 	interfaces := rule{routerInterface, same(ownRouter, ownRouter), "Heat waits for the interfaces of the router"}
-	switch typeName {
+	switch catalog.Base(typeName) {
 	case port:
 		return []rule{{subnet, same(network, network), "Heat makes a port wait for the subnets of its network"}}
 	case "OS::Nova::Server":

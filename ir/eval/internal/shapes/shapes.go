@@ -4,13 +4,16 @@
 // wrong: Heat only logs a mismatch. The shapes here are what the services return.
 package shapes
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
 
 // Attribute returns the type of a node's attribute. exact is false where it is
 // only the catalog's word, on which no path can be judged.
 func Attribute(n *ir.Node, declared *ir.Field) (t *ir.Type, exact bool) {
 	text := ir.StringType.Plain()
-	switch n.Type + " " + declared.Name {
+	switch catalog.Base(n.Type) + " " + declared.Name {
 	case "OS::Neutron::Port fixed_ips":
 		return listOf(object("ip_address", "subnet_id")), true
 	case "OS::Neutron::Port allowed_address_pairs":

@@ -1,0 +1,147 @@
+package sim
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Answers are what the simulated servers say in place of success and dummies.
+// The zero value has none.
+type Answers struct {
+	deployments []answer
+	signals     []answer
+}
+
+// An answer is one entry of the file.
+type answer struct {
+	pattern string // an address, or a pattern as for path.Match
+	at      ir.Span
+	body    *ir.Expr
+}
+
+const answersRule = "sim-answers"
+
+// ReadAnswers reads a document of this form, in which each key is optional:
+//
+//	deployments:
+//	  ADDRESS: {outputs: {NAME: VALUE}, exit_code: 0, stdout: "", stderr: "", actions: [CREATE, UPDATE]}
+//	signals:
+//	  ADDRESS: [{status: SUCCESS, id: 1, data: VALUE, reason: ""}]
+//
+// A deployment may have a list of answers, for different actions.
+func ReadAnswers(document *ir.Expr) (Answers, []ir.Diagnostic) {
+	var (
+		a Answers
+		r reader
+	)
+	if !document.IsNull() && r.keys(document, "a file of answers", "deployments", "signals") {
+		a.deployments = r.section(document.Get("deployments"), r.deployment)
+		a.signals = r.section(document.Get("signals"), r.signal)
+	}
+	return a, r.faults
+}
+
+type reader struct{ faults []ir.Diagnostic }
+
+// expect reports a mistake unless ok holds, or the parser has reported one there.
+func (r *reader) expect(ok bool, e *ir.Expr, format string, args ...any) bool {
+	if !ok && e != nil && e.Kind != ir.BadExpr {
+		r.faults = append(r.faults, ir.Errorf(answersRule, e.Span, format, args...))
+	}
+	return ok
+}
+
+// keys checks that e is a map with none but these keys.
+func (r *reader) keys(e *ir.Expr, what string, known ...string) bool {
+	if !r.expect(e != nil && e.Kind == ir.MapExpr, e, "%s is a map with the keys %s", what, strings.Join(known, ", ")) {
+		return false
+	}
+	for _, pair := range e.Pairs {
+		if !slices.Contains(known, pair.Key) {
+			d := ir.Errorf(answersRule, pair.KeySpan, "%s has no key %q", what, pair.Key)
+			r.faults = append(r.faults, d.Helpf("its keys are %s", strings.Join(known, ", ")).Suggest(pair.Key, known))
+		}
+	}
+	return true
+}
+
+func (r *reader) section(e *ir.Expr, check func(*ir.Expr)) (entries []answer) {
+	if e.IsNull() || !r.expect(e.Kind == ir.MapExpr, e, "a map from the addresses of resources to their answers is needed here") {
+		return nil
+	}
+	for _, pair := range e.Pairs {
+		for _, item := range itemsOf(pair.Value) {
+			check(item)
+		}
+		entries = append(entries, answer{pair.Key, pair.KeySpan, pair.Value})
+	}
+	return entries
+}
+
+// itemsOf takes one item for a list of one.
+func itemsOf(e *ir.Expr) []*ir.Expr {
+	switch {
+	case e.IsNull():
+		return nil
+	case e.Kind == ir.ListExpr:
+		return e.Items
+	}
+	return []*ir.Expr{e}
+}
+
+func (r *reader) deployment(e *ir.Expr) {
+	if !r.keys(e, "a deployment's answer", "actions", "exit_code", "outputs", "stderr", "stdout") {
+		return
+	}
+	for key, kind := range map[string]ir.Kind{"exit_code": ir.IntKind, "outputs": ir.MapKind, "stderr": ir.StringKind, "stdout": ir.StringKind} {
+		form := map[ir.Kind]string{ir.IntKind: "a whole number", ir.MapKind: "a map from names to values", ir.StringKind: "text"}[kind]
+		r.expect(e.Get(key).IsNull() || e.Get(key).Data().Kind() == kind, e.Get(key), "%s must be %s", key, form)
+	}
+	for _, action := range itemsOf(e.Get("actions")) {
+		r.expect(slices.Contains([]string{"CREATE", "UPDATE", "DELETE"}, action.Data().Text()), action, "an action is CREATE, UPDATE or DELETE")
+	}
+}
+
+func (r *reader) signal(e *ir.Expr) {
+	if r.keys(e, "a signal", "data", "id", "reason", "status") {
+		status := e.Get("status")
+		r.expect(status == nil || slices.Contains([]string{"SUCCESS", "FAILURE"}, status.Data().Text()), status, "a status is SUCCESS or FAILURE")
+	}
+}
+
+// matches also holds for what is nested in the address, such as a group's members.
+func (a answer) matches(address ir.Address) bool {
+	for ; address != ""; address = address.Parent() {
+		if matched, _ := path.Match(a.pattern, string(address)); matched || a.pattern == string(address) {
+			return true
+		}
+	}
+	return false
+}
+
+// forJob returns the first answer that is for this action of a deployment, or null.
+func (a Answers) forJob(address ir.Address, action string) ir.Value {
+	for _, entry := range a.deployments {
+		for _, e := range itemsOf(entry.body) {
+			actions := itemsOf(e.Get("actions"))
+			listed := slices.ContainsFunc(actions, func(a *ir.Expr) bool { return a.Data().Text() == action })
+			if entry.matches(address) && (listed || len(actions) == 0 && action != "DELETE") {
+				return e.Data()
+			}
+		}
+	}
+	return ir.Null()
+}
+
+// forCondition returns a wait condition's signals, and whether any are given.
+func (a Answers) forCondition(address ir.Address) ([]*ir.Expr, bool) {
+	for _, entry := range a.signals {
+		if entry.matches(address) {
+			return itemsOf(entry.body), true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,75 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/software"
+)
+
+// Check finds the answers that nothing in a stack would ask for. With one of
+// them, a test would pass without testing what it was meant to.
+func (a Answers) Check(graph *ir.Graph) (faults []ir.Diagnostic) {
+	for _, entry := range a.deployments {
+		nodes, fault := entry.find(graph, "deployment", software.IsDeployment)
+		faults = slices.Concat(faults, fault, entry.checkOutputs(graph, nodes))
+	}
+	for _, entry := range a.signals {
+		_, fault := entry.find(graph, "wait condition", software.IsCondition)
+		faults = append(faults, fault...)
+	}
+	return faults
+}
+
+// find returns the nodes that an entry is for, those under a false condition too.
+func (a answer) find(graph *ir.Graph, what string, is func(typeName string) bool) (nodes []*ir.Node, faults []ir.Diagnostic) {
+	var others []string
+	unexpanded := false // it may be for a member of a group whose members are not known
+	for n := range graph.AllNodes() {
+		unexpanded = unexpanded || n.Child != nil && n.Child.Symbolic && strings.HasPrefix(a.pattern, string(n.Address)+"/")
+		switch {
+		case !is(n.Type):
+		case a.matches(n.Address):
+			nodes = append(nodes, n)
+		default:
+			others = append(others, string(n.Address))
+		}
+	}
+	if len(nodes) > 0 || unexpanded {
+		return nodes, nil
+	}
+	d := ir.Errorf(answersRule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
+	return nil, []ir.Diagnostic{d.Suggest(a.pattern, others)}
+}
+
+// checkOutputs finds the outputs that none of the deployments' configs declares.
+func (a answer) checkOutputs(graph *ir.Graph, deployments []*ir.Node) (faults []ir.Diagnostic) {
+	var declared []string
+	for _, n := range deployments {
+		id := n.Properties.Get("config")
+		if id.Kind() != ir.ReferenceKind || graph.Node(id.Referent()) == nil {
+			return nil
+		}
+		config := graph.Node(id.Referent())
+		if config.Type == "" || !config.Properties.Get("outputs").IsKnown() {
+			return nil
+		}
+		for _, output := range config.Properties.Get("outputs").Items() {
+			declared = append(declared, output.Get("name").Text())
+		}
+	}
+	for _, e := range itemsOf(a.body) {
+		outputs := e.Get("outputs")
+		if outputs == nil || len(deployments) == 0 {
+			continue
+		}
+		for _, pair := range outputs.Pairs {
+			if !slices.Contains(declared, pair.Key) {
+				d := ir.Errorf(answersRule, pair.KeySpan, "the config of %q declares no output %q", a.pattern, pair.Key)
+				faults = append(faults, d.Helpf("add it to the config's outputs, or take it out here").Suggest(pair.Key, declared))
+			}
+		}
+	}
+	return faults
+}
