@@ -68,6 +68,9 @@ func (s softwareStack) server(id string) ir.Value {
 	if err != nil {
 		s.t.Error(err)
 	}
+	if server.Get("status").Text() == "DELETED" { // Nova shows it so for a moment
+		return ir.Null()
+	}
 	return server
 }
 
@@ -175,7 +178,9 @@ func TestAKilledRunNeitherRepeatsNorLosesADeployment(t *testing.T) {
 	if err := first.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	<-ended
+	if err := <-ended; err == nil {
+		t.Fatal("the run ended before it was killed")
+	}
 	codes <- 7
 	codes <- 0
 	s.Hotc(".", append([]string{"unlock"}, s.flags...)...)

@@ -21,6 +21,8 @@ resources:
             curl -s -X PUT --data-binary '{"data": "first"}' '%endpoint%'
             curl -s -X PUT --data-binary '{"data": "second"}' '%endpoint%'
             %swift% -s --data-binary '{"data": "third"}'
+            # cfn-signal runs curl as the user named root, and a lab guest has only its own uid.
+            sed -i "s/^root:x:0:/root:x:$(id -u):/" /etc/passwd
             cfn-signal -e 0 --id one --data 1 '%aws%'
             cfn-signal -e 0 --id two --data 2 '%aws%'
           params:

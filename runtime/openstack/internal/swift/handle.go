@@ -48,10 +48,10 @@ func (h handle) Create(ctx context.Context, r *provider.Resource) error {
 	}
 	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned))
 	address := b.url(http.MethodPut, signalName)
-	switch {
-	case r.Type == "AWS::CloudFormation::WaitConditionHandle":
+	switch r.Type {
+	case "AWS::CloudFormation::WaitConditionHandle":
 		r.Reference = address
-	case r.Type == "OS::Heat::SwiftSignalHandle":
+	case "OS::Heat::SwiftSignalHandle":
 		r.Reference, r.Attributes = address, fields.Map{"curl_cli": b.curl(), "endpoint": address, "token": ir.String("")}.Value()
 	default:
 		r.Attributes = fields.Map{"curl_cli": b.curl(), "signal": ir.String(fields.Wrap("alarm_url", address).PythonJSON()).Secret()}.Value()
