@@ -22,32 +22,34 @@ func TestRename(t *testing.T) {
 	if len(cases) == 0 {
 		t.Fatal("no cases")
 	}
-	mark := regexp.MustCompile("«[^»]*»")
 	for _, name := range cases {
-		t.Run(filepath.Base(name), func(t *testing.T) {
-			archive, err := os.ReadFile(name)
-			if err != nil {
-				t.Fatal(err)
+		t.Run(filepath.Base(name), func(t *testing.T) { renameFromEachMark(t, name) })
+	}
+}
+
+func renameFromEachMark(t *testing.T, name string) {
+	mark := regexp.MustCompile("«[^»]*»")
+	archive, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, files, want := start(t, unmarked(string(archive))), txtar.Parse(archive).Files, map[string]string{}
+	for _, f := range files {
+		if mark.Match(f.Data) {
+			want[f.Name] = mark.ReplaceAllString(string(f.Data), "fresh")
+		}
+	}
+	for _, f := range files {
+		for _, span := range mark.FindAllIndex(f.Data, -1) {
+			at := e.atOffset(f.Name, len(unmarked(string(f.Data[:span[0]]))))
+			prepared := ask[protocol.PrepareRenamePlaceholder](e, "textDocument/prepareRename", at)
+			if old := unmarked(string(f.Data[span[0]:span[1]])); prepared.Placeholder != old || e.covered(f.Name, prepared.Range) != old {
+				t.Fatalf("%s:%d is prepared as %+v", f.Name, at.Position.Line+1, prepared)
 			}
-			e, files, want := start(t, unmarked(string(archive))), txtar.Parse(archive).Files, map[string]string{}
-			for _, f := range files {
-				if mark.Match(f.Data) {
-					want[f.Name] = mark.ReplaceAllString(string(f.Data), "fresh")
-				}
+			if edit, err := e.rename(at, "fresh"); err != nil || !maps.Equal(e.apply(edit), want) {
+				t.Fatalf("from %s:%d: %v\n%v", f.Name, at.Position.Line+1, err, e.apply(edit))
 			}
-			for _, f := range files {
-				for _, span := range mark.FindAllIndex(f.Data, -1) {
-					at := e.atOffset(f.Name, len(unmarked(string(f.Data[:span[0]]))))
-					prepared := ask[protocol.PrepareRenamePlaceholder](e, "textDocument/prepareRename", at)
-					if old := unmarked(string(f.Data[span[0]:span[1]])); prepared.Placeholder != old || e.covered(f.Name, prepared.Range) != old {
-						t.Fatalf("%s:%d is prepared as %+v", f.Name, at.Position.Line+1, prepared)
-					}
-					if edit, err := e.rename(at, "fresh"); err != nil || !maps.Equal(e.apply(edit), want) {
-						t.Fatalf("from %s:%d: %v\n%v", f.Name, at.Position.Line+1, err, e.apply(edit))
-					}
-				}
-			}
-		})
+		}
 	}
 }
 

@@ -82,7 +82,7 @@ func (f frame) call(e *ir.Expr, call *ir.Pair) (ir.Value, ir.Truth) {
 	case f.inCondition && !inConditions && inTemplates:
 		d := ir.Errorf(ruleCondition, call.KeySpan, "%s cannot be used in a condition", call.Key)
 		return f.fail(parsed, d.Helpf("a condition can use only %s", list(version.ConditionFunctions))), ir.Yes
-	case !inTemplates && !(f.inCondition && inConditions):
+	case !inTemplates && (!f.inCondition || !inConditions):
 		return f.fail(validated, rejectedFunction(call, version.Date)), ir.Yes
 	case call.Key == "if" || call.Key == "Fn::If":
 		return f.choose(e, call, variant == "IfNullable")

@@ -87,8 +87,6 @@ func commaList(v ir.Value) ir.Value {
 	return ir.List(split(v)...).Like(v)
 }
 
-func isDigit(b byte) bool { return b >= '0' && b <= '9' }
-
 func consistsOf(text, alphabet string) bool { return text != "" && strings.Trim(text, alphabet) == "" }
 
 func isDigits(text string) bool { return consistsOf(text, "0123456789") }
