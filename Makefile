@@ -41,7 +41,7 @@ test-lab: TAGS := lab
 test-lab-full: TAGS := lab labfull
 test-lab test-lab-full:
 	settings="$$(testdata/lab/lab env)" && eval "$$settings" && \
-		go test -tags '$(TAGS)' -count 1 -p 1 -timeout 2h $(PKG)
+		go test -tags '$(TAGS)' -count 1 -p 1 -parallel 4 -timeout 2h $(PKG)
 
 # Needs Python 3, and the scorers and their cases in $(SHARED).
 conformance: build

@@ -59,7 +59,7 @@ func (p *policy) appliesTo(n *ir.Node) bool {
 		return n.Type != "" && n.Type == p.Match.Value
 	}
 	isOwn := func(name string) bool { return p.matches(name) && p.catalog.Type(name) == nil }
-	return p.matches(n.Type) || isOwn(n.Resource.Type) ||
+	return p.matches(n.Type) || p.matches(catalog.Base(n.Type)) || isOwn(n.Resource.Type) ||
 		slices.ContainsFunc(n.Mappings, func(m *ir.Mapping) bool { return isOwn(m.Target) })
 }
 

@@ -33,7 +33,7 @@ resources:
     type: OS::Nova::Server
     properties:
       image: cirros
-      flavor: {if: [refused, {get_param: secret}, m1.tiny]}
+      flavor: {if: [refused, {get_param: secret}, m1.tiny]}  # hotc:ignore not-in-cloud
       admin_pass: {get_param: secret}
       metadata: {word: {get_param: secret}}
       networks:

@@ -17,7 +17,7 @@ resources:
     type: OS::Nova::Server
     properties:
       image: cirros
-      flavor: m1.vast
+      flavor: m1.vast  # hotc:ignore not-in-cloud
 
   image:
     type: OS::Glance::WebImage
