@@ -14,9 +14,9 @@ import (
 
 func TestMain(m *testing.M) { labtest.Main(m) }
 
-// eachScenario runs a test for every scenario that has Heat's snapshots.
-func eachScenario(t *testing.T, test func(p *labtest.Project, name string, args ...string)) {
-	for _, name := range []string{"three-tier", "wide", "networks", "servers", "storage"} {
+// eachScenario runs a test for the scenarios that cover every type, and for more.
+func eachScenario(t *testing.T, test func(p *labtest.Project, name string, args ...string), more ...string) {
+	for _, name := range append([]string{"three-tier", "networks", "servers", "storage"}, more...) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var args []string

@@ -11,5 +11,5 @@ import (
 func TestScenariosMatchLiveHeat(t *testing.T) {
 	eachScenario(t, func(p *labtest.Project, name string, args ...string) {
 		p.Replay(name, p.RecordHeat(name, args...), args...)
-	})
+	}, "wide")
 }

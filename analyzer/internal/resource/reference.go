@@ -103,6 +103,9 @@ func appendNamings(all []naming, f property.Field, t *ir.Type, identifies string
 
 // impliedKind says what a property names where Heat's schema does not.
 func impliedKind(typeName, key string) string {
+	if typeName == "OS::Cinder::VolumeAttachment" && key == "instance_uuid" {
+		return "nova.server"
+	}
 	if !strings.HasPrefix(typeName, "OS::Neutron::") && !strings.HasPrefix(typeName, "OS::Nova::") {
 		return ""
 	}
