@@ -97,7 +97,17 @@ func (p *Project) script(name, stdin string, args ...string) string {
 // Snapshot describes what has been made in the project, as testdata/scenarios/snapshot does.
 func (p *Project) Snapshot() ir.Value {
 	p.t.Helper()
-	return p.parse(p.script("snapshot", p.existing, "--ignore", "-", "--admin-cloud", adminCloud))
+	return withoutCachedAddresses(p.parse(p.script("snapshot", p.existing, "--ignore", "-", "--admin-cloud", adminCloud)))
+}
+
+// withoutCachedAddresses drops the floating IPs from servers' addresses. Nova
+// learns of them some time after Neutron, whose own record stays in the snapshot.
+func withoutCachedAddresses(v ir.Value) ir.Value {
+	if v.Kind() != ir.ListKind {
+		return v.MapChildren(withoutCachedAddresses)
+	}
+	isCached := func(item ir.Value) bool { return item.Get("OS-EXT-IPS:type").Text() == "floating" }
+	return ir.List(slices.DeleteFunc(slices.Clone(v.Items()), isCached)...)
 }
 
 func (p *Project) parse(text string) ir.Value {

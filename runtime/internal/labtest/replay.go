@@ -57,7 +57,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 			continue
 		}
 		if _, err := os.Stat(filepath.Join(recording, "snapshots")); err == nil {
-			p.Same(step+": cloud", p.Snapshot(), p.read(filepath.Join(recording, "snapshots", step+".json")))
+			p.Same(step+": cloud", p.Snapshot(), withoutCachedAddresses(p.read(filepath.Join(recording, "snapshots", step+".json"))))
 		}
 		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json"}, stack...)...))
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
