@@ -7,11 +7,16 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// release is set by the linker for a package: see .goreleaser.yaml.
+var release string
+
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print hotc's version",
-		Args:  cobra.NoArgs,
+		Use:     "version",
+		Short:   "Print hotc's version",
+		Long:    "Print the version of the package, or else the tag or commit that Go recorded. It\nis devel if Go recorded none, as under `go run`.",
+		Example: "  hotc version",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			_, err := fmt.Println("hotc", version())
 			return err
@@ -19,8 +24,10 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// version returns the version that Go recorded, from the module or from git.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
