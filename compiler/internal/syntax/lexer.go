@@ -52,6 +52,8 @@ type lexer struct {
 	limit func(ir.Span) ir.Diagnostic
 	// second is where a second document starts, or 0. The text is cut there.
 	second int
+	// unusual is set by a directive, an open quote, or a marker that is not a first line of its own.
+	unusual bool
 
 	pos, line  int   // line is the offset at which the current line starts
 	parent     int   // the column of the latest key or "-" outside brackets
@@ -66,7 +68,7 @@ type lexer struct {
 }
 
 func newLexer(text string, start int) *lexer {
-	const bytesPerToken = 16
+	const bytesPerToken = 12
 	return &lexer{
 		text: text, start: start, pos: start, line: start, parent: -1, candidate: -1, keyAllowed: true,
 		tokens: make([]token, 0, len(text)/bytesPerToken),

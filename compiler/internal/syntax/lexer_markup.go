@@ -9,8 +9,9 @@ func (l *lexer) marker() {
 		l.cut()
 		return
 	}
-	l.begun, l.ended, l.keyAllowed = true, !opens, false
 	l.pos += len("---")
+	l.unusual = l.unusual || l.begun || !opens || restOfLine(l.text, l.pos) > l.pos
+	l.begun, l.ended, l.keyAllowed = true, !opens, false
 }
 
 func (l *lexer) cut() { l.second, l.text = l.pos, l.text[:l.pos] }
@@ -30,7 +31,7 @@ func (l *lexer) directive() {
 		l.mend(l.pos, end, "%YAML 1.1")
 		l.versioned = true
 	}
-	l.pos = end
+	l.pos, l.unusual = end, true
 }
 
 // anchor moves over an anchor or an alias.

@@ -86,6 +86,7 @@ func (l *lexer) quoted(quote byte) {
 			l.pos++
 		}
 	}
+	l.unusual = true
 }
 
 // escape moves over a backslash, and mends the escapes on which the library
@@ -134,7 +135,12 @@ func (l *lexer) block() {
 	header, line := l.pos, nextLine(l.text, rest)
 	comment := rest
 	if indent == 0 {
-		indent = l.detectIndent(line)
+		var first int
+		indent, first = detectIndent(l.text, line, l.parent)
+		// The library refuses text that starts with a tab unless the header says how deep it is.
+		if step := indent - max(l.parent, 0); skipSpaces(l.text, first) == first+indent && step <= 9 && strings.HasPrefix(l.text[first+indent:], "\t") {
+			l.mend(l.pos, l.pos, strconv.Itoa(step))
+		}
 	}
 	for ; line < len(l.text); line = nextLine(l.text, rest) {
 		text := skipSpaces(l.text, line)
@@ -152,21 +158,18 @@ func (l *lexer) block() {
 	l.candidate = -1
 }
 
-// detectIndent returns the indentation of the block scalar that starts at line.
-func (l *lexer) detectIndent(line int) int {
-	indent := max(l.parent+1, 1)
+// detectIndent returns the indentation of the block scalar that starts at line,
+// and where its first line that is not empty starts.
+func detectIndent(text string, line, parent int) (indent, first int) {
+	indent = max(parent+1, 1)
 	for {
-		text := skipSpaces(l.text, line)
-		indent = max(indent, text-line)
-		if size := breakAt(l.text, text); size > 0 {
-			line = text + size
-			continue
+		end := skipSpaces(text, line)
+		indent = max(indent, end-line)
+		size := breakAt(text, end)
+		if size == 0 {
+			return indent, line
 		}
-		// The library refuses text that starts with a tab unless the header says how deep it is.
-		if step := indent - max(l.parent, 0); text-line == indent && step <= 9 && strings.HasPrefix(l.text[text:], "\t") {
-			l.mend(l.pos, l.pos, strconv.Itoa(step))
-		}
-		return indent
+		line = end + size
 	}
 }
 

@@ -17,8 +17,16 @@ type failure struct {
 	context int // where the construct that it was reading starts
 }
 
-// parse has the library read the mended text. The node is nil for an empty one.
+// parse returns the root node, which is nil for an empty text.
 func (l *lexer) parse() (*yaml.Node, *failure) {
+	if root := l.compose(); root != nil {
+		return root, nil
+	}
+	return l.decode()
+}
+
+// decode has the library read the mended text.
+func (l *lexer) decode() (*yaml.Node, *failure) {
 	text := l.mended()
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, rest yaml.Node

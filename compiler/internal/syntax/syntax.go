@@ -7,6 +7,8 @@
 // token. The lexer also notes mends: small rewrites that make the library take
 // a text as PyYAML does. The builder then walks the library's nodes and the
 // tokens side by side, taking structure from the one and spans from the other.
+// For everyday YAML a composer makes the same nodes from the tokens, in a
+// fraction of the library's time.
 //
 // The span of a scalar includes its quotes or its block header, but not its
 // anchor or tag. A value that was left out has an empty span after its ":" or
