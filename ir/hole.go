@@ -99,11 +99,18 @@ func (v Value) Sources() []Source {
 		return slices.Clip(v.body.sources)
 	}
 	var sources []Source
-	seen := map[Source]bool{}
+	var seen map[Source]bool // only for many
 	v.eachSource(func(s Source) {
-		if !seen[s] {
-			seen[s] = true
-			sources = append(sources, s)
+		if seen[s] || seen == nil && slices.Contains(sources, s) {
+			return
+		}
+		if sources = append(sources, s); len(sources) > indexedMapSize {
+			if seen == nil {
+				seen = map[Source]bool{}
+			}
+			for _, unseen := range sources[len(seen):] {
+				seen[unseen] = true
+			}
 		}
 	})
 	return sources

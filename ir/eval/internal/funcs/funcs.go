@@ -52,8 +52,11 @@ func Lookup(name, variant string) (Func, bool) {
 	}
 	return Func{
 		Check: func(args *ir.Expr, isCall func(*ir.Expr) bool) *Fault {
+			if d.check == nil {
+				return nil
+			}
 			written := outline(args, isCall, 2)
-			if d.check == nil || written.IsPoisoned() {
+			if written.IsPoisoned() {
 				return nil
 			}
 			return d.advise(name, d.check(arg{Value: written, fn: name, static: true}))
@@ -154,6 +157,7 @@ func outline(e *ir.Expr, isCall func(*ir.Expr) bool, levels int) ir.Value {
 	var items []ir.Value
 	var entries []ir.Entry
 	if levels > 1 {
+		items, entries = make([]ir.Value, 0, len(e.Items)), make([]ir.Entry, 0, len(e.Pairs))
 		for _, item := range e.Items {
 			items = append(items, outline(item, isCall, levels-1))
 		}

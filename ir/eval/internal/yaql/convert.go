@@ -38,8 +38,6 @@ func (m *machine) input(v ir.Value) value {
 // expressions over the same data. It is not safe for concurrent use.
 type Cache struct {
 	dicts map[*ir.Entry]*dict // by a map's first entry, which no other map shares
-	// results has each of those dicts, with what it became in a result, or null.
-	results map[*dict]ir.Value
 }
 
 func (m *machine) inputMap(v ir.Value) *dict {
@@ -48,15 +46,16 @@ func (m *machine) inputMap(v ir.Value) *dict {
 	if cached && m.Cache.dicts[&entries[0]] != nil {
 		return m.Cache.dicts[&entries[0]]
 	}
-	d := m.newDict()
-	for _, e := range entries {
-		m.put(d, text(e.Key), m.input(e.Value))
+	m.allocate(len(entries), entrySize)
+	d := &dict{data: v, keys: make([]value, len(entries)), values: make([]value, len(entries))}
+	for i, e := range entries {
+		d.keys[i], d.values[i] = text(e.Key), m.input(e.Value)
 	}
 	if cached {
 		if m.Cache.dicts == nil {
-			*m.Cache = Cache{map[*ir.Entry]*dict{}, map[*dict]ir.Value{}}
+			m.Cache.dicts = map[*ir.Entry]*dict{}
 		}
-		m.Cache.dicts[&entries[0]], m.Cache.results[d] = d, ir.Null()
+		m.Cache.dicts[&entries[0]] = d
 	}
 	return d
 }
@@ -80,25 +79,19 @@ func (m *machine) output(v value) ir.Value {
 	return m.scalar(v)
 }
 
-// outputDict converts once what has come from the data unchanged.
+// outputDict gives back what has come from the data unchanged, unless its
+// collections have to be counted.
 func (m *machine) outputDict(d *dict) ir.Value {
-	result, fromData := ir.Null(), false
-	if m.Cache != nil {
-		result, fromData = m.Cache.results[d]
-	}
-	if !result.IsNull() {
-		m.allocate(result.Size(), 1) // it is shared here, but not when it is written out
-		return result
+	if !d.data.IsNull() && m.MaxItems <= 0 {
+		m.allocate(d.data.Size(), 1) // it is shared here, but not when it is written out
+		return d.data
 	}
 	m.checkCount(len(d.keys))
 	entries := make([]ir.Entry, len(d.keys))
 	for i, key := range d.keys {
 		entries[i] = ir.Entry{Key: m.outputKey(key), Value: m.output(d.values[i])}
 	}
-	if result = ir.Map(entries...); fromData {
-		m.Cache.results[d] = result
-	}
-	return result
+	return ir.Map(entries...)
 }
 
 func (m *machine) outputList(v value) ir.Value {

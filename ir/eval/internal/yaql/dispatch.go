@@ -23,7 +23,7 @@ func (a argument) skips(position int) bool {
 // evalCall evaluates a call or an operator. Only a method has a receiver.
 func (m *machine) evalCall(n *node, f form, s *scope, receiver value) value {
 	defer m.moveTo(m.moveTo(n))
-	args := make([]argument, 0, len(n.args)+1)
+	args := make([]argument, 0, 4) // a fixed size keeps it off the heap
 	if receiver != nil {
 		args = append(args, argument{value: receiver})
 	}

@@ -72,8 +72,16 @@ func (m *machine) hash(v value) string {
 	if t, ok := v.(text); ok {
 		return string(t)
 	}
+	d, _ := v.(*dict)
+	if d != nil && d.hash != "" {
+		m.step(len(d.hash) / bytesPerStep)
+		return d.hash
+	}
 	hash := "\xff" + m.identity(v)
 	m.allocate(len(hash), 1)
+	if d != nil && !d.data.IsNull() {
+		d.hash = hash
+	}
 	return hash
 }
 

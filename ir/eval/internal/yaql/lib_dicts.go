@@ -23,7 +23,7 @@ var dictRows = []row{
 	{method, "containsValue(dict map, value any) boolean", func(c *call) value {
 		return boolean(c.contains(&dictValues{c.dict(0).values}, c.args[1]))
 	}},
-	{method, "keys(dict map) list", func(c *call) value { return &set{c.dict(0).keys, c.dict(0).index, true} }},
+	{method, "keys(dict map) list", func(c *call) value { return &set{c.dict(0).keys, c.dict(0).positions(), true} }},
 	{method, "values(dict map) list", func(c *call) value { return &dictValues{c.dict(0).values} }},
 	{method, "items(dict map) list", func(c *call) value { return &set{items: c.entries(c.dict(0)), view: true} }},
 	{operator, "+(left map, right map) map", func(c *call) value { return c.merged(c.dict(0), c.dict(1)) }},

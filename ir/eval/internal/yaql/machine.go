@@ -39,7 +39,6 @@ func (m *machine) step(count int) {
 
 // weigh charges for reading a long string or a large integer.
 func (m *machine) weigh(v value) {
-	const bytesPerStep = 32
 	switch v := v.(type) {
 	case text:
 		m.step(len(v) / bytesPerStep)

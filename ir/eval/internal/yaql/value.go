@@ -68,8 +68,10 @@ type (
 	// A dict keeps its keys in order, and finds them by their hash.
 	dict struct {
 		keys, values []value
-		index        map[string]int
+		index        map[string]int // see positions
 		mutable      bool
+		data         ir.Value // the map that it was converted from, or null
+		hash         string   // of such a dict, once it is known
 	}
 
 	// A set is a frozenset, or a view of a dict's keys or items. The view of
@@ -186,10 +188,22 @@ func (m *machine) put(d *dict, key, v value) bool {
 
 // get returns the value of a key, or nil.
 func (m *machine) get(d *dict, key value) value {
-	if i, ok := d.index[m.hash(key)]; ok {
+	if i, ok := d.positions()[m.hash(key)]; ok {
 		return d.values[i]
 	}
 	return nil
+}
+
+// positions returns the position of each key by its hash. A dict from the data
+// gets its index only now, since most are never looked into.
+func (d *dict) positions() map[string]int {
+	if d.index == nil {
+		d.index = make(map[string]int, len(d.keys))
+		for i, e := range d.data.Entries() {
+			d.index[e.Key] = i
+		}
+	}
+	return d.index
 }
 
 // merged returns a new dict with the entries of all, the last one winning.

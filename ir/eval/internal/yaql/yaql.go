@@ -26,6 +26,7 @@ const (
 	maxDepth       = 4000      // calls, iterators and data inside each other
 	maxGenerators  = 5000      // iterators that are started and not finished
 	maxIntegerBits = 1 << 17
+	bytesPerStep   = 32   // of a string that is read
 	maxCached      = 4096 // parsed expressions
 )
 
