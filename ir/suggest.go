@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // maxSuggestedLength keeps the quadratic comparison off text that is no name.
@@ -35,9 +36,11 @@ func Nearest(name string, candidates []string) (best string, certain bool) {
 	letters := lettersOf(name)
 	least, ties := min(3, (len(typed)+1)/3)+1, 0
 	for _, candidate := range candidates {
+		if longer := utf8.RuneCountInString(candidate) - len(typed); candidate == name || max(longer, -longer) > least {
+			continue
+		}
 		// An edit adds one letter at most and removes one at most.
-		other := lettersOf(candidate)
-		if candidate == name || len(candidate) > 2*maxSuggestedLength || max(bits.OnesCount64(letters&^other), bits.OnesCount64(other&^letters)) > least {
+		if other := lettersOf(candidate); max(bits.OnesCount64(letters&^other), bits.OnesCount64(other&^letters)) > least {
 			continue
 		}
 		switch d := editDistance(typed, []rune(strings.ToLower(candidate)), least); {

@@ -63,10 +63,13 @@ func attributeArguments(e *ir.Expr, call *ir.Pair, variant string) (ir.Diagnosti
 	if call.Value != nil {
 		count = len(call.Value.Items)
 	}
+	if count == 2 {
+		return ir.Diagnostic{}, false
+	}
 	d := ir.Errorf(ruleFunction, call.Value.Place().Or(e.Span), "%s takes a list of a resource and an attribute", call.Key)
 	switch {
 	case call.Key == "Fn::GetAtt":
-		return d, count != 2
+		return d, true
 	case count == 1 && variant != "GetAttAllAttributes":
 		return d.Helpf("the attribute can be left out only from heat_template_version 2015-10-15"), true
 	}

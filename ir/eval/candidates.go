@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 	"github.com/hotc-project/hotc/ir/query"
@@ -85,7 +86,7 @@ func (m *module) typedLike(nova *ir.Type) *ir.Type {
 func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Scope, name string, via *ir.Mapping, depth int) (is bool) {
 	const deepest = 8
 	if provider == nil {
-		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", "OS::Heat::TemporaryServer"}, typeName)
+		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", catalog.TemporaryServer}, typeName)
 	}
 	id := provider.Output(stackIDOutput)
 	if id == nil || depth > deepest {

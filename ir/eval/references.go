@@ -50,17 +50,18 @@ func (f frame) node(name ir.Value, at ir.Span, step reach) (*node, ir.Value) {
 		return nil, ir.Poison()
 	case n == nil:
 		return nil, f.fail(step, s.unknownResource(name, at))
-	}
-	absent := ir.Errorf(ruleConditionalReference, at, "resource %q is used here even when its condition is false", n.name()).
-		Also(n.Resource.Condition.Place(), "it exists only if this holds").
-		Helpf("give the user the same condition, or wrap the use in an if")
-	switch {
 	case n.Guard.Truth() == ir.No && f.mode != blind:
-		return nil, f.fail(step, absent)
+		return nil, f.fail(step, n.usedWhenAbsent(at))
 	case n.always != nil && f.always.And(n.always.Not()).Possible() == ir.Yes:
-		f.warn(absent)
+		f.warn(n.usedWhenAbsent(at))
 	}
 	return n, ir.Null()
+}
+
+func (n *node) usedWhenAbsent(at ir.Span) ir.Diagnostic {
+	return ir.Errorf(ruleConditionalReference, at, "resource %q is used here even when its condition is false", n.name()).
+		Also(n.Resource.Condition.Place(), "it exists only if this holds").
+		Helpf("give the user the same condition, or wrap the use in an if")
 }
 
 func (s *Stack) unknownResource(name ir.Value, at ir.Span) ir.Diagnostic {
