@@ -18,6 +18,7 @@ type answerFlags struct{ file string }
 
 func (f *answerFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "sim-answers", "", "on sim, answer deployments and wait conditions from `FILE`")
+	completeFlag(cmd, "sim-answers", files(documentTypes...))
 }
 
 // load reads the file for the stack, and checks it against the findings' graphs.

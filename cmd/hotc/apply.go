@@ -26,9 +26,14 @@ func applyCommand() *cobra.Command {
 			"that fails or is interrupted is not rolled back: the next one goes on from\n" +
 			"what exists. With a plan, -e gives parameters only. With neither a plan nor a\n" +
 			"template, the stack is that of hotc.yaml.",
-		Example: "  hotc apply --stack web -e env.yaml main.yaml\n  hotc apply --stack web --backend openstack --forbid replace,delete --yes plan.json",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
+		Example: examples(
+			"hotc apply --stack web --backend sim -e env.yaml main.yaml",
+			"hotc apply --stack web --backend openstack --os-cloud prod",
+			"hotc apply --stack web --parameter-env password=PASSWORD --yes plan.json",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: oneDocument,
+		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), first(args)) },
 	}
 	o.add(cmd)
 	o.control.add(cmd)
@@ -36,8 +41,8 @@ func applyCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *applyOptions) run(ctx context.Context, args []string) error {
-	r, err := o.prepare(args)
+func (o *applyOptions) run(ctx context.Context, path string) error {
+	r, err := o.prepare(path)
 	if err == nil {
 		err = o.answers.load(r.backend, &o.stack, &r.findings)
 	}

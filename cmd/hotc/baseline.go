@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 
@@ -17,34 +15,41 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+type baselineOptions struct {
+	selectionFlags
+
+	output string
+}
+
 func baselineCommand() *cobra.Command {
-	var o buildOptions
+	var o baselineOptions
 	cmd := &cobra.Command{
 		Use:   "baseline [PATH...]",
 		Short: "Record today's findings, so that build fails only on new ones",
 		Long: "Check as build does, and write every error and warning to " + baseline.Name + "\n" +
-			"in the project's folder. build then leaves those out, even when their lines move.",
-		RunE: func(_ *cobra.Command, paths []string) error { return o.writeBaseline(paths) },
+			"in the project's folder. build then leaves those out, even if their lines move.",
+		Example: examples(
+			"hotc baseline",
+			"hotc baseline -o legacy.json legacy",
+		),
+		ValidArgsFunction: files(documentTypes...),
+		RunE:              func(_ *cobra.Command, paths []string) error { return o.run(paths) },
 	}
-	o.addSelection(cmd)
-	cmd.Flags().StringVarP(&o.baseline, "output", "o", "", "write to `FILE`, for build's --baseline")
+	o.add(cmd)
+	cmd.Flags().StringVarP(&o.output, "output", "o", "", "write to `FILE`, for build's --baseline")
 	return cmd
 }
 
 // baselinePath returns the file that the flag names, else the project's.
-func (o *buildOptions) baselinePath(w *workspace, paths []string) string {
-	if o.baseline != "" {
-		return absolute(w.dir, o.baseline)
+func (w *workspace) baselinePath(flag string, paths []string) string {
+	if flag != "" {
+		return absolute(w.dir, flag)
 	}
-	first := ""
-	if len(paths) > 0 {
-		first = paths[0]
-	}
-	return path.Join(w.project(first).Dir(), baseline.Name)
+	return path.Join(w.project(first(paths)).Dir(), baseline.Name)
 }
 
-func (o *buildOptions) writeBaseline(paths []string) error {
-	if o.baseline == "" && (!o.isWhole(paths) || o.inputs.given()) {
+func (o *baselineOptions) run(paths []string) error {
+	if o.output == "" && (!o.isWhole(paths) || o.inputs.given()) {
 		return usagef("the project's baseline covers all of it: give no PATH and no --stack, or name another file with -o")
 	}
 	b, err := o.examine(paths)
@@ -56,19 +61,15 @@ func (o *buildOptions) writeBaseline(paths []string) error {
 			return err
 		}
 	}
-	name := o.baselinePath(b.workspace, paths)
+	name := b.baselinePath(o.output, paths)
 	if old, err := compiler.Disk().ReadFile(name); err == nil && len(old) > 0 && path.Base(name) != baseline.Name {
 		if _, err := baseline.Read("", old); err != nil {
-			return usagef("-o %s would overwrite a file that is no baseline", o.baseline)
+			return usagef("-o %s would overwrite a file that is no baseline", o.output)
 		}
 	}
 	known := baseline.New(path.Dir(name), b.findings.List)
-	var text bytes.Buffer
-	if err = known.Write(&text); err == nil {
-		err = os.WriteFile(name, text.Bytes(), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the baseline: %w", err)
+	if err := replaceFile(name, anyone, known.Write); err != nil {
+		return fmt.Errorf("cannot write the baseline to %s: %w", b.shown(name), err)
 	}
 	notef("wrote %s with %s", b.shown(name), report.Count(known.Len(), "finding"))
 	return nil
@@ -80,7 +81,7 @@ func (o *buildOptions) applyBaseline(b *build, paths []string) error {
 	if o.noBaseline {
 		return nil
 	}
-	name := o.baselinePath(b.workspace, paths)
+	name := b.baselinePath(o.baseline, paths)
 	data, err := compiler.Disk().ReadFile(name)
 	if o.baseline == "" && errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -34,6 +34,9 @@ func (f *controlFlags) add(cmd *cobra.Command) {
 	flags.Float64Var(&f.minutes, "timeout", 0, "stop the run after so many `MINUTES`")
 	flags.IntVar(&f.parallelism, "parallelism", 0, "work on at most `N` resources at once")
 	flags.StringArrayVar(&f.hooks, "clear-hook", nil, "pass a hook, as `HOOK[:ADDRESS]`; the address may be a pattern")
+	completeFlag(cmd, "timeout", cobra.NoFileCompletions)
+	completeFlag(cmd, "parallelism", cobra.NoFileCompletions)
+	completeFlag(cmd, "clear-hook", words(hookNames...))
 }
 
 var hookNames = []string{"pre-create", "post-create", "pre-update", "post-update", "pre-delete", "post-delete"}

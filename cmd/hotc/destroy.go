@@ -24,8 +24,13 @@ func destroyCommand() *cobra.Command {
 		Use:   "destroy --stack NAME",
 		Short: "Delete a stack",
 		Long:  "Delete a stack's resources and its state. It needs no plan or template.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+		Example: examples(
+			"hotc destroy --stack web --backend sim",
+			"hotc destroy --stack web --backend openstack --os-cloud prod --yes",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
 	o.stack.add(cmd)
 	o.control.add(cmd)

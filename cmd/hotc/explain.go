@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,14 +17,16 @@ func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "explain [RULE]",
 		Short:   "Show a rule's page, or list the rules",
-		Long:    "Show what a rule finds and why, with a bad and a good example. The rule's name is\nin the brackets of a finding. For a policy, show what hotc.yaml says of it.",
-		Example: "  hotc explain\n  hotc explain cycle",
+		Long:    "Show what a rule finds and why, with a bad and a good example. The rule's name\nis in the brackets of a finding. For a policy, show what hotc.yaml says of it.",
+		Example: examples("hotc explain", "hotc explain cycle"),
 		Args:    cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveNoFileComp
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				for _, t := range topics() {
+					names = append(names, cobra.CompletionWithDesc(t.name, t.summary))
+				}
 			}
-			return ruleNames(), cobra.ShellCompDirectiveNoFileComp
+			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -34,65 +37,77 @@ func explainCommand() *cobra.Command {
 	}
 }
 
-func ruleNames() (names []string) {
-	for _, r := range analyzer.Rules() {
-		names = append(names, r.Name)
-	}
-	return names
-}
-
 func listRules(p *report.Printer) {
 	width := 0
-	for _, name := range ruleNames() {
-		width = max(width, len(name))
+	for _, r := range analyzer.Rules() {
+		width = max(width, len(r.Name))
 	}
 	for _, r := range analyzer.Rules() {
 		p.Linef("%-*s  %-7s  %s", width, r.Name, r.Severity, r.Summary)
 	}
 }
 
-func explain(name string) error {
-	if r := analyzer.Lookup(name); r != nil {
-		_, err := fmt.Print(r.Page)
-		return err
-	}
-	w, err := newWorkspace(&inputFlags{})
-	if err != nil {
-		return err
-	}
-	names := ruleNames()
-	setup, _ := w.project("").Setup()
-	for _, policy := range setup.Policies {
-		if names = append(names, policy.Name.Value); policy.Name.Value == name {
-			return show(os.Stdout, func(p *report.Printer) {
-				p.Linef("# %s", name)
-				p.Linef("")
-				p.Linef("A policy of this project, in %s.", w.shown(policy.Name.Span.String()))
-				p.Linef("")
-				for _, row := range [][2]string{
-					{"match", policy.Match.Value}, {"require", policy.Require.Value},
-					{"message", policy.Message.Value}, {"severity", policy.Severity.String()},
-				} {
-					if row[1] != "" {
-						p.Linef("%s: %s", row[0], strings.TrimSpace(row[1]))
-					}
-				}
-			})
-		}
-	}
-	return noRule(name, names)
+// A topic is a name that may stand in the brackets of a finding.
+type topic struct{ name, summary, page string }
+
+// runFindings are raised by a run, not by a check, so no setting or comment applies to them.
+var runFindings = [][2]string{
+	{"forbidden-change", "a change of a kind that --forbid names"},
+	{"hook", "a hook that stops the run until --clear-hook names it"},
+	{"immutable", "a change to a parameter, a property or an external_id that cannot change"},
+	{"interrupted", "a run that was stopped by Ctrl-C or a signal"},
+	{"resource-failed", "work on a resource that failed"},
+	{"resource-warning", "something that a backend has to say about a resource"},
+	{"restricted-action", "a change that restricted_actions in the registry does not allow"},
+	{"sim-answers", "a mistake in the file of --sim-answers"},
+	{"timeout", "a run that reached its --timeout"},
 }
 
-func noRule(name string, names []string) error {
-	var near []string
-	if best, _ := ir.Nearest(name, names); best != "" {
-		near = []string{best}
-	} else if len(name) > 2 {
-		for _, candidate := range names {
-			if strings.Contains(candidate, name) {
-				near = append(near, candidate)
+func topics() (all []topic) {
+	for _, r := range analyzer.Rules() {
+		all = append(all, topic{r.Name, r.Summary, r.Page})
+	}
+	for _, f := range runFindings {
+		all = append(all, topic{f[0], f[1], fmt.Sprintf("# %s\n\nA finding of a run, which cannot be silenced: %s.\n", f[0], f[1])})
+	}
+	return append(all, policyTopics()...)
+}
+
+func policyTopics() (all []topic) {
+	w, err := newWorkspace(&inputFlags{})
+	if err != nil {
+		return nil
+	}
+	setup, _ := w.project("").Setup()
+	for _, policy := range setup.Policies {
+		name := term.Safe(policy.Name.Value)
+		page := fmt.Sprintf("# %s\n\nA policy of this project, in %s.\n\n", name, term.Safe(w.shown(policy.Name.Span.String())))
+		for _, row := range [][2]string{
+			{"match", policy.Match.Value}, {"require", policy.Require.Value},
+			{"message", policy.Message.Value}, {"severity", policy.Severity.String()},
+		} {
+			if row[1] != "" {
+				page += row[0] + ": " + term.SafeLines(strings.TrimSpace(row[1]), "  ") + "\n"
 			}
 		}
+		all = append(all, topic{name, "a policy of this project", page})
+	}
+	return all
+}
+
+func explain(name string) error {
+	var names, near []string
+	for _, t := range topics() {
+		if t.name == name {
+			_, err := fmt.Print(t.page)
+			return err
+		}
+		if names = append(names, t.name); len(name) > 2 && strings.Contains(t.name, name) {
+			near = append(near, t.name)
+		}
+	}
+	if best, _ := ir.Nearest(name, names); best != "" {
+		near = []string{best}
 	}
 	if near == nil {
 		return usagef("there is no rule %q; `hotc explain` lists them", name)

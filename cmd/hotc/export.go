@@ -18,9 +18,9 @@ import (
 )
 
 type exportOptions struct {
-	inputs         inputFlags
-	stack, output  string
-	secrets, force bool
+	inputs               inputFlags
+	stack, output        string
+	secrets, allowErrors bool
 }
 
 func exportCommand() *cobra.Command {
@@ -32,16 +32,21 @@ func exportCommand() *cobra.Command {
 			"`openstack stack create`. Library types become files. If a target states the\n" +
 			"cloud's default transports, they are written into the resources. Secrets from\n" +
 			"flags and environments are left out.",
-		Example: "  hotc export -e prod.yaml -o out main.yaml\n  openstack stack create -t out/main.yaml -e out/environment.yaml web",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return o.run(strings.Join(args, "")) },
+		Example: examples(
+			"hotc export -e prod.yaml -o out main.yaml",
+			"openstack stack create -t out/main.yaml -e out/environment.yaml web",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: oneDocument,
+		RunE:              func(_ *cobra.Command, args []string) error { return o.run(first(args)) },
 	}
 	o.inputs.add(cmd)
+	addProjectStack(cmd, &o.stack, "export")
 	flags := cmd.Flags()
-	flags.StringVar(&o.stack, "stack", "", "export the stack of hotc.yaml with this `NAME`")
 	flags.StringVarP(&o.output, "output", "o", "", "write to `DIR`, which must be new or empty")
 	flags.BoolVar(&o.secrets, "with-secrets", false, "write secrets into the environment too")
-	flags.BoolVar(&o.force, "keep-going", false, "export in spite of errors, if every file could be read")
+	flags.BoolVar(&o.allowErrors, "allow-errors", false, "export in spite of errors, if every file could be read")
+	completeFlag(cmd, "output", folders)
 	return cmd
 }
 
@@ -73,7 +78,7 @@ func (o *exportOptions) run(path string) error {
 	}
 	findings.List = ir.Merge(findings.List, faults)
 	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Warning) })
-	if ir.HasErrors(faults) || ir.HasErrors(findings.List) && !o.force {
+	if ir.HasErrors(faults) || ir.HasErrors(findings.List) && !o.allowErrors {
 		return errReported
 	}
 	return o.write(bundle, planned)

@@ -28,8 +28,7 @@ func (c choice) Set(value string) error {
 
 func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
 	cmd.Flags().Var(choice{value, allowed}, name, usage)
-	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, name, words(allowed...))
 }
 
 // The values of --format that all commands have.
@@ -41,4 +40,23 @@ const (
 func addFormat(cmd *cobra.Command, format *string) {
 	*format = formatText
 	addChoice(cmd, format, "format", "what to print on standard output", formatText, formatJSON)
+}
+
+func addCloud(cmd *cobra.Command, name *string) {
+	cmd.Flags().StringVar(name, "os-cloud", "", "the cloud's `NAME` in clouds.yaml (default $OS_CLOUD)")
+	completeFlag(cmd, "os-cloud", cobra.NoFileCompletions)
+}
+
+// addProjectStack adds --stack to a command that runs nothing, and so knows only the stacks of hotc.yaml.
+func addProjectStack(cmd *cobra.Command, name *string, verb string) {
+	cmd.Flags().StringVar(name, "stack", "", verb+" the stack of this `NAME` in hotc.yaml")
+	completeFlag(cmd, "stack", completeProjectStack)
+}
+
+// first returns an argument that may be left out, or "".
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
 }

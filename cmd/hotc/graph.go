@@ -30,27 +30,28 @@ func graphCommand() *cobra.Command {
 		Long: "Draw a stack with its resolved types, its nested stacks and the reason for each\n" +
 			"edge. An arrow points at what is waited for. Cycles are red, signals blue, and\n" +
 			"what hangs on an unknown is dashed. A stack with errors is drawn too.",
-		Example: "  hotc graph -e prod.yaml main.yaml | dot -Tsvg > stack.svg\n  hotc graph --stack web --format mermaid",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return o.run(append(args, "")[0]) },
+		Example: examples(
+			"hotc graph -e prod.yaml main.yaml | dot -Tsvg > stack.svg",
+			"hotc graph --stack web --format mermaid",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: oneDocument,
+		RunE:              func(_ *cobra.Command, args []string) error { return o.run(first(args)) },
 	}
 	o.inputs.add(cmd)
-	cmd.Flags().StringVar(&o.stack, "stack", "", "draw the stack of this `NAME` in hotc.yaml")
+	addProjectStack(cmd, &o.stack, "draw")
 	addChoice(cmd, &o.format, "format", "what to print on standard output", formatDOT, formatMermaid, formatJSON)
 	return cmd
 }
 
 func (o *graphOptions) run(path string) error {
-	if path == "" && o.stack == "" {
-		return usagef("name a template or a plan, or give --stack NAME")
-	}
 	s, err := loadStack(o.stack, path, &o.inputs)
 	if err != nil {
 		return err
 	}
 	graph, findings := s.check(eval.Options{})
 	if !graph.Program.Root.Broken {
-		if err := o.write(draw.New(graph, (&workspace{dir: s.dir}).shown)); err != nil {
+		if err := o.write(draw.New(graph, s.workspace.shown)); err != nil {
 			return err
 		}
 	}

@@ -20,8 +20,13 @@ func initCommand() *cobra.Command {
 		Short: "Write a hotc.yaml from the templates and environments at hand",
 		Long: "Write hotc.yaml in the working directory, with a stack for each root template in\n" +
 			"or below it and the environments that fit it. An existing file is left as it is.",
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return initProject() },
+		Example: examples(
+			"hotc init",
+			"hotc build",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(*cobra.Command, []string) error { return initProject() },
 	}
 }
 

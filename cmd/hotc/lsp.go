@@ -13,7 +13,11 @@ func lspCommand() *cobra.Command {
 		Use:   "lsp",
 		Short: "Run the language server, for an editor",
 		Long:  "Run the language server on standard input and output. An editor starts it:\ndocs/editors.md has the set-ups.",
-		Args:  cobra.NoArgs,
+		Example: examples(
+			"hotc lsp",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options := lsp.Options{Version: version()}
 			for _, b := range backends {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
 )
 
@@ -33,34 +32,6 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func main() {
 	delayFirstCollection()
 	os.Exit(execute(rootCommand(), os.Stderr))
-}
-
-func rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "hotc",
-		Short:         "Check OpenStack Heat templates, and run them",
-		Long:          "hotc checks OpenStack Heat templates offline, writes a plan, and runs it on a\nsimulator or on a cloud.",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(
-		applyCommand(),
-		baselineCommand(),
-		buildCommand(),
-		destroyCommand(),
-		explainCommand(),
-		exportCommand(),
-		graphCommand(),
-		initCommand(),
-		lspCommand(),
-		outputCommand(),
-		previewCommand(),
-		statusCommand(),
-		targetCommand(),
-		unlockCommand(),
-		versionCommand(),
-	)
-	return root
 }
 
 // execute runs a command and returns the exit status.
@@ -96,16 +67,3 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 
 // tidy puts cobra's suggestions on one line.
 func tidy(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
-
-// show prints text to one of the standard streams.
-func show(f *os.File, write func(*report.Printer)) error {
-	p := report.NewPrinter(f, term.PainterFor(f))
-	write(p)
-	return p.Flush()
-}
-
-// tell prints text to standard error, where a failure to write cannot be reported.
-func tell(write func(*report.Printer)) { _ = show(os.Stderr, write) }
-
-// notef prints a line to standard error.
-func notef(format string, args ...any) { tell(func(p *report.Printer) { p.Linef(format, args...) }) }

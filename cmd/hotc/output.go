@@ -19,6 +19,11 @@ type outputOptions struct {
 	format string
 }
 
+// outputsJSON is what --format json prints with no KEY.
+type outputsJSON struct {
+	Outputs ir.Value `json:"outputs"`
+}
+
 func outputCommand() *cobra.Command {
 	var o outputOptions
 	cmd := &cobra.Command{
@@ -26,9 +31,13 @@ func outputCommand() *cobra.Command {
 		Short: "Print a stack's outputs",
 		Long: "Print all outputs with secrets masked, or one in full: a string as it is, and\n" +
 			"anything else as JSON. --format json masks nothing.",
-		Example: "  ssh \"$(hotc output --stack web address)\"",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
+		Example: examples(
+			"hotc output --stack web --backend sim",
+			"hotc output --stack web --backend openstack address",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: o.stack.completeOutput,
+		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
 	}
 	o.stack.add(cmd)
 	addFormat(cmd, &o.format)
@@ -45,7 +54,7 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 	}
 	result, err := b.Outputs(ctx, runtime.OutputsRequest{Stack: o.stack.name})
 	if err != nil {
-		return o.stack.explain(err)
+		return o.stack.named(err)
 	}
 	if len(keys) > 0 {
 		return o.printOne(result, keys[0])
@@ -56,7 +65,7 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 		}
 	}
 	if o.format == formatJSON {
-		return report.WriteJSON(os.Stdout, map[string]ir.Value{"outputs": result.Outputs})
+		return report.WriteJSON(os.Stdout, outputsJSON{result.Outputs})
 	}
 	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs) })
 }

@@ -18,16 +18,20 @@ func previewCommand() *cobra.Command {
 		Short: "Show what apply would change",
 		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
 			"keep it, and which property causes that. Nothing is changed.",
-		Example: "  hotc preview --stack web --forbid replace,delete plan.json",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), args) },
+		Example: examples(
+			"hotc preview --stack web --backend sim -P size=3 main.yaml",
+			"hotc preview --stack web --forbid replace,delete plan.json",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: oneDocument,
+		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), first(args)) },
 	}
 	o.add(cmd)
 	return cmd
 }
 
-func (o *previewOptions) run(ctx context.Context, args []string) error {
-	r, err := o.prepare(args)
+func (o *previewOptions) run(ctx context.Context, path string) error {
+	r, err := o.prepare(path)
 	var b runtime.Backend
 	if err == nil {
 		b, err = r.backend.open(ctx, &o.stack)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +27,10 @@ func (f *requestFlags) add(cmd *cobra.Command) {
 	f.inputs.add(cmd)
 	addFormat(cmd, &f.format)
 	cmd.Flags().StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
+	completeFlag(cmd, "forbid", commaList(forbiddable))
 }
+
+var forbiddable = []string{string(runtime.Create), string(runtime.Update), string(runtime.Replace), string(runtime.Delete)}
 
 // A request is a stack that has passed the checks with its final values.
 type request struct {
@@ -39,20 +43,15 @@ type request struct {
 
 // prepare reads a plan, a template or a stack of hotc.yaml, checks it and shows what it finds. With
 // errors among them the error is runtime.ErrFailed.
-func (f *requestFlags) prepare(args []string) (r request, err error) {
+func (f *requestFlags) prepare(path string) (r request, err error) {
 	if err := f.stack.requireName(); err != nil {
 		return r, err
 	}
 	for _, name := range f.forbid {
-		action := runtime.Action(name)
-		if !slices.Contains([]runtime.Action{runtime.Create, runtime.Update, runtime.Replace, runtime.Delete}, action) {
-			return r, usagef("--forbid: %q is no action; choose from create, update, replace, delete", name)
+		if !slices.Contains(forbiddable, name) {
+			return r, usagef("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))
 		}
-		r.Forbid = append(r.Forbid, action)
-	}
-	path := ""
-	if len(args) > 0 {
-		path = args[0]
+		r.Forbid = append(r.Forbid, runtime.Action(name))
 	}
 	s, err := loadStack(f.stack.name, path, &f.inputs)
 	if err != nil {

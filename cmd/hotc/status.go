@@ -22,8 +22,15 @@ func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status [--stack NAME]",
 		Short: "List the stacks, or the resources of one",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+		Long: "List the backend's stacks, with how the last run on each ended and who holds its\n" +
+			"lock. With --stack, list that stack's resources too.",
+		Example: examples(
+			"hotc status --backend sim",
+			"hotc status --stack web --backend openstack --check",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
 	o.stack.add(cmd)
 	addFormat(cmd, &o.format)
@@ -43,7 +50,7 @@ func (o *statusOptions) run(ctx context.Context) error {
 	}
 	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.name, Check: o.check})
 	if err != nil {
-		return o.stack.explain(err)
+		return o.stack.named(err)
 	}
 	if err := o.print(result.Stacks); err != nil {
 		return err

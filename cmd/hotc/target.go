@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -30,14 +30,25 @@ func targetCommand() *cobra.Command {
 			"images, networks, key pairs, quotas and resource types. It needs no special\n" +
 			"rights and holds no credential. If FILE is a target already, what cannot be\n" +
 			"discovered is kept: release, limits, broken_transports and unknown services.",
-		Example: "  hotc target pull --os-cloud prod -o clouds/prod.yaml",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+		Example: examples(
+			"hotc target pull --os-cloud prod -o clouds/prod.yaml",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
-	pull.Flags().StringVar(&o.cloud, "os-cloud", "", "the cloud's `NAME` in clouds.yaml (default $OS_CLOUD)")
+	addCloud(pull, &o.cloud)
 	pull.Flags().StringVarP(&o.output, "output", "o", "", "write the target to `FILE` (default standard output)")
 	cmd := &cobra.Command{
-		Use: "target", Short: "Work with descriptions of clouds", Args: cobra.NoArgs,
+		Use:   "target",
+		Short: "Work with descriptions of clouds",
+		Long: "A target is a file that describes one cloud: its services, defaults, flavors,\n" +
+			"images and quotas. With --target, build checks a stack against it, offline.",
+		Example: examples(
+			"hotc target pull --os-cloud prod -o clouds/prod.yaml",
+			"hotc build --target clouds/prod.yaml",
+		),
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return usagef("say what to do: hotc target pull") },
 	}
 	cmd.AddCommand(pull)
@@ -72,7 +83,13 @@ func (o *pullOptions) run(ctx context.Context) error {
 		_, err = os.Stdout.WriteString(text)
 		return err
 	}
-	if err := replaceText(o.output, text); err != nil {
+	if err = os.MkdirAll(filepath.Dir(o.output), os.ModePerm); err == nil {
+		err = replaceFile(o.output, anyone, func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		})
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write the target to %s: %w", o.output, err)
 	}
 	notef("wrote %s", o.output)
@@ -96,24 +113,4 @@ func (o *pullOptions) earlier() (*catalog.Target, error) {
 		return nil, fmt.Errorf("%s is no valid target, so it is left as it is: mend it or remove it", o.output)
 	}
 	return t, nil
-}
-
-// replaceText writes a file whole or not at all.
-func replaceText(path, text string) error {
-	const anyone = 0o666
-	if info, _ := os.Stat(path); info != nil && !info.Mode().IsRegular() { // a pipe or a device
-		return os.WriteFile(path, []byte(text), anyone)
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), os.ModePerm); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(path), ".hotc-"+rand.Text())
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, []byte(text), anyone); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
 }

@@ -16,9 +16,15 @@ func unlockCommand() *cobra.Command {
 		Use:   "unlock --stack NAME",
 		Short: "Take a stack's lock from a run that is dead",
 		Long: "Remove a stack's lock at once. A dead run's lock also expires by itself. Make\n" +
-			"sure that the holder is dead: two runs on one stack can make things twice.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return unlock(cmd.Context(), &stack) },
+			"sure that the holder is dead: two runs on one stack can make things twice.\n" +
+			"On heat, which has no lock of hotc's, cancel the operation under way.",
+		Example: examples(
+			"hotc status --stack web --backend openstack",
+			"hotc unlock --stack web --backend openstack",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return unlock(cmd.Context(), &stack) },
 	}
 	stack.add(cmd)
 	return cmd
@@ -34,7 +40,7 @@ func unlock(ctx context.Context, stack *stackFlags) error {
 	}
 	result, err := b.Unlock(ctx, runtime.UnlockRequest{Stack: stack.name})
 	if err != nil {
-		return stack.explain(err)
+		return stack.named(err)
 	}
 	return show(os.Stdout, func(p *report.Printer) {
 		if result.Holder == nil {

@@ -12,16 +12,21 @@ var release string
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "version",
-		Short:   "Print hotc's version",
-		Long:    "Print the version of the package, or else the tag or commit that Go recorded. It\nis devel if Go recorded none, as under `go run`.",
-		Example: "  hotc version",
-		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Println("hotc", version())
-			return err
-		},
+		Use:   "version",
+		Short: "Print hotc's version",
+		Long:  "Print the version of the package, or else the tag or commit that Go recorded. It\nis devel if Go recorded none, as under `go run`.",
+		Example: examples(
+			"hotc version",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(*cobra.Command, []string) error { return printVersion() },
 	}
+}
+
+func printVersion() error {
+	_, err := fmt.Println("hotc", version())
+	return err
 }
 
 func version() string {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -117,35 +116,4 @@ func (w *workspace) shown(name string) string {
 		return filepath.ToSlash(relative)
 	}
 	return name
-}
-
-// configuredBackend returns the backend that hotc.yaml names, or "".
-func configuredBackend() (string, error) {
-	w, err := newWorkspace(&inputFlags{})
-	if err != nil {
-		return "", err
-	}
-	p := w.project("")
-	if setup, _ := p.Setup(); setup.Backend != "" {
-		return setup.Backend, nil
-	}
-	if _, err := w.requireSetup(p); err != nil {
-		return "", fmt.Errorf("cannot tell the backend from %s: mend it, or give --backend", project.ConfigName)
-	}
-	return "", nil
-}
-
-// projectStateDir returns where the simulator keeps the stacks of a project that
-// has a hotc.yaml, so that each of its folders sees the same ones. It is "" where
-// the working directory will do.
-func projectStateDir() string {
-	w, err := newWorkspace(&inputFlags{})
-	if err != nil {
-		return ""
-	}
-	dir := filepath.FromSlash(w.project("").Dir())
-	if _, err := os.Stat(filepath.Join(dir, project.ConfigName)); err != nil || dir == w.dir {
-		return ""
-	}
-	return filepath.Join(dir, ".hotc")
 }

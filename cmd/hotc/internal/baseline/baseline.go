@@ -1,26 +1,20 @@
 // Package baseline records the findings that a project already has, so that only
 // new ones fail a build.
-//
-// A finding is known by its file, its rule, the declaration that it is in and a
-// digest of its message. None of these changes when lines move, and none holds a
-// value.
+// Package fingerprint says when two findings are the same.
 package baseline
 
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/fingerprint"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -36,11 +30,9 @@ type Baseline struct {
 }
 
 type key struct {
-	File     string `json:"file"`
-	In       string `json:"in"`
-	Rule     string `json:"rule"`
+	fingerprint.Key
+
 	Severity string `json:"severity"`
-	Digest   string `json:"digest"`
 }
 
 type entry struct {
@@ -51,11 +43,10 @@ type entry struct {
 // New returns the baseline of the errors and warnings. Mistakes in hotc's own
 // files are left out, since they keep other things from being checked.
 func New(dir string, findings []ir.Diagnostic) *Baseline {
-	b, places := &Baseline{dir, map[key]int{}}, outlines{}
-	for _, d := range findings {
-		if d.Severity != ir.Info && d.Rule != "config" {
-			b.counts[b.keyOf(d, places)]++
-		}
+	b := &Baseline{dir, map[key]int{}}
+	findings = slices.DeleteFunc(slices.Clone(findings), func(d ir.Diagnostic) bool { return d.Severity == ir.Info || d.Rule == "config" })
+	for i, k := range fingerprint.Keys(dir, findings) {
+		b.counts[key{k, findings[i].Severity.String()}]++
 	}
 	return b
 }
@@ -69,12 +60,22 @@ func (b *Baseline) Len() int {
 	return n
 }
 
-// Split returns the findings that the baseline lacks, and those that it has.
+// Split returns the findings that the baseline lacks, and those that it has. An
+// error that has become a warning is known, while a warning that has become an error is not.
 func (b *Baseline) Split(findings []ir.Diagnostic) (fresh, known []ir.Diagnostic) {
-	left, places := maps.Clone(b.counts), outlines{}
-	for _, d := range findings {
-		if k := b.keyOf(d, places); left[k] > 0 {
-			left[k]--
+	left, keys := maps.Clone(b.counts), fingerprint.Keys(b.dir, findings)
+	isKnown := make([]bool, len(findings))
+	for _, pass := range [][2]ir.Severity{{ir.Error, ir.Error}, {ir.Warning, ir.Warning}, {ir.Warning, ir.Error}} {
+		now, recorded := pass[0], pass[1]
+		for i, d := range findings {
+			if k := (key{keys[i], recorded.String()}); !isKnown[i] && d.Severity == now && left[k] > 0 {
+				left[k]--
+				isKnown[i] = true
+			}
+		}
+	}
+	for i, d := range findings {
+		if isKnown[i] {
 			known = append(known, d)
 		} else {
 			fresh = append(fresh, d)
@@ -83,25 +84,10 @@ func (b *Baseline) Split(findings []ir.Diagnostic) (fresh, known []ir.Diagnostic
 	return fresh, known
 }
 
-var lineNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(line|column) \d+|:\d+:\d+`) })
-
-func (b *Baseline) keyOf(d ir.Diagnostic, places outlines) key {
-	sum := sha256.Sum256([]byte(lineNumbers().ReplaceAllString(d.Message, "")))
-	k := key{Rule: d.Rule, Severity: d.Severity.String(), Digest: fmt.Sprintf("%x", sum[:8])}
-	if d.Span.IsValid() {
-		k.File, k.In = d.Span.File.Name(), places.declarationAt(d.Span)
-		if relative, err := filepath.Rel(b.dir, filepath.FromSlash(k.File)); err == nil {
-			k.File = filepath.ToSlash(relative)
-		}
-		k.File = strings.ToValidUTF8(k.File, "\ufffd") // as JSON will have it
-	}
-	return k
-}
-
 // Write gives each finding a line, in order, so that changes merge well.
 func (b *Baseline) Write(w io.Writer) error {
 	keys := slices.SortedFunc(maps.Keys(b.counts), func(x, y key) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.In, y.In), cmp.Compare(x.Rule, y.Rule),
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Path, y.Path), cmp.Compare(x.Rule, y.Rule),
 			cmp.Compare(x.Severity, y.Severity), cmp.Compare(x.Digest, y.Digest))
 	})
 	lines := make([]string, len(keys))
@@ -135,8 +121,8 @@ func Read(dir string, data []byte) (*Baseline, error) {
 	}
 	b := &Baseline{dir, map[key]int{}}
 	for i, e := range stored.Findings {
-		if e.Rule == "" || e.Digest == "" || e.Count < 1 {
-			return nil, fmt.Errorf("finding %d lacks its rule, digest or count", i+1)
+		if e.Rule == "" || e.Severity == "" || e.Count < 1 {
+			return nil, fmt.Errorf("finding %d lacks its rule, severity or count", i+1)
 		}
 		b.counts[e.key] += e.Count
 	}

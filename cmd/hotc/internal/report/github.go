@@ -19,22 +19,44 @@ func (p *Printer) Annotations(f Findings, mildest ir.Severity) {
 		if severity > mildest {
 			continue
 		}
-		start, end := d.Range.Start, d.Range.End
-		where := fmt.Sprintf("file=%s,line=%d,endLine=%d", property(d.File), start.Line, end.Line)
-		if start.Line == end.Line { // GitHub refuses columns on several lines
-			where += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, end.Column)
+		// The log shows only the text, and a step gets only ten annotations of each level.
+		text := d.Place.String()
+		if d.Label != "" {
+			text += "\n" + d.Label
 		}
-		text := d.Message
 		for _, r := range d.Related {
-			text += fmt.Sprintf("\n%s:%d:%d: %s", r.File, r.Range.Start.Line, r.Range.Start.Column, r.Message)
+			text += "\n" + r.String()
+		}
+		where := ""
+		if d.File != "" {
+			where = "file=" + property(d.File) + "," + d.lines() + ","
 		}
 		level := [...]string{ir.Error: "error", ir.Warning: "warning", ir.Info: "notice"}[severity]
-		p.printf("::%s %s,title=%s::%s\n", level, where, property(d.Rule), term.Safe(data.Replace(text+d.notes())))
+		p.printf("::%s %stitle=%s::%s\n", level, where, property(d.Rule), term.Safe(data.Replace(text+d.Notes())))
 	}
 }
 
-// notes returns the effect and the help, each on a new line.
-func (d Diagnostic) notes() string {
+func (p Place) lines() string {
+	start, end := p.Range.Start, p.Range.End
+	if start.Line == end.Line {
+		return fmt.Sprintf("line=%d,endLine=%d,col=%d,endColumn=%d", start.Line, end.Line, start.Column, end.Column)
+	}
+	if end.Column == 1 { // the end is exclusive, and endLine is not
+		end.Line--
+	}
+	return fmt.Sprintf("line=%d,endLine=%d", start.Line, end.Line) // GitHub refuses columns on several lines
+}
+
+// String returns the message after its file, line and column.
+func (p Place) String() string {
+	if p.File == "" {
+		return p.Message
+	}
+	return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Range.Start.Line, p.Range.Start.Column, p.Message)
+}
+
+// Notes returns the effect and the help, each on a new line.
+func (d Diagnostic) Notes() string {
 	text := ""
 	if d.Effect != "" {
 		text += "\neffect: " + d.Effect

@@ -95,7 +95,7 @@ func (p *Printer) Outputs(outputs ir.Value) {
 			data, _ := masked(e.Value).MarshalJSON() // an output is always known
 			text = string(data)
 		}
-		p.printf("%s = %s\n", p.paint.Paint(term.Bold, term.Safe(e.Key)), term.Safe(text))
+		p.printf("%s = %s\n", p.paint.Paint(term.Bold, term.Inert(term.Safe(e.Key))), term.Safe(text))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func IsTerminal(f *os.File) bool { return xterm.IsTerminal(int(f.Fd())) }
 
 // CanDraw reports whether f understands escape sequences.
-func CanDraw(f *os.File) bool { return IsTerminal(f) && os.Getenv("TERM") != "dumb" }
+func CanDraw(f *os.File) bool { return IsTerminal(f) && os.Getenv("TERM") != "dumb" && hasEscapes(f) }
 
 // Size returns the columns and rows of a terminal.
 func Size(f *os.File) (columns, rows int) {
@@ -59,6 +59,7 @@ func (p Painter) Paint(style Style, text string) string {
 // Safe returns text as one line, with whatever could steer a terminal or reorder
 // the line written as an escape. All text from users and clouds goes through it.
 func Safe(text string) string {
+	text = strings.ReplaceAll(text, "##[", `##\[`) // GitHub's runner takes this for a command anywhere in a line
 	if !strings.ContainsFunc(text, isUnsafe) {
 		return text
 	}
@@ -81,13 +82,25 @@ func Safe(text string) string {
 }
 
 // SafeLines is like Safe for text of several lines. It indents all but the
-// first, so that none can pass for a line of hotc's or a CI system's command.
+// first, so that none can pass for a line of hotc's.
 func SafeLines(text, indent string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = Safe(line)
+		if lines[i] = Safe(line); i > 0 {
+			lines[i] = Inert(indent + lines[i])
+		}
 	}
-	return strings.Join(lines, "\n"+indent)
+	return strings.Join(lines, "\n")
+}
+
+// Inert keeps the start of a line from being a command of GitHub's runner, which
+// looks for :: after any white space.
+func Inert(line string) string {
+	rest := strings.TrimLeftFunc(line, unicode.IsSpace)
+	if !strings.HasPrefix(rest, "::") {
+		return line
+	}
+	return line[:len(line)-len(rest)] + `\` + rest
 }
 
 func isUnsafe(r rune) bool {

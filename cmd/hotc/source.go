@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
@@ -21,13 +19,16 @@ import (
 type source struct {
 	*check.Unit
 
-	dir string // the working directory
+	workspace *workspace
 }
 
 // loadStack compiles a template, or reads a plan and binds more parameters to it.
 // It takes the inputs of the named stack from hotc.yaml if there is no path, or if
 // that is its template and no flag gives others.
 func loadStack(name, path string, flags *inputFlags) (*source, error) {
+	if name == "" && path == "" {
+		return nil, usagef("name a template or a plan, or give --stack NAME")
+	}
 	w, err := newWorkspace(flags)
 	if err != nil {
 		return nil, err
@@ -41,17 +42,17 @@ func loadStack(name, path string, flags *inputFlags) (*source, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, err)
 	case planned != nil:
-		return &source{w.bind(planned, inputs), w.dir}, nil
+		return &source{w.bind(planned, inputs), w}, nil
 	}
 	if path == "" || !flags.given() {
 		if u := p.Stack(name, inputs); u != nil && (path == "" || u.Path == inputs.Template) {
-			return &source{u, w.dir}, nil
+			return &source{u, w}, nil
 		}
 	}
 	if path == "" {
 		return nil, w.noStack(p, name)
 	}
-	return &source{p.Compile(inputs), w.dir}, nil
+	return &source{p.Compile(inputs), w}, nil
 }
 
 // bind makes the unit of a plan. It owes nothing to hotc.yaml.
@@ -65,38 +66,10 @@ func (w *workspace) bind(p *plan.Plan, inputs compiler.Inputs) *check.Unit {
 	return u
 }
 
-// isPlan is false for a file that cannot be read, of which the compiler says best
-// what is wrong.
-func isPlan(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start := make([]byte, 256)
-	n, _ := io.ReadFull(f, start)
-	return plan.Detect(start[:n])
-}
-
-// readPlan returns nil for anything but a plan.
-func readPlan(path string) (*plan.Plan, error) {
-	if !isPlan(path) {
-		return nil, nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Read(data)
-}
-
 // check instantiates the stack and runs every rule on it.
 func (s *source) check(options eval.Options) (*ir.Graph, report.Findings) {
 	result := analyzer.Check(s.Unit, analyzer.Options{Backends: supportFor(s.Unit), Eval: options})
-	return result.Graph, report.Findings{List: result.Diagnostics, Omitted: s.Findings, Graphs: []*ir.Graph{result.Graph}, Dir: s.dir}
+	return result.Graph, report.Findings{List: result.Diagnostics, Omitted: s.Findings, Graphs: []*ir.Graph{result.Graph}, Dir: s.workspace.dir}
 }
 
 // supportFor describes the backends that the units name.
