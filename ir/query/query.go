@@ -42,6 +42,9 @@ type Query struct {
 	// CEL carries an unknown through its operators, but takes one inside a list
 	// or a map for an ordinary value, and a key with an unknown value for present.
 	readsWhole, testsPresence bool
+
+	scans  bool       // it reads resources
+	inputs [][]string // the parts of resource that it can read
 }
 
 // An Answer is what a query says of one node.
@@ -58,6 +61,7 @@ type Answer struct {
 	// Value is what lies at Path. It is null for a property that is not set.
 	Value ir.Value
 	// Cost is the steps taken: one for each call, turn of a loop and item that is read.
+	// It is 1 for an answer that the scope had already.
 	Cost uint64
 }
 
@@ -84,6 +88,7 @@ func Compile(expression string, at ir.Span, schemas ...*ir.Type) (*Query, []ir.D
 		return nil, []ir.Diagnostic{d.Helpf("compare the value with something")}
 	}
 	q.inspect(checked.NativeRep())
+	q.inputs, q.scans = inputsOf(checked.NativeRep())
 	if q.program, err = env.Program(checked, cel.CustomDecoratorV2(meter(checked.NativeRep()))); err != nil {
 		return nil, []ir.Diagnostic{ir.Errorf("", at, "the expression cannot be run: %v", err)}
 	}
@@ -134,6 +139,13 @@ func (q *Query) inspect(checked *ast.AST) {
 
 // Ask evaluates the query for a node. The scope is what it sees as resources.
 func (q *Query) Ask(n *ir.Node, scope *Scope) Answer {
+	if q.scans {
+		return scope.recall(q, n)
+	}
+	return q.evaluate(n, scope)
+}
+
+func (q *Query) evaluate(n *ir.Node, scope *Scope) Answer {
 	r := &reading{node: n, scope: scope, properties: q.properties}
 	result, _, err := q.program.Eval(r)
 	answer := Answer{Path: r.last.path.steps(), Value: r.last.value, Cost: r.cost}

@@ -7,16 +7,18 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Scope is the resources that an expression can look through.
+// A Scope is the resources that an expression can look through. It is safe for
+// concurrent use.
 type Scope struct {
 	// resources also says whether they are all there will be, and no more.
 	resources func() ([]*part, bool)
+	answers   sync.Map // from question to Answer
 }
 
 // NewScope returns the resources of a stack and of those nested in it. While it
 // is open which of them exist, the list is unknown. It is read on first use.
 func NewScope(stack *ir.Stack) *Scope {
-	return &Scope{sync.OnceValues(func() (resources []*part, settled bool) {
+	return &Scope{resources: sync.OnceValues(func() (resources []*part, settled bool) {
 		for n := range (&ir.Graph{Root: stack}).Nodes() {
 			isOpaque := n.Type == "" && n.Child == nil
 			if n.Exists == ir.Maybe || isOpaque {
