@@ -5,44 +5,55 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // TestOutsideRule uses nothing that another module could not.
 func TestOutsideRule(t *testing.T) {
-	file, stack := ir.NewFile("main.yaml", "abcd"), &ir.Stack{Module: &ir.Module{}}
-	for i, exists := range []ir.Truth{ir.Yes, ir.Maybe, ir.No} {
-		name := ir.Span{File: file, Start: i, End: i + 1}
-		stack.Nodes = append(stack.Nodes, &ir.Node{
-			Address: ir.Address(name.Text()), Stack: stack, Type: "My::Thing", Exists: exists,
-			Resource: &ir.Resource{Declaration: ir.Declaration{Name: name.Text(), NameSpan: name}},
-		})
-	}
-	graph := &ir.Graph{Program: &ir.Program{Root: stack.Module}, Root: stack}
-	extra := &rule.Rule{Name: "no-things", Run: func(pass *rule.Pass) {
-		for n := range pass.Nodes("My::Thing") {
+	files := fixture{txtar.Parse([]byte(`-- main.yaml --
+heat_template_version: 2021-04-16
+parameters:
+  open: {type: boolean}
+resources:
+  certain: {type: OS::Heat::RandomString}
+  possible: {type: OS::Heat::RandomString, condition: {get_param: open}}
+  absent: {type: OS::Heat::RandomString, condition: false}
+  excused: {type: OS::Heat::RandomString} # hotc:ignore no-random
+  other: {type: OS::Heat::None} # hotc:ignore no-random
+`))}
+	extra := &rule.Rule{Name: "no-random", Run: func(pass *rule.Pass) {
+		for n := range pass.Nodes("OS::Heat::RandomString") {
 			pass.Report(n, ir.Diagnostic{Message: n.Resource.Name})
 			pass.Report(n, ir.Diagnostic{Message: n.Resource.Name})
 		}
 	}}
-	earlier := ir.Warningf("early", ir.Span{File: file, Start: 3, End: 4}, "d")
-
-	for _, test := range []struct {
-		settings map[string]analyzer.Setting
-		want     []string
-	}{
-		{nil, []string{"error no-things a", "warning no-things b", "warning early d"}},
-		{map[string]analyzer.Setting{"no-things": analyzer.Off, "early": analyzer.Error}, []string{"error early d"}},
-		{map[string]analyzer.Setting{"no-things": analyzer.Info, "early": analyzer.Off}, []string{"info no-things a", "info no-things b"}},
+	const unused = `warning unused-suppression: rule "no-random" finds nothing here to silence`
+	for level, want := range map[check.Level][]string{
+		"":          {"error no-random: certain", "warning no-random: possible", unused},
+		check.Info:  {"info no-random: certain", "info no-random: possible", unused},
+		check.Error: {"error no-random: certain", "error no-random: possible", unused},
+		check.Off:   nil,
 	} {
+		u := project.Open(files, "/", project.Options{}).Compile(compiler.Inputs{Template: "/main.yaml"})
+		u.Settings = []check.Setting{{Rule: extra.Name, Level: level}}
+		results := analyzer.CheckAll([]*check.Unit{u}, analyzer.Options{Extra: []*rule.Rule{extra}})
 		var got []string
-		for _, d := range analyzer.Run(graph, analyzer.Config{Settings: test.settings, Extra: []*rule.Rule{extra}}, earlier) {
-			got = append(got, fmt.Sprint(d.Severity, " ", d.Rule, " ", d.Message))
+		for _, d := range analyzer.Combine(results, nil) {
+			got = append(got, fmt.Sprintf("%s %s: %s", d.Severity, d.Rule, d.Message))
 		}
-		if !slices.Equal(got, test.want) {
-			t.Errorf("with %v: got %q, want %q", test.settings, got, test.want)
+		if !slices.Equal(got, want) {
+			t.Errorf("at level %q: got %q, want %q", level, got, want)
+		}
+		alone := analyzer.Settle(u.Setup, rule.Apply(rule.Subject{Graph: results[0].Graph}, extra))
+		if !slices.EqualFunc(alone, results[0].Diagnostics, func(a, b ir.Diagnostic) bool { return describe(a) == describe(b) }) {
+			t.Errorf("at level %q: Settle gives %v, and Check %v", level, alone, results[0].Diagnostics)
 		}
 	}
 }

@@ -28,12 +28,12 @@ func TestCases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			runCase(t, project{archive})
+			runCase(t, fixture{archive})
 		})
 	}
 }
 
-func runCase(t *testing.T, p project) {
+func runCase(t *testing.T, p fixture) {
 	t.Helper()
 	wanted := expectations(t, p)
 	for _, d := range p.build(t) {
@@ -64,7 +64,7 @@ var (
 	phrase      = regexp.MustCompile("`([^`]*)`")
 )
 
-func expectations(t *testing.T, p project) (all []expectation) {
+func expectations(t *testing.T, p fixture) (all []expectation) {
 	t.Helper()
 	for _, f := range p.Files {
 		for i, line := range strings.Split(string(f.Data), "\n") {

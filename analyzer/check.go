@@ -21,8 +21,9 @@ type Options struct {
 	// among them is not checked against.
 	Backends []catalog.Backend
 	// Eval has the stack's identity. Its Catalog and Target are the unit's.
-	Eval  eval.Options
-	Extra []*Rule // run after the built-in rules
+	Eval eval.Options
+	// Extra are run after the built-in rules. Settings and comments apply to them too.
+	Extra []*rule.Rule
 }
 
 // A Result is a unit that has been checked.
@@ -34,14 +35,15 @@ type Result struct {
 	// the order of their places.
 	Diagnostics []ir.Diagnostic
 
-	used map[place]bool // the suppressions that silenced something
+	extra []*rule.Rule
+	used  map[place]bool // the suppressions that silenced something
 }
 
 // Check instantiates a unit and runs every rule on it. It is the one way from a
 // program to its findings, so that a build and an editor never disagree.
 func Check(u *check.Unit, options Options) Result {
 	options.Eval.Target, options.Eval.Catalog = u.Target, cmp.Or(u.Catalog, catalog.For(u.Target))
-	r := Result{Unit: u, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
+	r := Result{Unit: u, extra: options.Extra, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)
@@ -59,7 +61,7 @@ func Check(u *check.Unit, options Options) Result {
 	if u.Doubtful {
 		found = atMostWarnings(found)
 	}
-	found = settingsOf(u).settle(withoutEchoes(ir.Merge(found, unknownSettings(u, options.Extra))))
+	found = levelsOf(u.Setup).apply(withoutEchoes(ir.Merge(found, unknownSettings(u, options.Extra))))
 	r.Diagnostics, r.used = suppress(found, u.Suppressions)
 	return r
 }
@@ -82,7 +84,7 @@ func CheckAll(units []*check.Unit, options Options) []Result {
 // Combine returns the findings of several units, a shared one once, with those
 // about suppressions that none of them needed. A suppression may serve a unit that
 // is not among them, so it is a warning only in a file for which complete is true,
-// and else info.
+// and else info. complete may be nil, which means true for every file.
 func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic {
 	lists := [][]ir.Diagnostic{unusedSuppressions(results, complete)}
 	for _, r := range results {
@@ -94,51 +96,20 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 // examine finds what the evaluator and the rules have to say of one program.
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
-	config := Config{Catalog: options.Eval.Catalog, Target: u.Target, Settings: map[string]Setting{}}
-	// Heat runs a stack by itself, so no Gate will ask a policy again.
-	config.Extra = slices.Concat(options.Extra, policy.For(u.Policies, options.Eval.RequireValues && u.Backend == "heat"))
-	for _, s := range u.Settings {
-		if Setting(s.Level) == Off { // the others apply last, to what is certain or not
-			config.Settings[s.Rule] = Off
-		}
-	}
+	subject := rule.Subject{Graph: graph, Catalog: options.Eval.Catalog, Target: u.Target}
 	if i := slices.IndexFunc(options.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
-		config.Backend = &options.Backends[i]
+		subject.Backend = &options.Backends[i]
 	}
 	if u.Kind == check.Template {
-		found = excuseTypes(graph, config.Catalog, found)
+		found = excuseTypes(graph, subject.Catalog, found)
 	}
-	return graph, Run(graph, config, found...)
-}
-
-func settingsOf(u *check.Unit) Config {
-	config := Config{Settings: map[string]Setting{}}
-	for _, s := range u.Settings {
-		config.Settings[s.Rule] = Setting(s.Level)
-	}
-	return config
-}
-
-// ruleNames returns all that a setting or a comment may name.
-func ruleNames(u *check.Unit, extra []*Rule) []string {
-	var names []string
-	for _, r := range slices.Concat(builtin(), extra) {
-		names = append(names, r.Name)
-	}
-	for _, p := range u.Policies {
-		names = append(names, p.Name.Value)
-	}
-	return names
-}
-
-func unknownSettings(u *check.Unit, extra []*Rule) []ir.Diagnostic {
-	var found []ir.Diagnostic
-	for _, s := range u.Settings {
-		if names := ruleNames(u, extra); s.Span.IsValid() && !slices.Contains(names, s.Rule) {
-			found = append(found, ir.Errorf("config", s.Span, "there is no rule %q", s.Rule).Suggest(s.Rule, names))
-		}
-	}
-	return found
+	// Heat runs a stack by itself, so no Gate will ask a policy again.
+	final := options.Eval.RequireValues && u.Backend == "heat"
+	levels := levelsOf(u.Setup)
+	rules := slices.DeleteFunc(slices.Concat(runnable(), options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
+		return levels[r.Name] == check.Off
+	})
+	return graph, ir.Merge(found, rule.Apply(subject, rules...))
 }
 
 func atMostWarnings(list []ir.Diagnostic) []ir.Diagnostic {
@@ -146,19 +117,6 @@ func atMostWarnings(list []ir.Diagnostic) []ir.Diagnostic {
 		list[i] = d.AtMost(ir.Warning)
 	}
 	return list
-}
-
-// A place is a span by its file's name, which holds across programs.
-type place struct {
-	file  string
-	start int
-}
-
-func placeOf(s ir.Span) place {
-	if !s.IsValid() {
-		return place{}
-	}
-	return place{s.File.Name(), s.Start}
 }
 
 // withoutEchoes drops a finding where a more severe one has the same rule and

@@ -12,15 +12,12 @@ import (
 
 // Gate returns a function that holds one node of a run to the unit's policies, with
 // its settings and suppressions applied, or nil if it has no policy. The graph is
-// that of the check before the run. The function is safe for concurrent use.
+// that of the check before the run. The function is safe for concurrent use, and is
+// meant for the field Admit of a backend's ApplyRequest.
 func Gate(u *check.Unit, graph *ir.Graph) func(*ir.Node) []ir.Diagnostic {
 	if len(u.Policies) == 0 {
 		return nil
 	}
 	ask := policy.Gate(u.Policies, rule.Subject{Graph: graph, Catalog: cmp.Or(u.Catalog, catalog.For(u.Target))})
-	settings := settingsOf(u)
-	return func(n *ir.Node) []ir.Diagnostic {
-		found, _ := suppress(settings.settle(ask(n)), u.Suppressions)
-		return found
-	}
+	return func(n *ir.Node) []ir.Diagnostic { return Settle(u.Setup, ask(n)) }
 }

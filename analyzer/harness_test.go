@@ -16,8 +16,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
-	projects "github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -25,10 +26,10 @@ import (
 	"github.com/hotc-project/hotc/runtime/openstack"
 )
 
-// A project is the files of a case or of a page's example, as if they lay in /.
-type project struct{ *txtar.Archive }
+// A fixture is the files of a case or of a page's example, as if they lay in /.
+type fixture struct{ *txtar.Archive }
 
-func (p project) ReadFile(name string) ([]byte, error) {
+func (p fixture) ReadFile(name string) ([]byte, error) {
 	for _, f := range p.Files {
 		if "/"+f.Name == name {
 			return f.Data, nil
@@ -43,7 +44,7 @@ func (p project) ReadFile(name string) ([]byte, error) {
 // arguments returns those of the line in the comment that starts with "hotc
 // build", or with "hotc apply" for the checks before a run. Without one, they name
 // main.yaml with each env*.yaml and target.yaml.
-func (p project) arguments() []string {
+func (p fixture) arguments() []string {
 	for line := range strings.Lines(string(p.Comment)) {
 		if strings.HasPrefix(line, "hotc build ") || strings.HasPrefix(line, "hotc apply ") {
 			return strings.Fields(line)[2:]
@@ -61,7 +62,7 @@ func (p project) arguments() []string {
 }
 
 // build runs the compiler, the evaluator and every rule, as hotc build does.
-func (p project) build(t *testing.T) []ir.Diagnostic {
+func (p fixture) build(t *testing.T) []ir.Diagnostic {
 	t.Helper()
 	if strings.TrimSpace(string(p.Comment)) == "hotc build" {
 		return p.buildAll(t)
@@ -84,23 +85,25 @@ func (p project) build(t *testing.T) []ir.Diagnostic {
 		name, value, _ := strings.Cut(argument, "=")
 		inputs.Parameters = append(inputs.Parameters, &ir.Binding{Name: name, Value: ir.String(value)})
 	}
-	config := analyzer.Config{Backend: p.backend(t, *backend)}
+	var settings project.Options
 	if *target != "" {
-		p.decode(t, *target, &config.Target)
+		settings.Target = "/" + *target
 	}
-
-	config.Extra = p.policies(*stack != "")
-	program, compiled := compiler.New(p).Compile(inputs)
-	graph, evaluated := eval.Instantiate(program, eval.Options{Target: config.Target, StackName: *stack, RequireValues: *stack != ""})
-	var planned []ir.Diagnostic
-	if *output != "" {
-		_, planned = plan.New(graph)
+	u := project.Open(p, "/", settings).Compile(inputs)
+	options := analyzer.Options{Eval: eval.Options{StackName: *stack, RequireValues: *stack != ""}}
+	if b := p.backend(t, *backend); b != nil {
+		u.Backend, options.Backends = b.Name, []catalog.Backend{*b}
 	}
-	return analyzer.Run(graph, config, slices.Concat(compiled, evaluated, planned)...)
+	result := analyzer.Check(u, options)
+	if *output == "" {
+		return result.Diagnostics
+	}
+	_, planned := plan.New(result.Graph)
+	return ir.Merge(result.Diagnostics, planned)
 }
 
 // buildAll checks the files as a project, as hotc build does with no path.
-func (p project) buildAll(t *testing.T) []ir.Diagnostic {
+func (p fixture) buildAll(t *testing.T) []ir.Diagnostic {
 	t.Helper()
 	dir := t.TempDir()
 	files, err := txtar.FS(p.Archive)
@@ -110,12 +113,12 @@ func (p project) buildAll(t *testing.T) []ir.Diagnostic {
 	if err != nil {
 		t.Fatal(err)
 	}
-	units := projects.Open(compiler.Disk(), filepath.ToSlash(dir), projects.Options{}).Select().Units
-	return analyzer.Combine(analyzer.CheckAll(units, analyzer.Options{}), func(string) bool { return true })
+	units := project.Open(compiler.Disk(), filepath.ToSlash(dir), project.Options{}).Select().Units
+	return analyzer.Combine(analyzer.CheckAll(units, analyzer.Options{}), nil)
 }
 
 // backend returns a real backend's data, or that in a file of the case.
-func (p project) backend(t *testing.T, name string) (b *catalog.Backend) {
+func (p fixture) backend(t *testing.T, name string) (b *catalog.Backend) {
 	t.Helper()
 	switch name {
 	case "":
@@ -130,7 +133,7 @@ func (p project) backend(t *testing.T, name string) (b *catalog.Backend) {
 }
 
 // decode reads a YAML file into a value that has JSON's tags.
-func (p project) decode(t *testing.T, name string, into any) {
+func (p fixture) decode(t *testing.T, name string, into any) {
 	t.Helper()
 	var tree any
 	data, err := p.ReadFile("/" + name)
@@ -156,4 +159,16 @@ func describe(d ir.Diagnostic) string {
 	}
 	parts = append(parts, d.Effect, d.Help)
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " | ")
+}
+
+// rule returns the built-in rule of that name, or that of a policy in the case's
+// hotc.yaml, or nil.
+func (p fixture) rule(name string) *rule.Rule {
+	setup, _ := project.Open(p, "/", project.Options{}).Setup()
+	for _, stated := range setup.Policies {
+		if stated.Name.Value == name {
+			return &rule.Rule{Name: name, Severity: stated.Severity}
+		}
+	}
+	return analyzer.Lookup(name)
 }

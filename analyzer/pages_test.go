@@ -48,11 +48,11 @@ func TestPages(t *testing.T) {
 	}
 }
 
-// example returns the code blocks under a heading as a project. The good example
+// example returns the code blocks under a heading as a fixture. The good example
 // need not repeat a file that is as in the bad one.
-func example(t *testing.T, page, heading string) project {
+func example(t *testing.T, page, heading string) fixture {
 	t.Helper()
-	p := project{&txtar.Archive{}}
+	p := fixture{&txtar.Archive{}}
 	_, section, _ := strings.Cut(page, "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	blocks := codeBlock.FindAllStringSubmatch(section, -1)

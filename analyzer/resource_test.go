@@ -27,7 +27,7 @@ func TestResourceEdits(t *testing.T) {
 			text := oneResource(test.typeName, test.properties)
 			want := strings.ReplaceAll(strings.Replace(text, test.old, test.edited, 1), "\n", ending)
 			text = strings.ReplaceAll(text, "\n", ending)
-			for _, d := range (project{&txtar.Archive{Files: []txtar.File{{Name: "main.yaml", Data: []byte(text)}}}}).build(t) {
+			for _, d := range (fixture{&txtar.Archive{Files: []txtar.File{{Name: "main.yaml", Data: []byte(text)}}}}).build(t) {
 				for _, e := range d.Edits {
 					text = text[:e.Span.Start] + e.Text + text[e.Span.End:]
 				}

@@ -18,35 +18,40 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/signal"
 	"github.com/hotc-project/hotc/analyzer/internal/text"
 	"github.com/hotc-project/hotc/analyzer/internal/transport"
+	"github.com/hotc-project/hotc/analyzer/rule"
 )
 
-// builtin joins the families, each of which lists its own rules.
-var builtin = sync.OnceValue(func() []*Rule {
-	all := slices.Concat(
+// runnable joins the families, each of which lists its own rules.
+var runnable = sync.OnceValue(func() []*rule.Rule {
+	return slices.Concat(
 		backend.Rules(),
 		constraint.Rules(),
 		deploy.Rules(),
-		language.Rules(),
 		network.Rules(),
 		order.Rules(),
-		policy.Rules(),
-		signal.Rules(),
-		transport.Rules(),
 		parameter.Rules(),
-		secret.Rules(),
-		text.Rules(),
+		policy.Rules(),
 		resource.Rules(),
+		secret.Rules(),
+		signal.Rules(),
+		text.Rules(),
+		transport.Rules(),
 	)
-	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
+})
+
+// builtin adds the rules that have nothing to run, whose pages a check need not read.
+var builtin = sync.OnceValue(func() []*rule.Rule {
+	all := slices.Concat(runnable(), language.Rules())
+	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
 
 // Rules returns the built-in rules by name, those that the compiler and the
 // evaluator raise among them. The rules must not be changed.
-func Rules() []*Rule { return slices.Clone(builtin()) }
+func Rules() []*rule.Rule { return slices.Clone(builtin()) }
 
 // Lookup returns the built-in rule of that name, or nil.
-func Lookup(name string) *Rule {
+func Lookup(name string) *rule.Rule {
 	for _, r := range builtin() {
 		if r.Name == name {
 			return r

@@ -54,7 +54,7 @@ resources:
     type: OS::Heat::SoftwareDeployment
     properties: {server: {get_resource: server}, signal_transport: NO_SIGNAL}
 `, size))
-	program, compiled := compiler.New(project{archive}).Compile(compiler.Inputs{Template: "/main.yaml"})
+	program, compiled := compiler.New(fixture{archive}).Compile(compiler.Inputs{Template: "/main.yaml"})
 	graph, evaluated := eval.Instantiate(program, eval.Options{})
 	if faults := slices.Concat(compiled, evaluated); ir.HasErrors(faults) {
 		tb.Fatal(describe(faults[0]))

@@ -41,17 +41,13 @@ func suppress(found []ir.Diagnostic, suppressions []check.Suppression) ([]ir.Dia
 	}), used
 }
 
+// unusedSuppressions reports the comments that served none of the results.
 func unusedSuppressions(results []Result, complete func(file string) bool) []ir.Diagnostic {
 	settled := map[place]bool{}
 	for _, r := range results {
 		for at := range r.used {
 			settled[at] = true
 		}
-	}
-	// A build without -o, or without a run, never meets these.
-	elsewhere := []string{ruleUnusedSuppression, "hidden-default", "missing-parameter"}
-	var all []ir.Diagnostic
-	for _, r := range results {
 		// A stack that does not compile hides the findings that its comments are for.
 		if ir.HasErrors(r.Unit.Findings) || r.Unit.Program.Root.Partial {
 			for _, s := range r.Unit.Suppressions {
@@ -59,18 +55,21 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 			}
 		}
 	}
+	// A build without -o, or without a run, never meets these.
+	elsewhere := []string{ruleUnusedSuppression, "hidden-default", "missing-parameter"}
+	var all []ir.Diagnostic
 	for _, r := range results {
-		config := settingsOf(r.Unit)
+		levels := levelsOf(r.Unit.Setup)
 		var found []ir.Diagnostic
 		for _, s := range r.Unit.Suppressions {
 			// A policy may be decided only during a run.
 			isPolicy := slices.ContainsFunc(r.Unit.Policies, func(p *check.Policy) bool { return p.Name.Value == s.Rule })
-			if at := placeOf(s.Span); !settled[at] && !isPolicy && !slices.Contains(elsewhere, s.Rule) && config.Settings[s.Rule] != Off {
+			if at := placeOf(s.Span); !settled[at] && !isPolicy && !slices.Contains(elsewhere, s.Rule) && levels[s.Rule] != check.Off {
 				settled[at] = true
-				found = append(found, unused(s, ruleNames(r.Unit, nil), complete(at.file)))
+				found = append(found, unused(s, ruleNames(r.Unit, r.extra), complete == nil || complete(at.file)))
 			}
 		}
-		found, _ = suppress(config.settle(found), r.Unit.Suppressions)
+		found, _ = suppress(levels.apply(found), r.Unit.Suppressions)
 		all = append(all, found...)
 	}
 	return all
@@ -90,4 +89,17 @@ func unused(s check.Suppression, rules []string, certain bool) ir.Diagnostic {
 		d = d.AtMost(ir.Info)
 	}
 	return d
+}
+
+// A place is a span by its file's name, which holds across programs.
+type place struct {
+	file  string
+	start int
+}
+
+func placeOf(s ir.Span) place {
+	if !s.IsValid() {
+		return place{}
+	}
+	return place{s.File.Name(), s.Start}
 }

@@ -16,8 +16,8 @@ type Pass struct {
 }
 
 // Report records a finding about a node, under the rule's name and at no more
-// than its severity. Unless the node is certain to exist, so is the failure not
-// certain, and the finding is a warning at most. n is nil for a finding that
+// than its severity. If the node is not certain to exist, neither is the failure,
+// and the finding is a warning at most. n is nil for a finding that
 // hangs on no node. A finding without a place is put at the node's name. One in
 // the provider library is moved to the user's line, or dropped if it has no node.
 //

@@ -2,7 +2,8 @@
 // golang.org/x/tools/go/analysis. A [Rule] is a value with a name, a page and a
 // function. The function reads the graph from its [Pass] and reports to it.
 //
-// Package analyzer runs the built-in rules, and any others that it is given.
+// Package analyzer runs the built-in rules, and any others that it is given in
+// its Options.Extra.
 package rule
 
 import (
@@ -16,7 +17,8 @@ type Rule struct {
 	Name string
 	// Summary is one line in lower case that says what the rule finds.
 	Summary string
-	// Severity is the worst that it reports. A single finding may be milder.
+	// Severity is the worst that it reports. A single finding may be milder. The
+	// zero value is [ir.Error], which is for what is certain to fail.
 	Severity ir.Severity
 	// Page is the rule's manual in Markdown, with a bad and a good example.
 	Page string
@@ -28,13 +30,17 @@ type Rule struct {
 // A Subject is what rules look at. They must not change it.
 type Subject struct {
 	Graph   *ir.Graph
-	Catalog *catalog.Catalog
+	Catalog *catalog.Catalog // the types that the graph was made with
 	Target  *catalog.Target  // nil when no cloud is described
 	Backend *catalog.Backend // nil when none is chosen
 }
 
 // Apply runs rules on a subject, and returns their findings as they were reported.
+// A subject without a catalog gets that of its target.
 func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
+	if subject.Catalog == nil {
+		subject.Catalog = catalog.For(subject.Target)
+	}
 	shared := &session{facts: map[any]any{}}
 	for _, r := range rules {
 		if r.Run != nil {

@@ -27,6 +27,19 @@ func opaque(m *ir.Mapping) *ir.Mapping {
 	return o
 }
 
+// Alone returns the unit of a template or an environment by itself, even if a
+// stack reaches it, and nil for any other file. It is quick to check, so an
+// editor can show its findings while the stacks are still being checked.
+func (p *Project) Alone(name string) *check.Unit {
+	switch p.kindOfNamed(name, false) {
+	case Template:
+		return p.templateAlone(name)
+	case Environment:
+		return p.environmentAlone(name)
+	}
+	return nil
+}
+
 // templateAlone makes the unit of a template whose environment is not known.
 func (p *Project) templateAlone(name string) *check.Unit {
 	x := p.indexed()

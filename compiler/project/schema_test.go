@@ -11,14 +11,17 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
+func targetSchema() []byte { return config.TargetForm().Schema("hotc target") }
+
 // UPDATE=1 rewrites the files.
 func TestPublishedSchemasAreCurrent(t *testing.T) {
-	for name, want := range map[string][]byte{"hotc": project.ConfigSchema(), "target": project.TargetSchema()} {
+	for name, want := range map[string][]byte{"hotc": project.ConfigSchema(), "target": targetSchema()} {
 		name = "../../docs/schemas/" + name + ".schema.json"
 		if os.Getenv("UPDATE") != "" {
 			write(t, name, string(want))
@@ -77,7 +80,7 @@ func TestSchemasAgreeWithTheReaders(t *testing.T) {
 		schema := project.ConfigSchema()
 		_, found := project.Open(source, "/p", project.Options{}).Setup()
 		if c.isTarget {
-			schema = project.TargetSchema()
+			schema = targetSchema()
 			_, found = project.ReadTarget(source, "/p/hotc.yaml")
 		}
 		if err := validate(t, schema, text); (err == nil) != c.valid || ir.HasErrors(found) == c.valid {
@@ -111,7 +114,7 @@ func TestTargetRoundTrip(t *testing.T) {
 		t.Errorf("got %+v with %v", got, found)
 	}
 	for f := range reflect.TypeFor[catalog.Target]().Fields() {
-		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); !bytes.Contains(project.TargetSchema(), []byte(`"`+key+`":`)) {
+		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); !bytes.Contains(targetSchema(), []byte(`"`+key+`":`)) {
 			t.Errorf("the reader lacks the key %q", key)
 		}
 	}

@@ -86,6 +86,10 @@ func (p *Project) Select(paths ...string) Selection {
 	if len(paths) == 0 {
 		paths = []string{p.dir}
 	}
+	paths = slices.Clone(paths)
+	for i, name := range paths {
+		paths[i] = absolute(name)
+	}
 	s := p.configured()
 	var selection Selection
 	own := path.Join(p.dir, ConfigName)

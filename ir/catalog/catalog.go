@@ -20,8 +20,8 @@ type Catalog struct {
 	release release
 	types   sync.Map // name to *ResourceType
 
-	constraintsOnce sync.Once
-	constraints     []string
+	namesOnce, constraintsOnce sync.Once
+	names, constraints         []string
 }
 
 var stock Catalog
@@ -78,8 +78,13 @@ func (c *Catalog) schema(name string) *schema {
 	return s
 }
 
-// Names returns the names of all types, in order.
+// Names returns the names of all types, in order. The caller may change the list.
 func (c *Catalog) Names() []string {
+	c.namesOnce.Do(func() { c.names = c.listNames() })
+	return slices.Clone(c.names)
+}
+
+func (c *Catalog) listNames() []string {
 	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
 	names = append(names, TemporaryServer)
 	for name, text := range typeChanges.rows() {

@@ -22,7 +22,7 @@ func (c *Catalog) Describe(typeName string, path ...string) string {
 	if t == nil {
 		return ""
 	}
-	description, within := t.Description, t.Properties
+	description, within := t.description, t.Properties
 	for _, name := range path {
 		for within.Elem != nil {
 			within = within.Elem

@@ -13,9 +13,7 @@ const Retired = "RETIRED"
 // A ResourceType is a type that Heat implements. Its fields are in the order of
 // their names, and their defaults are not yet converted to their types.
 type ResourceType struct {
-	Name        string
-	Service     string // such as "nova"; "" if it needs only Heat
-	Description string // only from a target
+	Name string
 
 	Properties   *ir.Type // a map; that of a placeholder has free keys
 	Attributes   *ir.Type // likewise; Heat does not enforce their types
@@ -26,6 +24,22 @@ type ResourceType struct {
 	OpenAttributes bool // it may have attributes beyond the listed ones
 	SnapshotPolicy bool // it allows deletion_policy: Snapshot
 	Translations   []Translation
+
+	description string // only from a target
+}
+
+// SecretAttribute returns the attribute in which a type gives a password or a key
+// that it has generated, or "".
+func SecretAttribute(typeName string) string {
+	switch typeName {
+	case "OS::Heat::RandomString":
+		return "value"
+	case "OS::Nova::KeyPair":
+		return "private_key"
+	case "AWS::IAM::AccessKey":
+		return "SecretAccessKey"
+	}
+	return ""
 }
 
 // TranslationRule is what a Translation does.
@@ -35,7 +49,6 @@ type TranslationRule string
 const (
 	Add     TranslationRule = "add"     // append Value to the list at Path
 	Replace TranslationRule = "replace" // move the value at From to Path
-	Resolve TranslationRule = "resolve" // turn the name at Path into an id
 	Delete  TranslationRule = "delete"  // drop the value at Path
 )
 
@@ -47,15 +60,25 @@ type Translation struct {
 	From []string        `json:"from_path"`
 	// Value is a list, in which the string "$name" stands for that property's value.
 	Value ir.Value `json:"value"`
-	// Service does the look-up of a Resolve. Entity, or else Finder, tells of what.
+}
+
+// resolve turns the name at Path into an id. Only a cloud can do that, so all
+// that is kept of such a rule is what the name identifies.
+const resolve TranslationRule = "resolve"
+
+// A storedTranslation is a translation as the table of types has it.
+type storedTranslation struct {
+	Translation
+
+	// Service does the look-up of a resolve. Entity, or else Finder, tells of what.
 	Service string `json:"service"`
 	Entity  string `json:"entity"`
 	Finder  string `json:"finder"`
 }
 
-// identifies names what a Resolve looks up as a custom constraint would, or
+// identifies names what a resolve looks up as a custom constraint would, or
 // gives "" if that depends on another property.
-func (t Translation) identifies() string {
+func (t storedTranslation) identifies() string {
 	entity := t.Entity
 	if entity == "" {
 		_, entity, _ = strings.Cut(t.Finder, "_")
@@ -75,22 +98,24 @@ func (t Translation) identifies() string {
 
 func (s *schema) resourceType(name string) *ResourceType {
 	t := &ResourceType{
-		Name: name, Service: s.Service, Description: s.Description, Support: s.Support.lower(),
+		Name: name, description: s.Description, Support: s.Support.lower(),
 		Placeholder: s.Placeholder, OpenAttributes: s.OpenAttributes || s.Placeholder,
 		Properties: ir.MapType.Plain(), Attributes: ir.MapType.Plain(),
 	}
 	if s.Placeholder {
 		return t
 	}
-	t.SnapshotPolicy, t.Translations = s.SnapshotPolicy, s.Translations
+	t.SnapshotPolicy = s.SnapshotPolicy
 	t.Properties = &ir.Type{Kind: ir.MapType, Fields: lowerFields(s.Properties)}
 	t.Attributes = &ir.Type{Kind: ir.MapType, Fields: lowerFields(s.Attributes)}
 	if s.UpdatePolicy != nil {
 		t.UpdatePolicy = &ir.Type{Kind: ir.MapType, Fields: lowerFields(s.UpdatePolicy)}
 	}
-	for _, rule := range t.Translations {
-		if rule.Rule == Resolve {
+	for _, rule := range s.Translations {
+		if rule.Rule == resolve {
 			identify(t.Properties, rule.Path, rule.identifies())
+		} else {
+			t.Translations = append(t.Translations, rule.Translation)
 		}
 	}
 	return t

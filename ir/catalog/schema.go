@@ -8,7 +8,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A TypeSchema describes a resource type in a target.
+// A TypeSchema describes a resource type in a target. It and the types below have
+// one field for each key that a target file takes under types.
 type TypeSchema struct {
 	Description string                  `json:"description,omitzero"`
 	Properties  map[string]*FieldSchema `json:"properties,omitzero"`
@@ -51,13 +52,12 @@ type SupportSchema struct {
 // schema is a row of the table of types.
 type schema struct {
 	TypeSchema
-	Service        string                  `json:"service"`
 	Support        SupportSchema           `json:"support"`
 	UpdatePolicy   map[string]*FieldSchema `json:"update_policy"`
 	Placeholder    bool                    `json:"placeholder"`
 	OpenAttributes bool                    `json:"open_attributes"`
 	SnapshotPolicy bool                    `json:"snapshot_policy"`
-	Translations   []Translation           `json:"translation_rules"`
+	Translations   []storedTranslation     `json:"translation_rules"`
 }
 
 // property returns the property at a path through maps and lists, adding it if it is new.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -102,21 +101,4 @@ func (i *Item) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	return decoder.Decode((*fields)(i))
-}
-
-// A Backend tells the analyzer what a backend supports.
-type Backend struct {
-	Name                  string
-	Types                 []string            // nil if it runs any
-	UnsupportedProperties map[string][]string // by type, as dotted paths
-	Transports            []string            // nil if it serves any
-}
-
-// Runs reports whether the backend runs a type. b may be nil, and then runs any.
-// Heat runs any but hotc's own.
-func (b *Backend) Runs(typeName string) bool {
-	if b != nil && b.Name == "heat" && typeName == TemporaryServer {
-		return false
-	}
-	return b == nil || b.Types == nil || slices.Contains(b.Types, typeName)
 }

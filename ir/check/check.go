@@ -22,7 +22,7 @@ const (
 	File
 )
 
-// A Unit is one thing to check.
+// A Unit is one thing to check. For a stack, only Program has to be set.
 type Unit struct {
 	Kind Kind
 	Name string // of a stack in hotc.yaml, or ""
@@ -56,9 +56,21 @@ type Setup struct {
 // A Setting overrides the severity of all that a rule finds.
 type Setting struct {
 	Rule  string
-	Span  ir.Span // of the rule's name
-	Level string  // off, info, warning or error
+	Span  ir.Span // of the rule's name; may be nowhere
+	Level Level
 }
+
+// A Level is what a setting makes of a rule's findings. Any but the four below
+// leaves them as they are.
+type Level string
+
+// The levels, as hotc.yaml writes them.
+const (
+	Off     Level = "off"
+	Info    Level = "info"
+	Warning Level = "warning"
+	Error   Level = "error"
+)
 
 // A Policy is a constraint on resources, as hotc.yaml states it.
 type Policy struct {

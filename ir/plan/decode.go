@@ -74,16 +74,6 @@ func (d *decoder) parameter(p parameter) *ir.Parameter {
 	}
 }
 
-func (d *decoder) typeKind(name string) ir.TypeKind {
-	for kind := ir.AnyType; kind <= ir.JSONType; kind++ {
-		if kind.String() == name {
-			return kind
-		}
-	}
-	d.failf("type %q is not known", name)
-	return ir.AnyType
-}
-
 func (d *decoder) constraint(c constraint) ir.Constraint {
 	return ir.Constraint{
 		Kind: ir.ConstraintKind(c.Kind), Min: d.value(c.Min), Max: d.value(c.Max), Step: d.value(c.Step), Offset: d.value(c.Offset),
@@ -114,16 +104,6 @@ func (d *decoder) fault(f fault) ir.Diagnostic {
 		Related: each(f.Related, func(p placed) ir.Related { return ir.Related{Span: d.span(p.Span), Message: string(p.Text)} }),
 		Edits:   each(f.Edits, func(p placed) ir.Edit { return ir.Edit{Span: d.span(p.Span), Text: string(p.Text)} }),
 	}
-}
-
-func (d *decoder) severity(name string) ir.Severity {
-	for severity := ir.Error; severity <= ir.Info; severity++ {
-		if severity.String() == name {
-			return severity
-		}
-	}
-	d.failf("severity %q is not known", name)
-	return ir.Error
 }
 
 func (d *decoder) binding(b binding) *ir.Binding {

@@ -110,8 +110,6 @@ func (e *encoder) span(s ir.Span) span {
 	return span{int(i), len(f.Places) - 2, len(f.Places) - 1}
 }
 
-var exprKinds = [...]string{ir.ScalarExpr: "", ir.ListExpr: "list", ir.MapExpr: "map", ir.BadExpr: "bad"}
-
 func (e *encoder) expr(x *ir.Expr) index {
 	if x == nil || e.exprs[x] != 0 {
 		return e.exprs[x]
@@ -177,11 +175,11 @@ func (e *encoder) declaration(d ir.Declaration) declaration {
 func (e *encoder) parameter(p *ir.Parameter) parameter {
 	stored := parameter{
 		declaration: e.declaration(p.Declaration),
-		Kind:        p.Type.Kind.String(), Constraints: each(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
+		Kind:        typeKinds[p.Type.Kind], Constraints: each(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
 		Default: e.expr(p.Default), Hidden: p.Hidden, Immutable: p.Immutable, Description: text(p.Description),
 	}
 	if p.Type.Elem != nil {
-		stored.Elem = p.Type.Elem.Kind.String()
+		stored.Elem = typeKinds[p.Type.Elem.Kind]
 	}
 	return stored
 }
@@ -204,7 +202,7 @@ func (e *encoder) resource(r *ir.Resource) resource {
 
 func (e *encoder) fault(d ir.Diagnostic) fault {
 	return fault{
-		Rule: d.Rule, Severity: d.Severity.String(), Message: text(d.Message), Span: e.span(d.Span),
+		Rule: d.Rule, Severity: severities[d.Severity], Message: text(d.Message), Span: e.span(d.Span),
 		Label: text(d.Label), Effect: text(d.Effect), Help: text(d.Help),
 		Related: each(d.Related, func(r ir.Related) placed { return placed{e.span(r.Span), text(r.Message)} }),
 		Edits:   each(d.Edits, func(edit ir.Edit) placed { return placed{e.span(edit.Span), text(edit.Text)} }),

@@ -20,9 +20,9 @@ import (
 	"github.com/hotc-project/hotc/ir/check"
 )
 
-// FormatVersion is the version of the files that Write makes, and the newest
+// formatVersion is the version of the files that Write makes, and the newest
 // that Read accepts.
-const FormatVersion = 1
+const formatVersion = 1
 
 // A Plan is a program with what it was checked against.
 type Plan struct {
@@ -60,7 +60,9 @@ type header struct {
 	Body          json.RawMessage `json:"body,omitempty"`
 }
 
-// sum covers what changes the meaning of a plan, and not its white space.
+// sum covers what changes the meaning of a plan, and not its white space. It is
+// taken of the body as it was written, so a field that a later hotc adds to the
+// types leaves an old plan's hash valid.
 func (h *header) sum() (string, error) {
 	covered, err := marshal([]any{h.Required, h.Body}, "")
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(covered)), err
@@ -68,7 +70,7 @@ func (h *header) sum() (string, error) {
 
 // Write writes the plan: the header for people to read, then the body on one line.
 func (p *Plan) Write(w io.Writer) error {
-	h := header{FormatVersion: FormatVersion, HotcVersion: p.HotcVersion, Required: append([]string{}, p.Required...)}
+	h := header{FormatVersion: formatVersion, HotcVersion: p.HotcVersion, Required: append([]string{}, p.Required...)}
 	body, err := marshal(encode(p), "")
 	if err != nil {
 		return err
@@ -117,9 +119,9 @@ func Read(data []byte) (*Plan, error) {
 	var h header
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &h)
 	switch {
-	case h.FormatVersion > FormatVersion:
+	case h.FormatVersion > formatVersion:
 		return nil, fmt.Errorf("the plan has format %d, from hotc %q, and this hotc reads formats up to %d: upgrade hotc, or build the plan again",
-			h.FormatVersion, h.HotcVersion, FormatVersion)
+			h.FormatVersion, h.HotcVersion, formatVersion)
 	case err != nil:
 		return nil, damaged(err)
 	case h.FormatVersion < 1 || h.Body == nil:

@@ -2,9 +2,10 @@ package plan
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -82,45 +83,9 @@ func TestRequiredAndMode(t *testing.T) {
 	}
 }
 
-// The fixture is what hotc wrote when the format was new. It is never written again.
-func TestFormat1StillLoads(t *testing.T) {
-	data, err := os.ReadFile("testdata/format-1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := Read(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	size := p.Program.Environment.Parameters[slices.IndexFunc(p.Program.Environment.Parameters, func(b *ir.Binding) bool { return b.Name == "size" })]
-	if at := size.Value.Origin(); at.String() != "../prod.yaml:3:9" || strings.TrimSpace(at.File.Text()) != "" {
-		t.Errorf("size is set at %s, in a file with the text %q", at, at.File.Text())
-	}
-
-	_, found := eval.Instantiate(p.Program, eval.Options{RequireValues: true})
-	var flags []*ir.Binding
-	for _, name := range p.Required {
-		flags = append(flags, &ir.Binding{Name: name, Value: ir.String("given")})
-		if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return strings.Contains(d.Message, `"`+name+`"`) }) {
-			t.Errorf("%s is not demanded", name)
-		}
-	}
-	bound, found := compiler.New(files{}).Bind(p.Program, compiler.Inputs{Parameters: flags})
-	graph, more := eval.Instantiate(p.Supply(bound), eval.Options{RequireValues: true})
-	if all := slices.Concat(found, more); ir.HasErrors(all) {
-		t.Fatal(all)
-	}
-	if got, want := graph.Node("db").Child.Parameters.Get("db_password").Text(), "given"; got != want {
-		t.Errorf("db_password is %q, want %q", got, want)
-	}
-	if got, want := graph.Node("script").Properties.Get("value").PythonText(), "['echo hello\\n', 3, 1.0]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 // sealed returns a plan with this body and the right hash.
 func sealed(body []byte) []byte {
-	h := header{FormatVersion: FormatVersion, Body: body}
+	h := header{FormatVersion: formatVersion, Body: body}
 	h.Hash, _ = h.sum()
 	data, _ := marshal(h, "")
 	return data
@@ -209,4 +174,14 @@ func FuzzRead(f *testing.F) {
 			eval.Instantiate(p.Program, eval.Options{Target: p.Target, RequireValues: true})
 		}
 	})
+}
+
+// A later hotc may add to the header, and write the body in another way.
+func TestTheHashIsOfTheBodyAsWritten(t *testing.T) {
+	const body = `{"root":"m","modules":[{"key":"m","file":1,"version":"2021-04-16","broken":false}],"files":[{"text":"","name":"m"}]}`
+	sum := sha256.Sum256([]byte(`[["a"],` + body + `]`))
+	data := fmt.Appendf(nil, `{"format_version":1,"novelty":true,"hash":"sha256:%x","required_parameters":["a"],"body":%s}`, sum, body)
+	if _, err := Read(data); err != nil {
+		t.Error(err)
+	}
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
@@ -12,10 +13,7 @@ func New(graph *ir.Graph) (*Plan, []ir.Diagnostic) {
 	program := *graph.Program
 	p := &Plan{Program: &program, secrets: slices.Clone(graph.Secrets)}
 
-	var everyModule []*ir.Module
-	for _, m := range program.Modules {
-		everyModule = append(everyModule, m)
-	}
+	everyModule := slices.Collect(maps.Values(program.Modules))
 	secret := map[*ir.Binding]bool{}
 	for _, b := range graph.SecretBindings {
 		secret[b] = true
@@ -111,42 +109,4 @@ func (p *Plan) hiddenDefaults(modules []*ir.Module) []ir.Diagnostic {
 		}
 	}
 	return ir.Merge(warnings)
-}
-
-// A shadow is the part of an environment where a position would tell the length
-// of a secret: the rest of its line, and after a secret of several lines, the
-// rest of the file.
-type shadow struct {
-	fromOffset int
-	fromColumn map[int]int // by line
-}
-
-func shadows(secrets []ir.Span) map[*ir.File]*shadow {
-	all := map[*ir.File]*shadow{}
-	for _, span := range secrets {
-		if !span.IsValid() {
-			continue
-		}
-		s := all[span.File]
-		if s == nil {
-			s = &shadow{fromOffset: len(span.File.Text()), fromColumn: map[int]int{}}
-			all[span.File] = s
-		}
-		start, end := span.File.Position(span.Start), span.File.Position(span.End)
-		if start.Line != end.Line {
-			s.fromOffset = min(s.fromOffset, span.Start)
-		} else if column, ok := s.fromColumn[start.Line]; !ok || start.Column < column {
-			s.fromColumn[start.Line] = start.Column
-		}
-	}
-	return all
-}
-
-func (s *shadow) covers(file *ir.File, offset int) bool {
-	if s == nil {
-		return false
-	}
-	at := file.Position(offset)
-	column, ok := s.fromColumn[at.Line]
-	return offset > s.fromOffset || ok && at.Column > column
 }

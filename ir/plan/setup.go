@@ -27,10 +27,10 @@ type (
 func (e *encoder) setup(s check.Setup) {
 	b := &e.body
 	b.Backend, b.Target = s.Backend, s.Target
-	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), s.Level} })
+	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
 	place := func(t check.Text) placed { return placed{e.span(t.Span), text(t.Value)} }
 	b.Policies = each(s.Policies, func(p *check.Policy) policy {
-		return policy{place(p.Name), place(p.Match), place(p.Require), place(p.Message), p.Severity.String()}
+		return policy{place(p.Name), place(p.Match), place(p.Require), place(p.Message), severities[p.Severity]}
 	})
 	for _, s := range s.Suppressions {
 		// Only the start of the last line, since its length may tell that of a secret.
@@ -46,7 +46,7 @@ func (d *decoder) setup(b *body) check.Setup {
 	place := func(p placed) check.Text { return check.Text{Value: string(p.Text), Span: d.span(p.Span)} }
 	return check.Setup{
 		Backend: b.Backend, Target: b.Target,
-		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: s.Level} }),
+		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
 		Policies: each(b.Policies, func(p policy) *check.Policy {
 			return &check.Policy{Name: place(p.Name), Match: place(p.Match), Require: place(p.Require), Message: place(p.Message), Severity: d.severity(p.Severity)}
 		}),

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -44,9 +45,7 @@ func findUnsupported(pass *rule.Pass) {
 
 func reportType(pass *rule.Pass, n *ir.Node) {
 	d := pass.Findingf(n.Resource.TypeSpan, "the %s backend does not run %s", pass.Backend.Name, n.Type)
-	for _, m := range n.Mappings {
-		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
-	}
+	d = guest.OwnMappings(d, n)
 	if n.Type == catalog.TemporaryServer {
 		pass.Report(n, d.Helpf("it is hotc's own type: use --backend openstack, or an %s that stays", catalog.Base(n.Type)))
 		return

@@ -12,6 +12,9 @@ import (
 type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
+	// Reads has the names of the parameters that it reads. It is nil when that
+	// cannot be told, because a name is computed or lines were lost.
+	Reads map[string]bool
 
 	version    *catalog.Version
 	calls      map[string][]*ir.Expr // the arguments, by function
@@ -59,6 +62,7 @@ func newTemplate(m *ir.Module) *Template {
 	for _, o := range m.Outputs {
 		o.Body.Walk(note)
 	}
+	t.Reads = t.findReads()
 	return t
 }
 
@@ -110,13 +114,11 @@ func (t *Template) ValuesAt(e *ir.Expr) []ir.Value {
 	return values
 }
 
-// Reads returns the names of the parameters that the template reads. It is nil
-// when that cannot be told, because a name is computed or lines were lost.
-func (t *Template) Reads() map[string]bool {
+func (t *Template) findReads() map[string]bool {
 	if t.Partial {
 		return nil
 	}
-	read := map[string]bool{}
+	read := make(map[string]bool, len(t.Parameters))
 	for _, args := range t.Calls("get_param", "Ref") {
 		if len(args.Items) > 0 {
 			args = args.Items[0]

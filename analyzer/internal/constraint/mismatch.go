@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed mismatch.md
+//go:embed constraint-mismatch.md
 var mismatchPage string
 
 var mismatch = &rule.Rule{

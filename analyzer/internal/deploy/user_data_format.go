@@ -3,6 +3,7 @@ package deploy
 import (
 	_ "embed"
 
+	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
@@ -94,7 +95,7 @@ func reportDeaf(pass *rule.Pass, d guest.Deployment, server *ir.Node, severity i
 	f = guest.Trail(f, format, "the format")
 	f = guest.Also(f, d.ServerPlace(), "deployment %q needs user_data_format: %s", guest.Name(d.Node), softwareConfig)
 	f = guest.Mappings(guest.Trail(f, d.Properties.Get("server"), "the server"), server)
-	f.Edits = guest.Set(server, "user_data_format", softwareConfig)
+	f.Edits = edit.Set(server, "user_data_format", softwareConfig)
 	if server.Exists != ir.Yes {
 		severity = ir.Warning
 	}

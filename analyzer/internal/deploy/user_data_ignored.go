@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
@@ -38,7 +39,7 @@ func findIgnoredUserData(pass *rule.Pass) {
 		}
 		f = guest.Trail(guest.Trail(f, format, "the format"), data, "the user data")
 		if f.Span.Contains(data.Origin()) { // another user of the template may pass a script
-			f.Edits = guest.Set(server, "user_data_format", "RAW")
+			f.Edits = edit.Set(server, "user_data_format", "RAW")
 		}
 		pass.Report(server, guest.Mappings(f, server).Helpf("set user_data_format to RAW, or to %s if the server gets deployments", softwareConfig))
 	}

@@ -18,7 +18,7 @@ type Deployment struct {
 var Deployments = rule.Fact[[]Deployment]{Compute: func(pass *rule.Pass) (all []Deployment) {
 	for n := range pass.Nodes(Deployers...) {
 		if !IsExternal(n) {
-			all = append(all, DeploymentOf(pass.Graph, n))
+			all = append(all, deploymentOf(pass.Graph, n))
 		}
 	}
 	return all
@@ -35,8 +35,8 @@ var ByServer = rule.Fact[map[*ir.Node][]Deployment]{Compute: func(pass *rule.Pas
 	return index
 }}
 
-// DeploymentOf follows a deployment's references.
-func DeploymentOf(graph *ir.Graph, n *ir.Node) Deployment {
+// deploymentOf follows a deployment's references.
+func deploymentOf(graph *ir.Graph, n *ir.Node) Deployment {
 	d := Deployment{Node: n}
 	if server := Referent(graph, n.Properties.Get("server")); Servers.Has(server) {
 		d.Server = server

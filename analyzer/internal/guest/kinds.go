@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // The catalog types that the rules name one by one.
 const (
 	NovaServer      = "OS::Nova::Server"
 	DeployedServer  = "OS::Heat::DeployedServer"
-	TemporaryServer = "OS::Heat::TemporaryServer"
+	TemporaryServer = catalog.TemporaryServer
 	AWSInstance     = "AWS::EC2::Instance"
 
 	SoftwareConfig   = "OS::Heat::SoftwareConfig"

@@ -37,9 +37,15 @@ func Trail(d ir.Diagnostic, v ir.Value, what string) ir.Diagnostic {
 // Mappings adds the registry entries that lead to n and to the stacks around it.
 func Mappings(d ir.Diagnostic, n *ir.Node) ir.Diagnostic {
 	for ; n != nil; n = n.Stack.Parent {
-		for _, m := range n.Mappings {
-			d = Also(d, m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
-		}
+		d = OwnMappings(d, n)
+	}
+	return d
+}
+
+// OwnMappings adds the registry entries that give n its type.
+func OwnMappings(d ir.Diagnostic, n *ir.Node) ir.Diagnostic {
+	for _, m := range n.Mappings {
+		d = Also(d, m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
 	}
 	return d
 }
@@ -68,40 +74,4 @@ func Locate(span ir.Span, texts ...string) ir.Span {
 		}
 	}
 	return span
-}
-
-// Set returns the edit that gives a property a plain word as its value. There is
-// none where the text may serve others too: a parameter, a function, an alias.
-func Set(n *ir.Node, property, word string) []ir.Edit {
-	written, body := n.Resource.Properties, Declared(n).Resource.Body.Place()
-	if written == nil || len(written.Pairs) == 0 || !body.Contains(written.Span) {
-		return nil
-	}
-	if pair := written.Pair(property); pair != nil {
-		old, _ := pair.Value.Text()
-		at := pair.Value.Place()
-		if old == "" || !body.Contains(at) || strings.Trim(at.Text(), `"'`) != old {
-			return nil
-		}
-		return []ir.Edit{{Span: at, Text: strings.Replace(at.Text(), old, word, 1)}}
-	}
-	return insert(n, written, property+": "+word)
-}
-
-// insert puts a line before the first key of a map in block style.
-func insert(n *ir.Node, written *ir.Expr, entry string) []ir.Edit {
-	first := written.Pairs[0]
-	key := first.KeySpan
-	if _, isProperty := n.Given.Lookup(first.Key); !isProperty || !key.IsValid() || key.Start != written.Span.Start {
-		return nil
-	}
-	text, line := key.File.Text(), key.File.Line(key.File.Position(key.Start).Line)
-	indent, ending := text[line.Start:key.Start], "\n"
-	if strings.Trim(indent, " ") != "" {
-		return nil
-	}
-	if strings.HasPrefix(text[line.End:], "\r\n") {
-		ending = "\r\n"
-	}
-	return []ir.Edit{{Span: ir.Span{File: key.File, Start: key.Start, End: key.Start}, Text: entry + ending + indent}}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	//go:embed address.md
+	//go:embed fixed-address.md
 	addressPage string
-	//go:embed duplicate.md
+	//go:embed duplicate-address.md
 	duplicatePage string
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed floating.md
+//go:embed floating-ip-route.md
 var floatingPage string
 
 var floatingRoute = &rule.Rule{

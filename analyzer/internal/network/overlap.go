@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed overlap.md
+//go:embed subnet-overlap.md
 var overlapPage string
 
 var subnetOverlap = &rule.Rule{

@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	//go:embed port_security.md
+	//go:embed port-security.md
 	portSecurityPage string
-	//go:embed replacement.md
+	//go:embed port-replacement.md
 	replacementPage string
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed race.md
+//go:embed network-race.md
 var racePage string
 
 var networkRace = &rule.Rule{

@@ -8,15 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var (
-	//go:embed security.md
+	//go:embed security-rule.md
 	securityPage string
-	//go:embed remote.md
+	//go:embed ignored-remote.md
 	remotePage string
 )
 
@@ -216,18 +217,8 @@ func findIgnoredRemotes(pass *rule.Pass) {
 func addMode(r property.Field) []ir.Edit {
 	e, exact := r.Written()
 	pair := e.Pair("remote_group_id")
-	if !exact || pair == nil || e.Pair("remote_mode") != nil || strings.HasPrefix(e.Span.Text(), "{") {
+	if !exact || pair == nil || e.Pair("remote_mode") != nil || strings.HasPrefix(e.Span.Text(), "{") || !e.Span.Contains(pair.KeySpan) {
 		return nil
 	}
-	key := pair.KeySpan
-	at := key.File.Position(key.Start)
-	before := key.File.Text()[key.File.Line(at.Line).Start:key.Start]
-	if strings.Trim(before, " -") != "" || !e.Span.Contains(key) {
-		return nil
-	}
-	newline := "\n"
-	if strings.Contains(key.File.Text(), "\r\n") {
-		newline = "\r\n"
-	}
-	return []ir.Edit{{Span: key, Text: "remote_mode: remote_group_id" + newline + strings.Repeat(" ", len(before)) + key.Text()}}
+	return edit.Before(pair.KeySpan, "remote_mode: remote_group_id")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed subnet.md
+//go:embed subnet-layout.md
 var subnetPage string
 
 var subnetLayout = &rule.Rule{

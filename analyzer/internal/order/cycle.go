@@ -140,12 +140,24 @@ func firmness(e *ir.Edge) int {
 	switch e.Reason {
 	case ir.UsesReference, ir.UsesAttribute:
 		rank = 2
-	case ir.Implicit, ir.Signal:
+	case ir.Implicit:
 		rank = 1
-	case ir.DependsOn:
 	}
 	if e.Guard == nil {
 		rank += 3
 	}
 	return rank
+}
+
+// Cycles returns the cycles that the rule reports. In each, a node waits for the
+// next, and the last for the first.
+func Cycles(graph *ir.Graph) (cycles [][]*ir.Node) {
+	eachCycle(graph, func(stack *ir.Stack, arcs []arc) {
+		nodes := make([]*ir.Node, len(arcs))
+		for i, a := range arcs {
+			nodes[i] = stack.Nodes[a.from]
+		}
+		cycles = append(cycles, nodes)
+	})
+	return cycles
 }

@@ -41,9 +41,6 @@ func reportCycle(pass *rule.Pass, stack *ir.Stack, arcs []arc) {
 		d = d.Also(last.place(), "at the end of %d more, %s", more, last.sentence())
 	}
 	d.Effect, d.Help = "Heat refuses the stack, since no order of creation is possible", cure(waits)
-	if slices.ContainsFunc(waits, func(w wait) bool { return w.Reason == ir.Signal }) {
-		d.Effect = "the stack waits for a signal until it times out"
-	}
 	if slices.ContainsFunc(arcs, func(a arc) bool { return a.guard != nil }) {
 		d = d.AtMost(ir.Warning)
 		d.Effect = "for the values that make these conditions hold, " + d.Effect
@@ -110,9 +107,6 @@ func (w wait) sentence() string {
 		if w.Detail != "" {
 			what += ": " + w.Detail
 		}
-	case ir.Signal:
-		what = "a signal from " + what
-	case ir.DependsOn:
 	}
 	return name(w.from) + " waits for " + what
 }

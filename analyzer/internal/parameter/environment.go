@@ -3,6 +3,7 @@ package parameter
 import (
 	_ "embed"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
@@ -56,14 +57,14 @@ func findUnusedDefaults(pass *rule.Pass) {
 			}
 		}
 	}
-	spellings := newSpellings(unset)
+	spellings := sync.OnceValue(func() *spellings { return newSpellings(unset) })
 	for _, b := range program.Environment.Defaults {
 		if declared[b.Name] || !b.NameSpan.IsValid() {
 			continue
 		}
 		d := pass.Findingf(b.NameSpan, "no template of this stack has a parameter %q", b.Name)
 		d.Effect = "Heat ignores the value"
-		if meant := spellings.meant(b.Name); meant != "" {
+		if meant := spellings().meant(b.Name); meant != "" {
 			d = d.Helpf("did you mean %q?", meant).Suggest(b.Name, []string{meant})
 		} else {
 			d = d.AtMost(ir.Info)

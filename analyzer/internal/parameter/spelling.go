@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hotc-project/hotc/analyzer/internal/slip"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -14,16 +15,19 @@ const maxCompared = 500_000
 
 // spellings finds the name that another is a wrong spelling of.
 type spellings struct {
-	byLength map[int][]string
+	byLength map[int][]spelling
 	byStems  map[string][]string
 	compared int
 }
 
+type spelling struct{ name, lower string }
+
 func newSpellings(names map[string]bool) *spellings {
-	s := &spellings{byLength: map[int][]string{}, byStems: map[string][]string{}}
+	s := &spellings{byLength: map[int][]spelling{}, byStems: map[string][]string{}}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		s.byLength[len(name)] = append(s.byLength[len(name)], name)
-		s.byStems[stems(name)] = append(s.byStems[stems(name)], name)
+		s.byLength[len(name)] = append(s.byLength[len(name)], spelling{name, strings.ToLower(name)})
+		key := stems(name)
+		s.byStems[key] = append(s.byStems[key], name)
 	}
 	return s
 }
@@ -34,13 +38,11 @@ func (s *spellings) meant(name string) string {
 	if s.compared > maxCompared || endsInDigit(name) {
 		return ""
 	}
-	near, alike := slices.Concat(s.byLength[len(name)-1], s.byLength[len(name)], s.byLength[len(name)+1]), s.byStems[stems(name)]
-	s.compared += len(near) + len(alike)
-	if best, _ := ir.Nearest(name, near); best != "" && !endsInDigit(best) {
-		if _, oneSlip := ir.Nearest(name, []string{best}); oneSlip {
-			return best
-		}
+	if best, _ := ir.Nearest(name, s.near(name)); best != "" && !endsInDigit(best) && slip.Is(name, best) {
+		return best
 	}
+	alike := s.byStems[stems(name)]
+	s.compared += len(alike)
 	shortened := func(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
 	for _, other := range alike {
 		if !endsInDigit(other) && slices.EqualFunc(words(name), words(other), shortened) {
@@ -50,14 +52,30 @@ func (s *spellings) meant(name string) string {
 	return ""
 }
 
+// near returns the names that may be one slip away.
+func (s *spellings) near(name string) (names []string) {
+	head, tail := slip.Halves(name)
+	for length := len(name) - 1; length <= len(name)+1; length++ {
+		s.compared += len(s.byLength[length])
+		for _, other := range s.byLength[length] {
+			if strings.HasPrefix(other.lower, head) || strings.HasSuffix(other.lower, tail) {
+				names = append(names, other.name)
+			}
+		}
+	}
+	return names
+}
+
 func endsInDigit(name string) bool { return strings.TrimRight(name, "0123456789") != name }
 
 // stems returns the start of each word of a name.
 func stems(name string) string {
 	const length = 3
 	var all strings.Builder
+	all.Grow(len(name))
 	for _, word := range words(name) {
-		all.WriteString(word[:min(length, len(word))] + " ")
+		all.WriteString(word[:min(length, len(word))])
+		all.WriteByte(' ')
 	}
 	return all.String()
 }
@@ -65,6 +83,7 @@ func stems(name string) string {
 // words splits a name in snake_case, kebab-case or CamelCase, in lower case.
 func words(name string) []string {
 	var spaced strings.Builder
+	spaced.Grow(2 * len(name))
 	previous := ' '
 	for _, r := range name {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {

@@ -39,10 +39,9 @@ var notPassed = &rule.Rule{
 }
 
 func unread(t *calls.Template) []*ir.Parameter {
-	read := t.Reads()
 	var found []*ir.Parameter
 	for _, p := range t.Parameters {
-		if read != nil && !read[p.Name] {
+		if t.Reads != nil && !t.Reads[p.Name] {
 			found = append(found, p)
 		}
 	}
@@ -54,9 +53,8 @@ func findNotPassed(pass *rule.Pass) {
 	defaults := byName(pass.Graph.Program.Environment.Defaults)
 	optional := make(map[*ir.Module][]*ir.Parameter, len(templates)) // those read that have a default
 	for _, t := range templates {
-		read := t.Reads()
 		for _, p := range t.Parameters {
-			if p.Default != nil && read[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
+			if p.Default != nil && t.Reads[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
 				optional[t.Module] = append(optional[t.Module], p)
 			}
 		}

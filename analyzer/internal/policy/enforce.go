@@ -11,8 +11,9 @@ import (
 	"github.com/hotc-project/hotc/ir/query"
 )
 
-// A policy that looks through resources for each resource is quadratic. These
-// bound all of its answers together, in the units of query.Answer.Cost.
+// A policy that compares resources with something that differs for each resource
+// is quadratic. These bound all of its answers together, in the units of
+// query.Answer.Cost.
 const (
 	baseBudget    = 10_000_000
 	budgetPerNode = 100

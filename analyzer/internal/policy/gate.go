@@ -28,11 +28,8 @@ func Gate(policies []*check.Policy, subject rule.Subject) func(*ir.Node) []ir.Di
 			if answer.Truth == ir.Yes || answer.Truth == ir.Maybe && !ir.List(n.Properties, n.Metadata).IsKnown() {
 				continue
 			}
-			d := p.finding(n, answer).AtMost(p.Severity)
-			if d.Rule = p.Name.Value; n.Exists != ir.Yes {
-				d = d.AtMost(ir.Warning)
-			}
-			found = append(found, d)
+			report := func(pass *rule.Pass) { pass.Report(n, p.finding(n, answer)) }
+			found = append(found, rule.Apply(subject, asRule(p.Policy, report))...)
 		}
 		return found
 	}

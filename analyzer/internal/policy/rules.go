@@ -10,7 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir/check"
 )
 
-//go:embed invalid.md
+//go:embed invalid-policy.md
 var invalidPage string
 
 // invalid has no Run of its own: For makes a copy that has, for each policy.
@@ -35,10 +35,11 @@ func For(policies []*check.Policy, final bool) (rules []*rule.Rule) {
 				pass.Report(nil, d)
 			}
 		}
-		rules = append(rules, &faults, &rule.Rule{
-			Name: p.Name.Value, Summary: p.Message.Value, Severity: p.Severity,
-			Run: func(pass *rule.Pass) { prepared.Of(pass).enforce(pass, final) },
-		})
+		rules = append(rules, &faults, asRule(p, func(pass *rule.Pass) { prepared.Of(pass).enforce(pass, final) }))
 	}
 	return rules
+}
+
+func asRule(p *check.Policy, run func(*rule.Pass)) *rule.Rule {
+	return &rule.Rule{Name: p.Name.Value, Summary: p.Message.Value, Severity: p.Severity, Run: run}
 }

@@ -2,63 +2,10 @@ package property
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
-
-// An Identity is equal for two values that name the same thing. It is zero for a
-// value that is empty, or of which too little is known.
-type Identity struct {
-	Node      ir.Address // for a reference
-	Text      string     // for a name or an id
-	Parameter string     // for a root parameter that has no value yet
-}
-
-// Identity returns what the value names.
-func (f Field) Identity() Identity {
-	if f.Kind() != ir.UnknownKind {
-		return Identity{Node: f.Referent(), Text: f.Text()}
-	}
-	// A trail that starts at a string parameter has passed no function.
-	for step := f.Trail(); step != nil; step = step.Previous {
-		if p, sources := step.Parameter, f.Sources(); p != nil && p.Type.Kind == ir.StringType &&
-			len(sources) == 1 && sources[0] == (ir.Source{Name: p.Name}) && startsAt(step) {
-			return Identity{Parameter: p.Name}
-		}
-	}
-	return Identity{}
-}
-
-func startsAt(read *ir.Step) bool {
-	return read.Previous == nil || read.Previous.Previous == nil && read.Previous.Span == read.Parameter.NameSpan
-}
-
-// IsZero reports whether the identity names nothing.
-func (i Identity) IsZero() bool { return i == Identity{} }
-
-// Together says whether two nodes are both made. It is Maybe when that is open
-// but one is never made without the other, and No when their conditions are
-// unrelated: those are often alternatives, of which the user picks one.
-func Together(a, b *ir.Node) ir.Truth {
-	if a.Exists == ir.Yes && b.Exists == ir.Yes {
-		return ir.Yes
-	}
-	first, second := guard(a), guard(b)
-	implied := first.And(second.Not()).Possible() == ir.No || second.And(first.Not()).Possible() == ir.No
-	if implied && first.And(second).Possible() == ir.Yes {
-		return ir.Maybe
-	}
-	return ir.No
-}
-
-func guard(n *ir.Node) (g *ir.Guard) {
-	for ; n != nil; n = n.Stack.Parent {
-		g = g.And(n.Guard)
-	}
-	return g
-}
 
 // A Claim is a node's use of something that only one may use.
 type Claim struct {
@@ -114,15 +61,10 @@ func (c Claim) against(rivals []Field) Clash {
 			clash.Earlier, clash.Sure = rival, sure
 		}
 	}
-	if c.Thing.Parameter != "" || isGuessed(c.Node) {
+	if c.Thing.Parameter != "" || IsOneOfMany(c.Node) {
 		clash.Sure = min(clash.Sure, ir.Maybe)
 	}
 	return clash
-}
-
-// isGuessed reports whether the node is in a group whose size is not known.
-func isGuessed(n *ir.Node) bool {
-	return n != nil && (n.Stack.Symbolic || isGuessed(n.Stack.Parent))
 }
 
 // growingGroup returns a group around the claimant, and not around the thing,
@@ -159,8 +101,8 @@ func allowsSeveral(count ir.Value) (declared bool) {
 	return declared
 }
 
-// Finding says who shares the thing, which what names. It has no effect or help.
-func (c Clash) Finding(what string) ir.Diagnostic {
+// finding says who shares the thing, which what names. It has no effect or help.
+func (c Clash) finding(what string) ir.Diagnostic {
 	if c.Group != nil {
 		d := c.Findingf("every member of %s would use %s", Name(c.Group), what)
 		return d.Also(c.Group.Resource.NameSpan, "this group may have more than one member")
@@ -186,35 +128,7 @@ func (c Clash) Finding(what string) ir.Diagnostic {
 
 // ReportClash records a clash, with what it leads to and what to do.
 func ReportClash(pass *rule.Pass, c Clash, what, effect, help string) {
-	d := c.Finding(what)
+	d := c.finding(what)
 	d.Effect, d.Help = effect, help
 	Report(pass, c.Node, c.Sure, d)
 }
-
-// Branches returns the nodes that hold a and b, or are them, in the innermost
-// stack that has both.
-func Branches(a, b *ir.Node) (*ir.Node, *ir.Node) {
-	for a.Stack != b.Stack {
-		if strings.Count(string(a.Address), "/") >= strings.Count(string(b.Address), "/") && a.Stack.Parent != nil {
-			a = a.Stack.Parent
-		} else {
-			b = b.Stack.Parent
-		}
-	}
-	return a, b
-}
-
-// Describe names what a field's value stands for: a resource of the stack as its
-// template does, and anything else by its text.
-func Describe(g *ir.Graph, f Field) string {
-	switch id := f.Identity(); {
-	case id.Node != "" && g.Node(id.Node) != nil:
-		return Name(g.Node(id.Node))
-	case id.Parameter != "":
-		return "in parameter " + id.Parameter
-	}
-	return f.String()
-}
-
-// IsCertain reports whether the node is made whatever the unknowns turn out to be.
-func IsCertain(n *ir.Node) bool { return n.Exists == ir.Yes && !isGuessed(n) }

@@ -3,13 +3,13 @@
 package property
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Field is a value in a node's properties. The zero Field is one that is left out.
@@ -77,7 +77,7 @@ func (f Field) Target(g *ir.Graph, types ...string) *ir.Node {
 	if f.Referent() == "" {
 		return nil
 	}
-	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, n.Type) {
+	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, catalog.Base(n.Type)) {
 		return n
 	}
 	return nil
@@ -150,17 +150,6 @@ func Way(v ir.Value) []ir.Span {
 	}
 	slices.Reverse(way)
 	return slices.Compact(way)
-}
-
-// Name names a node for a message, the same for all members of a group.
-func Name(n *ir.Node) string {
-	if n.Stack.Module != nil {
-		return strconv.Quote(n.Resource.Name)
-	}
-	for n.Stack.Module == nil {
-		n = n.Stack.Parent
-	}
-	return fmt.Sprintf("a member of %q", n.Resource.Name)
 }
 
 // Report records a finding that holds only as far as sure says.

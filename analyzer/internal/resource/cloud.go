@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	//go:embed cloud.md
+	//go:embed not-in-cloud.md
 	cloudPage string
-	//go:embed image.md
+	//go:embed image-too-large.md
 	imagePage string
 )
 

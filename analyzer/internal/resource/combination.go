@@ -2,7 +2,6 @@ package resource
 
 import (
 	_ "embed"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +12,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed combination.md
+//go:embed property-combination.md
 var combinationPage string
 
 var combination = &rule.Rule{
@@ -31,13 +30,34 @@ type table map[string][]check
 // A check returns the fault in a map of properties, if it is certain of one.
 type check func(scope) *ir.Diagnostic
 
-var checks = sync.OnceValue(func() table {
-	all := table{}
-	for _, service := range []table{awsChecks(), heatChecks(), neutronChecks(), balancerChecks(), novaChecks(), otherChecks()} {
-		maps.Copy(all, service)
+// Making a table words all its messages, so each waits until a stack needs it.
+var (
+	awsTable      = sync.OnceValue(awsChecks)
+	balancerTable = sync.OnceValue(balancerChecks)
+	heatTable     = sync.OnceValue(heatChecks)
+	neutronTable  = sync.OnceValue(neutronChecks)
+	novaTable     = sync.OnceValue(novaChecks)
+	otherTable    = sync.OnceValue(otherChecks)
+)
+
+func checksOf(typeName string) []check {
+	in := func(prefix string) bool { return strings.HasPrefix(typeName, prefix) }
+	switch {
+	case typeName == "":
+		return nil
+	case in("AWS::"):
+		return awsTable()[typeName]
+	case in("OS::Heat::"):
+		return heatTable()[typeName]
+	case in("OS::Octavia::"), in("OS::Neutron::LBaaS::"), in("OS::Neutron::Pool"):
+		return balancerTable()[typeName]
+	case in("OS::Neutron::"):
+		return neutronTable()[typeName]
+	case in("OS::Nova::"), in("OS::Cinder::"):
+		return novaTable()[typeName]
 	}
-	return all
-})
+	return otherTable()[typeName]
+}
 
 func findCombinations(pass *rule.Pass) {
 	release := -1
@@ -45,7 +65,7 @@ func findCombinations(pass *rule.Pass) {
 		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
 	}
 	for n := range pass.Graph.AllNodes() {
-		own := checks()[catalog.Base(n.Type)]
+		own := checksOf(catalog.Base(n.Type))
 		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
 			continue
 		}
@@ -73,72 +93,4 @@ func hasStrayKey(v ir.Value, t *ir.Type) bool {
 			field := t.Field(e.Key)
 			return field == nil || hasStrayKey(e.Value, field.Type)
 		})
-}
-
-// A scope is a value in the properties, seen as Heat sees it when it validates
-// the stack: before any resource of that stack exists.
-type scope struct {
-	property.Field
-	release int // an index of catalog.Releases, or -1 for any
-}
-
-func (s scope) key(name string) scope { return scope{s.Key(name), s.release} }
-
-// lacks reports whether the key is left out, which most are.
-func (s scope) lacks(key string) bool { return s.Get(key).IsNull() }
-
-// early says whether the value is still empty at validation, because it comes
-// from another resource of its stack.
-func (s scope) early() ir.Truth {
-	e, exact := s.Written()
-	literal := e != nil && (e.Kind == ir.ListExpr || len(e.Pairs) > 1)
-	if exact && literal || !exact && (s.IsNull() || s.Trail() == nil) && (literal || e == s.Node.Resource.Properties) {
-		return ir.No
-	}
-	place := s.Place()
-	if !exact && e != s.Node.Resource.Properties && !literal {
-		place = e.Place()
-	}
-	for _, edge := range s.Node.Edges {
-		empty := edge.Reason == ir.UsesAttribute || edge.Reason == ir.UsesReference && hasLateReference(edge.To)
-		switch {
-		case !empty || !place.Contains(edge.Span):
-		case exact && place == edge.Span && (edge.Reason == ir.UsesAttribute || edge.To.Type != ""):
-			return ir.Yes
-		case edge.Reason == ir.UsesAttribute || s.Len() == 0 && s.Referent() != "" || edge.To.Type == "":
-			return ir.Maybe
-		}
-	}
-	return ir.No
-}
-
-// hasLateReference reports whether get_resource may be empty until the node
-// exists. For most types it is the resource's name.
-func hasLateReference(n *ir.Node) bool {
-	return n.Type == "" || strings.HasPrefix(n.Type, "OS::Neutron::") && n.Schema != nil ||
-		slices.Contains([]string{"OS::Nova::KeyPair", "OS::Heat::SwiftSignalHandle", "OS::Heat::Stack"}, n.Type)
-}
-
-// known reports whether validation sees the value that the graph has.
-func (s scope) known() bool { return !s.IsHole() && s.early() == ir.No }
-
-// number returns the value if validation sees a number.
-func (s scope) number() (float64, bool) { return s.Float(), s.IsNumber() && s.known() }
-
-// fault returns a finding at the scope.
-func (s scope) fault(help, format string, args ...any) *ir.Diagnostic {
-	d := s.Findingf(format, args...)
-	d.Help = help
-	return &d
-}
-
-// subject names the scope for a message.
-func (s scope) subject() string {
-	switch {
-	case len(s.Path) == 0:
-		return property.Name(s.Node)
-	case s.Path[len(s.Path)-1] == s.Label():
-		return s.Label()
-	}
-	return "an entry of " + s.Label()
 }

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed reference.md
+//go:embed wrong-reference.md
 var referencePage string
 
 var wrongReference = &rule.Rule{
@@ -127,7 +129,7 @@ func findWrongReferences(pass *rule.Pass) {
 			continue
 		}
 		to := pass.Graph.Node(use.Referent())
-		if to == nil || to.Schema == nil || slices.Contains(want.makers, to.Type) {
+		if to == nil || to.Schema == nil || slices.Contains(want.makers, catalog.Base(to.Type)) {
 			continue
 		}
 		if to.Provider != nil {
@@ -138,7 +140,7 @@ func findWrongReferences(pass *rule.Pass) {
 			Also(to.Resource.TypeSpan, "its type is declared here").
 			Helpf("refer to an %s", want.makers[0])
 		d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
-		property.Report(pass, use.Node, hasOwnID(to.Type), d)
+		property.Report(pass, use.Node, hasOwnID(catalog.Base(to.Type)), d)
 	}
 }
 
@@ -146,12 +148,10 @@ func findWrongReferences(pass *rule.Pass) {
 // does only when it has no OS::stack_id.
 func reportStackARN(pass *rule.Pass, use naming, want kind, to *ir.Node) {
 	d := use.Findingf("%s needs the id of %s, but %s gives the ARN of its nested stack", use.Label(), article(want.noun), property.Name(to))
-	for _, m := range to.Mappings {
-		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
-	}
+	d = guest.OwnMappings(d, to)
 	d = d.Also(to.Resource.TypeSpan, "this template has no output OS::stack_id")
 	d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
-	property.Report(pass, use.Node, ir.Yes, d.Helpf("add an output OS::stack_id with the %s's get_resource", want.noun))
+	pass.Report(use.Node, d.Helpf("add an output OS::stack_id with the %s's get_resource", want.noun))
 }
 
 // hasOwnID says whether a type's reference is an id that nothing else has.

@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed shared.md
+//go:embed shared-resource.md
 var sharedPage string
 
 var shared = &rule.Rule{
@@ -106,22 +106,22 @@ func samePort(a, b *ir.Node) bool {
 }
 
 func findSharedNames(pass *rule.Pass) {
-	for _, unique := range []struct{ typeName, key, within, noun string }{
-		{"OS::Nova::KeyPair", "name", "user", "key pair name"},
-		{"OS::Nova::Flavor", "name", "", "flavor name"},
-		{"OS::Nova::HostAggregate", "name", "", "aggregate name"},
-		{"OS::Cinder::VolumeType", "name", "", "volume type name"},
-		{"OS::Designate::Zone", "name", "", "zone name"},
-		{"OS::Keystone::Domain", "name", "", "domain name"},
-		{"OS::Keystone::Group", "name", "domain", "group name"},
-		{"OS::Keystone::Project", "name", "domain", "project name"},
-		{"OS::Keystone::Role", "name", "domain", "role name"},
-		{"OS::Keystone::User", "name", "domain", "user name"},
-		{"OS::Manila::ShareType", "name", "", "share type name"},
+	for _, unique := range []struct{ typeName, within, noun string }{
+		{"OS::Nova::KeyPair", "user", "key pair name"},
+		{"OS::Nova::Flavor", "", "flavor name"},
+		{"OS::Nova::HostAggregate", "", "aggregate name"},
+		{"OS::Cinder::VolumeType", "", "volume type name"},
+		{"OS::Designate::Zone", "", "zone name"},
+		{"OS::Keystone::Domain", "", "domain name"},
+		{"OS::Keystone::Group", "domain", "group name"},
+		{"OS::Keystone::Project", "domain", "project name"},
+		{"OS::Keystone::Role", "domain", "role name"},
+		{"OS::Keystone::User", "domain", "user name"},
+		{"OS::Manila::ShareType", "", "share type name"},
 	} {
 		var all []property.Claim
 		for p := range property.Made(pass, unique.typeName) {
-			name, owner := p.Key(unique.key), p.Key(unique.within)
+			name, owner := p.Key("name"), p.Key(unique.within)
 			// An owner that the stack makes may be made once for each member of a group.
 			if owner.IsKnown() {
 				all = append(all, property.Claim{Field: name, Of: owner.Text(), Thing: name.Identity()})

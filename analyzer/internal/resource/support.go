@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/edit"
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
@@ -79,9 +81,7 @@ func fromRelease(s ir.Support) string {
 }
 
 func withSuccessor(d ir.Diagnostic, n *ir.Node, t *catalog.ResourceType) ir.Diagnostic {
-	for _, m := range n.Mappings {
-		d = d.Also(m.TargetSpan, "%s is mapped to %s here", m.Name, m.Target)
-	}
+	d = guest.OwnMappings(d, n)
 	if name := successor(t); name != "" {
 		return d.Helpf("use %s", name)
 	}
@@ -125,7 +125,7 @@ func findDeprecated(pass *rule.Pass) {
 		if isDeprecated(t.Support) {
 			d := withSuccessor(pass.Findingf(n.Resource.TypeSpan, "%s is deprecated", t.Name), n, t)
 			if t.Support.Substitute != "" {
-				d.Edits = rename(n.Resource.TypeSpan, t.Name, t.Support.Substitute)
+				d.Edits = edit.Rename(n.Resource.TypeSpan, t.Name, t.Support.Substitute)
 			}
 			pass.Report(n, d)
 		}
@@ -169,7 +169,7 @@ func oldKey(t *catalog.ResourceType, parent property.Field, path []string) ir.Di
 			d = d.Helpf("use %s", name)
 			// A type that is mapped here may be a template with the old name elsewhere.
 			if exact && written.Pair(name) == nil && len(tr.Path) == len(path) && len(parent.Node.Mappings) == 0 {
-				d.Edits = rename(d.Span, key, name)
+				d.Edits = edit.Rename(d.Span, key, name)
 			}
 		}
 	}
@@ -187,12 +187,4 @@ func checkAttributes(pass *rule.Pass, n *ir.Node) {
 			}
 		}
 	}
-}
-
-// rename returns the edit that changes a name, if the span holds just that name.
-func rename(at ir.Span, old, name string) []ir.Edit {
-	if strings.Trim(at.Text(), `"'`) != old {
-		return nil
-	}
-	return []ir.Edit{{Span: at, Text: strings.Replace(at.Text(), old, name, 1)}}
 }

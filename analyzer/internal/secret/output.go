@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 //go:embed secret-output.md
@@ -75,5 +76,5 @@ func findLeak(g *ir.Graph, v ir.Value, depth int) (leak ir.Value, at int) {
 }
 
 func generatesSecret(n *ir.Node) bool {
-	return n != nil && slices.Contains([]string{"OS::Heat::RandomString", "OS::Nova::KeyPair", "AWS::IAM::AccessKey"}, n.Type)
+	return n != nil && catalog.SecretAttribute(n.Type) != ""
 }

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -127,20 +128,10 @@ func (f flow) through(r guest.Read) reach {
 	case !isSender(n):
 		return reach{}
 	case catalog.Base(n.Type) == guest.NovaServer || n.Type == guest.AWSInstance:
-		return reach{senders: 1, server: n, uncounted: isOneOfMany(n)}
+		return reach{senders: 1, server: n, uncounted: property.IsOneOfMany(n)}
 	default:
-		return reach{senders: 1, uncounted: isOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}
+		return reach{senders: 1, uncounted: property.IsOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}
 	}
-}
-
-// isOneOfMany reports whether n is in a group whose size is open.
-func isOneOfMany(n *ir.Node) bool {
-	for s := n.Stack; s.Parent != nil; s = s.Parent.Stack {
-		if s.Symbolic {
-			return true
-		}
-	}
-	return false
 }
 
 // senders calls visit on each sender that a handle or a carrier reaches.

@@ -23,10 +23,12 @@ var literalNewline = &rule.Rule{
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		t.Document.Walk(func(e *ir.Expr) bool {
-			reportOneLineScript(pass, e)
-			return true
-		})
+		if strings.Contains(t.File.Text(), "'#") { // spares most templates the walk
+			t.Document.Walk(func(e *ir.Expr) bool {
+				reportOneLineScript(pass, e)
+				return true
+			})
+		}
 		for _, args := range t.Calls("list_join", "str_split", "Fn::Join", "Fn::Split") {
 			if len(args.Items) == 0 {
 				continue
@@ -53,9 +55,12 @@ func reportOneLineScript(pass *rule.Pass, e *ir.Expr) {
 
 func reportLiteralNewline(pass *rule.Pass, delimiter ir.Value, use ir.Span) {
 	text, at := delimiter.Text(), delimiter.Origin().Or(use)
+	if !strings.Contains(text, `\`) {
+		return
+	}
 	onlyEscapes := strings.Trim(strings.NewReplacer(`\n`, "", `\r`, "", `\t`, "").Replace(text), " ,;-") == ""
 	// "\\n" is written on purpose, to make an escape for something else to read.
-	if !strings.Contains(text, `\`) || !onlyEscapes || strings.HasPrefix(at.Text(), `"`) || delimiter.IsSecret() {
+	if !onlyEscapes || strings.HasPrefix(at.Text(), `"`) || delimiter.IsSecret() {
 		return
 	}
 	d := pass.Findingf(at, "%s is a backslash and a letter here, since only double quotes have escapes", text)

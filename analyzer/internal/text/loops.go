@@ -21,11 +21,10 @@ func findUnmatchedInRepeats(pass *rule.Pass) {
 				continue
 			}
 			r := replacement{template: ir.String(template.Span.Text()).At(template.Span), at: template.Span, keys: loops.Pairs}
-			for _, key := range r.keys {
-				if strings.Contains(r.template.Text(), key.Key) {
-					continue
-				}
-				if meant := nearestPlaceholder(key.Key, r.leftover()); meant != "" {
+			keys := r.unmatched()
+			leftover := r.leftover(keys)
+			for _, key := range keys {
+				if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
 					d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
 					pass.Report(nil, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
 				}
@@ -49,6 +48,9 @@ func findUnmatchedIndexes(pass *rule.Pass) {
 			continue
 		}
 		guest.Texts(member.Given, func(text string) {
+			if !strings.Contains(text, "%") { // spares compiling the pattern
+				return
+			}
 			if left := indexLike().FindString(text); left != "" {
 				d := pass.Findingf(group.Place("resource_def", "properties"), "%s is not replaced, since the group's index is %s", left, variable)
 				pass.Report(group, d.Helpf("write %s, or set index_var", variable))

@@ -135,7 +135,9 @@ func (s surprises) inDocument(t *calls.Template) {
 			s.report(e.Scalar, e.Span, base60)
 		}
 		for _, pair := range e.Pairs {
-			s.report(ir.String(pair.Key), pair.KeySpan, boolean, octal, base60)
+			if pair.KeySpan.Text() != pair.Key {
+				s.report(ir.String(pair.Key), pair.KeySpan, boolean, octal, base60)
+			}
 		}
 		return true
 	})

@@ -40,9 +40,7 @@ func findIdleCFNHup(pass *rule.Pass) {
 }
 
 func startsCFNHup(graph *ir.Graph, server *ir.Node) (at ir.Span, found bool) {
-	if owner := server.Owner(); owner != server {
-		server = owner // the library starts cfn-hup only where it can poll
-	}
+	server = server.Owner() // the library starts cfn-hup only where it can poll
 	if guest.BootMentions(graph, server, "cfn-hup") {
 		return server.Place("user_data"), true
 	}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
@@ -88,7 +89,7 @@ func (c checker) property(n *ir.Node, ch channel, needed bool) {
 	}
 	switch remedy, works := c.remedy(ch); works {
 	case ir.Yes:
-		f.Help, f.Edits = "set "+ch.property+" to "+remedy, guest.Set(n, ch.property, remedy)
+		f.Help, f.Edits = "set "+ch.property+" to "+remedy, edit.Set(n, ch.property, remedy)
 	case ir.Maybe:
 		f = f.Helpf("set %s to %s, if the cloud has %s", ch.property, remedy, needs(remedy)[0])
 	case ir.No:

@@ -112,7 +112,7 @@ func Read(name string, content []byte) (*Config, []ir.Diagnostic) {
 	}
 	r.exclude(items(root.Get("exclude")))
 	for _, pair := range pairs(root.Get("rules")) {
-		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: textOf(pair.Value).Value})
+		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: check.Level(textOf(pair.Value).Value)})
 	}
 	for _, item := range items(root.Get("policies")) {
 		r.policy(item)

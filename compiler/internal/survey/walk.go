@@ -17,11 +17,11 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/config"
 )
 
-// A Listing is what lies in a project's folder and is not ignored.
+// A Listing is what lies in a project's folder and is not ignored. Links and
+// devices are left out.
 type Listing struct {
 	Files    []string // in order
 	Projects []string // folders with a hotc.yaml of their own
-	Odd      int      // links, devices and folders that cannot be read
 }
 
 // Names lists a folder through the source if it can, and else on disk.
@@ -134,7 +134,6 @@ func (w *walker) folder(dir string) {
 	names, err := Names(w.source, dir)
 	switch nested := dir != w.project; {
 	case err != nil:
-		w.Odd++
 		return
 	case nested && slices.Contains(names, ".git"):
 		return
@@ -163,10 +162,7 @@ func (w *walker) entry(name string) {
 		if !w.isIgnored(name, "/") {
 			w.folder(name)
 		}
-	case w.isIgnored(name, ""):
-	case mode.IsRegular():
+	case mode.IsRegular() && !w.isIgnored(name, ""):
 		w.Files = append(w.Files, name)
-	default:
-		w.Odd++
 	}
 }

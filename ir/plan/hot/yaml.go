@@ -30,7 +30,7 @@ type yamlWriter struct {
 	endsInText bool
 }
 
-func isBlock(v ir.Value) bool { return len(v.Items())+len(v.Entries()) > 0 }
+func isBlock(v ir.Value) bool { return v.Len() > 0 }
 
 // block writes a list or a map. If begun is set, its first line is indented already.
 func (w *yamlWriter) block(v ir.Value, indent string, begun bool) {

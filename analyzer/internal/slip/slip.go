@@ -1,0 +1,23 @@
+// Package slip finds names that are one slip of the finger apart, more cheaply
+// than a search for the nearest name.
+package slip
+
+import (
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Is reports whether name is other with a single slip, or in another case.
+func Is(name, other string) bool {
+	_, certain := ir.Nearest(name, []string{other})
+	return certain
+}
+
+// Halves returns the start and the end of a name, in lower case. A slip spoils
+// one of them at most, since the letter between them belongs to neither.
+func Halves(name string) (head, tail string) {
+	letters := []rune(strings.ToLower(name))
+	middle := len(letters) / 2
+	return string(letters[:middle]), string(letters[min(middle+1, len(letters)):])
+}

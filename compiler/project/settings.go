@@ -1,0 +1,93 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/internal/config"
+	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// ConfigName is the name of a project's configuration file.
+const ConfigName = config.Name
+
+// ConfigSchema returns the JSON Schema of hotc.yaml.
+func ConfigSchema() []byte { return config.Form().Schema(ConfigName) }
+
+// Setup returns what hotc.yaml and the options say of every unit, and the
+// mistakes in that file and in the target.
+func (p *Project) Setup() (check.Setup, []ir.Diagnostic) {
+	s := p.configured()
+	return s.setup, slices.Clip(s.findings)
+}
+
+// settings are what hotc.yaml and the target say.
+type settings struct {
+	*config.Config
+	setup      check.Setup
+	targetPath string
+	findings   []ir.Diagnostic
+}
+
+func (p *Project) configured() *settings {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.settings == nil {
+		p.settings = p.readSettings()
+	}
+	return p.settings
+}
+
+func (p *Project) readSettings() *settings {
+	s, name := &settings{Config: &config.Config{}}, path.Join(p.dir, ConfigName)
+	if content, err := p.source.ReadFile(name); err == nil {
+		s.Config, s.findings = config.Read(name, content)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		s.Broken, s.findings = true, []ir.Diagnostic{p.unreadable("configuration", check.Text{Value: name}, err)}
+	}
+	s.setup = check.Setup{Backend: s.Backend, Settings: s.Settings, Policies: s.Policies}
+	target := s.Target
+	if p.options.Target != "" {
+		target = check.Text{Value: p.options.Target}
+	}
+	if s.targetPath = target.Value; s.targetPath != "" {
+		var findings []ir.Diagnostic
+		s.setup.Target, findings = p.readTarget(target)
+		s.findings = append(s.findings, findings...)
+	}
+	s.setup.Catalog, s.findings = catalog.For(s.setup.Target), ir.Merge(s.findings)
+	return s
+}
+
+// ReadTarget reads a target file. With a mistake in it, the target is nil.
+func ReadTarget(source compiler.Source, name string) (*catalog.Target, []ir.Diagnostic) {
+	return Open(source, path.Dir(name), Options{}).readTarget(check.Text{Value: name})
+}
+
+func (p *Project) readTarget(name check.Text) (*catalog.Target, []ir.Diagnostic) {
+	content, err := p.source.ReadFile(name.Value)
+	if err != nil {
+		return nil, []ir.Diagnostic{p.unreadable("target", name, err)}
+	}
+	return config.ReadTarget(name.Value, content)
+}
+
+// unreadable is the error for a file that hotc.yaml or a flag names.
+func (p *Project) unreadable(kind string, name check.Text, err error) ir.Diagnostic {
+	at, base := name.Span.Or(ir.Span{File: ir.NewFile(name.Value, "")}), path.Base(name.Value)
+	if errors.Is(err, fs.ErrNotExist) {
+		names, _ := survey.Names(p.source, path.Dir(name.Value))
+		return ir.Errorf(form.Rule, at, "there is no %s %q", kind, base).Suggest(base, names)
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return ir.Errorf(form.Rule, at, "cannot read the %s %q: %v", kind, base, err)
+}
