@@ -3,10 +3,14 @@
 package lsp
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,160 +21,211 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-var overcloud = flag.String("overcloud", "", "the `folder` of a rendered TripleO overcloud, for the benchmarks")
+var (
+	overcloud = flag.String("overcloud", "", "the `folder` of a rendered TripleO overcloud, for the benchmarks")
+	asServer  = flag.Bool("serve", false, "be the server that a benchmark measures")
+)
 
-// A workload is a stack, and the files to type in.
-type workload struct {
-	name, dir, stack string
-	files            []string
+// TestMain lets the benchmarks run the server as a process of its own, as an editor
+// does. The client then shares neither its heap nor its scheduler.
+func TestMain(m *testing.M) {
+	if flag.Parse(); !*asServer {
+		os.Exit(m.Run())
+	}
+	s := newServer(context.Background(), os.Stdin, os.Stdout, Options{})
+	s.handlers["footprint"] = request(measureFootprint)
+	if err := s.serve(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
+// A footprint is what the server has taken so far.
+type footprint struct {
+	Heap, PeakResident float64 // in MiB; the heap is after a collection, and without the ballast
+	CPU                float64 // in seconds
+}
+
+func measureFootprint(context.Context, *none) (footprint, error) {
+	var stats runtime.MemStats
+	var usage syscall.Rusage
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	if runtime.GOOS != "darwin" { // which alone counts in bytes
+		usage.Maxrss *= 1024
+	}
+	return footprint{float64(int(stats.HeapAlloc)-len(ballast())) / (1 << 20), float64(usage.Maxrss) / (1 << 20), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()}, err
+}
+
+func serveApart(ctx context.Context, in io.Reader, out io.Writer) error {
+	command := exec.CommandContext(ctx, os.Args[0], "-serve")
+	command.Stdin, command.Stdout, command.Stderr = in, out, os.Stderr
+	return command.Run()
+}
+
+// A workload is a stack, and a file of it to type in.
+type workload struct{ name, dir, stack, file string }
+
 func workloads() []workload {
-	all := []workload{{"three-tier", "../testdata/scenarios/three-tier", "{template: main.yaml, environments: [env.yaml]}", []string{"main.yaml"}}}
+	all := []workload{{"three-tier", "../testdata/scenarios/three-tier", "{template: main.yaml, environments: [env.yaml]}", "main.yaml"}}
 	if *overcloud != "" {
-		all = append(all, workload{
-			"overcloud", *overcloud, "{template: overcloud.yaml, environments: [overcloud-resource-registry-puppet.yaml, required-values.yaml]}",
-			[]string{"deployment/nova/nova-api-container-puppet.yaml", "overcloud.yaml"},
-		})
+		const stack = "{template: overcloud.yaml, environments: [overcloud-resource-registry-puppet.yaml, required-values.yaml]}"
+		for _, file := range []string{"deployment/nova/nova-api-container-puppet.yaml", "overcloud.yaml"} {
+			all = append(all, workload{"overcloud", *overcloud, stack, file})
+		}
 	}
 	return all
 }
 
-// A typist types a letter into a parameter's name and takes it out again, so that
-// every keystroke changes the diagnostics.
+// A typist takes the last letter off a name and types it again, so that every
+// keystroke makes a finding come or go.
 type typist struct {
 	*editor
-	file  string
-	at    int
-	typed bool
+	file                string
+	parameter, typeName int    // the offsets of the last letters of two names
+	missing             string // the letter that is off
 }
 
 func forEachFile(b *testing.B, run func(*testing.B, *typist)) {
 	for _, w := range workloads() {
-		for _, file := range w.files {
-			b.Run(w.name+"/"+filepath.Base(file), func(b *testing.B) {
-				dir := b.TempDir()
-				if err := os.CopyFS(dir, os.DirFS(w.dir)); err != nil {
-					b.Fatal(err)
-				}
-				write(b, filepath.Join(dir, "hotc.yaml"), "version: 1\nstacks: {stack: "+w.stack+"}\n")
-				t := &typist{editor: startIn(b, dir, ableClient), file: file}
-				t.open(file)
-				_, resources, _ := strings.Cut(t.text(file), "\nresources:")
-				t.at = len(t.text(file)) - len(resources) + strings.Index(resources, "{get_param: ") + len("{get_param: ")
-				for range 2 {
-					t.settle(file)
-					t.press()
-				}
-				t.settle(file)
-				run(b, t)
-			})
-		}
+		b.Run(w.name+"/"+filepath.Base(w.file), func(b *testing.B) {
+			dir := b.TempDir()
+			if err := os.CopyFS(dir, os.DirFS(w.dir)); err != nil {
+				b.Fatal(err)
+			}
+			write(b, filepath.Join(dir, "hotc.yaml"), "version: 1\nstacks: {stack: "+w.stack+"}\n")
+			t := &typist{editor: connect(b, dir, serveApart), file: w.file}
+			t.initialize(ableClient)
+			t.open(t.file)
+			last := func(pattern string) int {
+				return regexp.MustCompile(`(?s)\nresources:.*?` + pattern).FindStringIndex(t.text(t.file))[1] - 1
+			}
+			t.parameter, t.typeName = last(`\{get_param: \w+`), last(`\n    type: [\w:./-]+`)
+			before := t.footprint()
+			run(b, t)
+			b.ReportMetric((t.footprint().CPU-before.CPU)*1000/float64(b.N), "cpu-ms/op") // which a busy machine distorts least
+		})
 	}
 }
 
-func (t *typist) press() {
+// press returns the place of the cursor.
+func (t *typist) press(at int) int {
+	t.forget()
+	if letter := t.missing; letter != "" {
+		t.missing = ""
+		t.splice(t.file, at, at, letter)
+		return at + 1
+	}
+	t.missing = t.text(t.file)[at : at+1]
+	t.splice(t.file, at, at+1, "")
+	return at
+}
+
+func (t *typist) footprint() footprint {
+	t.settle(t.file)
+	return ask[footprint](t.editor, "footprint", none{})
+}
+
+func (t *typist) forget() {
 	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	t.published = nil
-	t.mutex.Unlock()
-	if t.typed = !t.typed; t.typed {
-		t.splice(t.file, t.at, t.at, "x")
-	} else {
-		t.splice(t.file, t.at, t.at+1, "")
-	}
 }
 
-// firstDiagnostics waits for those of the last keystroke.
-func (t *typist) firstDiagnostics() time.Time {
+// shown waits for diagnostics in which the finding of the last keystroke has come
+// or gone, and returns when they arrived.
+func (t *typist) shown(at int) time.Time {
+	line := position(t.text(t.file)[:at]).Line
+	isTheFinding := func(d protocol.Diagnostic) bool {
+		return d.Range.Start.Line == line && strings.HasPrefix(fmt.Sprint(d.Code), "unknown-")
+	}
 	for {
 		for _, p := range t.publications(t.file) {
-			if version, _ := p.Version.Get(); version == t.versions[t.file] {
+			if version, _ := p.Version.Get(); version == t.versions[t.file] && slices.ContainsFunc(p.Diagnostics, isTheFinding) == (t.missing != "") {
 				return p.at
 			}
 		}
-		<-t.news
+		t.await("diagnostics that show the keystroke")
 	}
-}
-
-// cpuTime is that of the server and of this client together.
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail for this process
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 type samples map[string][]time.Duration
 
-func (s samples) add(what string, wall, cpu time.Duration) {
-	s[what], s[what+"-cpu"] = append(s[what], wall), append(s[what+"-cpu"], cpu)
-}
+func (s samples) add(what string, took time.Duration) { s[what] = append(s[what], took) }
 
 func (s samples) report(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	for what, times := range s {
 		slices.Sort(times)
-		b.ReportMetric(times[(len(times)*95+99)/100-1].Seconds()*1000, what+"-p95-ms")
+		for _, percent := range []int{50, 95} {
+			b.ReportMetric(times[(len(times)*percent+99)/100-1].Seconds()*1000, fmt.Sprintf("%s-p%d-ms", what, percent))
+		}
 	}
 }
 
-// BenchmarkKeystroke measures from a change to the file's first diagnostics, and
-// to those of the whole stack. The pause before a slow check is included.
+// BenchmarkKeystroke measures from a change to the file's diagnostics, and to those
+// of the whole stack, for which it waits each time.
 func BenchmarkKeystroke(b *testing.B) {
 	forEachFile(b, func(b *testing.B, t *typist) {
 		s := samples{}
 		for b.Loop() {
-			start, cpu := time.Now(), cpuTime()
-			t.press()
-			s.add("file", t.firstDiagnostics().Sub(start), cpuTime()-cpu)
+			start := time.Now()
+			s.add("file", t.shown(t.press(t.parameter)).Sub(start))
 			t.settle(t.file)
-			s.add("stack", time.Since(start), cpuTime()-cpu)
+			s.add("stack", time.Since(start))
 		}
 		s.report(b)
 	})
 }
 
-// BenchmarkCompletion asks right after a keystroke, for a parameter and for a type.
+// BenchmarkCompletion asks with each keystroke, for a parameter or for a type. It
+// does not wait for the stack: the next keystroke comes 0 to 90 ms after the file's
+// diagnostics, and so meets a slow check under way.
 func BenchmarkCompletion(b *testing.B) {
 	forEachFile(b, func(b *testing.B, t *typist) {
 		s := samples{}
 		for i := 0; b.Loop(); i++ {
-			start, cpu := time.Now(), cpuTime()
-			t.press()
-			at := []int{t.at, t.find(t.file, "    type: ^OS::")}[i/2%2]
+			start := time.Now()
+			at := t.press([]int{t.parameter, t.typeName}[i/10%2])
 			answer := ask[protocol.LSPAny](t.editor, "textDocument/completion", t.atOffset(t.file, at))
-			if s.add("completion", time.Since(start), cpuTime()-cpu); !strings.Contains(string(answer), "OS::") {
+			if s.add("completion", time.Since(start)); !strings.Contains(string(answer), `"items":[{`) {
 				b.Fatalf("the answer is %.200s", answer)
 			}
-			t.settle(t.file)
+			s.add("file", t.shown(at).Sub(start))
+			time.Sleep(time.Duration(i%10) * 10 * time.Millisecond)
 		}
 		s.report(b)
 	})
 }
 
-// BenchmarkMemory is for -benchtime 10000x. No two edits leave the same text. It
-// waits for the check after each of a small stack's, and now and then for a large one.
+// BenchmarkMemory is for -benchtime 10000x. No two edits leave the same text, and
+// each waits for a completion. Now and then one waits for the whole check too: the
+// tenth in a small file, and the 500th in a large one. The heap is measured after 1,000
+// edits and at the end.
 func BenchmarkMemory(b *testing.B) {
+	const early = 1000
 	forEachFile(b, func(b *testing.B, t *typist) {
-		var stats runtime.MemStats
-		live := func() float64 {
-			t.settle(t.file)
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			return float64(stats.HeapAlloc) / (1 << 20)
+		every, word := 10, ""
+		if len(t.text(t.file)) > 10_000 {
+			every = 500
 		}
-		before, every, word := live(), 1+len(t.text(t.file))/10_000*250, ""
+		var first footprint
 		for i := 0; b.Loop(); i++ {
 			next := fmt.Sprint("p", i)
-			t.splice(t.file, t.at, t.at+len(word), next)
+			t.splice(t.file, t.parameter, t.parameter+len(word), next)
+			ask[protocol.LSPAny](t.editor, "textDocument/completion", t.atOffset(t.file, t.parameter))
 			if word = next; i%every == 0 {
 				t.settle(t.file)
-				t.mutex.Lock()
-				t.published = nil
-				t.mutex.Unlock()
+				t.forget()
+			}
+			if i == 0 || i == early {
+				first = t.footprint()
 			}
 		}
-		b.ReportMetric(before, "first-live-MiB")
-		b.ReportMetric(live(), "last-live-MiB")
-		b.ReportMetric(float64(stats.Sys)/(1<<20), "peak-MiB")
+		last := t.footprint()
+		b.ReportMetric(first.Heap, "early-heap-MiB")
+		b.ReportMetric(last.Heap, "last-heap-MiB")
+		b.ReportMetric(last.PeakResident, "peak-resident-MiB")
 	})
 }

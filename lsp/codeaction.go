@@ -1,38 +1,68 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/hotc-project/hotc/ir"
 )
 
-// codeAction offers the edits of the diagnostics in a range.
-func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
-	actions := []protocol.CodeAction{}
-	if only := p.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+// fixCommand carries a fix's edit for a client that takes only commands.
+const fixCommand = "hotc.fix"
+
+// codeAction offers the edits of the diagnostics on the lines of a range. Most
+// editors send just the cursor's place, which need not be on the word.
+func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+	actions := []protocol.CommandOrCodeAction{}
+	isWanted := func(kind protocol.CodeActionKind) bool { return kind == "" || kind == protocol.CodeActionKindQuickFix }
+	if only := p.Context.Only; len(only) > 0 && !slices.ContainsFunc(only, isWanted) {
 		return actions, nil
 	}
 	v := s.view(p.TextDocument.URI)
 	stepAside(ctx)
-	_, diagnostics := s.workspace.Results(ctx, v)
-	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
-	for _, d := range diagnostics {
-		if len(d.Edits) > 0 && touches(d.Span, start, end) {
-			actions = append(actions, protocol.CodeAction{
-				Title: fixTitle(d), Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(true),
-				Diagnostics: []protocol.Diagnostic{diagnosticOf(d)}, Edit: s.workspaceEdit(d.Edits),
-			})
+	_, diagnostics := v.Results(ctx)
+	for _, d := range fixable(diagnostics, v.Self.File, p.Range) {
+		edit := s.workspaceEdit(v, d.Edits)
+		switch {
+		case s.client.actionLiterals:
+			action := &protocol.CodeAction{
+				Title: fixTitle(d), Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{s.diagnosticOf(d)}, Edit: edit,
+			}
+			if actions = append(actions, action); s.client.preferredActions {
+				action.IsPreferred = new(true)
+			}
+		case s.client.appliesEdits:
+			argument, err := protocol.Marshal(edit)
+			if err != nil {
+				return nil, err
+			}
+			actions = append(actions, &protocol.Command{Title: fixTitle(d), Command: fixCommand, Arguments: []protocol.LSPAny{argument}})
 		}
 	}
-	if len(actions) > 0 && !s.workspace.IsCurrent(v) {
+	if len(actions) > 0 && !v.IsCurrent() {
 		return nil, protocol.ErrContentModified
 	}
 	return actions, nil
+}
+
+// fixable returns the diagnostics with edits in a range, or else those on its lines.
+func fixable(diagnostics []ir.Diagnostic, f *ir.File, r protocol.Range) []ir.Diagnostic {
+	between := func(start, end int) []ir.Diagnostic {
+		return slices.DeleteFunc(slices.Clone(diagnostics), func(d ir.Diagnostic) bool {
+			return !touches(d.Span, start, end) || len(d.Edits) == 0 ||
+				slices.ContainsFunc(d.Edits, func(e ir.Edit) bool { return !isOnDisk(e.Span.File.Name()) })
+		})
+	}
+	if found := between(offsetOf(f, r.Start), offsetOf(f, r.End)); len(found) > 0 {
+		return found
+	}
+	return between(f.Line(int(r.Start.Line)+1).Start, f.Line(int(r.End.Line)+1).End)
 }
 
 // fixTitle uses the diagnostic's words and not the edit's text, which may hold a secret.
@@ -44,4 +74,21 @@ func fixTitle(d ir.Diagnostic) string {
 		return "Fix: " + d.Help
 	}
 	return fmt.Sprintf("Fix this %s finding", d.Rule)
+}
+
+// executeCommand hands a fix's edit back to the client, to apply.
+func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (*none, error) {
+	var params protocol.ApplyWorkspaceEditParams
+	if p.Command != fixCommand || len(p.Arguments) != 1 || protocol.Unmarshal(p.Arguments[0], &params.Edit) != nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with an edit", fixCommand)
+	}
+	stepAside(ctx)
+	var result protocol.ApplyWorkspaceEditResult
+	if _, err := s.conn.Call(ctx, "workspace/applyEdit", &params, &result); err != nil {
+		return nil, refusal(err.Error())
+	}
+	if !result.Applied {
+		return nil, refusal(cmp.Or(*orZero(result.FailureReason), "the editor did not apply the fix"))
+	}
+	return nil, nil
 }

@@ -3,14 +3,11 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/grammar"
@@ -19,16 +16,18 @@ import (
 // maxItems keeps an answer quick. The client asks again as the word grows.
 const maxItems = 300
 
+// completion reads the cursor's line from the text and all else from a draft, so
+// it does not wait for the parse or the check that the keystroke has set off.
 func (s *server) completion(_ context.Context, p *protocol.CompletionParams) (*protocol.CompletionList, error) {
-	v, offset := s.viewAt(p.TextDocumentPositionParams)
-	text := v.Self.File.Text()
+	d := s.workspace.Draft(nameOf(p.TextDocument.URI), func(f *ir.File) int { return offsetOf(f, p.Position) })
+	text, offset := d.Text.Text(), d.Offset
 	place := cursor.At(text, offset)
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	if !place.Key && !place.Value || isUnwanted(p, place, offset) {
 		return list, nil
 	}
 	typed := text[place.Start:offset]
-	options := grammar.At(v.Index, v.Self, place, typed)
+	options := grammar.At(d.Index, d.Self, place, typed)
 	if !s.client.snippets {
 		options = slices.DeleteFunc(options, func(o grammar.Option) bool { return o.Kind == grammar.Snippet })
 	}
@@ -36,16 +35,7 @@ func (s *server) completion(_ context.Context, p *protocol.CompletionParams) (*p
 	if list.IsIncomplete = len(options) > maxItems; list.IsIncomplete {
 		options = narrow(options, typed)
 	}
-	word := rangeOf(ir.Span{File: v.Self.File, Start: place.Start, End: place.End})
-	for i, o := range options {
-		item := itemOf(o)
-		item.SortText.Set(fmt.Sprintf("%03d", i))
-		insertion, isSnippet := s.insertion(o, place)
-		if item.TextEdit = (&protocol.TextEdit{Range: word, NewText: insertion}); isSnippet {
-			item.InsertTextFormat = protocol.InsertTextFormatSnippet
-		}
-		list.Items = append(list.Items, item)
-	}
+	s.fill(list, options, d.Text, place)
 	return list, nil
 }
 
@@ -94,57 +84,4 @@ func hasInOrder(text, letters string) bool {
 		}
 	}
 	return true
-}
-
-func itemOf(o grammar.Option) protocol.CompletionItem {
-	kinds := [...]protocol.CompletionItemKind{
-		grammar.Property: protocol.CompletionItemKindProperty, grammar.Keyword: protocol.CompletionItemKindKeyword,
-		grammar.Name: protocol.CompletionItemKindVariable, grammar.Value: protocol.CompletionItemKindValue,
-		grammar.Type: protocol.CompletionItemKindClass, grammar.File: protocol.CompletionItemKindFile,
-		grammar.Folder: protocol.CompletionItemKindFolder, grammar.Function: protocol.CompletionItemKindFunction,
-		grammar.Snippet: protocol.CompletionItemKindSnippet,
-	}
-	item := protocol.CompletionItem{Label: o.Label, Kind: kinds[o.Kind]}
-	if o.Required {
-		o.Detail = strings.TrimPrefix(o.Detail+", required", ", ")
-	}
-	if o.Detail != "" {
-		item.Detail.Set(o.Detail)
-	}
-	if o.Doc != "" {
-		item.Documentation = protocol.String(o.Doc) // plain text, so nothing in it is markup
-	}
-	if o.Deprecated {
-		item.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
-	}
-	return item
-}
-
-// insertion returns the text that takes the word's place.
-func (s *server) insertion(o grammar.Option, place cursor.Place) (text string, isSnippet bool) {
-	switch text = o.Label; {
-	case o.Snippet != "" && s.client.snippets:
-		return o.Snippet, true
-	case o.Snippet != "": // a call, left open for its argument
-		opening, _, _ := strings.Cut(o.Snippet, "$1")
-		return opening, false
-	case place.Quoted:
-		return text, false
-	case o.Kind != grammar.Value && needsQuotes(text):
-		text = strconv.Quote(text)
-	}
-	if o.IsKey && !place.HasColon {
-		text += ": "
-	}
-	return text, false
-}
-
-func needsQuotes(text string) bool {
-	// A long text of these characters is plain, which spares asking the parser.
-	const ordinary, longestBoolean = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_/0123456789-.:", len("false")
-	if len(text) > longestBoolean && strings.Trim(text, ordinary) == "" && !strings.HasSuffix(text, ":") &&
-		(text[0] >= 'A' || strings.HasPrefix(text, "../")) {
-		return false
-	}
-	return !compiler.IsPlain(text)
 }

@@ -26,7 +26,7 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 			return []protocol.Location{{URI: uriOf(name)}}, nil
 		}
 	}
-	for _, m := range s.meaningsAt(ctx, v, offset) {
+	for _, m := range meaningsAt(ctx, v, offset) {
 		var place protocol.Location
 		switch {
 		case m.Template != nil && !ir.InLibrary(m.Template.File):
@@ -43,10 +43,10 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 	return locations, nil
 }
 
-func (s *server) meaningsAt(ctx context.Context, v workspace.View, offset int) []index.Meaning {
+func meaningsAt(ctx context.Context, v workspace.View, offset int) []index.Meaning {
 	for _, d := range v.Definitions(v.Self) {
 		if d.Type.Kind == ir.ScalarExpr && touches(d.Type.Span, offset, offset) {
-			return s.explainer(ctx, v).Resolve(d)
+			return explainer(ctx, v).Resolve(d)
 		}
 	}
 	for _, m := range v.Self.Registry.Mappings {

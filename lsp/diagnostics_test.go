@@ -91,7 +91,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 
 func TestPositionsAndQuickFix(t *testing.T) {
 	const text = "heat_template_version: rocky\r\nparameters:\r\n  größe: {type: string}\r\nresources:\r\n  a: {type: OS::Heat::Value, description: 𝄞😀é, properties: {value: {get_param: größe}}}\r\n"
-	e := startIn(t, unpack(t, "-- a b#%é/x.txt --\n"), "{}")
+	e := startIn(t, unpack(t, "-- a b#%é/x.txt --\n"), `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}}`)
 	const name = "a b#%é/unsaved.yaml"
 	e.openAs(name, text)
 	e.replace(name, "größe}", "grßöe}")

@@ -28,12 +28,14 @@ type editor struct {
 	dir      string
 	conn     jsonrpc2.Conn
 	served   chan error
+	offered  protocol.ServerCapabilities
 	texts    map[string]string // of the open files
 	versions map[string]int32
 
 	mutex     sync.Mutex
 	published []publication
 	logged    []string
+	asked     []string // the server's requests, each a method and its parameters
 	news      chan struct{}
 }
 
@@ -44,7 +46,10 @@ type publication struct {
 
 const ableClient = `{
 	"workspace": {"workspaceEdit": {"documentChanges": true}},
-	"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}, "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}`
+	"textDocument": {
+		"completion": {"completionItem": {"snippetSupport": true}}, "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+		"hover": {"contentFormat": ["markdown"]}, "publishDiagnostics": {"relatedInformation": true}, "rename": {"prepareSupport": true},
+		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}}`
 
 // unpack writes the files of an archive to a new folder.
 func unpack(t testing.TB, archive string) string {
@@ -78,7 +83,7 @@ func connect(t testing.TB, dir string, serve func(context.Context, io.Reader, io
 	fromClient, toServer := io.Pipe()
 	e := &editor{t: t, dir: dir, served: make(chan error, 1), texts: map[string]string{}, versions: map[string]int32{}, news: make(chan struct{}, 1)}
 	go func() { e.served <- serve(t.Context(), fromClient, toClient) }()
-	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(duplex{fromServer, toServer}), jsonrpc2.WithCodec(codec{}))
+	e.conn = newConn(fromServer, toServer)
 	e.conn.Go(t.Context(), e.receive)
 	t.Cleanup(func() {
 		toServer.Close()
@@ -93,7 +98,7 @@ func connect(t testing.TB, dir string, serve func(context.Context, io.Reader, io
 }
 
 func (e *editor) initialize(capabilities string) {
-	ask[protocol.InitializeResult](e, "initialize", protocol.LSPAny(fmt.Sprintf(`{"processId": null, "rootUri": %q, "capabilities": %s}`, uri.File(e.dir), capabilities)))
+	e.offered = ask[protocol.InitializeResult](e, "initialize", protocol.LSPAny(fmt.Sprintf(`{"processId": null, "rootUri": %q, "capabilities": %s}`, uri.File(e.dir), capabilities))).Capabilities
 	e.tell("initialized", none{})
 }
 
@@ -109,10 +114,15 @@ func (e *editor) receive(_ context.Context, r *jsonrpc2.Request) (any, error) {
 		e.published = append(e.published, p)
 	case "window/logMessage":
 		e.logged = append(e.logged, string(r.Params()))
+	default:
+		e.asked = append(e.asked, r.Method()+" "+string(r.Params()))
 	}
 	select {
 	case e.news <- struct{}{}:
 	default:
+	}
+	if r.Method() == "workspace/applyEdit" {
+		return protocol.ApplyWorkspaceEditResult{Applied: true}, nil
 	}
 	return nil, nil
 }
@@ -277,7 +287,7 @@ func (e *editor) rules(name string, p publication) string {
 func (e *editor) expect(name, want string) publication {
 	e.t.Helper()
 	got := "nothing yet"
-	for deadline := time.After(patience); ; {
+	for {
 		if all := e.publications(name); len(all) > 0 {
 			last := all[len(all)-1]
 			if version, isOpen := last.Version.Get(); !isOpen || version == e.versions[name] {
@@ -286,11 +296,17 @@ func (e *editor) expect(name, want string) publication {
 				}
 			}
 		}
-		select {
-		case <-e.news:
-		case <-deadline:
-			e.t.Fatalf("%s has %q, want %q", name, got, want)
-		}
+		e.await(fmt.Sprintf("%q in %s, which has %q", want, name, got))
+	}
+}
+
+// await waits for any message from the server.
+func (e *editor) await(what string) {
+	e.t.Helper()
+	select {
+	case <-e.news:
+	case <-time.After(patience):
+		e.t.Fatalf("waited in vain for %s", what)
 	}
 }
 
@@ -311,80 +327,3 @@ func labels(items []protocol.CompletionItem) (list []string) {
 	}
 	return list
 }
-
-// shop is a small project that most tests start from.
-const shop = `
--- hotc.yaml --
-version: 1
-stacks:
-  shop: {template: main.yaml, environments: [env.yaml], parameters: {size: 3}}
--- env.yaml --
-resource_registry:
-  Shop::Web: Shop::Node
-  Shop::Node: lib/node.yaml
-  Shop::Net: OS::Neutron::Net
-parameters:
-  password: hunter2
-  token: swordfish
--- main.yaml --
-heat_template_version: 2018-08-31
-parameters:
-  size:
-    type: number
-    description: How many <b>[nodes](http://x.example)</b> there are.
-    constraints:
-      - range: {min: 1, max: 9}
-  password: {type: string, hidden: true, default: letmein}
-  token: {type: string}
-  seed: {type: string, default: opensesame}
-conditions:
-  large: {equals: [{get_param: size}, 9]}
-resources:
-  net:
-    type: Shop::Net
-    properties:
-      name: {list_join: ["-", [shop, net]]}
-      dns_domain: {list_join: ["", [{get_param: password}, .example.]]}
-  web:
-    type: Shop::Web
-    properties:
-      network: {get_resource: net}
-      secret: {get_param: token}
-      salt: {get_param: seed}
-  farm:
-    type: OS::Heat::ResourceGroup
-    condition: large
-    properties:
-      count: {get_param: size}
-      resource_def:
-        type: Shop::Node
-        properties: {network: {get_resource: net}}
-  range: {type: OS::Neutron::Subnet, properties: {cidr: 10.0.0.0/24, network: {get_resource: net}}}
-outputs:
-  address: {value: {get_attr: [web, address]}}
--- lib/node.yaml --
-heat_template_version: 2018-08-31
-description: One node.
-parameters:
-  flavor: {type: string, default: small, constraints: [allowed_values: [small, large, "yes"]]}
-  network: {type: string}
-  secret: {type: string, hidden: true, default: ""}
-  salt: {type: string, hidden: true, default: ""}
-resources:
-  server:
-    type: OS::Nova::Server
-    properties:
-      flavor: {get_param: flavor}
-      image: cirros
-      networks: [network: {get_param: network}]
-      admin_pass: {list_join: ["", [{get_param: secret}, {get_param: salt}]]}
-      user_data_format: RAW
-      user_data: {get_file: boot.sh}
-outputs:
-  address: {value: {get_attr: [server, networks]}}
--- lib/boot.sh --
-#!/bin/sh
--- play.yaml --
-- hosts: all
-  tasks: [
-`

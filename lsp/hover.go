@@ -14,16 +14,20 @@ func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 	if v.Self.Role == 0 {
 		return nil, nil
 	}
-	text, span := s.explainer(ctx, v).At(offset)
+	text, span := explainer(ctx, v).At(offset)
 	if text == "" {
 		return nil, nil
 	}
-	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}, Range: new(rangeOf(span))}, nil
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+	if !s.client.markdown {
+		content = &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: explain.Plain(text)}
+	}
+	return &protocol.Hover{Contents: content, Range: new(rangeOf(span))}, nil
 }
 
 // explainer waits for the check of a view, and lets later messages pass meanwhile.
-func (s *server) explainer(ctx context.Context, v workspace.View) explain.Explainer {
+func explainer(ctx context.Context, v workspace.View) explain.Explainer {
 	stepAside(ctx)
-	results, _ := s.workspace.Results(ctx, v)
+	results, _ := v.Results(ctx)
 	return explain.Explainer{Index: v.Index, File: v.Self, Results: results}
 }

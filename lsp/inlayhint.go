@@ -17,7 +17,7 @@ func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 	if v.Self.Role != index.Template {
 		return hints, nil
 	}
-	e := s.explainer(ctx, v)
+	e := explainer(ctx, v)
 	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
 	for _, d := range v.Definitions(v.Self) {
 		written, _ := d.Type.Text()
@@ -41,4 +41,24 @@ func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 		}
 	}
 	return hints, nil
+}
+
+// refreshHints tells the client of each finished check, since a hint in one file
+// can follow from another. A client that refuses loses only promptness.
+func (s *server) refreshHints() {
+	for s.client.hintRefresh {
+		select {
+		case <-s.work.Done():
+			return
+		case <-s.settled:
+			_, _ = s.conn.Call(s.work, "workspace/inlayHint/refresh", nil, nil)
+		}
+	}
+}
+
+func (s *server) settle() {
+	select {
+	case s.settled <- struct{}{}:
+	default:
+	}
 }

@@ -11,8 +11,7 @@ import (
 	"context"
 	"errors"
 	"io"
-
-	"go.lsp.dev/protocol"
+	"sync"
 
 	"github.com/hotc-project/hotc/analyzer"
 )
@@ -25,6 +24,8 @@ type Options struct {
 
 // Serve speaks the Language Server Protocol until the client says exit, its
 // input ends, or the context does. It does not wait for a read that is under way.
+//
+// From the first call on, the process gathers 64 MiB more garbage between collections.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -32,7 +33,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 func (s *server) serve() error {
-	go s.workspace.Run(s.lifetime)
+	ballast()
+	go s.workspace.Run()
 	s.conn.Go(s.lifetime, s.handle)
 	select {
 	case <-s.lifetime.Done():
@@ -47,15 +49,8 @@ func (s *server) serve() error {
 	}
 }
 
-type duplex struct {
-	io.Reader
-	io.Writer
-}
-
-func (duplex) Close() error { return nil }
-
-// codec is that of the protocol's types, which has to tell their unions apart.
-type codec struct{}
-
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
+// ballast spaces out the collections of garbage. A keystroke leaves garbage in
+// proportion to its stack, so at Go's usual pace every few keystrokes would share
+// the processor with a collection. The ballast counts as live, but is never touched
+// and so takes no memory. Unlike a setting, it overrides no choice of the program's.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 64<<20) })

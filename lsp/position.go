@@ -1,26 +1,12 @@
 package lsp
 
 import (
-	"path"
-	"path/filepath"
-	"strings"
 	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/hotc-project/hotc/ir"
 )
-
-// nameOf returns the compiler's name for a file, or "" for any other URI.
-func nameOf(u uri.URI) string {
-	if !u.IsFile() {
-		return ""
-	}
-	return path.Clean(filepath.ToSlash(u.FsPath()))
-}
-
-func uriOf(name string) uri.URI { return uri.File(filepath.FromSlash(name)) }
 
 // offsetOf converts a position, whose characters are UTF-16 units. Past the end of
 // a line or of the file, it gives that end.
@@ -53,6 +39,3 @@ func locationOf(s ir.Span) protocol.Location {
 
 // touches is true at both ends of a span, where a cursor may stand.
 func touches(s ir.Span, start, end int) bool { return s.IsValid() && s.Start <= end && start <= s.End }
-
-// isOnDisk is false for the names that stand for something other than a file.
-func isOnDisk(name string) bool { return strings.HasPrefix(name, "/") || filepath.IsAbs(name) }

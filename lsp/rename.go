@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
 
@@ -36,11 +35,8 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	if err != nil {
 		return nil, refusal(err.Error())
 	}
-	result := s.workspaceEdit(edits)
-	if !s.workspace.IsCurrent(v) {
+	if !v.IsCurrent() {
 		return nil, protocol.ErrContentModified
 	}
-	return result, nil
+	return s.workspaceEdit(v, edits), nil
 }
-
-func refusal(why string) error { return jsonrpc2.NewError(codeRequestFailed, why) }

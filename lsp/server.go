@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -24,6 +25,9 @@ const (
 // calling stepAside.
 type server struct {
 	lifetime  context.Context
+	work      context.Context // of all but the connection; it ends with the shutdown
+	stopWork  context.CancelFunc
+	started   sync.Once
 	conn      jsonrpc2.Conn
 	version   string
 	workspace *workspace.Workspace
@@ -37,9 +41,9 @@ type server struct {
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(duplex{in, out}), jsonrpc2.WithCodec(codec{}))
-	s := &server{lifetime: ctx, conn: conn, version: options.Version, settled: make(chan struct{}, 1), exited: make(chan bool, 1)}
-	s.workspace = workspace.New(workspace.Options{Check: options.Check, Publish: s.publish, Settled: s.settle, Fault: s.log})
+	s := &server{lifetime: ctx, conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan bool, 1)}
+	s.work, s.stopWork = context.WithCancel(ctx)
+	s.workspace = workspace.New(s.work, workspace.Options{Check: options.Check, Publish: s.publish, Settled: s.settle, Fault: s.log})
 	s.handlers = map[string]handler{
 		"initialize":      request(s.initialize),
 		"initialized":     notification(s.initialized),
@@ -64,6 +68,7 @@ func newServer(ctx context.Context, in io.Reader, out io.Writer, options Options
 		"textDocument/prepareRename":  request(s.prepareRename),
 		"textDocument/references":     request(s.references),
 		"textDocument/rename":         request(s.rename),
+		"workspace/executeCommand":    request(s.executeCommand),
 		"workspace/symbol":            request(s.workspaceSymbol),
 	}
 	return s
@@ -131,8 +136,15 @@ func (s *server) handle(transport context.Context, r *jsonrpc2.Request) (result 
 	return result, err
 }
 
+// refusal is the error for a sound request that cannot be met. Editors show it.
+func refusal(why string) error { return jsonrpc2.NewError(codeRequestFailed, why) }
+
 // notify drops an error, since a connection that has failed ends the server.
-func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.lifetime, method, params) }
+func (s *server) notify(method string, params any) {
+	if s.work.Err() == nil {
+		_ = s.conn.Notify(s.lifetime, method, params)
+	}
+}
 
 func (s *server) log(err error) {
 	s.notify("window/logMessage", &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: err.Error()})

@@ -1,9 +1,12 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -152,5 +155,46 @@ func TestStaleWorkIsDropped(t *testing.T) {
 	e.expect("main.yaml", "")
 	if all := e.publications("main.yaml"); len(all) != 1 {
 		t.Errorf("stale diagnostics were published: %v", all)
+	}
+}
+
+func TestShutdownEndsAllWork(t *testing.T) {
+	e, g := startGated(t)
+	e.open("main.yaml")
+	<-g.entered
+	hovered := make(chan error)
+	go func() {
+		_, err := try[protocol.LSPAny](e, "textDocument/hover", e.at("main.yaml", "size"))
+		hovered <- err
+	}()
+	e.wire("shutdown", nil)
+	if err := <-hovered; err != nil && codeOf(err) != jsonrpc2.InvalidRequest { // if it came second
+		t.Errorf("a hover that waited for the check gave %v", err)
+	}
+	g.leave <- struct{}{}
+	e.tell("exit", nil)
+	if err := <-e.served; err != nil || len(e.publications("main.yaml")) > 0 {
+		t.Errorf("after the shutdown came %v and %v", e.publications("main.yaml"), err)
+	}
+}
+
+func TestMalformedMessages(t *testing.T) {
+	var in, out bytes.Buffer
+	for _, body := range []string{
+		`{"jsonrpc": "2.0", "id": 1, "method": "initialize"`,
+		`{"jsonrpc": "2.0", "id": 2, "method": 2}`,
+		`{"jsonrpc": "2.0", "id": "three", "method": "$/unheard-of"}`,
+		`{"jsonrpc": "2.0", "id": 4, "method": "initialize", "params": {"capabilities": {}}}`,
+		`{"jsonrpc": "2.0", "id": 5, "method": "initialize", "params": {"capabilities": {}}}`,
+		`{"jsonrpc": "2.0", "id": 6, "method": "shutdown"}`,
+	} {
+		fmt.Fprintf(&in, "content-length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n%s", len(body), body)
+	}
+	if err := Serve(t.Context(), &in, &out, Options{}); err != nil {
+		t.Error(err)
+	}
+	got := regexp.MustCompile(`"code":-\d+|"utf-16"|"result":null`).FindAllString(out.String(), -1)
+	if want := `["code":-32700 "code":-32600 "code":-32002 "utf-16" "code":-32600 "result":null]`; fmt.Sprint(got) != want {
+		t.Errorf("want %s in %s", want, &out)
 	}
 }

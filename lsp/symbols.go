@@ -23,7 +23,7 @@ func (s *server) documentSymbol(_ context.Context, p *protocol.DocumentSymbolPar
 		}
 		parent := documentSymbolOf(section, protocol.SymbolKindNamespace)
 		for _, pair := range section.Value.Pairs {
-			child := documentSymbolOf(pair, symbolKindOf(section.Key))
+			child := documentSymbolOf(pair, symbolKindOf(section.Key, s.client.allSymbolKinds))
 			if f.Role == index.Template {
 				if written, isText := pair.Value.Get(f.Word("type")).Text(); isText {
 					child.Detail = &written
@@ -39,10 +39,14 @@ func (s *server) documentSymbol(_ context.Context, p *protocol.DocumentSymbolPar
 	return flat, nil
 }
 
-func symbolKindOf(section string) protocol.SymbolKind {
+// symbolKindOf keeps to the kinds of the protocol's first version, unless the client has all.
+func symbolKindOf(section string, hasAll bool) protocol.SymbolKind {
 	switch strings.ToLower(section) {
 	case "resources", "stacks":
-		return protocol.SymbolKindObject
+		if hasAll {
+			return protocol.SymbolKindObject
+		}
+		return protocol.SymbolKindModule
 	case "conditions":
 		return protocol.SymbolKindBoolean
 	case "outputs":
@@ -89,7 +93,8 @@ func (s *server) workspaceSymbol(ctx context.Context, p *protocol.WorkspaceSymbo
 	slices.SortStableFunc(found, func(a, b index.Symbol) int { return cmp.Compare(len(a.Key), len(b.Key)) })
 	symbols := []protocol.SymbolInformation{}
 	for _, symbol := range found[:min(maxItems, len(found))] {
-		symbols = append(symbols, informationOf(*symbol.Pair, symbolKindOf(string(symbol.Kind)+"s"), path.Base(symbol.File.Name)))
+		kind := symbolKindOf(string(symbol.Kind)+"s", s.client.allWorkspaceSymbolKinds)
+		symbols = append(symbols, informationOf(*symbol.Pair, kind, path.Base(symbol.File.Name)))
 	}
 	return symbols, nil
 }

@@ -49,6 +49,9 @@ func oneLine(s string) string {
 
 // code returns a code span that no text can close early.
 func code(s string) string {
+	if s == "" { // Markdown has no empty span
+		return `""`
+	}
 	fence, pad := "`", ""
 	for s = oneLine(s); strings.Contains(s, fence); pad = " " {
 		fence += fence
@@ -77,6 +80,32 @@ func text(s string) string {
 		}
 		b.WriteRune(r)
 		leading = leading && unicode.IsDigit(r)
+	}
+	return b.String()
+}
+
+// Plain returns what the Markdown of this package says, for an editor that shows
+// text as it is.
+func Plain(markdown string) string {
+	var b strings.Builder
+	for rest := markdown; rest != ""; {
+		switch {
+		case rest[0] == '\\' && len(rest) > 1:
+			b.WriteByte(rest[1])
+			rest = rest[2:]
+		case rest[0] == '`':
+			inside := strings.TrimLeft(rest, "`")
+			fence := rest[:len(rest)-len(inside)]
+			if inside, rest, _ = strings.Cut(inside, fence); len(fence) > 1 {
+				inside = strings.TrimSuffix(strings.TrimPrefix(inside, " "), " ")
+			}
+			b.WriteString(inside)
+		case rest[0] == '*':
+			rest = rest[1:]
+		default:
+			b.WriteByte(rest[0])
+			rest = rest[1:]
+		}
 	}
 	return b.String()
 }

@@ -1,55 +1,91 @@
 package workspace
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// preview checks each edited file alone, to show the effect of an edit before a
-// slow check ends.
+// A previewer checks each edited file alone, to show the effect of an edit before
+// a slow check ends.
 //
 // Alone, a file has other findings than in its stacks. Showing those would make
 // the rest blink. So only the difference between two previews is applied to what
 // is on show, and the check that follows has the last word.
-func (w *Workspace) preview() {
-	var generation uint64
-	edited := map[string]*state{}
-	w.locked(func() {
-		generation = w.generation
-		for name := range w.edited {
-			if w.slow {
-				edited[name] = w.open[name].project
-			} else {
-				delete(w.previews, name)
-			}
+type previewer struct {
+	*Workspace
+	last map[string]preview // by buffer
+}
+
+// A preview is the findings in one version of a buffer.
+type preview struct {
+	version int32
+	text    *ir.File
+	found   []ir.Diagnostic
+}
+
+func (p *previewer) run(g *generation) {
+	maps.DeleteFunc(p.last, func(name string, _ preview) bool { return !p.isSlow.Load() || g.version(name) == nil })
+	if p.isSlow.Load() {
+		for _, name := range p.board.edited(g) {
+			p.guard(func() { p.show(g, name) })
 		}
-	})
-	for name, s := range edited {
-		u := s.Alone(name)
-		if u == nil {
+	}
+	close(g.previewed)
+	for name := range g.versions {
+		if !g.isStale() {
+			p.View(name) // for its draft
+		}
+	}
+	if !g.reaches(g.checked) || !p.isSlow.Load() {
+		return
+	}
+	for name, version := range g.versions { // the next edit needs a preview to compare with
+		if last, isKept := p.last[name]; isKept && last.version == version {
 			continue
 		}
-		u.Assumed = nil // it would double the time, for warnings only
-		found := slices.DeleteFunc(analyzer.Check(u, w.options.Check).Diagnostics, func(d ir.Diagnostic) bool {
-			return !d.Span.IsValid() || d.Span.File.Name() != name
-		})
-		w.locked(func() {
-			if generation != w.generation {
-				return
-			}
-			before, hasBefore := w.previews[name]
-			if !hasBefore { // only an error is sure to hold in the stacks too
-				before = slices.DeleteFunc(slices.Clone(found), func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
-			}
-			if w.checked != generation {
-				w.publish(name, amend(w.shown[name], before, found, s.file(name).File))
-			}
-			w.previews[name] = found
-			delete(w.edited, name)
-		})
+		if now, isMade := p.alone(g, name); isMade {
+			p.last[name] = now
+		}
 	}
+}
+
+func (p *previewer) show(g *generation, name string) {
+	now, isMade := p.alone(g, name)
+	if !isMade {
+		return
+	}
+	before, isKept := p.last[name]
+	if !isKept { // only an error is sure to hold in the stacks too
+		before.found = slices.DeleteFunc(slices.Clone(now.found), func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
+	}
+	if p.board.amend(g, name, func(shown []ir.Diagnostic) []ir.Diagnostic { return amend(shown, before.found, now.found, now.text) }) {
+		p.last[name] = now
+	}
+}
+
+// alone makes no preview of a file that is none of Heat's, or once the generation has ended.
+func (p *previewer) alone(g *generation, name string) (_ preview, isMade bool) {
+	if g.isStale() {
+		return preview{}, false
+	}
+	var s *state
+	var text *ir.File
+	p.projects.use(func(*generation) {
+		s = p.projects.of(name)
+		text = s.file(name).File
+	})
+	if text == nil || g.isStale() {
+		return preview{}, false
+	}
+	u := s.Alone(name)
+	if u == nil {
+		return preview{}, false
+	}
+	u.Assumed = nil // it would double the time, for warnings only
+	found := slices.DeleteFunc(p.check(g, u).Diagnostics, func(d ir.Diagnostic) bool { return d.Span.File != text })
+	return preview{g.versions[name], text, found}, !g.isStale()
 }
 
 // amend returns what is on show, with the findings that came and went between
@@ -74,42 +110,17 @@ func amend(shown, before, after []ir.Diagnostic, text *ir.File) []ir.Diagnostic 
 		}
 		amended = append(amended, d)
 	}
-	var edit change
+	var e edit
 	for _, d := range shown {
 		_, isOld := previewed[key{d.Rule, d.Message}]
 		if _, isNew := found[key{d.Rule, d.Message}]; isOld || isNew {
 			continue
 		}
-		if edit.from != d.Span.File {
-			edit = changeBetween(d.Span.File, text)
+		if e.from != d.Span.File {
+			e = editBetween(d.Span.File, text)
 		}
-		d.Span, d.Edits = ir.Span{File: text, Start: edit.shift(d.Span.Start), End: edit.shift(d.Span.End)}, nil
+		d.Span, d.Edits = e.move(d.Span), nil
 		amended = append(amended, d)
 	}
 	return ir.Merge(amended)
-}
-
-// A change replaces the bytes from start to end by those from start to newEnd.
-type change struct {
-	from               *ir.File
-	start, end, newEnd int
-}
-
-func changeBetween(from, to *ir.File) change {
-	a, b := from.Text(), to.Text()
-	c := change{from: from, end: len(a), newEnd: len(b)}
-	for c.start < min(len(a), len(b)) && a[c.start] == b[c.start] {
-		c.start++
-	}
-	for c.start < min(c.end, c.newEnd) && a[c.end-1] == b[c.newEnd-1] {
-		c.end, c.newEnd = c.end-1, c.newEnd-1
-	}
-	return c
-}
-
-func (c change) shift(offset int) int {
-	if offset >= c.end {
-		return offset - c.end + c.newEnd
-	}
-	return min(offset, c.newEnd)
 }

@@ -18,6 +18,8 @@ type source struct {
 	stamps  map[string]stamp
 }
 
+func newSource() *source { return &source{buffers: map[string]string{}, stamps: map[string]stamp{}} }
+
 // A stamp is zero for something that is not there.
 type stamp struct {
 	modified, size int64
@@ -56,6 +58,13 @@ func (s *source) ReadDir(name string) ([]string, error) {
 	return names, err
 }
 
+// exists is true of a buffer and of a regular file.
+func (s *source) exists(name string) bool {
+	_, isOpen := s.buffer(name)
+	info, err := os.Stat(filepath.FromSlash(name))
+	return isOpen || err == nil && info.Mode().IsRegular()
+}
+
 func (s *source) buffer(name string) (string, bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -78,10 +87,11 @@ func (s *source) dropBuffer(name string) {
 
 // watch keeps the oldest stamp, so that a change between two reads is not missed.
 func (s *source) watch(name string) {
+	now := stampOf(name) // a slow disk must not hold up a keystroke, which takes the lock
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if _, watched := s.stamps[name]; !watched {
-		s.stamps[name] = stampOf(name)
+		s.stamps[name] = now
 	}
 }
 

@@ -1,15 +1,11 @@
 package workspace
 
 import (
-	"maps"
-	"os"
-	"path"
-	"path/filepath"
+	"context"
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler"
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/index"
 )
@@ -19,144 +15,108 @@ type View struct {
 	*index.Index
 	// Self has no Role, and only its text, if the file is none of Heat's.
 	Self       *index.File
-	generation uint64
+	generation *generation
 }
 
-// View returns the present state of a file and its project.
-func (w *Workspace) View(name string) View {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	s := w.projectOf(name)
-	v := View{Self: s.file(name), generation: w.generation}
-	if v.Self.Role != 0 {
-		v.Index = w.indexOf(s)
-		return v
+// View returns the present state of a file and its project. The name is "" for a
+// document that is no file.
+func (w *Workspace) View(name string) (v View) {
+	v.Self = &index.File{Name: name}
+	w.projects.use(func(g *generation) {
+		if v.generation = g; name == "" {
+			return
+		}
+		// A project is not read for the sake of a file that is no part of it.
+		s := w.projects.of(name)
+		if v.Self = s.file(name); v.Self.Role != 0 {
+			v.Index = w.projects.indexOf(s, g)
+		}
+		w.keepDraft(v)
+	})
+	if v.Self.Role == 0 {
+		v.Index, v.Self.File = index.New(index.Project{}), w.text(name)
 	}
-	// A project is not read for the sake of a file that is no part of it.
-	text, _ := w.source.buffer(name)
-	v.Index, v.Self.File = index.New(index.Project{}), ir.NewFile(name, strings.TrimPrefix(text, "\ufeff"))
 	return v
 }
 
-// IsCurrent reports whether nothing has changed since a view was taken.
-func (w *Workspace) IsCurrent(v View) bool {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return v.generation == w.generation
+// text returns a buffer as the compiler would decode it.
+func (w *Workspace) text(name string) *ir.File {
+	text, _ := w.source.buffer(name)
+	return ir.NewFile(name, strings.TrimPrefix(text, "\ufeff"))
 }
 
 // Indexes returns those of the projects of all folders and buffers.
-func (w *Workspace) Indexes() []*index.Index {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	for _, dir := range w.folders {
-		w.projectOf(dir)
-	}
-	var all []*index.Index
-	for _, dir := range slices.Sorted(maps.Keys(w.projects)) {
-		all = append(all, w.indexOf(w.projects[dir]))
-	}
+func (w *Workspace) Indexes() (all []*index.Index) {
+	w.projects.use(func(g *generation) {
+		for _, s := range w.projects.inUse(g) {
+			all = append(all, w.projects.indexOf(s, g))
+		}
+	})
 	return all
 }
 
-// A state is a project with what is cached for it.
-type state struct {
-	*project.Project
-	files map[string]*index.File
-	index *index.Index // nil after a change
-}
+// IsCurrent reports whether nothing has changed since the view was taken.
+func (v View) IsCurrent() bool { return !v.generation.isStale() }
 
-func (s *state) forget(name string) {
-	s.Forget(name)
-	delete(s.files, name)
-	s.index = nil
-}
+// Version returns that of a file's buffer, or nil if it is not open.
+func (v View) Version(name string) *int32 { return v.generation.version(name) }
 
-func (w *Workspace) indexOf(s *state) *index.Index {
-	if s.index != nil {
-		return s.index
+// Results waits for the check of the view's generation. It returns its results and
+// the diagnostics of the view's file, or nothing if there is a change first.
+func (v View) Results(ctx context.Context) ([]analyzer.Result, []ir.Diagnostic) {
+	g := v.generation
+	select {
+	case <-g.checked:
+	case <-g.ctx.Done():
+	case <-ctx.Done():
 	}
-	queue := slices.Concat(s.Files(project.Template), s.Files(project.Environment))
-	if settings := path.Join(s.Dir(), project.ConfigName); w.Exists(settings) {
-		queue = append(queue, settings)
-	}
-	for name, b := range w.open {
-		if b.project == s {
-			queue = append(queue, name)
-		}
-	}
-	// What is linked counts even if it lies outside the project, or is excluded.
-	var files []*index.File
-	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !seen[name] {
-			seen[name] = true
-			if f := s.file(name); f.Role != 0 {
-				files, queue = append(files, f), slices.AppendSeq(queue, maps.Values(f.Links))
-			}
-		}
-	}
-	slices.SortFunc(files, func(a, b *index.File) int { return strings.Compare(a.Name, b.Name) })
-	setup, _ := s.Setup()
-	var library []*index.File
-	for _, name := range compiler.LibraryTypes() {
-		file := ir.LibraryFile(name)
-		library = append(library, &index.File{Document: s.Compiler().Template(file), Name: file, Role: index.Template})
-	}
-	s.index = index.New(index.Project{Files: files, Library: library, Catalog: setup.Catalog, Generators: func() []*ir.File { return w.jinja(s) }})
-	return s.index
-}
-
-// file returns a file as the index reads it. Its role can change while its text
-// does not: one with only parameters is an environment if a template has them.
-func (s *state) file(name string) *index.File {
-	role := roleOf(s.KindOf(name))
-	if f := s.files[name]; f != nil && f.Role == role {
-		return f
-	}
-	f := &index.File{Name: name, Role: role}
-	switch role {
-	case index.Template:
-		f.Document = s.Compiler().Template(name)
-	case index.Environment:
-		f.Document = s.Compiler().Environment(name)
-	case index.Settings:
-		f = index.NewSettings(name, s.Compiler().Environment(name))
+	select {
+	case <-g.checked:
+		return g.results, g.diagnostics[v.Self.Name]
 	default:
-		return f
+		return nil, nil
 	}
-	s.files[name] = f
-	return f
 }
 
-func roleOf(kind project.Kind) index.Role {
-	switch kind {
-	case project.Template:
-		return index.Template
-	case project.Environment:
-		return index.Environment
-	case project.Config:
-		return index.Settings
-	}
-	return 0
+// A Draft is a file with a cursor in it. Index and Self are as in a View, but may
+// be of a text that differs from Text in the cursor's line.
+type Draft struct {
+	*index.Index
+	Self   *index.File
+	Text   *ir.File
+	Offset int
 }
 
-// jinja returns the project's Jinja sources of templates and environments.
-func (w *Workspace) jinja(s *state) (sources []*ir.File) {
-	for _, name := range s.Files(project.Other) {
-		if base := path.Base(name); !strings.Contains(base, ".j2") && !strings.Contains(base, ".jinja") {
-			continue
+// A draft is what is kept of the last view of a buffer.
+type draft struct {
+	index      *index.Index
+	self       *index.File
+	generation uint64
+}
+
+func (w *Workspace) keepDraft(v View) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if name := v.Self.Name; v.Self.Role != 0 && w.now.version(name) != nil {
+		w.drafts[name] = draft{v.Index, v.Self, v.generation.number}
+	} else {
+		delete(w.drafts, name)
+	}
+}
+
+// Draft is for a question about the line that is being typed, which its asker
+// reads from the text. While nothing else has changed since the last view, it
+// parses nothing and waits for nobody.
+func (w *Workspace) Draft(name string, cursor func(*ir.File) int) Draft {
+	w.mutex.Lock()
+	last, isKept := w.drafts[name]
+	w.mutex.Unlock()
+	if _, changed := w.since(last.generation); isKept && !slices.ContainsFunc(changed, func(other string) bool { return other != name }) {
+		text := w.text(name)
+		if offset := cursor(text); editBetween(last.self.File, text).isOnLineOf(offset) {
+			return Draft{last.index, last.self, text, offset}
 		}
-		content, _ := w.source.ReadFile(name) // what cannot be read has no names
-		if text := string(content); strings.Contains(text, "heat_template_version") || strings.Contains(text, "parameter_defaults") {
-			sources = append(sources, ir.NewFile(name, text))
-		}
 	}
-	return sources
-}
-
-// Exists reports whether there is a buffer or a regular file of that name.
-func (w *Workspace) Exists(name string) bool {
-	_, isOpen := w.source.buffer(name)
-	info, err := os.Stat(filepath.FromSlash(name))
-	return isOpen || err == nil && info.Mode().IsRegular()
+	v := w.View(name)
+	return Draft{v.Index, v.Self, v.Self.File, cursor(v.Self.File)}
 }

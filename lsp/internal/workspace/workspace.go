@@ -1,24 +1,25 @@
 // Package workspace holds an editor's buffers and the projects that they belong
 // to, and checks them as they change.
 //
-// Every change starts a new generation. Work that was begun for an older one
-// stops at the next unit, and is never published.
+// Every change starts a new generation and cancels the one before, whose work
+// stops and is never published. A change only takes note of the new text: files
+// are parsed, indexed and checked by whoever needs that next. So three locks keep
+// three speeds apart. The workspace's is held for moments, the projects' while
+// files are parsed, and the board's while diagnostics are written to the editor.
 package workspace
 
 import (
-	"path"
+	"context"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
-// Options say how a workspace checks, and where the findings go. The functions
-// must not call the workspace.
+// Options say how a workspace checks, and where the findings go.
 type Options struct {
 	Check analyzer.Options
 	// Publish is given all of a file's diagnostics, and the version of its buffer
@@ -32,129 +33,138 @@ type Options struct {
 
 // A Workspace is safe for concurrent use. Names are absolute, slash-separated paths.
 type Workspace struct {
+	lifetime   context.Context
 	options    Options
 	source     *source
+	projects   *projects
+	board      *board
 	refreshing sync.Mutex
+	isSlow     atomic.Bool // the last check took longer than slowCheck
 
-	mutex      sync.Mutex
-	folders    []string
-	open       map[string]*buffer
-	projects   map[string]*state // by folder
-	generation uint64
-	checks
+	mutex     sync.Mutex
+	now       *generation
+	changedIn map[string]uint64 // the generation of each file's last change
+	drafts    map[string]draft  // by buffer
 }
 
-// A buffer is a file that is open in the editor.
-type buffer struct {
-	version int32
-	project *state
+// A generation is the state of the editor between two changes.
+type generation struct {
+	number   uint64
+	folders  []string
+	versions map[string]int32 // of the buffers
+
+	ctx       context.Context // ends with the next change
+	cancel    context.CancelFunc
+	previewed chan struct{}
+	checked   chan struct{} // once it is closed, the rest is set
+
+	results     []analyzer.Result
+	diagnostics map[string][]ir.Diagnostic // by file
 }
 
-// New returns a workspace with no folder and no buffer.
-func New(options Options) *Workspace {
-	return &Workspace{
-		options: options, source: &source{buffers: map[string]string{}, stamps: map[string]stamp{}},
-		open: map[string]*buffer{}, projects: map[string]*state{}, checks: newChecks(),
+func (g *generation) isStale() bool { return g.ctx.Err() != nil }
+
+// reaches waits for a step, and reports false if the generation ends first.
+func (g *generation) reaches(step <-chan struct{}) bool {
+	select {
+	case <-step:
+	case <-g.ctx.Done():
 	}
+	return !g.isStale()
+}
+
+// version is nil for a file that is not open.
+func (g *generation) version(name string) *int32 {
+	if version, isOpen := g.versions[name]; isOpen {
+		return &version
+	}
+	return nil
+}
+
+// New returns a workspace with no folder and no buffer. Its work ends with the context.
+func New(ctx context.Context, options Options) *Workspace {
+	w := &Workspace{
+		lifetime: ctx, options: options, source: newSource(), board: newBoard(options.Publish),
+		changedIn: map[string]uint64{}, drafts: map[string]draft{},
+	}
+	w.projects = newProjects(w.source, w.since)
+	w.begin(&generation{versions: map[string]int32{}})
+	return w
+}
+
+func (w *Workspace) begin(g *generation) {
+	g.ctx, g.cancel = context.WithCancel(w.lifetime)
+	g.previewed, g.checked = make(chan struct{}), make(chan struct{})
+	w.now = g
+}
+
+// change starts the generation in which some files are new. The old one ends
+// before apply runs, so work that meets a newer text knows that it is stale.
+func (w *Workspace) change(apply func(*generation), names ...string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.now.cancel()
+	w.begin(&generation{number: w.now.number + 1, folders: slices.Clone(w.now.folders), versions: maps.Clone(w.now.versions)})
+	for _, name := range names {
+		w.changedIn[name] = w.now.number
+	}
+	apply(w.now)
+}
+
+func (w *Workspace) present() *generation {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.now
+}
+
+// since returns the present generation, and the files that have changed after an earlier one.
+func (w *Workspace) since(number uint64) (now *generation, changed []string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for name, last := range w.changedIn {
+		if last > number {
+			changed = append(changed, name)
+		}
+	}
+	return w.now, changed
 }
 
 // ChangeFolders adds and removes the editor's own folders. Each stands in for
 // the working directory of the files in it.
 func (w *Workspace) ChangeFolders(added, removed []string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.folders = append(slices.DeleteFunc(w.folders, func(dir string) bool { return slices.Contains(removed, dir) }), added...)
-	w.reopen()
+	w.change(func(g *generation) {
+		g.folders = append(slices.DeleteFunc(g.folders, func(dir string) bool { return slices.Contains(removed, dir) }), added...)
+	}, slices.Concat(added, removed)...)
 }
 
 // Set opens a buffer or replaces its text.
 func (w *Workspace) Set(name, text string, version int32) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.source.setBuffer(name, text)
-	if w.open[name] == nil {
-		w.open[name] = &buffer{project: w.projectOf(name)}
-	}
-	w.open[name].version, w.edited[name] = version, true
-	w.changed(name)
+	w.change(func(g *generation) {
+		g.versions[name] = version
+		w.source.setBuffer(name, text)
+	}, name)
 }
 
 // Close drops a buffer, so that the file on disk counts again.
 func (w *Workspace) Close(name string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.source.dropBuffer(name)
-	delete(w.open, name)
-	delete(w.edited, name)
-	delete(w.previews, name)
-	w.changed(name)
+	w.change(func(g *generation) {
+		delete(g.versions, name)
+		delete(w.drafts, name)
+		w.source.dropBuffer(name)
+	}, name)
 }
 
-// Buffer returns the text and the version of a file. The version is nil unless it is open.
-func (w *Workspace) Buffer(name string) (text string, version *int32) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	text, _ = w.source.buffer(name)
-	return text, w.version(name)
-}
+// Buffer returns the text of a file, and whether it is open.
+func (w *Workspace) Buffer(name string) (text string, isOpen bool) { return w.source.buffer(name) }
 
-func (w *Workspace) version(name string) *int32 {
-	if b := w.open[name]; b != nil {
-		return new(b.version)
-	}
-	return nil
-}
+// Exists reports whether there is a buffer or a regular file of that name.
+func (w *Workspace) Exists(name string) bool { return w.source.exists(name) }
 
 // Refresh notices the files and folders that have changed on disk since they were read.
 func (w *Workspace) Refresh() {
 	w.refreshing.Lock()
 	defer w.refreshing.Unlock()
-	names := w.source.changes()
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	for _, name := range names {
-		if slices.Contains([]string{project.ConfigName, ".git", ".gitignore"}, path.Base(name)) {
-			w.reopen() // the bounds of projects may have moved
-			return
-		}
+	if names := w.source.changes(); len(names) > 0 {
+		w.change(func(*generation) {}, names...)
 	}
-	for _, name := range names {
-		w.changed(name)
-	}
-}
-
-func (w *Workspace) reopen() {
-	clear(w.projects)
-	for name, b := range w.open {
-		b.project = w.projectOf(name)
-	}
-	w.changed(anything)
-}
-
-func (w *Workspace) changed(name string) {
-	for _, s := range w.projects {
-		if f := s.files[name]; f != nil && f.Role != index.Template {
-			w.touched[anything] = true
-		}
-		s.forget(name)
-	}
-	w.generation++
-	w.schedule(name)
-}
-
-func (w *Workspace) projectOf(name string) *state {
-	if b := w.open[name]; b != nil && w.projects[b.project.Dir()] == b.project {
-		return b.project
-	}
-	workingDir := ""
-	for _, dir := range w.folders {
-		if strings.HasPrefix(name+"/", strings.TrimSuffix(dir, "/")+"/") && len(dir) > len(workingDir) {
-			workingDir = dir
-		}
-	}
-	dir := project.Find(w.source, name, workingDir)
-	if w.projects[dir] == nil {
-		w.projects[dir] = &state{Project: project.Open(w.source, dir, project.Options{}), files: map[string]*index.File{}}
-	}
-	return w.projects[dir]
 }

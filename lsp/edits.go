@@ -1,0 +1,34 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/lsp/internal/workspace"
+)
+
+// workspaceEdit names the version of each buffer if it can, so that the client
+// refuses edits that come too late.
+func (s *server) workspaceEdit(v workspace.View, edits []ir.Edit) *protocol.WorkspaceEdit {
+	result := &protocol.WorkspaceEdit{}
+	documents := map[string]*protocol.TextDocumentEdit{}
+	for _, edit := range edits {
+		name, change := edit.Span.File.Name(), protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text}
+		if !s.client.versionedEdits {
+			if result.Changes == nil {
+				result.Changes = map[uri.URI][]protocol.TextEdit{}
+			}
+			result.Changes[uriOf(name)] = append(result.Changes[uriOf(name)], change)
+			continue
+		}
+		d := documents[name]
+		if d == nil {
+			d = &protocol.TextDocumentEdit{}
+			d.TextDocument.URI, d.TextDocument.Version = uriOf(name), v.Version(name)
+			documents[name], result.DocumentChanges = d, append(result.DocumentChanges, d)
+		}
+		d.Edits = append(d.Edits, &change)
+	}
+	return result
+}

@@ -1,0 +1,90 @@
+package workspace
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A board is the diagnostics that the editor has on show.
+type board struct {
+	publish func(name string, version *int32, diagnostics []ir.Diagnostic)
+
+	mutex sync.Mutex
+	shown map[string]notice
+}
+
+// A notice is what was last published for a file.
+type notice struct {
+	version     *int32
+	diagnostics []ir.Diagnostic
+}
+
+func newBoard(publish func(string, *int32, []ir.Diagnostic)) *board {
+	return &board{publish: publish, shown: map[string]notice{}}
+}
+
+// edited returns the buffers whose present text has had no diagnostics yet.
+func (b *board) edited(g *generation) (names []string) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for name := range g.versions {
+		if b.isBehind(g, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (b *board) isBehind(g *generation, name string) bool {
+	now, then := g.version(name), b.shown[name].version
+	return now != nil && (then == nil || *then != *now)
+}
+
+// amend changes what is on show for one file.
+func (b *board) amend(g *generation, name string, change func(shown []ir.Diagnostic) []ir.Diagnostic) (isDone bool) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if g.isStale() {
+		return false
+	}
+	b.show(g, name, change(b.shown[name].diagnostics))
+	return true
+}
+
+// replace shows a generation's diagnostics: first those of the edited files, then
+// those of the others that differ. No file is cleared on the way.
+func (b *board) replace(g *generation, diagnostics map[string][]ir.Diagnostic) (isDone bool) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if g.isStale() {
+		return false
+	}
+	names := slices.Concat(slices.Sorted(maps.Keys(diagnostics)), slices.Sorted(maps.Keys(b.shown)))
+	for _, name := range names {
+		if b.isBehind(g, name) {
+			b.show(g, name, diagnostics[name])
+		}
+	}
+	for _, name := range names {
+		if !slices.EqualFunc(b.shown[name].diagnostics, diagnostics[name], isSame) {
+			b.show(g, name, diagnostics[name])
+		}
+		if len(diagnostics[name]) == 0 && g.version(name) == nil {
+			delete(b.shown, name)
+		}
+	}
+	return true
+}
+
+func (b *board) show(g *generation, name string, diagnostics []ir.Diagnostic) {
+	b.shown[name] = notice{g.version(name), diagnostics}
+	b.publish(name, g.version(name), diagnostics)
+}
+
+func isSame(a, b ir.Diagnostic) bool {
+	return a.Span == b.Span && a.Rule == b.Rule && a.Severity == b.Severity && a.Message == b.Message && a.Label == b.Label &&
+		a.Help == b.Help && a.Effect == b.Effect && slices.Equal(a.Related, b.Related) && slices.Equal(a.Edits, b.Edits)
+}

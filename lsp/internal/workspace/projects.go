@@ -1,0 +1,183 @@
+package workspace
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+// projects are the parsed files. They lag behind the workspace, and catch up
+// when they are used.
+type projects struct {
+	source *source
+	since  func(generation uint64) (*generation, []string)
+
+	mutex   sync.Mutex
+	seen    uint64 // the generation that they have caught up with
+	folders []string
+	byDir   map[string]*state
+	dirs    map[string]string // for a file or a folder, that of its project
+}
+
+func newProjects(source *source, since func(uint64) (*generation, []string)) *projects {
+	return &projects{source: source, since: since, byDir: map[string]*state{}, dirs: map[string]string{}}
+}
+
+// use calls a function with the present generation. Only it may call the other methods.
+func (p *projects) use(f func(*generation)) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	g, changed := p.since(p.seen)
+	for _, name := range changed {
+		for _, s := range p.byDir {
+			s.forget(name)
+		}
+	}
+	isBound := func(name string) bool { return isConfig(name) || path.Base(name) == ".git" }
+	if slices.ContainsFunc(changed, isBound) || !slices.Equal(p.folders, g.folders) {
+		clear(p.dirs)
+	}
+	p.seen, p.folders = g.number, g.folders
+	f(g)
+}
+
+func isConfig(name string) bool { return path.Base(name) == project.ConfigName }
+
+// of returns the project of a file or a folder.
+func (p *projects) of(name string) *state {
+	dir, isKnown := p.dirs[name]
+	if !isKnown {
+		workingDir := ""
+		for _, folder := range p.folders {
+			if strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/") && len(folder) > len(workingDir) {
+				workingDir = folder
+			}
+		}
+		dir = project.Find(p.source, name, workingDir)
+		p.dirs[name] = dir
+	}
+	if p.byDir[dir] == nil {
+		p.byDir[dir] = &state{Project: project.Open(p.source, dir, project.Options{}), files: map[string]*index.File{}}
+	}
+	return p.byDir[dir]
+}
+
+// inUse returns the projects of the folders and the buffers, and drops the others.
+func (p *projects) inUse(g *generation) []*state {
+	kept := map[string]*state{}
+	for _, name := range slices.AppendSeq(slices.Clone(g.folders), maps.Keys(g.versions)) {
+		s := p.of(name)
+		kept[s.Dir()] = s
+	}
+	p.byDir = kept
+	return slices.SortedFunc(maps.Values(kept), func(a, b *state) int { return strings.Compare(a.Dir(), b.Dir()) })
+}
+
+// indexOf parses only the files that have changed since it was last called.
+func (p *projects) indexOf(s *state, g *generation) *index.Index {
+	if s.index != nil {
+		return s.index
+	}
+	names := slices.Concat(s.Files(project.Template), s.Files(project.Environment))
+	if settings := path.Join(s.Dir(), project.ConfigName); p.source.exists(settings) {
+		names = append(names, settings)
+	}
+	for name := range g.versions {
+		if p.of(name) == s {
+			names = append(names, name)
+		}
+	}
+	var library []*index.File
+	for _, name := range compiler.LibraryTypes() {
+		file := ir.LibraryFile(name)
+		library = append(library, &index.File{Document: s.Compiler().Template(file), Name: file, Role: index.Template})
+	}
+	setup, _ := s.Setup()
+	s.index = index.New(index.Project{
+		Files: s.withLinked(names), Library: library, Catalog: setup.Catalog, Generators: func() []*ir.File { return s.jinja(p.source) },
+	})
+	return s.index
+}
+
+// A state is a project with what is cached for it.
+type state struct {
+	*project.Project
+	files map[string]*index.File
+	index *index.Index // nil after a change
+}
+
+func (s *state) forget(name string) {
+	s.Forget(name)
+	delete(s.files, name)
+	s.index = nil
+}
+
+// withLinked returns Heat's files among some, in order. What they link to counts
+// even if it lies outside the project, or is excluded.
+func (s *state) withLinked(queue []string) (files []*index.File) {
+	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !seen[name] {
+			seen[name] = true
+			if f := s.file(name); f.Role != 0 {
+				files, queue = append(files, f), slices.AppendSeq(queue, maps.Values(f.Links))
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b *index.File) int { return strings.Compare(a.Name, b.Name) })
+	return files
+}
+
+// file returns a file as the index reads it. Its role can change while its text
+// does not: one with only parameters is an environment if a template has them.
+func (s *state) file(name string) *index.File {
+	role := roleOf(s.KindOf(name))
+	if f := s.files[name]; f != nil && f.Role == role {
+		return f
+	}
+	f := &index.File{Name: name, Role: role}
+	switch role {
+	case index.Template:
+		f.Document = s.Compiler().Template(name)
+	case index.Environment:
+		f.Document = s.Compiler().Environment(name)
+	case index.Settings:
+		f = index.NewSettings(name, s.Compiler().Environment(name))
+	default:
+		return f
+	}
+	s.files[name] = f
+	return f
+}
+
+func roleOf(kind project.Kind) index.Role {
+	switch kind {
+	case project.Template:
+		return index.Template
+	case project.Environment:
+		return index.Environment
+	case project.Config:
+		return index.Settings
+	}
+	return 0
+}
+
+// jinja returns the project's Jinja sources of templates and environments.
+func (s *state) jinja(source *source) (sources []*ir.File) {
+	for _, name := range s.Files(project.Other) {
+		if base := path.Base(name); !strings.Contains(base, ".j2") && !strings.Contains(base, ".jinja") {
+			continue
+		}
+		content, _ := source.ReadFile(name) // what cannot be read has no names
+		if text := string(content); strings.Contains(text, "heat_template_version") || strings.Contains(text, "parameter_defaults") {
+			sources = append(sources, ir.NewFile(name, text))
+		}
+	}
+	return sources
+}
