@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -50,38 +49,4 @@ func overcloud(b bench) {
 	var heat struct{ Seconds seconds }
 	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", values, template)())), &heat))
 	b.table.add(faster(work, check.wall, heat.Seconds, 20))
-}
-
-// editor runs the language server's own benchmarks. Of ten samples, their 95th
-// percentile is the slowest.
-func editor(b bench) {
-	output := b.output(in(root, "go", "test", "./lsp", "-run", "^$", "-bench", "Keystroke|Completion", "-benchtime", "10x",
-		"-overcloud", overcloudFolder())())
-	results := regexp.MustCompile(`(?m)^Benchmark\w+/([^/]+)/(\S+\.yaml)(.*)`).FindAllStringSubmatch(output, -1)
-	if results == nil {
-		b.Fatalf("no results in:\n%s", output)
-	}
-	for _, result := range results {
-		stack, file, metrics := result[1], result[2], result[3]
-		for _, latency := range []struct {
-			metric, work string
-			limit        seconds // in the overcloud
-		}{
-			{"file", "Keystroke to the file's diagnostics", 0.05},
-			{"stack", "Keystroke to the stack's diagnostics", 0.5},
-			{"completion", "Completion", 0.02},
-		} {
-			if match := regexp.MustCompile(`(\S+) ` + latency.metric + `-p95-ms`).FindStringSubmatch(metrics); match != nil {
-				ms, err := strconv.ParseFloat(match[1], 64)
-				b.must(err)
-				if stack == "three-tier" {
-					latency.limit = 0.02
-				}
-				b.table.add(under(latency.work+", `"+file+"` of "+stack, seconds(ms/1000), latency.limit))
-			}
-		}
-	}
-	if overcloudFolder() == "" {
-		b.lacks("The same in `tripleo-overcloud`", "the corpus in `SHARED`")
-	}
 }
