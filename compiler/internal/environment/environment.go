@@ -42,6 +42,9 @@ type File struct {
 	registry             []setting
 }
 
+// Document returns the file's sections as they are written, or nil if it is no map.
+func (f *File) Document() *ir.Expr { return f.document }
+
 // Read checks a document, which is nil for an empty file. Lost holds what
 // duplicate keys lost, by the place of the key that replaced each.
 func Read(source *ir.File, document *ir.Expr, lost map[ir.Span]*ir.Binding) (*File, []ir.Diagnostic) {

@@ -108,12 +108,9 @@ func (m *merger) section(into *Section, file *File, bindings []*ir.Binding, firs
 		case first:
 			into.Set(b)
 		case b.Value.IsNull():
-		case !forRoot || m.declared.Partial:
-			// A default that nothing declares does no harm, and rules look for it.
-			if !forRoot {
-				into.Set(b)
-			}
-		default:
+		case !forRoot: // a default that nothing declares does no harm, and rules look for it
+			into.Set(b)
+		case !m.declared.Partial:
 			m.dropped(b)
 		}
 	}

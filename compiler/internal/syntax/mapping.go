@@ -143,7 +143,8 @@ func (b *builder) collapse(pairs []ir.Pair, record bool, identity func(*ir.Pair)
 			continue
 		}
 		if record {
-			b.duplicates = append(b.duplicates, Duplicate{Key: pairs[at].Key, Lost: pairs[at].KeySpan, Kept: pairs[i].KeySpan})
+			lost, last := pairs[at], pairs[i]
+			b.duplicates = append(b.duplicates, Duplicate{lost.Key, lost.KeySpan, last.KeySpan, lost.Value, last.Value})
 		}
 		pairs[at].KeySpan, pairs[at].Value = pairs[i].KeySpan, pairs[i].Value
 	}

@@ -44,10 +44,11 @@ type Document struct {
 	Recovered bool
 }
 
-// A Duplicate is a key that a map has twice. Its spans are those of the keys.
+// A Duplicate is a key that a map has twice.
 type Duplicate struct {
-	Key        string
-	Lost, Kept ir.Span
+	Key                  string
+	Lost, Kept           ir.Span // of the keys
+	LostValue, KeptValue *ir.Expr
 }
 
 // Parse reads a file. Every diagnostic is an error, and none quotes a value.
