@@ -170,3 +170,22 @@ func TestTypingATemplate(t *testing.T) {
 	}
 	e.expect(name, "")
 }
+
+// A draft serves only while the cursor's line is all that has changed.
+func TestCompletionSeesEveryChange(t *testing.T) {
+	e := start(t, shop)
+	e.open("main.yaml")
+	e.open("lib/node.yaml")
+	for _, test := range []struct{ file, old, with, at, want string }{
+		{"main.yaml", "  seed:", "  grain:", "{get_param: ^token}", "grain"},
+		{"main.yaml", "  token:", "  fresh: {type: string}\n  token:", "{get_param: ^token}", "fresh"},
+		{"lib/node.yaml", "address:", "location:", "[web, ^address]", "location"},
+		{"main.yaml", "[web, address]", "[net, address]", "[net, ^address]", "subnets"},
+	} {
+		e.settle("main.yaml")
+		e.replace(test.file, test.old, test.with)
+		if got := labels(e.complete(e.at("main.yaml", test.at))); !slices.Contains(got, test.want) {
+			t.Errorf("after %q, %s is not among %.12q", test.with, test.want, got)
+		}
+	}
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // fill gives a list the options, in their order. If the client lets it, the list
-// says once which word they replace, which halves its size.
+// says once which word they replace.
 func (s *server) fill(list *protocol.CompletionList, options []grammar.Option, f *ir.File, place cursor.Place) {
 	word := rangeOf(ir.Span{File: f, Start: place.Start, End: place.End})
 	if s.client.sharedRange {
@@ -35,10 +35,10 @@ func (s *server) fill(list *protocol.CompletionList, options []grammar.Option, f
 		case !s.client.indents:
 			text = strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", int(word.Start.Character)))
 		}
-		if !s.client.sharedRange {
-			item.TextEdit = &protocol.TextEdit{Range: word, NewText: text}
-		} else if text != item.Label {
+		if s.client.sharedRange {
 			item.TextEditText.Set(text)
+		} else {
+			item.TextEdit = &protocol.TextEdit{Range: word, NewText: text}
 		}
 		list.Items[i] = item
 	}

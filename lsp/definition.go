@@ -44,15 +44,9 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 }
 
 func meaningsAt(ctx context.Context, v workspace.View, offset int) []index.Meaning {
-	for _, d := range v.Definitions(v.Self) {
-		if d.Type.Kind == ir.ScalarExpr && touches(d.Type.Span, offset, offset) {
-			return explainer(ctx, v).Resolve(d)
-		}
+	if d, isType := v.DefinitionAt(v.Self, offset); isType {
+		return explainer(ctx, v).Resolve(d)
 	}
-	for _, m := range v.Self.Registry.Mappings {
-		if touches(m.TargetSpan, offset, offset) {
-			return v.MeaningsOf(m.Target, v.Self, "")
-		}
-	}
-	return nil
+	_, meanings := v.MappingAt(v.Self, offset)
+	return meanings
 }

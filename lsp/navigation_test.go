@@ -35,6 +35,8 @@ func TestHover(t *testing.T) {
 		{"lib/node.yaml", "user_data_f^ormat", []string{"Default: `\"HEAT_CFNTOOLS\"`", "**replaces** the resource"}},
 		{"lib/node.yaml", "[net^work: ", []string{"on which a port is made", "made in place"}},
 		{"env.yaml", "OS::Neutron::N^et", []string{"layer-2 network"}},
+		{"env.yaml", "Shop::W^eb", []string{"`Shop::Web` is `lib/node.yaml`", "One node."}},
+		{"env.yaml", "lib/no^de", []string{"One node."}},
 		{"hotc.yaml", "environ^ments", []string{"a later one wins"}},
 	} {
 		got := e.hover(e.at(test.file, test.at))
@@ -42,6 +44,29 @@ func TestHover(t *testing.T) {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s lacks %q:\n%s", test.at, want, got)
 			}
+		}
+	}
+}
+
+func TestHoverSaysEachThingOnce(t *testing.T) {
+	const mapping = "resource_registry: {My::Type: inner.yaml}\n"
+	e := start(t, "-- a.yaml --\n"+mapping+"-- b.yaml --\n"+mapping+`-- inner.yaml --
+heat_template_version: rocky
+description: The inner one.
+-- main.yaml --
+heat_template_version: rocky
+parameters: {size: {type: number, default: 7}, admin_password: {type: string}}
+resources:
+  r: {type: My::Type}
+  s: {type: OS::Nova::Server, properties: {flavor: a, image: b, admin_pass: {get_param: admin_password}}}
+`)
+	e.open("main.yaml")
+	for _, test := range []struct {
+		at, text string
+		count    int
+	}{{"My::Type", "The inner one", 1}, {"My::Type", "→", 2}, {"size", "`7`", 1}, {"admin_password", "Value", 0}} {
+		if got := e.hover(e.at("main.yaml", test.at)); got == "" || strings.Count(got, test.text) != test.count {
+			t.Errorf("want %q %d times in\n%s", test.text, test.count, got)
 		}
 	}
 }

@@ -1,16 +1,22 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"path"
+	"slices"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
 
 func (s *server) prepareRename(ctx context.Context, p *protocol.PrepareRenameParams) (*protocol.PrepareRenamePlaceholder, error) {
 	v, offset := s.viewAt(p.TextDocumentPositionParams)
 	at := v.At(v.Self, offset)
 	if len(at) == 0 {
-		return nil, nil
+		return nil, lostKey(v, offset)
 	}
 	stepAside(ctx)
 	if _, err := v.PrepareRename(ctx, at); err != nil {
@@ -24,7 +30,7 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	v, offset := s.viewAt(p.TextDocumentPositionParams)
 	at := v.At(v.Self, offset)
 	if len(at) == 0 {
-		return nil, refusal("there is no parameter, resource, output or condition here")
+		return nil, cmp.Or(lostKey(v, offset), refusal("there is no parameter, resource, output or condition here"))
 	}
 	stepAside(ctx)
 	renaming, err := v.PrepareRename(ctx, at)
@@ -39,4 +45,14 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 		return nil, protocol.ErrContentModified
 	}
 	return s.workspaceEdit(v, edits), nil
+}
+
+// lostKey says why a key that looks like a name is none, if a later one repeats it.
+func lostKey(v workspace.View, offset int) error {
+	for _, d := range v.Self.Findings {
+		if d.Rule == "duplicate-key" && slices.ContainsFunc(d.Related, func(r ir.Related) bool { return touches(r.Span, offset, offset) }) {
+			return refusal("this key is given again at " + path.Base(d.Span.String()) + ": remove one of the two first")
+		}
+	}
+	return nil
 }

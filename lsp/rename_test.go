@@ -73,6 +73,8 @@ func TestRenameIsRefused(t *testing.T) {
 		{"lib/node.yaml", "flavor:", "a", parent + "{type: lib/node.yaml, properties: &p {flavor: a}}\n  s: {type: OS::Nova::Server, properties: *p}", "also a property of OS::Nova::Server"},
 		{"lib/node.yaml", "address:", "a", parent + "{type: lib/node.yaml}\noutputs: {o: {value: {get_attr: [n]}}}", "not written out"},
 		{"lib/node.yaml", "server:", "a.b", parent + "{type: lib/node.yaml}\noutputs: {o: {value: {get_attr: [n, resource.server]}}}", "cut it at the dot"},
+		{"more.yaml", "p: {", "a", "heat_template_version: rocky\nparameters: {p: {type: json}, p: {type: string}}", "given again at more.yaml:2"},
+		{"more.yaml", "address]", "a", parent + "{type: OS::Heat::AutoScalingGroup, properties: {resource: {type: lib/node.yaml}}}\noutputs: {o: {value: {get_attr: [n, address]}}}", "there is no parameter"},
 		{"main.yaml", "web:", "app", "resource_registry: {resources: {'w*': {hooks: pre-create}}}", "the pattern at more.yaml"},
 		{"more.yaml", "p: {", "a", "heat_template_version: rocky\nparameters: {p: {type: string}}\noutputs: {o: {value: {get_param: {get_param: p}}}}", "not written out"},
 		{"lib/node.yaml", "flavor:", "a", "\n-- env.j2.yaml --\nparameter_defaults:\n  flavor: {{ flavor }}", "Jinja"},

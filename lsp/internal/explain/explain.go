@@ -2,8 +2,6 @@
 package explain
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,10 +27,11 @@ func (e Explainer) At(offset int) (string, ir.Span) {
 	if found := e.Index.At(e.File, offset); len(found) > 0 {
 		return e.symbols(found).String(), found[0].Span
 	}
-	for _, d := range e.Definitions(e.File) {
-		if span := d.Type.Place(); span.Start <= offset && offset <= span.End && d.Type.Kind == ir.ScalarExpr {
-			return e.typeOf(d).String(), span
-		}
+	if d, isType := e.DefinitionAt(e.File, offset); isType {
+		return e.typeOf(d).String(), d.Type.Span
+	}
+	if span, meanings := e.MappingAt(e.File, offset); len(meanings) > 0 {
+		return e.meanings(strings.Trim(span.Text(), `"'`), meanings).String(), span
 	}
 	source := e.File.File.Text()
 	place := cursor.At(source, offset)
@@ -57,9 +56,7 @@ func (e Explainer) option(o grammar.Option, place cursor.Place) (p page) {
 		}
 		p.addList(facts)
 	case o.Kind == grammar.Type:
-		for _, m := range e.MeaningsOf(o.Label, e.File, "") {
-			p = append(p, e.meaning(o.Label, m)...)
-		}
+		p = e.meanings(o.Label, e.MeaningsOf(o.Label, e.File, ""))
 	case o.Kind == grammar.Function && o.Doc != "":
 		p.addf("%s", code(o.Label+": "+o.Detail))
 		p.addf("%s", text(o.Doc))
@@ -68,86 +65,6 @@ func (e Explainer) option(o grammar.Option, place cursor.Place) (p page) {
 		p.addf("%s", text(o.Doc))
 	}
 	return p
-}
-
-func typeName(t *ir.Type) string {
-	if t.Elem != nil && t.Elem.Kind != ir.AnyType {
-		return "list of " + typeName(t.Elem)
-	}
-	return t.Kind.String()
-}
-
-func propertyFacts(field *ir.Field) (facts []string) {
-	if field.Required {
-		facts = append(facts, "Required")
-	}
-	if !field.Default.IsNull() {
-		facts = append(facts, "Default: "+code(field.Default.String()))
-	}
-	return append(facts, constraints(field.Type)...)
-}
-
-func effectOfChange(typeName string, field *ir.Field) string {
-	policy := map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"}[field.Name]
-	switch {
-	case field.Immutable:
-		return "A change is refused"
-	case typeName == "OS::Nova::Server" && policy != "":
-		return fmt.Sprintf("A change **%s** the server, unless %s says otherwise", policy, code(field.Name+"_update_policy"))
-	case field.UpdateAllowed:
-		return "A change is made in place"
-	}
-	return "A change **replaces** the resource"
-}
-
-func support(s ir.Support) []string {
-	if s.Status == "" {
-		return nil
-	}
-	fact := "Status in Heat: " + text(strings.ToLower(s.Status))
-	if s.Substitute != "" {
-		fact += "; use " + code(s.Substitute)
-	}
-	return []string{fact}
-}
-
-func constraints(t *ir.Type) (facts []string) {
-	for _, c := range t.Constraints {
-		switch c.Kind {
-		case ir.Range:
-			facts = append(facts, "Range: "+bounds(c))
-		case ir.Length:
-			facts = append(facts, "Length: "+bounds(c))
-		case ir.Modulo:
-			facts = append(facts, fmt.Sprintf("A multiple of %s, plus %s", code(c.Step.String()), code(c.Offset.String())))
-		case ir.AllowedValues:
-			var values []string
-			for _, v := range c.Allowed {
-				values = append(values, code(v.String()))
-			}
-			facts = append(facts, "One of "+strings.Join(values, ", "))
-		case ir.AllowedPattern:
-			facts = append(facts, "Matches "+code(c.Text))
-		case ir.Custom:
-			facts = append(facts, "Must be a valid "+code(c.Text))
-		}
-	}
-	if t.Elem != nil {
-		for _, fact := range constraints(t.Elem) {
-			facts = append(facts, "Each item: "+strings.ToLower(fact[:1])+fact[1:])
-		}
-	}
-	return facts
-}
-
-func bounds(c ir.Constraint) string {
-	switch {
-	case c.Max.IsNull():
-		return "at least " + text(c.Min.String())
-	case c.Min.IsNull():
-		return "at most " + text(c.Max.String())
-	}
-	return text(c.Min.String()) + " to " + text(c.Max.String())
 }
 
 // symbols explains the first declaration that a name stands for, and counts the rest.
@@ -184,12 +101,14 @@ func (e Explainer) symbols(found []index.Occurrence) (p page) {
 }
 
 func (e Explainer) parameterFacts(f *index.File, p *ir.Parameter) (facts []string) {
+	var fallback string
 	switch {
 	case p.Default == nil:
 		facts = append(facts, "Required")
 	case p.Hidden:
 	case e.isChecked(f):
-		facts = append(facts, "Default: "+e.secrets().show(p.Default.Data()))
+		fallback = e.secrets().show(p.Default.Data())
+		facts = append(facts, "Default: "+fallback)
 	}
 	if p.Immutable {
 		facts = append(facts, "A change is refused")
@@ -197,46 +116,6 @@ func (e Explainer) parameterFacts(f *index.File, p *ir.Parameter) (facts []strin
 	if p.Hidden { // even its allowed values would tell too much
 		return append(facts, "Hidden, so its value is not shown")
 	}
-	return slices.Concat(facts, constraints(p.Type), e.values(f, func(stack *ir.Stack) ir.Value { return stack.Parameters.Get(p.Name) }))
-}
-
-func (e Explainer) typeOf(d index.Definition) (p page) {
-	const most = 4
-	name, _ := d.Type.Text()
-	meanings := e.Resolve(d)
-	for _, m := range meanings[:min(most, len(meanings))] {
-		p = append(p, e.meaning(name, m)...)
-	}
-	if len(meanings) > most {
-		p.addf("Other environments give it %d more meanings.", len(meanings)-most)
-	}
-	return p
-}
-
-func (e Explainer) meaning(name string, m index.Meaning) (p page) {
-	var facts []string
-	for _, step := range m.Chain {
-		facts = append(facts, fmt.Sprintf("%s → %s in %s", code(step.Name), code(step.Target), code(e.File.PathTo(step.NameSpan.File.Name()))))
-	}
-	if target := e.Target(m); target != name {
-		p.addf("%s is %s", code(name), code(target))
-	} else {
-		p.addf("%s", code(name))
-	}
-	if m.Template != nil {
-		p.addf("%s", text(m.Template.Module.Description))
-	} else {
-		p.addf("%s", text(e.Catalog.Describe(m.Type.Name)))
-		facts = append(facts, support(m.Type.Support)...)
-	}
-	p.addList(facts)
-	return p
-}
-
-// Target returns the name of the type, or the path to the template, that a meaning is.
-func (e Explainer) Target(m index.Meaning) string {
-	if m.Template != nil {
-		return cmp.Or(ir.LibraryType(m.Template.Name), e.File.PathTo(m.Template.Name))
-	}
-	return m.Type.Name
+	values := e.values(f, func(stack *ir.Stack) ir.Value { return stack.Parameters.Get(p.Name) })
+	return slices.Concat(facts, constraints(p.Type), slices.DeleteFunc(values, func(fact string) bool { return fact == withDefaults+fallback }))
 }

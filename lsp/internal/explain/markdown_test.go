@@ -17,3 +17,11 @@ func TestUsersTextStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainUndoesMarkup(t *testing.T) {
+	for _, s := range []string{"a", "`", "a `` b", `\*x_ <b>`, "1. [a](http://b)"} {
+		if got := Plain("**" + code(s) + "** " + text(s)); got != s+" "+s {
+			t.Errorf("%q comes back as %q", s, got)
+		}
+	}
+}

@@ -28,16 +28,18 @@ func (e Explainer) isChecked(f *index.File) bool {
 	return slices.ContainsFunc(e.Results, func(r analyzer.Result) bool { return r.Unit.Program.Modules[f.Name] != nil })
 }
 
+const withDefaults = "Value with the defaults: "
+
 // values lists what is known of a value in each stack that is made of a template.
 func (e Explainer) values(f *index.File, in func(*ir.Stack) ir.Value) (facts []string) {
 	const enough = 100 // a group may have thousands of members
 	secrets := e.secrets()
 	for u, stack := range e.instances(f) {
 		v := in(stack)
-		if v.IsNull() || stack.Exists() == ir.No || !v.IsKnown() && !v.IsSecret() {
+		if v.IsNull() || stack.Exists() == ir.No || !v.IsKnown() && (!v.IsSecret() || u.Kind != check.Stack) {
 			continue
 		}
-		label := "Value with the defaults: "
+		label := withDefaults
 		if u.Kind == check.Stack {
 			label = "Value in stack " + code(u.Name) + ": "
 		}
@@ -66,40 +68,4 @@ func (e Explainer) propertyValues(path []cursor.Step, name string) []string {
 // isTopLevel reports whether a path is resources, a name, properties.
 func isTopLevel(path []cursor.Step) bool {
 	return len(path) == 3 && (path[2].Key == "properties" || path[2].Key == "Properties")
-}
-
-// Resolve returns what a definition's type means in the stacks of hotc.yaml, or
-// else in any environment.
-func (e Explainer) Resolve(d index.Definition) []index.Meaning {
-	all := e.Meanings(d)
-	if len(all) < 2 {
-		return all
-	}
-	var chosen []index.Meaning
-	choose := func(n *ir.Node) {
-		if n.Resource.TypeSpan != d.Type.Place() {
-			return
-		}
-		m := index.Meaning{Type: e.Catalog.Type(n.Type), Chain: n.Mappings}
-		if n.Provider != nil {
-			m.Template = e.Index.File(n.Provider.File.Name())
-		}
-		if (m.Template != nil || m.Type != nil) && !slices.ContainsFunc(chosen, m.Equal) {
-			chosen = append(chosen, m)
-		}
-	}
-	for u, stack := range e.instances(d.File) {
-		for _, n := range stack.Nodes {
-			if u.Kind != check.Stack {
-				break
-			}
-			if choose(n); n.Child != nil && n.Child.Module == nil && len(n.Child.Nodes) > 0 {
-				choose(n.Child.Nodes[0]) // a group's member
-			}
-		}
-	}
-	if len(chosen) == 0 {
-		return all
-	}
-	return chosen
 }

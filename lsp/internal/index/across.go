@@ -118,7 +118,7 @@ func (w *walker) attribute(d Definition, path []word) {
 			w.add(Output, name, nil)
 		case reaches:
 			w.ofMembers(m, d, rest)
-		default:
+		case !m.Is(ScalingGroup): // which passes no other attribute on
 			w.ofMembers(m, d, path)
 		}
 	}

@@ -78,6 +78,33 @@ func (x *Index) Definitions(f *File) (all []Definition) {
 	return all
 }
 
+// DefinitionAt returns the definition whose type's name is at an offset, if there is one.
+func (x *Index) DefinitionAt(f *File, offset int) (Definition, bool) {
+	for _, d := range x.Definitions(f) {
+		if d.Type.Kind == ir.ScalarExpr && isAt(d.Type.Span, offset) {
+			return d, true
+		}
+	}
+	return Definition{}, false
+}
+
+// MappingAt returns the name or the target of an environment's mapping at an offset,
+// and all that the mapping leads to.
+func (x *Index) MappingAt(f *File, offset int) (ir.Span, []Meaning) {
+	for _, m := range f.Registry.Mappings {
+		for _, span := range []ir.Span{m.NameSpan, m.TargetSpan} {
+			if !isAt(span, offset) {
+				continue
+			}
+			if provider := x.template(m.File); provider != nil {
+				return span, []Meaning{{Template: provider}}
+			}
+			return span, x.MeaningsOf(m.Target, f, "")
+		}
+	}
+	return ir.Span{}, nil
+}
+
 // A Meaning is a template or a catalog type that a type's name can stand for.
 type Meaning struct {
 	Template *File

@@ -8,8 +8,13 @@ import (
 
 // At returns the occurrences at an offset of a file that stand for a symbol.
 func (x *Index) At(f *File, offset int) []Occurrence {
-	found := x.occurrences(f, func(w word) bool { return w.span.Start <= offset && offset <= w.span.End })
+	found := x.occurrences(f, func(w word) bool { return isAt(w.span, offset) })
 	return slices.DeleteFunc(found, func(o Occurrence) bool { return len(o.Symbols()) == 0 })
+}
+
+// isAt is true at both ends of a span, where a cursor may stand.
+func isAt(span ir.Span, offset int) bool {
+	return span.IsValid() && span.Start <= offset && offset <= span.End
 }
 
 // Named returns all in a file that has a name, or that may stand for it.

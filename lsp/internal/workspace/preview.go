@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A previewer checks each edited file alone, to show the effect of an edit before
@@ -13,9 +14,12 @@ import (
 // Alone, a file has other findings than in its stacks. Showing those would make
 // the rest blink. So only the difference between two previews is applied to what
 // is on show, and the check that follows has the last word.
+//
+// Between previews, it prepares what completion will need.
 type previewer struct {
 	*Workspace
-	last map[string]preview // by buffer
+	last   map[string]preview // by buffer
+	warmed *catalog.Catalog
 }
 
 // A preview is the findings in one version of a buffer.
@@ -33,15 +37,48 @@ func (p *previewer) run(g *generation) {
 		}
 	}
 	close(g.previewed)
-	for name := range g.versions {
-		if !g.isStale() {
-			p.View(name) // for its draft
-		}
-	}
-	if !g.reaches(g.checked) || !p.isSlow.Load() {
+	views := p.views(g)
+	if !g.reaches(g.checked) {
 		return
 	}
-	for name, version := range g.versions { // the next edit needs a preview to compare with
+	if p.isSlow.Load() {
+		p.keepUp(g)
+	}
+	for _, v := range views {
+		p.warm(g, v.Catalog)
+	}
+}
+
+// views renews the buffers' drafts, and returns the views of Heat's files.
+func (p *previewer) views(g *generation) (views []View) {
+	for name := range g.versions {
+		if g.isStale() {
+			return nil
+		}
+		if v := p.View(name); v.Self.Role != 0 {
+			views = append(views, v)
+		}
+	}
+	return views
+}
+
+// warm has a catalog decode its types while the editor is idle, and not in the first
+// completion that lists them.
+func (p *previewer) warm(g *generation, c *catalog.Catalog) {
+	if c == p.warmed {
+		return
+	}
+	for _, name := range c.Names() {
+		if c.Type(name); g.isStale() {
+			return
+		}
+	}
+	p.warmed = c
+}
+
+// keepUp makes the previews that the next edit will be compared with.
+func (p *previewer) keepUp(g *generation) {
+	for name, version := range g.versions {
 		if last, isKept := p.last[name]; isKept && last.version == version {
 			continue
 		}

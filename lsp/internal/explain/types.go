@@ -1,0 +1,102 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/lsp/internal/index"
+)
+
+func (e Explainer) typeOf(d index.Definition) page {
+	name, _ := d.Type.Text()
+	return e.meanings(name, e.Resolve(d))
+}
+
+// meanings explains each once, with all the mappings that lead to it.
+func (e Explainer) meanings(name string, all []index.Meaning) (p page) {
+	const most = 4
+	var distinct []index.Meaning
+	for _, m := range all {
+		if i := slices.IndexFunc(distinct, m.Equal); i >= 0 {
+			distinct[i].Chain = slices.Concat(distinct[i].Chain, m.Chain)
+		} else {
+			distinct = append(distinct, m)
+		}
+	}
+	for _, m := range distinct[:min(most, len(distinct))] {
+		p = append(p, e.meaning(name, m)...)
+	}
+	if len(distinct) > most {
+		p.addf("Other environments give it %d more meanings.", len(distinct)-most)
+	}
+	return p
+}
+
+func (e Explainer) meaning(name string, m index.Meaning) (p page) {
+	var facts []string
+	for _, step := range m.Chain {
+		facts = append(facts, fmt.Sprintf("%s → %s in %s", code(step.Name), code(step.Target), code(e.File.PathTo(step.NameSpan.File.Name()))))
+	}
+	if target := e.Target(m); target != name {
+		p.addf("%s is %s", code(name), code(target))
+	} else {
+		p.addf("%s", code(name))
+	}
+	if m.Template != nil {
+		p.addf("%s", text(m.Template.Module.Description))
+	} else {
+		p.addf("%s", text(e.Catalog.Describe(m.Type.Name)))
+		facts = append(facts, support(m.Type.Support)...)
+	}
+	p.addList(facts)
+	return p
+}
+
+// Target returns the name of the type, or the path to the template, that a meaning is.
+func (e Explainer) Target(m index.Meaning) string {
+	if m.Template != nil {
+		return cmp.Or(ir.LibraryType(m.Template.Name), e.File.PathTo(m.Template.Name))
+	}
+	return m.Type.Name
+}
+
+// Resolve returns what a definition's type means in the stacks of hotc.yaml, or
+// else in any environment.
+func (e Explainer) Resolve(d index.Definition) []index.Meaning {
+	all := e.Meanings(d)
+	if len(all) < 2 {
+		return all
+	}
+	var chosen []index.Meaning
+	choose := func(n *ir.Node) {
+		if n.Resource.TypeSpan != d.Type.Place() {
+			return
+		}
+		// Heat's own aliases are written nowhere.
+		chain := slices.DeleteFunc(slices.Clone(n.Mappings), func(m *ir.Mapping) bool { return !m.NameSpan.IsValid() })
+		m := index.Meaning{Type: e.Catalog.Type(n.Type), Chain: chain}
+		if n.Provider != nil {
+			m.Template = e.Index.File(n.Provider.File.Name())
+		}
+		if (m.Template != nil || m.Type != nil) && !slices.ContainsFunc(chosen, m.Equal) {
+			chosen = append(chosen, m)
+		}
+	}
+	for u, stack := range e.instances(d.File) {
+		for _, n := range stack.Nodes {
+			if u.Kind != check.Stack {
+				break
+			}
+			if choose(n); n.Child != nil && n.Child.Module == nil && len(n.Child.Nodes) > 0 {
+				choose(n.Child.Nodes[0]) // a group's member
+			}
+		}
+	}
+	if len(chosen) == 0 {
+		return all
+	}
+	return chosen
+}
