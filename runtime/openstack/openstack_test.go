@@ -145,7 +145,7 @@ func TestWhatExistsAlreadyIsNeitherTakenNorDeleted(t *testing.T) {
 	} {
 		s, c := cloudtest.Start(t)
 		s.Reply("GET /compute/v2.1/os-keypairs/mine", http.StatusOK, `{"keypair": {"name": "mine"}}`)
-		s.Reply("GET /network/v2.0/ports", http.StatusOK, `{"ports": [{"id": "p", "fixed_ips": [{"subnet_id": "`+id+`"}]}]}`)
+		s.Reply("GET /network/v2.0/ports", http.StatusOK, `{"ports": [{"id": "p", "device_id": "`+id+`", "fixed_ips": [{"subnet_id": "`+id+`"}]}]}`)
 		s.Reply("GET /network/v2.0/routers/"+id, http.StatusOK, `{"router": {"routes": [{"destination": "fd00::/64", "nexthop": "fd01::1"}]}}`)
 		p, r := providers(c, host{})[typeName].Provider, resource(t, properties)
 		createErr := p.Create(s.Context(), r)

@@ -46,6 +46,7 @@ type cloud struct {
 	objects map[string]*object
 	late    map[string]*object // by mark
 	made    int
+	reads   int
 	log     []string // the changes, as "delete a"
 	fault   fault
 	calls   int // until the fault
@@ -224,6 +225,7 @@ type stackKey struct{}
 func (f fake) Read(_ context.Context, r *provider.Resource) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.reads++
 	o := f.objects[r.ID]
 	if o == nil {
 		return provider.ErrGone
@@ -279,6 +281,19 @@ func (f fake) note(what string, r *provider.Resource) error {
 func (f fake) Snapshot(_ context.Context, r *provider.Resource) error { return f.note("snapshot", r) }
 
 type server struct{ fake }
+
+// Survey misses the first of each lot, as a listing that lags would.
+func (s server) Survey(_ context.Context, resources []*provider.Resource) (ids []string, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.reads++
+	for _, r := range resources[1:] {
+		if s.objects[r.ID] != nil {
+			ids = append(ids, r.ID)
+		}
+	}
+	return ids, nil
+}
 
 func (s server) PrepareForReplace(_ context.Context, r *provider.Resource) error {
 	return s.note("prepare", r)

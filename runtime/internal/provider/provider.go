@@ -15,7 +15,8 @@ import (
 )
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [Tenant], a [Fetcher], a [Drifter], a [Deduplicator] or a [Snapshotter].
+// [Preparer], a [Tenant], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator]
+// or a [Snapshotter].
 //
 // The engine saves the resource before and after each call that changes it,
 // even one that fails.
@@ -104,6 +105,16 @@ type Tenant interface {
 	// Leave does the work ahead of Delete, when the server is about to be cut off.
 	Leave(ctx context.Context, r *Resource) error
 }
+
+// A Surveyor can find many resources of its type with one request.
+type Surveyor interface {
+	// Survey returns the IDs of those that exist, of at most [SurveySize]. It may
+	// miss some or fail, since the engine then reads each of the others.
+	Survey(ctx context.Context, resources []*Resource) (ids []string, err error)
+}
+
+// SurveySize keeps a URL that names each resource near 2 KB. Proxies refuse from 4 KB on.
+const SurveySize = 40
 
 // A Fetcher has attributes that cost a request, or that change as other
 // resources are made. It leaves them out of Attributes.

@@ -130,6 +130,15 @@ func Has(key, text string) func(ir.Value) bool {
 // ID returns an object's id.
 func ID(object ir.Value) string { return object.Get("id").Text() }
 
+// IDs returns the id of each object.
+func IDs(objects []ir.Value) []string {
+	ids := make([]string, len(objects))
+	for i, object := range objects {
+		ids[i] = ID(object)
+	}
+	return ids
+}
+
 // Covers reports whether what a service shows is what was asked for. The
 // service may add fields to objects, reorder lists and turn text into numbers.
 func Covers(actual, wanted ir.Value) bool {

@@ -189,6 +189,15 @@ func (o object) Read(ctx context.Context, r *provider.Resource) error {
 	return err
 }
 
+func (o object) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
+	filter := []string{"fields", "id"}
+	for _, r := range resources {
+		filter = append(filter, "id", r.ID)
+	}
+	found, err := o.api().List(ctx, o.path(), o.key+"s", filter...)
+	return fields.IDs(found), err
+}
+
 func (o object) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
 	current, err := mark.Current(ctx, o, r)
 	if attribute == "show" {

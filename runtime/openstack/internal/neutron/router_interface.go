@@ -27,17 +27,45 @@ func parseInterface(id string) (router, key, target string) {
 	return router, key, target
 }
 
-// port returns the router's port for an interface, or null.
-func (i routerInterface) port(ctx context.Context, id string) (ir.Value, error) {
+// ports returns the ports of the routers that the interfaces are on.
+func (i routerInterface) ports(ctx context.Context, ids ...string) ([]ir.Value, error) {
+	filter := []string{"fields", "id", "fields", "device_id", "fields", "device_owner", "fields", "fixed_ips"}
+	for _, id := range ids {
+		if router, _, _ := parseInterface(id); !slices.Contains(filter, router) {
+			filter = append(filter, "device_id", router)
+		}
+	}
+	return i.api().List(ctx, "/ports", "ports", filter...)
+}
+
+// serves returns a test for the port of an interface.
+func serves(id string) func(ir.Value) bool {
 	router, key, target := parseInterface(id)
-	ports, err := i.api().List(ctx, "/ports", "ports", "device_id", router)
-	return fields.First(fields.Where(ports, func(port ir.Value) bool {
-		if key == "port_id" {
+	return func(port ir.Value) bool {
+		switch {
+		case port.Get("device_id").Text() != router:
+			return false
+		case key == "port_id":
 			return fields.ID(port) == target
 		}
 		return port.Get("device_owner").Text() != "network:router_gateway" &&
 			slices.ContainsFunc(port.Get("fixed_ips").Items(), fields.Has("subnet_id", target))
-	})), err
+	}
+}
+
+// port returns the router's port for an interface, or null.
+func (i routerInterface) port(ctx context.Context, id string) (ir.Value, error) {
+	ports, err := i.ports(ctx, id)
+	return fields.First(fields.Where(ports, serves(id))), err
+}
+
+func (i routerInterface) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
+	ids := make([]string, len(resources))
+	for n, r := range resources {
+		ids[n] = r.ID
+	}
+	ports, err := i.ports(ctx, ids...)
+	return slices.DeleteFunc(ids, func(id string) bool { return !slices.ContainsFunc(ports, serves(id)) }), err
 }
 
 func (i routerInterface) change(ctx context.Context, id, action string) (ir.Value, error) {

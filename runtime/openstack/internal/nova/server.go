@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -183,6 +184,19 @@ func (s server) Read(ctx context.Context, r *provider.Resource) error {
 		describe(r, current)
 	}
 	return err
+}
+
+// Survey uses the short listing, which unlike a read makes Nova call no other service.
+func (s server) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
+	if version, err := s.api.Version(ctx); version < tagsAtCreate {
+		return nil, err
+	}
+	marks := make([]string, len(resources))
+	for i, r := range resources {
+		marks[i] = r.Mark
+	}
+	found, err := s.api.List(ctx, "/servers", "servers", "tags-any", strings.Join(marks, ","))
+	return fields.IDs(found), err
 }
 
 func (s server) Delete(ctx context.Context, r *provider.Resource) error {
