@@ -69,7 +69,7 @@ func (k kind) named(ctx context.Context, api cloud.Service, name string) ([]ir.V
 	if name == anyName {
 		return nil, nil
 	}
-	found, err := api.List(ctx, k.path, k.key, append([]string{"name", name}, k.filter...)...)
+	found, err := api.Named(ctx, k.path, k.key, name, k.filter...)
 	if len(found) > 0 || err != nil {
 		return found, err
 	}

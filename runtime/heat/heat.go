@@ -143,7 +143,7 @@ func (b *backend) Unlock(ctx context.Context, request runtime.UnlockRequest) (ru
 	if _, err := b.api.Post(ctx, s.path+"/actions", ir.Map(ir.Entry{Key: "cancel_without_rollback"})); err != nil {
 		return runtime.UnlockResult{}, err
 	}
-	return runtime.UnlockResult{Holder: holder}, s.await(ctx, func() bool { return !s.running() })
+	return runtime.UnlockResult{Holder: holder}, s.await(ctx, time.Minute, func() bool { return !s.running() })
 }
 
 // A clock holds the operations of one run to its time limit, from the first one on.

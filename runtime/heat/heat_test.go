@@ -117,6 +117,20 @@ resources: {a: {type: OS::Heat::TestResource, properties: {value: {get_param: wo
 	}
 }
 
+func TestAnUpdateThatBeginsLateIsFollowed(t *testing.T) {
+	s, b := canned(t)
+	statuses := []string{"CREATE_COMPLETE", "UPDATE_IN_PROGRESS", "UPDATE_FAILED"}
+	s.Reply("PUT /v1/stacks/s/1", http.StatusAccepted, "")
+	s.HandleFunc("GET /v1/stacks/s/1", func(w http.ResponseWriter, _ *http.Request) {
+		cloudtest.Write(w, http.StatusOK, `{"stack": {"stack_status": "`+statuses[0]+`"}}`)
+		statuses = statuses[min(1, len(statuses)-1):]
+	})
+	result, err := b.Apply(s.Context(), request(t, ""))
+	if !errors.Is(err, runtime.ErrFailed) || !strings.Contains(s.Seen().Requests[0], "show_hidden=true") {
+		t.Errorf("apply gave %v and %v after %q", err, result.Diagnostics, s.Seen().Requests)
+	}
+}
+
 func TestNothingIsSentPastALimitOrWithAURL(t *testing.T) {
 	const group = "resources: {a: {type: OS::Heat::ResourceGroup, properties: {count: 3, resource_def: {type: OS::Heat::None}}}}"
 	for name, c := range map[string]struct {

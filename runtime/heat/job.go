@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -158,8 +159,13 @@ func (j *job) send(ctx context.Context) error {
 		return reply.Body.Get("stack"), err
 	}
 	if s.id != "" {
-		_, err := call(http.MethodPut, s.path, body)
-		return err
+		status, updated := s.status(), s.updated()
+		if _, err := call(http.MethodPut, s.path, body); err != nil {
+			return err
+		}
+		// Without convergence Heat answers before it begins, and the last operation's end
+		// would pass for this one's. Two updates in one second look alike, so the wait is short.
+		return s.await(ctx, 5*time.Second, func() bool { return s.status() != status || s.updated().After(updated) })
 	}
 	made, err := cloud.Ensure(ctx,
 		func() (ir.Value, error) {

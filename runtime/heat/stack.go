@@ -54,13 +54,14 @@ type event struct {
 }
 
 // find reads a stack's summary. It filters the list, since a look-up by name
-// redirects to an address that may be wrong behind a proxy.
+// redirects to an address that may be wrong behind a proxy. An operator may hide
+// stacks from the list by their tags.
 func (b *backend) find(ctx context.Context, name string) (*stack, error) {
 	if err := engine.CheckName(name); err != nil {
 		return nil, err
 	}
 	s := &stack{backend: b, name: name, addresses: map[string]ir.Address{}}
-	list, err := b.list(ctx, "name", name)
+	list, err := b.list(ctx, "name", name, "show_hidden", "true")
 	if i := slices.IndexFunc(list, func(v ir.Value) bool { return v.Get("stack_name").Text() == name }); i >= 0 {
 		s.adopt(list[i])
 	}
@@ -107,8 +108,8 @@ func (s *stack) refresh(ctx context.Context) error {
 }
 
 // await gives a request that Heat takes up in the background some time to show.
-func (s *stack) await(ctx context.Context, shows func() bool) error {
-	deadline := time.Now().Add(time.Minute)
+func (s *stack) await(ctx context.Context, patience time.Duration, shows func() bool) error {
+	deadline := time.Now().Add(patience)
 	return cloud.Poll(ctx, func() (bool, error) {
 		err := s.refresh(ctx)
 		return shows() || time.Now().After(deadline), err
@@ -120,7 +121,7 @@ func (s *stack) delete(ctx context.Context) error {
 	if err := s.api.Delete(ctx, s.path); err != nil {
 		return err
 	}
-	return s.await(ctx, func() bool {
+	return s.await(ctx, time.Minute, func() bool {
 		return strings.HasPrefix(s.status(), "DELETE_") && (s.status() != status || s.updated().After(updated))
 	})
 }

@@ -95,3 +95,15 @@ func TestRefusalsAreShownAtTheirLines(t *testing.T) {
 	p.Hotc("testdata", append([]string{"destroy", "--yes"}, stack...)...)
 	p.Same("after destroy", p.Snapshot(), ir.Map())
 }
+
+// The lab has no backup service, so every backup fails.
+func TestAVolumeOutlivesItsFailedBackup(t *testing.T) {
+	s := newSoftwareStack(t, "testdata/backup.yaml")
+	id := s.apply().Get("id")
+	report, err := s.Command(".", append([]string{"destroy", "--yes", "--timeout", "2"}, s.flags...)...).CombinedOutput()
+	if err == nil || !strings.Contains(string(report), "the volume was kept") {
+		t.Errorf("destroy gave %v:\n%s", err, report)
+	}
+	s.Same("the volume", s.apply("policy=Delete").Get("id"), id)
+	s.destroyAll()
+}

@@ -50,7 +50,7 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 		Store:   state,
 		Key:     o.StateKey,
 		Providers: func(stack provider.Stack) provider.Set {
-			types := providers(c, stack)
+			types := providers(c.ForRun(), stack)
 			return func(name string) (provider.Type, bool) {
 				t, ok := types[name]
 				return t, ok

@@ -141,6 +141,14 @@ func TestEvacuationExample(t *testing.T) {
 	}
 }
 
+func TestStructuredDeploymentsAndGroups(t *testing.T) {
+	s := newSoftwareStack(t, "testdata/structured.yaml")
+	s.Same("after the create", s.apply().Get("said"),
+		cloudtest.JSON(t, `["structured-one", {"0": "one", "1": "one"}, {"0": "structured-one", "1": "structured-one"}]`))
+	s.Same("after the update", s.apply("word=two", "count=1").Get("said"), cloudtest.JSON(t, `["structured-two", {"0": "two"}, {"0": "structured-two"}]`))
+	s.destroyAll()
+}
+
 func TestEveryKindOfHandle(t *testing.T) {
 	s := newSoftwareStack(t, "testdata/signals.yaml")
 	outputs := s.apply()

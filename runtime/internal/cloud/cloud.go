@@ -27,7 +27,8 @@ type Cloud struct {
 	settings settings
 	client   *gophercloud.ProviderClient
 	catalog  ir.Value
-	memos    sync.Map // key to *memo
+	memos    *sync.Map // key to *memo
+	runMemos *sync.Map // the same, for what may change between runs
 }
 
 // Connect logs in to the named cloud of clouds.yaml, or with no name to the one
@@ -43,11 +44,12 @@ func Connect(ctx context.Context, name string) (*Cloud, error) {
 // Open logs in with settings under the keys of clouds.yaml, those of "auth" among them.
 func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
 	s := settings(values)
-	if u, err := url.Parse(s["auth_url"]); err != nil || u.Host == "" || u.User != nil {
+	address := strings.ReplaceAll(s["auth_url"], "{region_name}", s["region_name"]) // as vendors' profiles have it
+	if u, err := url.Parse(address); err != nil || u.Host == "" || u.User != nil {
 		return nil, errors.New("auth_url must be Keystone's address, such as https://cloud.example:5000/v3")
 	}
-	c = &Cloud{settings: s, client: &gophercloud.ProviderClient{}}
-	c.AuthURL = Identity.versioned(strings.TrimSuffix(strings.TrimRight(s["auth_url"], "/"), "/v2.0"), "")
+	c = &Cloud{settings: s, client: &gophercloud.ProviderClient{}, memos: &sync.Map{}, runMemos: &sync.Map{}}
+	c.AuthURL = Identity.versioned(strings.TrimSuffix(strings.TrimRight(address, "/"), "/v2.0"), "")
 	if c.client.HTTPClient, err = s.httpClient(); err != nil {
 		return nil, err
 	}
@@ -58,7 +60,7 @@ func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
 		return nil, fmt.Errorf("cannot log in at %s: %w", c.AuthURL, err)
 	}
 	c.client.SetToken(id)
-	if s.method() != "token" {
+	if s.method() != "token" && s["passcode"] == "" { // a passcode works once
 		c.client.ReauthFunc = c.renew
 	}
 	c.ProjectID, c.ProjectName = token.Get("project", "id").Text(), token.Get("project", "name").Text()
@@ -101,7 +103,22 @@ type memo struct {
 
 // Remember computes a value once for each key. A failure is not remembered.
 func (c *Cloud) Remember(key string, compute func() (ir.Value, error)) (ir.Value, error) {
-	m := c.memo("value " + key)
+	return memoIn(c.memos, "value "+key).get(compute)
+}
+
+// ForRun returns the same login, with nothing remembered for a run.
+func (c *Cloud) ForRun() *Cloud {
+	fresh := *c
+	fresh.runMemos = &sync.Map{}
+	return &fresh
+}
+
+// RememberForRun is Remember for what may change between runs, such as the id of a name.
+func (c *Cloud) RememberForRun(key string, compute func() (ir.Value, error)) (ir.Value, error) {
+	return memoIn(c.runMemos, key).get(compute)
+}
+
+func (m *memo) get(compute func() (ir.Value, error)) (ir.Value, error) {
 	m.Lock()
 	defer m.Unlock()
 	if !m.known {
@@ -117,13 +134,13 @@ func (c *Cloud) Remember(key string, compute func() (ir.Value, error)) (ir.Value
 // Turn makes this process's changes to one object take turns. It returns the
 // function that ends the turn.
 func (c *Cloud) Turn(object string) (end func()) {
-	m := c.memo("turn " + object)
+	m := memoIn(c.memos, "turn "+object)
 	m.Lock()
 	return m.Unlock
 }
 
-func (c *Cloud) memo(key string) *memo {
-	stored, _ := c.memos.LoadOrStore(key, &memo{})
+func memoIn(memos *sync.Map, key string) *memo {
+	stored, _ := memos.LoadOrStore(key, &memo{})
 	m, _ := stored.(*memo)
 	return m
 }

@@ -24,6 +24,7 @@ type Error struct {
 	Message      string // in the service's own words
 	RequestID    string
 
+	foreign       bool // the reply is a proxy's, and says nothing of the object
 	uncertain     bool // the request may have taken effect
 	refusedForNow bool // it has not, and a later one may
 	retryAfter    time.Duration
@@ -43,7 +44,7 @@ func (e *Error) Error() string {
 // HasStatus reports whether err is a reply with one of the HTTP statuses.
 func HasStatus(err error, statuses ...int) bool {
 	var e *Error
-	return errors.As(err, &e) && slices.Contains(statuses, e.Status)
+	return errors.As(err, &e) && !e.foreign && slices.Contains(statuses, e.Status)
 }
 
 // Ignore returns err, or nil if it is a reply with one of the statuses.

@@ -74,7 +74,7 @@ func (s settings) authOptions() (gophercloud.AuthOptions, error) {
 	}
 	var needs string
 	switch method := s.method(); method {
-	case "password":
+	case "password", "multifactor":
 		o.Password, o.Passcode, needs = s["password"], s["passcode"], "password"
 	case "token":
 		o, needs = gophercloud.AuthOptions{TokenID: s["token"]}, "token"

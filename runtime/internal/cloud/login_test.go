@@ -67,6 +67,17 @@ func TestCredentials(t *testing.T) {
 		{name: "a token", variables: "AUTH_URL=URL TOKEN=t1 USERNAME=ann PROJECT_NAME=shop",
 			want: `{"identity": {"methods": ["token"], "token": {"id": "t1"}}, "scope": {"project": {"name": "shop", "domain": {"id": "default"}}}}`},
 		{name: "a token as it is", variables: "AUTH_URL=URL TOKEN=t1", want: "null"},
+		{name: "older spellings", variables: "AUTH_URL=URL AUTH_TOKEN=t1 AUTH_PLUGIN=token", want: "null"},
+		{name: "a region's own values", cloud: "one", variables: "REGION_NAME=west PASSWORD=007", want: ann, files: map[string]string{"clouds.yaml": `clouds:
+  one:
+    auth: {auth_url: 'URL', username: bob, user_domain_name: Staff, project_id: p1}
+    regions: [east, {name: west, values: {auth: {username: ann}}}]`}},
+		{name: "a region in the address", variables: "AUTH_URL=URL/{region_name} REGION_NAME=v3 USERNAME=ann PASSWORD=007", want: `no region "v3"`},
+		{name: "a profile that is built into the Python clients", cloud: "one", want: `put "vendor" in clouds-public.yaml`,
+			files: map[string]string{"clouds.yaml": "clouds: {one: {profile: vendor}}"}},
+		{name: "two factors", variables: "AUTH_URL=URL AUTH_TYPE=v3multifactor USER_ID=u PASSWORD=007 PASSCODE=1 PROJECT_ID=p1",
+			want: `{"identity": {"methods": ["password", "totp"], "password": {"user": {"id": "u", "password": "007"}}, "totp": {"user": {"id": "u", "passcode": "1"}}},
+				"scope": {"project": {"id": "p1"}}}`},
 		{name: "nothing", want: "no cloud is configured"},
 		{name: "no password", variables: "AUTH_URL=URL USERNAME=ann", want: "set OS_PASSWORD"},
 		{name: "another plugin", variables: "AUTH_URL=URL AUTH_TYPE=v3oidcpassword", want: "is not supported"},
@@ -108,7 +119,9 @@ func TestEndpoints(t *testing.T) {
 		"region_name=west":      s.URL + "/west/network/v2.0",
 		"interface=internalURL": s.URL + "/inside/network/v2.0",
 		"network_endpoint_override=" + s.URL + "/n/v2.0/": s.URL + "/n/v2.0",
-		"interface=admin": `the cloud has no Neutron: its catalog lists no admin endpoint of type network in region "east"`,
+		"network_endpoint=" + s.URL + "/%(tenant_id)s":    s.URL + "/p1/v2.0",
+		"network_region_name=west":                        s.URL + "/west/network/v2.0",
+		"interface=admin":                                 `the cloud has no Neutron: its catalog lists no admin endpoint of type network in region "east"`,
 	} {
 		settings := s.Settings()
 		key, value, _ := strings.Cut(setting, "=")
@@ -121,6 +134,19 @@ func TestEndpoints(t *testing.T) {
 		if got != want && fmt.Sprint(err) != want {
 			t.Errorf("%s: got %q, %v", setting, got, err)
 		}
+	}
+}
+
+func TestCinderGoesByManyNames(t *testing.T) {
+	s, _ := cloudtest.Start(t)
+	settings := s.Settings()
+	settings["volume_endpoint_override"] = s.URL + "/cinder"
+	c, err := cloud.Open(s.Context(), settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := c.Service(cloud.BlockStorage).Endpoint(); got != s.URL+"/cinder/v3/p1" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -157,12 +183,13 @@ func TestCertificates(t *testing.T) {
 	write(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
 	write(t, "key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	for given, want := range map[string]string{
-		"cacert=~/ca.pem cert=ca.pem key=key.pem": "<nil>",
-		"verify=false cert=ca.pem key=key.pem":    "<nil>",
-		"cert=ca.pem key=key.pem":                 "set cacert or OS_CACERT",
-		"cacert=ca.pem":                           "no answer from Keystone",
-		"cacert=key.pem":                          "holds no PEM certificate",
-		"cacert=ca.pem cert=ca.pem":               "cannot load the client certificate",
+		"cacert=~/ca.pem cert=ca.pem key=key.pem":              "<nil>",
+		"verify=ca.pem cert=ca.pem key=key.pem":                "<nil>",
+		"verify=false cacert=gone.pem cert=ca.pem key=key.pem": "<nil>",
+		"cert=ca.pem key=key.pem":                              "set cacert or OS_CACERT",
+		"cacert=ca.pem":                                        "no answer from Keystone",
+		"cacert=key.pem":                                       "holds no PEM certificate",
+		"cacert=ca.pem cert=ca.pem":                            "cannot load the client certificate",
 	} {
 		settings := s.Settings()
 		for setting := range strings.FieldsSeq(given) {

@@ -27,6 +27,15 @@ func (c *Cloud) TryLogin(ctx context.Context, userID, password, projectID string
 	return err
 }
 
+// DoAnonymously sends a request with no token, as a guest does.
+func (s Service) DoAnonymously(ctx context.Context, r Request) (Reply, error) {
+	endpoint, err := s.Endpoint()
+	if err != nil {
+		return Reply{}, err
+	}
+	return s.cloud.send(ctx, &gophercloud.ProviderClient{HTTPClient: s.cloud.client.HTTPClient}, s.kind, endpoint, r)
+}
+
 // StoreInfo reads what the object store says of its features, beside its API.
 func (c *Cloud) StoreInfo(ctx context.Context) (ir.Value, error) {
 	endpoint, err := c.Service(ObjectStore).Endpoint()

@@ -128,6 +128,12 @@ func (e *Error) classifyReply(header http.Header) {
 		e.refusedForNow = true
 	case http.StatusRequestEntityTooLarge: // a rate limit in older releases
 		e.refusedForNow = e.retryAfter > 0
+	case http.StatusNotFound:
+		// A proxy with no route says this too, and all would seem deleted. The
+		// services answer in JSON or with a request id, but Ceph need do neither.
+		if e.foreign = e.Service != ObjectStore && e.RequestID == "" && !strings.Contains(header.Get("Content-Type"), "json"); e.foreign {
+			e.Message += "; this reply is not the service's own, so check its endpoint or try again later"
+		}
 	case http.StatusNotImplemented:
 	default:
 		e.uncertain = e.Status >= http.StatusInternalServerError

@@ -161,6 +161,53 @@ func TestTokenDoesNotFollowARedirect(t *testing.T) {
 	}
 }
 
+func TestARedirectDoesNotTurnADeleteIntoARead(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	s.Handle("/network/v2.0/ports/1", http.RedirectHandler("/moved", http.StatusMovedPermanently))
+	s.Reply("/moved", http.StatusOK, `{"port": {}}`)
+	if err := c.Service(cloud.Network).Delete(s.Context(), "/ports/1"); err == nil {
+		t.Errorf("it seemed to succeed, after %v", s.Seen().Requests)
+	}
+}
+
+func TestAProxysPageDoesNotMeanGone(t *testing.T) {
+	for _, status := range []int{http.StatusOK, http.StatusNotFound} {
+		s, c := cloudtest.Start(t)
+		s.HandleFunc("/network/v2.0/ports/1", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Del("X-Openstack-Request-Id")
+			http.Error(w, "back soon", status)
+		})
+		api := c.Service(cloud.Network)
+		if _, err := api.Show(s.Context(), "/ports/1", "port"); err == nil {
+			t.Errorf("a page with the status %d was taken for a deletion", status)
+		}
+		if port, err := api.Show(s.Context(), "/ports/2", "port"); err != nil || !port.IsNull() {
+			t.Errorf("the service's own 404 gave %v, %v", port, err)
+		}
+	}
+}
+
+func TestAnImagesNameMayHaveAColon(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	s.Reply("/image/v2/images", http.StatusOK, `{"images": []}`)
+	_, err := c.Service(cloud.Image).Named(s.Context(), "/images", "images", "ubuntu:24.04")
+	if asked := s.Seen().Requests; err != nil || asked[0] != "GET /image/v2/images?name=eq%3Aubuntu%3A24.04" {
+		t.Errorf("asked %q (%v)", asked, err)
+	}
+}
+
+func TestANameIsLookedUpAgainInEachRun(t *testing.T) {
+	_, c := cloudtest.Start(t)
+	calls := int64(0)
+	count := func() (ir.Value, error) { calls++; return ir.Int(calls), nil }
+	for _, run := range []*cloud.Cloud{c, c, c.ForRun()} {
+		_, _ = run.RememberForRun("image", count)
+	}
+	if calls != 2 {
+		t.Errorf("%d look-ups in two runs", calls)
+	}
+}
+
 func TestPaging(t *testing.T) {
 	for link, want := range map[string]string{
 		`"items_links": [{"rel": "previous", "href": "?marker=0"}, {"rel": "next", "href": "http://behind.invalid/items?name=a+b&marker=2"}]`: "[1, 2, 3]",

@@ -10,73 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gophercloud/gophercloud/v2"
-
 	"github.com/hotc-project/hotc/ir"
 )
-
-// A Kind is a type of service, as the catalog names it.
-type Kind string
-
-// The services that hotc calls.
-const (
-	Identity      Kind = "identity"
-	Compute       Kind = "compute"
-	Network       Kind = "network"
-	BlockStorage  Kind = "block-storage"
-	Image         Kind = "image"
-	ObjectStore   Kind = "object-store"
-	Orchestration Kind = "orchestration"
-	CFN           Kind = "cloudformation"
-)
-
-// facts returns the service's usual name, and the path of the API that hotc speaks.
-func (k Kind) facts() (name, path string) {
-	switch k {
-	case Identity:
-		return "Keystone", "/v3"
-	case Compute:
-		return "Nova", "/v2.1"
-	case Network:
-		return "Neutron", "/v2.0"
-	case BlockStorage:
-		return "Cinder", "/v3/{project}"
-	case Image:
-		return "Glance", "/v2"
-	case ObjectStore:
-		return "Swift", ""
-	default:
-		return "Heat", ""
-	}
-}
-
-// String returns the service's usual name, such as Nova.
-func (k Kind) String() string {
-	name, _ := k.facts()
-	return name
-}
-
-// versioned completes an endpoint that the catalog gives without a version.
-func (k Kind) versioned(endpoint, project string) string {
-	endpoint = strings.TrimRight(endpoint, "/")
-	if versionRoot(endpoint) != "" {
-		return endpoint
-	}
-	_, path := k.facts()
-	return endpoint + strings.ReplaceAll(path, "{project}", project)
-}
-
-// versionRoot returns the endpoint up to its version, or "" if it has none.
-func versionRoot(endpoint string) string {
-	const pathStart = 3 // after the scheme, its slashes and the host
-	parts := strings.Split(endpoint, "/")
-	for i := pathStart; i < len(parts); i++ {
-		if number, ok := strings.CutPrefix(parts[i], "v"); ok && number != "" && strings.Trim(number, "0123456789.") == "" {
-			return strings.Join(parts[:i+1], "/")
-		}
-	}
-	return ""
-}
 
 // A Service is one API of a cloud. Paths are relative to its versioned endpoint.
 type Service struct {
@@ -86,33 +21,6 @@ type Service struct {
 
 // Service returns an API. If the cloud lacks it, its calls fail.
 func (c *Cloud) Service(kind Kind) Service { return Service{c, kind} }
-
-// Endpoint returns the service's URL for the chosen region and interface.
-func (s Service) Endpoint() (string, error) {
-	c, prefix := s.cloud, strings.ReplaceAll(string(s.kind), "-", "_")
-	if override := c.settings[prefix+"_endpoint_override"]; override != "" {
-		return s.kind.versioned(strings.ReplaceAll(override, "%(project_id)s", c.ProjectID), c.ProjectID), nil
-	}
-	if s.kind == Identity {
-		return c.AuthURL, nil
-	}
-	types := []string{string(s.kind)}
-	if s.kind == BlockStorage {
-		types = append(types, "volumev3")
-	}
-	face := strings.TrimSuffix(cmp.Or(c.settings.first(prefix+"_interface", "interface", "endpoint_type"), "public"), "URL")
-	for _, entry := range c.catalog.Items() {
-		if !slices.Contains(types, entry.Get("type").Text()) {
-			continue
-		}
-		for _, endpoint := range entry.Get("endpoints").Items() {
-			if region := regionOf(endpoint); endpoint.Get("interface").Text() == face && (region == c.Region || region == "") {
-				return s.kind.versioned(endpoint.Get("url").Text(), c.ProjectID), nil
-			}
-		}
-	}
-	return "", fmt.Errorf("the cloud has no %s: its catalog lists no %s endpoint of type %s in region %q", s.kind, face, string(s.kind), c.Region)
-}
 
 // Do sends a request at the negotiated microversion.
 func (s Service) Do(ctx context.Context, r Request) (Reply, error) {
@@ -127,15 +35,6 @@ func (s Service) Do(ctx context.Context, r Request) (Reply, error) {
 	maps.Copy(header, r.Header)
 	r.Header = header
 	return s.cloud.send(ctx, s.cloud.client, s.kind, endpoint, r)
-}
-
-// DoAnonymously sends a request with no token, as a guest does.
-func (s Service) DoAnonymously(ctx context.Context, r Request) (Reply, error) {
-	endpoint, err := s.Endpoint()
-	if err != nil {
-		return Reply{}, err
-	}
-	return s.cloud.send(ctx, &gophercloud.ProviderClient{HTTPClient: s.cloud.client.HTTPClient}, s.kind, endpoint, r)
 }
 
 func (s Service) call(ctx context.Context, method, path string, body ir.Value) (ir.Value, error) {
@@ -171,6 +70,9 @@ func (s Service) Show(ctx context.Context, path, key string) (ir.Value, error) {
 	if key != "" {
 		body = body.Get(key)
 	}
+	if err == nil && body.IsNull() { // such as a page about maintenance
+		return body, fmt.Errorf("%s answered GET %s without the object", s.kind, path)
+	}
 	return body, Ignore(err, http.StatusNotFound)
 }
 
@@ -203,6 +105,14 @@ func (s Service) List(ctx context.Context, path, key string, filter ...string) (
 		}
 	}
 	return nil, fmt.Errorf("the pages of %s's %s go round in a circle", s.kind, path)
+}
+
+// Named is List for the items of one name.
+func (s Service) Named(ctx context.Context, path, key, name string, filter ...string) ([]ir.Value, error) {
+	if s.kind == Image && strings.Contains(name, ":") { // Glance takes what is before a colon for an operator
+		name = "eq:" + name
+	}
+	return s.List(ctx, path, key, append([]string{"name", name}, filter...)...)
 }
 
 func nextLink(page ir.Value, key string) string {

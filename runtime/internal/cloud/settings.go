@@ -36,7 +36,7 @@ func loadSettings(name string) (settings, error) {
 		}
 		return environment, nil
 	}
-	s, err := fileSettings(name)
+	s, err := fileSettings(name, environment["region_name"])
 	if err != nil {
 		return nil, err
 	}
@@ -55,14 +55,15 @@ func environmentSettings() settings {
 	for _, variable := range os.Environ() {
 		key, value, _ := strings.Cut(variable, "=")
 		if key, ok := strings.CutPrefix(key, "OS_"); ok && value != "" {
-			s[strings.ToLower(key)] = value
+			s.set(strings.ToLower(key), value)
 		}
 	}
 	return s
 }
 
 // fileSettings lays secure.yaml over clouds.yaml, and both over their profile.
-func fileSettings(name string) (settings, error) {
+// The region is the first that the entry lists, unless one is given.
+func fileSettings(name, region string) (settings, error) {
 	clouds, path, err := readClouds("clouds", "clouds", os.Getenv("OS_CLIENT_CONFIG_FILE"), "")
 	if err != nil {
 		return nil, err
@@ -71,40 +72,63 @@ func fileSettings(name string) (settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if clouds[name] == nil && secure[name] == nil {
+	if clouds[name].settings == nil && secure[name].settings == nil {
 		if path == "" {
 			return nil, fmt.Errorf("cloud %q is unknown: there is no clouds.yaml in %s", name, strings.Join(configFolders(), ", "))
 		}
 		return nil, fmt.Errorf("cloud %q is not in %s, which has %q", name, path, slices.Sorted(maps.Keys(clouds)))
 	}
-	s := settings{}
-	if profile := cmp.Or(secure[name].first("profile", "cloud"), clouds[name].first("profile", "cloud")); profile != "" {
+	layers := []entry{clouds[name], secure[name]}
+	profile := cmp.Or(secure[name].first("profile", "cloud"), clouds[name].first("profile", "cloud"))
+	if profile != "" {
 		public, _, err := readClouds("clouds-public", "public-clouds", "", path)
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(s, public[profile])
+		layers = slices.Insert(layers, 0, public[profile])
 	}
-	maps.Copy(s, clouds[name])
-	maps.Copy(s, secure[name])
+	s := merge(layers, region)
+	if s["auth_url"] == "" && profile != "" {
+		return nil, fmt.Errorf("cloud %q has no auth_url, and hotc has no profiles of its own: give it one, or put %q in clouds-public.yaml", name, profile)
+	}
 	return s, nil
+}
+
+// An entry is a cloud as one file has it.
+type entry struct {
+	settings
+	regions map[string]settings // what differs in each
+}
+
+func merge(layers []entry, region string) settings {
+	s := settings{}
+	for _, layer := range layers {
+		maps.Copy(s, layer.settings)
+	}
+	region = cmp.Or(region, s["region_name"])
+	for _, layer := range layers {
+		maps.Copy(s, layer.regions[region])
+	}
+	return s
 }
 
 func configFolders() []string {
 	folders := []string{"."}
-	if config := os.Getenv("XDG_CONFIG_HOME"); config != "" {
+	if config := os.Getenv("LOCALAPPDATA"); config != "" { // Windows
+		folders = append(folders, filepath.Join(config, "OpenStack", "openstack"))
+	} else if config, err := os.UserConfigDir(); err == nil {
 		folders = append(folders, filepath.Join(config, "openstack"))
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, filepath.Join(home, ".config", "openstack"))
 	}
-	return append(folders, "/etc/openstack")
+	return slices.Compact(append(folders, "/etc/openstack"))
 }
 
 // readClouds reads a section of the chosen file, or else of the first file with
 // the stem: beside the neighbour, then in the usual folders. The path is empty
 // if there is no such file.
-func readClouds(stem, section, chosen, neighbour string) (clouds map[string]settings, path string, err error) {
+func readClouds(stem, section, chosen, neighbour string) (clouds map[string]entry, path string, err error) {
 	folders := configFolders()
 	if neighbour != "" {
 		folders = slices.Insert(folders, 0, filepath.Dir(neighbour))
@@ -117,7 +141,8 @@ func readClouds(stem, section, chosen, neighbour string) (clouds map[string]sett
 	}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
-		if errors.Is(err, fs.ErrNotExist) {
+		// The machine's own file is often for root alone, and the Python clients pass over it.
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && path != chosen {
 			continue
 		}
 		if err != nil {
@@ -132,7 +157,7 @@ func readClouds(stem, section, chosen, neighbour string) (clouds map[string]sett
 	return nil, "", nil
 }
 
-func parseClouds(data []byte, section string) (map[string]settings, error) {
+func parseClouds(data []byte, section string) (map[string]entry, error) {
 	var sections map[string]yaml.Node
 	var entries map[string]map[string]yaml.Node
 	err := yaml.Unmarshal(data, &sections)
@@ -142,25 +167,46 @@ func parseClouds(data []byte, section string) (map[string]settings, error) {
 	if err != nil {
 		return nil, withoutContent(err)
 	}
-	clouds := map[string]settings{}
-	for name, entry := range entries {
-		s := settings{}
-		s.takeScalars(entry)
-		if regions := entry["regions"].Content; len(regions) > 0 && s["region_name"] == "" {
-			var region struct{ Name string }
-			_ = regions[0].Decode(&region) // a region is a name or a map
-			s["region_name"] = cmp.Or(regions[0].Value, region.Name)
+	clouds := map[string]entry{}
+	for name, nodes := range entries {
+		if clouds[name], err = parseEntry(nodes); err != nil {
+			return nil, withoutContent(err)
 		}
-		if node, ok := entry["auth"]; ok {
-			var auth map[string]yaml.Node
-			if err := node.Decode(&auth); err != nil {
-				return nil, withoutContent(err)
-			}
-			s.takeScalars(auth)
-		}
-		clouds[name] = s
 	}
 	return clouds, nil
+}
+
+func parseEntry(nodes map[string]yaml.Node) (e entry, err error) {
+	if e.settings, err = parseSettings(nodes); err != nil {
+		return e, err
+	}
+	e.regions = map[string]settings{}
+	for _, node := range slices.Concat(nodes["regions"].Content, nodes["region_name"].Content) {
+		var region struct {
+			Name   string
+			Values map[string]yaml.Node
+		}
+		_ = node.Decode(&region) // a region is a name or a map
+		name := cmp.Or(region.Name, node.Value)
+		e.settings["region_name"] = cmp.Or(e.settings["region_name"], name)
+		if e.regions[name], err = parseSettings(region.Values); err != nil {
+			return e, err
+		}
+	}
+	return e, nil
+}
+
+func parseSettings(nodes map[string]yaml.Node) (settings, error) {
+	s := settings{}
+	s.takeScalars(nodes)
+	if node, ok := nodes["auth"]; ok {
+		var auth map[string]yaml.Node
+		if err := node.Decode(&auth); err != nil {
+			return nil, err
+		}
+		s.takeScalars(auth)
+	}
+	return s, nil
 }
 
 // withoutContent keeps only the line of a YAML error, since the rest can quote a password.
@@ -180,8 +226,20 @@ func (s settings) takeScalars(nodes map[string]yaml.Node) {
 			node = *node.Alias
 		}
 		if node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
-			s[strings.ReplaceAll(key, "-", "_")] = node.Value
+			s.set(strings.ReplaceAll(key, "-", "_"), node.Value)
 		}
+	}
+}
+
+// set also knows the older spellings.
+func (s settings) set(key, value string) {
+	switch key {
+	case "auth_token":
+		s["token"] = cmp.Or(s["token"], value)
+	case "auth_plugin":
+		s["auth_type"] = cmp.Or(s["auth_type"], value)
+	default:
+		s[key] = value
 	}
 }
 

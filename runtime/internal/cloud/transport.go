@@ -20,7 +20,7 @@ const (
 	maxRedirects   = 5
 )
 
-var errRedirect = errors.New("refused a redirect that leaves the service or loops")
+var errRedirect = errors.New("refused a redirect that leaves the service, loops or turns a change into a read; use the final address as the endpoint")
 
 func (s settings) httpClient() (http.Client, error) {
 	config, err := s.tlsConfig()
@@ -53,9 +53,10 @@ func (s settings) httpClient() (http.Client, error) {
 }
 
 // stayOnHost keeps the token from following a redirect to another host, or out of TLS.
+// After a 301 or 302 Go would send a GET, and a delete would seem to have succeeded.
 func stayOnHost(next *http.Request, earlier []*http.Request) error {
 	first := earlier[0].URL
-	if next.URL.Host != first.Host || first.Scheme == "https" && next.URL.Scheme != "https" || len(earlier) > maxRedirects {
+	if next.Method != earlier[0].Method || next.URL.Host != first.Host || first.Scheme == "https" && next.URL.Scheme != "https" || len(earlier) > maxRedirects {
 		return errRedirect
 	}
 	return nil
@@ -64,7 +65,11 @@ func stayOnHost(next *http.Request, earlier []*http.Request) error {
 func (s settings) tlsConfig() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	config.InsecureSkipVerify = s.is("insecure", true) || s.is("verify", false)
-	if path := s["cacert"]; path != "" {
+	path := s["cacert"]
+	if path == "" && !s.is("verify", true) && !s.is("verify", false) {
+		path = s["verify"] // as in Python's requests, it may name the file
+	}
+	if path != "" && !config.InsecureSkipVerify {
 		certificates, err := os.ReadFile(expandHome(path))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read cacert: %w", err)

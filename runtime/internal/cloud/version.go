@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -43,7 +44,11 @@ func (s Service) discover(ctx context.Context, major int, latest Version) (Versi
 				return ir.Int(minor), nil
 			}
 		}
-		return ir.Int(0), Ignore(err, http.StatusNotFound, http.StatusForbidden)
+		// A proxy may keep the document from us. If it hides all, the next request says so.
+		if e, ok := errors.AsType[*Error](err); ok && (e.Status == http.StatusNotFound || e.Status == http.StatusForbidden) {
+			err = nil
+		}
+		return ir.Int(0), err
 	})
 	return min(Version(version.Int()), latest), err
 }

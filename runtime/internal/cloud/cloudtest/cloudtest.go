@@ -80,6 +80,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, "/") {
 			s.requests = append(s.requests, r.Method+" "+r.URL.RequestURI())
 		}
+		w.Header().Set("X-Openstack-Request-Id", "req-0")
 		s.ServeHTTP(w, r)
 	}
 }

@@ -21,6 +21,9 @@ import (
 // patience is how long a change waits for a volume or a server that is busy with another.
 const patience = time.Minute
 
+// createFromBackup is the first microversion that knows a new volume's backup_id.
+const createFromBackup cloud.Version = 47
+
 // A volume's mark is a key of its metadata.
 type volume struct {
 	cloud *cloud.Cloud
@@ -54,7 +57,7 @@ func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, e
 
 // idle waits until the volume is in a lasting status, and returns it, or null if it is gone.
 func (v volume) idle(ctx context.Context, id string) (current ir.Value, err error) {
-	busy := []string{"creating", "downloading", "restoring-backup", "backing-up", "extending", "retyping", "deleting"}
+	busy := []string{"creating", "downloading", "restoring-backup", "backing-up", "extending", "retyping", "uploading", "maintenance", "deleting"}
 	err = cloud.Poll(ctx, func() (bool, error) {
 		current, err = v.Show(ctx, id)
 		return !slices.Contains(busy, status(current)), err
@@ -106,6 +109,9 @@ func (v volume) request(ctx context.Context, r *provider.Resource) (ir.Value, er
 	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": p.Get("description"), "metadata": metadata(r)}
 	for _, key := range []string{"size", "availability_zone", "snapshot_id", "source_volid", "volume_type", "backup_id"} {
 		m.SetFilled(key, p.Get(key))
+	}
+	if version, err := v.api.Version(ctx); err == nil && version < createFromBackup && p.Get("backup_id").Truthy() {
+		return ir.Null(), provider.Invalid("backup_id", "this Cinder would ignore the backup and make an empty volume; it needs the microversion 3.%d", createFromBackup)
 	}
 	image, err := lookup.ID(ctx, v.cloud, lookup.Image, p.Get("image"), "image")
 	m.Set("imageRef", image)
@@ -189,32 +195,4 @@ func (v volume) Delete(ctx context.Context, r *provider.Resource) error {
 
 func (v volume) RemoveDuplicates(ctx context.Context, r *provider.Resource) error {
 	return mark.RemoveDuplicates(ctx, v, r)
-}
-
-// Snapshot makes a backup, whose description is the volume's mark.
-func (v volume) Snapshot(ctx context.Context, r *provider.Resource) error {
-	find := func() (ir.Value, error) {
-		backups, err := v.api.List(ctx, "/backups/detail", "backups", "volume_id", r.ID)
-		return fields.First(fields.Where(backups, func(b ir.Value) bool { return mark.On(b, r.Mark) && status(b) != "error" })), err
-	}
-	backup, err := find()
-	if err == nil && backup.IsNull() {
-		if current, err := v.idle(ctx, r.ID); err != nil || current.IsNull() {
-			return err
-		}
-		backup, err = cloud.Ensure(ctx, func() (ir.Value, error) {
-			reply, err := v.api.Post(ctx, "/backups", fields.Map{"volume_id": ir.String(r.ID), "description": ir.String(r.Mark)}.In("backup"))
-			return reply.Get("backup"), err
-		}, find)
-	}
-	if err != nil {
-		return err
-	}
-	return cloud.Poll(ctx, func() (bool, error) {
-		current, err := v.api.Show(ctx, cloud.Path("backups", fields.ID(backup)), "backup")
-		if err == nil && status(current) != "creating" && status(current) != "available" {
-			err = fmt.Errorf("the backup failed, so the volume was kept: %s", current.Get("fail_reason").Text())
-		}
-		return status(current) == "available", err
-	})
 }

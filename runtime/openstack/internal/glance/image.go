@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -159,7 +160,7 @@ func (i image) Drift(ctx context.Context, r *provider.Resource) ([]string, error
 
 func (i image) Delete(ctx context.Context, r *provider.Resource) error {
 	if r.Created {
-		return mark.Release(r, func() error { return i.api.Delete(ctx, imagePath(r.ID)) })
+		return mark.Release(r, func() error { return i.remove(ctx, r.ID) })
 	}
 	if r.ID == "" {
 		return nil
@@ -172,5 +173,12 @@ func (i image) Delete(ctx context.Context, r *provider.Resource) error {
 	if err := i.patch(ctx, current, fields.Map{"protected": ir.Bool(false)}); err != nil {
 		return err
 	}
-	return i.api.Delete(ctx, imagePath(r.ID))
+	return i.remove(ctx, r.ID)
+}
+
+// remove waits a while for the image's users. On Ceph a disk is a clone of its
+// image, and may outlive its server or volume by some seconds.
+func (i image) remove(ctx context.Context, id string) error {
+	const patience = 30 * time.Second
+	return cloud.Insist(ctx, patience, func() error { return i.api.Delete(ctx, imagePath(id)) }, http.StatusConflict)
 }

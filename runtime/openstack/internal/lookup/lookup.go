@@ -62,7 +62,7 @@ func ID(ctx context.Context, c *cloud.Cloud, kind Kind, name ir.Value, path ...s
 	if kind != Flavor && isUUID(text) {
 		return name, nil // the request that uses it will say if it is wrong
 	}
-	id, err := c.Remember(kind.collection().noun+" named "+text, func() (ir.Value, error) { return search(ctx, c, kind, text) })
+	id, err := c.RememberForRun(kind.collection().noun+" named "+text, func() (ir.Value, error) { return search(ctx, c, kind, text) })
 	return id, provider.At(err, path...)
 }
 
@@ -90,17 +90,21 @@ func Field(ctx context.Context, c *cloud.Cloud, kind Kind, m fields.Map, from, t
 	return err
 }
 
+func candidates(ctx context.Context, c *cloud.Cloud, kind Kind, name string) ([]ir.Value, error) {
+	in := kind.collection()
+	switch api := c.Service(in.service); kind {
+	case Flavor: // Nova cannot filter by name, and a flavor's id can be any text
+		return api.List(ctx, in.path, in.key)
+	case SecurityGroup: // an administrator sees every project's "default"
+		return api.Named(ctx, in.path, in.key, name, "project_id", c.ProjectID)
+	default:
+		return api.Named(ctx, in.path, in.key, name)
+	}
+}
+
 func search(ctx context.Context, c *cloud.Cloud, kind Kind, name string) (ir.Value, error) {
 	in := kind.collection()
-	filter := []string{"name", name}
-	switch kind {
-	case Flavor: // Nova cannot filter by name, and a flavor's id can be any text
-		filter = nil
-	case SecurityGroup: // an administrator sees every project's "default"
-		filter = append(filter, "project_id", c.ProjectID)
-	default:
-	}
-	all, err := c.Service(in.service).List(ctx, in.path, in.key, filter...)
+	all, err := candidates(ctx, c, kind, name)
 	if err != nil {
 		return ir.Null(), err
 	}

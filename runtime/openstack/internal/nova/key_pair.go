@@ -58,8 +58,12 @@ func (k keyPair) Create(ctx context.Context, r *provider.Resource) error {
 	m.SetFilled("public_key", p.Get("public_key"))
 	m.SetFilled("type", p.Get("type"))
 	m.Set("user_id", user)
+	request := cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair")}
+	if !p.Get("public_key").Truthy() { // 2.92 allows "." and "@" in a name, but generates no key
+		request.Version = keyPairVersion
+	}
 	made, err := cloud.Ensure(ctx, func() (ir.Value, error) {
-		reply, err := k.api.Do(ctx, cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair"), Version: keyPairVersion})
+		reply, err := k.api.Do(ctx, request)
 		return reply.Body.Get("keypair"), err
 	}, func() (ir.Value, error) { return ir.Null(), k.remove(ctx, r) })
 	if cloud.HasStatus(err, http.StatusConflict) && !resumed {

@@ -36,7 +36,7 @@ const patience = 2 * time.Minute
 // ServerNameLimit is the longest physical name of a server.
 const ServerNameLimit = 53
 
-// A server's mark is a tag or, where Nova takes none at a create, a metadata key.
+// A server's mark is a tag or, where Nova takes no more at a create, a metadata key.
 type server struct {
 	cloud *cloud.Cloud
 	api   cloud.Service
@@ -79,7 +79,7 @@ func (s server) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, e
 		return nil, err
 	}
 	var filter []string
-	if version >= tagsAtCreate {
+	if markedByTag(r, version) {
 		filter = []string{"tags", r.Mark}
 	}
 	found, err := s.api.List(ctx, "/servers/detail", "servers", filter...)
@@ -117,11 +117,12 @@ func (s server) act(ctx context.Context, id string, action cloud.Request) error 
 	return err
 }
 
-// idle waits until the server is doing nothing, and returns it.
+// idle waits until the server is doing nothing, and returns it. UNKNOWN means
+// that Nova cannot reach the server's cell, and shows next to nothing of it.
 func (s server) idle(ctx context.Context, r *provider.Resource) (current ir.Value, err error) {
 	err = cloud.Poll(ctx, func() (bool, error) {
 		current, err = mark.Current(ctx, s, r)
-		return task(current) == "" && !slices.Contains([]string{"BUILD", "REBUILD", "RESIZE"}, status(current)), err
+		return task(current) == "" && !slices.Contains([]string{"BUILD", "REBUILD", "RESIZE", "UNKNOWN"}, status(current)), err
 	})
 	return current, err
 }
@@ -230,7 +231,7 @@ func (s server) PrepareForReplace(ctx context.Context, old *provider.Resource) e
 // Snapshot makes an image with the server's physical name.
 func (s server) Snapshot(ctx context.Context, r *provider.Resource) error {
 	find := func() (ir.Value, error) {
-		images, err := s.cloud.Service(cloud.Image).List(ctx, "/images", "images", "name", r.Name)
+		images, err := s.cloud.Service(cloud.Image).Named(ctx, "/images", "images", r.Name)
 		return fields.First(images), err
 	}
 	image, err := find()

@@ -58,7 +58,17 @@ func versionLimit(properties ir.Value) cloud.Version {
 	return 0
 }
 
+// mostTags is how many tags Nova allows a server.
+const mostTags = 50
+
+func markedByTag(r *provider.Resource, version cloud.Version) bool {
+	return version >= tagsAtCreate && r.Properties.Get("tags").Len() < mostTags
+}
+
 func tags(r *provider.Resource) ir.Value {
+	if r.Properties.Get("tags").Len() >= mostTags {
+		return r.Properties.Get("tags")
+	}
 	return ir.List(append(r.Properties.Get("tags").Items(), ir.String(r.Mark))...)
 }
 
@@ -70,7 +80,7 @@ func metadata(r *provider.Resource, version cloud.Version) ir.Value {
 			m[e.Key] = ir.String(e.Value.PythonJSON()).Like(e.Value)
 		}
 	}
-	if version < tagsAtCreate {
+	if !markedByTag(r, version) {
 		m[r.Mark] = ir.String("")
 	}
 	return m.Value()

@@ -184,7 +184,7 @@ func (s server) Drift(ctx context.Context, r *provider.Resource) ([]string, erro
 	_, hasFlavor, flavorErr := s.hasFlavor(ctx, r)
 	nics, nicsErr := s.nics(ctx, r.Properties)
 	ports, portsErr := s.ports(ctx, r.ID)
-	wanted := fields.Map{"name": ir.String(r.NameOr("name")), "metadata": metadata(r, tagsAtCreate), "tags": ir.List(r.Properties.Get("tags").Items()...)}
+	wanted := fields.Map{"name": ir.String(r.NameOr("name")), "metadata": metadata(r, tagsAtCreate).Without(r.Mark), "tags": ir.List(r.Properties.Get("tags").Items()...)}
 	if current.Get("image").Truthy() && !image.IsNull() {
 		wanted["image"] = fields.Wrap("id", image)
 	}

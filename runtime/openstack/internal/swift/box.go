@@ -92,7 +92,7 @@ func (b box) make(ctx context.Context) error {
 	return err
 }
 
-var errNoTempURLs = errors.New("the object store refuses temp URLs, and without them a server cannot talk to hotc; ask the operator to enable them, or use --backend heat")
+var errNoTempURLs = errors.New("the object store refuses temp URLs, and without them a server cannot talk to hotc; ask the operator to enable them (Ceph with tenants needs rgw_swift_account_in_url), or use --backend heat")
 
 // probe returns the box with a way of signing that the store accepts.
 func (b box) probe(ctx context.Context) (box, error) {
@@ -180,9 +180,7 @@ func (b box) url(method, object string) ir.Value {
 	return ir.String(b.address(object) + "?" + b.query(method, object, false)).Secret()
 }
 
-func (b box) path(object string) string {
-	return cloud.Path(b.name) + cloud.Path(strings.Split(object, "/")...)
-}
+func (b box) path(object string) string { return objectPath(b.name, object) }
 
 // put writes JSON. It makes the container again if someone has deleted it.
 func (b box) put(ctx context.Context, object string, document ir.Value) error {
@@ -190,7 +188,7 @@ func (b box) put(ctx context.Context, object string, document ir.Value) error {
 		Method: http.MethodPut, Path: b.path(object), Data: []byte(document.PythonJSON()), Header: map[string]string{"Content-Type": "application/json"},
 	}
 	return cloud.Insist(ctx, patience, func() error {
-		_, err := b.api.Do(ctx, request)
+		err := upload(ctx, b.api, request)
 		if cloud.HasStatus(err, http.StatusNotFound) {
 			return cmp.Or(b.make(ctx), err)
 		}
@@ -210,16 +208,7 @@ func closeBox(ctx context.Context, c *cloud.Cloud, r *provider.Resource) error {
 	if !exists {
 		return nil
 	}
-	err := cloud.Insist(ctx, patience, func() error {
-		names, err := list(ctx, b.api, b.name, url.Values{})
-		for _, name := range names {
-			err = cmp.Or(err, b.api.Delete(ctx, b.path(name)))
-		}
-		if err != nil {
-			return err
-		}
-		return b.api.Delete(ctx, cloud.Path(b.name))
-	}, http.StatusConflict)
+	err := removeContainer(ctx, b.api, b.name, func(int) error { return nil })
 	if err == nil {
 		r.Data = r.Data.Without(boxKey)
 	}

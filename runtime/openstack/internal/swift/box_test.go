@@ -90,7 +90,9 @@ func TestAStoreWithoutTempURLsIsFoundOut(t *testing.T) {
 }
 
 func TestASignalAndItsArchivedCopyCountOnce(t *testing.T) {
-	if now, copied := signalKey("signal", "1700000000.00001"), signalKey("006signal/1700000000.00001", "1700000009.00000"); now != copied {
-		t.Errorf("the keys are %q and %q", now, copied)
+	for store, name := range map[string]string{"Swift": "006signal/1700000000.00001", "Ceph": "006signal/1700000000.000017"} {
+		if now, copied := signalKey("signal", "1700000000.00001"), signalKey(name, "1700000009.00000"); now != copied {
+			t.Errorf("on %s the keys are %q and %q", store, now, copied)
+		}
 	}
 }

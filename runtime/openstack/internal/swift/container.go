@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -17,17 +16,17 @@ import (
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-// patience is how long a change waits for Swift's listings and caches to catch up.
-const patience = 30 * time.Second
-
 // A container's id is its name. As in Heat, one that exists is taken over.
-type container struct{ api cloud.Service }
+type container struct {
+	cloud *cloud.Cloud
+	api   cloud.Service
+}
 
 // takenOver is set in the data of such a container, which a failed create must not delete.
 const takenOver = "taken_over"
 
 // Container provides OS::Swift::Container.
-func Container(c *cloud.Cloud) provider.Provider { return container{c.Service(cloud.ObjectStore)} }
+func Container(c *cloud.Cloud) provider.Provider { return container{c, c.Service(cloud.ObjectStore)} }
 
 // headers returns the headers for a map of metadata and, for the container, its access lists.
 func headers(properties ir.Value, property string) (map[string]string, error) {
@@ -51,7 +50,7 @@ func headers(properties ir.Value, property string) (map[string]string, error) {
 
 func (c container) Create(ctx context.Context, r *provider.Resource) error {
 	name := r.NameOr("name")
-	if name == stateContainer || strings.Contains(name, "/") {
+	if name == stateContainer || name == ownStateContainer(c.cloud) || strings.Contains(name, "/") {
 		return provider.Invalid("name", "a container's name must have no slash, and %s is where hotc keeps its state", stateContainer)
 	}
 	err := mark.Claim(ctx, r, name, func() error {
@@ -108,6 +107,7 @@ func (c container) describe(r *provider.Resource) error {
 	return err
 }
 
+// head reads a container's settings, or gives [provider.ErrGone].
 func (c container) head(ctx context.Context, name string) (http.Header, error) {
 	reply, err := c.api.Do(ctx, cloud.Request{Method: http.MethodHead, Path: cloud.Path(name), Header: newest()})
 	if cloud.HasStatus(err, http.StatusNotFound) {
@@ -140,23 +140,12 @@ func (c container) Delete(ctx context.Context, r *provider.Resource) error {
 	if !r.Created && r.Data.Get(takenOver).Bool() {
 		return nil
 	}
-	return mark.Release(r, func() error { return c.remove(ctx, r) })
-}
-
-func (c container) remove(ctx context.Context, r *provider.Resource) error {
-	return cloud.Insist(ctx, patience, func() error {
-		names, err := list(ctx, c.api, r.ID, url.Values{})
-		if len(names) > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
-			return fmt.Errorf("container %s holds %d objects: delete them, or set PurgeOnDelete", r.ID, len(names))
-		}
-		for _, name := range names {
-			if err == nil {
-				err = c.api.Delete(ctx, cloud.Path(r.ID)+cloud.Path(strings.Split(name, "/")...))
+	return mark.Release(r, func() error {
+		return removeContainer(ctx, c.api, r.ID, func(objects int) error {
+			if objects > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
+				return fmt.Errorf("container %s holds %d objects: delete them, or set PurgeOnDelete", r.ID, objects)
 			}
-		}
-		if err != nil {
-			return err
-		}
-		return c.api.Delete(ctx, cloud.Path(r.ID))
-	}, http.StatusConflict)
+			return nil
+		})
+	})
 }

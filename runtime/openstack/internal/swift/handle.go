@@ -133,5 +133,10 @@ func signalKey(name, written string) string {
 	if original, at, isCopy := strings.Cut(name, "/"); isCopy && len(original) > digits {
 		name, written = original[digits:], at
 	}
+	// Ceph gives a copy's time six decimals, and the header five.
+	const decimals = 5
+	if point := strings.IndexByte(written, '.'); point >= 0 {
+		written = written[:min(len(written), point+1+decimals)]
+	}
 	return written + " " + name
 }

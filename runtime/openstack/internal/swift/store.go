@@ -13,29 +13,76 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
 // stateContainer holds the state of all the project's stacks, as STACK/NAME.
 const stateContainer = "hotc-state"
 
-type objectStore struct{ api cloud.Service }
+// ownStateContainer takes its place where it is another project's. Unless Ceph
+// has tenants, all projects share one set of containers' names.
+func ownStateContainer(c *cloud.Cloud) string { return stateContainer + "-" + c.ProjectID }
 
-// Store returns a store in the project's object store.
-func Store(c *cloud.Cloud) store.Store { return objectStore{c.Service(cloud.ObjectStore)} }
-
-func (objectStore) Where(stack, name string) string {
-	return fmt.Sprintf("object %s/%s of the Swift container %s", stack, name, stateContainer)
+type objectStore struct {
+	cloud  *cloud.Cloud
+	api    cloud.Service
+	chosen *atomic.Value // the container's name, for messages
 }
 
-// newest makes Swift ask every replica. Without it a read may be stale.
-func newest() map[string]string { return map[string]string{"X-Newest": "true"} }
+// Store returns a store in the project's object store.
+func Store(c *cloud.Cloud) store.Store {
+	return objectStore{c, c.Service(cloud.ObjectStore), &atomic.Value{}}
+}
+
+func (s objectStore) Where(stack, name string) string {
+	chosen, _ := s.chosen.Load().(string)
+	return fmt.Sprintf("object %s/%s of the Swift container %s", stack, name, cmp.Or(chosen, stateContainer))
+}
+
+// container returns the name of the container that has the state, or is to have it.
+func (s objectStore) container(ctx context.Context) (string, error) {
+	name, err := s.cloud.Remember("state container", func() (ir.Value, error) {
+		name, err := s.choose(ctx)
+		s.chosen.Store(name)
+		return ir.String(name), err
+	})
+	return name.Text(), err
+}
+
+// choose stays with the project's own container once that exists, whatever
+// becomes of the other.
+func (s objectStore) choose(ctx context.Context) (string, error) {
+	containers, own := container{s.cloud, s.api}, ownStateContainer(s.cloud)
+	header, err := containers.head(ctx, stateContainer)
+	public := strings.Contains(header.Get("X-Container-Read"), ".r:*")
+	taken := cloud.HasStatus(err, http.StatusForbidden)
+	if !public && !taken && !errors.Is(err, provider.ErrGone) {
+		return stateContainer, err
+	}
+	switch _, ownErr := containers.head(ctx, own); {
+	case ownErr == nil:
+		return own, nil
+	case !errors.Is(ownErr, provider.ErrGone):
+		return stateContainer, ownErr
+	case taken:
+		return own, nil
+	case public:
+		return stateContainer, fmt.Errorf("anyone can read that container: make it private or, if it is another project's, create the container %s", own)
+	}
+	return stateContainer, nil
+}
 
 func (s objectStore) Get(ctx context.Context, stack, name string) ([]byte, error) {
-	reply, err := s.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(stateContainer, stack, name), Header: newest(), Raw: true})
+	in, err := s.container(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := s.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(in, stack, name), Header: newest(), Raw: true})
 	if cloud.HasStatus(err, http.StatusNotFound) {
 		return nil, fmt.Errorf("%s: %w", s.Where(stack, name), fs.ErrNotExist)
 	}
@@ -44,21 +91,21 @@ func (s objectStore) Get(ctx context.Context, stack, name string) ([]byte, error
 
 // write stores an object, and makes the container if that turns out to be missing.
 func (s objectStore) write(ctx context.Context, stack, name string, data []byte, header map[string]string) error {
-	header["Content-Type"] = "application/octet-stream"
-	header["ETag"] = fmt.Sprintf("%x", md5.Sum(data)) // Swift refuses an upload that arrives damaged
-	request := cloud.Request{Method: http.MethodPut, Path: cloud.Path(stateContainer, stack, name), Data: data, Header: header}
-	_, err := s.api.Do(ctx, request)
-	if !cloud.HasStatus(err, http.StatusNotFound) {
+	in, err := s.container(ctx)
+	if err != nil {
 		return err
 	}
-	if _, err := s.api.Put(ctx, cloud.Path(stateContainer), ir.Null()); err != nil {
+	header["Content-Type"] = "application/octet-stream"
+	header["ETag"] = fmt.Sprintf("%x", md5.Sum(data)) // Swift refuses an upload that arrives damaged
+	request := cloud.Request{Method: http.MethodPut, Path: cloud.Path(in, stack, name), Data: data, Header: header}
+	if err := upload(ctx, s.api, request); !cloud.HasStatus(err, http.StatusNotFound) {
+		return err
+	}
+	if _, err := s.api.Put(ctx, cloud.Path(in), ir.Null()); err != nil {
 		return err
 	}
 	// A proxy may remember for some seconds that there was no container.
-	return cloud.Insist(ctx, patience, func() error {
-		_, err := s.api.Do(ctx, request)
-		return err
-	}, http.StatusNotFound)
+	return cloud.Insist(ctx, patience, func() error { return upload(ctx, s.api, request) }, http.StatusNotFound)
 }
 
 func (s objectStore) Put(ctx context.Context, stack, name string, data []byte) error {
@@ -82,11 +129,19 @@ func (s objectStore) Create(ctx context.Context, stack, name string, data []byte
 }
 
 func (s objectStore) Delete(ctx context.Context, stack, name string) error {
-	return s.api.Delete(ctx, cloud.Path(stateContainer, stack, name))
+	in, err := s.container(ctx)
+	if err != nil {
+		return err
+	}
+	return remove(ctx, s.api, cloud.Path(in, stack, name))
 }
 
 func (s objectStore) Stacks(ctx context.Context) ([]string, error) {
-	names, err := list(ctx, s.api, stateContainer, url.Values{"delimiter": {"/"}})
+	in, err := s.container(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names, err := list(ctx, s.api, in, url.Values{"delimiter": {"/"}})
 	var stacks []string
 	for _, name := range names {
 		if stack, ok := strings.CutSuffix(name, "/"); ok {
@@ -94,36 +149,4 @@ func (s objectStore) Stacks(ctx context.Context) ([]string, error) {
 		}
 	}
 	return stacks, err
-}
-
-// list returns the names in a container, from all pages. A missing container has none.
-func list(ctx context.Context, api cloud.Service, container string, query url.Values) ([]string, error) {
-	entries, err := listEntries(ctx, api, container, query)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entryName(entry)
-	}
-	return names, err
-}
-
-func entryName(entry ir.Value) string {
-	return cmp.Or(entry.Get("name").Text(), entry.Get("subdir").Text())
-}
-
-func listEntries(ctx context.Context, api cloud.Service, container string, query url.Values) ([]ir.Value, error) {
-	var entries []ir.Value
-	query.Set("format", "json")
-	for {
-		reply, err := api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(container) + "?" + query.Encode(), Header: newest()})
-		marker := query.Get("marker")
-		for _, entry := range reply.Body.Items() {
-			if name := entryName(entry); name > marker {
-				entries = append(entries, entry)
-				query.Set("marker", name)
-			}
-		}
-		if err != nil || query.Get("marker") == marker {
-			return entries, cloud.Ignore(err, http.StatusNotFound)
-		}
-	}
 }

@@ -2,6 +2,7 @@ package swift
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -75,4 +76,45 @@ func TestStore(t *testing.T) {
 	expect("delete again", state.Delete(ctx, "web", "lock"), nil)
 	_, err = state.Get(ctx, "web", "lock")
 	expect("get after delete", err, fs.ErrNotExist)
+}
+
+func TestTheStateStaysOutOfAnotherProjectsContainer(t *testing.T) {
+	const root = "/object-store/v1/AUTH_p1/"
+	for name, test := range map[string]struct {
+		usual, own int
+		readers    string
+		want       string // the container that is written to, or part of the error
+	}{
+		"it is ours":           {http.StatusNoContent, http.StatusNotFound, "", "hotc-state/"},
+		"there is none":        {http.StatusNotFound, http.StatusNotFound, "", "hotc-state/"},
+		"it is theirs":         {http.StatusForbidden, http.StatusNotFound, "", "hotc-state-p1/"},
+		"they have deleted it": {http.StatusNotFound, http.StatusNoContent, "", "hotc-state-p1/"},
+		"it is public":         {http.StatusNoContent, http.StatusNotFound, ".r:*,.rlistings", "anyone can read"},
+		"we lack the role":     {http.StatusForbidden, http.StatusForbidden, "", "HTTP 403"},
+	} {
+		s, c := cloudtest.Start(t)
+		s.HandleFunc("HEAD "+root+"hotc-state", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("X-Container-Read", test.readers)
+			w.WriteHeader(test.usual)
+		})
+		s.Reply("HEAD "+root+"hotc-state-p1", test.own, "")
+		s.Reply("PUT "+root+"{container}/web/lock", http.StatusCreated, "")
+		err := Store(c).Put(s.Context(), "web", "lock", []byte("mine"))
+		if got := fmt.Sprint(s.Seen().Requests, err); !strings.Contains(got, test.want) || strings.Contains(got, "PUT") != (err == nil) {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestAChangeThatLosesToAProxysClockIsRepeated(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	statuses := []int{http.StatusAccepted, http.StatusCreated, http.StatusConflict, http.StatusNoContent}
+	s.HandleFunc("/object-store/v1/AUTH_p1/hotc-state/web/lock", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(statuses[0])
+		statuses = statuses[1:]
+	})
+	err := errors.Join(Store(c).Put(s.Context(), "web", "lock", []byte("mine")), Store(c).Delete(s.Context(), "web", "lock"))
+	if asked := s.Seen().Requests; err != nil || len(statuses) > 0 {
+		t.Errorf("%v after %q", err, asked)
+	}
 }

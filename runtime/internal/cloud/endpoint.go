@@ -1,0 +1,124 @@
+package cloud
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// A Kind is a type of service, as the catalog names it.
+type Kind string
+
+// The services that hotc calls.
+const (
+	Identity      Kind = "identity"
+	Compute       Kind = "compute"
+	Network       Kind = "network"
+	BlockStorage  Kind = "block-storage"
+	Image         Kind = "image"
+	ObjectStore   Kind = "object-store"
+	Orchestration Kind = "orchestration"
+	CFN           Kind = "cloudformation"
+)
+
+// facts returns the service's usual name, and the path of the API that hotc speaks.
+func (k Kind) facts() (name, path string) {
+	switch k {
+	case Identity:
+		return "Keystone", "/v3"
+	case Compute:
+		return "Nova", "/v2.1"
+	case Network:
+		return "Neutron", "/v2.0"
+	case BlockStorage:
+		return "Cinder", "/v3/{project}"
+	case Image:
+		return "Glance", "/v2"
+	case ObjectStore:
+		return "Swift", ""
+	default:
+		return "Heat", ""
+	}
+}
+
+// String returns the service's usual name, such as Nova.
+func (k Kind) String() string {
+	name, _ := k.facts()
+	return name
+}
+
+// versioned completes an endpoint that the catalog gives without a version.
+func (k Kind) versioned(endpoint, project string) string {
+	endpoint = strings.TrimRight(endpoint, "/")
+	if versionRoot(endpoint) != "" {
+		return endpoint
+	}
+	_, path := k.facts()
+	return endpoint + strings.ReplaceAll(path, "{project}", project)
+}
+
+// versionRoot returns the endpoint up to its version, or "" if it has none.
+func versionRoot(endpoint string) string {
+	const pathStart = 3 // after the scheme, its slashes and the host
+	parts := strings.Split(endpoint, "/")
+	for i := pathStart; i < len(parts); i++ {
+		if number, ok := strings.CutPrefix(parts[i], "v"); ok && number != "" && strings.Trim(number, "0123456789.") == "" {
+			return strings.Join(parts[:i+1], "/")
+		}
+	}
+	return ""
+}
+
+// types returns the names that a catalog or a setting may have for the service, best first.
+func (k Kind) types() []string {
+	if k == BlockStorage {
+		return []string{string(k), "volumev3", "block-store", "volume"}
+	}
+	return []string{string(k)}
+}
+
+// setting returns the service's own value for a key, as compute_interface is Nova's for "interface".
+func (s Service) setting(key string) (value string) {
+	for _, name := range s.kind.types() {
+		value = cmp.Or(value, s.cloud.settings[strings.ReplaceAll(name, "-", "_")+"_"+key])
+	}
+	return value
+}
+
+// Endpoint returns the service's URL for the chosen region and interface.
+func (s Service) Endpoint() (string, error) {
+	c := s.cloud
+	if override := cmp.Or(s.setting("endpoint_override"), s.setting("endpoint")); override != "" {
+		return s.kind.versioned(strings.NewReplacer("%(project_id)s", c.ProjectID, "%(tenant_id)s", c.ProjectID).Replace(override), c.ProjectID), nil
+	}
+	if s.kind == Identity {
+		return c.AuthURL, nil
+	}
+	face := strings.TrimSuffix(cmp.Or(s.setting("interface"), c.settings.first("interface", "endpoint_type"), "public"), "URL")
+	region := cmp.Or(s.setting("region_name"), c.Region)
+	for _, name := range s.kind.types() {
+		listed := c.listed(name, face, region)
+		address := s.kind.versioned(listed, c.ProjectID)
+		// Cinder's older APIs go by the same names.
+		if listed != "" && (s.kind != BlockStorage || strings.HasSuffix(versionRoot(address), "/v3")) {
+			return address, nil
+		}
+	}
+	return "", fmt.Errorf("the cloud has no %s: its catalog lists no %s endpoint of type %s in region %q", s.kind, face, string(s.kind), region)
+}
+
+// listed returns a URL from the catalog, or "". One that has no region serves all.
+func (c *Cloud) listed(serviceType, face, region string) (found string) {
+	for _, entry := range c.catalog.Items() {
+		for _, endpoint := range entry.Get("endpoints").Items() {
+			switch {
+			case entry.Get("type").Text() != serviceType || endpoint.Get("interface").Text() != face:
+			case regionOf(endpoint) == region:
+				return endpoint.Get("url").Text()
+			case regionOf(endpoint) == "":
+				found = endpoint.Get("url").Text()
+			}
+		}
+	}
+	return found
+}
