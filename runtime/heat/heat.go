@@ -99,6 +99,7 @@ func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
 		return runtime.Result{}, err
 	}
 	r := j.newRun()
+	r.result.Diagnostics = preview.Diagnostics
 	for _, c := range preview.Changes {
 		r.expected[c.Address] = c
 	}

@@ -105,6 +105,15 @@ user update [value] false
 	}
 }
 
+func TestAPreviewMarksDeleteActions(t *testing.T) {
+	const deployment = "OS::Heat::SoftwareDeployment"
+	s, b := canned(t, [3]string{"leaves", deployment, `{"actions": ["DELETE"]}`}, [3]string{"stays", deployment, `{"actions": ["CREATE"]}`})
+	result, err := b.Preview(s.Context(), request(t, ""))
+	if err != nil || len(result.Changes) != 2 || !result.Changes[0].DeleteAction || result.Changes[1].DeleteAction {
+		t.Errorf("the preview is %+v (%v)", result.Changes, err)
+	}
+}
+
 func TestARefusalIsAtItsLineAndWithoutSecrets(t *testing.T) {
 	s, b := canned(t)
 	s.Reply("PUT /v1/stacks/s/1", http.StatusBadRequest, `{"error": {"message": "Property error: : resources.a.properties.value: : no good: hunter22"}}`)
