@@ -105,7 +105,7 @@ func TestAVolumeIsBackedUpOnce(t *testing.T) {
 		s, c := cloudtest.Start(t)
 		const root = " /volumev3/v3/p1"
 		s.Reply("GET"+root+"/volumes/v", http.StatusOK, `{"volume": {"status": "in-use"}}`)
-		s.Reply("GET"+root+"/backups/detail", http.StatusOK, `{"backups": [`+test.listed+`]}`)
+		inTurn(s, "GET"+root+"/backups/detail", `400 {"badRequest": {"message": "no such filter"}}`, `200 {"backups": [`+test.listed+`]}`)
 		inTurn(s, "POST"+root+"/backups", `400 {"badRequest": {"message": "in use"}}`, `202 {"backup": {"id": "b"}}`)
 		inTurn(s, "GET"+root+"/backups/b", `200 {"backup": {"status": "creating"}}`, `200 {"backup": {"status": "`+test.end+`", "fail_reason": "no room"}}`)
 		r := resource(t, `{}`)

@@ -40,7 +40,7 @@ func isSound(backup ir.Value) bool {
 
 // backupOf returns the backup that an earlier try began, or null.
 func (v volume) backupOf(ctx context.Context, r *provider.Resource) (ir.Value, error) {
-	backups, err := v.api.List(ctx, "/backups/detail", "backups", "volume_id", r.ID)
+	backups, err := v.list(ctx, "/backups/detail", "backups", "volume_id", r.ID)
 	return fields.First(fields.Where(fields.Where(backups, mark.Carrier(r.Mark)), isSound)), err
 }
 

@@ -47,11 +47,17 @@ func metadata(r *provider.Resource) ir.Value {
 	return ir.Map(slices.Concat(r.Properties.Get("metadata").Entries(), markOf(r).Entries())...)
 }
 
-func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
-	found, err := v.api.List(ctx, "/volumes/detail", "volumes", "metadata", markOf(r).PythonJSON())
-	if cloud.HasStatus(err, http.StatusBadRequest) { // the operator chooses which filters users have
-		found, err = v.api.List(ctx, "/volumes/detail", "volumes")
+// list may give more than the filter allows, since the operator chooses which filters users have.
+func (v volume) list(ctx context.Context, path, key string, filter ...string) ([]ir.Value, error) {
+	found, err := v.api.List(ctx, path, key, filter...)
+	if cloud.HasStatus(err, http.StatusBadRequest) {
+		return v.api.List(ctx, path, key)
 	}
+	return found, err
+}
+
+func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
+	found, err := v.list(ctx, "/volumes/detail", "volumes", "metadata", markOf(r).PythonJSON())
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 
@@ -79,7 +85,7 @@ func (v volume) ready(ctx context.Context, id string) (ir.Value, error) {
 
 // reason returns Cinder's latest message about a volume, if it has one.
 func (v volume) reason(ctx context.Context, id string) string {
-	messages, _ := v.api.List(ctx, "/messages", "messages", "resource_uuid", id)
+	messages, _ := v.list(ctx, "/messages", "messages", "resource_uuid", id)
 	for _, message := range fields.Where(messages, fields.Has("resource_uuid", id)) {
 		return fmt.Sprintf(": %s (request id %s)", message.Get("user_message").Text(), message.Get("request_id").Text())
 	}
