@@ -1,5 +1,6 @@
 // Package runtime says what it means to run a stack. A [Backend] previews,
-// applies and destroys stacks; the packages below this one make backends.
+// applies and destroys stacks. The packages sim, openstack and heat make
+// backends, and backendtest checks that one of your own behaves as they do.
 //
 // A run reports [Event]s while it works and ends with a [Result]. What goes
 // wrong in a template or in a resource is an [ir.Diagnostic] at the template's
@@ -19,23 +20,30 @@ import (
 // A Backend runs stacks. Its methods are safe for concurrent use. When a
 // context ends, the run starts nothing new, saves its state and returns.
 //
-// The interface will never gain a method; its structs may gain fields.
+// A stack's name starts with a letter, and has at most 255 letters, digits, "_",
+// "." and "-". While one run changes a stack, another gets a [*LockedError] or,
+// on a backend that leaves the work to another engine, waits for it.
+//
+// The interface will never gain a method. Its structs may gain fields, so name
+// the fields when you write one.
 type Backend interface {
 	// Support says which types, properties and transports the backend runs.
 	Support() catalog.Backend
 	// Preview says what Apply would do. It changes nothing and takes no lock.
 	Preview(context.Context, ApplyRequest) (Result, error)
 	// Apply creates the stack, or updates it to match the program. A failed
-	// run is not rolled back: the next one converges from what exists.
+	// run is not rolled back: the next one converges from what exists. It does
+	// not run the analyzer, so it meets a template's mistakes only on its way.
 	Apply(context.Context, ApplyRequest) (Result, error)
 	// Destroy deletes the stack. It needs no program. For a stack that does
 	// not exist the error is [ErrNoStack].
 	Destroy(context.Context, DestroyRequest) (Result, error)
-	// Outputs gives the outputs of the last apply that completed.
+	// Outputs gives the outputs of the last apply that completed, or [ErrNoStack].
 	Outputs(context.Context, OutputsRequest) (OutputsResult, error)
-	// Status describes one stack, or lists all of them.
+	// Status describes one stack, or lists all of them. For a stack that does
+	// not exist the error is [ErrNoStack].
 	Status(context.Context, StatusRequest) (StatusResult, error)
-	// Unlock takes a stack's lock from whoever holds it.
+	// Unlock takes a stack's lock from whoever holds it. That nobody does is no error.
 	Unlock(context.Context, UnlockRequest) (UnlockResult, error)
 }
 
@@ -59,7 +67,7 @@ type Controls struct {
 // An ApplyRequest asks for a stack to match a program.
 type ApplyRequest struct {
 	Stack   string
-	Program *ir.Program     // with every parameter bound
+	Program *ir.Program     // from the compiler, with a value or a default for every parameter
 	Target  *catalog.Target // nil for the stock Heat
 	// Forbid lists the kinds of change that fail the run, even where they are
 	// only possible, before anything is touched.
@@ -67,6 +75,7 @@ type ApplyRequest struct {
 	// Admit, if set, is asked about each node once its properties are computed, and
 	// before anything is done to it. An error fails the run. It is called
 	// concurrently, and not at all by a backend that leaves the work to another engine.
+	// The analyzer's Gate makes one that applies a project's policies.
 	Admit func(*ir.Node) []ir.Diagnostic
 	Controls
 }

@@ -56,15 +56,15 @@ const (
 // An Event is a step in the action on one resource. A resource that is kept has
 // none. A replacement has those of Replace, and later those of Delete.
 type Event struct {
-	Time    time.Time     `json:"time"`
-	Address ir.Address    `json:"address"`
-	Type    string        `json:"type"`
-	Action  Action        `json:"action"`
-	Phase   Phase         `json:"phase"`
-	Elapsed time.Duration `json:"elapsed"` // since Started
+	Time    time.Time
+	Address ir.Address
+	Type    string
+	Action  Action
+	Phase   Phase
+	Elapsed time.Duration // since Started
 	// Message says for whom the resource is Waiting, as in "a signal from
 	// db/server", or why it Failed.
-	Message string `json:"message,omitempty"`
+	Message string
 }
 
 // A Hook is a point at which a run stops until it is cleared, as set under

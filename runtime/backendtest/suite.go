@@ -1,6 +1,7 @@
 // Package backendtest holds every [runtime.Backend] to the same behaviour. Its
 // stacks use only types that Heat implements itself, so they need no image,
-// flavor or network.
+// flavor or network: OS::Heat::RandomString, OS::Heat::TestResource,
+// OS::Heat::ResourceGroup and provider templates. Later releases may add cases.
 package backendtest
 
 import (
@@ -20,7 +21,9 @@ import (
 // A Suite is a backend to test.
 type Suite struct {
 	Backend runtime.Backend
-	// Compile compiles a template and its environment, which are on disk.
+	// Compile compiles a template and its environment, which are on disk:
+	//
+	//	compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: template, Environments: []string{environment}})
 	Compile func(template, environment string) (*ir.Program, []ir.Diagnostic)
 }
 

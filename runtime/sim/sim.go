@@ -21,7 +21,8 @@ type Options struct {
 	StateDir string
 	// StateKey encrypts the state, unless it is empty.
 	StateKey string
-	// Answers are what the servers say to deployments and wait conditions.
+	// Answers are what the servers say to deployments and wait conditions. With
+	// none, each succeeds at once.
 	Answers Answers
 }
 
@@ -31,7 +32,7 @@ const projectID = "51b51b51b51b451b851b51b51b51b51b"
 // Support says what the simulator runs, which is everything.
 func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
 
-// New returns a simulator.
+// New returns a simulator. It touches no file until it is used, and needs no closing.
 func New(o Options) runtime.Backend {
 	return newIn(store.Folder(cmp.Or(o.StateDir, ".hotc")), o)
 }
