@@ -20,7 +20,7 @@ type Options struct {
 	// other OS_* variables.
 	Cloud string
 	// StateDir is the folder for the stacks' state. Empty means the container
-	// hotc-state in the project's object store.
+	// hotc-state in the project's object store, and New fails if there is none.
 	StateDir string
 	// StateKey encrypts the state, unless it is empty.
 	StateKey string
@@ -30,7 +30,8 @@ type Options struct {
 // environment. It reads no file and makes no request.
 func Configured(cloudName string) bool { return cloud.Configured(cloudName) }
 
-// New logs in to the cloud and returns the backend for its project.
+// New logs in to the cloud and returns the backend for its project. The context
+// is for the login only. The backend renews its token, and needs no closing.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
 	c, err := cloud.Connect(ctx, o.Cloud)
 	if err != nil {
@@ -43,12 +44,16 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 		}
 		state = swift.Store(c)
 	}
+	return newBackend(c, state, o.StateKey), nil
+}
+
+func newBackend(c *cloud.Cloud, state store.Store, key string) runtime.Backend {
 	return engine.New(engine.Config{
 		Support: Support(),
 		Project: c.ProjectID,
 		Region:  c.Region,
 		Store:   state,
-		Key:     o.StateKey,
+		Key:     key,
 		Providers: func(stack provider.Stack) provider.Set {
 			types := providers(c.ForRun(), stack)
 			return func(name string) (provider.Type, bool) {
@@ -58,5 +63,5 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 		},
 		ConfigTransport: configTransport,
 		SignalTransport: signalTransport,
-	}), nil
+	})
 }

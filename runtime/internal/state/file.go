@@ -85,9 +85,10 @@ func (c *codec) useSalt(salt string) error {
 	return err
 }
 
-// bytes is what the checksum and the encryption bind the content to.
+// bytes is what the checksum and the encryption bind the content to. It is in
+// ASCII, since which other characters Go quotes changes with its Unicode tables.
 func (h header) bytes() []byte {
-	return fmt.Appendf(nil, "%d %q %q %q %q %q %d %q", h.Format, h.Stack, h.Backend, h.Project, h.Region, h.Generation, h.Segment, h.Salt)
+	return fmt.Appendf(nil, "%d %+q %+q %+q %+q %+q %d %+q", h.Format, h.Stack, h.Backend, h.Project, h.Region, h.Generation, h.Segment, h.Salt)
 }
 
 func (h header) checksum(content []byte) string {
