@@ -91,8 +91,7 @@ func (f *forecast) compare(c runtime.Change, n *ir.Node, r *resource, before ir.
 		case !field.Immutable:
 			replacing = append(replacing, name)
 		case !slices.Contains(d.doubtful, name):
-			f.diagnose(ir.Errorf("immutable", n.Place(name), "%s of %q is immutable, so it cannot change", name, n.Address).
-				Helpf("restore the value, or give the resource another name to have a new one made"))
+			f.diagnose(engine.ImmutableProperty(n, name, false))
 		}
 	}
 	if c.Because = replacing; len(replacing) == 0 {

@@ -29,7 +29,11 @@ type Options struct {
 // Support says what the backend runs, which is all that the cloud has.
 func Support() catalog.Backend { return catalog.Backend{Name: "heat"} }
 
-// New logs in to the cloud and returns the backend for its project.
+// New logs in to the cloud and returns the backend for its project, or fails if
+// the cloud has no Heat. The context is for the login only.
+//
+// The backend ignores a request's Parallelism and Admit, and refuses a status
+// with Check. Its Unlock cancels the operation that Heat has under way.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
 	c, err := cloud.Connect(ctx, o.Cloud)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/engine"
 )
 
 // A forecast walks a program as the engine's preview does, with Heat's resources
@@ -216,17 +217,9 @@ func clears(cleared []runtime.Hook, hook runtime.Hook) bool {
 
 // permit checks a change against --forbid and restricted_actions.
 func (f *forecast) permit(c runtime.Change, span ir.Span, restricted []string) {
-	what := "would be "
-	if c.Possible {
-		what = "may be "
-	}
-	if what += strings.TrimSuffix(string(c.Action), "e") + "ed"; len(c.Because) > 0 {
-		what += " because of " + strings.Join(c.Because, ", ")
-	}
 	if slices.Contains(f.Forbid, c.Action) {
-		f.diagnose(ir.Errorf("forbidden-change", span, "%q %s, and this run forbids %s", c.Address, what, c.Action))
+		f.diagnose(engine.Forbidden(c, span))
 	} else if slices.Contains(restricted, string(c.Action)) && !c.Possible {
-		f.diagnose(ir.Errorf("restricted-action", span, "%q %s, which its restricted_actions do not allow", c.Address, what).
-			Helpf("undo the change, or lift the restriction in the resource_registry"))
+		f.diagnose(engine.Restricted(c, span, c.Address))
 	}
 }

@@ -103,7 +103,7 @@ func (r *run) compare(s *step) (faults []ir.Diagnostic) {
 		switch field := n.Schema.Field(name); {
 		case field == nil || field.UpdateAllowed && !field.Immutable:
 		case field.Immutable:
-			faults = append(faults, immutableProperty(n, name, slices.Contains(doubtful, name)))
+			faults = append(faults, ImmutableProperty(n, name, slices.Contains(doubtful, name)))
 		default:
 			c.Replace = append(c.Replace, name)
 		}
@@ -163,12 +163,4 @@ func (r *run) refersToNew(v ir.Value) bool {
 	}
 	return slices.ContainsFunc(v.Items(), r.refersToNew) ||
 		slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return r.refersToNew(e.Value) })
-}
-
-func immutableProperty(n *ir.Node, name string, doubtful bool) ir.Diagnostic {
-	if doubtful {
-		return ir.Warningf("immutable", n.Place(name), "%s of %q may change, and it is immutable", name, n.Address)
-	}
-	return ir.Errorf("immutable", n.Place(name), "%s of %q is immutable, so it cannot change", name, n.Address).
-		Helpf("restore the value, or give the resource another name to have a new one made")
 }

@@ -109,7 +109,7 @@ func (e *engine) Outputs(ctx context.Context, request runtime.OutputsRequest) (r
 }
 
 func (e *engine) Unlock(ctx context.Context, request runtime.UnlockRequest) (runtime.UnlockResult, error) {
-	if err := checkName(request.Stack); err != nil {
+	if err := CheckName(request.Stack); err != nil {
 		return runtime.UnlockResult{}, err
 	}
 	holder, err := lease.Break(ctx, e.config.Store, request.Stack)
@@ -117,7 +117,7 @@ func (e *engine) Unlock(ctx context.Context, request runtime.UnlockRequest) (run
 }
 
 func (e *engine) read(ctx context.Context, stack string) (*state.State, error) {
-	if err := checkName(stack); err != nil {
+	if err := CheckName(stack); err != nil {
 		return nil, err
 	}
 	return state.Read(ctx, e.location(stack))
@@ -135,8 +135,8 @@ func (e *engine) noStack(stack string) error {
 	return fmt.Errorf("%w: %q has no state in %s", runtime.ErrNoStack, stack, e.config.Store.Where(stack, store.Snapshot))
 }
 
-// checkName holds a stack's name to Heat's rule, which also keeps it one part of a path.
-func checkName(stack string) error {
+// CheckName holds a stack's name to Heat's rule, which also keeps it one part of a path.
+func CheckName(stack string) error {
 	const (
 		letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 		longest = 255

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -47,16 +46,8 @@ func (r *run) allowed(s *step) bool {
 
 // permitted checks a change against --forbid and restricted_actions.
 func (r *run) permitted(c runtime.Change, span ir.Span, restricted []string) bool {
-	verb := "would be"
-	if c.Possible {
-		verb = "may be"
-	}
-	what := verb + " " + strings.TrimSuffix(string(c.Action), "e") + "ed"
-	if len(c.Because) > 0 {
-		what += " because of " + strings.Join(c.Because, ", ")
-	}
 	if slices.Contains(r.forbid, c.Action) && r.claims.spareAround(c.Address) == "" {
-		return r.diagnose(ir.Errorf("forbidden-change", span, "%q %s, and this run forbids %s", c.Address, what, c.Action))
+		return r.diagnose(Forbidden(c, span))
 	}
 	by := ir.Address("")
 	if slices.Contains(restricted, string(c.Action)) {
@@ -70,8 +61,7 @@ func (r *run) permitted(c runtime.Change, span ir.Span, restricted []string) boo
 	if by == "" {
 		return true
 	}
-	d := ir.Errorf("restricted-action", span, "%q %s, which the restricted_actions of %q do not allow", c.Address, what, by).
-		Helpf("undo the change, or lift the restriction in the resource_registry")
+	d := Restricted(c, span, by)
 	if c.Possible {
 		d = d.AtMost(ir.Warning)
 	}

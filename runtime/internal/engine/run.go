@@ -134,38 +134,6 @@ func (r *run) apply(request runtime.ApplyRequest) bool {
 	return done
 }
 
-// defaults returns the property defaults that a new stack is launched with.
-func (r *run) defaults(target *catalog.Target) catalog.Defaults {
-	d := defaultsIn(catalog.For(target))
-	d.SoftwareConfigTransport = cmp.Or(r.config.ConfigTransport, d.SoftwareConfigTransport)
-	d.SignalTransport = cmp.Or(r.config.SignalTransport, d.SignalTransport)
-	return d
-}
-
-func defaultsIn(c *catalog.Catalog) catalog.Defaults {
-	of := func(typeName, property string) string {
-		return c.Type(typeName).Properties.Field(property).Default.Text()
-	}
-	return catalog.Defaults{
-		SoftwareConfigTransport: of(serverType, "software_config_transport"),
-		SignalTransport:         of("OS::Heat::SoftwareDeployment", "signal_transport"),
-		UserDataFormat:          of(serverType, "user_data_format"),
-	}
-}
-
-// pinned returns the target's catalog with the defaults that the stack was launched with.
-func pinned(target *catalog.Target, defaults catalog.Defaults) *catalog.Catalog {
-	if c := catalog.For(target); defaultsIn(c) == defaults {
-		return c
-	}
-	var t catalog.Target
-	if target != nil {
-		t = *target
-	}
-	t.Defaults = defaults
-	return catalog.For(&t)
-}
-
 // editStack is State.Edit for a change that reaches into Record.Stack.
 func (r *run) editStack(mark string, edit func(*state.Record)) {
 	r.state.Edit(mark, func(record *state.Record) {

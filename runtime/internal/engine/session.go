@@ -52,7 +52,7 @@ func (e *engine) newSession(stack string, controls runtime.Controls, current *st
 func (e *engine) locked(ctx context.Context, stack, operation string, controls runtime.Controls,
 	work func(context.Context, *session) (runtime.Result, error),
 ) (runtime.Result, error) {
-	if err := checkName(stack); err != nil {
+	if err := CheckName(stack); err != nil {
 		return runtime.Result{}, err
 	}
 	if err := context.Cause(ctx); err != nil {

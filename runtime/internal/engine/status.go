@@ -38,7 +38,7 @@ func (e *engine) list(ctx context.Context) (runtime.StatusResult, error) {
 	result := runtime.StatusResult{Stacks: []runtime.Stack{}}
 	for _, name := range slices.Compact(names) {
 		stack, _, err := e.describe(ctx, name)
-		if checkName(name) != nil || errors.Is(err, runtime.ErrNoStack) {
+		if CheckName(name) != nil || errors.Is(err, runtime.ErrNoStack) {
 			continue
 		}
 		if err != nil {

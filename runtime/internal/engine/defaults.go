@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// defaults returns the property defaults that a new stack is launched with.
+func (r *run) defaults(target *catalog.Target) catalog.Defaults {
+	d := defaultsIn(catalog.For(target))
+	d.SoftwareConfigTransport = cmp.Or(r.config.ConfigTransport, d.SoftwareConfigTransport)
+	d.SignalTransport = cmp.Or(r.config.SignalTransport, d.SignalTransport)
+	return d
+}
+
+func defaultsIn(c *catalog.Catalog) catalog.Defaults {
+	of := func(typeName, property string) string {
+		return c.Type(typeName).Properties.Field(property).Default.Text()
+	}
+	return catalog.Defaults{
+		SoftwareConfigTransport: of(serverType, "software_config_transport"),
+		SignalTransport:         of("OS::Heat::SoftwareDeployment", "signal_transport"),
+		UserDataFormat:          of(serverType, "user_data_format"),
+	}
+}
+
+// pinned returns the target's catalog with the defaults that the stack was launched with.
+func pinned(target *catalog.Target, defaults catalog.Defaults) *catalog.Catalog {
+	if c := catalog.For(target); defaultsIn(c) == defaults {
+		return c
+	}
+	var t catalog.Target
+	if target != nil {
+		t = *target
+	}
+	t.Defaults = defaults
+	return catalog.For(&t)
+}
