@@ -69,6 +69,23 @@ func TestOnlyAGeneratedKeyPairNeedsTheOldMicroversion(t *testing.T) {
 	}
 }
 
+func TestAnOperatorsDefaultRulesAreNoDrift(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	const group = `{"security_group": {"id": "g", "security_group_rules": [{"direction": "ingress", "protocol": "icmp"}%s]}}`
+	s.Reply("POST /network/v2.0/security-groups", http.StatusCreated, fmt.Sprintf(group, ""))
+	p, r := providers(c, host{})["OS::Neutron::SecurityGroup"].Provider, resource(t, `{}`)
+	if err := p.Create(s.Context(), r); err != nil {
+		t.Fatal(err)
+	}
+	same := "200" + fmt.Sprintf(group, "")
+	inTurn(s, "GET /network/v2.0/security-groups/g", same, same, "200"+fmt.Sprintf(group, `, {"direction": "ingress", "protocol": "tcp"}`))
+	for _, want := range []int{0, 1} {
+		if drift, err := p.(provider.Drifter).Drift(s.Context(), r); err != nil || len(drift) != want {
+			t.Errorf("the drift is %q (%v), want %d", drift, err, want)
+		}
+	}
+}
+
 func TestAnImageIsDeletedOnceItsClonesAre(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	inTurn(s, "DELETE /image/v2/images/i", `409 {"message": "in use"}`, "204")

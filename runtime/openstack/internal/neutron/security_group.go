@@ -3,9 +3,7 @@ package neutron
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
 type securityGroup struct{ object }
@@ -51,83 +48,21 @@ func (g securityGroup) wantedRules(ctx context.Context, r *provider.Resource) ([
 	return rules, nil
 }
 
-// ruleText is equal for two rules that Neutron takes for duplicates.
-func ruleText(rule ir.Value) string {
-	ports := rule.Get("port_range_min").PythonText() + "-" + rule.Get("port_range_max").PythonText()
-	if ports == "1-65535" {
-		ports = "None-None"
-	}
-	return fmt.Sprintln(rule.Get("direction").Text(), rule.Get("ethertype").Text(), protocolOf(rule), ports,
-		prefixOf(rule), rule.Get("remote_group_id").Text(), rule.Get("remote_address_group_id").Text())
-}
+// cloudsChoice is the key of Data for the rules in which a new group differed from a
+// stock one, since an operator can choose what groups start with. They are no drift.
+const cloudsChoice = "clouds_choice"
 
-// protocolOf gives one spelling for the common protocols. Neutron itself respells ICMP over IPv6.
-func protocolOf(rule ir.Value) string {
-	protocol := strings.ToLower(rule.Get("protocol").Text())
-	protocol = cmp.Or(map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "ipv6-icmp", "icmpv6": "ipv6-icmp"}[protocol], protocol)
-	if protocol == "icmp" && rule.Get("ethertype").Text() == "IPv6" {
-		return "ipv6-icmp"
+// tolerate notes the rules that pass the test as the cloud's choice, and returns the others.
+func tolerate(r *provider.Resource, rules []ir.Value, test func(ir.Value) bool) []ir.Value {
+	for _, rule := range fields.Where(rules, test) {
+		r.Data = r.Data.With(cloudsChoice, r.Data.Get(cloudsChoice).With(ruleText(rule), ir.Bool(true)))
 	}
-	return protocol
+	return slices.DeleteFunc(rules, test)
 }
-
-// prefixOf spells the remote prefix as Neutron does, or gives "" for all addresses.
-func prefixOf(rule ir.Value) string {
-	text := rule.Get("remote_ip_prefix").Text()
-	if address, err := netip.ParseAddr(text); err == nil {
-		return netip.PrefixFrom(address, address.BitLen()).String()
-	}
-	switch prefix, err := netip.ParsePrefix(text); {
-	case err != nil:
-		return text
-	case prefix.Bits() == 0:
-		return ""
-	default:
-		return prefix.String()
-	}
-}
-
-// compare returns the rules that the group should not have, and those that it
-// lacks. With no egress rule it should have the two that allow everything. Rules
-// that are resources of their own are left alone, where Heat would drop them.
-func compare(group ir.Value, wanted []ir.Value) (extra, missing []ir.Value) {
-	implied := !slices.ContainsFunc(wanted, isEgress)
-	if implied {
-		for _, family := range []string{"IPv4", "IPv6"} {
-			rule := fields.Map{"direction": ir.String("egress"), "ethertype": ir.String(family), "security_group_id": group.Get("id")}
-			wanted = append(wanted, rule.Value())
-		}
-	}
-	byText, present := map[string]ir.Value{}, map[string]bool{}
-	for _, rule := range slices.Backward(wanted) { // of duplicates, the first counts
-		byText[ruleText(rule)] = rule
-	}
-	for _, rule := range group.Get("security_group_rules").Items() {
-		want, isWanted := byText[ruleText(rule)]
-		// A rule cannot be edited. The cloud may have described those that it gave the group.
-		if want.Get("description").Text() != rule.Get("description").Text() && (!implied || !isEgress(rule)) {
-			isWanted = false
-		}
-		if !isWanted && ir.Equal(rule, mark.Strip(rule)) {
-			extra = append(extra, rule)
-		} else {
-			present[ruleText(rule)] = true
-		}
-	}
-	for _, rule := range wanted {
-		if !present[ruleText(rule)] {
-			present[ruleText(rule)] = true
-			missing = append(missing, rule)
-		}
-	}
-	return extra, missing
-}
-
-func isEgress(rule ir.Value) bool { return rule.Get("direction").Text() == "egress" }
 
 // setRules changes only the rules that differ, so that traffic under the others goes on.
 func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group ir.Value, c provider.Change) error {
-	if !c.Has("rules") {
+	if r.Created && !c.Has("rules") {
 		return nil
 	}
 	wanted, err := g.wantedRules(ctx, r)
@@ -135,10 +70,10 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 		return err
 	}
 	extra, missing := compare(group, wanted)
-	if !r.Created { // a new group keeps the rules that the cloud gives it
+	if r.Data = r.Data.Without(cloudsChoice); !r.Created { // a new group keeps the rules that the cloud gives it
 		ownEgress := slices.ContainsFunc(wanted, isEgress)
-		extra = fields.Where(extra, func(rule ir.Value) bool { return ownEgress && isEgress(rule) })
-		missing = fields.Where(missing, func(rule ir.Value) bool { return ownEgress || !isEgress(rule) })
+		extra = tolerate(r, extra, func(rule ir.Value) bool { return !ownEgress || !isEgress(rule) })
+		missing = tolerate(r, missing, func(rule ir.Value) bool { return !ownEgress && isEgress(rule) })
 	}
 	for _, rule := range extra {
 		if err := newRule(g.cloud).Remove(ctx, fields.ID(rule)); err != nil {
@@ -176,7 +111,8 @@ func (g securityGroup) Drift(ctx context.Context, r *provider.Resource) ([]strin
 	drifted, err := g.object.Drift(ctx, r)
 	group, showErr := g.Show(ctx, r.ID)
 	wanted, rulesErr := g.wantedRules(ctx, r)
-	if extra, missing := compare(group, wanted); len(extra)+len(missing) > 0 {
+	extra, missing := compare(group, wanted)
+	if slices.ContainsFunc(slices.Concat(extra, missing), func(rule ir.Value) bool { return !r.Data.Get(cloudsChoice, ruleText(rule)).Bool() }) {
 		drifted = append(drifted, "rules")
 	}
 	return drifted, cmp.Or(err, showErr, rulesErr)
