@@ -15,14 +15,14 @@ import (
 )
 
 var (
-	//go:embed security-rule.md
+	//go:embed security-group-rule.md
 	securityPage string
 	//go:embed ignored-remote.md
 	remotePage string
 )
 
 var securityRule = &rule.Rule{
-	Name:     "security-rule",
+	Name:     "security-group-rule",
 	Summary:  "a security group rule that Neutron refuses",
 	Severity: ir.Error,
 	Page:     securityPage,
