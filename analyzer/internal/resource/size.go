@@ -1,11 +1,11 @@
 package resource
 
 import (
+	_ "embed"
+
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
-
-import _ "embed"
 
 //go:embed template-size.md
 var sizePage string

@@ -1,14 +1,13 @@
 package text
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
-
-import _ "embed"
 
 //go:embed placeholder-in-word.md
 var placeholderInWordPage string
