@@ -86,6 +86,21 @@ func TestAnOperatorsDefaultRulesAreNoDrift(t *testing.T) {
 	}
 }
 
+func TestASurveyVouchesOnlyForWhatItSees(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	s.Reply("GET /volumev3/v3/p1/attachments", http.StatusOK, `{"attachments": [
+		{"volume_id": "kept", "instance": "a", "status": "attached"}, {"volume_id": "moved", "instance": "b", "status": "attached"},
+		{"volume_id": "going", "instance": "a", "status": "detaching"}, {"volume_id": "shared", "instance": "a", "status": "attached"}]}`)
+	var resources []*provider.Resource
+	for _, ends := range [][2]string{{"kept", "a"}, {"moved", "a"}, {"going", "a"}, {"shared", "a"}, {"shared", "b"}} {
+		resources = append(resources, &provider.Resource{ID: ends[0], Data: cloudtest.JSON(t, `{"instance_uuid": "`+ends[1]+`"}`)})
+	}
+	ids, err := providers(c, host{})["OS::Cinder::VolumeAttachment"].Provider.(provider.Surveyor).Survey(s.Context(), resources)
+	if err != nil || !slices.Equal(ids, []string{"kept"}) {
+		t.Errorf("it vouches for %q (%v)", ids, err)
+	}
+}
+
 func TestAnImageIsDeletedOnceItsClonesAre(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	inTurn(s, "DELETE /image/v2/images/i", `409 {"message": "in use"}`, "204")
