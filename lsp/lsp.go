@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"sync"
 
 	"github.com/hotc-project/hotc/analyzer"
 )
@@ -25,7 +24,8 @@ type Options struct {
 // Serve speaks the Language Server Protocol until the client says exit, its
 // input ends, or the context does. It does not wait for a read that is under way.
 //
-// From the first call on, the process gathers 64 MiB more garbage between collections.
+// It is meant to have its process to itself: to answer promptly, it raises a small
+// GOMAXPROCS and lets more garbage gather between collections.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -33,7 +33,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 func (s *server) serve() error {
-	ballast()
+	prepareProcess()
 	go s.workspace.Run()
 	s.conn.Go(s.lifetime, s.handle)
 	select {
@@ -48,9 +48,3 @@ func (s *server) serve() error {
 		return nil
 	}
 }
-
-// ballast spaces out the collections of garbage. A keystroke leaves garbage in
-// proportion to its stack, so at Go's usual pace every few keystrokes would share
-// the processor with a collection. The ballast counts as live, but is never touched
-// and so takes no memory. Unlike a setting, it overrides no choice of the program's.
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 64<<20) })

@@ -103,7 +103,7 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 	}
 	results = make([]analyzer.Result, len(units))
 	var group errgroup.Group
-	group.SetLimit(max(1, runtime.GOMAXPROCS(0)-1)) // one core is for the editor's requests
+	group.SetLimit(max(1, runtime.GOMAXPROCS(0)-2)) // one is for previews, and one for the editor's requests
 	for i, u := range units {
 		if at := slices.IndexFunc(earlier, func(old analyzer.Result) bool { return isUnchanged(old.Unit, u) }); at >= 0 {
 			results[i] = earlier[at]
