@@ -199,14 +199,14 @@ func BenchmarkCompletion(b *testing.B) {
 	})
 }
 
-// BenchmarkMemory is for -benchtime 10000x. No two edits leave the same text, and
-// each waits for a completion. Now and then one waits for the whole check too: the
-// tenth in a small file, and the 500th in a large one. The heap is measured after 1,000
-// edits and at the end.
+// BenchmarkMemory is for -benchtime 10000x. No two edits leave the same text.
+// Every tenth waits for a completion. Every fifth in a small file, and every 500th in
+// a large one, waits for the whole check; the others cancel theirs at some point.
+// The heap is measured after 1,000 edits and at the end.
 func BenchmarkMemory(b *testing.B) {
 	const early = 1000
 	forEachFile(b, func(b *testing.B, t *typist) {
-		every, word := 10, ""
+		every, word := 5, ""
 		if len(t.text(t.file)) > 10_000 {
 			every = 500
 		}
@@ -214,8 +214,10 @@ func BenchmarkMemory(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			next := fmt.Sprint("p", i)
 			t.splice(t.file, t.parameter, t.parameter+len(word), next)
-			ask[protocol.LSPAny](t.editor, "textDocument/completion", t.atOffset(t.file, t.parameter))
-			if word = next; i%every == 0 {
+			if word = next; i%10 == 0 {
+				ask[protocol.LSPAny](t.editor, "textDocument/completion", t.atOffset(t.file, t.parameter))
+			}
+			if i%every == 0 {
 				t.settle(t.file)
 				t.forget()
 			}

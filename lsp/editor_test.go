@@ -78,16 +78,24 @@ func startIn(t testing.TB, dir, capabilities string) *editor {
 	return e
 }
 
+// pipe is the system's, which another process can be given as it is.
+func pipe(t testing.TB) (from, to *os.File) {
+	from, to, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = to.Close(), from.Close() })
+	return from, to
+}
+
 func connect(t testing.TB, dir string, serve func(context.Context, io.Reader, io.Writer) error) *editor {
-	fromServer, toClient := io.Pipe()
-	fromClient, toServer := io.Pipe()
+	fromServer, toClient := pipe(t)
+	fromClient, toServer := pipe(t)
 	e := &editor{t: t, dir: dir, served: make(chan error, 1), texts: map[string]string{}, versions: map[string]int32{}, news: make(chan struct{}, 1)}
 	go func() { e.served <- serve(t.Context(), fromClient, toClient) }()
 	e.conn = newConn(fromServer, toServer)
 	e.conn.Go(t.Context(), e.receive)
 	t.Cleanup(func() {
-		toServer.Close()
-		fromServer.Close()
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
 		for _, line := range e.logged {
