@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -62,8 +63,12 @@ func (s *server) shutdown(context.Context, *none) (*none, error) {
 }
 
 func (s *server) exit(*none) {
+	var err error
+	if !s.isShutDown {
+		err = errors.New("the editor said exit without asking for a shutdown")
+	}
 	select {
-	case s.exited <- s.isShutDown:
+	case s.exited <- err:
 	default:
 	}
 }

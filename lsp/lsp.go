@@ -9,7 +9,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/hotc-project/hotc/analyzer"
@@ -39,12 +38,12 @@ func (s *server) serve() error {
 	select {
 	case <-s.lifetime.Done():
 		return s.lifetime.Err()
+	case err := <-s.exited:
+		return err
 	case <-s.conn.Done():
-		return s.conn.Err()
-	case orderly := <-s.exited:
-		if !orderly {
-			return errors.New("the editor said exit without asking for a shutdown")
+		if len(s.exited) > 0 { // the input ended right after the exit
+			return <-s.exited
 		}
-		return nil
+		return s.conn.Err()
 	}
 }

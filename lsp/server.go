@@ -34,14 +34,14 @@ type server struct {
 	handlers  map[string]handler
 	calls     calls
 	settled   chan struct{}
-	exited    chan bool
+	exited    chan error
 
 	client     *abilities // nil until the client has introduced itself
 	isShutDown bool
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
-	s := &server{lifetime: ctx, conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan bool, 1)}
+	s := &server{lifetime: ctx, conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan error, 1)}
 	s.work, s.stopWork = context.WithCancel(ctx)
 	s.workspace = workspace.New(s.work, workspace.Options{Check: options.Check, Publish: s.publish, Settled: s.settle, Fault: s.log})
 	s.handlers = map[string]handler{

@@ -178,6 +178,15 @@ func TestShutdownEndsAllWork(t *testing.T) {
 	}
 }
 
+func TestExitRightBeforeTheEndOfInput(t *testing.T) {
+	const body = `{"jsonrpc": "2.0", "method": "exit"}`
+	for range 200 {
+		if Serve(t.Context(), strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body)), io.Discard, Options{}) == nil {
+			t.Fatal("an exit with no shutdown gave no error")
+		}
+	}
+}
+
 func TestMalformedMessages(t *testing.T) {
 	var in, out bytes.Buffer
 	for _, body := range []string{
