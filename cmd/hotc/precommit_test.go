@@ -5,51 +5,10 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 )
-
-// A repository is a git work tree.
-type repository struct {
-	*testing.T
-	dir string
-}
-
-func newRepository(t *testing.T) repository {
-	t.Helper()
-	r := repository{t, t.TempDir()}
-	r.must("git", "init", "-q")
-	return r
-}
-
-func (r repository) run(name string, args ...string) (string, error) {
-	cmd := exec.Command(name, args...)
-	cmd.Dir = r.dir
-	output, err := cmd.CombinedOutput()
-	return string(output), err
-}
-
-func (r repository) must(name string, args ...string) string {
-	r.Helper()
-	output, err := r.run(name, args...)
-	if err != nil {
-		r.Fatalf("%s %v: %v\n%s", name, args, err, output)
-	}
-	return strings.TrimSpace(output)
-}
-
-func (r repository) write(name, text string) {
-	r.Helper()
-	name = filepath.Join(r.dir, name)
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		r.Fatal(err)
-	}
-	if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-		r.Fatal(err)
-	}
-}
 
 // commit demands that the hook lets the changes pass, or stops them with a rule.
 func (r repository) commit(what, rule string) {
@@ -62,27 +21,10 @@ func (r repository) commit(what, rule string) {
 	r.must("git", "reset", "-q", "--hard")
 }
 
-// publish commits this source tree, as it is now, to a repository of its own.
-func publish(t *testing.T) (url, revision string) {
-	t.Helper()
-	source, r := repository{t, "../.."}, newRepository(t)
-	for name := range strings.SplitSeq(source.must("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
-		if text, err := os.ReadFile(filepath.Join(source.dir, name)); err == nil { // it may be deleted
-			r.write(name, string(text))
-		}
-	}
-	r.must("git", "add", "-A")
-	r.must("git", "commit", "-qm", "hotc")
-	return "file://" + r.dir, r.must("git", "rev-parse", "HEAD")
-}
-
 func TestPreCommit(t *testing.T) {
 	// pre-commit sets its own GOPATH, which would have every module fetched again.
 	t.Setenv("GOMODCACHE", repository{t, "."}.must("go", "env", "GOMODCACHE"))
 	t.Setenv("PRE_COMMIT_HOME", t.TempDir())
-	settings := repository{t, t.TempDir()}
-	settings.write("config", "[user]\nname = test\nemail = test@example.invalid\n[safe]\ndirectory = *\n")
-	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(settings.dir, "config"))
 	url, revision := publish(t)
 
 	const version = "heat_template_version: 2021-04-16\n"

@@ -20,7 +20,7 @@ func (p *Printer) Annotations(f Findings, mildest ir.Severity) {
 			continue
 		}
 		// The log shows only the text, and a step gets only ten annotations of each level.
-		text := d.Place.String()
+		text := d.String()
 		if d.Label != "" {
 			text += "\n" + d.Label
 		}
