@@ -5,9 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/live"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/discover"
 )
 
 type applyOptions struct {
@@ -49,13 +51,13 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
 		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
-			live := r.checkLive(ctx, b, o.stack.cloud)
-			if ir.HasErrors(live) {
-				return runtime.Result{Diagnostics: live}, runtime.ErrFailed
+			found := r.checkLive(ctx, b, o.stack.cloud)
+			if ir.HasErrors(found) {
+				return runtime.Result{Diagnostics: found}, runtime.ErrFailed
 			}
 			r.Controls = controls
 			result, err := b.Apply(ctx, r.ApplyRequest)
-			result.Diagnostics = append(result.Diagnostics, live...)
+			result.Diagnostics = append(result.Diagnostics, found...)
 			return result, err
 		}
 		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, apply)
@@ -65,5 +67,22 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 			p.Done(r.Stack, end.result.Changes)
 			p.Outputs(end.result.Outputs)
 		}
+	})
+}
+
+// checkLive holds a stack to what the cloud has now. A cloud that cannot be asked
+// stops nothing, since the run will meet that itself if it matters.
+func (r *request) checkLive(ctx context.Context, b runtime.Backend, cloudName string) []ir.Diagnostic {
+	if !r.backend.isCloud {
+		return nil
+	}
+	cloud, err := discover.Available(ctx, discover.Options{Cloud: cloudName}, r.findings.Graphs[0])
+	if err != nil {
+		notef("names and quotas are not checked: %v", err)
+		return nil
+	}
+	return live.Compare(r.unit, r.Stack, cloud, func() []runtime.Change {
+		preview, _ := b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // apply reports its errors
+		return preview.Changes
 	})
 }

@@ -1,7 +1,8 @@
-package main
+// Package live compares a stack with what a cloud has at the moment of an apply,
+// by the rules that compare it with a target.
+package live
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -11,44 +12,26 @@ import (
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/discover"
 )
 
 const quotaRule = "quota"
 
-// liveRules are those that compare a stack with a target's lists and quotas.
-var liveRules = []string{"not-in-cloud", "image-too-large", quotaRule}
+// rules are those that compare a stack with a target's lists and quotas.
+var rules = []string{"not-in-cloud", "image-too-large", quotaRule}
 
-// checkLive holds a stack to what the cloud has now. A cloud that cannot be asked
-// stops nothing, since the run will meet that itself if it matters.
-func (r *request) checkLive(ctx context.Context, b runtime.Backend, cloudName string) []ir.Diagnostic {
-	if !r.backend.isCloud {
-		return nil
-	}
-	live, err := discover.Available(ctx, discover.Options{Cloud: cloudName}, r.findings.Graphs[0])
-	if err != nil {
-		notef("names and quotas are not checked: %v", err)
-		return nil
-	}
-	return compareLive(r.unit, r.Stack, live, func() []runtime.Change {
-		preview, _ := b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // apply reports its errors
-		return preview.Changes
-	})
-}
-
-// compareLive first checks the whole stack, which mostly passes and needs no
+// Compare first checks the whole stack, which mostly passes and needs no
 // preview. If it does not, only what the run is sure to ask for counts: the stack's
 // resources have used their quota already, and may have outlived their image.
-func compareLive(u *check.Unit, stack string, live *catalog.Target, preview func() []runtime.Change) []ir.Diagnostic {
-	config := analyzer.Config{Catalog: catalog.For(u.Target), Target: live, Settings: map[string]analyzer.Setting{}}
+func Compare(u *check.Unit, stack string, cloud *catalog.Target, preview func() []runtime.Change) []ir.Diagnostic {
+	config := analyzer.Config{Catalog: catalog.For(u.Target), Target: cloud, Settings: map[string]analyzer.Setting{}}
 	for _, rule := range analyzer.Rules() {
-		if !slices.Contains(liveRules, rule.Name) {
+		if !slices.Contains(rules, rule.Name) {
 			config.Settings[rule.Name] = analyzer.Off
 		}
 	}
 	for _, s := range u.Settings {
-		if slices.Contains(liveRules, s.Rule) {
-			config.Settings[s.Rule] = analyzer.Setting(s.Level)
+		if slices.Contains(rules, s.Rule) {
+			config.Settings[s.Rule] = s.Level
 		}
 	}
 	graph, _ := eval.Instantiate(u.Program, eval.Options{Catalog: config.Catalog, Target: u.Target, StackName: stack})

@@ -1,0 +1,53 @@
+package live
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+const template = `heat_template_version: 2021-04-16
+resources:
+  old: {type: OS::Nova::Server, properties: {flavor: small, image: gone, networks: [network: n]}}
+  new: {type: OS::Nova::Server, properties: {flavor: small, image: here, networks: [network: n]}}
+  silenced: {type: OS::Nova::Server, properties: {flavor: odd, image: here, networks: [network: n]}} # hotc:ignore not-in-cloud
+`
+
+func TestCompare(t *testing.T) {
+	dir := filepath.ToSlash(t.TempDir())
+	if err := os.WriteFile(dir+"/main.yaml", []byte(template), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	unit := project.Open(compiler.Disk(), dir, project.Options{}).Compile(compiler.Inputs{Template: dir + "/main.yaml"})
+	for name, c := range map[string]struct {
+		old       runtime.Change
+		instances int64
+		want      string // a part of the only finding
+	}{
+		"a kept server has outlived its image":  {runtime.Change{Action: runtime.Keep}, 2, ""},
+		"an update looks up no image":           {runtime.Change{Action: runtime.Update, Because: []string{"name"}}, 2, ""},
+		"a replacement may not be needed":       {runtime.Change{Action: runtime.Replace, Possible: true}, 2, ""},
+		"a replacement needs the image":         {runtime.Change{Action: runtime.Replace}, 2, "the cloud"},
+		"only new servers count against quotas": {runtime.Change{Action: runtime.Keep}, 1, "is 1, and this run needs at least 2"},
+	} {
+		c.old.Address = "old"
+		cloud := &catalog.Target{Flavors: []catalog.Item{{Name: "small"}}, Images: []catalog.Item{{Name: "here"}}, Quotas: map[string]int64{"instances": c.instances}}
+		found := Compare(unit, "s", cloud, func() []runtime.Change {
+			return []runtime.Change{c.old, {Address: "new", Action: runtime.Create}, {Address: "silenced", Action: runtime.Create}}
+		})
+		if len(found) != min(1, len(c.want)) {
+			t.Errorf("%s: got %v", name, found)
+		}
+		for _, d := range found {
+			if !strings.Contains(d.Message, c.want) || strings.Contains(d.Message+d.Effect+d.Help, "target") {
+				t.Errorf("%s: got %q, with the help %q", name, d.Message, d.Help)
+			}
+		}
+	}
+}
