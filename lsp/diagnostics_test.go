@@ -148,6 +148,17 @@ func TestPreviewOfASlowStack(t *testing.T) {
 	e.expect("main.yaml", "unknown-key(outputs2) unknown-property(pepper)")
 	e.replace("main.yaml", "outputs2: 1\n", "")
 	e.expect("main.yaml", "unknown-property(pepper)")
+	for _, step := range []struct{ old, with, want string }{
+		{"[{get_param: password}", "[{get_param: x}", "unknown-parameter(x) unknown-property(pepper)"},
+		{"count: {get_param: size}", "count: {get_param: x}", "unknown-parameter(x) unknown-property(pepper) unknown-parameter(x)"},
+		{"count: {get_param: x}", "count: {get_attr: [range, y]}", "unknown-parameter(x) unknown-property(pepper) unknown-attribute(y)"},
+		{"{get_attr: [range, y]}", "1", "unknown-parameter(x) unknown-property(pepper)"},
+		{"  seed:", "  x: {type: string, default: a}\n  seed:", "unknown-property(pepper)"}, // which its users feel
+		{"  large:", "  huge:", "unknown-property(pepper) unknown-condition(large)"},
+	} {
+		e.replace("main.yaml", step.old, step.with)
+		e.expect("main.yaml", step.want)
+	}
 	go func() {
 		for {
 			select {

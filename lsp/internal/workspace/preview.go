@@ -6,10 +6,11 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
-// A previewer checks each edited file alone, to show the effect of an edit before
-// a slow check ends.
+// A previewer checks what was edited of each file, alone, to show the effect of an
+// edit before a slow check ends.
 //
 // Alone, a file has other findings than in its stacks. Showing those would make
 // the rest blink. So only the difference between two previews is applied to what
@@ -22,11 +23,15 @@ type previewer struct {
 	warmed *catalog.Catalog
 }
 
-// A preview is the findings in one version of a buffer.
+// A preview is one version of a buffer, with its findings under a focus.
 type preview struct {
 	version int32
 	text    *ir.File
-	found   []ir.Diagnostic
+	unit    *check.Unit
+
+	isChecked bool
+	focus     focus // nil for the whole file
+	found     []ir.Diagnostic
 }
 
 func (p *previewer) run(g *generation) {
@@ -76,7 +81,7 @@ func (p *previewer) warm(g *generation, c *catalog.Catalog) {
 	p.warmed = c
 }
 
-// keepUp makes the previews that the next edit will be compared with.
+// keepUp keeps the versions that the next edit will be compared with.
 func (p *previewer) keepUp(g *generation) {
 	for name, version := range g.versions {
 		if last, isKept := p.last[name]; isKept && last.version == version {
@@ -94,12 +99,35 @@ func (p *previewer) show(g *generation, name string) {
 		return
 	}
 	before, isKept := p.last[name]
-	if !isKept { // only an error is sure to hold in the stacks too
+	var f focus
+	if isKept && before.unit.Kind == check.Template && now.unit.Kind == check.Template {
+		f = focusBetween(before.unit.Program.Root, now.unit.Program.Root)
+	}
+	now = p.checked(g, now, f)
+	if isKept {
+		before = p.checked(g, before, f)
+	} else { // only an error is sure to hold in the stacks too
 		before.found = slices.DeleteFunc(slices.Clone(now.found), func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
 	}
 	if p.board.amend(g, name, func(shown []ir.Diagnostic) []ir.Diagnostic { return amend(shown, before.found, now.found, now.text) }) {
 		p.last[name] = now
 	}
+}
+
+// checked returns a preview with its findings.
+func (p *previewer) checked(g *generation, v preview, f focus) preview {
+	if v.isChecked && (v.focus == nil) == (f == nil) && maps.Equal(v.focus, f) {
+		return v
+	}
+	u := v.unit
+	if f != nil {
+		u = f.narrow(u)
+	}
+	v.isChecked, v.focus = true, f
+	v.found = slices.DeleteFunc(p.check(g, u).Diagnostics, func(d ir.Diagnostic) bool {
+		return d.Span.File != v.text || f != nil && isOfAbsence(d)
+	})
+	return v
 }
 
 // alone makes no preview of a file that is none of Heat's, or once the generation has ended.
@@ -121,43 +149,54 @@ func (p *previewer) alone(g *generation, name string) (_ preview, isMade bool) {
 		return preview{}, false
 	}
 	u.Assumed = nil // it would double the time, for warnings only
-	found := slices.DeleteFunc(p.check(g, u).Diagnostics, func(d ir.Diagnostic) bool { return d.Span.File != text })
-	return preview{g.versions[name], text, found}, !g.isStale()
+	return preview{version: g.versions[name], text: text, unit: u}, !g.isStale()
 }
 
 // amend returns what is on show, with the findings that came and went between
 // two previews, at their places in the new text.
 func amend(shown, before, after []ir.Diagnostic, text *ir.File) []ir.Diagnostic {
-	type key struct{ rule, message string }
+	type key struct {
+		rule, message string
+		line          int
+	}
+	keyOf := func(d ir.Diagnostic) key { return key{d.Rule, d.Message, text.Position(d.Span.Start).Line} }
 	severities := func(list []ir.Diagnostic) map[key]ir.Severity {
 		set := make(map[key]ir.Severity, len(list))
 		for _, d := range list {
-			set[key{d.Rule, d.Message}] = d.Severity
+			set[keyOf(d)] = d.Severity
 		}
 		return set
 	}
-	onShow, previewed, found := severities(shown), severities(before), severities(after)
+	shown = moved(shown, text)
+	onShow, previewed, found := severities(shown), severities(moved(before, text)), severities(after)
 	var amended []ir.Diagnostic
 	for _, d := range after {
-		_, isOld := previewed[key{d.Rule, d.Message}]
-		if severity, isShown := onShow[key{d.Rule, d.Message}]; isShown {
+		_, isOld := previewed[keyOf(d)]
+		if severity, isShown := onShow[keyOf(d)]; isShown {
 			d.Severity = severity
 		} else if isOld {
 			continue // the stacks do not have it
 		}
 		amended = append(amended, d)
 	}
-	var e edit
 	for _, d := range shown {
-		_, isOld := previewed[key{d.Rule, d.Message}]
-		if _, isNew := found[key{d.Rule, d.Message}]; isOld || isNew {
-			continue
+		_, isOld := previewed[keyOf(d)]
+		if _, isNew := found[keyOf(d)]; !isOld && !isNew {
+			amended = append(amended, d)
 		}
+	}
+	return ir.Merge(amended)
+}
+
+// moved returns diagnostics of earlier texts at their places in a new one.
+func moved(list []ir.Diagnostic, text *ir.File) []ir.Diagnostic {
+	list = slices.Clone(list)
+	var e edit
+	for i, d := range list {
 		if e.from != d.Span.File {
 			e = editBetween(d.Span.File, text)
 		}
-		d.Span, d.Edits = e.move(d.Span), nil
-		amended = append(amended, d)
+		list[i].Span, list[i].Edits = e.move(d.Span), nil
 	}
-	return ir.Merge(amended)
+	return list
 }
