@@ -55,17 +55,13 @@ func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
 	}
 	c.client.UseTokenLock()
 	c.client.UserAgent.Prepend("hotc")
-	id, token, err := c.login(ctx)
+	t, err := c.login(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("cannot log in at %s: %w", c.AuthURL, err)
 	}
-	c.client.SetToken(id)
-	if s.method() != "token" && s["passcode"] == "" { // a passcode works once
-		c.client.ReauthFunc = c.renew
-	}
-	c.ProjectID, c.ProjectName = token.Get("project", "id").Text(), token.Get("project", "name").Text()
-	c.UserID, c.catalog = token.Get("user", "id").Text(), token.Get("catalog")
-	return c, c.chooseRegion()
+	c.ProjectID, c.ProjectName = t.project("id"), t.project("name")
+	c.UserID, c.catalog = t.about.Get("user", "id").Text(), t.about.Get("catalog")
+	return c, cmp.Or(c.use(t), c.chooseRegion())
 }
 
 // chooseRegion settles on one region, so that state can name it: the one that

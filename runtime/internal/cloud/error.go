@@ -2,9 +2,11 @@ package cloud
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"html"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -67,21 +69,28 @@ func (c *Cloud) describe(kind Kind, r Request, err error) *Error {
 		renewal *gophercloud.ErrUnableToReauthenticate
 		reply   gophercloud.ErrUnexpectedResponseCode
 		failure *url.Error
-		e       *Error
 	)
+	path, _, _ := strings.Cut(r.Path, "?")
+	e := &Error{Service: kind, Method: r.Method, Path: cmp.Or(path, "/")}
+	if errors.As(err, &renewal) {
+		// Keystone's status stays out: its 404 for a deleted credential would read as the object's.
+		cause := renewal.ErrReauth
+		e.Status, e.Message = http.StatusUnauthorized, "cannot renew the token: "+cause.Error()
+		e.refusedForNow = errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded) // it was another request's renewal
+		return e
+	}
 	if errors.As(err, &again) {
 		err = again.ErrOriginal
 	}
-	if errors.As(err, &renewal) && errors.As(renewal.ErrReauth, &e) {
-		return &Error{Service: e.Service, Method: e.Method, Path: e.Path, Status: e.Status, RequestID: e.RequestID, Message: "cannot renew the token: " + e.Message}
-	}
-	path, _, _ := strings.Cut(r.Path, "?")
-	e = &Error{Service: kind, Method: r.Method, Path: cmp.Or(path, "/"), Message: err.Error()}
+	e.Message = err.Error()
 	if errors.As(err, &reply) {
 		header := reply.ResponseHeader
 		e.Status, e.Message = reply.Actual, cmp.Or(messageOf(string(reply.Body)), "the reply gives no reason")
 		e.RequestID = cmp.Or(header.Get("X-Openstack-Request-Id"), header.Get("X-Compute-Request-Id"), header.Get("X-Trans-Id"))
 		e.classifyReply(header)
+		if e.Status == http.StatusUnauthorized {
+			e.advise(header, again != nil)
+		}
 	} else {
 		if errors.As(err, &failure) {
 			e.Message = failure.Err.Error()
@@ -90,6 +99,19 @@ func (c *Cloud) describe(kind Kind, r Request, err error) *Error {
 	}
 	e.Message = oneLine(mask(e.Message, c.secrets(r)))
 	return e
+}
+
+// advise explains a 401, for which Keystone and the services keep the reason to themselves.
+func (e *Error) advise(header http.Header, renewed bool) {
+	said := strings.TrimSuffix(e.Message, ".")
+	switch {
+	case header.Get("Openstack-Auth-Receipt") != "":
+		e.Message = "the account needs another factor: set OS_PASSCODE, or use an application credential"
+	case e.Path == tokensPath:
+		e.Message = said + "; check the credentials, the project and their domains, since repeated tries may lock the account"
+	case renewed:
+		e.Message = said + "; it refuses a new token too, as it does if an application credential's access rules leave the request out"
+	}
 }
 
 // messageOf finds the explanation in an error's body. Each service wraps it differently.

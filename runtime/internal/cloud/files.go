@@ -27,7 +27,7 @@ func fileSettings(name, region string) (settings, error) {
 	}
 	if clouds[name].settings == nil && secure[name].settings == nil {
 		if path == "" {
-			return nil, fmt.Errorf("cloud %q is unknown: there is no clouds.yaml in %s", name, strings.Join(configFolders(), ", "))
+			return nil, fmt.Errorf("cloud %q is unknown: there is no readable clouds.yaml in %s", name, strings.Join(configFolders(), ", "))
 		}
 		return nil, fmt.Errorf("cloud %q is not in %s, which has %q", name, path, slices.Sorted(maps.Keys(clouds)))
 	}
@@ -69,7 +69,8 @@ func configFolders() []string {
 	folders := []string{"."}
 	if config := os.Getenv("LOCALAPPDATA"); config != "" { // Windows
 		folders = append(folders, filepath.Join(config, "OpenStack", "openstack"))
-	} else if config, err := os.UserConfigDir(); err == nil {
+	}
+	if config, err := os.UserConfigDir(); err == nil {
 		folders = append(folders, filepath.Join(config, "openstack"))
 	}
 	if home, err := os.UserHomeDir(); err == nil {
@@ -86,26 +87,29 @@ func readClouds(stem, section, chosen, neighbour string) (clouds map[string]entr
 	if neighbour != "" {
 		folders = slices.Insert(folders, 0, filepath.Dir(neighbour))
 	}
-	paths := []string{chosen}
+	var paths []string
 	for _, folder := range folders {
 		for _, extension := range []string{".yaml", ".yml", ".json"} {
 			paths = append(paths, filepath.Join(folder, stem+extension))
 		}
 	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
+	data, path, err := readFirst(os.ReadFile, chosen, paths)
+	if err != nil {
+		return nil, "", err
+	}
+	if clouds, err = parseClouds(data, section); err != nil {
+		return nil, "", fmt.Errorf("%s: %w", path, err)
+	}
+	return clouds, path, nil
+}
+
+func readFirst(read func(string) ([]byte, error), chosen string, others []string) (data []byte, path string, err error) {
+	for _, path := range slices.Insert(others, 0, chosen) {
+		data, err := read(path)
 		// The machine's own file is often for root alone, and the Python clients pass over it.
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && path != chosen {
-			continue
+		if !errors.Is(err, fs.ErrNotExist) && (!errors.Is(err, fs.ErrPermission) || path == chosen) {
+			return data, path, err
 		}
-		if err != nil {
-			return nil, "", err
-		}
-		clouds, err := parseClouds(data, section)
-		if err != nil {
-			return nil, "", fmt.Errorf("%s: %w", path, err)
-		}
-		return clouds, path, nil
 	}
 	return nil, "", nil
 }

@@ -10,35 +10,57 @@ import (
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
-
-	"github.com/hotc-project/hotc/ir"
 )
 
-// login asks Keystone for a token, and returns it with its description.
-func (c *Cloud) login(ctx context.Context) (id string, token ir.Value, err error) {
-	request, err := c.settings.loginRequest()
+const tokensPath = "/auth/tokens"
+
+// login asks Keystone for a token for the project.
+func (c *Cloud) login(ctx context.Context) (token, error) {
+	s := c.settings
+	request, err := s.loginRequest()
 	if err != nil {
-		return "", ir.Null(), err
+		return token{}, err
 	}
 	// A client of its own, since the main one waits while it is being renewed.
 	client := &gophercloud.ProviderClient{HTTPClient: c.client.HTTPClient, UserAgent: c.client.UserAgent}
 	reply, err := c.send(ctx, client, Identity, c.AuthURL, request)
+	// Keystone gives no other token for one of a trust or an application credential,
+	// and may be set to give none for any. It may be for the project already.
+	asItIs := s.method() == "token" && HasStatus(err, http.StatusForbidden)
+	if asItIs {
+		reply, err = c.send(ctx, client, Identity, c.AuthURL, validation(s["token"]))
+	}
 	if err != nil {
-		return "", ir.Null(), err
+		return token{}, err
 	}
-	token = reply.Body.Get("token")
-	if token.Get("project", "id").Text() == "" {
-		return "", ir.Null(), errors.New("the token is for no project: set project_name or project_id")
+	t := token{cmp.Or(reply.Header.Get("X-Subject-Token"), s["token"]), reply.Body.Get("token")}
+	switch {
+	case t.project("id") == "":
+		return t, errors.New("the token is for no project: set project_name or project_id")
+	case asItIs || s.method() == "applicationcredential" || s["trust_id"] != "":
+		return t, s.checkProject(t)
 	}
-	return cmp.Or(reply.Header.Get("X-Subject-Token"), c.settings["token"]), token, nil
+	return t, nil
 }
 
-func (c *Cloud) renew(ctx context.Context) error {
-	id, _, err := c.login(ctx)
-	if err == nil {
-		c.client.SetToken(id)
+// checkProject is for the logins that bring their project with them.
+func (s settings) checkProject(t token) error {
+	scope := s.scope()
+	wanted, got := scope.ProjectID, t.project("id")
+	if wanted == "" {
+		wanted, got = scope.ProjectName, t.project("name")
 	}
-	return err
+	if wanted != "" && !strings.EqualFold(wanted, got) {
+		return fmt.Errorf("the credentials are for project %q, and not for %q: use others, or leave the project out", got, wanted)
+	}
+	return nil
+}
+
+// validation asks what a token is for. Keystone denies that one with access rules
+// exists, unless the request says that it knows of those.
+func validation(id string) Request {
+	header := map[string]string{"X-Auth-Token": id, "X-Subject-Token": id, "OpenStack-Identity-Access-Rules": "1"}
+	return Request{Method: http.MethodGet, Path: tokensPath, Header: header}
 }
 
 func (s settings) loginRequest() (Request, error) {
@@ -48,8 +70,7 @@ func (s settings) loginRequest() (Request, error) {
 	}
 	options.Scope = s.scope()
 	if options.TokenID != "" && *options.Scope == (gophercloud.AuthScope{}) {
-		header := map[string]string{"X-Auth-Token": options.TokenID, "X-Subject-Token": options.TokenID}
-		return Request{Method: http.MethodGet, Path: "/auth/tokens", Header: header}, nil
+		return validation(options.TokenID), nil
 	}
 	scope, err := options.ToTokenV3ScopeMap()
 	if err != nil {
@@ -61,7 +82,7 @@ func (s settings) loginRequest() (Request, error) {
 	}
 	data, err := json.Marshal(body)
 	header := map[string]string{"Content-Type": "application/json"}
-	return Request{Method: http.MethodPost, Path: "/auth/tokens", Data: data, Header: header, Repeatable: true}, err
+	return Request{Method: http.MethodPost, Path: tokensPath, Data: data, Header: header, Repeatable: true}, err
 }
 
 // authOptions picks one way to log in, and only the settings that belong to it:

@@ -23,7 +23,7 @@ func (c *Cloud) TryLogin(ctx context.Context, userID, password, projectID string
 		AuthURL: c.AuthURL, settings: settings{"user_id": userID, "password": password, "project_id": projectID},
 		client: &gophercloud.ProviderClient{HTTPClient: c.client.HTTPClient, UserAgent: c.client.UserAgent},
 	}
-	_, _, err := other.login(ctx)
+	_, err := other.login(ctx)
 	return err
 }
 
