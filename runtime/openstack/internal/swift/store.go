@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -55,26 +56,45 @@ func (s objectStore) container(ctx context.Context) (string, error) {
 }
 
 // choose stays with the project's own container once that exists, whatever
-// becomes of the other.
+// becomes of the other. An administrator may see into another project's.
 func (s objectStore) choose(ctx context.Context) (string, error) {
 	containers, own := container{s.cloud, s.api}, ownStateContainer(s.cloud)
 	header, err := containers.head(ctx, stateContainer)
-	public := strings.Contains(header.Get("X-Container-Read"), ".r:*")
 	taken := cloud.HasStatus(err, http.StatusForbidden)
-	if !public && !taken && !errors.Is(err, provider.ErrGone) {
+	if err != nil && !taken && !errors.Is(err, provider.ErrGone) {
 		return stateContainer, err
 	}
-	switch _, ownErr := containers.head(ctx, own); {
-	case ownErr == nil:
+	switch ownHeader, ownErr := containers.head(ctx, own); {
+	case ownErr == nil && isPublic(ownHeader):
+		return own, fmt.Errorf("anyone can read the container %s: make it private", own)
+	case ownErr == nil && err == nil:
+		return own, s.refuseTwo(ctx)
+	case ownErr == nil, taken && errors.Is(ownErr, provider.ErrGone):
 		return own, nil
-	case !errors.Is(ownErr, provider.ErrGone):
+	case taken || !errors.Is(ownErr, provider.ErrGone) && !cloud.HasStatus(ownErr, http.StatusForbidden): // a user may be let into one container only
 		return stateContainer, ownErr
-	case taken:
-		return own, nil
-	case public:
+	case isPublic(header):
 		return stateContainer, fmt.Errorf("anyone can read that container: make it private or, if it is another project's, create the container %s", own)
 	}
 	return stateContainer, nil
+}
+
+// refuseTwo fails if the usual container is the project's too, since the stacks
+// in it would be made a second time. An account lists only what it owns.
+func (s objectStore) refuseTwo(ctx context.Context) error {
+	names, err := list(ctx, s.api, "", url.Values{"prefix": {stateContainer}})
+	if slices.Contains(names, stateContainer) {
+		return fmt.Errorf("the project has both %s and %s: move all their objects into one, and delete the other", stateContainer, ownStateContainer(s.cloud))
+	}
+	return err
+}
+
+// isPublic reports whether a container is open to every user, or to a referrer, which anyone can claim to be.
+func isPublic(header http.Header) bool {
+	return slices.ContainsFunc(strings.Split(header.Get("X-Container-Read"), ","), func(reader string) bool {
+		reader = strings.TrimSpace(reader)
+		return reader == "*:*" || strings.HasPrefix(reader, ".r:") && !strings.HasPrefix(reader, ".r:-")
+	})
 }
 
 func (s objectStore) Get(ctx context.Context, stack, name string) ([]byte, error) {

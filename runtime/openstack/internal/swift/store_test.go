@@ -80,24 +80,33 @@ func TestStore(t *testing.T) {
 
 func TestTheStateStaysOutOfAnotherProjectsContainer(t *testing.T) {
 	const root = "/object-store/v1/AUTH_p1/"
+	const none, there, closed = http.StatusNotFound, http.StatusNoContent, http.StatusForbidden
 	for name, test := range map[string]struct {
-		usual, own int
-		readers    string
-		want       string // the container that is written to, or part of the error
+		usual, own      int
+		readers, listed string // of both containers, and in the account
+		want            string // the container that is written to, or part of the error
 	}{
-		"it is ours":           {http.StatusNoContent, http.StatusNotFound, "", "hotc-state/"},
-		"there is none":        {http.StatusNotFound, http.StatusNotFound, "", "hotc-state/"},
-		"it is theirs":         {http.StatusForbidden, http.StatusNotFound, "", "hotc-state-p1/"},
-		"they have deleted it": {http.StatusNotFound, http.StatusNoContent, "", "hotc-state-p1/"},
-		"it is public":         {http.StatusNoContent, http.StatusNotFound, ".r:*,.rlistings", "anyone can read"},
-		"we lack the role":     {http.StatusForbidden, http.StatusForbidden, "", "HTTP 403"},
+		"it is ours":              {there, none, "p1:*,.r:-spam.example", "", "hotc-state/"},
+		"there is none":           {none, none, "", "", "hotc-state/"},
+		"it is theirs":            {closed, none, "", "", "hotc-state-p1/"},
+		"they have deleted it":    {none, there, "", "", "hotc-state-p1/"},
+		"we can see into theirs":  {there, there, "", "hotc-state-p1", "hotc-state-p1/"},
+		"both are ours":           {there, there, "", "hotc-state", "has both"},
+		"it is public":            {there, none, ".r:*,.rlistings", "", "anyone can read"},
+		"all users can read it":   {there, none, "p1:*, *:*", "", "anyone can read"},
+		"our own is public":       {closed, there, ".r:*", "", "anyone can read"},
+		"we may use only the one": {there, closed, "", "", "hotc-state/"},
+		"we lack the role":        {closed, closed, "", "", "HTTP 403"},
+		"our own gives no answer": {there, http.StatusBadGateway, "", "", "HTTP 502"},
 	} {
 		s, c := cloudtest.Start(t)
-		s.HandleFunc("HEAD "+root+"hotc-state", func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("X-Container-Read", test.readers)
-			w.WriteHeader(test.usual)
-		})
-		s.Reply("HEAD "+root+"hotc-state-p1", test.own, "")
+		for container, status := range map[string]int{"hotc-state": test.usual, "hotc-state-p1": test.own} {
+			s.HandleFunc("HEAD "+root+container, func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("X-Container-Read", test.readers)
+				w.WriteHeader(status)
+			})
+		}
+		s.Reply("GET "+root+"{$}", http.StatusOK, `[{"name": "`+test.listed+`"}]`)
 		s.Reply("PUT "+root+"{container}/web/lock", http.StatusCreated, "")
 		err := Store(c).Put(s.Context(), "web", "lock", []byte("mine"))
 		if got := fmt.Sprint(s.Seen().Requests, err); !strings.Contains(got, test.want) || strings.Contains(got, "PUT") != (err == nil) {
