@@ -148,3 +148,54 @@ func TestAVolumeIsBackedUpOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAPortGivesUpItsFloatingIPToBeReplaced(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	const floating = `{"id": "f", "port_id": "p"}`
+	associated := true
+	s.Reply("GET /network/v2.0/floatingips", http.StatusOK, `{"floatingips": [`+floating+`]}`)
+	s.Reply("GET /network/v2.0/floatingips/f", http.StatusOK, `{"floatingip": `+floating+`}`)
+	s.HandleFunc("PUT /network/v2.0/floatingips/f", func(http.ResponseWriter, *http.Request) { associated = false })
+	s.HandleFunc("PUT /network/v2.0/ports/p", func(w http.ResponseWriter, _ *http.Request) {
+		if associated {
+			cloudtest.Write(w, http.StatusBadRequest, `{"NeutronError": {"message": "a floating IP uses the address"}}`)
+		}
+	})
+	r := resource(t, `{}`)
+	r.ID = "p"
+	err := providers(c, host{})["OS::Neutron::Port"].Provider.(provider.Preparer).PrepareForReplace(s.Context(), r)
+	if asked := s.Seen().Requests; err != nil || asked[len(asked)-1] != "PUT /network/v2.0/ports/p" {
+		t.Errorf("%v after %q", err, asked)
+	}
+}
+
+func TestARespeltRuleIsNoDrift(t *testing.T) {
+	s, c := cloudtest.Start(t)
+	const egress = `{"direction": "egress", "ethertype": "IPv4", "protocol": %s}`
+	asked, stored := fmt.Sprintf(egress, `"any"`), fmt.Sprintf(egress, "null")
+	s.Reply("GET /network/v2.0/security-groups/x", http.StatusOK, `{"security_group": {"security_group_rules": [`+stored+`]}}`)
+	s.Reply("GET /network/v2.0/security-group-rules/x", http.StatusOK, `{"security_group_rule": `+stored+`}`)
+	for name, properties := range map[string]string{"SecurityGroup": `{"rules": [` + asked + `]}`, "SecurityGroupRule": asked} {
+		r := resource(t, properties)
+		r.ID, r.Given = "x", r.Properties.Keys()
+		if drift, err := providers(c, host{})["OS::Neutron::"+name].Provider.(provider.Drifter).Drift(s.Context(), r); err != nil || len(drift) > 0 {
+			t.Errorf("%s: the drift is %q (%v)", name, drift, err)
+		}
+	}
+}
+
+func TestABusyVolumeIsDeletedOnceItIsIdle(t *testing.T) {
+	for _, status := range []string{"creating", "downloading", "restoring-backup", "backing-up", "extending", "retyping", "uploading", "maintenance"} {
+		s, c := cloudtest.Start(t)
+		const path = " /volumev3/v3/p1/volumes/v"
+		shown := func(status string) string { return `200 {"volume": {"status": "` + status + `"}}` }
+		inTurn(s, "GET"+path, shown(status), shown("available"), shown("deleting"), "404 {}")
+		s.Reply("DELETE"+path, http.StatusAccepted, "")
+		r := resource(t, `{}`)
+		r.ID = "v"
+		err := providers(c, host{})["OS::Cinder::Volume"].Delete(s.Context(), r)
+		if asked := s.Seen().Requests; err != nil || len(asked) != 5 || asked[2] != "DELETE"+path {
+			t.Errorf("%s: %v after %q", status, err, asked)
+		}
+	}
+}

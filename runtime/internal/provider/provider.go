@@ -31,8 +31,8 @@ type Provider interface {
 	// Delete and then creates under a new mark.
 	Create(ctx context.Context, r *Resource) error
 	// Read sets Attributes from the object r.ID, or returns [ErrGone]. Every run
-	// reads every resource, so it should take one request. For a resource with
-	// an external_id it is the only call.
+	// reads each resource that no [Surveyor] has found, so it should take one
+	// request. A resource with an external_id is never changed.
 	Read(ctx context.Context, r *Resource) error
 	// Update makes the resource match r.Properties in place, and sets
 	// Attributes. It may change ID. It may return [ErrReplace] if it has changed

@@ -22,11 +22,15 @@ func ruleText(rule ir.Value) string {
 		prefixOf(rule), rule.Get("remote_group_id").Text(), rule.Get("remote_address_group_id").Text())
 }
 
-// protocolOf gives one spelling for the common protocols. Neutron itself respells ICMP over IPv6.
+// protocolOf gives one spelling for the common protocols. Neutron itself
+// respells ICMP over IPv6, and releases after Zed store "any" as no protocol.
 func protocolOf(rule ir.Value) string {
 	protocol := strings.ToLower(rule.Get("protocol").Text())
 	protocol = cmp.Or(map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "ipv6-icmp", "icmpv6": "ipv6-icmp"}[protocol], protocol)
-	if protocol == "icmp" && rule.Get("ethertype").Text() == "IPv6" {
+	switch {
+	case protocol == "any":
+		return ""
+	case protocol == "icmp" && rule.Get("ethertype").Text() == "IPv6":
 		return "ipv6-icmp"
 	}
 	return protocol

@@ -12,8 +12,13 @@ import (
 
 const ruleKey = "security_group_rule"
 
+type groupRule struct{ object }
+
 // SecurityGroupRule provides OS::Neutron::SecurityGroupRule.
-func SecurityGroupRule(c *cloud.Cloud) provider.Provider { return newRule(c) }
+func SecurityGroupRule(c *cloud.Cloud) provider.Provider { return groupRule{newRule(c)} }
+
+// Drift finds none: a rule cannot be edited, so only Neutron's spelling can differ.
+func (groupRule) Drift(context.Context, *provider.Resource) ([]string, error) { return nil, nil }
 
 func newRule(c *cloud.Cloud) object {
 	return object{
