@@ -126,6 +126,19 @@ resources: {a: {type: OS::Heat::TestResource, properties: {value: {get_param: wo
 	}
 }
 
+func TestAnApplicationCredentialIsNamedWhenHeatFailsToMakeAStack(t *testing.T) {
+	for _, delegated := range []bool{false, true} {
+		s, b := canned(t)
+		b.cloud.Delegated, s.ServeMux = delegated, http.NewServeMux()
+		s.Reply("GET /v1/stacks", http.StatusOK, `{"stacks": []}`)
+		s.Reply("POST /v1/stacks", http.StatusInternalServerError, `{}`)
+		_, err := b.Apply(s.Context(), request(t, ""))
+		if !cloud.HasStatus(err, http.StatusInternalServerError) || strings.Contains(err.Error(), "application credential") != delegated {
+			t.Errorf("delegated %t: %v", delegated, err)
+		}
+	}
+}
+
 func TestAnUpdateThatBeginsLateIsFollowed(t *testing.T) {
 	s, b := canned(t)
 	statuses := []string{"CREATE_COMPLETE", "UPDATE_IN_PROGRESS", "UPDATE_FAILED"}

@@ -2,6 +2,7 @@ package heat
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"net/http"
@@ -175,6 +176,9 @@ func (j *job) send(ctx context.Context) error {
 			found, err := s.find(ctx, s.name)
 			return found.body, err
 		})
+	if s.cloud.Delegated && cloud.HasStatus(err, http.StatusInternalServerError) { // Heat keeps Keystone's refusal to itself
+		return fmt.Errorf("%w; Heat makes a trust for a new stack, which Keystone refuses to an application credential: log in with a password, or use --backend openstack", err)
+	}
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,10 @@ func TestAnApplicationCredentialAndItsToken(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	if !c.Delegated || owner.Delegated {
+		t.Errorf("Delegated is %t for it, and %t for a password", c.Delegated, owner.Delegated)
+	}
+
 	issued, err := keystone.DoAnonymously(ctx, cloud.Request{Method: http.MethodPost, Path: "/auth/tokens", Body: cloudtest.JSON(t,
 		fmt.Sprintf(`{"auth": {"identity": {"methods": ["application_credential"], "application_credential": {"id": %q, "secret": %q}}}}`, id, secret))})
 	if err == nil {

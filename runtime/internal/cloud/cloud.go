@@ -23,6 +23,8 @@ type Cloud struct {
 	AuthURL, Region        string
 	ProjectID, ProjectName string
 	UserID                 string
+	// Delegated is set if the token comes from an application credential.
+	Delegated bool
 
 	settings settings
 	client   *gophercloud.ProviderClient
@@ -61,6 +63,7 @@ func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
 	}
 	c.ProjectID, c.ProjectName = t.project("id"), t.project("name")
 	c.UserID, c.catalog = t.about.Get("user", "id").Text(), t.about.Get("catalog")
+	_, c.Delegated = t.about.Lookup("application_credential")
 	return c, cmp.Or(c.use(t), c.chooseRegion())
 }
 
