@@ -61,7 +61,7 @@ func Check(u *check.Unit, options Options) Result {
 	if u.Doubtful {
 		found = atMostWarnings(found)
 	}
-	found = levelsOf(u.Setup).apply(withoutEchoes(ir.Merge(found, unknownSettings(u, options.Extra))))
+	found = levelsOf(u.Setup).apply(ir.Merge(found, unknownSettings(u, options.Extra)))
 	r.Diagnostics, r.used = suppress(found, u.Suppressions)
 	return r
 }
@@ -90,7 +90,7 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 	for _, r := range results {
 		lists = append(lists, r.Diagnostics)
 	}
-	return withoutEchoes(ir.Merge(lists...))
+	return ir.Merge(lists...)
 }
 
 // examine finds what the evaluator and the rules have to say of one program.
@@ -117,23 +117,4 @@ func atMostWarnings(list []ir.Diagnostic) []ir.Diagnostic {
 		list[i] = d.AtMost(ir.Warning)
 	}
 	return list
-}
-
-// withoutEchoes drops a finding where a more severe one has the same rule and
-// place. It is the same mistake, worded with other values.
-func withoutEchoes(list []ir.Diagnostic) []ir.Diagnostic {
-	type site struct {
-		place
-		rule string
-	}
-	worst := map[site]ir.Severity{}
-	for _, d := range list {
-		at := site{placeOf(d.Span), d.Rule}
-		if severity, met := worst[at]; !met || d.Severity < severity {
-			worst[at] = d.Severity
-		}
-	}
-	return slices.DeleteFunc(list, func(d ir.Diagnostic) bool {
-		return d.Span.End > 0 && d.Severity > worst[site{placeOf(d.Span), d.Rule}]
-	})
 }

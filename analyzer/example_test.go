@@ -57,8 +57,7 @@ resources:
 	}
 	fmt.Println("size:", result.Graph.Node("data").Properties.Get("size"))
 
-	p, _ := plan.New(result.Graph)
-	p.Setup = unit.Setup
+	p, _ := plan.New(result.Graph, unit.Setup)
 	var file bytes.Buffer
 	if err := p.Write(&file); err != nil {
 		log.Fatal(err)

@@ -98,7 +98,7 @@ func (p fixture) build(t *testing.T) []ir.Diagnostic {
 	if *output == "" {
 		return result.Diagnostics
 	}
-	_, planned := plan.New(result.Graph)
+	_, planned := plan.New(result.Graph, u.Setup)
 	return ir.Merge(result.Diagnostics, planned)
 }
 

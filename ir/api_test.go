@@ -22,7 +22,7 @@ const (
 )
 
 // TestAPI holds the exported names of the whole module to their record. With
-// UPDATE=1 it writes the record instead.
+// UPDATE=1 it adds new ones, and removes none.
 func TestAPI(t *testing.T) {
 	var now []string
 	for _, p := range publicPackages(t) {
@@ -34,23 +34,22 @@ func TestAPI(t *testing.T) {
 			t.Errorf("no other module can name this type:\n\t%s", line)
 		}
 	}
-	if os.Getenv("UPDATE") != "" {
-		if err := os.WriteFile(apiRecord, []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
 	text, err := os.ReadFile(apiRecord)
 	if err != nil {
 		t.Fatal(err)
 	}
 	broken, added := compareAPI(strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' }), now)
 	if broken != nil {
-		t.Errorf("this breaks the promise of docs/embedding.md, since code that uses hotc may no longer build; "+
+		t.Fatalf("this breaks the promise of docs/embedding.md, since code that uses hotc may no longer build; "+
 			"keep what was there, and add a new name beside it:\n\t%s", strings.Join(broken, "\n\t"))
 	}
-	if added != nil {
-		t.Errorf("these are new; if they are to be kept for good, record them with "+
-			"`UPDATE=1 go test -count 1 -run TestAPI ./ir`, and else unexport them:\n\t%s", strings.Join(added, "\n\t"))
+	if os.Getenv("UPDATE") != "" {
+		if err := os.WriteFile(apiRecord, []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if added != nil {
+		t.Errorf("these are new; if they are to be kept for good, record them with `make api`, "+
+			"and else unexport them:\n\t%s", strings.Join(added, "\n\t"))
 	}
 }
 

@@ -82,13 +82,37 @@ func HasErrors(list []Diagnostic) bool {
 }
 
 // Merge returns the diagnostics in the order of their places, each once. Of
-// those that differ only in severity, the most severe stays.
+// those with the same rule and place, only the most severe stay: a milder one is
+// the same mistake, worded with other values.
 func Merge(lists ...[]Diagnostic) []Diagnostic {
 	all := slices.Concat(lists...)
 	slices.SortStableFunc(all, func(a, b Diagnostic) int {
 		return cmp.Or(compareFindings(a, b), cmp.Compare(a.Severity, b.Severity))
 	})
-	return slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 })
+	return withoutEchoes(slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 }))
+}
+
+// withoutEchoes takes a sorted list. Findings about a whole file, or about no
+// file, have no place to share.
+func withoutEchoes(sorted []Diagnostic) []Diagnostic {
+	kept := sorted[:0]
+	for len(sorted) > 0 {
+		first, count := sorted[0], 1
+		worst := first.Severity
+		for _, d := range sorted[1:] {
+			if d.Rule != first.Rule || d.Span.Start != first.Span.Start || fileName(d.Span) != fileName(first.Span) {
+				break
+			}
+			worst, count = min(worst, d.Severity), count+1
+		}
+		for _, d := range sorted[:count] {
+			if d.Severity == worst || d.Span.End == 0 {
+				kept = append(kept, d)
+			}
+		}
+		sorted = sorted[count:]
+	}
+	return kept
 }
 
 func compareFindings(a, b Diagnostic) int {

@@ -1,5 +1,7 @@
 package ir
 
+import "strconv"
+
 // ExprKind is the shape of an expression as it was written.
 type ExprKind uint8
 
@@ -53,6 +55,24 @@ func (e *Expr) Get(keys ...string) *Expr {
 		e = pair.Value
 	}
 	return e
+}
+
+// Descend follows keys and list indexes as far as they are written out, and reports
+// whether it got to the end. If not, the result only encloses what the path names.
+func (e *Expr) Descend(path ...string) (*Expr, bool) {
+	for _, step := range path {
+		next := e.Get(step)
+		if e != nil && e.Kind == ListExpr {
+			if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(e.Items) {
+				next = e.Items[i]
+			}
+		}
+		if next == nil {
+			return e, false
+		}
+		e = next
+	}
+	return e, true
 }
 
 // IsNull reports whether e is null or was left out.

@@ -2,7 +2,6 @@ package ir
 
 import (
 	"iter"
-	"strconv"
 	"sync"
 )
 
@@ -152,16 +151,8 @@ func (n *Node) Place(path ...string) Span {
 	if owner := n.Owner(); owner != n && len(path) > 0 {
 		return owner.Place(append([]string{n.OwnersProperty(path[0])}, path[1:]...)...)
 	}
-	e, span := n.Resource.Properties, n.Resource.NameSpan
-	for _, step := range path {
-		next := e.Get(step)
-		if i, err := strconv.Atoi(step); err == nil && e != nil && i >= 0 && i < len(e.Items) {
-			next = e.Items[i]
-		}
-		if next == nil {
-			break
-		}
-		e, span = next, next.Span.Or(span)
+	if e, _ := n.Resource.Properties.Descend(path...); e != n.Resource.Properties {
+		return e.Span.Or(n.Resource.NameSpan)
 	}
-	return span
+	return n.Resource.NameSpan
 }

@@ -64,19 +64,6 @@ func (f *File) Line(number int) Span {
 	return Span{f, start, start + len(strings.TrimRight(f.text[start:end], "\r\n"))}
 }
 
-// Offset is the inverse of Position. It stops at the end of the line.
-func (f *File) Offset(p Position) int {
-	line := f.Line(p.Line)
-	column := 1
-	for i := range line.Text() {
-		if column >= p.Column {
-			return line.Start + i
-		}
-		column++
-	}
-	return line.End
-}
-
 // A Span is a range of bytes in a file, with an exclusive end. The zero Span
 // is nowhere.
 type Span struct {

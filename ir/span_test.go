@@ -27,8 +27,8 @@ func TestPositionsRoundTrip(t *testing.T) {
 		}
 		file := ir.NewFile("f", text.String())
 		for offset, want := range places {
-			if got, back := file.Position(offset), file.Offset(want); got != want || back != offset {
-				t.Fatalf("%q: %d is at %v, but got %v and %d", file.Text(), offset, want, got, back)
+			if got := file.Position(offset); got != want {
+				t.Fatalf("%q: %d is at %v, but got %v", file.Text(), offset, want, got)
 			}
 		}
 	}
@@ -36,9 +36,9 @@ func TestPositionsRoundTrip(t *testing.T) {
 
 func TestPlacesOutOfRange(t *testing.T) {
 	file := ir.NewFile("f", "ab\r\ncd")
-	for position, want := range map[ir.Position]int{{Line: 1, Column: 99}: 2, {Line: 9, Column: 1}: 6, {Line: -1, Column: -1}: 0} {
-		if got := file.Offset(position); got != want {
-			t.Errorf("%v: got %d, want %d", position, got, want)
+	for line, want := range map[int]string{-1: "ab", 2: "cd", 9: ""} {
+		if got := file.Line(line).Text(); got != want {
+			t.Errorf("line %d: got %q, want %q", line, got, want)
 		}
 	}
 	for offset, want := range map[int]ir.Position{-1: {Line: 1, Column: 1}, 99: {Line: 2, Column: 3}} {

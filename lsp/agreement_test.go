@@ -114,15 +114,15 @@ func (e *editor) onShow(name string) (list []string) {
 // Whatever was kept, previewed or cancelled on the way, the editor ends up with
 // the findings of a build that starts afresh.
 func TestAgreementWithBuild(t *testing.T) {
-	slow := &analyzer.Rule{Name: "slow", Run: func(p *rule.Pass) {
+	slow := &rule.Rule{Name: "slow", Run: func(p *rule.Pass) {
 		if len(p.Graph.Program.Environment.Files) > 0 {
 			time.Sleep(30 * time.Millisecond)
 		}
 	}}
 	for _, test := range []struct {
 		steps int
-		extra []*analyzer.Rule
-	}{{300, nil}, {60, []*analyzer.Rule{slow}}} {
+		extra []*rule.Rule
+	}{{300, nil}, {60, []*rule.Rule{slow}}} {
 		e := connect(t, unpack(t, shop+loose), serveWith(Options{Check: analyzer.Options{Extra: test.extra}}))
 		e.initialize(ableClient)
 		random := rand.New(rand.NewPCG(1, uint64(test.steps)))

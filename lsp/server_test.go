@@ -84,12 +84,12 @@ func TestPanicsAndCancellation(t *testing.T) {
 }
 
 func TestPanicInACheck(t *testing.T) {
-	faulty := &analyzer.Rule{Name: "faulty", Run: func(p *rule.Pass) {
+	faulty := &rule.Rule{Name: "faulty", Run: func(p *rule.Pass) {
 		if p.Graph.Program.Root.Resource("bomb") != nil {
 			panic("boom")
 		}
 	}}
-	e := connect(t, unpack(t, shop), serveWith(Options{Check: analyzer.Options{Extra: []*analyzer.Rule{faulty}}}))
+	e := connect(t, unpack(t, shop), serveWith(Options{Check: analyzer.Options{Extra: []*rule.Rule{faulty}}}))
 	e.initialize(ableClient)
 	e.open("main.yaml")
 	e.replace("main.yaml", "farm:", "bomb:")
@@ -107,7 +107,7 @@ type gate struct{ entered, leave chan struct{} }
 
 func startGated(t *testing.T) (*editor, gate) {
 	g := gate{make(chan struct{}), make(chan struct{})}
-	wait := &analyzer.Rule{Name: "gate", Run: func(p *rule.Pass) {
+	wait := &rule.Rule{Name: "gate", Run: func(p *rule.Pass) {
 		if len(p.Graph.Program.Environment.Files) == 0 {
 			return
 		}
@@ -117,7 +117,7 @@ func startGated(t *testing.T) (*editor, gate) {
 		case <-t.Context().Done():
 		}
 	}}
-	e := connect(t, unpack(t, shop), serveWith(Options{Check: analyzer.Options{Extra: []*analyzer.Rule{wait}}}))
+	e := connect(t, unpack(t, shop), serveWith(Options{Check: analyzer.Options{Extra: []*rule.Rule{wait}}}))
 	e.initialize(ableClient)
 	return e, g
 }

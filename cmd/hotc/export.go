@@ -63,7 +63,7 @@ func (o *exportOptions) run(path string) error {
 	}
 	s.Backend = "heat"
 	graph, findings := s.check(eval.Options{})
-	planned, _ := plan.New(graph)
+	planned, _ := plan.New(graph, s.Setup)
 	exported := &ir.Graph{Program: planned.Program, Root: graph.Root}
 	if o.secrets {
 		exported = graph

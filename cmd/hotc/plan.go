@@ -11,7 +11,6 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
 )
 
@@ -28,11 +27,9 @@ func (o *buildOptions) makePlan(b *build) (*plan.Plan, error) {
 	if b.findings.List = ir.Merge(b.findings.List, unrunnable(u)); o.fails(b.findings) {
 		return nil, nil
 	}
-	p, warnings := plan.New(b.results[slices.Index(b.Units, u)].Graph)
-	p.Setup, p.HotcVersion = u.Setup, version()
-	// Settings and comments apply to these as to any finding.
-	settled := analyzer.Check(&check.Unit{Kind: check.File, Program: u.Program, Findings: warnings, Setup: u.Setup}, analyzer.Options{})
-	b.findings.List = ir.Merge(b.findings.List, settled.Diagnostics)
+	p, warnings := plan.New(b.results[slices.Index(b.Units, u)].Graph, u.Setup)
+	p.HotcVersion = version()
+	b.findings.List = ir.Merge(b.findings.List, analyzer.Settle(u.Setup, warnings))
 	return p, nil
 }
 

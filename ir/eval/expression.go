@@ -167,29 +167,13 @@ func (f frame) arguments(args *ir.Expr, separate bool) ir.Value {
 }
 
 func functionFault(e *ir.Expr, args ir.Value, fault *funcs.Fault) ir.Diagnostic {
-	at, _ := descend(e.Pairs[0].Value, fault.Path)
+	at, _ := e.Pairs[0].Value.Descend(fault.Path...)
 	d := ir.Errorf(ruleFunction, at.Place().Or(e.Span), "%s", fault.Message)
 	d.Help = fault.Help
 	if origin := valueAt(args, fault.Path).Origin(); !e.Span.Contains(origin) {
 		d = d.Also(origin, "the value comes from here")
 	}
 	return d
-}
-
-// descend follows keys and indexes as far as they are written out, and reports
-// whether it got to the end.
-func descend(e *ir.Expr, path []string) (*ir.Expr, bool) {
-	for _, step := range path {
-		next := e.Get(step)
-		if i, err := strconv.Atoi(step); err == nil && e != nil && i >= 0 && i < len(e.Items) {
-			next = e.Items[i]
-		}
-		if next == nil {
-			return e, false
-		}
-		e = next
-	}
-	return e, true
 }
 
 func valueAt(v ir.Value, path []string) ir.Value {

@@ -63,26 +63,5 @@ func (f *findings) add(d ir.Diagnostic, owner ir.Address) {
 func (f *findings) drain() []ir.Diagnostic {
 	found := ir.Merge(f.pending)
 	*f = findings{}
-	return withoutEchoes(found)
-}
-
-// withoutEchoes drops a warning where an error of the same rule has the same
-// place: the check of unused code words the same mistake with fewer values.
-func withoutEchoes(found []ir.Diagnostic) []ir.Diagnostic {
-	if len(found) < 2 {
-		return found
-	}
-	errors := map[site]bool{}
-	for _, d := range found {
-		if d.Severity == ir.Error {
-			errors[site{rule: d.Rule, span: d.Span}] = true
-		}
-	}
-	kept := found[:0]
-	for _, d := range found {
-		if d.Severity == ir.Error || !errors[site{rule: d.Rule, span: d.Span}] {
-			kept = append(kept, d)
-		}
-	}
-	return kept
+	return found
 }

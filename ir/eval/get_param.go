@@ -7,7 +7,7 @@ func (f frame) getParam(e, args *ir.Expr) ir.Value {
 	name, nameAt, path := f.value(args), args, []ir.Value(nil)
 	if items := name.Items(); len(items) > 0 {
 		name, path = items[0], items[1:]
-		nameAt, _ = descend(args, []string{"0"})
+		nameAt, _ = args.Descend("0")
 	}
 	switch {
 	case name.IsHole():

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
@@ -37,8 +38,8 @@ func TestAgreesWithHeat(t *testing.T) {
 func (c heatCase) run(t *testing.T) {
 	c.Files["main.yaml"] = c.Template
 	program, early := c.Files.compile()
-	graph, found := eval.Instantiate(program, eval.Options{StackName: "t", RequireValues: true})
-	found = analyzer.Run(graph, analyzer.Config{}, append(early, found...)...)
+	options := analyzer.Options{Eval: eval.Options{StackName: "t", RequireValues: true}}
+	found := analyzer.Check(&check.Unit{Program: program, Findings: early}, options).Diagnostics
 	if refused := c.Stage != "" && c.Stage != "output"; refused != ir.HasErrors(found) {
 		t.Fatalf("Heat refuses it: %t, but the check found:\n%s\n%s", refused, describe(found), c.Template)
 	} else if refused {

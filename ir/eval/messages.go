@@ -45,11 +45,11 @@ func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
 	}
 	if fault.AtKey {
 		last := len(fault.Path) - 1
-		if parent, _ := descend(written, fault.Path[:last]); parent.Pair(fault.Path[last]) != nil {
+		if parent, _ := written.Descend(fault.Path[:last]...); parent.Pair(fault.Path[last]) != nil {
 			return parent.Pair(fault.Path[last]).KeySpan
 		}
 	}
-	at, whole := descend(written, fault.Path)
+	at, whole := written.Descend(fault.Path...)
 	switch origin := fault.Value.Origin(); {
 	case whole && len(fault.Path) > 0:
 		return at.Span

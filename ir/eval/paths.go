@@ -118,7 +118,7 @@ func (f frame) attributePath(v ir.Value, path []ir.Value, call *ir.Expr) ir.Valu
 // so there it takes a key that is nearly right.
 // first is the place of the path's first key among the call's arguments.
 func (f frame) warnOfMiss(m *miss, call *ir.Expr, first int, result string) {
-	at, written := descend(call.Pairs[0].Value, []string{strconv.Itoa(first + m.step)})
+	at, written := call.Pairs[0].Value.Descend(strconv.Itoa(first + m.step))
 	if !written || f.mode == placeholders || m.in.IsKnown() && !m.in.Truthy() {
 		return
 	}

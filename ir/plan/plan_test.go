@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
@@ -48,8 +49,8 @@ func build(t testing.TB, folder, secret string) (*Plan, []byte) {
 	if all := slices.Concat(found, more); ir.HasErrors(all) {
 		t.Fatal(all)
 	}
-	p, _ := New(graph)
-	p.HotcVersion, p.Backend = "v0.1.0", "sim"
+	p, _ := New(graph, check.Setup{Backend: "sim"})
+	p.HotcVersion = "v0.1.0"
 	var b bytes.Buffer
 	if err := p.Write(&b); err != nil {
 		t.Fatal(err)

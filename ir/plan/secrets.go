@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // New returns the plan of a graph that has no errors, with its secrets left
-// out. The warnings are about those that stay, being part of a template.
-func New(graph *ir.Graph) (*Plan, []ir.Diagnostic) {
+// out. The setup is what it was checked against, and will be again before a run.
+// The warnings are about those that stay, being part of a template.
+func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
 	program := *graph.Program
-	p := &Plan{Program: &program, secrets: slices.Clone(graph.Secrets)}
+	p := &Plan{Program: &program, Setup: setup, secrets: slices.Clone(graph.Secrets)}
 
 	everyModule := slices.Collect(maps.Values(program.Modules))
 	secret := map[*ir.Binding]bool{}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 )
 
@@ -55,7 +56,7 @@ func (c *censor) readGenerated(ctx context.Context) error {
 		return err
 	}
 	for _, r := range c.stack.leaves() {
-		if name := map[string]string{"OS::Heat::RandomString": "value", "OS::Nova::KeyPair": "private_key"}[r.kind]; name != "" {
+		if name := catalog.SecretAttribute(r.kind); name != "" {
 			value, _, err := c.stack.attribute(ctx, r, name)
 			if err != nil {
 				return err

@@ -86,18 +86,7 @@ func (f Field) Target(g *ir.Graph, types ...string) *ir.Node {
 // Written returns the expression that gives the value. It is not exact when it
 // only encloses the value, as a function does.
 func (f Field) Written() (e *ir.Expr, exact bool) {
-	e = f.Node.Resource.Properties
-	for _, step := range f.Path {
-		next := e.Get(step)
-		if i, err := strconv.Atoi(step); err == nil && e != nil && i >= 0 && i < len(e.Items) {
-			next = e.Items[i]
-		}
-		if next == nil {
-			return e, false
-		}
-		e = next
-	}
-	return e, true
+	return f.Node.Resource.Properties.Descend(f.Path...)
 }
 
 // Place returns where the node's declaration gives the value.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -14,53 +15,38 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
-const quotaRule = "quota"
-
-// rules are those that compare a stack with a target's lists and quotas.
-var rules = []string{"not-in-cloud", "image-too-large", quotaRule}
+// The rules that compare a stack with a target's lists and quotas.
+const (
+	namesRule = "not-in-cloud"
+	sizeRule  = "image-too-large"
+	quotaRule = "quota"
+)
 
 // Compare first checks the whole stack, which mostly passes and needs no
 // preview. If it does not, only what the run is sure to ask for counts: the stack's
 // resources have used their quota already, and may have outlived their image.
 func Compare(u *check.Unit, stack string, cloud *catalog.Target, preview func() []runtime.Change) []ir.Diagnostic {
-	config := analyzer.Config{Catalog: catalog.For(u.Target), Target: cloud, Settings: map[string]analyzer.Setting{}}
-	for _, rule := range analyzer.Rules() {
-		if !slices.Contains(rules, rule.Name) {
-			config.Settings[rule.Name] = analyzer.Off
+	types := catalog.For(u.Target)
+	graph, _ := eval.Instantiate(u.Program, eval.Options{Catalog: types, Target: u.Target, StackName: stack})
+	run := func(names ...string) []ir.Diagnostic {
+		var rules []*rule.Rule
+		for _, name := range names {
+			rules = append(rules, analyzer.Lookup(name))
 		}
+		return analyzer.Settle(u.Setup, rule.Apply(rule.Subject{Graph: graph, Catalog: types, Target: cloud}, rules...))
 	}
-	for _, s := range u.Settings {
-		if slices.Contains(rules, s.Rule) {
-			config.Settings[s.Rule] = s.Level
-		}
-	}
-	graph, _ := eval.Instantiate(u.Program, eval.Options{Catalog: config.Catalog, Target: u.Target, StackName: stack})
-	run := func(keep func(ir.Diagnostic) bool) []ir.Diagnostic {
-		return slices.DeleteFunc(analyzer.Run(graph, config), func(d ir.Diagnostic) bool { return !keep(d) || isSuppressed(d, u) })
-	}
-	if len(run(func(ir.Diagnostic) bool { return true })) == 0 {
+	if len(run(namesRule, sizeRule, quotaRule)) == 0 {
 		return nil
 	}
 	changes := preview()
 	narrow(graph, changes, looksUpNames)
-	found := run(func(d ir.Diagnostic) bool { return d.Rule != quotaRule })
+	found := run(namesRule, sizeRule)
 	narrow(graph, changes, func(c runtime.Change) bool { return c.Action == runtime.Create && len(c.Because) == 0 })
-	found = append(found, run(func(d ir.Diagnostic) bool { return d.Rule == quotaRule })...)
+	found = append(found, run(quotaRule)...)
 	for i, d := range found {
 		found[i] = reworded(d)
 	}
 	return found
-}
-
-func isSuppressed(d ir.Diagnostic, u *check.Unit) bool {
-	places := append([]ir.Related{{Span: d.Span}}, d.Related...)
-	return slices.ContainsFunc(u.Suppressions, func(s check.Suppression) bool {
-		return s.Rule == d.Rule && slices.ContainsFunc(places, func(r ir.Related) bool {
-			file := r.Span.File
-			return file != nil && file.Name() == s.Lines.File.Name() && s.Lines.Start <= r.Span.Start &&
-				file.Position(r.Span.Start).Line <= s.Lines.File.Position(s.Lines.End).Line
-		})
-	})
 }
 
 func looksUpNames(c runtime.Change) bool {

@@ -49,15 +49,10 @@ func Attribute(n *ir.Node, declared *ir.Field) (t *ir.Type, exact bool) {
 // IsSecret reports whether an attribute is a generated password or key. The
 // name "" stands for the node's reference.
 func IsSecret(n *ir.Node, name string) bool {
-	switch n.Type {
-	case "OS::Heat::RandomString":
-		return name == "" || name == "value"
-	case "OS::Nova::KeyPair":
-		return name == "private_key"
-	case "AWS::IAM::AccessKey":
-		return name == "SecretAccessKey"
+	if name == "" {
+		return n.Type == "OS::Heat::RandomString"
 	}
-	return false
+	return name == catalog.SecretAttribute(n.Type)
 }
 
 func randomString(length ir.Value) *ir.Type {
