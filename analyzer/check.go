@@ -96,7 +96,7 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 // examine finds what the evaluator and the rules have to say of one program.
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
-	subject := rule.Subject{Graph: graph, Catalog: options.Eval.Catalog, Target: u.Target}
+	subject := rule.Subject{Graph: graph, Catalog: options.Eval.Catalog, Target: u.Target, Stop: options.Eval.Stop}
 	if i := slices.IndexFunc(options.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
 		subject.Backend = &options.Backends[i]
 	}

@@ -33,6 +33,8 @@ type Subject struct {
 	Catalog *catalog.Catalog // the types that the graph was made with
 	Target  *catalog.Target  // nil when no cloud is described
 	Backend *catalog.Backend // nil when none is chosen
+	// Stop is closed once the findings are no longer wanted. No rule starts after that.
+	Stop <-chan struct{}
 }
 
 // Apply runs rules on a subject, and returns their findings as they were reported.
@@ -43,6 +45,11 @@ func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
 	}
 	shared := &session{facts: map[any]any{}}
 	for _, r := range rules {
+		select {
+		case <-subject.Stop:
+			return shared.findings
+		default:
+		}
 		if r.Run != nil {
 			r.Run(&Pass{Subject: subject, rule: r, session: shared})
 		}
