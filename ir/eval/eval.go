@@ -13,8 +13,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
@@ -73,20 +71,11 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 
 func instantiate(program *ir.Program, options Options, secret map[*ir.Binding]bool) (*run, *Stack) {
 	r := newRun(program, options, nil, secret)
-	go decodeAhead(r.options.Catalog, program.Root)
+	go workAhead(r.options.Catalog, program)
 	root := r.root()
 	root.complete()
 	r.checkUnreachedModules()
 	return r, root
-}
-
-// decodeAhead has another core decode the catalog's types, which is a third of a
-// small check. It starts from the last resource, and the evaluator from the first.
-func decodeAhead(c *catalog.Catalog, m *ir.Module) {
-	for _, resource := range slices.Backward(m.Resources) {
-		c.Type(resource.Type)
-	}
-	catalog.Versions()
 }
 
 // Start returns the root stack of a program, for an engine to resolve node by

@@ -60,14 +60,17 @@ var cache struct {
 // Parse reads an expression. It is safe for concurrent use.
 func Parse(expression string) (*Expression, *Error) {
 	cache.Lock()
-	defer cache.Unlock()
-	if e := cache.parsed[expression]; e != nil {
+	e := cache.parsed[expression]
+	cache.Unlock()
+	if e != nil {
 		return e, nil
 	}
-	e := &Expression{}
+	e = &Expression{}
 	if err := catch(func() { e.root = parse(expression) }); err != nil {
 		return nil, err
 	}
+	cache.Lock()
+	defer cache.Unlock()
 	if cache.parsed == nil || len(cache.parsed) >= maxCached {
 		cache.parsed = map[string]*Expression{}
 	}

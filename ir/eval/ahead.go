@@ -1,0 +1,43 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
+)
+
+// workAhead fills, on another core, the caches that the evaluator's one thread
+// will ask: a third of a small check is decoding types, and a tenth of a large
+// one parsing YAQL. It goes against the evaluator's order, so that they seldom
+// do the same thing.
+func workAhead(c *catalog.Catalog, program *ir.Program) {
+	defer func() { _ = recover() }() // the evaluator meets the same panic, where it can be reported
+	for _, m := range program.Modules {
+		if m != program.Root {
+			decodeTypes(c, m)
+		}
+	}
+	catalog.Versions()
+	decodeTypes(c, program.Root)
+	for _, m := range program.Modules {
+		if strings.Contains(m.File.Text(), "yaql") {
+			m.Document.Walk(parseYAQL)
+		}
+	}
+}
+
+func decodeTypes(c *catalog.Catalog, m *ir.Module) {
+	for _, resource := range slices.Backward(m.Resources) {
+		c.Type(resource.Type)
+	}
+}
+
+func parseYAQL(e *ir.Expr) bool {
+	if expression, ok := e.Get("yaql", "expression").Text(); ok {
+		_, _ = yaql.Parse(expression)
+	}
+	return true
+}
