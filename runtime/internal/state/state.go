@@ -1,9 +1,9 @@
 package state
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -93,10 +93,10 @@ func (s *State) all() []*Record {
 // Sort orders records by address, and returns them.
 func Sort(records []*Record) []*Record {
 	slices.SortFunc(records, func(a, b *Record) int {
-		if a.Address != b.Address {
-			return cmp.Compare(a.Address, b.Address)
+		if order := strings.Compare(string(a.Address), string(b.Address)); order != 0 {
+			return order
 		}
-		return cmp.Compare(a.Mark, b.Mark)
+		return strings.Compare(a.Mark, b.Mark)
 	})
 	return records
 }
@@ -133,12 +133,18 @@ func (s *State) Drop(mark string) {
 }
 
 func (s *State) put(r *Record) {
-	if old := s.records[r.Mark]; old != nil && old.Parent == r.Parent && old.Address == r.Address &&
-		old.Obsolete == r.Obsolete && keys(old) == keys(r) {
-		s.records[r.Mark] = r
-	} else {
+	switch old := s.records[r.Mark]; {
+	case old == nil:
+		s.index(r)
+	case old.Parent != r.Parent || old.Address != r.Address || old.Obsolete != r.Obsolete:
 		s.unindex(r.Mark)
 		s.index(r)
+	case keys(old) != keys(r):
+		s.forgetKeys(old)
+		s.learnKeys(r)
+		fallthrough
+	default:
+		s.records[r.Mark] = r
 	}
 	s.dirty[r.Mark] = struct{}{}
 	s.version++
@@ -164,6 +170,10 @@ func (s *State) index(r *Record) {
 	if !r.Obsolete {
 		s.current[slot{r.Parent, r.Address.Name()}] = r.Mark
 	}
+	s.learnKeys(r)
+}
+
+func (s *State) learnKeys(r *Record) {
 	for _, key := range keys(r) {
 		if key != "" {
 			s.known[key] = append(s.known[key], r.Mark)
@@ -181,8 +191,12 @@ func (s *State) unindex(mark string) {
 	if at := (slot{r.Parent, r.Address.Name()}); s.current[at] == mark {
 		delete(s.current, at)
 	}
+	s.forgetKeys(r)
+}
+
+func (s *State) forgetKeys(r *Record) {
 	for _, key := range keys(r) {
-		if rest := slices.DeleteFunc(s.known[key], func(m string) bool { return m == mark }); len(rest) > 0 {
+		if rest := slices.DeleteFunc(s.known[key], func(m string) bool { return m == r.Mark }); len(rest) > 0 {
 			s.known[key] = rest
 		} else {
 			delete(s.known, key)
