@@ -50,15 +50,15 @@ func (b bench) onHeat(p *labtest.Project, scenario string, steps []string, args 
 func threeTier(b bench) {
 	const name = "three-tier"
 	p, folder := b.project("Check, create, keep and delete `three-tier`"), labtest.Scenario(name)
-	check := b.medians(11, checkThreeTier())[0]
-	validate := b.medians(3, as(p, in(folder, "openstack", "orchestration", "template", "validate", "-t", "main.yaml", "-e", "env.yaml")))[0]
+	check := b.medians(101, checkThreeTier())[0]
+	validate := b.medians(5, as(p, in(folder, "openstack", "orchestration", "template", "validate", "-t", "main.yaml", "-e", "env.yaml")))[0]
 	b.table.add(faster("Check `three-tier`", check.wall, validate.wall, 150))
 
 	stack := []string{"--stack", name, "--backend", "openstack", "--yes"}
 	apply := as(p, in(folder, *hotc, append([]string{"apply", "main.yaml", "-e", "env.yaml"}, stack...)...))
 	destroy := as(p, in(folder, *hotc, append([]string{"destroy"}, stack...)...))
 	b.Cleanup(func() { _ = destroy().Run() }) // there is a stack only after a failure
-	created, kept, deleted := b.once(apply()), b.once(apply()), b.once(destroy())
+	created, kept, deleted := b.once(apply()), b.medians(5, apply)[0], b.once(destroy())
 	heat := b.onHeat(p, name, []string{"create", "no-change", "delete"})
 	b.table.add(
 		within("Create `three-tier`", created.wall, "Heat", heat[0], 0.75),

@@ -30,7 +30,8 @@ func scale(b bench) {
 				return in(folder, *hotc, "apply", "main.yaml", "--stack", "s", "--backend", "sim", "--state-dir", b.TempDir())()
 			}
 		}
-		tenth, whole := b.medians(3, build(small), apply(small)), b.medians(1, build(large), apply(large))
+		costs := b.medians(3, build(small), apply(small), build(large), apply(large))
+		tenth, whole := costs[:2], costs[2:]
 		for i, command := range []string{"`build`", "`apply` on `sim`"} {
 			work, beside := fmt.Sprintf("%s, %d %s", command, count, shape.name), fmt.Sprint(count/10)
 			b.table.add(
