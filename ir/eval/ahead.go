@@ -3,11 +3,16 @@ package eval
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
 )
+
+// cold is spent by the first check of a process. A later one finds the caches
+// filled, or shares the cores with other checks.
+var cold sync.Once
 
 // workAhead fills, on another core, the caches that the evaluator's one thread
 // will ask: a third of a small check is decoding types, and a tenth of a large
