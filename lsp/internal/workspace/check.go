@@ -111,7 +111,7 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 		}
 		isFresh = true
 		group.Go(func() error {
-			c.guard(func() { results[i] = c.check(g, u) })
+			c.guard(func() { results[i] = g.check(u, c.options.Check) })
 			return nil
 		})
 	}
@@ -120,11 +120,10 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 }
 
 // check stops early when the generation ends. Its result is then of no use.
-func (w *Workspace) check(g *generation, u *check.Unit) analyzer.Result {
+func (g *generation) check(u *check.Unit, options analyzer.Options) analyzer.Result {
 	if g.isStale() {
 		return analyzer.Result{}
 	}
-	options := w.options.Check
 	options.Eval.Stop = g.ctx.Done()
 	return analyzer.Check(u, options)
 }

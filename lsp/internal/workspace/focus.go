@@ -103,8 +103,13 @@ func (f focus) narrow(u *check.Unit) *check.Unit {
 	return &narrowed
 }
 
-// isOfAbsence is true of a finding that something is nowhere in a template. Under a
+// isOfAbsence is true of a finding that holds only if something is nowhere in a
+// template: a use, a server, a deployment, or another sender of a signal. Under a
 // focus, it may only be out of sight.
 func isOfAbsence(d ir.Diagnostic) bool {
-	return strings.HasPrefix(d.Rule, "unused-") || d.Rule == "signal-never-sent"
+	switch d.Rule {
+	case "hosted-on", "signal-count", "signal-deadlock", "signal-never-sent", "user-data-ignored":
+		return true
+	}
+	return strings.HasPrefix(d.Rule, "unused-")
 }

@@ -119,12 +119,12 @@ func (p *previewer) checked(g *generation, v preview, f focus) preview {
 	if v.isChecked && (v.focus == nil) == (f == nil) && maps.Equal(v.focus, f) {
 		return v
 	}
-	u := v.unit
+	u, options := v.unit, p.options.Check
 	if f != nil {
-		u = f.narrow(u)
+		u, options.Extra = f.narrow(u), nil // an embedder's rule may count on seeing everything
 	}
 	v.isChecked, v.focus = true, f
-	v.found = slices.DeleteFunc(p.check(g, u).Diagnostics, func(d ir.Diagnostic) bool {
+	v.found = slices.DeleteFunc(g.check(u, options).Diagnostics, func(d ir.Diagnostic) bool {
 		return d.Span.File != v.text || f != nil && isOfAbsence(d)
 	})
 	return v
