@@ -40,6 +40,10 @@
     parent: hotc
     description: Show what the plan would change.
     final: true
+    # A template can make a preview print the secrets that it is given, so only an
+    # approved change gets one. If you trust all who can upload a change, remove
+    # this line and add the job to `check`.
+    post-review: true
     dependencies: [hotc-plan]
     run: playbooks/hotc/run.yaml
     secrets:
@@ -65,7 +69,7 @@
 - project:
     name: example/shop
     check:
-      jobs: [hotc-plan, hotc-preview]
+      jobs: [hotc-plan]
     gate:
       jobs: [hotc-plan, hotc-preview]
     promote:
