@@ -80,8 +80,8 @@ type Selection struct {
 }
 
 // Select returns the units for files and folders: the stacks of hotc.yaml that
-// reach them, then each template and environment that none reaches, alone. With no
-// path it takes the whole project, and those of the folders below it.
+// reach them, then alone each template and environment that none reaches but by
+// get_file. With no path it takes the whole project, and those of the folders below it.
 func (p *Project) Select(paths ...string) Selection {
 	if len(paths) == 0 {
 		paths = []string{p.dir}
@@ -114,11 +114,19 @@ func (p *Project) Select(paths ...string) Selection {
 			selection.Units = append(selection.Units, u)
 		}
 		for _, name := range names {
-			reached[name] = true
+			reached[name] = reached[name] || !isData(u.Program, name)
 		}
 	}
 	p.selectAlone(&selection, paths, reached)
 	return selection
+}
+
+// isData reports whether a file is no input of a program, but text that get_file
+// reads. A stack does not evaluate that, even as the template of an OS::Heat::Stack.
+func isData(program *ir.Program, name string) bool {
+	_, isRead := program.Data[name]
+	return isRead && name != program.Root.File.Name() &&
+		!slices.ContainsFunc(program.Environment.Files, func(f *ir.File) bool { return f.Name() == name })
 }
 
 func (p *Project) selectAlone(selection *Selection, paths []string, reached map[string]bool) {
