@@ -136,11 +136,12 @@ func findUnlisted(pass *rule.Pass) {
 }
 
 // check reports a name where it is written, so that all its uses give one finding.
+// A name from a flag is written nowhere, and is reported at its first use.
 func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span) {
 	if list == nil || !list.lacks(v.Text()) {
 		return
 	}
-	key := unlistedKey{list, v.Text(), v.Origin().Or(usedAt), ir.Yes}
+	key := unlistedKey{list, v.Text(), writtenAt(v), ir.Yes}
 	if n != nil {
 		key.exists = n.Exists
 	}
@@ -148,13 +149,14 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 		return
 	}
 	u.seen[key] = true
-	d := u.pass.Findingf(key.at, "the target has no %s %s", list.noun, v)
+	at := v.Origin().Or(usedAt)
+	d := u.pass.Findingf(at, "the target has no %s %s", list.noun, v)
 	for _, span := range property.Way(v) {
-		if span != key.at && span != usedAt {
+		if span != at && span != usedAt {
 			d = d.Also(span, "passed on here")
 		}
 	}
-	if usedAt != key.at {
+	if usedAt != at {
 		d = d.Also(usedAt, "it must name %s here", article(list.noun))
 	}
 	d.Effect, d.Help = "the look-up fails, and so does the stack", "if the cloud has it by now, run hotc target pull again"
@@ -166,6 +168,17 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 		d.Edits = nil // names such as ubuntu-22 and ubuntu-24 are one slip apart
 	}
 	u.pass.Report(n, d)
+}
+
+// writtenAt is a value's origin, or nowhere if that only reads a parameter which a flag set.
+func writtenAt(v ir.Value) ir.Span {
+	origin := v.Origin()
+	for step := v.Trail(); step != nil; step = step.Previous {
+		if step.Span == origin && step.Parameter != nil {
+			return ir.Span{}
+		}
+	}
+	return origin
 }
 
 func findLargeImages(pass *rule.Pass) {

@@ -95,8 +95,11 @@ func findSharedFloatingIPs(pass *rule.Pass) {
 			continue
 		}
 		c.Sure = ir.Maybe // Neutron moves the address without complaint
-		property.ReportClash(pass, c, "the floating IP "+property.Describe(pass.Graph, c.Field),
-			"the address goes to whichever comes last", "give each its own floating IP")
+		help := "give each its own floating IP"
+		if c.Earlier.Node != nil && c.Earlier.Node.Type == "OS::Neutron::FloatingIP" {
+			help = "port_id already binds the floating IP to a port: keep either that or this"
+		}
+		property.ReportClash(pass, c, "the floating IP "+property.Describe(pass.Graph, c.Field), "the address goes to whichever comes last", help)
 	}
 }
 
