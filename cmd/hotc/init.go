@@ -57,7 +57,7 @@ func initProject() error {
 	}
 	notef("wrote %s with %s; see that each has the right environments", project.ConfigName, report.Count(sound, "stack"))
 	if sound < len(stacks) {
-		notef("%s with errors, as comments", report.Count(len(stacks)-sound, "more stack"))
+		notef("left %s commented out, because of errors; `hotc build TEMPLATE` shows them", report.Count(len(stacks)-sound, "more stack"))
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ type Stack struct {
 
 // Guess returns one stack or more for each template that no other file uses.
 func Guess(p *project.Project) []Stack {
-	g := guesser{Project: p, environments: map[string]*ir.Environment{}, rootsIn: map[string]int{}}
+	g := guesser{Project: p, environments: map[string]*ir.Environment{}, rootsIn: map[string][]string{}}
 	used := map[string]bool{}
 	for _, name := range p.Files(project.Environment) {
 		program, _ := p.Compiler().CompileEnvironment(name)
@@ -47,7 +47,7 @@ func Guess(p *project.Project) []Stack {
 	}
 	roots := slices.DeleteFunc(templates, func(name string) bool { return used[name] })
 	for _, name := range roots {
-		g.rootsIn[path.Dir(name)]++
+		g.rootsIn[path.Dir(name)] = append(g.rootsIn[path.Dir(name)], name)
 	}
 	var stacks []Stack
 	for _, name := range roots {
@@ -61,13 +61,40 @@ type guesser struct {
 
 	names        []string // of the environments, in order
 	environments map[string]*ir.Environment
-	rootsIn      map[string]int // by folder
+	rootsIn      map[string][]string // by folder
 }
 
-// stacksOf takes environments that each work by themselves for alternatives, such
-// as staging and production. One that has only a registry may serve them all.
+// stacksOf takes an environment that is named after another template only if
+// nothing else works.
 func (g *guesser) stacksOf(template string) []Stack {
 	related := g.related(template)
+	own := slices.DeleteFunc(slices.Clone(related), func(name string) bool { return g.isForAnother(template, name) })
+	stacks := g.combine(template, own)
+	if len(stacks) == 0 && len(own) < len(related) {
+		stacks = g.combine(template, related)
+	}
+	if len(stacks) == 0 {
+		return g.try(template, nil)
+	}
+	return stacks
+}
+
+// isForAnother reports whether an environment is named after another root in a
+// template's folder. Of web and web-ha, web-ha-env is named after the longer.
+func (g *guesser) isForAnother(template, environment string) bool {
+	match := func(root string) int {
+		if strings.Contains(stem(environment), stem(root)) {
+			return len(stem(root))
+		}
+		return 0
+	}
+	return slices.ContainsFunc(g.rootsIn[path.Dir(template)], func(root string) bool { return match(root) > match(template) })
+}
+
+// combine returns the stacks without a fault. It takes environments that each work
+// by themselves for alternatives, such as staging and production. One that has
+// only a registry may serve them all.
+func (g *guesser) combine(template string, related []string) []Stack {
 	var registries, values []string
 	for _, name := range related {
 		if env := g.environments[name]; len(env.Parameters)+len(env.Defaults) == 0 {
@@ -91,7 +118,7 @@ func (g *guesser) stacksOf(template string) []Stack {
 			return stacks
 		}
 	}
-	return g.try(template, nil)
+	return nil
 }
 
 func each(common, names []string) [][]string {
@@ -139,7 +166,7 @@ func (g *guesser) related(template string) []string {
 			continue
 		}
 		sets := slices.ContainsFunc(slices.Concat(env.Parameters, env.Defaults), func(b *ir.Binding) bool { return program.Root.Parameter(b.Name) != nil })
-		meant := g.rootsIn[path.Dir(template)] == 1 || strings.Contains(stem(name), stem(template))
+		meant := len(g.rootsIn[path.Dir(template)]) == 1 || strings.Contains(stem(name), stem(template))
 		if sets && meant || mapsAny(env.Registry, types) {
 			related = append(related, name)
 		}
@@ -152,7 +179,7 @@ func (g *guesser) related(template string) []string {
 func (g *guesser) isNear(template, environment string) bool {
 	home := path.Dir(template)
 	for dir := path.Dir(environment); dir != home; dir = path.Dir(dir) {
-		if g.rootsIn[dir] > 0 || dir == g.Dir() && dir != path.Dir(home) || dir == path.Dir(dir) {
+		if len(g.rootsIn[dir]) > 0 || dir == g.Dir() && dir != path.Dir(home) || dir == path.Dir(dir) {
 			return false
 		}
 		if dir == path.Dir(home) {

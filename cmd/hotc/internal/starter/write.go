@@ -13,13 +13,14 @@ import (
 // so that its template is still checked alone.
 func Text(dir string, stacks []Stack) string {
 	var b strings.Builder
-	b.WriteString("version: 1\n\n# Each stack is checked as Heat would create it. Any other template is checked alone.\nstacks:\n")
+	b.WriteString("version: 1\n\n# Each stack is checked as Heat would create it. Any other template is checked alone.\n" +
+		"# A stack's name here is also its name on the cloud.\nstacks:\n")
 	relative := func(name string) string { return quote(strings.TrimPrefix(name, strings.TrimSuffix(dir, "/")+"/")) }
 	for i, name := range names(dir, stacks) {
 		s, margin := stacks[i], "  "
 		if s.Fault != "" {
 			margin = "  # "
-			fmt.Fprintf(&b, "  # As a stack this has an error (%s). It may need an environment.\n", s.Fault)
+			fmt.Fprintf(&b, "  # As a stack this has an error (%s). Mend it, or add the environment that it needs.\n", s.Fault)
 		}
 		fmt.Fprintf(&b, "%s%s:\n%s  template: %s\n", margin, quote(name), margin, relative(s.Template))
 		if len(s.Environments) > 0 {
@@ -29,7 +30,7 @@ func Text(dir string, stacks []Stack) string {
 			fmt.Fprintf(&b, "%s    - %s\n", margin, relative(environment))
 		}
 	}
-	b.WriteString("\n# target: clouds/prod.yaml\n# exclude: [vendor/**]\n# rules: {duplicate-key: error}\n")
+	b.WriteString("\n# backend: openstack\n# target: clouds/prod.yaml\n# exclude: [vendor/**]\n# rules: {duplicate-key: error}\n")
 	return b.String()
 }
 
