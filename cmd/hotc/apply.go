@@ -5,11 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/cmd/hotc/internal/live"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/discover"
 )
 
 type applyOptions struct {
@@ -51,7 +49,10 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
 		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
-			found := r.checkLive(ctx, b, o.stack.cloud)
+			found := r.checkLive(ctx, &o.stack, func() []runtime.Change {
+				preview, _ := b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // Apply reports its errors
+				return preview.Changes
+			})
 			if ir.HasErrors(found) {
 				return runtime.Result{Diagnostics: found}, runtime.ErrFailed
 			}
@@ -67,22 +68,5 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 			p.Done(r.Stack, end.result.Changes)
 			p.Outputs(end.result.Outputs)
 		}
-	})
-}
-
-// checkLive holds a stack to what the cloud has now. A cloud that cannot be asked
-// stops nothing, since the run will meet that itself if it matters.
-func (r *request) checkLive(ctx context.Context, b runtime.Backend, cloudName string) []ir.Diagnostic {
-	if !r.backend.isCloud {
-		return nil
-	}
-	cloud, err := discover.Available(ctx, discover.Options{Cloud: cloudName}, r.findings.Graphs[0])
-	if err != nil {
-		notef("names and quotas are not checked: %v", err)
-		return nil
-	}
-	return live.Compare(r.unit, r.Stack, cloud, func() []runtime.Change {
-		preview, _ := b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // apply reports its errors
-		return preview.Changes
 	})
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"os"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/discover"
 	"github.com/hotc-project/hotc/runtime/heat"
 	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -18,12 +20,14 @@ type backend struct {
 	isCloud bool                   // it changes real things, so a run asks first
 	support func() catalog.Backend // must not use the network
 	open    func(context.Context, *stackFlags) (runtime.Backend, error)
+	// available asks a cloud for the names and quotas that a stack uses.
+	available func(context.Context, *stackFlags, *ir.Graph) (*catalog.Target, error)
 }
 
 var backends = []*backend{
 	{name: "sim", support: sim.Support, open: openSim},
-	{name: "openstack", isCloud: true, support: openstack.Support, open: openOpenStack},
-	{name: "heat", isCloud: true, support: heat.Support, open: openHeat},
+	{name: "openstack", isCloud: true, support: openstack.Support, open: openOpenStack, available: askCloud},
+	{name: "heat", isCloud: true, support: heat.Support, open: openHeat, available: askCloud},
 }
 
 // stateKeyVariable holds the passphrase that encrypts the state's secrets.
@@ -39,6 +43,10 @@ func openOpenStack(ctx context.Context, f *stackFlags) (runtime.Backend, error) 
 
 func openHeat(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
 	return heat.New(ctx, heat.Options{Cloud: f.cloud})
+}
+
+func askCloud(ctx context.Context, f *stackFlags, graph *ir.Graph) (*catalog.Target, error) {
+	return discover.Available(ctx, discover.Options{Cloud: f.cloud}, graph)
 }
 
 func backendNames() []string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
@@ -13,6 +14,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/sim"
 )
 
@@ -21,10 +26,19 @@ func TestMain(m *testing.M) {
 		"hotc": main,
 		// The simulator, taken for a real cloud, to test the question before a run.
 		"hotc-with-cloud": func() {
-			backends = append(backends, &backend{name: "cloud", isCloud: true, support: sim.Support, open: openSim})
+			backends = append(backends, &backend{name: "cloud", isCloud: true, support: sim.Support, open: openSim, available: cloudInFile})
 			main()
 		},
 	})
+}
+
+// cloudInFile takes what a cloud has from cloud.yaml.
+func cloudInFile(context.Context, *stackFlags, *ir.Graph) (*catalog.Target, error) {
+	dir, err := os.Getwd()
+	if cloud, _ := project.ReadTarget(compiler.Disk(), absolute(dir, "cloud.yaml")); cloud != nil {
+		return cloud, err
+	}
+	return nil, errors.New("no answer")
 }
 
 func TestScripts(t *testing.T) {

@@ -79,7 +79,9 @@ func (o outcome) explain(all report.Findings) {
 			for _, hook := range o.result.Hooks {
 				p.Linef("to pass the hook, run again with --clear-hook %q", hook.Name+":"+string(hook.Address))
 			}
-			p.Summary(all, ir.Info)
+			// These commands have no --info, so the count leaves out what cannot be shown.
+			all.List = slices.DeleteFunc(slices.Clone(all.List), func(d ir.Diagnostic) bool { return d.Severity == ir.Info })
+			p.Summary(all, ir.Warning)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -17,7 +18,8 @@ func previewCommand() *cobra.Command {
 		Use:   "preview [PLAN|TEMPLATE] --stack NAME",
 		Short: "Show what apply would change",
 		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
-			"keep it, and which property causes that. Nothing is changed.",
+			"keep it, and which property causes that. On a cloud, also check the names and\n" +
+			"quotas that the stack uses, as apply does. Nothing is changed.",
 		Example: examples(
 			"hotc preview --stack web --backend sim -P size=3 main.yaml",
 			"hotc preview --stack web --forbid replace,delete plan.json",
@@ -38,11 +40,24 @@ func (o *previewOptions) run(ctx context.Context, path string) error {
 	}
 	end := outcome{checked: r.findings, err: err}
 	if err == nil {
-		end.result, end.err = b.Preview(ctx, r.ApplyRequest)
+		end.result, end.err = r.preview(ctx, b, &o.stack)
 	}
 	return end.conclude(o.format, false, func(p *report.Printer) {
 		if end.err == nil || len(end.result.Changes) > 0 {
 			p.Preview(end.result)
 		}
 	})
+}
+
+// preview fails where apply would refuse to start, but still gives the changes.
+func (r *request) preview(ctx context.Context, b runtime.Backend, stack *stackFlags) (runtime.Result, error) {
+	result, err := b.Preview(ctx, r.ApplyRequest)
+	if err != nil {
+		return result, err
+	}
+	found := r.checkLive(ctx, stack, func() []runtime.Change { return result.Changes })
+	if result.Diagnostics = append(result.Diagnostics, found...); ir.HasErrors(found) {
+		return result, runtime.ErrFailed
+	}
+	return result, nil
 }

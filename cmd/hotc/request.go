@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/cmd/hotc/internal/live"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -72,4 +74,18 @@ func (f *requestFlags) prepare(path string) (r request, err error) {
 	r.unit = s.Unit
 	r.Admit = analyzer.Gate(s.Unit, graph)
 	return r, nil
+}
+
+// checkLive holds a stack to what the cloud has now. A cloud that cannot be asked
+// stops nothing, since the run will meet that itself if it matters.
+func (r *request) checkLive(ctx context.Context, stack *stackFlags, changes func() []runtime.Change) []ir.Diagnostic {
+	if !r.backend.isCloud {
+		return nil
+	}
+	cloud, err := r.backend.available(ctx, stack, r.findings.Graphs[0])
+	if err != nil {
+		notef("names and quotas are not checked: %v", err)
+		return nil
+	}
+	return live.Compare(r.unit, r.Stack, cloud, changes)
 }
