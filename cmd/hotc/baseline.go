@@ -98,7 +98,9 @@ func (o *buildOptions) applyBaseline(b *build, paths []string) error {
 	if o.output != "" {
 		fresh = ir.Merge(fresh, slices.DeleteFunc(slices.Clone(known), func(d ir.Diagnostic) bool { return d.Severity != ir.Error }))
 	}
-	b.notes = append(b.notes, fmt.Sprintf("%d more in the baseline", len(b.findings.List)-len(fresh)))
+	if hidden := len(b.findings.List) - len(fresh); hidden > 0 {
+		b.notes = append(b.notes, fmt.Sprintf("%d more in the baseline", hidden))
+	}
 	b.findings.List = fresh
 	if o.isWhole(paths) && stale > 0 {
 		b.notes = append(b.notes, fmt.Sprintf("%d no longer found (`hotc baseline` drops them)", stale))

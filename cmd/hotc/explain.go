@@ -106,7 +106,7 @@ func explain(name string) error {
 			near = append(near, t.name)
 		}
 	}
-	if best, _ := ir.Nearest(name, names); best != "" {
+	if best, certain := ir.Nearest(name, names); best != "" && (certain || near == nil) {
 		near = []string{best}
 	}
 	if near == nil {

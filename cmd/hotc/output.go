@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -67,6 +68,9 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 	if o.format == formatJSON {
 		return report.WriteJSON(os.Stdout, outputsJSON{result.Outputs})
 	}
+	if len(result.Outputs.Keys()) == 0 {
+		notef("stack %q has no outputs", o.stack.name)
+	}
 	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs) })
 }
 
@@ -79,7 +83,7 @@ func (o *outputOptions) printOne(result runtime.OutputsResult, key string) error
 		if near, _ := ir.Nearest(key, result.Outputs.Keys()); near != "" {
 			return fmt.Errorf("stack %q has no output %q; did you mean %q?", o.stack.name, key, near)
 		}
-		return fmt.Errorf("stack %q has no output %q", o.stack.name, key)
+		return fmt.Errorf("stack %q has no output %q; it has %s", o.stack.name, key, cmp.Or(someOf(result.Outputs.Keys()), "none"))
 	}
 	if o.format == formatJSON || value.Kind() != ir.StringKind {
 		return report.WriteJSON(os.Stdout, value)

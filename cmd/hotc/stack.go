@@ -53,7 +53,7 @@ func (f *stackFlags) choose(planned string) (*backend, error) {
 	switch {
 	case name != "":
 	case openstack.Configured(f.cloud):
-		return nil, usagef("a cloud is configured, so say where the stack runs: --backend %s", strings.Join(backendNames(), "|"))
+		return nil, usagef("a cloud is configured, so say where the stack runs: --backend %s, or backend in hotc.yaml", strings.Join(backendNames(), "|"))
 	default:
 		name = "sim"
 		notef("using the simulator, since no backend is named and no cloud is configured: nothing is real")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,9 +106,21 @@ func (w *workspace) noStack(p *project.Project, name string) error {
 		return err
 	}
 	if names := p.Stacks(); len(names) > 0 {
-		return usagef("%s has no stack %q: choose from %s, or name a template or a plan", project.ConfigName, name, strings.Join(names, ", "))
+		if near, _ := ir.Nearest(name, names); near != "" {
+			return usagef("%s has no stack %q; did you mean %q?", project.ConfigName, name, near)
+		}
+		return usagef("%s has no stack %q: name a template or a plan, or choose from %s", project.ConfigName, name, someOf(names))
 	}
 	return usagef("name a template or a plan, or describe stack %q in %s", name, project.ConfigName)
+}
+
+// someOf lists names for a message, which must stay short however many there are.
+func someOf(names []string) string {
+	const most = 8
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 // shown returns a path as messages give it.
