@@ -33,7 +33,7 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.environments, "environment", "e", nil, "read an environment `FILE`; a later one wins")
 	flags.StringArrayVarP(&f.parameters, "parameter", "P", nil, "set a parameter, as `KEY=VALUE`; beats every environment")
 	flags.StringArrayVar(&f.parameterFiles, "parameter-file", nil, "set a parameter to a file's content, as `KEY=FILE`")
-	flags.StringArrayVar(&f.parameterVariables, "parameter-env", nil, "set a parameter to an environment variable's value, as `KEY=VARIABLE`")
+	flags.StringArrayVar(&f.parameterVariables, "parameter-env", nil, "set a parameter to a secret in an environment variable, as `KEY=VARIABLE`")
 	flags.StringVar(&f.target, "target", "", "check against the cloud that `FILE` describes")
 	completeFlag(cmd, "environment", files(documentTypes...))
 	completeFlag(cmd, "target", files(documentTypes...))
@@ -52,10 +52,11 @@ func (f *inputFlags) inputs(dir, template string) (compiler.Inputs, error) {
 		usage     string
 		arguments []string
 		read      func(string) (string, error)
+		secret    bool
 	}{
-		{"-P takes KEY=VALUE", f.parameters, func(value string) (string, error) { return value, nil }},
-		{"--parameter-file takes KEY=FILE", f.parameterFiles, fileValue},
-		{"--parameter-env takes KEY=VARIABLE", f.parameterVariables, variableValue},
+		{"-P takes KEY=VALUE", f.parameters, func(value string) (string, error) { return value, nil }, false},
+		{"--parameter-file takes KEY=FILE", f.parameterFiles, fileValue, false},
+		{"--parameter-env takes KEY=VARIABLE", f.parameterVariables, variableValue, true},
 	} {
 		for _, argument := range flag.arguments {
 			key, rest, ok := strings.Cut(argument, "=")
@@ -66,7 +67,7 @@ func (f *inputFlags) inputs(dir, template string) (compiler.Inputs, error) {
 			if err != nil {
 				return in, fmt.Errorf("cannot read the value of %s: %w", key, err)
 			}
-			in.Parameters = append(in.Parameters, &ir.Binding{Name: key, Value: ir.String(value)})
+			in.Parameters = append(in.Parameters, &ir.Binding{Name: key, Value: ir.String(value).SecretIf(flag.secret)})
 		}
 	}
 	return in, nil

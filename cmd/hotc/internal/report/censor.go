@@ -14,13 +14,13 @@ import (
 // environment a value is also masked when there is a doubt about it.
 type censor struct {
 	secrets   map[*ir.File][]ir.Span
-	templates map[*ir.File]bool
+	templates map[*ir.File]*ir.Module
 	doubtful  map[*ir.File]bool // environments in which any value may be a secret
 	hidden    map[string]bool   // by parameter name: whether any of that name is hidden
 }
 
 func newCensor(f Findings) *censor {
-	c := &censor{map[*ir.File][]ir.Span{}, map[*ir.File]bool{}, map[*ir.File]bool{}, map[string]bool{}}
+	c := &censor{map[*ir.File][]ir.Span{}, map[*ir.File]*ir.Module{}, map[*ir.File]bool{}, map[string]bool{}}
 	for _, g := range f.Graphs {
 		c.add(g)
 	}
@@ -28,8 +28,36 @@ func newCensor(f Findings) *censor {
 		if d.Rule == "syntax" || d.Rule == "limit" || d.Rule == "config" && isConfig(d.Span.File) {
 			c.doubtful[d.Span.File] = true
 		}
+		if d.Rule == "duplicate-key" && len(d.Related) > 0 && c.leadsToSecret(d.Span) {
+			c.maskAfter(d.Related[0].Span) // the value that was lost is in no graph
+		}
 	}
 	return c
+}
+
+// leadsToSecret reports whether the value of a key may hold a secret. Of a file
+// that is no template, any may if one does.
+func (c *censor) leadsToSecret(key ir.Span) bool {
+	secrets, m := c.secrets[key.File], c.templates[key.File]
+	if m == nil {
+		return len(secrets) > 0
+	}
+	var value ir.Span
+	m.Document.Walk(func(e *ir.Expr) bool {
+		if i := slices.IndexFunc(e.Pairs, func(p ir.Pair) bool { return p.KeySpan == key }); i >= 0 {
+			value = e.Pairs[i].Value.Span
+		}
+		return e.Span.Contains(key)
+	})
+	return slices.ContainsFunc(secrets, value.Contains)
+}
+
+// maskAfter masks what follows a key on its line.
+func (c *censor) maskAfter(key ir.Span) {
+	rest := key.File.Line(key.File.Position(key.End).Line)
+	rest.Start = key.End
+	rest.Start = rest.End - len(strings.TrimLeft(rest.Text(), ": \t"))
+	c.secrets[key.File] = append(c.secrets[key.File], rest)
 }
 
 func (c *censor) add(g *ir.Graph) {
@@ -37,7 +65,7 @@ func (c *censor) add(g *ir.Graph) {
 	declared := map[string]bool{}
 	incomplete := env.Partial || g.Program.Root.Broken
 	for _, m := range g.Program.Modules {
-		c.templates[m.File] = true
+		c.templates[m.File] = m
 		incomplete = incomplete || m.Broken || m.Partial
 		for _, p := range m.Parameters {
 			declared[p.Name] = true
@@ -71,7 +99,7 @@ func (c *censor) within(line ir.Span) []ir.Span {
 			spans = append(spans, s)
 		}
 	}
-	if !c.templates[line.File] {
+	if c.templates[line.File] == nil {
 		key, value := splitKey(text)
 		if value != "" && (c.doubtful[line.File] && !isPlain(line.File, key, value) || c.hidden[key]) {
 			spans = append(spans, ir.Span{File: line.File, Start: line.End - len(value), End: line.End})
