@@ -67,7 +67,7 @@ func (o *baselineOptions) run(paths []string) error {
 			return usagef("-o %s would overwrite a file that is no baseline", o.output)
 		}
 	}
-	known := baseline.New(path.Dir(name), b.findings.List)
+	known := baseline.New(path.Dir(name), b.findings)
 	if err := replaceFile(name, anyone, known.Write); err != nil {
 		return fmt.Errorf("cannot write the baseline to %s: %w", b.shown(name), err)
 	}
@@ -93,7 +93,7 @@ func (o *buildOptions) applyBaseline(b *build, paths []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot read the baseline %s: %w; `hotc baseline` writes it anew", b.shown(name), err)
 	}
-	fresh, known := recorded.Split(b.findings.List)
+	fresh, known := recorded.Split(b.findings)
 	stale := recorded.Len() - len(known)
 	if o.output != "" {
 		fresh = ir.Merge(fresh, slices.DeleteFunc(slices.Clone(known), func(d ir.Diagnostic) bool { return d.Severity != ir.Error }))

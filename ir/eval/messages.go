@@ -18,7 +18,7 @@ func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnosti
 	d := diagnostic(fault, n.faultPlace(fault, written))
 	if origin := fault.Value.Origin(); fault.Constraint != nil && !fault.AtKey {
 		d = withTrail(d, fault.Value)
-	} else if !fault.AtKey && !d.Span.Contains(origin) && !origin.Contains(d.Span) {
+	} else if !fault.AtKey && fault.Rule != ruleMissingProperty && !d.Span.Contains(origin) && !origin.Contains(d.Span) {
 		d = d.Also(origin, "the value comes from here")
 	}
 	if n.Provider != nil {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/hotc/internal/fingerprint"
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -42,11 +43,12 @@ type entry struct {
 
 // New returns the baseline of the errors and warnings. Mistakes in hotc's own
 // files are left out, since they keep other things from being checked.
-func New(dir string, findings []ir.Diagnostic) *Baseline {
+func New(dir string, f report.Findings) *Baseline {
 	b := &Baseline{dir, map[key]int{}}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(d ir.Diagnostic) bool { return d.Severity == ir.Info || d.Rule == "config" })
-	for i, k := range fingerprint.Keys(dir, findings) {
-		b.counts[key{k, findings[i].Severity.String()}]++
+	for i, k := range fingerprint.Keys(dir, f) {
+		if d := f.List[i]; d.Severity != ir.Info && d.Rule != "config" {
+			b.counts[key{k, d.Severity.String()}]++
+		}
 	}
 	return b
 }
@@ -62,8 +64,8 @@ func (b *Baseline) Len() int {
 
 // Split returns the findings that the baseline lacks, and those that it has. An
 // error that has become a warning is known, while a warning that has become an error is not.
-func (b *Baseline) Split(findings []ir.Diagnostic) (fresh, known []ir.Diagnostic) {
-	left, keys := maps.Clone(b.counts), fingerprint.Keys(b.dir, findings)
+func (b *Baseline) Split(f report.Findings) (fresh, known []ir.Diagnostic) {
+	findings, left, keys := f.List, maps.Clone(b.counts), fingerprint.Keys(b.dir, f)
 	isKnown := make([]bool, len(findings))
 	for _, pass := range [][2]ir.Severity{{ir.Error, ir.Error}, {ir.Warning, ir.Warning}, {ir.Warning, ir.Error}} {
 		now, recorded := pass[0], pass[1]

@@ -3,6 +3,7 @@ package baseline
 import (
 	"testing"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,7 +29,7 @@ func TestSplit(t *testing.T) {
 		"another rule":             {[]ir.Diagnostic{ir.Errorf("new", at, "m")}, 1},
 		"a warning joins an error": {[]ir.Diagnostic{ir.Warningf("old-error", at, "a"), ir.Errorf("old-error", at, "b")}, 1},
 	} {
-		fresh, known := b.Split(c.findings)
+		fresh, known := b.Split(report.Findings{List: c.findings})
 		if len(fresh) != c.fresh || len(fresh)+len(known) != len(c.findings) || len(known) > 0 && ir.HasErrors(fresh) {
 			t.Errorf("%s: got %v as new", name, fresh)
 		}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -19,14 +20,14 @@ type Key struct {
 	File string `json:"file"`
 	Path string `json:"path"` // as in resources.web.properties.flavor; a list adds nothing to it
 	Rule string `json:"rule"`
-	// Digest is that of the scalar at the place, if it has one line and is no parameter's value.
+	// Digest is that of the scalar at the place, if it has one line and is neither a secret nor a parameter's value.
 	Digest string `json:"digest,omitempty"`
 }
 
 // Keys returns the key of each finding, with files named from the folder dir.
-func Keys(dir string, findings []ir.Diagnostic) []Key {
-	keys, outlines := make([]Key, len(findings)), map[*ir.File]outline{}
-	for i, d := range findings {
+func Keys(dir string, findings report.Findings) []Key {
+	keys, outlines, isSecret := make([]Key, len(findings.List)), map[*ir.File]outline{}, findings.Secrecy()
+	for i, d := range findings.List {
 		keys[i].Rule = d.Rule
 		file := d.Span.File
 		if file == nil {
@@ -38,7 +39,7 @@ func Keys(dir string, findings []ir.Diagnostic) []Key {
 		}
 		if at := outlines[file].find(d.Span); at != nil {
 			keys[i].Path = at.path()
-			if at.scalar != "" && d.Rule != "syntax" { // in a broken file any scalar may be a parameter's
+			if at.scalar != "" && d.Rule != "syntax" && !isSecret(ir.Span{File: file, Start: at.start, End: at.end}) { // in a broken file any scalar may be a parameter's
 				keys[i].Digest = digest(at.scalar)[:8]
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -12,7 +13,7 @@ func keyOf(marked string) Key {
 	before, rest, _ := strings.Cut(marked, "«")
 	within, after, _ := strings.Cut(rest, "»")
 	span := ir.Span{File: ir.NewFile("/p/a/b.yaml", before+within+after), Start: len(before), End: len(before + within)}
-	return Keys("/p", []ir.Diagnostic{ir.Errorf("r", span, "%s", marked)})[0]
+	return Keys("/p", report.Findings{List: []ir.Diagnostic{ir.Errorf("r", span, "%s", marked)}})[0]
 }
 
 func TestPaths(t *testing.T) {

@@ -35,6 +35,14 @@ func newCensor(f Findings) *censor {
 	return c
 }
 
+// Secrecy returns a test of whether a secret is written within a span.
+func (f Findings) Secrecy() func(ir.Span) bool {
+	secrets := newCensor(f).secrets
+	return func(span ir.Span) bool {
+		return slices.ContainsFunc(secrets[span.File], func(s ir.Span) bool { return s.Start < span.End && span.Start < s.End })
+	}
+}
+
 // leadsToSecret reports whether the value of a key may hold a secret. Of a file
 // that is no template, any may if one does.
 func (c *censor) leadsToSecret(key ir.Span) bool {

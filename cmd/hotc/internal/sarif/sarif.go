@@ -46,7 +46,7 @@ func Write(w io.Writer, f report.Findings, version string) error {
 		r.Invocations = []invocation{{true, []notification{{plain(fmt.Sprintf("these are the %d most severe of %d findings", maxResults, found))}}}}
 	}
 	rules, indexes := []rule{}, map[string]int{}
-	keys, occurrences := fingerprint.Keys(f.Dir, f.List), map[fingerprint.Key]int{}
+	keys, occurrences := fingerprint.Keys(f.Dir, f), map[fingerprint.Key]int{}
 	for i, d := range f.JSON() {
 		if _, listed := indexes[d.Rule]; !listed {
 			indexes[d.Rule], rules = len(rules), append(rules, describe(d.Rule))
