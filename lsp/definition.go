@@ -22,7 +22,7 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 		}
 	}
 	for span, name := range v.Self.Links {
-		if touches(span, offset, offset) && s.workspace.Exists(name) {
+		if index.Touches(span, offset, offset) && s.workspace.Exists(name) {
 			return []protocol.Location{{URI: uriOf(name)}}, nil
 		}
 	}

@@ -21,7 +21,7 @@ func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
 	for _, d := range v.Definitions(v.Self) {
 		written, _ := d.Type.Text()
-		if !touches(d.Type.Span, start, end) || index.IsPath(written) {
+		if !index.Touches(d.Type.Span, start, end) || index.IsPath(written) {
 			continue
 		}
 		var targets []string

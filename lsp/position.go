@@ -36,6 +36,3 @@ func rangeOf(s ir.Span) protocol.Range {
 func locationOf(s ir.Span) protocol.Location {
 	return protocol.Location{URI: uriOf(s.File.Name()), Range: rangeOf(s)}
 }
-
-// touches is true at both ends of a span, where a cursor may stand.
-func touches(s ir.Span, start, end int) bool { return s.IsValid() && s.Start <= end && start <= s.End }

@@ -81,7 +81,7 @@ func (x *Index) Definitions(f *File) (all []Definition) {
 // DefinitionAt returns the definition whose type's name is at an offset, if there is one.
 func (x *Index) DefinitionAt(f *File, offset int) (Definition, bool) {
 	for _, d := range x.Definitions(f) {
-		if d.Type.Kind == ir.ScalarExpr && isAt(d.Type.Span, offset) {
+		if d.Type.Kind == ir.ScalarExpr && Touches(d.Type.Span, offset, offset) {
 			return d, true
 		}
 	}
@@ -93,7 +93,7 @@ func (x *Index) DefinitionAt(f *File, offset int) (Definition, bool) {
 func (x *Index) MappingAt(f *File, offset int) (ir.Span, []Meaning) {
 	for _, m := range f.Registry.Mappings {
 		for _, span := range []ir.Span{m.NameSpan, m.TargetSpan} {
-			if !isAt(span, offset) {
+			if !Touches(span, offset, offset) {
 				continue
 			}
 			if provider := x.template(m.File); provider != nil {

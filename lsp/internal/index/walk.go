@@ -8,14 +8,12 @@ import (
 
 // At returns the occurrences at an offset of a file that stand for a symbol.
 func (x *Index) At(f *File, offset int) []Occurrence {
-	found := x.occurrences(f, func(w word) bool { return isAt(w.span, offset) })
+	found := x.occurrences(f, func(w word) bool { return Touches(w.span, offset, offset) })
 	return slices.DeleteFunc(found, func(o Occurrence) bool { return len(o.Symbols()) == 0 })
 }
 
-// isAt is true at both ends of a span, where a cursor may stand.
-func isAt(span ir.Span, offset int) bool {
-	return span.IsValid() && span.Start <= offset && offset <= span.End
-}
+// Touches is true at both ends of a span, where a cursor may stand.
+func Touches(s ir.Span, start, end int) bool { return s.IsValid() && s.Start <= end && start <= s.End }
 
 // Named returns all in a file that has a name, or that may stand for it.
 func (x *Index) Named(f *File, name string) []Occurrence {
