@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // nodeAt returns the node at an address, or the nearest one above it.
@@ -105,7 +106,7 @@ func (r *run) explainFailure(ctx context.Context) {
 
 // stderr returns the last lines that a failed deployment wrote, or "".
 func (r *run) stderr(ctx context.Context, have *resource) string {
-	if kind, _ := r.typeAt(have.address); !isDeployment(kind) || have.id == "" || r.censor.blind {
+	if kind, _ := r.typeAt(have.address); !software.IsDeployment(kind) || have.id == "" || r.censor.blind {
 		return ""
 	}
 	// The failure is reported all the same if this cannot be read.
@@ -154,12 +155,17 @@ func (r *run) checkStalls(ctx context.Context) error {
 			continue
 		}
 		// A type is not known yet for what only Heat expands.
-		if kind, _ := r.typeAt(address); kind != "" && !isDeployment(kind) {
+		if kind, _ := r.typeAt(address); kind != "" && !software.IsDeployment(kind) {
 			continue
 		}
 		t.checked = true
 		properties, err := r.properties(ctx, t.event)
 		if server := properties.Get("server").Text(); server != "" && !tried[server] {
+			if len(tried) == 0 { // one listing has every server
+				if err := r.readResources(ctx); err != nil {
+					return err
+				}
+			}
 			tried[server], err = true, r.tryGuestLogin(ctx, address, server)
 		}
 		if err != nil {
@@ -173,9 +179,6 @@ func (r *run) checkStalls(ctx context.Context) error {
 // password goes to the Keystone that hotc itself uses, and never to the address
 // in the metadata, which a template can set.
 func (r *run) tryGuestLogin(ctx context.Context, deployment ir.Address, serverID string) error {
-	if err := r.readResources(ctx); err != nil {
-		return err
-	}
 	servers := r.leaves()
 	i := slices.IndexFunc(servers, func(have *resource) bool { return have.id == serverID })
 	if i < 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // A forecast walks a program as the engine's preview does, with Heat's resources
@@ -192,7 +193,7 @@ func (f *forecast) add(c runtime.Change, n *ir.Node) {
 // gone before the deployments outside it move, and Heat then skips their actions.
 func (f *forecast) runsDeleteAction(c runtime.Change) bool {
 	before := f.before[c.Address]
-	if c.Action != runtime.Replace && c.Action != runtime.Delete || !isDeployment(c.Type) ||
+	if c.Action != runtime.Replace && c.Action != runtime.Delete || !software.IsDeployment(c.Type) ||
 		!slices.ContainsFunc(before.Get("actions").Items(), func(action ir.Value) bool { return action.Text() == "DELETE" }) {
 		return false
 	}

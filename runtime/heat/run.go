@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // A run follows one operation of Heat through its events.
@@ -199,7 +200,7 @@ func (r *run) emit(address ir.Address, t *task, phase runtime.Phase, message str
 // awaited says from whom a deployment expects its signal.
 func (r *run) awaited(address ir.Address) string {
 	n := r.graph.Node(address)
-	if n == nil || !isDeployment(n.Type) || n.Properties.Get("signal_transport").Text() == "NO_SIGNAL" {
+	if n == nil || !software.IsDeployment(n.Type) || n.Properties.Get("signal_transport").Text() == "NO_SIGNAL" {
 		return ""
 	}
 	return "a signal from " + cmp.Or(string(n.Properties.Get("server").Referent()), "its server")

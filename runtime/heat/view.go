@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // This file makes a forecast the evaluator's view of Heat's resources.
@@ -69,7 +70,7 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 
 func (f *forecast) readAttribute(n *ir.Node, r *resource, name string) (ir.Value, bool, error) {
 	switch {
-	case isDeployment(n.Type):
+	case software.IsDeployment(n.Type):
 		deployment, err := f.live.api.Show(f.ctx, cloud.Path("software_deployments", r.id), "software_deployment")
 		return deployment.Get("output_values", name), !deployment.IsNull(), err
 	// The API gives Nova's own addresses for Heat's, and asks a stack for no attribute.
@@ -78,10 +79,6 @@ func (f *forecast) readAttribute(n *ir.Node, r *resource, name string) (ir.Value
 	}
 	value, ok, err := f.live.attribute(f.ctx, r, name)
 	return value, ok && !value.IsNull(), err // a failure shows as null
-}
-
-func isDeployment(kind string) bool {
-	return kind == "OS::Heat::SoftwareDeployment" || kind == "OS::Heat::StructuredDeployment"
 }
 
 // echoes is true of Heat's own types, whose attributes are made of their properties.

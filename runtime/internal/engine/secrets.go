@@ -169,10 +169,10 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.cause }
 
-// masked returns a provider's error in a form that may be shown.
-func masked(err error, r *provider.Resource) error {
+// masked returns a provider's error without the resource's secrets, or any further ones.
+func masked(err error, r *provider.Resource, further ...string) error {
 	if err == nil {
 		return nil
 	}
-	return maskedError{secretsOf(r).mask(err.Error()), err}
+	return maskedError{append(secretsOf(r), further...).mask(err.Error()), err}
 }

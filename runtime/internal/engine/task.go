@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -105,9 +104,9 @@ func (t *task) call(p provider.Type, mark string, do func(context.Context, *prov
 	err := do(context.WithValue(r.calls, taskKey{}, t), h.resource)
 	h.store()
 	if err != nil {
-		err = maskedError{slices.Concat(secretsOf(h.resource), r.vault.heardBy(record.Type)).mask(err.Error()), err}
+		return masked(err, h.resource, r.vault.heardBy(record.Type)...)
 	}
-	return err
+	return nil
 }
 
 // aside is run.aside for a provider, which may wait in several goroutines at once.
