@@ -21,14 +21,7 @@ func findUnmatchedInRepeats(pass *rule.Pass) {
 				continue
 			}
 			r := replacement{template: ir.String(template.Span.Text()).At(template.Span), at: template.Span, keys: loops.Pairs}
-			keys := r.unmatched()
-			leftover := r.leftover(keys)
-			for _, key := range keys {
-				if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
-					d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
-					pass.Report(nil, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
-				}
-			}
+			r.reportUnmatched(pass, false)
 		}
 	}
 }

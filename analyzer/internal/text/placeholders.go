@@ -67,16 +67,20 @@ func findUnmatched(pass *rule.Pass) {
 	findUnmatchedInRepeats(pass)
 	findUnmatchedIndexes(pass)
 	for r := range replacements(pass, "str_replace") {
-		keys := r.unmatched()
-		leftover := r.leftover(keys)
-		for _, key := range keys {
-			d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
-			if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
-				d = d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same")
-			} else {
-				d = d.AtMost(ir.Info).Helpf("remove the key")
-			}
-			pass.Report(nil, d)
+		r.reportUnmatched(pass, true)
+	}
+}
+
+// reportUnmatched reports the keys that the template misspells, and if asked those that it does not use.
+func (r replacement) reportUnmatched(pass *rule.Pass, unusedToo bool) {
+	keys := r.unmatched()
+	leftover := r.leftover(keys)
+	for _, key := range keys {
+		d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
+		if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
+			pass.Report(nil, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
+		} else if unusedToo {
+			pass.Report(nil, d.AtMost(ir.Info).Helpf("remove the key"))
 		}
 	}
 }
