@@ -13,7 +13,7 @@ func ParseData(name string, data []byte) (*ir.Expr, []ir.Diagnostic) {
 	file, undecoded := syntax.Decode(absolute(name), data)
 	document, faults := syntax.Parse(file, syntax.Options{})
 	for _, d := range document.Duplicates {
-		faults = append(faults, ir.Errorf("duplicate-key", d.Kept, "%q is given twice", d.Key).Also(d.Lost, "it is first given here"))
+		faults = append(faults, ir.Errorf(ruleDuplicate, d.Kept, "%q is given twice", d.Key).Also(d.Lost, "it is first given here"))
 	}
 	return document.Root, slices.Concat(undecoded, faults)
 }

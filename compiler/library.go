@@ -22,7 +22,11 @@ func libraryTypesIn(m *ir.Module) (named []string) {
 	if ir.InLibrary(m.File) || !slices.ContainsFunc(library.Types(), func(name string) bool { return strings.Contains(m.File.Text(), name) }) {
 		return nil
 	}
-	return appendLibraryTypes(nil, m.Document.Data())
+	m.Document.Walk(func(e *ir.Expr) bool {
+		named = appendLibraryTypes(named, e.Scalar)
+		return true
+	})
+	return named
 }
 
 func appendLibraryTypes(named []string, v ir.Value) []string {

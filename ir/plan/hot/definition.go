@@ -83,8 +83,11 @@ func (u *uses) mappingOf(r ir.Registry, name string, deep bool) *ir.Mapping {
 			return m
 		}
 	}
+	if !deep {
+		return nil
+	}
 	for _, entry := range r.Resources {
-		if m := u.mappingOf(entry.Registry, name, deep); m != nil && deep {
+		if m := u.mappingOf(entry.Registry, name, deep); m != nil {
 			return m
 		}
 	}
