@@ -61,9 +61,8 @@ deb: $(call tool,goreleaser)
 bin/actionlint bin/golangci-lint bin/goreleaser bin/govulncheck:
 	GOBIN=$(CURDIR)/bin go install $(TOOL)
 
-# Records what has been added to the Go API and to the command line.
+# Records what has been added to the command line.
 api:
-	UPDATE=1 go test -count 1 -run TestAPI ./ir
 	UPDATE=1 go test -count 1 -run TestSurface ./cmd/hotc
 
 # Writes docs/rules.md from the rules' pages.
