@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 const (
 	// indexedMapSize is where a hash lookup starts to beat a scan.
@@ -144,4 +147,19 @@ func (v Value) MapChildren(f func(Value) Value) Value {
 		return v
 	}
 	return result.Like(v)
+}
+
+// Scalars yields the values in v, at any depth, that are neither lists nor maps.
+func (v Value) Scalars() iter.Seq[Value] {
+	return func(yield func(Value) bool) { v.eachScalar(yield) }
+}
+
+func (v Value) eachScalar(yield func(Value) bool) bool {
+	switch v.kind {
+	case ListKind:
+		return !slices.ContainsFunc(v.Items(), func(item Value) bool { return !item.eachScalar(yield) })
+	case MapKind:
+		return !slices.ContainsFunc(v.Entries(), func(e Entry) bool { return !e.Value.eachScalar(yield) })
+	}
+	return yield(v)
 }

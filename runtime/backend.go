@@ -57,11 +57,17 @@ type Controls struct {
 	Parallelism int
 	// Clear lists the hooks that the run may pass.
 	Clear []Hook
+	// AllowDataLoss lists the stores that the run may lose. An entry may be a
+	// pattern as for [path.Match], and covers what is nested in it.
+	AllowDataLoss []ir.Address
 	// Progress receives the events, one call at a time. It may be nil.
 	Progress func(Event)
 	// Confirm, if set, is shown the preview while the lock is held and before
 	// anything is touched. If it answers false the error is [ErrDeclined].
 	Confirm func(preview Result) bool
+	// ConfirmLoss, if set, is asked in place of Confirm when nothing bars the run
+	// but the loss of these stores. Its yes allows that.
+	ConfirmLoss func(preview Result, stores []ir.Address) bool
 }
 
 // An ApplyRequest asks for a stack to match a program.
@@ -70,8 +76,12 @@ type ApplyRequest struct {
 	Program *ir.Program     // from the compiler, with a value or a default for every parameter
 	Target  *catalog.Target // nil for the stock Heat
 	// Forbid lists the kinds of change that fail the run, even where they are
-	// only possible, before anything is touched.
+	// only possible, before anything is touched. Replace and Delete each forbid an
+	// update that erases, too.
 	Forbid []Action
+	// PlainState leaves a state that is not encrypted as it is, and lets a new
+	// stack keep secrets in the cloud that way.
+	PlainState bool
 	// Admit, if set, is asked about each node once its properties are computed, and
 	// before anything is done to it. An error fails the run. It is called
 	// concurrently, and not at all by a backend that leaves the work to another engine.
@@ -89,6 +99,8 @@ type DestroyRequest struct {
 // A Result says what a run did, or what it would do. It is filled in as far as
 // the run came, whatever the error.
 type Result struct {
+	// Site says where the stack is.
+	Site Site
 	// Changes has one entry for each resource, in the order of the addresses.
 	// A nested stack or a group appears through its resources, and by its own
 	// address only where those are not known yet.
@@ -105,6 +117,15 @@ type Result struct {
 	Left []Resource
 	// PlainSecrets is set when the state holds secrets and is not encrypted.
 	PlainSecrets bool
+	// Encrypted is set when the run encrypts a state that was plain, or a new one.
+	Encrypted bool
+}
+
+// A Site is where stacks run. What a backend does not have is empty.
+type Site struct {
+	Backend string `json:"backend"`
+	Project string `json:"project,omitempty"` // its name, or else its id
+	Region  string `json:"region,omitempty"`
 }
 
 // An OutputsRequest asks for a stack's outputs.

@@ -26,14 +26,22 @@ type Change struct {
 	Type    string     `json:"type"`
 	Action  Action     `json:"action"`
 	// Because names the properties that cause the action. A cause that is no
-	// property is in brackets, as in "(type)". It is never nil.
+	// property is in brackets: one word for another part of the resource, as in
+	// "(type)", or else a clause, as in "(it was deleted outside hotc)". It is never nil.
 	Because []string `json:"because"`
 	// Possible is set in a preview when the action hangs on a value that is
 	// not known yet, so that the run may do less.
 	Possible bool `json:"possible,omitempty"`
-	// Retained is set when what is deleted or replaced stays in the cloud, by
-	// its deletion_policy or its external_id.
+	// Erases is set when a store or a server is deleted or replaced and not
+	// retained, or when an update wipes one, as a rebuild does.
+	Erases bool `json:"erases,omitempty"`
+	// From is the old address of a resource that moves.
+	From ir.Address `json:"from,omitempty"`
+	// Retained is set when what is deleted or replaced stays in the cloud: by its
+	// deletion_policy or its external_id, or since another resource stands for it.
 	Retained bool `json:"retained,omitempty"`
+	// External is set when a resource has an external_id, so that a create only reads it.
+	External bool `json:"external,omitempty"`
 	// DeleteAction is set when what is deleted or replaced is a deployment that
 	// first runs a DELETE action on its server.
 	DeleteAction bool `json:"delete_action,omitempty"`
@@ -62,6 +70,9 @@ type Event struct {
 	Action  Action
 	Phase   Phase
 	Elapsed time.Duration // since Started
+	// Retained is set for a Delete that only lets go of the resource, and External
+	// for a Create that only reads it.
+	Retained, External bool
 	// Message says for whom the resource is Waiting, as in "a signal from
 	// db/server", or why it Failed.
 	Message string

@@ -26,6 +26,7 @@ const (
 	Incomplete Condition = "incomplete" // under way, interrupted, or stopped at a hook
 	Broken     Condition = "failed"
 	Obsolete   Condition = "obsolete" // a resource that was replaced and is still to be deleted
+	Unknown    Condition = "unknown"  // a stack whose state cannot be read
 )
 
 // A Stack describes a stack that exists.
@@ -37,6 +38,10 @@ type Stack struct {
 	Updated   time.Time  `json:"updated,omitzero"`
 	Holder    *Holder    `json:"holder,omitempty"` // of the lock
 	Resources []Resource `json:"resources,omitempty"`
+	// Parameters maps the parameters that the last apply took from flags to their
+	// values. For a stack that hotc did not make, it has all that the stack holds.
+	// A value that the backend does not show is unknown. It is null in a list of stacks.
+	Parameters ir.Value `json:"-"`
 }
 
 // A Resource describes a resource that exists, or that may.
@@ -46,10 +51,11 @@ type Resource struct {
 	ID        string     `json:"id,omitempty"` // masked where it is a secret
 	Condition Condition  `json:"condition"`
 	Reason    string     `json:"reason,omitempty"` // why it is not complete
-	// Gone and Drift are set by a check: the cloud no longer has the resource,
-	// or these properties are not as they were applied.
-	Gone  bool     `json:"gone,omitempty"`
-	Drift []string `json:"drift,omitempty"`
+	// Gone, Faulty and Drift are set by a check: the cloud no longer has the resource,
+	// it is in error there, or these properties are not as they were applied.
+	Gone   bool     `json:"gone,omitempty"`
+	Faulty bool     `json:"faulty,omitempty"`
+	Drift  []string `json:"drift,omitempty"`
 }
 
 // A Holder is the run that has a stack's lock.

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -92,9 +93,9 @@ func (r *run) keep(s *step) {
 	r.state.Edit(s.have.Mark, func(record *state.Record) {
 		wanted.store(record)
 		record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
-		secrets := secretsIn(n.Properties) // a parameter may have been made hidden
+		secrets := secret.In(n.Properties) // a parameter may have been made hidden
 		for _, v := range []*state.Value{&record.Attributes, &record.Fetched, &record.Data} {
-			v.Value = secrets.taint(v.Value)
+			v.Value = secrets.Taint(v.Value)
 		}
 	})
 }

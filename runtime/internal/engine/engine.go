@@ -29,7 +29,16 @@ type Config struct {
 	// Project and Region go into the state, which is refused anywhere else.
 	// Project is the project's id, and the value of OS::project_id.
 	Project, Region string
-	Store           store.Store
+	// ProjectName is the project as people know it.
+	ProjectName string
+	// User and Roles are those of the login. They tell what a run is able to see.
+	User  string
+	Roles []string
+	Store store.Store
+	// StoreInCloud is set if all who are in the project can read the store.
+	StoreInCloud bool
+	// Names, if set, is called once for each run.
+	Names func(provider.Stack) provider.Names
 	// Key encrypts the state, unless it is empty.
 	Key string
 	// Providers is called once for each run. The engine adds its own types.

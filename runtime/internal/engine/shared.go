@@ -7,15 +7,16 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
 // This file has what the heat backend shares with the engine, so that all backends judge alike.
 
 // Mask hides in a message the secrets that the values hold.
-func Mask(message string, values ...ir.Value) string { return secretsIn(values...).mask(message) }
+func Mask(message string, values ...ir.Value) string { return secret.In(values...).Mask(message) }
 
 // Taint marks the strings in v that repeat a secret of the values.
-func Taint(v ir.Value, values ...ir.Value) ir.Value { return secretsIn(values...).taint(v) }
+func Taint(v ir.Value, values ...ir.Value) ir.Value { return secret.In(values...).Taint(v) }
 
 // Survives reports whether a node's attribute keeps its value through an update of these properties.
 func Survives(n *ir.Node, attribute string, changed []string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -135,14 +136,14 @@ type host struct {
 
 func (h *host) store() {
 	resource := h.resource
-	secrets := append(secretsIn(resource.Properties), h.task.run.vault.heardBy(resource.Type)...)
+	secrets := append(secret.In(resource.Properties), h.task.run.vault.heardBy(resource.Type)...)
 	reference := resource.Reference
-	if id := secrets.taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
+	if id := secrets.Taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id
 	}
 	h.task.run.state.Edit(resource.Mark, func(record *state.Record) {
 		record.ID, record.Uncertain, record.Data = resource.ID, resource.Uncertain, state.Of(resource.Data)
-		record.Reference, record.Attributes = state.Of(secrets.taint(reference)), state.Of(secrets.taint(resource.Attributes))
+		record.Reference, record.Attributes = state.Of(secrets.Taint(reference)), state.Of(secrets.Taint(resource.Attributes))
 	})
 }
 
@@ -157,7 +158,7 @@ func (h *host) Save(context.Context) error {
 func (h *host) Wait(ctx context.Context, whom string, wait func(context.Context) error) (err error) {
 	t, until := h.task, h.task.run.stop
 	if whom != "" {
-		whom = secretsOf(h.resource).mask(whom)
+		whom = secretsOf(h.resource).Mask(whom)
 		t.emit(runtime.Waiting, whom)
 		until = t.run.waits
 	}
@@ -176,7 +177,7 @@ func (h *host) Wait(ctx context.Context, whom string, wait func(context.Context)
 }
 
 func (h *host) Warn(message string) {
-	h.task.run.diagnose(ir.Warningf("resource-warning", h.task.place(), "%q: %s", h.resource.Address, secretsOf(h.resource).mask(message)))
+	h.task.run.diagnose(ir.Warningf("resource-warning", h.task.place(), "%q: %s", h.resource.Address, secretsOf(h.resource).Mask(message)))
 }
 
 // readOnly is the host of a call that changes nothing.

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -120,7 +121,7 @@ func (v *view) attribute(n *ir.Node, name string, live bool) (ir.Value, error) {
 	if err != nil {
 		return ir.Null(), masked(err, resource)
 	}
-	value = append(secretsIn(resource.Properties), r.secretsNamedBy(value)...).taint(value)
+	value = append(secret.In(resource.Properties), r.secretsNamedBy(value)...).Taint(value)
 	if !live {
 		r.state.Edit(record.Mark, func(record *state.Record) {
 			if first, ok := record.Fetched.Lookup(name); ok {

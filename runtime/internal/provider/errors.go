@@ -8,6 +8,8 @@ import (
 var (
 	// ErrGone means that the cloud does not have the resource.
 	ErrGone = errors.New("the resource no longer exists")
+	// ErrGoing means that the cloud is deleting the resource, or has failed to half way.
+	ErrGoing = errors.New("the resource is being deleted")
 	// ErrReplace means that an update turned out to need a new resource.
 	ErrReplace = errors.New("the change cannot be made in place")
 )

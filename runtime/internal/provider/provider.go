@@ -15,8 +15,8 @@ import (
 )
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [Tenant], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator]
-// or a [Snapshotter].
+// [Preparer], a [Tenant], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator],
+// a [Snapshotter] or an [Advisor].
 //
 // The engine saves the resource before and after each call that changes it,
 // even one that fails.
@@ -30,13 +30,12 @@ type Provider interface {
 	// After any other error, or if the properties have changed since, it calls
 	// Delete and then creates under a new mark.
 	Create(ctx context.Context, r *Resource) error
-	// Read sets Attributes from the object r.ID, or returns [ErrGone]. Every run
-	// reads each resource that no [Surveyor] has found, so it should take one
-	// request. A resource with an external_id is never changed.
+	// Read sets Attributes and Fault from the object r.ID, or returns [ErrGone] or
+	// [ErrGoing]. Every run reads each resource that no [Surveyor] has found, so it
+	// should take one request. A resource with an external_id is never changed.
 	Read(ctx context.Context, r *Resource) error
 	// Update makes the resource match r.Properties in place, and sets
-	// Attributes. It may change ID. It may return [ErrReplace] if it has changed
-	// nothing.
+	// Attributes. It may change ID.
 	Update(ctx context.Context, r *Resource, c Change) error
 	// Delete removes the resource and waits until it is gone. That it is gone
 	// already is no error. If r.Uncertain is set, r.ID may be empty, and Delete
@@ -80,8 +79,8 @@ func (c Change) Has(properties ...string) bool {
 
 // A Planner has its own say in how a change is made.
 //
-// The engine has already applied the catalog's flags, a server's three update
-// policies and a port's replacement_policy, since these hold on every backend.
+// The catalog's flags and the type's traits have been applied, since these hold
+// on every backend.
 type Planner interface {
 	// Plan returns c with Changed and Replace amended. It is asked even when
 	// nothing differs. It makes no request, and in a preview r.Properties may
@@ -89,11 +88,20 @@ type Planner interface {
 	Plan(r *Resource, c Change) Change
 }
 
-// A Preparer must give something up before its replacement can be made, as a
-// server does its ports.
+// An Advisor knows of an update's side effects, which hang on the cloud.
+type Advisor interface {
+	// Advise returns warnings for the preview, such as that a volume will be
+	// detached. It only reads, and r.Properties may have unknowns.
+	Advise(ctx context.Context, r *Resource, c Change) ([]string, error)
+}
+
+// A Preparer gives up what its replacement needs, as a server does its ports. It
+// is asked only if the type's Handover trait says that this is needed.
 type Preparer interface {
-	// PrepareForReplace is called on the old resource, perhaps more than once.
-	// From then on the engine never goes back to that resource.
+	// PrepareForReplace is called on the old resource, perhaps more than once, and
+	// perhaps when that is gone. Read must still find it afterwards. If the template
+	// goes back to it, Update must undo this: its change then has the Handover's
+	// property, and Unfinished is set.
 	PrepareForReplace(ctx context.Context, old *Resource) error
 }
 
@@ -140,6 +148,7 @@ type Deduplicator interface {
 
 // A Snapshotter supports deletion_policy: Snapshot.
 type Snapshotter interface {
-	// Snapshot is called before Delete, perhaps more than once.
+	// Snapshot is called before each try to delete. It goes on with a snapshot that
+	// was cut short, but never takes one that an earlier call completed for its own.
 	Snapshot(ctx context.Context, r *Resource) error
 }

@@ -40,6 +40,8 @@ type Resource struct {
 	// Attributes is a map. The provider marks the secrets that it generates; the
 	// engine marks text that repeats a secret property.
 	Attributes ir.Value
+	// Fault says why the object that Read found is not sound, as when a server is in ERROR.
+	Fault string
 	// Data is a map that is private to the provider.
 	Data ir.Value
 	// Uncertain means that a create with this mark may have reached the cloud

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // Input is what goes into a server's boot data.

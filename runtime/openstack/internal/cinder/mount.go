@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // A mount is a volume on a server.

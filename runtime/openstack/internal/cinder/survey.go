@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 )
 
 // newest gives one short page of a collection. Cinder cannot filter by several

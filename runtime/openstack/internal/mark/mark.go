@@ -11,8 +11,8 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 )
 
 // A Kind is a type of object that can be found by its mark.

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 )
 
 const descriptionLimit = 255

@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
 )
 
 const ruleKey = "security_group_rule"

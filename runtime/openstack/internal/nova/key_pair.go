@@ -8,9 +8,9 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
@@ -97,7 +97,7 @@ func (k keyPair) Fetch(ctx context.Context, r *provider.Resource, _ string) (ir.
 }
 
 func (keyPair) Update(context.Context, *provider.Resource, provider.Change) error {
-	return provider.ErrReplace
+	return nil // each property replaces it, so only the metadata section has changed
 }
 
 // PrepareForReplace frees the name, which the successor may want.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
@@ -93,7 +93,7 @@ func (g serverGroup) Fetch(ctx context.Context, r *provider.Resource, _ string) 
 }
 
 func (serverGroup) Update(context.Context, *provider.Resource, provider.Change) error {
-	return provider.ErrReplace
+	return nil // each property replaces it, so only the metadata section has changed
 }
 
 func (g serverGroup) Delete(ctx context.Context, r *provider.Resource) error {

@@ -13,9 +13,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/software"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/fields"
 )
 
 // handle is a wait condition's handle, of any type: a box that takes signals.

@@ -1,4 +1,4 @@
-package engine
+package secret
 
 import (
 	"strings"
@@ -8,9 +8,9 @@ import (
 )
 
 func TestMaskKnowsHowServicesQuote(t *testing.T) {
-	s := secrets{`canary 'é"/`}
+	s := Set{`canary 'é"/`}
 	for _, quoted := range []string{`canary 'é"/`, `canary 'Ã©"/`, `canary \'é"/`, `canary '\u00e9\"/`, "canary%20%27%C3%A9%22%2F", "canary+%27%C3%A9%22%2F"} {
-		if got := s.mask("no " + quoted + " here"); got != "no "+ir.Mask+" here" {
+		if got := s.Mask("no " + quoted + " here"); got != "no "+ir.Mask+" here" {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -18,7 +18,7 @@ func TestMaskKnowsHowServicesQuote(t *testing.T) {
 
 func TestTaintHidesAKeyThatIsSecret(t *testing.T) {
 	networks := ir.Map(ir.Entry{Key: "canary", Value: ir.String("10.0.0.1")})
-	if shown := (secrets{"canary"}).taint(ir.List(ir.String("open"), networks)).String(); strings.Contains(shown, "canary") || !strings.Contains(shown, "open") {
+	if shown := (Set{"canary"}).Taint(ir.List(ir.String("open"), networks)).String(); strings.Contains(shown, "canary") || !strings.Contains(shown, "open") {
 		t.Errorf("got %s", shown)
 	}
 }

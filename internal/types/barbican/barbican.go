@@ -1,0 +1,7 @@
+// Package barbican has the traits of the OS::Barbican types.
+package barbican
+
+import "github.com/hotc-project/hotc/internal/types/trait"
+
+// Types lists them.
+var Types = []*trait.Type{{Name: "OS::Barbican::Secret", Holds: trait.Data}}

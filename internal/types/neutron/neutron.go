@@ -1,0 +1,10 @@
+// Package neutron has the traits of the OS::Neutron types.
+package neutron
+
+import "github.com/hotc-project/hotc/internal/types/trait"
+
+// Types lists them.
+var Types = []*trait.Type{
+	&network, &port, &router, &routerGateway, &routerInterface, &extraRoute, &extraRouteSet,
+	&floatingIP, &floatingIPAssociation, &securityGroupRule,
+}

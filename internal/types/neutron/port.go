@@ -1,0 +1,36 @@
+package neutron
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
+
+var port = trait.Type{
+	Name:     "OS::Neutron::Port",
+	Names:    []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
+	Update:   updatePort,
+	Handover: &trait.Handover{Property: "fixed_ips", Needed: asksForAddress},
+	Attributes: []trait.Attribute{
+		{Name: "fixed_ips", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
+		{Name: "subnets", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
+		{Name: "security_groups", ChangedBy: []string{"security_groups", "port_security_enabled"}},
+	},
+}
+
+func updatePort(c trait.Change) (e trait.Effect) {
+	if c.Says("replacement_policy", "REPLACE_ALWAYS") {
+		e.Replaces = []string{"replacement_policy"}
+	}
+	return e
+}
+
+// asksForAddress reports whether the new port chooses an address, which the old
+// one may have been given by chance.
+func asksForAddress(_, after ir.Value) bool {
+	wanted := after.Get("fixed_ips")
+	return wanted.IsHole() || slices.ContainsFunc(wanted.Items(), func(fixed ir.Value) bool {
+		return fixed.IsHole() || !fixed.Get("ip_address").IsNull()
+	})
+}

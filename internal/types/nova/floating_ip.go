@@ -1,0 +1,15 @@
+package nova
+
+import (
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/trait"
+)
+
+// These two are retired, and stand for Neutron's objects.
+
+var floatingIP = trait.Type{Name: "OS::Nova::FloatingIP", Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}}}
+
+var floatingIPAssociation = trait.Type{
+	Name:     "OS::Nova::FloatingIPAssociation",
+	Identity: &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
+}

@@ -1,0 +1,18 @@
+package nova
+
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
+
+var keyPair = trait.Type{
+	Name:     "OS::Nova::KeyPair",
+	Identity: &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
+	OfUser:   func(p ir.Value) bool { return !p.Get("user").Truthy() },
+	KeepsSecret: func(p ir.Value) bool {
+		return p.Get("save_private_key").Bool() && p.Get("public_key").IsKnown() && !p.Get("public_key").Truthy()
+	},
+	Handover: &trait.Handover{Property: "name", Needed: func(before, after ir.Value) bool {
+		return ir.Compare(before.Get("name"), after.Get("name")) != ir.No && ir.Compare(before.Get("user"), after.Get("user")) != ir.No
+	}},
+}

@@ -1,0 +1,13 @@
+// Package swift has the traits of the OS::Swift types.
+package swift
+
+import "github.com/hotc-project/hotc/internal/types/trait"
+
+// Types lists them.
+var Types = []*trait.Type{&container}
+
+var container = trait.Type{
+	Name:     "OS::Swift::Container",
+	Holds:    trait.Data,
+	Identity: &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
+}

@@ -1,0 +1,124 @@
+// Package trait has the words in which a resource type says what it means on a
+// cloud. A trait is a plain value or a pure function. Properties come to it
+// converted and with their defaults, and in a preview they may have unknowns.
+package trait
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Type holds the traits of one resource type. The zero value has none.
+type Type struct {
+	Name string
+
+	// Holds says what is lost when a resource is deleted.
+	Holds Content
+	// TakesAlong returns the ids of the stores that the cloud deletes together with a resource.
+	TakesAlong func(properties ir.Value) []ir.Value
+	// KeepsSecret reports whether a resource generates a secret, which its state then holds.
+	KeepsSecret func(properties ir.Value) bool
+
+	// Identity is set if the cloud knows the object by something other than a generated id.
+	Identity *Identity
+	// Includes returns the objects that a resource sets up by its own properties,
+	// and that could be resources of their own, as a router's gateway could.
+	Includes func(id, properties ir.Value) []Object
+	// OfUser reports whether the object belongs to the user who made it, and not to the project.
+	OfUser func(properties ir.Value) bool
+	// Names lists the properties that name other objects, beyond those of Heat's schema.
+	Names []Name
+
+	// Update says what a change does, beyond the flags of Heat's schema.
+	Update func(Change) Effect
+	// Handover is set if a resource may have to give something up before its replacement can be made.
+	Handover *Handover
+	// Attributes lists those that only some properties can change.
+	Attributes []Attribute
+
+	// Scales is set for a group whose members come and go with its size.
+	Scales bool
+	// Temporary is set if a resource is deleted when the apply that made it ends.
+	Temporary bool
+}
+
+// Content is what a resource holds.
+type Content uint8
+
+// The kinds of content.
+const (
+	Nothing Content = iota
+	Disk            // a server's own disks, which a template can fill again
+	Data            // users' data: the resource is a store
+)
+
+// An Identity says which properties tell the cloud's object. Two resources that
+// agree in them stand for the same object.
+type Identity struct {
+	// Kind is a noun for the object. Types that stand for the same objects share it.
+	Kind string
+	// Properties tell the object. If the first is empty, the resource is given a name of its own.
+	Properties []string
+	// Named is set if the first property is a name, which get_resource gives, and
+	// which anyone in the project may have taken.
+	Named bool
+}
+
+// An Object is one thing in the cloud that has an [Identity].
+type Object struct {
+	Kind   string
+	Values []ir.Value // of the identity's properties
+}
+
+// A Name says that a property holds the names or ids of other objects.
+type Name struct {
+	Property string
+	Kind     string // as a custom constraint has it, such as neutron.network
+}
+
+// A Change is an update that the template asks for.
+type Change struct {
+	Before, After ir.Value
+	Changed       []string // the properties that differ, or may
+}
+
+// Has reports whether the property differs, or may.
+func (c Change) Has(property string) bool { return slices.Contains(c.Changed, property) }
+
+// Says reports whether a property has one of the words, or may turn out to.
+func (c Change) Says(property string, words ...string) bool {
+	v := c.After.Get(property)
+	return v.IsHole() || slices.Contains(words, v.Text())
+}
+
+// Lowers reports whether a number is sure to be smaller than it was.
+func (c Change) Lowers(property string) bool {
+	before, after := c.Before.Get(property), c.After.Get(property)
+	return before.IsNumber() && after.IsNumber() && after.Float() < before.Float()
+}
+
+// An Effect is what a change does.
+type Effect struct {
+	Ignored  bool     // nothing happens, whatever has changed
+	Replaces []string // the properties that ask for a new resource
+	Erases   []string // those that are changed in place by wiping what the resource holds
+	Refusals []Refusal
+}
+
+// A Refusal is a change that the cloud cannot make.
+type Refusal struct{ Property, Reason string }
+
+// A Handover is something that only one resource can have at a time, as a port or an address.
+type Handover struct {
+	// Property describes what is given up. An update of it gets that back.
+	Property string
+	// Needed reports whether the new resource wants what the old one has, or may.
+	Needed func(before, after ir.Value) bool
+}
+
+// An Attribute keeps its value through any update but one of these properties.
+type Attribute struct {
+	Name      string
+	ChangedBy []string
+}

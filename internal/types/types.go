@@ -1,0 +1,67 @@
+// Package types says what each resource type means on a cloud. Heat's schemas are
+// generated, in the catalog. What they do not say is here, in one file for each
+// type or small family, under its service. Other code asks for a trait, and never
+// compares a type's name.
+package types
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/types/barbican"
+	"github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/designate"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/manila"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/types/swift"
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/internal/types/trove"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// All returns the types that have traits.
+func All() []*trait.Type {
+	return slices.Concat(aws.Types, barbican.Types, cinder.Types, designate.Types, heat.Types,
+		manila.Types, neutron.Types, nova.Types, swift.Types, trove.Types)
+}
+
+var byName = sync.OnceValue(func() map[string]*trait.Type {
+	index := map[string]*trait.Type{}
+	for _, t := range All() {
+		index[t.Name] = t
+	}
+	return index
+})
+
+var plain trait.Type
+
+// Of returns the traits of a type, which may be none. They must not be changed.
+func Of(name string) *trait.Type {
+	if t := byName()[name]; t != nil {
+		return t
+	}
+	return &plain
+}
+
+// mirroring lists the services that give a property back as the attribute of the same name.
+var mirroring = []string{"OS::Nova::", "OS::Neutron::", "OS::Cinder::"}
+
+// Survives reports whether a node's attribute keeps its value through an update
+// of these properties. Without it, resizing a server would seem to threaten all
+// that uses the server's address.
+func Survives(n *ir.Node, attribute string, changed []string) bool {
+	spares := func(causes ...string) bool {
+		return !slices.ContainsFunc(causes, func(name string) bool { return slices.Contains(changed, name) })
+	}
+	for _, a := range Of(n.Type).Attributes {
+		if a.Name == attribute {
+			return spares(a.ChangedBy...)
+		}
+	}
+	mirrors := slices.ContainsFunc(mirroring, func(service string) bool { return strings.HasPrefix(n.Type, service) })
+	return mirrors && n.Schema.Field(attribute) != nil && spares(attribute, "value_specs")
+}
