@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 	"github.com/hotc-project/hotc/ir/query"
 )
 
@@ -83,7 +83,7 @@ func (m *module) typedLike(nova *ir.Type) *ir.Type {
 
 // isServer reports whether a resource is a server, or a provider template whose
 // OS::stack_id names one.
-func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Scope, name string, via *ir.Mapping, depth int) (is bool) {
+func (r *run) isServer(typeName string, provider *ir.Module, scope *bind.Scope, name string, via *ir.Mapping, depth int) (is bool) {
 	const deepest = 8
 	if provider == nil {
 		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", catalog.TemporaryServer}, typeName)
@@ -92,12 +92,12 @@ func (r *run) isServer(typeName string, provider *ir.Module, scope *registry.Sco
 	if id == nil || depth > deepest {
 		return false
 	}
-	scope = enter(scope, name, via, provider)
+	scope = scope.Enter(name, via, provider)
 	id.Value.Walk(func(e *ir.Expr) bool {
 		name, _ := e.Get("get_resource").Text()
 		if inner := provider.Resource(name); inner != nil && !is {
-			found := registry.Result{File: provider.Links[inner.Type]}
-			if !registry.IsTemplate(inner.Type) {
+			found := bind.Result{File: provider.Links[inner.Type]}
+			if !bind.IsTemplate(inner.Type) {
 				found = scope.Resolve(inner.Type, name)
 			}
 			innerType := ""

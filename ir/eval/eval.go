@@ -13,10 +13,10 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
 )
 
@@ -120,7 +120,7 @@ func newRun(program *ir.Program, options Options, view View, secret map[*ir.Bind
 }
 
 func (r *run) root() *Stack {
-	s := r.newStack(nil, r.program.Root, registry.New(r.options.Catalog, r.program))
+	s := r.newStack(nil, r.program.Root, bind.NewScope(r.options.Catalog, r.program))
 	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()

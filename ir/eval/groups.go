@@ -44,7 +44,7 @@ func (n *node) expandGroup(f frame) {
 	if !n.mayNest(f) {
 		return
 	}
-	members := n.stack.run.newStack(n, nil, n.stack.registry.Enter(n.name(), nil))
+	members := n.stack.run.newStack(n, nil, n.stack.registry.Enter(n.name(), nil, nil))
 	given := n.checked()
 	switch groupKindOf(n.Type) {
 	case resourceGroup:

@@ -3,9 +3,9 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 )
 
 // expandProvider makes the stack of a provider template.
@@ -26,7 +26,7 @@ func (n *node) expandProvider(f frame) {
 	for _, fault := range faults {
 		f.fail(evaluated, n.propertyFault(fault, n.Resource.Properties))
 	}
-	child := r.newStack(n, n.Provider, enter(n.stack.registry, n.name(), n.via(), n.Provider))
+	child := r.newStack(n, n.Provider, n.stack.registry.Enter(n.name(), n.via(), n.Provider))
 	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
 		v, given := arguments.Lookup(p.Name)
 		if n.Exists == ir.No || arguments.IsHole() {
@@ -38,15 +38,7 @@ func (n *node) expandProvider(f frame) {
 }
 
 // via returns the mapping that made the node a provider template, or nil.
-func (n *node) via() *ir.Mapping { return registry.Result{Chain: n.Mappings}.Last() }
-
-// enter returns the registry as a provider template sees it.
-func enter(outer *registry.Scope, resource string, via *ir.Mapping, provider *ir.Module) *registry.Scope {
-	if ir.InLibrary(provider.File) {
-		return outer.EnterLibrary(resource)
-	}
-	return outer.Enter(resource, via)
-}
+func (n *node) via() *ir.Mapping { return bind.Result{Chain: n.Mappings}.Last() }
 
 // hideArguments marks what goes to a hidden parameter, before any message can show it.
 func (n *node) hideArguments() {

@@ -1,9 +1,9 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/implicit"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 )
 
 // A Stack is a stack under evaluation. An engine resolves its nodes in the order
@@ -12,7 +12,7 @@ type Stack struct {
 	record   *ir.Stack
 	run      *run
 	module   *module
-	registry *registry.Scope
+	registry *bind.Scope
 	identity Nested
 	depth    int
 	first    bool // the first stack of its module
@@ -33,7 +33,7 @@ type output struct {
 	value ir.Value
 }
 
-func (r *run) newStack(parent *node, m *ir.Module, scope *registry.Scope) *Stack {
+func (r *run) newStack(parent *node, m *ir.Module, scope *bind.Scope) *Stack {
 	s := &Stack{record: &ir.Stack{Module: m}, run: r, module: r.module(m), registry: scope}
 	s.first, s.module.reached = m != nil && !s.module.reached, true
 	if parent != nil {

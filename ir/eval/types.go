@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/registry"
 )
 
 // resolveType finds what the node's type name means. links are those of the file
@@ -16,7 +16,7 @@ func (n *node) resolveType(name string, links map[string]string) {
 	if name == "" {
 		return
 	}
-	if registry.IsTemplate(name) {
+	if bind.IsTemplate(name) {
 		key, linked := links[name]
 		if n.Provider = r.program.Modules[key]; !linked {
 			n.typeNotLoaded(name)

@@ -2,118 +2,139 @@ package hot
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-// keys are the words of a resource's definition, which differ by format.
-type keys struct{ kind, properties string }
-
-// definitions finds the maps that define a resource, or the members of a group.
-func definitions(m *ir.Module) map[*ir.Expr]keys {
-	found := map[*ir.Expr]keys{}
-	var add func(*ir.Expr)
-	add = func(e *ir.Expr) {
-		k := keys{"type", "properties"}
-		if e.Pair("Type") != nil {
-			k = keys{"Type", "Properties"}
-		}
-		if name, ok := e.Get(k.kind).Text(); ok {
-			if found[e] = k; strings.HasSuffix(name, "Group") {
-				add(e.Get(k.properties, "resource_def"))
-				add(e.Get(k.properties, "resource"))
-			}
-		}
-	}
-	for _, r := range m.Resources {
-		add(r.Body)
-	}
-	return found
-}
-
 // uses knows what the type of each definition resolves to.
 type uses struct {
-	graph    *ir.Graph
-	nodes    map[ir.Span][]*ir.Node // by the place of the type's name
-	named    map[ir.Span]bool       // the places where a library type has become a file
-	registry ir.Registry
-	types    *catalog.Catalog
-	defaults []ir.Entry
+	graph   *ir.Graph
+	nodes   map[ir.Span][]*ir.Node // by the place of the type's name
+	members map[ir.Span][]*ir.Node // by the place of the map that defines them
+	named   map[ir.Span]bool       // the places where a library type has become a file
+	types   *catalog.Catalog
+	// given is the registry as the user wrote it, and sent is what Heat gets of it.
+	given, sent *bind.Scope
+	defaults    []ir.Entry
 }
 
 func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 	u := &uses{
-		graph: graph, nodes: map[ir.Span][]*ir.Node{}, named: map[ir.Span]bool{},
-		registry: graph.Program.Environment.Registry, types: catalog.For(&catalog.Target{Defaults: d}),
+		graph: graph, nodes: map[ir.Span][]*ir.Node{}, members: map[ir.Span][]*ir.Node{}, named: map[ir.Span]bool{},
+		types: catalog.For(&catalog.Target{Defaults: d}),
 		defaults: []ir.Entry{
 			{Key: "software_config_transport", Value: ir.String(d.SoftwareConfigTransport)},
 			{Key: "signal_transport", Value: ir.String(d.SignalTransport)},
 			{Key: "user_data_format", Value: ir.String(d.UserDataFormat)},
 		},
 	}
+	u.given = bind.NewScope(u.types, graph.Program)
+	u.sent = u.given.Without(u.isDropped)
 	for n := range graph.AllNodes() {
-		if n.Owner() == n { // a part of a library type has its user's place
+		parent := n.Stack.Parent
+		// The parts of a library type and of a deployment group have their owner's place.
+		if parent == nil || n.Stack.Module != nil && n.Owner() == n || parent.Resource.TypeSpan != n.Resource.TypeSpan {
 			u.nodes[n.Resource.TypeSpan] = append(u.nodes[n.Resource.TypeSpan], n)
+		}
+		if parent != nil && bind.MemberKey(parent.Type) != "" {
+			at := parent.Properties.Get(bind.MemberKey(parent.Type)).Origin()
+			u.members[at] = append(u.members[at], n)
 		}
 	}
 	return u
 }
 
-// kind returns the catalog's type that a name means wherever it is used, or nil.
-// The graph lacks what only Heat expands, such as a scaling group's members.
-func (u *uses) kind(e *ir.Expr) *catalog.ResourceType {
-	name, _ := e.Text()
-	if nodes := u.nodes[e.Span]; len(nodes) > 0 {
-		if name = nodes[0].Type; slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Type != name }) {
-			return nil
-		}
-	} else if !ir.InLibrary(e.Span.File) && u.mappingOf(u.registry, name, true) != nil {
-		return nil
-	}
-	return u.types.Type(name)
+// A site is a map that holds the properties of resources, with every catalog type
+// that they have. One that is nil stands for a template, or is not known.
+type site struct {
+	bind.Definition
+	kinds []*catalog.ResourceType
 }
 
-// mappingOf returns a mapping that Heat is sent and that applies to a name, or nil.
-// If deep is set, those for single resources count too.
-func (u *uses) mappingOf(r ir.Registry, name string, deep bool) *ir.Mapping {
-	for _, m := range r.Mappings {
-		if prefix, open := strings.CutSuffix(m.Name, "*"); (m.Name == name || open && strings.HasPrefix(name, prefix)) && m.Target != name && !u.isDropped(m) {
-			return m
+// sites finds the definitions of a module's resources and of their members.
+func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
+	found := map[*ir.Expr]*site{}
+	var add func(bind.Definition)
+	add = func(d bind.Definition) {
+		if d.Type == nil {
+			return
+		}
+		if found[d.Body] == nil {
+			found[d.Body] = &site{Definition: d}
+		}
+		kinds := u.kinds(d)
+		found[d.Body].kinds = append(found[d.Body].kinds, kinds...)
+		if len(kinds) == 1 && kinds[0] != nil {
+			for _, member := range d.Members(kinds[0].Name) {
+				add(member)
+			}
 		}
 	}
-	if !deep {
-		return nil
+	for _, r := range m.Resources {
+		add(bind.Resource(r))
 	}
-	for _, entry := range r.Resources {
-		if m := u.mappingOf(entry.Registry, name, deep); m != nil {
-			return m
+	// A definition can also reach its group through an if or a parameter.
+	m.Document.Walk(func(e *ir.Expr) bool {
+		if found[e] == nil && u.members[e.Span] != nil {
+			add(bind.Member(e))
+		}
+		return true
+	})
+	return found
+}
+
+// kinds returns the types that a definition has, each once, except for those that
+// ignore their properties. The graph lacks some templates, such as an OS::Heat::Stack's.
+func (u *uses) kinds(d bind.Definition) (kinds []*catalog.ResourceType) {
+	add := func(t *catalog.ResourceType) {
+		if (t == nil || !t.Placeholder) && !slices.Contains(kinds, t) {
+			kinds = append(kinds, t)
 		}
 	}
-	return nil
+	nodes := slices.Concat(u.nodes[d.Type.Span], u.members[d.Body.Span])
+	for _, n := range nodes {
+		add(u.types.Type(n.Type))
+	}
+	switch name, _ := d.Type.Text(); {
+	case len(nodes) > 0:
+	case ir.InLibrary(d.Type.Span.File):
+		add(u.types.Type(name))
+	case u.given.Varies(name):
+		add(nil)
+	default:
+		add(u.given.Resolve(name, d.Name).Type)
+	}
+	return kinds
 }
 
 // definition names a library type's file, or writes in the defaults that are left out.
-func (t template) definition(e *ir.Expr, k keys, v ir.Value) ir.Value {
-	if file := t.libraryFile(e.Get(k.kind)); file != "" {
-		return v.With(k.kind, ir.String(t.link(t.folder, "", t.names[file])))
+func (t template) definition(s *site, v ir.Value) ir.Value {
+	if file := t.libraryFile(s.Definition); file != "" {
+		return v.With(s.TypeKey, ir.String(t.link(t.folder, "", t.names[file])))
 	}
-	kind, given := t.uses.kind(e.Get(k.kind)), v.Get(k.properties)
-	if kind == nil || !given.IsNull() && given.Kind() != ir.MapKind {
+	// A wait handle has a signal_transport too, whose default is not the cloud's.
+	defaults := slices.DeleteFunc(slices.Clone(t.uses.defaults), func(d ir.Entry) bool {
+		return slices.ContainsFunc(s.kinds, func(kind *catalog.ResourceType) bool {
+			return kind == nil || kind.Properties.Field(d.Key) == nil || !ir.Equal(kind.Properties.Field(d.Key).Default, d.Value)
+		})
+	})
+	if len(s.kinds) == 0 || len(defaults) == 0 {
 		return v
 	}
-	if given.Len() == 1 && kind.Properties.Field(given.Keys()[0]) == nil { // a function gives them all
+	given, version := v.Get(s.PropertiesKey), catalog.VersionOf(t.module.Version)
+	switch computed := version.Call(s.Properties()) != nil; {
+	case computed && version.Functions["map_merge"] != "":
+		given = ir.Map(ir.Entry{Key: "map_merge", Value: ir.List(ir.Map(defaults...), given)})
+	case computed || !given.IsNull() && given.Kind() != ir.MapKind:
 		return v
-	}
-	for _, d := range t.uses.defaults {
-		// A wait handle has a signal_transport too, whose default is not the cloud's.
-		if field := kind.Properties.Field(d.Key); field != nil && ir.Equal(field.Default, d.Value) {
+	default:
+		for _, d := range defaults {
 			given = given.With(d.Key, orDefault(given.Get(d.Key), d.Value))
-			v = v.With(k.properties, given)
 		}
 	}
-	return v
+	return v.With(s.PropertiesKey, given)
 }
 
 // orDefault puts the default in place of a null, also in the branches of an if.

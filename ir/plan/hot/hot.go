@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -87,7 +88,7 @@ func (u *unparser) bundle(render func(*ir.Module, ir.Value) string) *Bundle {
 		case m.Broken || m.Partial: // Heat minds only if it is used
 			b.Files[name] = m.File.Text()
 		default:
-			t := template{u, m, path.Dir(name), definitions(m)}
+			t := template{u, m, path.Dir(name), u.uses.sites(m)}
 			document := t.value(m.Document)
 			if b.Files[name] = render(m, document); m == u.program.Root {
 				b.Root, b.Template = name, document
@@ -105,9 +106,9 @@ func isAbsent(m *ir.Module) bool { return m == nil || m.Broken && m.File.Text() 
 type template struct {
 	*unparser
 
-	module      *ir.Module
-	folder      string
-	definitions map[*ir.Expr]keys
+	module *ir.Module
+	folder string
+	sites  map[*ir.Expr]*site
 }
 
 func (t template) value(e *ir.Expr) ir.Value {
@@ -126,8 +127,8 @@ func (t template) value(e *ir.Expr) ir.Value {
 		for i, pair := range e.Pairs {
 			entries[i] = ir.Entry{Key: pair.Key, Value: t.entry(pair)}
 		}
-		if k, ok := t.definitions[e]; ok {
-			return t.definition(e, k, ir.Map(entries...))
+		if s := t.sites[e]; s != nil {
+			return t.definition(s, ir.Map(entries...))
 		}
 		return ir.Map(entries...)
 	}
@@ -138,7 +139,7 @@ func (t template) value(e *ir.Expr) ir.Value {
 func (t template) entry(pair ir.Pair) ir.Value {
 	written, _ := pair.Value.Text()
 	key, linked := t.module.Links[written]
-	if !linked || pair.Key != "get_file" && (pair.Key != "type" || !isTemplateName(written)) {
+	if !linked || pair.Key != "get_file" && (pair.Key != "type" || !bind.IsTemplate(written)) {
 		return t.value(pair.Value)
 	}
 	name, ok := t.names[key]
@@ -147,10 +148,6 @@ func (t template) entry(pair ir.Pair) ir.Value {
 		return pair.Value.Scalar
 	}
 	return ir.String(t.link(t.folder, written, name))
-}
-
-func isTemplateName(name string) bool {
-	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
 }
 
 // missing refuses a link that Heat or its client would take for a URL to fetch.

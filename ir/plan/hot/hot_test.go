@@ -129,6 +129,77 @@ resource_registry: {My::Server: OS::Nova::Server, OS::Heat::SoftwareDeployment: 
 	}
 }
 
+func TestEveryKindOfGroupGetsTheDefaults(t *testing.T) {
+	graph := compile(t, archive(`
+-- main.yaml --
+VERSION
+parameters:
+  kind: {type: string, default: OS::Nova::Server}
+  given: {type: json, default: {flavor: f, image: i, user_data_format: RAW}}
+resources:
+  aliased: {type: My::Fleet, properties: {resource_def: {type: OS::Nova::Server, properties: &server {flavor: f, image: i}}}}
+  member: {type: OS::Heat::ResourceGroup, properties: {count: 0, resource_def: {type: My::Server, properties: *server}}}
+  scaled: {type: My::Pool, properties: {min_size: 1, max_size: 2, resource: {type: My::Server, properties: *server}}}
+  chain: {type: My::Steps, properties: {resources: [My::Server, OS::Heat::None, OS::Nova::Server], resource_properties: *server}}
+  mixed: {type: My::Steps, properties: {resources: [My::Server, own.yaml], resource_properties: *server}}
+  deployments: {type: OS::Heat::SoftwareDeploymentGroup, properties: {servers: {a: s}}}
+  rollout: {type: My::Rollout, properties: {servers: {}}}
+  nested:
+    type: My::Fleet
+    properties: {resource_def: {type: My::Steps, properties: {resources: [My::Server], resource_properties: *server}}}
+  chosen: {type: My::Fleet, properties: {resource_def: {if: [true, {type: My::Server, properties: *server}, {type: own.yaml}]}}}
+  computed: {type: My::Fleet, properties: {resource_def: {type: {get_param: kind}, properties: *server}}}
+  merged: {type: My::Fleet, properties: {resource_def: {type: My::Server, properties: {get_param: given}}}}
+  passed: {type: wrapper.yaml, properties: {member: {type: My::Server, properties: *server}}}
+  provider: {type: My::Fleet, properties: {resource_def: {type: own.yaml, properties: *server}}}
+  remote: {type: OS::Heat::Stack, properties: {template: {get_file: remote.yaml}}}
+-- own.yaml --
+VERSION
+parameters: {flavor: {type: string, default: f}, image: {type: string, default: i}}
+-- wrapper.yaml --
+VERSION
+parameters: {member: {type: json}}
+resources: {group: {type: My::Fleet, properties: {resource_def: {get_param: member}}}}
+-- remote.yaml --
+VERSION
+resources: {group: {type: My::Fleet, properties: {resource_def: {type: My::Server, properties: {flavor: f, image: i}}}}}
+-- env.yaml --
+resource_registry:
+  My::Server: OS::Nova::Server
+  My::Fleet: OS::Heat::ResourceGroup
+  My::Pool: OS::Heat::AutoScalingGroup
+  My::Steps: OS::Heat::ResourceChain
+  My::Rollout: OS::Heat::StructuredDeploymentGroup
+`), "main.yaml", "env.yaml")
+	options := hot.Options{Defaults: catalog.Defaults{SoftwareConfigTransport: "POLL_TEMP_URL", SignalTransport: "TEMP_URL_SIGNAL", UserDataFormat: "SOFTWARE_CONFIG"}}
+	exported, _ := hot.Export(graph, options)
+	sent, _ := hot.Request(graph, options)
+	if !ir.Equal(exported.Template, sent.Template) || !strings.Contains(sent.Files["remote.yaml"], "POLL_TEMP_URL") {
+		t.Errorf("Heat is sent %s and %s", sent.Template.PythonJSON(), sent.Files["remote.yaml"])
+	}
+	exported.Files["env.yaml"] = hot.YAML(exported.Environment)
+	for n := range compile(t, exported.Files, exported.Root, "env.yaml").AllNodes() {
+		var want, got string
+		switch top, _, _ := strings.Cut(string(n.Address), "/"); {
+		case top == "mixed": // own.yaml would refuse them
+		case top == "merged" && n.Type == "OS::Nova::Server":
+			want = "POLL_TEMP_URLRAW"
+		case n.Type == "OS::Nova::Server":
+			want = "POLL_TEMP_URLSOFTWARE_CONFIG"
+		case strings.Contains(n.Type, "Deployment"):
+			want = "TEMP_URL_SIGNAL"
+		case n.Type == "OS::Heat::None":
+			continue
+		}
+		for _, key := range []string{"software_config_transport", "user_data_format", "signal_transport"} {
+			got += n.Given.Get(key).Text()
+		}
+		if got != want {
+			t.Errorf("%s is given %q, want %q", n.Address, got, want)
+		}
+	}
+}
+
 func TestTheLibraryBecomesFiles(t *testing.T) {
 	files := archive(`
 -- main.yaml --

@@ -3,6 +3,7 @@ package hot
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -13,17 +14,9 @@ const libraryFolder = "hotc-library/"
 // of a library type becomes the name of its file, and the mappings to it go:
 // OS::Heat::SoftwareConfig must mean the real one again inside that file.
 
-// leadsToLibrary follows a name through the mappings at the top of the registry,
-// and returns the library's file that it ends at, or "".
+// leadsToLibrary returns the library's file that a name means in the root stack, or "".
 func (u *uses) leadsToLibrary(name string) string {
-	for range len(u.registry.Mappings) + 1 {
-		i := slices.IndexFunc(u.registry.Mappings, func(m *ir.Mapping) bool { return m.Name == name })
-		if i < 0 {
-			break
-		}
-		name = u.registry.Mappings[i].Target
-	}
-	if file := ir.LibraryFile(name); u.graph.Program.Modules[file] != nil {
+	if file := u.given.Resolve(name, "").File; ir.LibraryType(file) != "" {
 		return file
 	}
 	return ""
@@ -32,7 +25,11 @@ func (u *uses) leadsToLibrary(name string) string {
 func (u *uses) isDropped(m *ir.Mapping) bool { return m.File == "" && u.leadsToLibrary(m.Target) != "" }
 
 // libraryFile returns the library's file that a type's name means, or "".
-func (t template) libraryFile(e *ir.Expr) string {
+func (t template) libraryFile(d bind.Definition) string {
+	e := d.Body.Get(d.TypeKey)
+	if _, written := e.Text(); !written {
+		return ""
+	}
 	nodes := t.uses.nodes[e.Span]
 	if len(nodes) == 0 {
 		if name, _ := e.Text(); !ir.InLibrary(t.module.File) {
@@ -53,8 +50,8 @@ func (u *unparser) unnamedUses(registry ir.Value) ir.Value {
 	for n := range u.uses.graph.Nodes() {
 		switch name := n.Resource.Type; {
 		case n.Owner() != n:
-			if m := u.uses.mappingOf(u.uses.registry, name, false); m != nil {
-				u.refuse(m.NameSpan, "Heat would apply this mapping inside %s too, which uses %s", ir.LibraryType(n.Owner().Provider.File.Name()), name)
+			if chain := u.uses.sent.Resolve(name, "").Chain; len(chain) > 0 {
+				u.refuse(chain[0].NameSpan, "Heat would apply this mapping inside %s too, which uses %s", ir.LibraryType(n.Owner().Provider.File.Name()), name)
 			}
 		case !n.IsLibrary() || u.uses.named[n.Resource.TypeSpan]:
 		case u.uses.types.Type(name) == nil && u.uses.leadsToLibrary(name) == n.Provider.File.Name():

@@ -1,10 +1,4 @@
-// Package registry resolves type names as Heat's resource_registry does.
-//
-// The same name can mean different things in two places: entries under
-// "resources" apply by resource name, level by level, and a provider template
-// does not see the mapping that led to it. A [Scope] is the registry as one
-// stack sees it.
-package registry
+package bind
 
 import (
 	"slices"
@@ -14,7 +8,11 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-// A Scope is the registry as one stack sees it.
+// A Scope is the resource_registry as one stack sees it.
+//
+// The same name can mean different things in two places: entries under
+// "resources" apply by resource name, level by level, and a provider template
+// does not see the mapping that led to it.
 type Scope struct {
 	catalog     *catalog.Catalog
 	program     *ir.Program // for the library, which lies below the catalog
@@ -43,8 +41,8 @@ func (r Result) Last() *ir.Mapping {
 	return r.Chain[len(r.Chain)-1]
 }
 
-// New returns the scope of a root stack.
-func New(types *catalog.Catalog, program *ir.Program) *Scope {
+// NewScope returns the scope of a root stack.
+func NewScope(types *catalog.Catalog, program *ir.Program) *Scope {
 	user := program.Environment.Registry
 	return &Scope{catalog: types, program: program, user: newTable(user.Mappings), stock: newTable(types.Aliases()), resources: user.Resources}
 }
@@ -145,10 +143,13 @@ func (s *Scope) Hides(name string) *ir.Mapping {
 	return nil
 }
 
-// Enter returns the scope inside the named resource. via is the mapping that
-// made it a provider template, or nil.
-func (s *Scope) Enter(resource string, via *ir.Mapping) *Scope {
-	if via == nil && len(s.resources) == 0 {
+// Enter returns the scope inside the named resource. via is the mapping that made
+// it a provider template, or nil, and provider is nil for a group.
+func (s *Scope) Enter(resource string, via *ir.Mapping, provider *ir.Module) *Scope {
+	switch {
+	case provider != nil && ir.InLibrary(provider.File):
+		return s.enterLibrary(resource)
+	case via == nil && len(s.resources) == 0:
 		return s
 	}
 	inner := *s
@@ -159,9 +160,25 @@ func (s *Scope) Enter(resource string, via *ir.Mapping) *Scope {
 	return &inner
 }
 
-// EnterLibrary returns the scope inside a resource of a library type, where no
+// Without returns the scope without some of the mappings that hold for every resource.
+func (s *Scope) Without(dropped func(*ir.Mapping) bool) *Scope {
+	rest := *s
+	rest.user = newTable(slices.DeleteFunc(slices.Clone(s.program.Environment.Registry.Mappings), dropped))
+	return &rest
+}
+
+// Varies reports whether some single resource, at any depth, has its own mapping of a name.
+func (s *Scope) Varies(name string) bool { return mapsBelow(s.resources, name) }
+
+func mapsBelow(entries []*ir.ResourceEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(e *ir.ResourceEntry) bool {
+		return slices.ContainsFunc(e.Mappings, func(m *ir.Mapping) bool { return m.Name == name }) || mapsBelow(e.Resources, name)
+	})
+}
+
+// enterLibrary returns the scope inside a resource of a library type, where no
 // mapping applies. Hooks and restrictions still do.
-func (s *Scope) EnterLibrary(resource string) *Scope {
+func (s *Scope) enterLibrary(resource string) *Scope {
 	inner := *s
 	inner.user, inner.resources = &table{}, nil
 	for _, entry := range nestedEntries(s.resources, resource) {
