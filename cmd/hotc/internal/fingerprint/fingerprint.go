@@ -38,7 +38,7 @@ func Keys(dir string, findings report.Findings) []Key {
 			outlines[file] = newOutline(file)
 		}
 		if at := outlines[file].find(d.Span); at != nil {
-			keys[i].Path = at.path()
+			keys[i].Path = at.outside(file, isSecret).path()
 			if at.scalar != "" && d.Rule != "syntax" && !isSecret(ir.Span{File: file, Start: at.start, End: at.end}) { // in a broken file any scalar may be a parameter's
 				keys[i].Digest = digest(at.scalar)[:8]
 			}

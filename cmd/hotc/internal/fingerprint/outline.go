@@ -30,6 +30,14 @@ func (p *place) path() string {
 	return strings.ToValidUTF8(strings.Join(keys, "."), "\ufffd")
 }
 
+// outside returns the nearest place around p whose key is no part of a secret.
+func (p *place) outside(file *ir.File, isSecret func(ir.Span) bool) *place {
+	for p != nil && !p.isItem && isSecret(ir.Span{File: file, Start: p.start, End: p.keyEnd}) {
+		p = p.parent
+	}
+	return p
+}
+
 // isParameter reports whether p names a parameter in a template, an environment or
 // hotc.yaml. All that is below it may be a secret, the keys too.
 func (p *place) isParameter() bool {

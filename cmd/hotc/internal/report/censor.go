@@ -3,50 +3,110 @@ package report
 import (
 	"path"
 	"slices"
+	"sort"
+	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A censor says which parts of a line are not to be shown. The graph knows where
-// secrets are written, but only as far as the files could be understood. So in an
-// environment a value is also masked when there is a doubt about it.
+// A censor says which parts of a file are not to be shown. The graph knows where
+// secrets are written, but only as far as the files could be understood. So a
+// value is also masked when there is a doubt about it.
 type censor struct {
-	secrets   map[*ir.File][]ir.Span
+	secrets   map[*ir.File][]ir.Span // in order and with no overlap, once the censor is made
 	templates map[*ir.File]*ir.Module
 	doubtful  map[*ir.File]bool // environments in which any value may be a secret
-	hidden    map[string]bool   // by parameter name: whether any of that name is hidden
+	hidden    map[string]bool   // for each declared parameter name: whether any of that name is hidden
+	anyHidden bool
 }
 
 func newCensor(f Findings) *censor {
-	c := &censor{map[*ir.File][]ir.Span{}, map[*ir.File]*ir.Module{}, map[*ir.File]bool{}, map[string]bool{}}
+	c := &censor{secrets: map[*ir.File][]ir.Span{}, templates: map[*ir.File]*ir.Module{}, doubtful: map[*ir.File]bool{}, hidden: map[string]bool{}}
+	var values []ir.Span
 	for _, g := range f.Graphs {
-		c.add(g)
+		values = append(values, c.add(g)...)
 	}
+	for _, value := range values {
+		c.mask(c.asMeant(value))
+	}
+	var lost []ir.Span // values that are in no graph
 	for _, d := range slices.Concat(f.List, f.Omitted) {
-		if d.Rule == "syntax" || d.Rule == "limit" || d.Rule == "config" && isConfig(d.Span.File) {
-			c.doubtful[d.Span.File] = true
+		switch file := d.Span.File; {
+		case file == nil:
+		case d.Rule == "syntax" || d.Rule == "limit" || d.Rule == "config" && isConfig(file):
+			if !c.doubtful[file] && c.templates[file] != nil {
+				lost = append(lost, doubtfulDefaults(file)...)
+			}
+			c.doubtful[file] = true
+		case d.Rule == "duplicate-key" && len(d.Related) > 0 && c.leadsToSecret(d.Span):
+			value := valueAfter(d.Related[0].Span)
+			value.End = max(value.Start, min(value.End, d.Span.Start)) // in brackets, both keys may be on one line
+			lost = append(lost, value)
+		case d.Rule == "unknown-parameter" && d.Severity != ir.Error && c.templates[file] == nil:
+			lost = append(lost, valueAfter(d.Span)) // Heat drops it
 		}
-		if d.Rule == "duplicate-key" && len(d.Related) > 0 && c.leadsToSecret(d.Span) {
-			c.maskAfter(d.Related[0].Span) // the value that was lost is in no graph
-		}
+	}
+	for _, value := range lost {
+		c.mask(c.asMeant(value))
+	}
+	for file, spans := range c.secrets {
+		c.secrets[file] = joined(spans)
 	}
 	return c
 }
 
-// Secrecy returns a test of whether a secret is written within a span.
-func (f Findings) Secrecy() func(ir.Span) bool {
-	secrets := newCensor(f).secrets
-	return func(span ir.Span) bool {
-		return slices.ContainsFunc(secrets[span.File], func(s ir.Span) bool { return s.Start < span.End && span.Start < s.End })
+func (c *censor) mask(span ir.Span) {
+	if span.Start < span.End {
+		c.secrets[span.File] = append(c.secrets[span.File], span)
 	}
 }
+
+// Secrecy returns a test of whether a secret is written within a span.
+func (f Findings) Secrecy() func(ir.Span) bool { return newCensor(f).touches }
+
+func (c *censor) touches(span ir.Span) bool { return len(c.overlapping(span)) > 0 }
+
+func (c *censor) overlapping(span ir.Span) []ir.Span {
+	all := c.secrets[span.File]
+	all = all[sort.Search(len(all), func(i int) bool { return all[i].End > span.Start }):]
+	return all[:sort.Search(len(all), func(i int) bool { return all[i].Start >= span.End })]
+}
+
+// reword masks the key that a finding is about, if that is a part of a secret.
+// The stage that raised it took the key for a name.
+func (c *censor) reword(d ir.Diagnostic) ir.Diagnostic {
+	if !c.touches(d.Span) || d.Span.End-d.Span.Start > maxKey {
+		return d
+	}
+	asKey, _ := compiler.ParseData("key", []byte("? "+d.Span.Text()))
+	if asKey == nil || len(asKey.Pairs) != 1 {
+		return d
+	}
+	key := asKey.Pairs[0].Key
+	// A password may be spelt like its parameter, whose name a message may give.
+	if _, declared := c.hidden[key]; declared && d.Rule != "duplicate-key" || !strings.Contains(d.Message, strconv.Quote(key)) {
+		return d
+	}
+	d.Message, d.Edits = strings.ReplaceAll(d.Message, strconv.Quote(key), ir.Mask), nil
+	if d.Rule != "duplicate-key" {
+		d.Help = `this may be a part of a secret: write "name: value", and quote a value that has a comma`
+	}
+	return d
+}
+
+// maxKey is the length in bytes beyond which YAML takes no text for a key.
+const maxKey = 4096
 
 // leadsToSecret reports whether the value of a key may hold a secret. Of a file
 // that is no template, any may if one does.
 func (c *censor) leadsToSecret(key ir.Span) bool {
 	secrets, m := c.secrets[key.File], c.templates[key.File]
+	if name := strings.Trim(key.Text(), `"'`); c.hidden[name] || c.anyHidden && (name == "parameters" || name == "parameter_defaults") {
+		return true // whatever the value that is kept
+	}
 	if m == nil {
 		return len(secrets) > 0
 	}
@@ -60,41 +120,46 @@ func (c *censor) leadsToSecret(key ir.Span) bool {
 	return slices.ContainsFunc(secrets, value.Contains)
 }
 
-// maskAfter masks what follows a key on its line.
-func (c *censor) maskAfter(key ir.Span) {
-	rest := key.File.Line(key.File.Position(key.End).Line)
-	rest.Start = key.End
-	rest.Start = rest.End - len(strings.TrimLeft(rest.Text(), ": \t"))
-	c.secrets[key.File] = append(c.secrets[key.File], rest)
-}
-
-func (c *censor) add(g *ir.Graph) {
+// add takes note of a graph's files, and returns the values in them to mask.
+func (c *censor) add(g *ir.Graph) []ir.Span {
 	env := g.Program.Environment
-	declared := map[string]bool{}
+	declared := map[string]*ir.Parameter{}
 	incomplete := env.Partial || g.Program.Root.Broken
 	for _, m := range g.Program.Modules {
 		c.templates[m.File] = m
 		incomplete = incomplete || m.Broken || m.Partial
 		for _, p := range m.Parameters {
-			declared[p.Name] = true
-			c.hidden[p.Name] = c.hidden[p.Name] || p.Hidden
+			if declared[p.Name] == nil || p.Hidden {
+				declared[p.Name] = p
+			}
+			c.hidden[p.Name], c.anyHidden = c.hidden[p.Name] || p.Hidden, c.anyHidden || p.Hidden
+			if p.Hidden && p.Body != nil {
+				for _, pair := range p.Body.Pairs {
+					c.mask(runOn(pair.KeySpan, func(word string) bool { return strings.EqualFold(word, "default") }))
+				}
+			}
 		}
 	}
 	for _, file := range env.Files {
 		c.doubtful[file] = c.doubtful[file] || incomplete
 	}
-	spans := slices.Clone(g.Secrets)
+	values := slices.Clone(g.Secrets)
+	unindented := false // the names that follow may be the keys of a hidden map
 	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
-		if !declared[b.Name] { // it may be a hidden one, misspelt
-			spans = append(spans, b.Value.Origin())
-			for _, earlier := range b.Overridden {
-				spans = append(spans, earlier.Value.Origin())
+		if p := declared[b.Name]; p != nil {
+			unindented = p.Hidden && p.Type.Kind == ir.JSONType && b.Value.IsNull()
+			continue
+		}
+		// It may be a hidden one, misspelt.
+		for _, given := range append([]*ir.Binding{b}, b.Overridden...) {
+			values = append(values, given.Value.Origin())
+			c.mask(runOn(given.NameSpan, func(word string) bool { return c.hidden[word] }))
+			if unindented {
+				c.mask(given.NameSpan)
 			}
 		}
 	}
-	for _, span := range spans {
-		c.secrets[span.File] = append(c.secrets[span.File], span)
-	}
+	return slices.DeleteFunc(values, func(s ir.Span) bool { return !s.IsValid() })
 }
 
 // within returns what to mask on a line, in order and with no overlap.
@@ -102,7 +167,7 @@ func (c *censor) within(line ir.Span) []ir.Span {
 	text := line.Text()
 	indent := line.End - len(strings.TrimLeft(text, " \t"))
 	var spans []ir.Span
-	for _, s := range c.secrets[line.File] {
+	for _, s := range c.overlapping(line) {
 		if s.Start, s.End = max(s.Start, indent), min(s.End, line.End); s.Start < s.End {
 			spans = append(spans, s)
 		}
@@ -113,17 +178,21 @@ func (c *censor) within(line ir.Span) []ir.Span {
 			spans = append(spans, ir.Span{File: line.File, Start: line.End - len(value), End: line.End})
 		}
 	}
+	return joined(spans)
+}
 
+// joined puts spans in order, and makes one of those that meet.
+func joined(spans []ir.Span) []ir.Span {
 	slices.SortFunc(spans, func(a, b ir.Span) int { return a.Start - b.Start })
-	var joined []ir.Span
+	var all []ir.Span
 	for _, s := range spans {
-		if last := len(joined) - 1; last >= 0 && s.Start <= joined[last].End {
-			joined[last].End = max(joined[last].End, s.End)
+		if last := len(all) - 1; last >= 0 && s.Start <= all[last].End {
+			all[last].End = max(all[last].End, s.End)
 		} else {
-			joined = append(joined, s)
+			all = append(all, s)
 		}
 	}
-	return joined
+	return all
 }
 
 func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name()) == project.ConfigName }

@@ -20,7 +20,7 @@ func (p *Printer) Diagnostics(f Findings, mildest ir.Severity) {
 	hidden := newCensor(f)
 	for _, d := range f.List {
 		if d.Severity <= mildest {
-			block{p, f, hidden, gutterWidth(d)}.print(d)
+			block{p, f, hidden, gutterWidth(d)}.print(hidden.reword(d))
 		}
 	}
 }

@@ -36,8 +36,9 @@ type Position struct {
 
 // JSON returns the findings, those of severity info too. It is never nil.
 func (f Findings) JSON() []Diagnostic {
-	list := make([]Diagnostic, len(f.List))
+	list, hidden := make([]Diagnostic, len(f.List)), newCensor(f)
 	for i, d := range f.List {
+		d = hidden.reword(d)
 		related := make([]Place, len(d.Related))
 		for j, r := range d.Related {
 			related[j] = f.place(r.Span, r.Message)
