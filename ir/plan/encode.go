@@ -31,6 +31,7 @@ func encode(p *Plan) *body {
 		exprs:     map[*ir.Expr]index{},
 	}
 	b := &e.body
+	b.Stack = text(p.Stack)
 	for _, m := range sorted(program.Modules, e.name) {
 		b.Modules = append(b.Modules, e.module(m.Name, m.Value))
 		if m.Value == program.Root {
@@ -210,7 +211,11 @@ func (e *encoder) fault(d ir.Diagnostic) fault {
 }
 
 func (e *encoder) binding(b *ir.Binding) binding {
-	return binding{text(b.Name), e.span(b.NameSpan), e.value(b.Value)}
+	at := e.span(b.NameSpan)
+	if at == (span{}) { // a name that follows a secret keeps its file, since one that is nowhere is a flag's
+		at = e.span(ir.Span{File: b.NameSpan.File})
+	}
+	return binding{text(b.Name), at, e.value(b.Value)}
 }
 
 func (e *encoder) registry(r ir.Registry) registry {

@@ -12,6 +12,7 @@ import (
 // package ir so that those can change while old plans still load.
 
 type body struct {
+	Stack        text            `json:"stack,omitempty"`
 	Backend      string          `json:"backend,omitempty"`
 	Target       *catalog.Target `json:"target,omitempty"`
 	Settings     []setting       `json:"settings,omitempty"`

@@ -32,6 +32,8 @@ type Plan struct {
 	Program *ir.Program
 	// Setup is kept without its Catalog, and without the places of settings.
 	check.Setup
+	// Stack names the only stack that the plan may be applied as, or is "" for any.
+	Stack string
 	// Required names the parameters that apply must be given, in order.
 	Required    []string
 	HotcVersion string
@@ -144,7 +146,7 @@ func Read(data []byte) (*Plan, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &Plan{Program: program, Setup: setup, Required: h.Required, HotcVersion: h.HotcVersion}, nil
+	return &Plan{Program: program, Setup: setup, Stack: string(b.Stack), Required: h.Required, HotcVersion: h.HotcVersion}, nil
 }
 
 func damaged(cause error) error {

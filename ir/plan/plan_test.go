@@ -186,3 +186,33 @@ func TestTheHashIsOfTheBodyAsWritten(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestKeepsTheStackAndWhichValuesAreFlags(t *testing.T) {
+	source := files{
+		"/main.yaml": "heat_template_version: 2021-04-16\nparameters: {password: {type: string, hidden: true}, size: {type: number}, name: {type: string}}",
+		"/env.yaml":  "parameters: {password: canary, size: 3}",
+	}
+	program, _ := compiler.New(source).Compile(compiler.Inputs{
+		Template: "/main.yaml", Environments: []string{"/env.yaml"}, Parameters: []*ir.Binding{{Name: "name", Value: ir.String("n")}},
+	})
+	graph, _ := eval.Instantiate(program, eval.Options{})
+	p, _ := New(graph, check.Setup{})
+	p.Stack = "staging"
+	var b bytes.Buffer
+	if err := p.Write(&b); err != nil {
+		t.Fatal(err)
+	}
+	p, err := Read(b.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var flags []string
+	for _, b := range p.Program.Environment.Parameters {
+		if !b.NameSpan.IsValid() {
+			flags = append(flags, b.Name)
+		}
+	}
+	if p.Stack != "staging" || !slices.Equal(flags, []string{"name"}) {
+		t.Errorf("the plan is for %q, with the flags %q", p.Stack, flags)
+	}
+}
