@@ -18,6 +18,7 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
 const (
@@ -53,28 +54,17 @@ type event struct {
 	name, physical, status, text string
 }
 
-// find reads a stack's summary. It filters the list, since a look-up by name
-// redirects to an address that may be wrong behind a proxy. An operator may hide
-// stacks from the list by their tags.
+// find reads a stack's summary.
 func (b *backend) find(ctx context.Context, name string) (*stack, error) {
 	if err := engine.CheckName(name); err != nil {
 		return nil, err
 	}
 	s := &stack{backend: b, name: name, addresses: map[string]ir.Address{}}
-	list, err := b.list(ctx, "name", name, "show_hidden", "true")
-	if i := slices.IndexFunc(list, func(v ir.Value) bool { return v.Get("stack_name").Text() == name }); i >= 0 {
-		s.adopt(list[i])
+	body, err := orchestration.Stack(ctx, b.cloud, name)
+	if !body.IsNull() {
+		s.adopt(body)
 	}
 	return s, err
-}
-
-// list gives the project's stacks. An administrator is shown those of others too,
-// and anyone those that were deleted a moment ago.
-func (b *backend) list(ctx context.Context, filter ...string) ([]ir.Value, error) {
-	list, err := b.api.List(ctx, "/stacks", "stacks", filter...)
-	return slices.DeleteFunc(list, func(v ir.Value) bool {
-		return cmp.Or(v.Get("project").Text(), b.cloud.ProjectID) != b.cloud.ProjectID || v.Get("stack_status").Text() == "DELETE_COMPLETE"
-	}), err
 }
 
 // open is find for a stack that must exist.

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
 func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (result runtime.StatusResult, err error) {
@@ -18,7 +19,7 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 		return result, errors.New("the heat backend has no --check, since Heat's own check marks resources for replacement: run `openstack stack check` if you want that")
 	}
 	if request.Stack == "" {
-		list, err := b.list(ctx)
+		list, err := orchestration.Stacks(ctx, b.cloud)
 		for _, body := range list {
 			s := &stack{name: body.Get("stack_name").Text(), id: body.Get("id").Text(), body: body}
 			result.Stacks = append(result.Stacks, s.describe())

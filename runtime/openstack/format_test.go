@@ -13,7 +13,6 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
-	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
 // emptyCloud passes for the fixtures' project. It takes any change, lists nothing and finds nothing.
@@ -50,7 +49,7 @@ func TestAnInterruptedRunOfFormat1IsDestroyed(t *testing.T) {
 				t.Fatal(err)
 			}
 			s, c := emptyCloud(t)
-			backend, ctx := newBackend(c, store.Folder(dir), key), s.Context()
+			backend, ctx := newBackend(c, Options{StateDir: dir, StateKey: key}), s.Context()
 
 			read, err := backend.Outputs(ctx, runtime.OutputsRequest{Stack: stack})
 			if password := read.Outputs.Get("password"); !password.IsSecret() || len(password.Text()) != 32 || read.Outputs.Get("said").PythonJSON() != `["done"]` {

@@ -9,9 +9,10 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/swift"
 )
 
 // Options are the backend's settings.
@@ -37,23 +38,28 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	state := store.Folder(o.StateDir)
-	if o.StateDir == "" {
-		if _, err := c.Service(cloud.ObjectStore).Endpoint(); err != nil {
-			return nil, fmt.Errorf("there is nowhere to keep the state: %w; give --state-dir a folder that outlives this run", err)
-		}
-		state = swift.Store(c)
+	if _, err := c.Service(cloud.ObjectStore).Endpoint(); err != nil && o.StateDir == "" {
+		return nil, fmt.Errorf("there is nowhere to keep the state: %w; give --state-dir a folder that outlives this run", err)
 	}
-	return newBackend(c, state, o.StateKey), nil
+	return newBackend(c, o), nil
 }
 
-func newBackend(c *cloud.Cloud, state store.Store, key string) runtime.Backend {
+func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
+	state, others := objects.Store(c), []lookup.Home{lookup.InHeat}
+	if o.StateDir != "" {
+		state, others = store.Folder(o.StateDir), append(others, lookup.InSwift)
+	}
 	return engine.New(engine.Config{
-		Support: Support(),
-		Project: c.ProjectID,
-		Region:  c.Region,
-		Store:   state,
-		Key:     key,
+		Support:      Support(),
+		Project:      c.ProjectID,
+		ProjectName:  c.ProjectName,
+		Region:       c.Region,
+		User:         c.UserID,
+		Roles:        c.Roles,
+		Store:        state,
+		StoreInCloud: o.StateDir == "",
+		Key:          o.StateKey,
+		Names:        func(provider.Stack) provider.Names { return lookup.Names(c, others...) },
 		Providers: func(stack provider.Stack) provider.Set {
 			types := providers(c.ForRun(), stack)
 			return func(name string) (provider.Type, bool) {

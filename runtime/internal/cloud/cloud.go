@@ -23,6 +23,8 @@ type Cloud struct {
 	AuthURL, Region        string
 	ProjectID, ProjectName string
 	UserID                 string
+	// Roles names the user's roles in the project, in order.
+	Roles []string
 	// Delegated is set if the token comes from an application credential.
 	Delegated bool
 
@@ -63,31 +65,35 @@ func Open(ctx context.Context, values map[string]string) (c *Cloud, err error) {
 	}
 	c.ProjectID, c.ProjectName = t.project("id"), t.project("name")
 	c.UserID, c.catalog = t.about.Get("user", "id").Text(), t.about.Get("catalog")
+	c.Roles = t.roles()
 	_, c.Delegated = t.about.Lookup("application_credential")
 	return c, cmp.Or(c.use(t), c.chooseRegion())
 }
 
-// chooseRegion settles on one region, so that state can name it: the one that
-// is set, or else the first that has Nova.
+// chooseRegion settles on one region, so that state can name it: the one that is
+// set, or else the only one that has Nova. The order of a catalog may change.
 func (c *Cloud) chooseRegion() error {
-	var regions []string
+	var regions, withNova []string
 	for _, entry := range c.catalog.Items() {
 		for _, endpoint := range entry.Get("endpoints").Items() {
 			region := regionOf(endpoint)
-			if entry.Get("type").Text() == string(Compute) {
-				c.Region = cmp.Or(c.Region, region)
+			if entry.Get("type").Text() == string(Compute) && region != "" && !slices.Contains(withNova, region) {
+				withNova = append(withNova, region)
 			}
 			if !slices.Contains(regions, region) {
 				regions = append(regions, region)
 			}
 		}
 	}
-	wanted := c.settings["region_name"]
-	if wanted != "" && len(regions) > 0 && !slices.Contains(regions, wanted) {
+	switch wanted := c.settings["region_name"]; {
+	case wanted == "" && len(withNova) > 1:
+		return fmt.Errorf("the cloud has Nova in the regions %q, and none is set: name one with OS_REGION_NAME, or with region_name in clouds.yaml", withNova)
+	case wanted != "" && len(regions) > 0 && !slices.Contains(regions, wanted):
 		return fmt.Errorf("the cloud has no region %q, only %q", wanted, regions)
+	default:
+		c.Region = cmp.Or(wanted, cmp.Or(withNova...), cmp.Or(regions...))
+		return nil
 	}
-	c.Region = cmp.Or(wanted, c.Region, cmp.Or(regions...))
-	return nil
 }
 
 func regionOf(endpoint ir.Value) string {

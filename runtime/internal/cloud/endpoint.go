@@ -3,6 +3,7 @@ package cloud
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,21 @@ func (k Kind) facts() (name, path string) {
 	default:
 		return "Heat", ""
 	}
+}
+
+// saysAbsent reports whether the body of a 404 is in the service's own words. That
+// tells its reply from a proxy's where the request id has been taken off.
+func (k Kind) saysAbsent(body string) bool {
+	words := map[Kind][]string{
+		Identity:      {"Could not find"},
+		Compute:       {"itemNotFound"},
+		Network:       {"NeutronError"},
+		BlockStorage:  {"itemNotFound"},
+		Image:         {"No image found"},
+		ObjectStore:   {"<p>The resource could not be found.</p>", "NoSuchKey", "NoSuchBucket"}, // Swift's, and Ceph's
+		Orchestration: {"EntityNotFound"},
+	}
+	return slices.ContainsFunc(words[k], func(word string) bool { return strings.Contains(body, word) })
 }
 
 // String returns the service's usual name, such as Nova.

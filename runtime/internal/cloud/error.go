@@ -87,7 +87,7 @@ func (c *Cloud) describe(kind Kind, r Request, err error) *Error {
 		header := reply.ResponseHeader
 		e.Status, e.Message = reply.Actual, cmp.Or(messageOf(string(reply.Body)), "the reply gives no reason")
 		e.RequestID = cmp.Or(header.Get("X-Openstack-Request-Id"), header.Get("X-Compute-Request-Id"), header.Get("X-Trans-Id"))
-		e.classifyReply(header)
+		e.classifyReply(header, string(reply.Body))
 		if e.Status == http.StatusUnauthorized {
 			e.advise(header, again != nil)
 		}

@@ -201,3 +201,21 @@ func TestCertificates(t *testing.T) {
 		}
 	}
 }
+
+func TestOneOfSeveralNovasMustBeChosen(t *testing.T) {
+	s := cloudtest.New(t)
+	s.NovaInWest = true
+	s.Start()
+	settings := s.Settings()
+	if _, err := cloud.Open(s.Context(), settings); !strings.Contains(fmt.Sprint(err), `["east" "west"], and none is set: name one with OS_REGION_NAME`) {
+		t.Errorf("with no region: %v", err)
+	}
+	settings["region_name"] = "west"
+	c, err := cloud.Open(s.Context(), settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprintln(c.Region, c.UserID, c.Roles); got != "west u1 [member reader]\n" {
+		t.Errorf("the login is %s", got)
+	}
+}

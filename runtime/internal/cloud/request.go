@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -47,6 +48,18 @@ const (
 	statusRateLimited = 498
 )
 
+type attemptsKey struct{}
+
+// WithAttempts returns a context in which a request is sent at most so many times.
+func WithAttempts(ctx context.Context, attempts int) context.Context {
+	return context.WithValue(ctx, attemptsKey{}, attempts)
+}
+
+func attemptsIn(ctx context.Context) int {
+	attempts, _ := ctx.Value(attemptsKey{}).(int)
+	return cmp.Or(attempts, maxAttempts)
+}
+
 // send repeats a request while that is safe and may help.
 func (c *Cloud) send(ctx context.Context, client *gophercloud.ProviderClient, kind Kind, endpoint string, r Request) (Reply, error) {
 	repeatable := r.Repeatable || r.Method != http.MethodPost && r.Method != http.MethodPatch
@@ -60,7 +73,7 @@ func (c *Cloud) send(ctx context.Context, client *gophercloud.ProviderClient, ki
 		}
 		failure := c.describe(kind, r, err)
 		again := failure.refusedForNow || failure.uncertain && repeatable
-		if !again || attempt == maxAttempts {
+		if !again || attempt == attemptsIn(ctx) {
 			return Reply{}, failure
 		}
 		if err := sleep(ctx, max(failure.retryAfter, backoff(attempt))); err != nil {
@@ -121,7 +134,7 @@ func (e *Error) classify(err error) {
 }
 
 // classifyReply says what an error reply means for a repeat.
-func (e *Error) classifyReply(header http.Header) {
+func (e *Error) classifyReply(header http.Header, body string) {
 	e.retryAfter = retryAfter(header.Get("Retry-After"))
 	switch e.Status {
 	case http.StatusTooManyRequests, statusRateLimited, http.StatusRequestTimeout:
@@ -129,9 +142,8 @@ func (e *Error) classifyReply(header http.Header) {
 	case http.StatusRequestEntityTooLarge: // a rate limit in older releases
 		e.refusedForNow = e.retryAfter > 0
 	case http.StatusNotFound:
-		// A proxy with no route says this too, and all would seem deleted. The
-		// services answer in JSON or with a request id, but Ceph need do neither.
-		if e.foreign = e.Service != ObjectStore && e.RequestID == "" && !strings.Contains(header.Get("Content-Type"), "json"); e.foreign {
+		// A proxy with no route says this too, and all would seem deleted.
+		if e.foreign = e.RequestID == "" && !e.Service.saysAbsent(body); e.foreign {
 			e.Message += "; this reply is not the service's own, so check its endpoint or try again later"
 		}
 	case http.StatusNotImplemented:

@@ -187,6 +187,46 @@ func TestAProxysPageDoesNotMeanGone(t *testing.T) {
 	}
 }
 
+func TestOnlyAServicesOwn404MeansAbsent(t *testing.T) {
+	const plain, gateway = "default backend - 404", `{"message": "no Route matched with those values"}`
+	for _, test := range []struct {
+		kind         cloud.Kind
+		header, body string
+		own          bool
+	}{
+		{cloud.ObjectStore, "", plain, false},
+		{cloud.ObjectStore, "X-Request-Id", gateway, false},
+		{cloud.ObjectStore, "X-Trans-Id", "", true},
+		{cloud.ObjectStore, "", "NoSuchKey", true},
+		{cloud.Orchestration, "", plain, false},
+		{cloud.Orchestration, "", gateway, false},
+		{cloud.Orchestration, "X-Openstack-Request-Id", "{}", true},
+		{cloud.Compute, "", gateway, false},
+		{cloud.Compute, "", `{"itemNotFound": {"code": 404}}`, true},
+		{cloud.BlockStorage, "", gateway, false},
+		{cloud.Image, "", plain, false},
+		{cloud.Network, "", `{"NeutronError": {"type": "PortNotFound"}}`, true},
+	} {
+		s := cloudtest.New(t)
+		s.Listed = append(s.Listed, "orchestration/v1/p1")
+		c := s.Open()
+		s.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+			clear(w.Header())
+			if test.header != "" {
+				w.Header().Set(test.header, "1")
+			}
+			cloudtest.Write(w, http.StatusNotFound, test.body)
+		})
+		for _, method := range []string{http.MethodGet, http.MethodDelete, http.MethodHead} {
+			_, err := c.Service(test.kind).Do(s.Context(), cloud.Request{Method: method, Path: "/things/1"})
+			own := test.own && (method != http.MethodHead || test.header != "") // a HEAD has no body
+			if err == nil || cloud.HasStatus(err, http.StatusNotFound) != own {
+				t.Errorf("%s, %+v: %v", method, test, err)
+			}
+		}
+	}
+}
+
 func TestAnImagesNameMayHaveAColon(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	s.Reply("/image/v2/images", http.StatusOK, `{"images": []}`)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -17,6 +18,14 @@ type token struct {
 }
 
 func (t token) project(field string) string { return t.about.Get("project", field).Text() }
+
+func (t token) roles() (names []string) {
+	for _, role := range t.about.Get("roles").Items() {
+		names = append(names, role.Get("name").Text())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // ExtractTokenID returns the text that requests carry.
 func (t token) ExtractTokenID() (string, error) { return t.id, nil }

@@ -1,13 +1,16 @@
-// Package orchestration asks a cloud's Heat about its resource types.
+// Package orchestration asks a cloud's Heat about its stacks and resource types.
 package orchestration
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // Schema reads a type with its descriptions. It is null for one that Heat hides,
@@ -31,4 +34,21 @@ func Defaults(ctx context.Context, c *cloud.Cloud) (catalog.Defaults, error) {
 		UserDataFormat:          server.Get("properties", "user_data_format", "default").Text(),
 		SignalTransport:         deployment.Get("properties", "signal_transport", "default").Text(),
 	}, err
+}
+
+// Stacks lists the project's stacks. An administrator is shown those of others too,
+// and anyone those that were deleted a moment ago.
+func Stacks(ctx context.Context, c *cloud.Cloud, filter ...string) ([]ir.Value, error) {
+	list, err := c.Service(cloud.Orchestration).List(ctx, "/stacks", "stacks", filter...)
+	return slices.DeleteFunc(list, func(v ir.Value) bool {
+		return cmp.Or(v.Get("project").Text(), c.ProjectID) != c.ProjectID || v.Get("stack_status").Text() == "DELETE_COMPLETE"
+	}), err
+}
+
+// Stack reads a stack's summary, or null. It filters the list, since a look-up by name
+// redirects to an address that may be wrong behind a proxy. An operator may hide
+// stacks from the list by their tags.
+func Stack(ctx context.Context, c *cloud.Cloud, name string) (ir.Value, error) {
+	list, err := Stacks(ctx, c, "name", name, "show_hidden", "true")
+	return fields.First(fields.Where(list, fields.Has("stack_name", name))), err
 }

@@ -114,7 +114,11 @@ func (j *Journal) write(ctx context.Context, snapshot bool) error {
 	}
 	data, err := j.codec.encode(b, generation, number)
 	if err == nil {
-		err = j.at.Store.Put(ctx, j.at.Stack, segmentName(number), data)
+		put := j.at.Store.Put
+		if j.generation == "" { // a store that once failed to show a state must not lose it
+			put = j.at.Store.Create
+		}
+		err = put(ctx, j.at.Stack, segmentName(number), data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the state to %s: %w", j.at.Store.Where(j.at.Stack, segmentName(number)), err)

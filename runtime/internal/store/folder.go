@@ -50,7 +50,9 @@ func (f folder) Create(_ context.Context, stack, name string, data []byte) error
 	return f.write(stack, name, data, func(draft, path string) error {
 		// A link appears whole or not at all, and never replaces a file.
 		err := os.Link(draft, path)
-		if err == nil || errors.Is(err, fs.ErrExist) {
+		if err == nil {
+			return syncFolder(filepath.Dir(path))
+		} else if errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		// Some file systems have no links.

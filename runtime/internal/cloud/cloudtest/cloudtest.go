@@ -24,6 +24,15 @@ type Server struct {
 	*httptest.Server
 	*http.ServeMux
 
+	// User and Roles are those of the logins from now on.
+	User  string
+	Roles []string
+	// Listed has the path of each service in the catalog, which starts with its type.
+	// All are in the region east, and all but Nova in west too.
+	Listed []string
+	// NovaInWest gives the cloud a second Nova.
+	NovaInWest bool
+
 	t        *testing.T
 	mutex    sync.Mutex
 	tokens   int
@@ -34,7 +43,8 @@ type Server struct {
 
 // New returns a server that has yet to be started.
 func New(t *testing.T) *Server {
-	s := &Server{ServeMux: http.NewServeMux(), t: t}
+	s := &Server{ServeMux: http.NewServeMux(), t: t, User: "u1", Roles: []string{"reader", "member"}}
+	s.Listed = []string{"compute/v2.1", "network", "image", "volumev3/v3/p1", "object-store/v1/AUTH_p1"}
 	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	t.Cleanup(s.Close)
 	s.Reply("GET /compute/v2.1/{$}", http.StatusOK, `{"version": {"version": "2.96"}}`)
@@ -46,12 +56,20 @@ func New(t *testing.T) *Server {
 func Start(t *testing.T) (*Server, *cloud.Cloud) {
 	t.Helper()
 	s := New(t)
-	s.Start()
+	return s, s.Open()
+}
+
+// Open logs in, after starting the server if need be.
+func (s *Server) Open() *cloud.Cloud {
+	s.t.Helper()
+	if s.URL == "" {
+		s.Start()
+	}
 	c, err := cloud.Open(s.Context(), s.Settings())
 	if err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
-	return s, c
+	return c
 }
 
 // Settings returns what logs in to the server.
@@ -88,16 +106,24 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 func (s *Server) login(w http.ResponseWriter, r *http.Request) {
 	s.tokens++
 	s.logins = append(s.logins, Body(r).Get("auth"))
-	var catalog []string
-	for _, service := range []string{"compute/v2.1", "network", "image", "volumev3/v3/p1", "object-store/v1/AUTH_p1"} {
+	var catalog, roles []string
+	for _, service := range s.Listed {
 		kind, _, _ := strings.Cut(service, "/")
-		catalog = append(catalog, fmt.Sprintf(`{"type": %q, "endpoints": [
-			{"interface": "internal", "region_id": "east", "url": "%[2]s/inside/%[3]s"},
-			{"interface": "public", "region_id": "east", "url": "%[2]s/%[3]s"},
-			{"interface": "public", "region_id": "west", "url": "%[2]s/west/%[3]s"}]}`, kind, s.URL, service))
+		endpoint := func(face, region, prefix string) string {
+			return fmt.Sprintf(`{"interface": %q, "region_id": %q, "url": %q}`, face, region, s.URL+prefix+service)
+		}
+		endpoints := endpoint("internal", "east", "/inside/") + "," + endpoint("public", "east", "/")
+		if kind != "compute" || s.NovaInWest {
+			endpoints += "," + endpoint("public", "west", "/west/")
+		}
+		catalog = append(catalog, fmt.Sprintf(`{"type": %q, "endpoints": [%s]}`, kind, endpoints))
+	}
+	for _, role := range s.Roles {
+		roles = append(roles, fmt.Sprintf(`{"name": %q}`, role))
 	}
 	w.Header().Set("X-Subject-Token", fmt.Sprint("token-", s.tokens))
-	Write(w, http.StatusCreated, `{"token": {"project": {"id": "p1", "name": "shop"}, "catalog": [`+strings.Join(catalog, ",")+`]}}`)
+	Write(w, http.StatusCreated, fmt.Sprintf(`{"token": {"project": {"id": "p1", "name": "shop"}, "user": {"id": %q}, "roles": [%s], "catalog": [%s]}}`,
+		s.User, strings.Join(roles, ","), strings.Join(catalog, ",")))
 }
 
 // Expire makes the current token invalid.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -25,13 +24,9 @@ func KeyPair(c *cloud.Cloud) provider.Provider { return keyPair{c, c.Service(clo
 
 // call reads or deletes a key pair. It gives null if there is none.
 func (k keyPair) call(ctx context.Context, method string, r *provider.Resource, name string) (ir.Value, error) {
-	user, err := lookup.ID(ctx, k.cloud, lookup.User, r.Properties.Get("user"), "user")
+	path, err := lookup.KeyPairPath(ctx, k.cloud, name, r.Properties.Get("user"))
 	if err != nil {
 		return ir.Null(), err
-	}
-	path := cloud.Path("os-keypairs", name)
-	if !user.IsNull() {
-		path += "?user_id=" + url.QueryEscape(user.Text())
 	}
 	reply, err := k.api.Do(ctx, cloud.Request{Method: method, Path: path})
 	return reply.Body.Get("keypair"), cloud.Ignore(err, http.StatusNotFound)

@@ -17,6 +17,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 )
 
@@ -134,7 +135,7 @@ func (b box) try(ctx context.Context) (box, error) {
 func accountKey(ctx context.Context, api cloud.Service) (key ir.Value, isNew bool, err error) {
 	const header = "X-Account-Meta-Temp-Url-Key"
 	read := func() (ir.Value, error) {
-		reply, err := api.Do(ctx, cloud.Request{Method: http.MethodHead, Header: newest()})
+		reply, err := api.Do(ctx, cloud.Request{Method: http.MethodHead, Header: objects.Newest()})
 		return ir.String(cmp.Or(reply.Header.Get(header), reply.Header.Get(header+"-2"))).Secret(), err
 	}
 	if key, err = read(); err != nil || key.Truthy() {
@@ -180,15 +181,15 @@ func (b box) url(method, object string) ir.Value {
 	return ir.String(b.address(object) + "?" + b.query(method, object, false)).Secret()
 }
 
-func (b box) path(object string) string { return objectPath(b.name, object) }
+func (b box) path(object string) string { return objects.Path(b.name, object) }
 
 // put writes JSON. It makes the container again if someone has deleted it.
 func (b box) put(ctx context.Context, object string, document ir.Value) error {
 	request := cloud.Request{
 		Method: http.MethodPut, Path: b.path(object), Data: []byte(document.PythonJSON()), Header: map[string]string{"Content-Type": "application/json"},
 	}
-	return cloud.Insist(ctx, patience, func() error {
-		err := upload(ctx, b.api, request)
+	return cloud.Insist(ctx, objects.Patience, func() error {
+		err := objects.Upload(ctx, b.api, request)
 		if cloud.HasStatus(err, http.StatusNotFound) {
 			return cmp.Or(b.make(ctx), err)
 		}
@@ -198,7 +199,7 @@ func (b box) put(ctx context.Context, object string, document ir.Value) error {
 
 // get reads an object, and reports whether there is one.
 func (b box) get(ctx context.Context, object string) (cloud.Reply, bool, error) {
-	reply, err := b.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: b.path(object), Header: newest(), Raw: true})
+	reply, err := b.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: b.path(object), Header: objects.Newest(), Raw: true})
 	return reply, err == nil, cloud.Ignore(err, http.StatusNotFound)
 }
 
@@ -208,7 +209,7 @@ func closeBox(ctx context.Context, c *cloud.Cloud, r *provider.Resource) error {
 	if !exists {
 		return nil
 	}
-	err := removeContainer(ctx, b.api, b.name, func(int) error { return nil })
+	err := objects.RemoveContainer(ctx, b.api, b.name, func(int) error { return nil })
 	if err == nil {
 		r.Data = r.Data.Without(boxKey)
 	}

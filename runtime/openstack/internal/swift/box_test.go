@@ -49,6 +49,7 @@ func serveAccountKeys(t *testing.T, account http.Header, enabled bool) (*cloudte
 				status = http.StatusNotFound
 			}
 		}
+		w.Header().Set("X-Trans-Id", "tx0")
 		w.WriteHeader(status)
 	})
 	s.Start()

@@ -1,3 +1,5 @@
+// Package swift provides OS::Swift::Container, and the temp URLs through which
+// guests fetch deployments and send signals.
 package swift
 
 import (
@@ -12,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
@@ -50,11 +53,11 @@ func headers(properties ir.Value, property string) (map[string]string, error) {
 
 func (c container) Create(ctx context.Context, r *provider.Resource) error {
 	name := r.NameOr("name")
-	if name == stateContainer || name == ownStateContainer(c.cloud) || strings.Contains(name, "/") {
-		return provider.Invalid("name", "a container's name must have no slash, and %s is where hotc keeps its state", stateContainer)
+	if objects.HoldsState(c.cloud, name) || strings.Contains(name, "/") {
+		return provider.Invalid("name", "a container's name must have no slash, and must not be that of the one in which hotc keeps its state")
 	}
 	err := mark.Claim(ctx, r, name, func() error {
-		_, err := c.head(ctx, name)
+		_, err := objects.Head(ctx, c.api, name)
 		r.Data = r.Data.With(takenOver, ir.Bool(err == nil))
 		if errors.Is(err, provider.ErrGone) {
 			return nil
@@ -107,22 +110,13 @@ func (c container) describe(r *provider.Resource) error {
 	return err
 }
 
-// head reads a container's settings, or gives [provider.ErrGone].
-func (c container) head(ctx context.Context, name string) (http.Header, error) {
-	reply, err := c.api.Do(ctx, cloud.Request{Method: http.MethodHead, Path: cloud.Path(name), Header: newest()})
-	if cloud.HasStatus(err, http.StatusNotFound) {
-		err = provider.ErrGone
-	}
-	return reply.Header, err
-}
-
 func (c container) Read(ctx context.Context, r *provider.Resource) error {
-	_, err := c.head(ctx, r.ID)
+	_, err := objects.Head(ctx, c.api, r.ID)
 	return cmp.Or(err, c.describe(r))
 }
 
 func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
-	header, err := c.head(ctx, r.ID)
+	header, err := objects.Head(ctx, c.api, r.ID)
 	switch attribute {
 	case "ObjectCount":
 		return ir.String(header.Get("X-Container-Object-Count")), err
@@ -141,9 +135,9 @@ func (c container) Delete(ctx context.Context, r *provider.Resource) error {
 		return nil
 	}
 	return mark.Release(r, func() error {
-		return removeContainer(ctx, c.api, r.ID, func(objects int) error {
-			if objects > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
-				return fmt.Errorf("container %s holds %d objects: delete them, or set PurgeOnDelete", r.ID, objects)
+		return objects.RemoveContainer(ctx, c.api, r.ID, func(count int) error {
+			if count > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
+				return fmt.Errorf("container %s holds %d objects: delete them, or set PurgeOnDelete", r.ID, count)
 			}
 			return nil
 		})

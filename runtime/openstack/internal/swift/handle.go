@@ -14,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 )
@@ -103,7 +104,7 @@ type listener struct {
 }
 
 func (l listener) poll(ctx context.Context) ([]software.Signal, error) {
-	entries, err := listEntries(ctx, l.api, l.name, url.Values{})
+	entries, err := objects.Entries(ctx, l.api, l.name, url.Values{})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package swift
+package objects
 
 import (
 	"errors"

@@ -1,6 +1,4 @@
-// Package swift provides OS::Swift::Container, the store that keeps state in
-// Swift, and the temp URLs through which guests fetch deployments and send signals.
-package swift
+package objects
 
 import (
 	"bytes"
@@ -28,6 +26,11 @@ const stateContainer = "hotc-state"
 // ownStateContainer takes its place where it is another project's. Unless Ceph
 // has tenants, all projects share one set of containers' names.
 func ownStateContainer(c *cloud.Cloud) string { return stateContainer + "-" + c.ProjectID }
+
+// HoldsState reports whether a container's name is one under which the project's state is kept.
+func HoldsState(c *cloud.Cloud, container string) bool {
+	return container == stateContainer || container == ownStateContainer(c)
+}
 
 type objectStore struct {
 	cloud  *cloud.Cloud
@@ -58,13 +61,13 @@ func (s objectStore) container(ctx context.Context) (string, error) {
 // choose stays with the project's own container once that exists, whatever
 // becomes of the other. An administrator may see into another project's.
 func (s objectStore) choose(ctx context.Context) (string, error) {
-	containers, own := container{s.cloud, s.api}, ownStateContainer(s.cloud)
-	header, err := containers.head(ctx, stateContainer)
+	own := ownStateContainer(s.cloud)
+	header, err := Head(ctx, s.api, stateContainer)
 	taken := cloud.HasStatus(err, http.StatusForbidden)
 	if err != nil && !taken && !errors.Is(err, provider.ErrGone) {
 		return stateContainer, err
 	}
-	switch ownHeader, ownErr := containers.head(ctx, own); {
+	switch ownHeader, ownErr := Head(ctx, s.api, own); {
 	case ownErr == nil && isPublic(ownHeader):
 		return own, fmt.Errorf("anyone can read the container %s: make it private", own)
 	case ownErr == nil && err == nil:
@@ -102,7 +105,7 @@ func (s objectStore) Get(ctx context.Context, stack, name string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(in, stack, name), Header: newest(), Raw: true})
+	reply, err := s.api.Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(in, stack, name), Header: Newest(), Raw: true})
 	if cloud.HasStatus(err, http.StatusNotFound) {
 		return nil, fmt.Errorf("%s: %w", s.Where(stack, name), fs.ErrNotExist)
 	}
@@ -118,14 +121,14 @@ func (s objectStore) write(ctx context.Context, stack, name string, data []byte,
 	header["Content-Type"] = "application/octet-stream"
 	header["ETag"] = fmt.Sprintf("%x", md5.Sum(data)) // Swift refuses an upload that arrives damaged
 	request := cloud.Request{Method: http.MethodPut, Path: cloud.Path(in, stack, name), Data: data, Header: header}
-	if err := upload(ctx, s.api, request); !cloud.HasStatus(err, http.StatusNotFound) {
+	if err := Upload(ctx, s.api, request); !cloud.HasStatus(err, http.StatusNotFound) {
 		return err
 	}
 	if _, err := s.api.Put(ctx, cloud.Path(in), ir.Null()); err != nil {
 		return err
 	}
 	// A proxy may remember for some seconds that there was no container.
-	return cloud.Insist(ctx, patience, func() error { return upload(ctx, s.api, request) }, http.StatusNotFound)
+	return cloud.Insist(ctx, Patience, func() error { return Upload(ctx, s.api, request) }, http.StatusNotFound)
 }
 
 func (s objectStore) Put(ctx context.Context, stack, name string, data []byte) error {

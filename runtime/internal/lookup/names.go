@@ -1,0 +1,111 @@
+package lookup
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
+	"github.com/hotc-project/hotc/runtime/internal/orchestration"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/store"
+)
+
+// A Home is a place where a project keeps stacks.
+type Home string
+
+// The homes, as a message names them.
+const (
+	InHeat  Home = "in Heat"
+	InSwift Home = "on the openstack backend, with its state in Swift"
+)
+
+type names struct {
+	cloud  *cloud.Cloud
+	others []Home
+}
+
+// Names answers for a project during one run. It looks for namesakes in the other homes.
+func Names(c *cloud.Cloud, others ...Home) provider.Names { return names{c.ForRun(), others} }
+
+func (n names) ID(ctx context.Context, constraint, name string) (string, error) {
+	for kind := range kinds {
+		if in := kind.collection(); in.constraint == constraint {
+			return n.id(ctx, kind, name)
+		}
+	}
+	return "", nil
+}
+
+func (n names) id(ctx context.Context, kind Kind, name string) (string, error) {
+	switch {
+	case isUUID(name):
+		return name, nil
+	case name == "" || !n.cloud.Has(kind.collection().service):
+		return "", nil
+	}
+	id, err := n.cloud.RememberForRun(kind.collection().constraint+" "+name, func() (ir.Value, error) {
+		id, err := search(ctx, n.cloud, kind, name)
+		if err != nil {
+			return ir.Null(), unlessAnswered(err)
+		}
+		return id, nil
+	})
+	return id.Text(), err
+}
+
+// unlessAnswered drops an error that is the cloud's answer: that there is no such
+// object, or that this user may not ask in this way.
+func unlessAnswered(err error) error {
+	if _, ok := errors.AsType[nameError](err); ok || errors.Is(err, provider.ErrGone) {
+		return nil
+	}
+	return cloud.Ignore(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound)
+}
+
+func (n names) Taken(ctx context.Context, typeName string, properties ir.Value) (bool, error) {
+	identity := types.Of(typeName).Identity
+	if identity == nil || !identity.Named {
+		return false, nil
+	}
+	name, user := properties.Get(identity.Properties[0]).Text(), properties.Get("user")
+	err := provider.ErrGone
+	switch {
+	case name == "" || user.IsHole():
+	case identity.Kind == "container" && n.cloud.Has(cloud.ObjectStore):
+		_, err = objects.Head(ctx, n.cloud.Service(cloud.ObjectStore), name)
+	case identity.Kind == "key pair" && n.cloud.Has(cloud.Compute):
+		var path string
+		if path, err = KeyPairPath(ctx, n.cloud, name, user); err == nil {
+			_, err = n.cloud.Service(cloud.Compute).Get(ctx, path)
+		}
+	}
+	return err == nil, unlessAnswered(err)
+}
+
+// Namesake takes a home that gives no answer for empty, and soon: the run itself
+// has no need of that service, and must work while it is down or closed to the user.
+func (n names) Namesake(ctx context.Context, stack string) (string, error) {
+	const attempts, patience = 2, 15 * time.Second
+	brief, cancel := context.WithTimeout(cloud.WithAttempts(ctx, attempts), patience)
+	defer cancel()
+	for _, home := range n.others {
+		if n.has(brief, home, stack) {
+			return string(home), nil
+		}
+	}
+	return "", context.Cause(ctx)
+}
+
+func (n names) has(ctx context.Context, home Home, stack string) bool {
+	if home == InHeat {
+		found, _ := orchestration.Stack(ctx, n.cloud, stack)
+		return !found.IsNull()
+	}
+	_, err := objects.Store(n.cloud).Get(ctx, stack, store.Snapshot)
+	return err == nil
+}
