@@ -13,8 +13,9 @@ import (
 type applyOptions struct {
 	requestFlags
 
-	control controlFlags
-	answers answerFlags
+	control     controlFlags
+	answers     answerFlags
+	showSecrets bool
 }
 
 func applyCommand() *cobra.Command {
@@ -29,6 +30,7 @@ func applyCommand() *cobra.Command {
 		Example: examples(
 			"hotc apply --stack web --backend sim -e env.yaml main.yaml",
 			"hotc apply --stack web --backend openstack --os-cloud prod",
+			"hotc apply --stack web --existing -P size=20 --allow-data-loss cache",
 			"hotc apply --stack web --parameter-env password=PASSWORD --yes plan.json",
 		),
 		Args:              cobra.MaximumNArgs(1),
@@ -38,35 +40,45 @@ func applyCommand() *cobra.Command {
 	o.add(cmd)
 	o.control.add(cmd)
 	o.answers.add(cmd)
+	cmd.Flags().BoolVar(&o.showSecrets, "show-secrets", false, "print secret outputs in full")
 	return cmd
 }
 
 func (o *applyOptions) run(ctx context.Context, path string) error {
-	r, err := o.prepare(path)
+	r, err := o.prepare(ctx, path)
+	if err == nil && r.refused() {
+		err = runtime.ErrFailed
+	}
 	if err == nil {
 		err = o.answers.load(r.backend, &o.stack, &r.findings)
 	}
-	end := outcome{checked: r.findings, err: err}
+	end := outcome{command: applying, stack: &o.stack, checked: r.findings, plainState: o.plainState, showSecrets: o.showSecrets, err: err}
 	if err == nil {
-		apply := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
-			found := r.checkLive(ctx, &o.stack, func() []runtime.Change {
-				preview, _ := b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // Apply reports its errors
-				return preview.Changes
-			})
-			if ir.HasErrors(found) {
-				return runtime.Result{Diagnostics: found}, runtime.ErrFailed
-			}
-			r.Controls = controls
-			result, err := b.Apply(ctx, r.ApplyRequest)
-			result.Diagnostics = append(result.Diagnostics, found...)
-			return result, err
-		}
-		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, apply)
+		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+			return r.apply(ctx, b, &o.stack, controls)
+		})
 	}
-	return end.conclude(o.format, true, func(p *report.Printer) {
+	return end.conclude(o.format, func(p *report.Printer) {
 		if end.err == nil {
-			p.Done(r.Stack, end.result.Changes)
-			p.Outputs(end.result.Outputs)
+			p.Done(end.where(), end.result.Changes)
+			p.Outputs(end.result.Outputs, o.showSecrets)
 		}
 	})
+}
+
+// apply runs the request, unless the cloud lacks a name or a quota that it needs.
+func (r *request) apply(ctx context.Context, b runtime.Backend, stack *stackFlags, controls runtime.Controls) (runtime.Result, error) {
+	var preview runtime.Result
+	found := r.checkLive(ctx, stack, func() []runtime.Change {
+		preview, _ = b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // Apply reports its errors
+		return preview.Changes
+	})
+	if ir.HasErrors(found) {
+		return runtime.Result{Site: preview.Site, Diagnostics: found}, runtime.ErrFailed
+	}
+	controls.AllowDataLoss = r.AllowDataLoss
+	r.Controls = controls
+	result, err := b.Apply(ctx, r.ApplyRequest)
+	result.Diagnostics = append(result.Diagnostics, found...)
+	return result, err
 }

@@ -30,6 +30,20 @@ var backends = []*backend{
 	{name: "heat", isCloud: true, support: heat.Support, open: openHeat, available: askCloud},
 }
 
+// A loginError says why a backend could not be opened.
+type loginError struct{ error }
+
+func (e loginError) Unwrap() error { return e.error }
+
+// connect opens the backend for a run, whose JSON has a failure to do so among its findings.
+func (b *backend) connect(ctx context.Context, f *stackFlags) (runtime.Backend, error) {
+	connection, err := b.open(ctx, f)
+	if err != nil {
+		return nil, loginError{err}
+	}
+	return connection, nil
+}
+
 // stateKeyVariable holds the passphrase that encrypts the state's secrets.
 const stateKeyVariable = "HOTC_STATE_KEY"
 

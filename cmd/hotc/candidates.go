@@ -88,6 +88,24 @@ func (f *stackFlags) completeOutput(cmd *cobra.Command, args []string, _ string)
 	return keys, directive
 }
 
+// completeAddress offers the resources that the root template declares, and all those on the simulator.
+func (f *stackFlags) completeAddress(cmd *cobra.Command, args []string, _ string) (addresses []string, _ cobra.ShellCompDirective) {
+	if s := stackOnLine(cmd, first(args)); s != nil {
+		for _, r := range s.Program.Root.Resources {
+			addresses = append(addresses, r.Name)
+		}
+	}
+	if b := f.simulator(cmd); b != nil {
+		status, _ := b.Status(cmd.Context(), runtime.StatusRequest{Stack: f.name})
+		for _, s := range status.Stacks {
+			for _, r := range s.Resources {
+				addresses = append(addresses, string(r.Address))
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(addresses))), cobra.ShellCompDirectiveNoFileComp
+}
+
 // simulator returns nil if the flags name another backend.
 func (f *stackFlags) simulator(cmd *cobra.Command) runtime.Backend {
 	if f.backend != "" && f.backend != "sim" {

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -14,11 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/hotc/internal/progress"
-	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
+
+// heatMinutes is the time limit that Heat gives a stack, and that templates are written for.
+const heatMinutes = 60
 
 // controlFlags steer a run that changes a stack.
 type controlFlags struct {
@@ -31,7 +31,7 @@ type controlFlags struct {
 func (f *controlFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing a real cloud")
-	flags.Float64Var(&f.minutes, "timeout", 0, "stop the run after so many `MINUTES`")
+	flags.Float64Var(&f.minutes, "timeout", heatMinutes, "stop the run after so many `MINUTES`; 0 is no limit")
 	flags.IntVar(&f.parallelism, "parallelism", 0, "work on at most `N` resources at once")
 	flags.StringArrayVar(&f.hooks, "clear-hook", nil, "pass a hook, as `HOOK[:ADDRESS]`; the address may be a pattern")
 	completeFlag(cmd, "timeout", cobra.NoFileCompletions)
@@ -69,8 +69,8 @@ func (f *controlFlags) perform(ctx context.Context, b *backend, stack *stackFlag
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	asks := b.isCloud && !f.yes
-	if asks && !term.IsTerminal(os.Stdin) {
+	asks := !f.yes && term.IsTerminal(os.Stdin)
+	if b.isCloud && !f.yes && !asks {
 		return runtime.Result{}, usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
 	}
 
@@ -85,9 +85,12 @@ func (f *controlFlags) perform(ctx context.Context, b *backend, stack *stackFlag
 
 	controls.Progress = display.Event
 	if asks {
-		controls.Confirm = func(preview runtime.Result) bool { return confirm(ctx, stack.name, preview) }
+		controls.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return confirm(ctx, stack, preview, stores) }
 	}
-	connection, err := b.open(ctx, stack)
+	if asks && b.isCloud {
+		controls.Confirm = func(preview runtime.Result) bool { return confirm(ctx, stack, preview, nil) }
+	}
+	connection, err := b.connect(ctx, stack)
 	if err != nil {
 		return runtime.Result{}, err
 	}
@@ -104,22 +107,4 @@ func interruptible(ctx context.Context, display *progress.Display) (_ context.Co
 		display.Note("stopping: nothing new is started, and the state is saved; interrupt again to quit at once")
 	})
 	return ctx, func() { forget(); stop() }
-}
-
-// confirm shows a preview and asks whether to go on.
-func confirm(ctx context.Context, stack string, preview runtime.Result) bool {
-	tell(func(p *report.Printer) { p.Preview(preview) })
-	fmt.Fprintf(os.Stderr, "Go ahead with stack %q? [y/N] ", stack)
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-ctx.Done():
-		fmt.Fprintln(os.Stderr)
-		return false
-	}
 }

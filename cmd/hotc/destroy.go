@@ -12,10 +12,11 @@ import (
 )
 
 type destroyOptions struct {
-	stack   stackFlags
-	control controlFlags
-	answers answerFlags
-	format  string
+	stack         stackFlags
+	control       controlFlags
+	answers       answerFlags
+	allowDataLoss addressPatterns
+	format        string
 }
 
 func destroyCommand() *cobra.Command {
@@ -35,6 +36,7 @@ func destroyCommand() *cobra.Command {
 	o.stack.add(cmd)
 	o.control.add(cmd)
 	o.answers.add(cmd)
+	addAllowDataLoss(cmd, &o.allowDataLoss, &o.stack)
 	addFormat(cmd, &o.format)
 	return cmd
 }
@@ -48,9 +50,10 @@ func (o *destroyOptions) run(ctx context.Context) error {
 		return err
 	}
 	destroy := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+		controls.AllowDataLoss = o.allowDataLoss
 		return b.Destroy(ctx, runtime.DestroyRequest{Stack: o.stack.name, Controls: controls})
 	}
-	var end outcome
+	end := outcome{command: destroying, stack: &o.stack}
 	end.checked.Dir, _ = os.Getwd() // without it, paths are shown in full
 	if end.err = o.answers.load(b, &o.stack, &end.checked); end.err == nil {
 		end.result, end.err = o.control.perform(ctx, b, &o.stack, destroy)
@@ -58,12 +61,12 @@ func (o *destroyOptions) run(ctx context.Context) error {
 	// Not a failure, so that a job which was cancelled at the very end can be run again.
 	absent := errors.Is(end.err, runtime.ErrNoStack)
 	if absent {
-		notef("there is no stack %q, so nothing was deleted", o.stack.name)
+		notef("there is no %s, so nothing was deleted", end.where())
 		end.err = nil
 	}
-	return end.conclude(o.format, false, func(p *report.Printer) {
+	return end.conclude(o.format, func(p *report.Printer) {
 		if end.err == nil && !absent {
-			p.Done(o.stack.name, end.result.Changes)
+			p.Done(end.where(), end.result.Changes)
 		}
 	})
 }

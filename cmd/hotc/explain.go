@@ -50,17 +50,33 @@ func listRules(p *report.Printer) {
 // A topic is a name that may stand in the brackets of a finding.
 type topic struct{ name, summary, page string }
 
+// The findings of a run that the command raises, and not a backend.
+const (
+	ruleLogin      = "login"
+	ruleWrongStack = "wrong-stack"
+)
+
 // runFindings are raised by a run, not by a check, so no setting or comment applies to them.
 var runFindings = [][2]string{
+	{"data-loss", "a change that would lose the data of a store, until --allow-data-loss names it"},
 	{"forbidden-change", "a change of a kind that --forbid names"},
 	{"hook", "a hook that stops the run until --clear-hook names it"},
 	{"immutable", "a change to a parameter, a property or an external_id that cannot change"},
+	{"impossible-update", "an update that the cloud cannot make, such as a volume that shrinks"},
 	{"interrupted", "a run that was stopped by Ctrl-C or a signal"},
+	{ruleLogin, "a cloud that hotc cannot log in to, or that has several regions while none is set"},
+	{"name-in-use", "a name that another backend's stack has, or an object that is not this stack's"},
+	{"not-visible", "a resource that this user cannot see, and that may well exist"},
+	{"omitted-parameter", "a parameter that would fall back to its default, until it is given or --existing keeps it"},
+	{"plain-state", "secrets that would be kept in the cloud with neither " + stateKeyVariable + " nor --plain-state"},
 	{"resource-failed", "work on a resource that failed"},
 	{"resource-warning", "something that a backend has to say about a resource"},
 	{"restricted-action", "a change that restricted_actions in the registry does not allow"},
 	{"sim-answers", "a mistake in the file of --sim-answers"},
+	{"state-key", "a " + stateKeyVariable + " that is too short to encrypt a state with"},
 	{"timeout", "a run that reached its --timeout"},
+	{"unforeseen-change", "a change that the run's own preview did not show, and that it therefore does not make"},
+	{ruleWrongStack, "a plan that was built with --stack for another stack"},
 }
 
 func topics() (all []topic) {

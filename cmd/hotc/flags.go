@@ -1,11 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/ir"
 )
 
 // A choice is a flag's value that is one of a list.
@@ -29,6 +33,29 @@ func (c choice) Set(value string) error {
 func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
 	cmd.Flags().Var(choice{value, allowed}, name, usage)
 	completeFlag(cmd, name, words(allowed...))
+}
+
+// addressPatterns are the values of a flag that names resources, and may be repeated.
+type addressPatterns []ir.Address
+
+func (*addressPatterns) String() string { return "" }
+
+func (*addressPatterns) Type() string { return "stringArray" }
+
+func (a *addressPatterns) Set(pattern string) error {
+	if pattern == "" { // as from a variable that is not set; it would cover the whole stack
+		return errors.New("it is empty; give an address, or '*' for all")
+	}
+	if _, err := path.Match(pattern, ""); err != nil {
+		return errors.New(`the pattern is malformed; write \[ or \\ for that character itself`)
+	}
+	*a = append(*a, ir.Address(pattern))
+	return nil
+}
+
+func addAllowDataLoss(cmd *cobra.Command, allowed *addressPatterns, stack *stackFlags) {
+	cmd.Flags().Var(allowed, "allow-data-loss", "let the run lose the data of the store at `ADDRESS`, which may be a pattern")
+	completeFlag(cmd, "allow-data-loss", stack.completeAddress)
 }
 
 // The values of --format that all commands have.

@@ -11,15 +11,31 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
+// A command is one of those that end in an outcome.
+type command string
+
+const (
+	previewing command = "preview"
+	applying   command = "apply"
+	destroying command = "destroy"
+)
+
 // An outcome is how a preview, an apply or a destroy ended.
 type outcome struct {
+	command                 command
+	stack                   *stackFlags
+	plainState, showSecrets bool
 	// checked is what was found before the run, and has been shown.
 	checked report.Findings
 	result  runtime.Result
 	err     error
 }
 
+func (o outcome) where() report.Where { return o.stack.at(o.result.Site) }
+
 type outcomeJSON struct {
+	report.Where
+
 	Changes     []runtime.Change    `json:"changes"`
 	Outputs     *ir.Value           `json:"outputs,omitempty"`
 	Diagnostics []report.Diagnostic `json:"diagnostics"`
@@ -30,7 +46,7 @@ type outcomeJSON struct {
 
 // conclude says on standard error what went wrong, prints the result on standard
 // output, as JSON or by calling text, and returns the command's error.
-func (o outcome) conclude(format string, withOutputs bool, text func(*report.Printer)) error {
+func (o outcome) conclude(format string, text func(*report.Printer)) error {
 	if errors.As(o.err, &usageError{}) {
 		return o.err
 	}
@@ -40,7 +56,7 @@ func (o outcome) conclude(format string, withOutputs bool, text func(*report.Pri
 
 	var printErr error
 	if format == formatJSON {
-		printErr = report.WriteJSON(os.Stdout, o.json(all, withOutputs))
+		printErr = report.WriteJSON(os.Stdout, o.json(all))
 	} else {
 		printErr = show(os.Stdout, text)
 	}
@@ -72,8 +88,8 @@ func (o outcome) explain(all report.Findings) {
 			p.Linef("")
 		}
 		p.Diagnostics(fresh, ir.Warning)
-		if o.result.PlainSecrets {
-			p.Linef("the state holds secrets and is not encrypted: set %s to encrypt them", stateKeyVariable)
+		if note := o.encryption(); note != "" {
+			p.Linef("%s", note)
 		}
 		if errors.Is(o.err, runtime.ErrFailed) {
 			for _, hook := range o.result.Hooks {
@@ -82,15 +98,43 @@ func (o outcome) explain(all report.Findings) {
 			// These commands have no --info, so the count leaves out what cannot be shown.
 			all.List = slices.DeleteFunc(slices.Clone(all.List), func(d ir.Diagnostic) bool { return d.Severity == ir.Info })
 			p.Summary(all, ir.Warning)
+			if o.command != previewing {
+				p.Linef("the %s failed for %s", o.command, o.where())
+			}
 		}
 	})
 }
 
-func (o outcome) json(all report.Findings, withOutputs bool) outcomeJSON {
+const (
+	needsKey    = "every command on this stack needs the same " + stateKeyVariable + ", and a lost key cannot be recovered"
+	willEncrypt = "the apply will encrypt the state: after it, " + needsKey
+)
+
+// encryption returns what there is to say of the state's encryption, or "".
+func (o outcome) encryption() string {
+	switch {
+	case o.result.Encrypted && o.command == previewing:
+		return willEncrypt
+	case o.result.Encrypted:
+		return "the state is now encrypted: from here on, " + needsKey
+	case o.result.PlainSecrets && !o.plainState:
+		return "the state holds secrets and is not encrypted: set " + stateKeyVariable + " to encrypt them"
+	}
+	return ""
+}
+
+func (o outcome) json(all report.Findings) outcomeJSON {
+	if login, ok := errors.AsType[loginError](o.err); ok {
+		all.List = append(slices.Clip(all.List), ir.Errorf(ruleLogin, ir.Span{}, "%v", login))
+	}
 	r := o.result
-	object := outcomeJSON{Changes: append([]runtime.Change{}, r.Changes...), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}
-	if withOutputs {
-		object.Outputs = new(ir.Map(slices.Clone(r.Outputs.Entries())...))
+	object := outcomeJSON{Where: o.where(), Changes: append([]runtime.Change{}, r.Changes...), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}
+	if o.command == applying {
+		outputs := ir.Map(slices.Clone(r.Outputs.Entries())...)
+		if !o.showSecrets {
+			outputs = outputs.MapChildren(report.Masked)
+		}
+		object.Outputs = &outputs
 	}
 	if o.err != nil {
 		object.Error = o.err.Error()

@@ -71,7 +71,7 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 	if len(result.Outputs.Keys()) == 0 {
 		notef("stack %q has no outputs", o.stack.name)
 	}
-	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs) })
+	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs, false) })
 }
 
 func (o *outputOptions) printOne(result runtime.OutputsResult, key string) error {

@@ -29,6 +29,9 @@ func (o *buildOptions) makePlan(b *build) (*plan.Plan, error) {
 	}
 	p, warnings := plan.New(b.results[slices.Index(b.Units, u)].Graph, u.Setup)
 	p.HotcVersion = version()
+	if o.stack != "" || isPlan(u.Path) { // a plan that is built from a plan keeps its name
+		p.Stack = u.Name
+	}
 	b.findings.List = ir.Merge(b.findings.List, analyzer.Settle(u.Setup, warnings))
 	return p, nil
 }

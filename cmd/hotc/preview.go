@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,8 @@ func previewCommand() *cobra.Command {
 		Short: "Show what apply would change",
 		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
 			"keep it, and which property causes that. On a cloud, also check the names and\n" +
-			"quotas that the stack uses, as apply does. Nothing is changed.",
+			"quotas that the stack uses. Whatever apply would refuse is an error here too.\n" +
+			"Nothing is changed.",
 		Example: examples(
 			"hotc preview --stack web --backend sim -P size=3 main.yaml",
 			"hotc preview --stack web --forbid replace,delete plan.json",
@@ -33,31 +35,31 @@ func previewCommand() *cobra.Command {
 }
 
 func (o *previewOptions) run(ctx context.Context, path string) error {
-	r, err := o.prepare(path)
+	r, err := o.prepare(ctx, path)
 	var b runtime.Backend
 	if err == nil {
-		b, err = r.backend.open(ctx, &o.stack)
+		b, err = r.backend.connect(ctx, &o.stack)
 	}
-	end := outcome{checked: r.findings, err: err}
+	end := outcome{command: previewing, stack: &o.stack, checked: r.findings, plainState: o.plainState, err: err}
 	if err == nil {
 		end.result, end.err = r.preview(ctx, b, &o.stack)
 	}
-	return end.conclude(o.format, false, func(p *report.Printer) {
+	return end.conclude(o.format, func(p *report.Printer) {
 		if end.err == nil || len(end.result.Changes) > 0 {
-			p.Preview(end.result)
+			p.Preview(end.where(), end.result)
 		}
 	})
 }
 
-// preview fails where apply would refuse to start, but still gives the changes.
+// preview fails with every reason for which apply would refuse to start, and still gives the changes.
 func (r *request) preview(ctx context.Context, b runtime.Backend, stack *stackFlags) (runtime.Result, error) {
 	result, err := b.Preview(ctx, r.ApplyRequest)
-	if err != nil {
+	if err != nil && !errors.Is(err, runtime.ErrFailed) {
 		return result, err
 	}
 	found := r.checkLive(ctx, stack, func() []runtime.Change { return result.Changes })
-	if result.Diagnostics = append(result.Diagnostics, found...); ir.HasErrors(found) {
+	if result.Diagnostics = append(result.Diagnostics, found...); r.refused() || ir.HasErrors(found) {
 		return result, runtime.ErrFailed
 	}
-	return result, nil
+	return result, err
 }

@@ -18,17 +18,23 @@ import (
 
 // requestFlags are those that preview and apply share.
 type requestFlags struct {
-	stack  stackFlags
-	inputs inputFlags
-	forbid []string
-	format string
+	stack                stackFlags
+	inputs               inputFlags
+	forbid               []string
+	allowDataLoss        addressPatterns
+	existing, plainState bool
+	format               string
 }
 
 func (f *requestFlags) add(cmd *cobra.Command) {
 	f.stack.add(cmd)
 	f.inputs.add(cmd)
 	addFormat(cmd, &f.format)
-	cmd.Flags().StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
+	addAllowDataLoss(cmd, &f.allowDataLoss, &f.stack)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.existing, "existing", false, "keep the parameters that the last apply took from flags, unless they are given anew")
+	flags.BoolVar(&f.plainState, "plain-state", false, "do not encrypt a new or plain state, even if it holds secrets")
+	flags.StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
 	completeFlag(cmd, "forbid", commaList(forbiddable))
 }
 
@@ -44,8 +50,8 @@ type request struct {
 }
 
 // prepare reads a plan, a template or a stack of hotc.yaml, checks it and shows what it finds. With
-// errors among them the error is runtime.ErrFailed.
-func (f *requestFlags) prepare(path string) (r request, err error) {
+// errors among them the error is runtime.ErrFailed, but for a refusal, which leaves a stack to preview.
+func (f *requestFlags) prepare(ctx context.Context, path string) (r request, err error) {
 	if err := f.stack.requireName(); err != nil {
 		return r, err
 	}
@@ -62,19 +68,32 @@ func (f *requestFlags) prepare(path string) (r request, err error) {
 	if r.backend, err = f.stack.choose(s.Backend); err != nil {
 		return r, err
 	}
+	var unseen []*ir.Parameter
+	if f.existing {
+		values, err := existingParameters(ctx, r.backend, &f.stack)
+		if err != nil {
+			return r, err
+		}
+		unseen = s.keep(values)
+	}
 	s.Backend = r.backend.name
 	var graph *ir.Graph
 	graph, r.findings = s.check(eval.Options{StackName: f.stack.name, RequireValues: true})
-	r.findings.List = ir.Merge(r.findings.List, unrunnable(s.Unit))
+	checked := ir.Merge(excuse(r.findings.List, unseen), unrunnable(s.Unit))
+	r.findings.List = ir.Merge(checked, s.wrongStack(f.stack.name))
 	tell(func(p *report.Printer) { p.Diagnostics(r.findings, ir.Warning) })
-	if ir.HasErrors(r.findings.List) {
+	if ir.HasErrors(checked) {
 		return r, runtime.ErrFailed
 	}
 	r.Stack, r.Program, r.Target = f.stack.name, s.Program, s.Target
+	r.AllowDataLoss, r.PlainState = f.allowDataLoss, f.plainState
 	r.unit = s.Unit
 	r.Admit = analyzer.Gate(s.Unit, graph)
 	return r, nil
 }
+
+// refused reports whether the stack may not be applied, whatever the backend says.
+func (r *request) refused() bool { return ir.HasErrors(r.findings.List) }
 
 // checkLive holds a stack to what the cloud has now. A cloud that cannot be asked
 // stops nothing, since the run will meet that itself if it matters.

@@ -20,6 +20,9 @@ type source struct {
 	*check.Unit
 
 	workspace *workspace
+	planned   *plan.Plan // nil for a template
+	inputs    compiler.Inputs
+	compile   func(compiler.Inputs) *check.Unit
 }
 
 // loadStack compiles a template, or reads a plan and binds more parameters to it.
@@ -37,33 +40,51 @@ func loadStack(name, path string, flags *inputFlags) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := w.project(path)
-	switch planned, err := readPlan(path); {
-	case err != nil:
+	s := &source{workspace: w, inputs: inputs}
+	if s.planned, err = readPlan(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	case planned != nil:
-		return &source{w.bind(planned, inputs), w}, nil
 	}
-	if path == "" || !flags.given() {
-		if u := p.Stack(name, inputs); u != nil && (path == "" || u.Path == inputs.Template) {
-			return &source{u, w}, nil
+	p := w.project(path)
+	if s.planned == nil && (path == "" || !flags.given()) {
+		s.compile = func(inputs compiler.Inputs) *check.Unit { return p.Stack(name, inputs) }
+		if s.Unit = s.compile(inputs); s.Unit != nil && (path == "" || s.Path == inputs.Template) {
+			return s, nil
 		}
 	}
-	if path == "" {
+	switch {
+	case path == "":
 		return nil, w.noStack(p, name)
+	case s.planned != nil:
+		s.compile = w.binder(s.planned)
+	default:
+		s.compile = p.Compile
 	}
-	return &source{p.Compile(inputs), w}, nil
+	s.Unit = s.compile(inputs)
+	return s, nil
 }
 
-// bind makes the unit of a plan. It owes nothing to hotc.yaml.
-func (w *workspace) bind(p *plan.Plan, inputs compiler.Inputs) *check.Unit {
-	program, findings := compiler.New(compiler.Disk()).Bind(p.Program, inputs)
-	u := &check.Unit{Path: inputs.Template, Program: p.Supply(program), Findings: findings, Setup: p.Setup}
-	if w.options.Target != "" {
-		u.Target, findings = project.ReadTarget(compiler.Disk(), w.options.Target)
-		u.Findings = append(u.Findings, findings...)
+// binder returns what makes the unit of a plan, which owes nothing to hotc.yaml.
+func (w *workspace) binder(p *plan.Plan) func(compiler.Inputs) *check.Unit {
+	c := compiler.New(compiler.Disk())
+	return func(inputs compiler.Inputs) *check.Unit {
+		program, findings := c.Bind(p.Program, inputs)
+		u := &check.Unit{Name: p.Stack, Path: inputs.Template, Program: p.Supply(program), Findings: findings, Setup: p.Setup}
+		if w.options.Target != "" {
+			u.Target, findings = project.ReadTarget(compiler.Disk(), w.options.Target)
+			u.Findings = append(u.Findings, findings...)
+		}
+		return u
 	}
-	return u
+}
+
+// wrongStack refuses a plan that was built for another stack.
+func (s *source) wrongStack(name string) []ir.Diagnostic {
+	if s.planned == nil || s.planned.Stack == "" || s.planned.Stack == name {
+		return nil
+	}
+	d := ir.Errorf(ruleWrongStack, ir.Span{}, "the plan was built for stack %q, not for %q", s.planned.Stack, name)
+	d.Effect = fmt.Sprintf("%q would get the template and the values of %q", name, s.planned.Stack)
+	return []ir.Diagnostic{d.Helpf("build the plan with --stack %s, or run this one with --stack %s", name, s.planned.Stack)}
 }
 
 // check instantiates the stack and runs every rule on it.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/openstack"
@@ -59,6 +60,7 @@ func (f *stackFlags) choose(planned string) (*backend, error) {
 		notef("using the simulator, since no backend is named and no cloud is configured: nothing is real")
 	}
 	if b := backendNamed(name); b != nil {
+		f.backend = name
 		return b, nil
 	}
 	return nil, fmt.Errorf("the plan is for backend %q, which this hotc lacks: name another with --backend", name)
@@ -71,6 +73,12 @@ func (f *stackFlags) open(ctx context.Context) (runtime.Backend, error) {
 		return nil, err
 	}
 	return b.open(ctx, f)
+}
+
+// at says where the stack is, as far as a run came to know it.
+func (f *stackFlags) at(site runtime.Site) report.Where {
+	site.Backend = cmp.Or(site.Backend, f.backend)
+	return report.Where{Stack: f.name, Site: site}
 }
 
 // named adds the stack's name to the error that there is none.

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +36,7 @@ func statusCommand() *cobra.Command {
 	}
 	o.stack.add(cmd)
 	addFormat(cmd, &o.format)
-	cmd.Flags().BoolVar(&o.check, "check", false, "compare each resource with the cloud, and fail if one has drifted or is gone")
+	cmd.Flags().BoolVar(&o.check, "check", false, "compare each resource with the cloud, and fail if one has drifted, is gone or is in error")
 	return cmd
 }
 
@@ -55,8 +57,8 @@ func (o *statusOptions) run(ctx context.Context) error {
 	if err := o.print(result.Stacks); err != nil {
 		return err
 	}
-	if n := drifted(result.Stacks); n > 0 {
-		return fmt.Errorf("%s changed outside hotc", report.Count(n, "resource"))
+	if o.check {
+		return troubles(result.Stacks[0])
 	}
 	return nil
 }
@@ -75,14 +77,29 @@ func (o *statusOptions) print(stacks []runtime.Stack) error {
 	})
 }
 
-func drifted(stacks []runtime.Stack) int {
-	n := 0
-	for _, s := range stacks {
-		for _, r := range s.Resources {
-			if r.Gone || len(r.Drift) > 0 {
-				n++
-			}
+// troubles returns the error for what a check found.
+func troubles(s runtime.Stack) error {
+	if s.Condition == runtime.Unknown {
+		return fmt.Errorf("stack %q cannot be checked, since its state cannot be read", s.Name)
+	}
+	drifted, faulty := 0, 0
+	for _, r := range s.Resources {
+		if r.Gone || len(r.Drift) > 0 {
+			drifted++
+		}
+		if r.Faulty {
+			faulty++
 		}
 	}
-	return n
+	var found []string
+	if drifted > 0 {
+		found = append(found, report.Count(drifted, "resource")+" changed outside hotc")
+	}
+	if faulty > 0 {
+		found = append(found, "the cloud has "+report.Count(faulty, "resource")+" in error")
+	}
+	if found == nil {
+		return nil
+	}
+	return errors.New(strings.Join(found, ", and "))
 }

@@ -21,7 +21,7 @@ import (
 const (
 	interval  = 100 * time.Millisecond // between writes
 	maxActive = 12                     // resources shown as under way
-	verbWidth = len("replacing")
+	verbWidth = len("letting go")
 )
 
 // Options say how to draw.
@@ -106,7 +106,7 @@ func (d *Display) Event(e runtime.Event) {
 
 // describe returns an event's line: a verb of fixed width, its style, and the rest.
 func describe(e runtime.Event) (verb string, style term.Style, rest string) {
-	words := report.WordsFor(e.Action)
+	words := report.WordsFor(e)
 	verb, style, rest = words.Doing, words.Style, fmt.Sprintf("%s (%s)", e.Address, e.Type)
 	switch e.Phase {
 	case runtime.Waiting:
@@ -115,7 +115,7 @@ func describe(e runtime.Event) (verb string, style term.Style, rest string) {
 		verb, rest = words.Done, rest+" in "+duration(e.Elapsed)
 	case runtime.Failed:
 		verb, style = "failed", term.Red
-		rest = fmt.Sprintf("%s to %s after %s: %s", rest, e.Action, duration(e.Elapsed), e.Message)
+		rest = fmt.Sprintf("%s to %s after %s: %s", rest, words.Do, duration(e.Elapsed), e.Message)
 	case runtime.Started:
 	}
 	return term.Pad(verb, verbWidth), style, term.Safe(rest)

@@ -22,11 +22,15 @@ func TestPlainLines(t *testing.T) {
 	d.Event(event("a", runtime.Waiting, "a signal"))
 	d.Event(event("a", runtime.Done, ""))
 	d.Event(event("b\x1b", runtime.Failed, "no\nroom"))
+	d.Event(runtime.Event{Address: "c", Type: "T", Action: runtime.Create, Phase: runtime.Done, External: true})
+	d.Event(runtime.Event{Address: "d", Type: "T", Action: runtime.Delete, Phase: runtime.Started, Retained: true})
 	d.Close()
-	want := `creating  a (T)
-waiting   a (T) for a signal
-created   a (T) in 1.0s
-failed    b\x1b (T) to create after 1.0s: no\nroom
+	want := `creating   a (T)
+waiting    a (T) for a signal
+created    a (T) in 1.0s
+failed     b\x1b (T) to create after 1.0s: no\nroom
+read       c (T) in 0.0s
+letting go d (T)
 `
 	if screen.String() != want {
 		t.Errorf("got\n%swant\n%s", &screen, want)

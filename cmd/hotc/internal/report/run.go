@@ -2,140 +2,98 @@ package report
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
-// Words say an action in each of its tenses.
-type Words struct {
-	Action      runtime.Action
-	Doing, Done string
-	Style       term.Style
+// Where says which stack a question or a summary is about.
+type Where struct {
+	Stack string `json:"stack"`
+	runtime.Site
 }
 
-var actions = []Words{
-	{runtime.Create, "creating", "created", term.Green},
-	{runtime.Update, "updating", "updated", term.Blue},
-	{runtime.Replace, "replacing", "replaced", term.Yellow},
-	{runtime.Delete, "deleting", "deleted", term.Red},
-	{runtime.Keep, "keeping", "kept", term.Faint},
-}
-
-// WordsFor returns the words for an action.
-func WordsFor(action runtime.Action) Words {
-	for _, w := range actions {
-		if w.Action == action {
-			return w
-		}
+// String returns the stack's name and its site, for a sentence.
+func (w Where) String() string {
+	if w.Backend == "" {
+		return fmt.Sprintf("stack %q", w.Stack)
 	}
-	return Words{action, string(action), string(action), term.Plain}
+	return fmt.Sprintf("stack %q (%s)", w.Stack, w.site())
+}
+
+func (w Where) site() string {
+	text := "backend " + w.Backend
+	if w.Project != "" {
+		text += ", project " + w.Project
+	}
+	if w.Region != "" {
+		text += ", region " + w.Region
+	}
+	return text
 }
 
 // Preview prints what a run would do to each resource, and the count.
-func (p *Printer) Preview(r runtime.Result) {
+func (p *Printer) Preview(w Where, r runtime.Result) {
 	rows := make([][]string, len(r.Changes))
 	for i, c := range r.Changes {
-		var notes []string
-		if c.Possible {
-			notes = append(notes, "possibly")
-		}
-		if len(c.Because) > 0 {
-			notes = append(notes, "because of "+strings.Join(c.Because, ", "))
-		}
-		if c.Retained {
-			notes = append(notes, "(stays in the cloud)")
-		}
-		if c.DeleteAction {
-			notes = append(notes, "(runs its DELETE action)")
-		}
-		if c.Temporary {
-			notes = append(notes, "(deleted when the apply ends)")
-		}
-		rows[i] = []string{string(c.Action), string(c.Address), c.Type, strings.Join(notes, " ")}
+		rows[i] = []string{wordsOf(c).Do, string(c.Address), c.Type, remarks(c)}
 	}
-	p.table(rows, func(row int) term.Style { return WordsFor(r.Changes[row].Action).Style })
+	p.table(rows, func(row int) term.Style {
+		if r.Changes[row].Erases {
+			return term.Red
+		}
+		return wordsOf(r.Changes[row]).Style
+	})
 	for _, hook := range r.Hooks {
 		p.Linef("the run stops at the %s hook of %s, unless it is cleared with --clear-hook", hook.Name, hook.Address)
 	}
-	p.printf("%s\n", p.paint.Paint(term.Bold, tally(r.Changes, func(w Words) string { return "to " + string(w.Action) })))
+	p.boldf("%s (stack %s, %s)", tally(r.Changes, func(w Words) string { return "to " + w.Do }), w.Stack, w.site())
+}
+
+// Question asks whether a run may go ahead and lose these stores. The answer goes on its line.
+func (p *Printer) Question(w Where, lost []ir.Address) {
+	start, style := "Go", term.Plain
+	if len(lost) > 0 {
+		names := make([]string, len(lost))
+		for i, address := range lost {
+			names[i] = strconv.Quote(string(address))
+		}
+		start, style = "Lose the data of "+strings.Join(names, ", ")+" for good, and go", term.Red
+	}
+	p.printf("%s [y/N] ", p.paint.Paint(style, term.Safe(fmt.Sprintf("%s ahead with %s?", start, w))))
 }
 
 // Done prints the count of what a run did to a stack.
-func (p *Printer) Done(stack string, changes []runtime.Change) {
-	p.printf("%s\n", p.paint.Paint(term.Bold, term.Safe(stack)+": "+tally(changes, func(w Words) string { return w.Done })))
+func (p *Printer) Done(w Where, changes []runtime.Change) {
+	p.boldf("%s: %s (%s)", w.Stack, tally(changes, func(w Words) string { return w.Done }), w.site())
 }
 
-func tally(changes []runtime.Change, tense func(Words) string) string {
-	counts := map[runtime.Action]int{}
-	for _, c := range changes {
-		counts[c.Action]++
-	}
-	var parts []string
-	if counts[runtime.Keep] == len(changes) {
-		parts = append(parts, "no changes")
-	}
-	for _, w := range actions {
-		if n := counts[w.Action]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, tense(w)))
-		}
-	}
-	return strings.Join(parts, ", ")
+func (p *Printer) boldf(format string, args ...any) {
+	p.printf("%s\n", p.paint.Paint(term.Bold, term.Safe(fmt.Sprintf(format, args...))))
 }
 
-// Outputs prints a map of outputs, one to a line, with secrets masked.
-func (p *Printer) Outputs(outputs ir.Value) {
+// Outputs prints a map of outputs, one to a line.
+func (p *Printer) Outputs(outputs ir.Value, showSecrets bool) {
 	for _, e := range outputs.Entries() {
-		text := ir.Mask
-		if !e.Value.IsWhollySecret() {
-			data, _ := masked(e.Value).MarshalJSON() // an output is always known
-			text = string(data)
+		shown := e.Value
+		if !showSecrets {
+			shown = Masked(shown)
 		}
-		p.printf("%s = %s\n", p.paint.Paint(term.Bold, term.Inert(term.Safe(e.Key))), term.Safe(text))
+		text, _ := shown.MarshalJSON() // an output is always known
+		if !showSecrets && e.Value.IsWhollySecret() {
+			text = []byte(ir.Mask)
+		}
+		p.printf("%s = %s\n", p.paint.Paint(term.Bold, term.Inert(term.Safe(e.Key))), term.Safe(string(text)))
 	}
 }
 
-func masked(v ir.Value) ir.Value {
+// Masked returns a value with the mask in place of each secret part.
+func Masked(v ir.Value) ir.Value {
 	if v.IsWhollySecret() {
 		return ir.String(ir.Mask)
 	}
-	return v.MapChildren(masked)
-}
-
-// Stack prints a stack's condition, and its resources.
-func (p *Printer) Stack(s runtime.Stack) {
-	line := s.Name + ": " + string(s.Condition)
-	if !s.Updated.IsZero() {
-		line += ", updated " + s.Updated.UTC().Format(time.RFC3339)
-	}
-	p.printf("%s\n", p.paint.Paint(term.Bold, term.Safe(line)))
-	if s.Reason != "" {
-		p.Linef("  reason: %s", s.Reason)
-	}
-	if s.Holder != nil {
-		p.Linef("  locked by %s", s.Holder)
-	}
-	p.Resources(s.Resources)
-}
-
-// Resources prints a table of resources.
-func (p *Printer) Resources(list []runtime.Resource) {
-	rows, styles := make([][]string, len(list)), slices.Repeat([]term.Style{term.Red}, len(list))
-	for i, r := range list {
-		condition, note := string(r.Condition), r.Reason
-		switch {
-		case r.Gone:
-			condition, note = "gone", "the next apply makes it again"
-		case len(r.Drift) > 0:
-			condition, note = "drifted", strings.Join(r.Drift, ", ")
-		case r.Condition == runtime.Complete:
-			styles[i] = term.Green
-		}
-		rows[i] = []string{condition, string(r.Address), r.Type, term.Head(term.Safe(r.ID), maxAligned), note}
-	}
-	p.table(rows, func(row int) term.Style { return styles[row] })
+	return v.MapChildren(Masked)
 }

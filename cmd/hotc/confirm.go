@@ -1,0 +1,37 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/hotc-project/hotc/cmd/hotc/internal/report"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// confirm shows a preview and asks whether to go on, at the cost of these stores.
+func confirm(ctx context.Context, stack *stackFlags, preview runtime.Result, lost []ir.Address) bool {
+	where := stack.at(preview.Site)
+	tell(func(p *report.Printer) {
+		p.Preview(where, preview)
+		if preview.Encrypted {
+			p.Linef("%s", willEncrypt)
+		}
+		p.Question(where, lost)
+	})
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		fmt.Fprintln(os.Stderr)
+		return false
+	}
+}
