@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/certain"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/index"
 )
@@ -27,7 +29,8 @@ func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) (
 	}
 	v := s.view(p.TextDocument.URI)
 	stepAside(ctx)
-	_, diagnostics := v.Results(ctx)
+	results, diagnostics := v.Results(ctx)
+	judge := sync.OnceValue(func() *certain.Judge { return s.workspace.Judge(v, results) })
 	for _, d := range fixable(diagnostics, v.Self.File, p.Range) {
 		edit := s.workspaceEdit(v, d.Edits)
 		switch {
@@ -36,7 +39,7 @@ func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) (
 				Title: fixTitle(d), Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{s.diagnosticOf(d)}, Edit: edit,
 			}
 			if actions = append(actions, action); s.client.preferredActions {
-				action.IsPreferred = new(true)
+				action.IsPreferred = new(judge().Allows(d))
 			}
 		case s.client.appliesEdits:
 			argument, err := protocol.Marshal(edit)

@@ -47,7 +47,9 @@ func findUngroupedScripts(pass *rule.Pass) {
 		}
 		f = guest.Trail(f, group, "the group")
 		f = guest.Also(f, d.Place("config"), "deployment %q sends it to a server", guest.Name(d.Node))
-		f.Edits = edit.Set(d.Config, "group", "script")
+		if name := group.Text(); name == "" || name == ungrouped || ir.IsMisspelling(name, "script") { // an image may add a hook such as bash
+			f.Edits = edit.Set(d.Config, "group", "script")
+		}
 		pass.Report(d.Node, guest.Mappings(f, d.Config).Helpf("set group to script"))
 	}
 }

@@ -1,0 +1,88 @@
+package certain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// names are those that the authors of a project have chosen.
+type names struct {
+	templates map[string]bool // the files
+	declared  map[string]bool // parameters, resources, conditions and outputs
+	provided  map[string]bool // the types that are mapped, and the parameters and outputs of provider templates
+	prefixes  map[string]bool // of the types that a wildcard maps
+	given     map[string]bool // what environments give a value
+	wanted    map[string]bool // the parameters that templates use and lack
+}
+
+func newNames() names {
+	return names{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+}
+
+func (n names) learn(program *ir.Program) {
+	for file, m := range program.Modules {
+		n.templates[file] = true
+		offer := func(name string) { n.declared[name], n.provided[name] = true, n.provided[name] || m != program.Root }
+		for _, p := range m.Parameters {
+			offer(p.Name)
+		}
+		for _, o := range m.Outputs {
+			offer(o.Name)
+		}
+		for _, r := range m.Resources {
+			n.declared[r.Name] = true
+		}
+		for _, c := range m.Conditions {
+			n.declared[c.Name] = true
+		}
+	}
+	for _, b := range slices.Concat(program.Environment.Parameters, program.Environment.Defaults) {
+		n.given[b.Name] = true
+	}
+	for _, m := range program.Environment.Registry.Mappings {
+		if prefix, isWildcard := strings.CutSuffix(m.Name, "*"); isWildcard {
+			n.prefixes[prefix] = true
+		}
+		n.provided[m.Name] = true
+	}
+}
+
+func (n names) learnFindings(result analyzer.Result) {
+	for _, d := range result.Diagnostics {
+		if d.Rule == "unknown-parameter" && d.Span.IsValid() {
+			into := n.given // Heat drops some values, so the program lacks them
+			if n.templates[d.Span.File.Name()] {
+				into = n.wanted
+			}
+			into[strings.Trim(d.Span.Text(), `"'`)] = true
+		}
+	}
+}
+
+// mayBeMeant reports whether a name that a rule would respell may be right as it is.
+func (n names) mayBeMeant(rule, name, other string) bool {
+	for prefix := range n.prefixes {
+		if strings.HasPrefix(name, prefix) && !strings.HasPrefix(other, prefix) {
+			return true
+		}
+	}
+	return n.isChosen(rule, name, other) &&
+		(!ir.IsMisspelling(name, other) || n.declared[name] || n.provided[name] || n.given[name] && n.wanted[name])
+}
+
+// isChosen tells the names of authors from the words of Heat and hotc, which are all known.
+func (n names) isChosen(rule, name, other string) bool {
+	switch rule {
+	case "unknown-parameter", "unknown-resource", "unknown-condition", "unused-default", "parameter-group",
+		"deployment-input", "missing-path", "invalid-function":
+		return true
+	case "unknown-attribute":
+		return n.declared[other] || n.provided[name]
+	case "unknown-property", "unknown-type":
+		return n.provided[other] || n.provided[name]
+	}
+	return false
+}
