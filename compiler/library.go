@@ -19,7 +19,7 @@ func (librarySource) ReadFile(name string) ([]byte, error) { return library.Read
 // libraryTypesIn returns the library's types that a template names. Any string
 // counts, since a group may take its members' type from a parameter.
 func libraryTypesIn(m *ir.Module) (named []string) {
-	if ir.InLibrary(m.File) || !slices.ContainsFunc(library.Types(), func(name string) bool { return strings.Contains(m.File.Text(), name) }) {
+	if ir.InLibrary(m.File) {
 		return nil
 	}
 	m.Document.Walk(func(e *ir.Expr) bool {
@@ -30,10 +30,11 @@ func libraryTypesIn(m *ir.Module) (named []string) {
 }
 
 func appendLibraryTypes(named []string, v ir.Value) []string {
-	// A parameter's list or map may still be text.
-	for name := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
-		if slices.Contains(library.Types(), name) && !slices.Contains(named, name) {
-			named = append(named, name)
+	if strings.Contains(v.Text(), "::") { // a parameter's list or map may still be text
+		for name := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
+			if slices.Contains(library.Types(), name) && !slices.Contains(named, name) {
+				named = append(named, name)
+			}
 		}
 	}
 	for _, item := range v.Items() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -188,7 +189,7 @@ func (l *loader) loadRegistryFiles(f *environment.File) {
 		return
 	}
 	for _, to := range f.Links {
-		if link.IsTemplateName(to.Text) {
+		if bind.IsTemplate(to.Text) {
 			l.follow("", to)
 		} else if !l.exists(to) {
 			l.report(l.notATarget(to))

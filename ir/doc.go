@@ -2,7 +2,8 @@
 // share.
 //
 // A [Module] is one template file. It holds type names and [Expr] trees, and
-// says nothing of where it is used. A [Program] is a root module with every
+// says nothing of where it is used. Each reference and call in those trees has a
+// [Term], and each name that is used has a row in the table of [Use]s. A [Program] is a root module with every
 // file that it can reach and its merged [Environment].
 //
 // A [Stack] is a module with its parameters bound: the root, or what a provider

@@ -5,9 +5,8 @@ import "strconv"
 // ExprKind is the shape of an expression as it was written.
 type ExprKind uint8
 
-// The kinds of expression. A function call is a MapExpr with one pair: whether
-// its key is a function depends on the template's version and on the place, so
-// the catalog decides that. A BadExpr stands for text that could not be read.
+// The kinds of expression. A call is written as a MapExpr with one pair, and has a
+// Term. A BadExpr stands for text that could not be read.
 const (
 	ScalarExpr ExprKind = iota
 	ListExpr
@@ -24,6 +23,7 @@ type Expr struct {
 	Scalar Value   // as Heat reads it; Span.Text has it as written
 	Items  []*Expr // of a list
 	Pairs  []Pair  // of a map, in order, with each key once
+	Term   Term    // what it means, unless it is plain data
 }
 
 // A Pair is a key of a map expression with its value.
@@ -73,6 +73,25 @@ func (e *Expr) Descend(path ...string) (*Expr, bool) {
 		e = next
 	}
 	return e, true
+}
+
+// Entries returns a map's pairs.
+func (e *Expr) Entries() []Pair {
+	if e == nil {
+		return nil
+	}
+	return e.Pairs
+}
+
+// OneOrMany returns a list's items, nothing for null, and anything else as the only one.
+func (e *Expr) OneOrMany() []*Expr {
+	switch {
+	case e.IsNull():
+		return nil
+	case e.Kind == ListExpr:
+		return e.Items
+	}
+	return []*Expr{e}
 }
 
 // IsNull reports whether e is null or was left out.

@@ -52,8 +52,8 @@ func (n *Node) OwnersProperty(property string) string {
 // givenIn returns the first property of n that an expression of its template reads.
 func (n *Node) givenIn(e *Expr) (property string) {
 	e.Walk(func(e *Expr) bool {
-		if name, reads := e.Get("get_param").Text(); reads && property == "" && !n.Given.Get(name).IsNull() {
-			property = name
+		if ref, reads := e.Term.(*ParameterRef); reads && property == "" && !n.Given.Get(ref.Name.Scalar.Text()).IsNull() {
+			property = ref.Name.Scalar.Text()
 		}
 		return property == ""
 	})

@@ -24,6 +24,9 @@ type Module struct {
 	Outputs     []*Output
 	Mappings    *Expr // CloudFormation's Mappings section
 
+	Calls []*Expr // every expression that calls a function, each once
+	Uses  []Use
+
 	// Links maps each path or URL, as written after get_file or as a type, to
 	// its key in the program's Modules or Data. The key is there unless the
 	// file is remote or could not be read, which the compiler has reported.
@@ -91,6 +94,15 @@ func (m *Module) Resource(name string) *Resource { return named(m.Resources, nam
 func (m *Module) Output(name string) *Output { return named(m.Outputs, name) }
 
 func (d *Declaration) name() string { return d.Name }
+
+// ByName indexes parameters, conditions, resources or outputs.
+func ByName[D interface{ name() string }](list []D) map[string]D {
+	index := make(map[string]D, len(list))
+	for _, d := range list {
+		index[d.name()] = d
+	}
+	return index
+}
 
 func named[D interface{ name() string }](list []D, name string) (none D) {
 	for _, d := range list {

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
@@ -21,7 +22,7 @@ func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
 	for _, d := range v.Definitions(v.Self) {
 		written, _ := d.Type.Text()
-		if !index.Touches(d.Type.Span, start, end) || index.IsPath(written) {
+		if !index.Touches(d.Type.Span, start, end) || bind.IsTemplate(written) {
 			continue
 		}
 		var targets []string

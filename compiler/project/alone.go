@@ -8,6 +8,8 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -47,7 +49,9 @@ func (p *Project) templateAlone(name string) *check.Unit {
 	root, env := program.Root, &program.Environment
 	env.Registry.Mappings, env.Defaults = x.mappings, x.unknownDefaults(program)
 	// Only a nested stack has a facade, and nothing is known of this one's parent.
-	env.Partial = strings.Contains(root.File.Text(), "resource_facade") || strings.Contains(root.File.Text(), "Fn::ResourceFacade")
+	env.Partial = slices.ContainsFunc(root.Calls, func(e *ir.Expr) bool {
+		return function.Is(e.Call(), function.ResourceFacade, function.FnResourceFacade)
+	})
 
 	u := p.unit(check.Template, name, program, p.excuse(findings))
 	assumed := *program
@@ -56,7 +60,7 @@ func (p *Project) templateAlone(name string) *check.Unit {
 			env.Parameters, u.Assumed = append(env.Parameters, unknown(parameter.Name)), &assumed
 		}
 	}
-	u.Doubtful = survey.MayBeForAWS(root.File.Text()) && !x.used[name]
+	u.Doubtful = survey.MayBeForAWS(root) && !x.used[name]
 	return u
 }
 
@@ -113,7 +117,7 @@ func (p *Project) excuse(findings []ir.Diagnostic) []ir.Diagnostic {
 		switch {
 		case x.rendered[name]:
 			findings[i] = d.AtMost(ir.Info).Helpf("it is rendered from Jinja, so its content is not checked")
-		case survey.HasJinja(written), x.rendered[path.Dir(name)] && link.IsTemplateName(name):
+		case survey.HasJinja(written), x.rendered[path.Dir(name)] && bind.IsTemplate(name):
 			findings[i] = d.AtMost(ir.Warning).Helpf("it may be rendered from Jinja; if so, silence this")
 		case path.IsAbs(name) && p.isOutside(name):
 			findings[i] = d.AtMost(ir.Warning).Helpf("it lies outside the project, and must be there when the stack is deployed")

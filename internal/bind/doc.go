@@ -1,3 +1,7 @@
-// Package bind says what the names in a template mean: which type a name resolves
-// to, and which members a group defines.
+// Package bind says what the names in a template mean.
+//
+// [Module] finds the calls of one template, gives each its [ir.Term], and fills the
+// table of uses. A [Scope] resolves a type's name through the resource_registry. A
+// [Definition] is a resource or a group's member as it is written. No other code
+// decides any of these.
 package bind

@@ -142,8 +142,7 @@ func TestVersions(t *testing.T) {
 		t.Error("found a version that does not exist")
 	}
 	for key, want := range map[string]bool{"get_param": true, "Fn::Join": true, "make_url": false, "equals": false} {
-		e := &ir.Expr{Kind: ir.MapExpr, Pairs: []ir.Pair{{Key: key}}}
-		if got := VersionOf("newton").Call(e) != nil; got != want {
+		if got := VersionOf("newton").Knows(key); got != want {
 			t.Errorf("newton calls %s: %v", key, got)
 		}
 	}

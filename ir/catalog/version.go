@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/hotc-project/hotc/ir"
 )
 
 // A Version is one version of the template language.
@@ -61,15 +59,22 @@ func Versions() []*Version {
 // IsHOT reports whether v is a version of HOT, and not a CloudFormation format.
 func (v *Version) IsHOT() bool { return v.Key == "heat_template_version" }
 
-// Call returns the only pair of e if e calls a function of this version, even a
-// rejected one, and else nil. Functions that only conditions have do not count.
-func (v *Version) Call(e *ir.Expr) *ir.Pair {
-	if e == nil || len(e.Pairs) != 1 {
-		return nil
+// Knows reports whether a key is a function of this version, even a rejected one.
+// Functions that only conditions have do not count.
+func (v *Version) Knows(key string) bool {
+	_, ok := v.Functions[key]
+	return ok || slices.Contains(v.RejectedFunctions, key)
+}
+
+// Word returns what the version's format calls a key that HOT calls hot:
+// CloudFormation writes depends_on as DependsOn.
+func (v *Version) Word(hot string) string {
+	if v.IsHOT() {
+		return hot
 	}
-	pair := &e.Pairs[0]
-	if _, ok := v.Functions[pair.Key]; ok || slices.Contains(v.RejectedFunctions, pair.Key) {
-		return pair
+	var b strings.Builder
+	for part := range strings.SplitSeq(hot, "_") {
+		b.WriteString(strings.ToUpper(part[:1]) + part[1:])
 	}
-	return nil
+	return b.String()
 }

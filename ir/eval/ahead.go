@@ -2,12 +2,12 @@ package eval
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
 )
 
 // cold is spent by the first check of a process. A later one finds the caches
@@ -28,8 +28,10 @@ func workAhead(c *catalog.Catalog, program *ir.Program) {
 	catalog.Versions()
 	decodeTypes(c, program.Root)
 	for _, m := range program.Modules {
-		if strings.Contains(m.File.Text(), "yaql") {
-			m.Document.Walk(parseYAQL)
+		for _, e := range m.Calls {
+			if call := e.Call(); function.Is(call, function.YAQL) {
+				_, _ = yaql.Parse(call.Args.Get("expression").Data().Text())
+			}
 		}
 	}
 }
@@ -38,11 +40,4 @@ func decodeTypes(c *catalog.Catalog, m *ir.Module) {
 	for _, resource := range slices.Backward(m.Resources) {
 		c.Type(resource.Type)
 	}
-}
-
-func parseYAQL(e *ir.Expr) bool {
-	if expression, ok := e.Get("yaql", "expression").Text(); ok {
-		_, _ = yaql.Parse(expression)
-	}
-	return true
 }

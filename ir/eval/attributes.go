@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
 )
@@ -14,66 +15,45 @@ type request struct {
 	at   ir.Span // of the attribute's name
 	name ir.Value
 	path []ir.Value
-	step reach // when Heat would find that a catalog type lacks the attribute
+	step ir.Stage // when Heat would find that a catalog type lacks the attribute
 }
 
 // inner returns the request that a path makes of a member or a nested resource.
 func (q request) inner(path ...ir.Value) request {
-	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: evaluated}
+	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: ir.Evaluated}
 }
 
-func (f frame) getAttr(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
-	if fault, bad := attributeArguments(e, call, variant); bad {
-		return f.fail(parsed, fault)
-	}
-	written := call.Value.Items
+func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
+	written := ref.Args.Items
 	args := make([]ir.Value, 0, len(written))
 	for i, arg := range written {
 		v, there := f.item(arg)
 		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {
-			return f.fail(validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", call.Key, describe(v)))
+			return f.fail(ir.Validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", ref.Function, describe(v)))
 		}
 		if there != ir.No || i < 2 {
 			args = append(args, v)
 		}
 	}
-	n, instead := f.node(args[0], written[0].Span, linked)
+	n, instead := f.node(args[0], written[0].Span, ir.Linked)
 	switch {
 	case n == nil:
 		return instead
-	case len(args) == 1 || variant == "GetAttAllAttributes" && written[1].IsNull():
+	case ref.Path == nil:
 		f.link(n, ir.UsesAttribute, e.Span, "")
 		return f.allAttributes(n, e).At(e.Span)
 	}
-	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: validated}
+	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: ir.Validated}
 	detail := q.name.Text()
 	if q.name.IsSecret() {
 		detail = ir.Mask
 	}
 	f.link(n, ir.UsesAttribute, e.Span, detail)
-	if variant == "GetAttThenSelect" && n.isGroup() { // the path applies to the group's result, not to each member's
+	if ref.SelectsLast && n.isGroup() {
 		q.path = nil
 		return f.attributePath(f.attribute(n, q), args[2:], e).Via(e.Span, nil)
 	}
 	return f.attribute(n, q).Via(e.Span, nil)
-}
-
-func attributeArguments(e *ir.Expr, call *ir.Pair, variant string) (ir.Diagnostic, bool) {
-	count := 0
-	if call.Value != nil {
-		count = len(call.Value.Items)
-	}
-	if count == 2 {
-		return ir.Diagnostic{}, false
-	}
-	d := ir.Errorf(ruleFunction, call.Value.Place().Or(e.Span), "%s takes a list of a resource and an attribute", call.Key)
-	switch {
-	case call.Key == "Fn::GetAtt":
-		return d, true
-	case count == 1 && variant != "GetAttAllAttributes":
-		return d.Helpf("the attribute can be left out only from heat_template_version 2015-10-15"), true
-	}
-	return d.Helpf("write get_attr: [resource, attribute]"), count == 0
 }
 
 // attribute answers a request for any kind of node.
@@ -134,7 +114,7 @@ func unknownAttribute(n *node, q request, known []string) ir.Diagnostic {
 		d = n.withMappings(ir.Errorf(ruleUnknownAttribute, q.at, "%s has no output %s", n.templateName(), q.name))
 	}
 	if len(known) > 0 {
-		d = d.Helpf("it has %s", list(known))
+		d = d.Helpf("it has %s", phrase.List(known))
 	}
 	return n.helpWithOutput(suggest(d, q.name, known), q.name)
 }
@@ -145,7 +125,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	_, declared := inside.outputs[name]
 	switch reaches := strings.HasPrefix(name, "resource."); {
 	case !reaches && !declared && !inside.lost():
-		return f.fail(evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
+		return f.fail(ir.Evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
 	case f.mode == blind || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
@@ -166,7 +146,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 		}
 		name := ir.String(parts[1]).Like(q.name)
 		d := ir.Errorf(ruleUnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
-		return f.fail(evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
+		return f.fail(ir.Evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
 	}
 	path := q.path
 	if len(parts) == 3 {
@@ -197,7 +177,7 @@ func (f frame) allAttributes(n *node, call *ir.Expr) ir.Value {
 	for _, name := range all {
 		needsPath := n.isGroup() && slices.Contains([]string{"attributes", "outputs", "outputs_list"}, name)
 		if name != "show" && !needsPath {
-			q := request{call: call, at: call.Span, name: ir.String(name), step: evaluated}
+			q := request{call: call, at: call.Span, name: ir.String(name), step: ir.Evaluated}
 			entries = append(entries, ir.Entry{Key: name, Value: f.attribute(n, q)})
 		}
 	}

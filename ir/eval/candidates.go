@@ -94,8 +94,8 @@ func (r *run) isServer(typeName string, provider *ir.Module, scope *bind.Scope, 
 	}
 	scope = scope.Enter(name, via, provider)
 	id.Value.Walk(func(e *ir.Expr) bool {
-		name, _ := e.Get("get_resource").Text()
-		if inner := provider.Resource(name); inner != nil && !is {
+		if ref, _ := e.Term.(*ir.ResourceRef); ref != nil && ref.Resource != nil && !is {
+			inner, name := ref.Resource, ref.Resource.Name
 			found := bind.Result{File: provider.Links[inner.Type]}
 			if !bind.IsTemplate(inner.Type) {
 				found = scope.Resolve(inner.Type, name)

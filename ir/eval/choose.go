@@ -2,28 +2,15 @@ package eval
 
 import "github.com/hotc-project/hotc/ir"
 
-// choose evaluates an if. nullable allows the form with two arguments.
-func (f frame) choose(e *ir.Expr, call *ir.Pair, nullable bool) (ir.Value, ir.Truth) {
-	var args []*ir.Expr
-	if call.Value != nil {
-		args = call.Value.Items
-	}
-	if len(args) != 3 && (len(args) != 2 || !nullable) {
-		d := ir.Errorf(ruleFunction, call.Value.Place().Or(e.Span),
-			"%s takes a list of a condition, the value if it holds and the value if it does not", call.Key)
-		if len(args) == 2 {
-			d = d.Helpf("the last value can be left out only from heat_template_version 2021-04-16")
-		}
-		return f.fail(parsed, d), ir.Yes
-	}
+func (f frame) choose(e *ir.Expr, choice *ir.Choice) (ir.Value, ir.Truth) {
 	f.unit.sawIf = true
-	guard, always := f.decide(args[0])
+	guard, always := f.decide(choice.Condition)
 	otherwise := always // nil when it was not worked out
 	if always != nil {
 		otherwise = always.Not()
 	}
-	then, thenThere := f.branch(args[1:2], guard, always)
-	other, otherThere := f.branch(args[2:], guard.Not(), otherwise)
+	then, thenThere := f.branch(choice.Then, guard, always)
+	other, otherThere := f.branch(choice.Else, guard.Not(), otherwise)
 
 	taken := guard.Truth()
 	if f.mode == blind {
@@ -40,23 +27,22 @@ func (f frame) choose(e *ir.Expr, call *ir.Pair, nullable bool) (ir.Value, ir.Tr
 	return either(then, other).At(e.Span), thenThere
 }
 
-// branch evaluates the one expression in the list, if there is one, as used
-// when the guard holds.
-func (f frame) branch(optional []*ir.Expr, guard, always *ir.Guard) (ir.Value, ir.Truth) {
-	if len(optional) == 0 {
+// branch evaluates an expression, which may be left out, as used when the guard holds.
+func (f frame) branch(e *ir.Expr, guard, always *ir.Guard) (ir.Value, ir.Truth) {
+	if e == nil {
 		return ir.Null(), ir.No
 	}
 	f.always = f.always.And(always)
 	if guard = f.guard.And(guard); guard.Possible() != ir.No {
 		f.guard = guard
-		return f.item(optional[0])
+		return f.item(e)
 	}
 	if f.mode == blind {
-		f.reach = ignored
-		return f.item(optional[0])
+		f.reach = ir.Ignored
+		return f.item(e)
 	}
 	if f.checksUnused() {
-		f.unused().item(optional[0])
+		f.unused().item(e)
 	}
 	return ir.Null(), ir.Yes
 }

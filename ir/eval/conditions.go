@@ -2,8 +2,9 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -29,8 +30,8 @@ type mention struct {
 // values. The second is only worked out where it can lead to a warning.
 func (f frame) decide(e *ir.Expr) (guard, always *ir.Guard) {
 	f.inCondition, f.mode = true, actual
-	if f.reach != ignored {
-		f.reach = evaluated // Heat decides conditions while it parses
+	if f.reach != ir.Ignored {
+		f.reach = ir.Evaluated // Heat decides conditions while it parses
 	}
 	guard = f.holds(e)
 	if !f.stack.first || !f.stack.run.building() {
@@ -41,8 +42,8 @@ func (f frame) decide(e *ir.Expr) (guard, always *ir.Guard) {
 
 // holds evaluates a condition: a boolean, a name, or a function that gives one.
 func (f frame) holds(e *ir.Expr) *ir.Guard {
-	if call := f.callAt(e); call != nil && isLogic(call.Key) {
-		return f.logic(call)
+	if logic, is := e.Term.(*ir.Logic); is {
+		return f.logic(logic)
 	}
 	v := f.value(e)
 	switch {
@@ -53,42 +54,24 @@ func (f frame) holds(e *ir.Expr) *ir.Guard {
 	case v.Kind() == ir.StringKind:
 		return f.named(v, e.Span)
 	}
-	f.fail(evaluated, ir.Errorf(ruleCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
+	f.fail(ir.Evaluated, ir.Errorf(ruleCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
 	return f.test(e)
 }
 
-func isLogic(name string) bool {
-	return slices.Contains([]string{"and", "or", "not", "Fn::And", "Fn::Or", "Fn::Not"}, name)
-}
-
-func (f frame) logic(call *ir.Pair) *ir.Guard {
-	args, operator := call.Value, strings.ToLower(strings.TrimPrefix(call.Key, "Fn::"))
-	wrong := func(want string) *ir.Guard {
-		f.fail(parsed, ir.Errorf(ruleCondition, args.Place().Or(call.KeySpan), "%s takes %s", call.Key, want))
-		return f.test(args)
-	}
-	switch {
-	case args.IsNull():
-		return wrong("conditions, and has none")
-	case call.Key == "not":
-		return f.holds(args).Not()
-	case operator == "not" && len(args.Items) != 1:
-		return wrong("a list of one condition")
-	case operator == "not":
-		return f.holds(args.Items[0]).Not()
-	case len(args.Items) < 2:
-		return wrong("a list of two or more conditions")
+func (f frame) logic(logic *ir.Logic) *ir.Guard {
+	if logic.Operator == ir.Not {
+		return f.holds(logic.Operands[0]).Not()
 	}
 	// open is when no operand so far has settled the answer.
 	var open *ir.Guard
-	for _, operand := range args.Items {
+	for _, operand := range logic.Operands {
 		g := f.operand(operand, open)
-		if operator == "or" {
+		if logic.Operator == ir.Or {
 			g = g.Not()
 		}
 		open = open.And(g)
 	}
-	if operator == "or" {
+	if logic.Operator == ir.Or {
 		return open.Not()
 	}
 	return open
@@ -97,14 +80,14 @@ func (f frame) logic(call *ir.Pair) *ir.Guard {
 // operand evaluates one operand of and or or. Heat computes every function among
 // them, but looks a name up only while the answer is open.
 func (f frame) operand(e *ir.Expr, open *ir.Guard) *ir.Guard {
-	name, isName := e.Text()
+	ref, isName := e.Term.(*ir.ConditionRef)
 	switch {
-	case f.callAt(e) != nil:
+	case e.Call() != nil:
 		return f.holds(e)
-	case open.Truth() == ir.No && isName && f.stack.module.conditions[name] != nil:
+	case open.Truth() == ir.No && isName && ref.Condition != nil:
 		return nil
 	case open.Truth() == ir.No:
-		f.reach = ignored
+		f.reach = ir.Ignored
 	default:
 		f.guard = f.guard.And(open)
 	}
@@ -118,7 +101,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	if c == nil {
 		if !s.module.lost() {
 			d := ir.Errorf(ruleUnknownCondition, at, "there is no condition %s", name)
-			f.fail(evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
+			f.fail(ir.Evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
 		}
 		return ir.GuardTest("condition "+name.Text(), "true")
 	}
@@ -126,7 +109,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	defer func() { s.deciding = s.deciding[:len(s.deciding)-1] }()
 	d := s.decision(c, f.mode == blind)
 	if !d.done {
-		f.fail(evaluated, conditionCycle(s.deciding))
+		f.fail(ir.Evaluated, conditionCycle(s.deciding))
 		return ir.GuardTest("condition "+c.Name, "true")
 	}
 	f.read(d.unit)
@@ -138,7 +121,7 @@ func (s *Stack) decision(c *ir.Condition, isBlind bool) *decision {
 	if d := s.decisions[key]; d != nil {
 		return d
 	}
-	f := s.frame(s.address(), actual, validated)
+	f := s.frame(s.address(), actual, ir.Validated)
 	if isBlind {
 		f = f.unused()
 	}
@@ -156,9 +139,8 @@ func (s *Stack) decision(c *ir.Condition, isBlind bool) *decision {
 // definition evaluates the body of a named condition, which unlike an operand
 // cannot be another name.
 func (f frame) definition(c *ir.Condition) *ir.Guard {
-	call := f.callAt(c.Body)
-	if call != nil && isLogic(call.Key) {
-		return f.logic(call)
+	if logic, is := c.Body.Term.(*ir.Logic); is {
+		return f.logic(logic)
 	}
 	v := f.value(c.Body)
 	switch kind := v.Type().Kind; {
@@ -168,10 +150,10 @@ func (f frame) definition(c *ir.Condition) *ir.Guard {
 		return f.test(c.Body)
 	}
 	d := ir.Errorf(ruleCondition, c.Body.Place().Or(c.NameSpan), "condition %q must be true or false, but is %s", c.Name, describe(v))
-	if call == nil {
-		f.fail(validated, d.Helpf("write true, false, or one of the functions %s", list(f.stack.module.version.ConditionFunctions)))
+	if c.Body.Call() == nil {
+		f.fail(ir.Validated, d.Helpf("write true, false, or one of the functions %s", phrase.List(f.stack.module.version.ConditionFunctions)))
 	} else {
-		f.fail(evaluated, d.Helpf("compare the value with equals, or make the parameter a boolean"))
+		f.fail(ir.Evaluated, d.Helpf("compare the value with equals, or make the parameter a boolean"))
 	}
 	return f.test(c.Body)
 }
@@ -179,7 +161,7 @@ func (f frame) definition(c *ir.Condition) *ir.Guard {
 // checkConditions evaluates the conditions that nothing has used.
 func (s *Stack) checkConditions() {
 	for _, c := range s.module.Conditions {
-		s.frame(s.address(), actual, ignored).named(ir.String(c.Name), c.NameSpan)
+		s.frame(s.address(), actual, ir.Ignored).named(ir.String(c.Name), c.NameSpan)
 	}
 }
 
@@ -219,8 +201,8 @@ func truthValue(g *ir.Guard) ir.Value {
 // is the same test, and a comparison with a literal excludes those of the same
 // subject with other literals.
 func (f frame) test(e *ir.Expr) *ir.Guard {
-	if call := f.callAt(e); call != nil && (call.Key == "equals" || call.Key == "Fn::Equals") && len(call.Value.Items) == 2 {
-		subject, literal := call.Value.Items[0], call.Value.Items[1]
+	if call := e.Call(); function.Is(call, function.Equals) && len(call.Args.Items) == 2 {
+		subject, literal := call.Args.Items[0], call.Args.Items[1]
 		if subject.Kind == ir.ScalarExpr {
 			subject, literal = literal, subject
 		}
@@ -235,7 +217,7 @@ func (f frame) test(e *ir.Expr) *ir.Guard {
 // "none of the others".
 func (f frame) testFor(subject *ir.Expr, literal ir.Value) *ir.Guard {
 	text := subject.Data().PythonJSON()
-	choices := f.choicesOf(subject)
+	choices := choicesOf(subject)
 	switch i := slices.IndexFunc(choices, func(v ir.Value) bool { return ir.Equal(v, literal) }); {
 	case i < 0:
 		return ir.GuardTest(text, literal.PythonJSON())
@@ -249,21 +231,17 @@ func (f frame) testFor(subject *ir.Expr, literal ir.Value) *ir.Guard {
 	return none
 }
 
-func (f frame) choicesOf(subject *ir.Expr) []ir.Value {
-	call := f.callAt(subject)
-	if call == nil || call.Key != "get_param" && call.Key != "Ref" {
+// choicesOf returns the few values that a subject can have, going by its type.
+func choicesOf(subject *ir.Expr) []ir.Value {
+	ref, is := subject.Term.(*ir.ParameterRef)
+	if !is {
 		return nil
 	}
-	name, _ := call.Value.Text()
-	p := f.stack.module.parameters[name]
-	switch {
-	case p == nil:
-		return nil
-	case p.Type.Kind == ir.BooleanType:
+	if ref.Result.Kind == ir.BooleanType {
 		return []ir.Value{ir.Bool(true), ir.Bool(false)}
 	}
-	for _, c := range p.Type.Constraints {
-		if c.Kind == ir.AllowedValues && p.Type.Kind != ir.ListType {
+	for _, c := range ref.Result.Constraints {
+		if c.Kind == ir.AllowedValues && ref.Result.Kind != ir.ListType {
 			return c.Allowed
 		}
 	}

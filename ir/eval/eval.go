@@ -9,15 +9,15 @@
 // because an attribute is still null.
 //
 // How bad a fault is depends on how far Heat takes the code that has it: see
-// the type reach.
+// [ir.Stage].
 package eval
 
 import (
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/yaql"
 )
 
 // Options are the facts about a stack that are not in its program.

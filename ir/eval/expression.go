@@ -1,11 +1,10 @@
 package eval
 
 import (
-	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/funcs"
 )
 
 // value evaluates e. What a two-argument if leaves out is null.
@@ -30,8 +29,8 @@ func (f frame) item(e *ir.Expr) (ir.Value, ir.Truth) {
 	if sel := f.stack.selectors[e]; sel != nil {
 		return f.selected(e, sel), ir.Yes
 	}
-	if call := f.callAt(e); call != nil {
-		return f.call(e, call)
+	if e.Term != nil {
+		return f.term(e)
 	}
 	f.checkLookalike(e)
 	return f.collection(e, f.item), ir.Yes
@@ -59,115 +58,63 @@ func (f frame) collection(e *ir.Expr, item func(*ir.Expr) (ir.Value, ir.Truth)) 
 	return f.stack.run.bounded(ir.List(items...).At(e.Span), e.Span)
 }
 
-// callAt returns the pair of a function call, or nil if e is data.
-func (f frame) callAt(e *ir.Expr) *ir.Pair {
-	if e == nil || len(e.Pairs) != 1 {
-		return nil
+func (f frame) term(e *ir.Expr) (v ir.Value, there ir.Truth) {
+	switch t := e.Term.(type) {
+	case *ir.ParameterRef:
+		v = f.getParam(e, t)
+	case *ir.ResourceRef:
+		v = f.getResource(e, t.Args)
+	case *ir.AttributeRef:
+		v = f.getAttr(e, t)
+	case *ir.FileRef:
+		v = f.getFile(e, t.Args)
+	case *ir.Choice:
+		return f.choose(e, t)
+	case *ir.Logic:
+		v = truthValue(f.logic(t)).At(e.Span)
+	case *ir.InvalidCall:
+		v = f.fail(t.Stage, t.Fault)
+	case *ir.Call:
+		v = f.call(e, t)
 	}
-	if f.inCondition && slices.Contains(f.stack.module.version.ConditionFunctions, e.Pairs[0].Key) {
-		return &e.Pairs[0]
-	}
-	return f.stack.module.version.Call(e)
+	return v, ir.Yes
 }
 
-// isComputed reports whether e's shape is known only once it is evaluated.
-func (f frame) isComputed(e *ir.Expr) bool {
-	return e != nil && (f.callAt(e) != nil || e.Kind == ir.BadExpr || e.Scalar.IsHole())
-}
-
-func (f frame) call(e *ir.Expr, call *ir.Pair) (ir.Value, ir.Truth) {
-	version := f.stack.module.version
-	variant, inTemplates := version.Functions[call.Key]
-	switch inConditions := slices.Contains(version.ConditionFunctions, call.Key); {
-	case f.inCondition && !inConditions && inTemplates:
-		d := ir.Errorf(ruleCondition, call.KeySpan, "%s cannot be used in a condition", call.Key)
-		return f.fail(parsed, d.Helpf("a condition can use only %s", list(version.ConditionFunctions))), ir.Yes
-	case !inTemplates && (!f.inCondition || !inConditions):
-		return f.fail(validated, rejectedFunction(call, version.Date)), ir.Yes
-	case call.Key == "if" || call.Key == "Fn::If":
-		return f.choose(e, call, variant == "IfNullable")
+func (f frame) call(e *ir.Expr, call *ir.Call) ir.Value {
+	fn := function.Named(call.Function)
+	if !fn.IsPure() {
+		return fn.Evaluate(caller{f}, e)
 	}
-	return f.function(e, call, variant), ir.Yes
-}
-
-// function runs the functions that need a stack, and hands the rest to funcs.
-func (f frame) function(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
-	switch call.Key {
-	case "get_param":
-		return f.getParam(e, call.Value)
-	case "get_resource":
-		return f.getResource(e, call.Value)
-	case "Ref":
-		return f.ref(e, call.Value)
-	case "get_attr", "Fn::GetAtt":
-		return f.getAttr(e, call, variant)
-	case "get_file":
-		return f.getFile(e, call.Value)
-	case "resource_facade", "Fn::ResourceFacade":
-		return f.resourceFacade(e, call)
-	case "yaql":
-		return f.yaql(e, call.Value)
-	case "Fn::FindInMap":
-		return f.findInMap(e, call.Value)
-	case "Fn::GetAZs":
-		return f.availabilityZones(e, call.Value)
-	case "and", "or", "not", "Fn::And", "Fn::Or", "Fn::Not":
-		return truthValue(f.logic(call)).At(e.Span)
-	case "equals", "Fn::Equals":
-		variant = "Equals"
-	case "contains":
-		variant = "Contains"
+	args := f.arguments(call.Args, fn.Separate)
+	if fault := fn.Check(call); fault != nil {
+		return f.fail(fault.Stage, functionFault(e, args, fault))
 	}
-	return f.pure(e, call, variant)
-}
-
-func (f frame) pure(e *ir.Expr, call *ir.Pair, variant string) ir.Value {
-	fn, known := funcs.Lookup(call.Key, variant)
-	args := f.arguments(call.Value, fn.Separate)
-	if !known {
-		return ir.Derived(ir.AnyType.Plain(), args).At(e.Span)
-	}
-	if fault := fn.Check(call.Value, f.isComputed); fault != nil {
-		return f.fail(stepOf(call.Key, fault), functionFault(e, args, fault))
-	}
-	result, fault := fn.Run(args)
+	result, fault := fn.Run(call, args)
 	switch {
 	case fault != nil && fault.Limit:
-		f.stack.run.refuse(e.Span, "%s", fault.Message)
-		return ir.Poison()
+		return caller{f}.Refuse(e.Span, fault.Message)
 	case fault != nil && fault.Uncertain:
 		f.warn(functionFault(e, args, fault))
 		return ir.Derived(ir.AnyType.Plain(), args).At(e.Span)
 	case fault != nil:
-		return f.fail(evaluated, functionFault(e, args, fault))
+		return f.fail(ir.Evaluated, functionFault(e, args, fault))
 	case result.Trail() != nil && result.Len() == 0: // an argument passed through
 		return result.Via(e.Span, nil)
 	}
 	return f.stack.run.computed(result.At(e.Span), e.Span)
 }
 
-// stepOf returns when Heat meets a fault in arguments as they are written.
-func stepOf(function string, fault *funcs.Fault) reach {
-	switch {
-	case !fault.Static:
-		return evaluated
-	case function == "make_url" || function == "repeat" && slices.Contains(fault.Path, "for_each"):
-		return validated
-	}
-	return parsed
-}
-
 // arguments evaluates a call's arguments. Where Heat takes them apart first, one
 // that an if leaves out is null and keeps its place.
 func (f frame) arguments(args *ir.Expr, separate bool) ir.Value {
-	if !separate || args == nil || args.Kind == ir.ScalarExpr || f.isComputed(args) {
+	if !separate || args.Kind == ir.ScalarExpr || args.IsComputed() {
 		return f.value(args)
 	}
 	return f.collection(args, func(e *ir.Expr) (ir.Value, ir.Truth) { return f.value(e), ir.Yes })
 }
 
-func functionFault(e *ir.Expr, args ir.Value, fault *funcs.Fault) ir.Diagnostic {
-	at, _ := e.Pairs[0].Value.Descend(fault.Path...)
+func functionFault(e *ir.Expr, args ir.Value, fault *function.Fault) ir.Diagnostic {
+	at, _ := e.Call().Args.Descend(fault.Path...)
 	d := ir.Errorf(ruleFunction, at.Place().Or(e.Span), "%s", fault.Message)
 	d.Help = fault.Help
 	if origin := valueAt(args, fault.Path).Origin(); !e.Span.Contains(origin) {

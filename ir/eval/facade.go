@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,7 +29,7 @@ func (n *node) checkFacade(f frame, name string) {
 	for _, gap := range facadeGaps(r.module(n.Provider), r.providerSchema(r.module(n.Provider)), properties, attributes) {
 		d := ir.Errorf(ruleFacade, mapping.TargetSpan, "%s cannot stand in for %s: %s", n.templateName(), name, gap.Message)
 		d = d.Also(gap.Span, "it is declared here").Also(n.Resource.TypeSpan, "the type is used here")
-		f.fail(validated, d.Helpf("give the template the type's whole interface, or map it under a name of its own"))
+		f.fail(ir.Validated, d.Helpf("give the template the type's whole interface, or map it under a name of its own"))
 	}
 }
 
@@ -61,7 +62,7 @@ func facadeGaps(provider *module, own, facade *ir.Type, attributes []string) []i
 		}
 	}
 	if len(missing) > 0 {
-		gap(ir.Span{}, "it lacks an output for %s", list(missing))
+		gap(ir.Span{}, "it lacks an output for %s", phrase.List(missing))
 	}
 	return gaps
 }

@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/ir"
+)
 
 // The rules that the evaluator raises, or looks for in those of package conform.
 const (
@@ -10,7 +13,7 @@ const (
 	ruleCycle                = "cycle"
 	ruleDefinition           = "invalid-resource"
 	ruleFacade               = "facade"
-	ruleFunction             = "invalid-function"
+	ruleFunction             = function.Rule
 	ruleHostedOn             = "hosted-on"
 	ruleLimit                = "limit"
 	ruleMissingFile          = "missing-file"
@@ -25,7 +28,6 @@ const (
 	ruleUnknownResource      = "unknown-resource"
 	ruleUnknownType          = "unknown-type"
 	ruleUnsupported          = "unsupported"
-	ruleYAQL                 = "yaql"
 )
 
 // findings collects the diagnostics of a run.

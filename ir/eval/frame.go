@@ -2,19 +2,6 @@ package eval
 
 import "github.com/hotc-project/hotc/ir"
 
-// reach is how far Heat takes a piece of code, and likewise the step at which it
-// meets a fault. A fault is an error if Heat takes the code that far, and else a
-// warning.
-type reach uint8
-
-const (
-	ignored   reach = iota // the branch of an if that is not taken
-	parsed                 // a resource whose condition is false
-	linked                 // the properties of OS::Heat::None: only their references are followed
-	validated              // an output or a condition that nothing reads
-	evaluated
-)
-
 // mode says what an expression is evaluated with.
 type mode uint8
 
@@ -30,7 +17,7 @@ type frame struct {
 	stack       *Stack
 	unit        *unit
 	mode        mode
-	reach       reach
+	reach       ir.Stage
 	inCondition bool
 	offline     bool      // the view is not asked
 	prefer      ir.Truth  // in blind mode, the branch that an if gives; Maybe for neither
@@ -52,7 +39,7 @@ type unit struct {
 	settled bool // its faults have been reported in full
 }
 
-func (s *Stack) frame(owner ir.Address, m mode, r reach) frame {
+func (s *Stack) frame(owner ir.Address, m mode, r ir.Stage) frame {
 	return frame{stack: s, unit: &unit{owner: owner}, mode: m, reach: r, prefer: ir.Maybe}
 }
 
@@ -60,8 +47,8 @@ func (s *Stack) frame(owner ir.Address, m mode, r reach) frame {
 func (f frame) certain() bool { return f.guard == nil && f.stack.record.Exists() == ir.Yes }
 
 // fail reports a fault that Heat meets at the given step, and returns poison.
-func (f frame) fail(step reach, d ir.Diagnostic) ir.Value {
-	if d = f.stack.forUser(d); !f.certain() || f.reach == ignored {
+func (f frame) fail(step ir.Stage, d ir.Diagnostic) ir.Value {
+	if d = f.stack.forUser(d); !f.certain() || f.reach == ir.Ignored {
 		d = d.AtMost(ir.Warning)
 	}
 	f.unit.faults = append(f.unit.faults, d)
@@ -84,8 +71,8 @@ func (f frame) warn(d ir.Diagnostic) {
 // read notes that the expression needs another unit's value.
 func (f frame) read(other *unit) {
 	switch {
-	case !f.certain() || f.reach == ignored:
-	case f.reach == evaluated:
+	case !f.certain() || f.reach == ir.Ignored:
+	case f.reach == ir.Evaluated:
 		f.stack.run.settle(other)
 	default:
 		f.unit.reads = append(f.unit.reads, other)
@@ -108,7 +95,7 @@ func (r *run) settle(u *unit) {
 
 // unused returns the frame for code that is not used with these values.
 func (f frame) unused() frame {
-	f.mode, f.reach, f.unit = blind, ignored, &unit{owner: f.unit.owner}
+	f.mode, f.reach, f.unit = blind, ir.Ignored, &unit{owner: f.unit.owner}
 	return f
 }
 

@@ -2,36 +2,41 @@ package eval
 
 import "github.com/hotc-project/hotc/ir"
 
-// getParam evaluates get_param.
-func (f frame) getParam(e, args *ir.Expr) ir.Value {
-	name, nameAt, path := f.value(args), args, []ir.Value(nil)
+func (f frame) getParam(e *ir.Expr, ref *ir.ParameterRef) ir.Value {
+	if ref.Parameter != nil && len(ref.Path) == 0 {
+		return f.declaredParameter(ref.Parameter, e.Span)
+	}
+	// The name may be computed, even together with the path.
+	name, path := f.value(ref.Args), []ir.Value(nil)
 	if items := name.Items(); len(items) > 0 {
 		name, path = items[0], items[1:]
-		nameAt, _ = args.Descend("0")
 	}
 	switch {
 	case name.IsHole():
 		return ir.Derived(ir.AnyType.Plain(), name).At(e.Span)
 	case name.Text() == "":
-		return f.fail(evaluated, ir.Errorf(ruleFunction, nameAt.Place().Or(e.Span),
-			"get_param takes a parameter's name, or a list of a name and a path, not %s", describe(name)))
+		return f.fail(ir.Evaluated, ir.Errorf(ruleFunction, ref.Name.Span,
+			"%s takes a parameter's name, or a list of a name and a path, not %s", ref.Function, describe(name)))
 	}
-	v := f.parameter(name, nameAt.Span, e.Span)
+	v := f.parameter(name, ref.Name.Span, e.Span)
 	if len(path) == 0 {
 		return v
 	}
 	return f.parameterPath(v, path, e)
 }
 
+func (f frame) declaredParameter(p *ir.Parameter, callAt ir.Span) ir.Value {
+	if f.mode == blind {
+		return unknownParameter(p).Via(callAt, p)
+	}
+	return f.stack.record.Parameters.Get(p.Name).Via(callAt, p)
+}
+
 // parameter reads a parameter or a pseudo-parameter.
 func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	s := f.stack
 	if p := s.module.parameters[name.Text()]; p != nil {
-		v := s.record.Parameters.Get(p.Name)
-		if f.mode == blind {
-			v = unknownParameter(p)
-		}
-		return v.Via(callAt, p).SecretIf(name.IsSecret())
+		return f.declaredParameter(p, callAt).SecretIf(name.IsSecret())
 	}
 	pseudo := s.pseudoParameters()
 	if v, ok := pseudo.Lookup(name.Text()); ok {
@@ -45,14 +50,14 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	}
 	d := ir.Errorf(ruleUnknownParameter, nameAt, "there is no parameter %s", name)
 	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
-		return f.fail(evaluated, d.Helpf("%s is a resource: use get_resource", name))
+		return f.fail(ir.Evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}
 	known := append(hintNames(s.run, s.module.parameters), pseudo.Keys()...)
 	if !s.module.version.IsHOT() {
 		d.Message = "there is no parameter or resource " + name.String()
 		known = append(known, hintNames(s.run, s.nodes)...)
 	}
-	return f.fail(evaluated, suggest(d, name, known))
+	return f.fail(ir.Evaluated, suggest(d, name, known))
 }
 
 func (s *Stack) pseudoParameters() ir.Value {

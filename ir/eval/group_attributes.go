@@ -37,7 +37,7 @@ func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
 	case strings.HasPrefix(name, "resource."):
 		return f.oneMember(n, q, func(name string) *node { return members.nodes[name] })
 	}
-	q.step = evaluated
+	q.step = ir.Evaluated
 	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.attribute(m, q) })
 }
 
@@ -68,7 +68,7 @@ func (f frame) scalingGroupAttribute(n *node, q request) ir.Value {
 			return members.order[i]
 		})
 	}
-	return f.fail(evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
+	return f.fail(ir.Evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
 }
 
 func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
@@ -84,7 +84,7 @@ func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
 func (f frame) memberAttributes(members *Stack, shape ir.TypeKind, q request) ir.Value {
 	if len(q.path) == 0 {
 		d := ir.Errorf(ruleUnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
-		return f.fail(evaluated, d)
+		return f.fail(ir.Evaluated, d)
 	}
 	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(q.path...)) })
 }
@@ -116,7 +116,7 @@ func (f frame) eachMember(members *Stack, shape ir.TypeKind, get func(frame, *no
 		nodes = nil
 	case members.record.Symbolic:
 		if nodes[0].Exists != ir.Yes {
-			f.reach = ignored
+			f.reach = ir.Ignored
 		}
 		return ir.Derived(shape.Plain(), get(f, nodes[0]))
 	}

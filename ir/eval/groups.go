@@ -170,7 +170,7 @@ func (s *Stack) declareScalingGroup(f frame, group *node) {
 	def := group.definitionAt("resource")
 	if body := group.Properties.Get("resource"); body.Kind() == ir.MapKind && def.typeName.IsNull() {
 		d := ir.Errorf(ruleDefinition, group.Place("resource"), "the group's resource has no type")
-		f.fail(evaluated, d)
+		f.fail(ir.Evaluated, d)
 	}
 	size := "desired_capacity"
 	if group.Properties.Get(size).IsNull() {

@@ -44,7 +44,7 @@ func (n *node) checkHosting(f frame) {
 		if _, selects := host.Lookup(selectorKey); selects && host.Len() == 1 {
 			d = ir.Errorf(ruleHostedOn, d.Span, "a selector works only where it is written out, on a resource that is not a group's member")
 		}
-		n.Given = n.Given.With(hostedOn, f.fail(evaluated, d.Helpf("name the server with get_resource")))
+		n.Given = n.Given.With(hostedOn, f.fail(ir.Evaluated, d.Helpf("name the server with get_resource")))
 	}
 	if !n.Given.Get(removeConfig).Truthy() || host.IsHole() || host.Truthy() || n.stack.run.defaultFor(hostedOn) != nil {
 		return

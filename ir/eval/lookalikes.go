@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
-	"github.com/hotc-project/hotc/ir/eval/internal/funcs"
 )
 
 // lookalikes remembers the maps that were meant as function calls. Heat takes a
@@ -50,7 +50,7 @@ func (f frame) lookalike(e *ir.Expr) (ir.Diagnostic, bool) {
 		return ir.Diagnostic{}, false
 	}
 	pair := &e.Pairs[0]
-	if since := introduced(pair.Key, version); since != nil && f.hasShapeOf(pair, since) {
+	if since := introduced(pair.Key, version); since != nil && hasShapeOf(pair, since) {
 		d := ir.Errorf(ruleNotAFunction, pair.KeySpan, "%s is not a function in template version %s", pair.Key, version.Date)
 		d = d.Also(f.stack.module.Document.Get(version.Key).Place(), "the version is set here")
 		return d.Helpf("use heat_template_version %s or later", since.Date), true
@@ -64,14 +64,14 @@ func (f frame) lookalike(e *ir.Expr) (ir.Diagnostic, bool) {
 }
 
 // isDistinctive reports whether a function's name is unlikely to be a key of ordinary data.
-func isDistinctive(function string) bool {
-	return strings.Contains(function, "_") || strings.HasPrefix(function, "Fn::")
+func isDistinctive(name string) bool {
+	return strings.Contains(name, "_") || strings.HasPrefix(name, "Fn::")
 }
 
 // introduced returns the first later HOT version that has the function.
-func introduced(function string, current *catalog.Version) *catalog.Version {
+func introduced(name string, current *catalog.Version) *catalog.Version {
 	for _, v := range catalog.Versions() {
-		if _, has := v.Functions[function]; has && current.IsHOT() && v.Date > current.Date {
+		if _, has := v.Functions[name]; has && current.IsHOT() && v.Date > current.Date {
 			return v
 		}
 	}
@@ -79,12 +79,12 @@ func introduced(function string, current *catalog.Version) *catalog.Version {
 }
 
 // hasShapeOf tells a call of a function with an everyday name from data.
-func (f frame) hasShapeOf(pair *ir.Pair, version *catalog.Version) bool {
-	switch fn, pure := funcs.Lookup(pair.Key, version.Functions[pair.Key]); {
+func hasShapeOf(pair *ir.Pair, version *catalog.Version) bool {
+	switch fn := function.Named(pair.Key); {
 	case isDistinctive(pair.Key):
 		return true
-	case pure:
-		return pair.Value.Kind != ir.ScalarExpr && fn.Check(pair.Value, f.isComputed) == nil
+	case fn.IsPure():
+		return pair.Value.Kind != ir.ScalarExpr && fn.Check(&ir.Call{Function: pair.Key, Variant: version.Functions[pair.Key], Args: pair.Value}) == nil
 	}
 	return len(pair.Value.Items) == 3 || pair.Value.Get("expression") != nil
 }
@@ -95,8 +95,8 @@ func (l *lookalikes) misspelt(version *catalog.Version, key string) string {
 		return meant
 	}
 	const closeEnough = 2
-	near := slices.DeleteFunc(names(version.Functions), func(function string) bool {
-		return max(len(function)-len(key), len(key)-len(function)) > closeEnough
+	near := slices.DeleteFunc(names(version.Functions), func(name string) bool {
+		return max(len(name)-len(key), len(key)-len(name)) > closeEnough
 	})
 	meant, certain := ir.Nearest(key, near)
 	if !certain && !strings.HasPrefix(meant, strings.TrimSuffix(key, "s")) && !strings.HasPrefix(key, meant) {
@@ -117,16 +117,4 @@ func (l *lookalikes) lookalikeAt(fault conform.Fault) (ir.Diagnostic, bool) {
 		return d, true
 	}
 	return ir.Diagnostic{}, false
-}
-
-func rejectedFunction(call *ir.Pair, version string) ir.Diagnostic {
-	d := ir.Errorf(ruleFunction, call.KeySpan, "%s was removed from the language before template version %s", call.Key, version)
-	instead := map[string]string{
-		"Ref": "get_param or get_resource", "Fn::Join": "list_join", "Fn::Split": "str_split", "Fn::Replace": "str_replace",
-		"Fn::Select": "a path in get_param or get_attr", "Fn::ResourceFacade": "resource_facade", "Fn::Base64": "the text itself",
-	}[call.Key]
-	if instead != "" {
-		d = d.Helpf("use %s", instead)
-	}
-	return d
 }

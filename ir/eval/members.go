@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -49,7 +50,7 @@ func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
 	n.member, n.Exists = true, min(n.Exists, exists)
 	f := n.frame(actual)
 	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
-		f.fail(evaluated, ir.Errorf(ruleUnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
+		f.fail(ir.Evaluated, ir.Errorf(ruleUnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
 	}
 	n.resolveType(resource.Type, s.run.linksAt(def.typeName.Origin()))
 	n.Given, n.Metadata = f.reparse(def.properties, def.at), f.reparse(def.metadata, def.at)
@@ -75,15 +76,12 @@ func (f frame) reparse(v ir.Value, at ir.Span) ir.Value {
 	if !f.hasCall(v) {
 		return v
 	}
-	return f.value(asExpr(v, at))
+	return f.value(bind.Expression(asExpr(v, at), f.stack.module.version))
 }
 
 func (f frame) hasCall(v ir.Value) bool {
-	if entries := v.Entries(); len(entries) == 1 {
-		version := f.stack.module.version
-		if _, is := version.Functions[entries[0].Key]; is || slices.Contains(version.RejectedFunctions, entries[0].Key) {
-			return true
-		}
+	if entries := v.Entries(); len(entries) == 1 && f.stack.module.version.Knows(entries[0].Key) {
+		return true
 	}
 	return slices.ContainsFunc(v.Items(), f.hasCall) ||
 		slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return f.hasCall(e.Value) })

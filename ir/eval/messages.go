@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
@@ -134,17 +133,4 @@ func describe(v ir.Value) string {
 	default:
 		return "the " + kind + " " + v.String()
 	}
-}
-
-// list writes names in order as "a, b and c", and cuts a long list short.
-func list(names []string) string {
-	const most = 12
-	names = slices.Sorted(slices.Values(names))
-	if len(names) > most {
-		names = append(names[:most], "more")
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

@@ -38,9 +38,9 @@ func (r *run) module(m *ir.Module) *module {
 	if info.version = catalog.VersionOf(info.Version); info.version == nil {
 		info.version = catalog.VersionOf(memberVersion)
 	}
-	info.parameters = index(info.Parameters, func(p *ir.Parameter) string { return p.Name })
-	info.conditions = index(info.Conditions, func(c *ir.Condition) string { return c.Name })
-	info.outputs = index(info.Outputs, func(o *ir.Output) string { return o.Name })
+	info.parameters = ir.ByName(info.Parameters)
+	info.conditions = ir.ByName(info.Conditions)
+	info.outputs = ir.ByName(info.Outputs)
 	r.modules[m] = info
 	return info
 }
@@ -90,14 +90,6 @@ func (r *run) checkUnreachedModules() {
 			}
 		}
 	}
-}
-
-func index[T any](list []T, key func(T) string) map[string]T {
-	m := make(map[string]T, len(list))
-	for _, item := range list {
-		m[key(item)] = item
-	}
-	return m
 }
 
 func names[T any](m map[string]T) []string { return slices.Collect(maps.Keys(m)) }

@@ -28,7 +28,7 @@ func (s *Stack) bindRoot() {
 
 // bind sets every parameter: to what is given, else to its default.
 func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
-	f := s.frame(s.address(), actual, evaluated)
+	f := s.frame(s.address(), actual, ir.Evaluated)
 	entries := make([]ir.Entry, len(s.module.Parameters))
 	for i, p := range s.module.Parameters {
 		// Heat checks the default even when it is not used.
@@ -49,7 +49,7 @@ func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
 
 func (f frame) failAll(faults []ir.Diagnostic) {
 	for _, d := range faults {
-		f.fail(evaluated, d)
+		f.fail(ir.Evaluated, d)
 	}
 }
 

@@ -35,9 +35,9 @@ func (n *node) conform(f frame) {
 	if n.isHostable() {
 		n.checkHosting(f)
 	}
-	if call := f.callAt(n.Resource.Properties); call != nil && !n.member {
-		d := ir.Errorf(ruleDefinition, call.KeySpan, "properties must be a map that is written out, not the result of %s", call.Key)
-		n.Properties = f.fail(validated, d.Helpf("use the function for each property"))
+	if call := n.Resource.Properties.Call(); call != nil && !n.member {
+		d := ir.Errorf(ruleDefinition, call.NameSpan, "properties must be a map that is written out, not the result of %s", call.Function)
+		n.Properties = f.fail(ir.Validated, d.Helpf("use the function for each property"))
 		n.Given = n.Properties
 		return
 	}
@@ -66,7 +66,7 @@ func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translatio
 		if fault.Rule == ruleMissingProperty && n.mayComeLater(fault.Field) {
 			d = d.AtMost(ir.Warning).Helpf("pass it, or give it under parameter_defaults when you apply")
 		}
-		f.fail(evaluated, d)
+		f.fail(ir.Evaluated, d)
 	}
 	return converted
 }

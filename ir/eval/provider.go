@@ -24,7 +24,7 @@ func (n *node) expandProvider(f frame) {
 	}
 	arguments, faults := conform.ProviderArguments(n.Provider, n.checked())
 	for _, fault := range faults {
-		f.fail(evaluated, n.propertyFault(fault, n.Resource.Properties))
+		f.fail(ir.Evaluated, n.propertyFault(fault, n.Resource.Properties))
 	}
 	child := r.newStack(n, n.Provider, n.stack.registry.Enter(n.name(), n.via(), n.Provider))
 	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
@@ -81,7 +81,7 @@ func (n *node) mayNest(f frame) bool {
 	r, depth := n.stack.run, n.stack.depth+1
 	if limit, _, _ := r.cloudLimits(); limit > 0 && depth == limit+1 {
 		d := ir.Errorf(ruleLimit, n.Resource.TypeSpan, "stacks are nested %d deep here, and the target allows %d", depth, limit)
-		f.fail(evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
+		f.fail(ir.Evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
 	}
 	switch {
 	case depth <= maxNesting:

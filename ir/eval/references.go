@@ -11,24 +11,13 @@ import (
 // stackIDOutput is the output that a provider template gives for get_resource.
 const stackIDOutput = "OS::stack_id"
 
-// ref evaluates CloudFormation's Ref, which names a resource or a parameter.
-func (f frame) ref(e, arg *ir.Expr) ir.Value {
-	if name, _ := arg.Text(); f.stack.nodes[name] != nil && !f.inCondition {
-		return f.getResource(e, arg)
-	}
-	if _, written := arg.Text(); !written {
-		return f.fail(evaluated, ir.Errorf(ruleFunction, arg.Place().Or(e.Span), "Ref takes a name that is written out"))
-	}
-	return f.parameter(arg.Scalar, arg.Span, e.Span)
-}
-
 func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 	// In an output, Heat looks the resource up only when it evaluates it.
-	step := linked
-	if f.reach == validated {
-		step = evaluated
+	step := ir.Linked
+	if f.reach == ir.Validated {
+		step = ir.Evaluated
 	}
-	n, instead := f.node(f.value(arg), arg.Place().Or(e.Span), step)
+	n, instead := f.node(f.value(arg), arg.Span, step)
 	if n == nil {
 		return instead
 	}
@@ -37,7 +26,7 @@ func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 }
 
 // node finds a resource by name. Without one it returns the value to go on with.
-func (f frame) node(name ir.Value, at ir.Span, step reach) (*node, ir.Value) {
+func (f frame) node(name ir.Value, at ir.Span, step ir.Stage) (*node, ir.Value) {
 	s := f.stack
 	f.unit.sawNode = true
 	n := s.nodes[name.Text()]
@@ -114,4 +103,25 @@ func (n *node) placeholder() ir.Value {
 		return ir.String("None")
 	}
 	return ir.String(n.name())
+}
+
+func (f frame) getFile(e, arg *ir.Expr) ir.Value {
+	path, at := f.value(arg), arg.Span
+	switch {
+	case path.IsHole():
+		return ir.Derived(ir.StringType.Plain(), path).At(e.Span)
+	case path.Kind() != ir.StringKind:
+		return f.fail(ir.Evaluated, ir.Errorf(ruleFunction, at, "get_file takes a path, not %s", describe(path)))
+	}
+	// The client replaces a written path by its URL, and Heat knows files by that.
+	key, linked := f.stack.module.Links[path.Text()]
+	if _, written := arg.Text(); !linked || !written && !strings.Contains(path.Text(), "://") {
+		d := ir.Errorf(ruleMissingFile, at, "get_file cannot read %s, since the path is computed", path)
+		return f.fail(ir.Evaluated, d.Helpf("files are gathered before anything is evaluated: write the path out, and choose between files with if"))
+	}
+	text, read := f.stack.run.program.Data[key]
+	if !read { // remote or missing, which the compiler has reported
+		return ir.Unknown(ir.StringType.Plain()).At(e.Span)
+	}
+	return ir.String(text).At(e.Span)
 }

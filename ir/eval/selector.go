@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/query"
 )
@@ -68,7 +69,7 @@ func (f frame) selected(e *ir.Expr, sel *selector) ir.Value {
 
 // offline returns a frame in which every resource is unknown, whatever the view.
 func (s *Stack) offline() frame {
-	f := s.frame(s.address(), actual, ignored)
+	f := s.frame(s.address(), actual, ir.Ignored)
 	f.offline, f.unit.quiet = true, true
 	return f
 }
@@ -159,7 +160,7 @@ func serverNames(servers []*ir.Node) string {
 	for i, n := range servers {
 		names[i] = strconv.Quote(n.Resource.Name)
 	}
-	return list(names)
+	return phrase.List(names)
 }
 
 func withServers(d ir.Diagnostic, servers []*ir.Node, note string) ir.Diagnostic {

@@ -97,7 +97,7 @@ func (s *Stack) Outputs() (ir.Value, []ir.Diagnostic) {
 
 // declare makes the nodes of a module's stack, with their types and edges.
 func (s *Stack) declare() {
-	f := s.frame(s.address(), actual, evaluated)
+	f := s.frame(s.address(), actual, ir.Evaluated)
 	if s.record.Parent != nil {
 		f.failAll(s.module.Faults)
 	}
@@ -205,12 +205,12 @@ func (s *Stack) output(name string) *output {
 		return out
 	}
 	o := s.module.outputs[name]
-	f := s.frame(s.address(), actual, validated)
+	f := s.frame(s.address(), actual, ir.Validated)
 	var guard, always *ir.Guard
 	if o.Condition != nil {
 		guard, always = f.decide(o.Condition)
 	}
-	value, _ := f.branch([]*ir.Expr{o.Value}, guard, always)
+	value, _ := f.branch(o.Value, guard, always)
 	if guard.Truth() == ir.Maybe {
 		value = either(value, ir.Null())
 	}

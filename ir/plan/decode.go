@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -47,16 +48,23 @@ func (d *decoder) module(m module) *ir.Module {
 	if !m.Broken && catalog.VersionOf(m.Version) == nil {
 		d.failf("template version %q is not known", m.Version)
 	}
-	return &ir.Module{
+	read := &ir.Module{
 		File: d.file(m.File), Document: d.optional(m.Document), Version: m.Version,
 		Broken: m.Broken, Partial: m.Partial, Faults: each(m.Faults, d.fault), Description: string(m.Description),
 		Parameters: each(m.Parameters, d.parameter),
-		Conditions: each(m.Conditions, func(c declaration) *ir.Condition { return &ir.Condition{Declaration: d.declaration(c)} }),
-		Resources:  each(m.Resources, d.resource),
-		Outputs:    each(m.Outputs, d.output),
-		Mappings:   d.optional(m.Mappings),
-		Links:      textsByName(m.Links),
+		Conditions: each(m.Conditions, func(c declaration) *ir.Condition {
+			d.expr(c.Body) // must be there
+			return &ir.Condition{Declaration: d.declaration(c)}
+		}),
+		Resources: each(m.Resources, d.resource),
+		Outputs:   each(m.Outputs, d.output),
+		Mappings:  d.optional(m.Mappings),
+		Links:     textsByName(m.Links),
 	}
+	if d.err == nil { // terms and uses follow from the document, so they are not stored
+		bind.Module(read)
+	}
+	return read
 }
 
 func (d *decoder) declaration(stored declaration) ir.Declaration {

@@ -23,6 +23,8 @@ type filler struct {
 // notStored gives the reason for each field that a plan does without.
 var notStored = map[string]string{
 	"Binding.Overridden":   "it has no effect, and may be a secret",
+	"Module.Calls":         "they follow from the document",
+	"Module.Uses":          "they follow from the document",
 	"Program.LibraryTypes": "they serve only to mend a template",
 	"Type.Fields":          "a parameter has none",
 }
@@ -107,7 +109,7 @@ func roundTrip(t *testing.T, program *ir.Program) *ir.Program {
 }
 
 func TestEveryFieldIsStored(t *testing.T) {
-	if n, m := reflect.TypeFor[ir.Expr]().NumField(), reflect.TypeFor[ir.Pair]().NumField(); n != 5 || m != 3 {
+	if n, m := reflect.TypeFor[ir.Expr]().NumField(), reflect.TypeFor[ir.Pair]().NumField(); n != 6 || m != 3 {
 		t.Fatal("ir.Expr or ir.Pair has changed: store the new field, and set it in filler.special")
 	}
 	f := &filler{t: t, file: ir.NewFile("main.yaml", string(make([]byte, 5000))), depth: map[reflect.Type]int{}}

@@ -25,7 +25,7 @@ func (g guards) cover(m *ir.Module, p *ir.Parameter, u use) bool {
 		tests = append(tests, g[m][n.Resource.NameSpan]...)
 	}
 	seen := map[*ir.Condition]bool{}
-	return slices.ContainsFunc(tests, func(test *ir.Expr) bool { return mentions(m, test, p.Name, seen) })
+	return slices.ContainsFunc(tests, func(test *ir.Expr) bool { return reads(test, p, seen) })
 }
 
 func testsOf(m *ir.Module) map[ir.Span][]*ir.Expr {
@@ -33,20 +33,16 @@ func testsOf(m *ir.Module) map[ir.Span][]*ir.Expr {
 	var walk func(e *ir.Expr, under []*ir.Expr)
 	walk = func(e *ir.Expr, under []*ir.Expr) {
 		e.Walk(func(e *ir.Expr) bool {
-			if len(e.Pairs) != 1 {
-				return true
-			}
-			if len(under) > 0 {
+			if e.Call() != nil && len(under) > 0 {
 				tests[e.Span] = append(tests[e.Span], under...)
 			}
-			call := e.Pairs[0]
-			if call.Key != "if" && call.Key != "Fn::If" || call.Value == nil || len(call.Value.Items) == 0 {
-				return true
+			choice, is := e.Term.(*ir.Choice)
+			if is {
+				inner := append(slices.Clip(under), choice.Condition)
+				walk(choice.Then, inner)
+				walk(choice.Else, inner)
 			}
-			for _, branch := range call.Value.Items[1:] {
-				walk(branch, append(slices.Clip(under), call.Value.Items[0]))
-			}
-			return false
+			return !is
 		})
 	}
 	for _, r := range m.Resources {
@@ -61,22 +57,25 @@ func testsOf(m *ir.Module) map[ir.Span][]*ir.Expr {
 	return tests
 }
 
-// mentions reports whether a test, or a condition that it names, has the name in it.
-func mentions(m *ir.Module, test *ir.Expr, name string, seen map[*ir.Condition]bool) (found bool) {
+// reads reports whether a test, or a condition that it names, reads the parameter.
+func reads(test *ir.Expr, p *ir.Parameter, seen map[*ir.Condition]bool) (found bool) {
 	test.Walk(func(e *ir.Expr) bool {
-		for _, pair := range e.Pairs {
-			if pair.Key == "get_param" || pair.Key == "Ref" {
-				read := pair.Value.Data()
-				found = found || read.Text() == name || read.Kind() == ir.ListKind && read.Len() > 0 && read.Items()[0].Text() == name
+		var inner []*ir.Expr
+		switch t := e.Term.(type) {
+		case *ir.ParameterRef:
+			found = found || t.Parameter == p
+		case *ir.Choice:
+			inner = []*ir.Expr{t.Condition}
+		case *ir.Logic:
+			inner = t.Operands
+		case *ir.ConditionRef:
+			if c := t.Condition; c != nil && !seen[c] {
+				seen[c], inner = true, []*ir.Expr{c.Body}
 			}
 		}
-		if text, isText := e.Text(); isText && !found {
-			if c := m.Condition(text); c != nil && !seen[c] {
-				seen[c] = true
-				found = mentions(m, c.Body, name, seen)
-			}
-		}
-		return !found
+		found = found || slices.ContainsFunc(inner, func(e *ir.Expr) bool { return reads(e, p, seen) })
+		_, isLogic := e.Term.(*ir.Logic)
+		return !found && !isLogic
 	})
 	return found
 }

@@ -1,8 +1,6 @@
 package guest
 
 import (
-	"strings"
-
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -24,7 +22,7 @@ type Read struct {
 // Reads holds the reads of each deployment, handle, wait condition and config.
 // What is given to a provider template or a group counts only where it ends up.
 var Reads = rule.Fact[map[*ir.Node][]Read]{Compute: func(pass *rule.Pass) map[*ir.Node][]Read {
-	c := collector{watched: map[ir.Address]*ir.Node{}, reads: map[*ir.Node][]Read{}}
+	c := collector{pass: pass, watched: map[ir.Address]*ir.Node{}, reads: map[*ir.Node][]Read{}}
 	for _, kind := range []Kind{Deployers, Handles, Conditions} {
 		for n := range pass.Nodes(kind...) {
 			c.watched[n.Address] = n
@@ -46,6 +44,7 @@ var Carriers = Kind{
 }
 
 type collector struct {
+	pass    *rule.Pass
 	watched map[ir.Address]*ir.Node
 	reads   map[*ir.Node][]Read
 }
@@ -96,7 +95,7 @@ func (c collector) part(r Read, part ir.Value) {
 	for _, source := range sources {
 		if n := c.watched[source.Node]; n != nil {
 			r.Attribute = source.Name
-			r.Direct = part.Kind() == ir.ReferenceKind || len(sources) == 1 && IsGetAttr(r.Span, n)
+			r.Direct = part.Kind() == ir.ReferenceKind || len(sources) == 1 && IsGetAttr(c.pass, r.Span, n)
 			c.reads[n] = append(c.reads[n], r)
 		}
 	}
@@ -104,11 +103,21 @@ func (c collector) part(r Read, part ir.Value) {
 
 // IsGetAttr reports whether a span is a get_attr in n's own template. An unknown
 // that starts anywhere else has been through a function or a condition.
-func IsGetAttr(span ir.Span, n *ir.Node) bool {
-	call := strings.TrimLeft(span.Text(), "{\"' \t\r\n")
-	return span.File == Declared(n).Resource.NameSpan.File &&
-		(strings.HasPrefix(call, "get_attr") || strings.HasPrefix(call, "Fn::GetAtt"))
+func IsGetAttr(pass *rule.Pass, span ir.Span, n *ir.Node) bool {
+	return span.File == Declared(n).Resource.NameSpan.File && attributeRefs.Of(pass)[span]
 }
+
+var attributeRefs = rule.Fact[map[ir.Span]bool]{Compute: func(pass *rule.Pass) map[ir.Span]bool {
+	places := map[ir.Span]bool{}
+	for _, m := range pass.Graph.Program.Modules {
+		for _, e := range m.Calls {
+			if _, is := e.Term.(*ir.AttributeRef); is {
+				places[e.Span] = true
+			}
+		}
+	}
+	return places
+}}
 
 // Value returns the part that was read, with its trail.
 func (r Read) Value() ir.Value { return r.Whole.Parts()[r.Part] }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 )
@@ -19,14 +20,14 @@ var impossibleComparison = &rule.Rule{
 	Page:     impossibleComparisonPage,
 	Run: func(pass *rule.Pass) {
 		for _, t := range calls.Templates.Of(pass) {
-			for _, args := range t.Calls("equals", "Fn::Equals") {
-				if len(args.Items) == 2 && !compare(pass, t, args.Items[0], args.Items[1]) {
-					compare(pass, t, args.Items[1], args.Items[0])
+			for _, args := range t.ArgsOf(function.Equals) {
+				if len(args.Items) == 2 && !compare(pass, args.Items[0], args.Items[1]) {
+					compare(pass, args.Items[1], args.Items[0])
 				}
 			}
-			for _, args := range t.Calls("contains") {
+			for _, args := range t.ArgsOf(function.Contains) {
 				if len(args.Items) == 2 {
-					compareItems(pass, t, args.Items[0], args.Items[1])
+					compareItems(pass, args.Items[0], args.Items[1])
 				}
 			}
 		}
@@ -34,8 +35,8 @@ var impossibleComparison = &rule.Rule{
 }
 
 // compareItems reports a number or a boolean that is sought in a list parameter.
-func compareItems(pass *rule.Pass, t *calls.Template, sought, list *ir.Expr) {
-	p := t.ParameterAt(list)
+func compareItems(pass *rule.Pass, sought, list *ir.Expr) {
+	p := calls.ParameterAt(list)
 	if p == nil || p.Type.Kind != ir.ListType || !sought.Scalar.IsNumber() && sought.Scalar.Kind() != ir.BoolKind {
 		return
 	}
@@ -46,16 +47,16 @@ func compareItems(pass *rule.Pass, t *calls.Template, sought, list *ir.Expr) {
 
 // compare reports a parameter that can never equal the other side, and says
 // whether it did.
-func compare(pass *rule.Pass, t *calls.Template, side, other *ir.Expr) bool {
-	p := t.ParameterAt(side)
+func compare(pass *rule.Pass, side, other *ir.Expr) bool {
+	p := calls.ParameterAt(side)
 	// A json parameter keeps an empty string as it is.
 	if p == nil || p.Type.Kind == ir.AnyType || p.Type.Kind == ir.JSONType {
 		return false
 	}
 	literal, kind := other.Data(), other.Data().Type().Kind
-	if q := t.ParameterAt(other); q != nil {
-		kind = q.Type.Kind
-	} else if len(other.Pairs) == 1 || other.Kind == ir.BadExpr {
+	if call := other.Call(); call != nil {
+		kind = call.Result.Kind
+	} else if len(other.Pairs) == 1 || other.Kind == ir.BadExpr { // a misspelt call has its own finding
 		return false
 	}
 	var d ir.Diagnostic

@@ -43,7 +43,7 @@ func named(pass *rule.Pass, condition *ir.Node) (*ir.Node, string) {
 		return guest.Referent(pass.Graph, v), ""
 	}
 	if sources := v.Sources(); len(sources) == 1 && len(v.Parts()) == 1 {
-		if n := pass.Graph.Node(sources[0].Node); guest.Handles.Has(n) && guest.IsGetAttr(v.Origin(), n) {
+		if n := pass.Graph.Node(sources[0].Node); guest.Handles.Has(n) && guest.IsGetAttr(pass, v.Origin(), n) {
 			return n, sources[0].Name
 		}
 	}
@@ -178,7 +178,7 @@ func isAccountedFor(pass *rule.Pass, handle *ir.Node) bool {
 
 // signalsByName says whether some text calls Heat's client to signal a resource,
 // which takes only the resource's name and the caller's own credentials.
-var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
+var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) (found bool) {
 	has := func(text string) bool { return guest.Mentions(text, "stack resource signal", "heat resource-signal") }
 	for _, text := range pass.Graph.Program.Data {
 		if has(text) {
@@ -186,9 +186,10 @@ var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
 		}
 	}
 	for _, m := range pass.Graph.Program.Modules {
-		if has(m.File.Text()) {
-			return true
-		}
+		m.Document.Walk(func(e *ir.Expr) bool {
+			found = found || has(e.Scalar.Text())
+			return !found
+		})
 	}
-	return false
+	return found
 }}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -23,13 +24,11 @@ var literalNewline = &rule.Rule{
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		if strings.Contains(t.File.Text(), "'#") { // spares most templates the walk
-			t.Document.Walk(func(e *ir.Expr) bool {
-				reportOneLineScript(pass, e)
-				return true
-			})
-		}
-		for _, args := range t.Calls("list_join", "str_split", "Fn::Join", "Fn::Split") {
+		t.Document.Walk(func(e *ir.Expr) bool {
+			reportOneLineScript(pass, e)
+			return true
+		})
+		for _, args := range t.ArgsOf(function.Join, function.Split, function.FnSplit) {
 			if len(args.Items) == 0 {
 				continue
 			}
@@ -76,8 +75,8 @@ func textsAt(pass *rule.Pass, t *calls.Template, e *ir.Expr) []ir.Value {
 	if _, written := e.Text(); written {
 		return []ir.Value{e.Data()}
 	}
-	if path, isFile := e.Get("get_file").Text(); isFile && t.IsCall(e) {
-		if text, read := pass.Graph.Program.Data[t.Links[path]]; read {
+	if ref, isFile := e.Term.(*ir.FileRef); isFile {
+		if text, read := pass.Graph.Program.Data[t.Links[ref.Args.Scalar.Text()]]; read {
 			return []ir.Value{ir.String(text).At(e.Span)}
 		}
 	}

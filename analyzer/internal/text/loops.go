@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -15,9 +16,9 @@ import (
 // One that is merely unused still sets the number of rounds.
 func findUnmatchedInRepeats(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		for _, args := range t.Calls("repeat") {
+		for _, args := range t.ArgsOf(function.Repeat) {
 			loops, template := args.Get("for_each"), args.Get("template")
-			if loops == nil || template == nil || t.IsCall(loops) {
+			if loops == nil || template == nil || loops.IsComputed() {
 				continue
 			}
 			r := replacement{template: ir.String(template.Span.Text()).At(template.Span), at: template.Span, keys: loops.Pairs}

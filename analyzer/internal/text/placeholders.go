@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/slip"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -26,7 +27,7 @@ var unmatchedPlaceholder = &rule.Rule{
 	Run:      findUnmatched,
 }
 
-var replaceFunctions = []string{"str_replace", "str_replace_strict", "str_replace_vstrict"}
+var replaceFunctions = []*function.Function{function.Replace, function.ReplaceStrict, function.ReplaceFilled}
 
 // maxScanned bounds keys times template bytes for one call.
 const maxScanned = 1 << 26
@@ -38,12 +39,12 @@ type replacement struct {
 	keys     []ir.Pair
 }
 
-func replacements(pass *rule.Pass, functions ...string) iter.Seq[replacement] {
+func replacements(pass *rule.Pass, functions ...*function.Function) iter.Seq[replacement] {
 	return func(yield func(replacement) bool) {
 		for _, t := range calls.Templates.Of(pass) {
-			for _, args := range t.Calls(functions...) {
+			for _, args := range t.ArgsOf(functions...) {
 				params, template := args.Get("params"), args.Get("template")
-				if params == nil || template == nil || t.IsCall(params) {
+				if params == nil || template == nil || params.IsComputed() {
 					continue
 				}
 				for _, text := range textsAt(pass, t, template) {
@@ -66,7 +67,7 @@ var marked = sync.OnceValue(func() *regexp.Regexp {
 func findUnmatched(pass *rule.Pass) {
 	findUnmatchedInRepeats(pass)
 	findUnmatchedIndexes(pass)
-	for r := range replacements(pass, "str_replace") {
+	for r := range replacements(pass, function.Replace) {
 		r.reportUnmatched(pass, true)
 	}
 }

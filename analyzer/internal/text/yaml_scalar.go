@@ -141,8 +141,8 @@ func (s surprises) inDocument(t *calls.Template) {
 		}
 		return true
 	})
-	for _, args := range t.Calls(replaceFunctions...) {
-		if params := args.Get("params"); params != nil && !t.IsCall(params) {
+	for _, args := range t.ArgsOf(replaceFunctions...) {
+		if params := args.Get("params"); params != nil && !params.IsComputed() {
 			for _, pair := range params.Pairs {
 				if pair.Value.Kind == ir.ScalarExpr {
 					s.report(pair.Value.Scalar, pair.Value.Span, boolean, octal, respelt)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -173,7 +174,7 @@ func (l level) words(pair *ir.Pair, allowed []string) []string {
 
 func (l level) mapping(pair *ir.Pair) *ir.Mapping {
 	m := &ir.Mapping{Name: pair.Key, NameSpan: pair.KeySpan, Target: pair.Value.Scalar.Text(), TargetSpan: pair.Value.Span}
-	isTemplate, isPath := link.IsTemplateName(m.Target), !strings.Contains(m.Target, "::")
+	isTemplate, isPath := bind.IsTemplate(m.Target), !strings.Contains(m.Target, "::")
 	switch target := l.base.Resolve(m.Target); {
 	case isPath && l.loaded:
 		l.load(m, target)
@@ -187,7 +188,7 @@ func (l level) mapping(pair *ir.Pair) *ir.Mapping {
 	case isTemplate:
 		m.File = l.unsent(m)
 	}
-	if link.IsTemplateName(m.Name) {
+	if bind.IsTemplate(m.Name) {
 		l.Add(ir.Warningf(ruleRegistry, m.NameSpan, "a template's path cannot be mapped, so Heat ignores this entry"))
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -34,11 +35,6 @@ type Link struct {
 	Target
 }
 
-// IsTemplateName reports whether Heat takes a type's name for a template.
-func IsTemplateName(name string) bool {
-	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
-}
-
 // Find returns the links of a template, inner ones first. The client follows
 // them wherever they are, even in data and in branches that are never taken.
 func Find(document *ir.Expr, folder Target) []Link {
@@ -51,13 +47,9 @@ func Find(document *ir.Expr, folder Target) []Link {
 		for i := range e.Pairs {
 			visit(e.Pairs[i].Value)
 		}
-		for i := range e.Pairs {
-			pair := &e.Pairs[i]
-			if pair.Key != "get_file" && pair.Key != "type" {
-				continue
-			}
-			if text, ok := pair.Value.Text(); ok && (pair.Key == "get_file" || IsTemplateName(text)) {
-				links = append(links, Link{text, pair.Value.Span, pair.Key == "type", folder.Resolve(text)})
+		for _, pair := range e.Pairs {
+			if text, isType, found := bind.Link(pair); found {
+				links = append(links, Link{text, pair.Value.Span, isType, folder.Resolve(text)})
 			}
 		}
 	}

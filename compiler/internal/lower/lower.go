@@ -1,5 +1,5 @@
 // Package lower turns the document of a template, in HOT or in a
-// CloudFormation format, into a module.
+// CloudFormation format, into a module. Package bind then gives its expressions their terms.
 //
 // Heat meets a template's mistakes at three times, and lowering keeps them
 // apart. It reads the version and the parameters of every template that the
@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -58,6 +59,7 @@ func Template(file *ir.File, document *ir.Expr) Result {
 	} else {
 		l.sections()
 	}
+	bind.Module(l.module)
 	l.module.Faults = slices.Concat(l.used, l.asProvider)
 	return Result{l.module, l.always, slices.Concat(l.used, l.asRoot)}
 }
@@ -115,15 +117,11 @@ func (l *lowering) conditions() {
 	}
 	for _, pair := range section.Value.Pairs {
 		condition := &ir.Condition{Declaration: declaration(&pair)}
-		if pair.Value.Scalar.Kind() != ir.BoolKind && !l.isConditionCall(pair.Value) {
+		if pair.Value.Scalar.Kind() != ir.BoolKind && !bind.IsConditionCall(pair.Value, l.version) {
 			condition.Body = l.notACondition(&pair, "true, false or a condition function")
 		}
 		l.module.Conditions = append(l.module.Conditions, condition)
 	}
-}
-
-func (l *lowering) isConditionCall(e *ir.Expr) bool {
-	return l.version.Call(e) != nil || len(e.Pairs) == 1 && slices.Contains(l.version.ConditionFunctions, e.Pairs[0].Key)
 }
 
 func (l *lowering) notACondition(pair *ir.Pair, want string) *ir.Expr {

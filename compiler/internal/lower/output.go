@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -52,7 +53,7 @@ func (l *lowering) noValue(o *ir.Output, strays []shape.Stray) ir.Diagnostic {
 		}
 	}
 	d := ir.Errorf(shape.RuleMissingKey, o.NameSpan, "output %q has no %s", o.Name, l.words.value)
-	if l.version.Call(o.Body) != nil {
+	if bind.IsCall(o.Body, l.version) {
 		d = d.Helpf("put the function below a %q key", l.words.value)
 	}
 	return d

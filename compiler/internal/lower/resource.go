@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -151,7 +152,7 @@ func (l *lowering) mapField(pair *ir.Pair) *ir.Expr {
 }
 
 func (l *lowering) stringField(pair *ir.Pair) *ir.Expr {
-	if shape.IsString(pair.Value) || l.version.Call(pair.Value) != nil {
+	if shape.IsString(pair.Value) || bind.IsCall(pair.Value, l.version) {
 		return pair.Value
 	}
 	l.used.Mismatch(pair, "a string or a function")
@@ -159,7 +160,7 @@ func (l *lowering) stringField(pair *ir.Pair) *ir.Expr {
 }
 
 func (l *lowering) conditionField(pair *ir.Pair) *ir.Expr {
-	if shape.IsString(pair.Value) || pair.Value.Scalar.Kind() == ir.BoolKind || l.isConditionCall(pair.Value) {
+	if shape.IsString(pair.Value) || pair.Value.Scalar.Kind() == ir.BoolKind || bind.IsConditionCall(pair.Value, l.version) {
 		return pair.Value
 	}
 	return l.notACondition(pair, "a condition's name, true, false or a condition function")

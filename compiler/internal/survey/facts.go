@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -96,7 +97,7 @@ func (f *Facts) scrape(file *ir.File) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line)+" ", ": ")
 		key = strings.Trim(key, `"' `)
 		value, _, _ = strings.Cut(value, " #")
-		if value = strings.Trim(value, `"', `); link.IsTemplateName(value) {
+		if value = strings.Trim(value, `"', `); bind.IsTemplate(value) {
 			f.Uses = append(f.Uses, link.Folder(file.Name()).Resolve(value).Name)
 		}
 		switch {

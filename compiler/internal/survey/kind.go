@@ -49,7 +49,7 @@ func kindOf(c *compiler.Compiler, file *ir.File) Kind {
 	}
 	keys := syntax.TopLevelKeys(file)
 	kind := kindByKeys(keys)
-	if kind == Other && isVersionless(keys, file.Text()) {
+	if kind == Other && isVersionless(c, file, keys) {
 		kind = Template
 	}
 	// A template has to be compiled anyway, and one that is whole needs no second parse.
@@ -89,20 +89,29 @@ func resembles(key string, names []string) bool {
 }
 
 // isVersionless spots a template that has lost its first line.
-func isVersionless(keys []string, text string) bool {
+func isVersionless(c *compiler.Compiler, file *ir.File, keys []string) bool {
 	sections := []string{"description", "parameter_groups", "parameters", "conditions", "resources", "outputs"}
-	return slices.Contains(keys, "resources") && strings.Contains(text, "type: OS::") &&
-		!slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(sections, key) })
+	return slices.Contains(keys, "resources") && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(sections, key) }) &&
+		namesOpenStack(c.Module(file.Name()).Document.Get("resources"))
+}
+
+// namesOpenStack reports whether some string in e is the name of an OpenStack type.
+func namesOpenStack(e *ir.Expr) (found bool) {
+	e.Walk(func(e *ir.Expr) bool {
+		found = found || strings.HasPrefix(e.Scalar.Text(), "OS::")
+		return !found
+	})
+	return found
 }
 
 // MayBeForAWS reports whether a template shows no sign of being for Heat.
-func MayBeForAWS(text string) bool {
-	return strings.Contains(text, "AWSTemplateFormatVersion") && !strings.Contains(text, "OS::")
+func MayBeForAWS(m *ir.Module) bool {
+	return m.Document.Pair("AWSTemplateFormatVersion") != nil && !namesOpenStack(m.Document)
 }
 
 // isForAWS reports whether a template uses what only AWS has.
 func isForAWS(m *ir.Module) bool {
-	if !MayBeForAWS(m.File.Text()) {
+	if !MayBeForAWS(m) {
 		return false
 	}
 	stock := catalog.For(nil)
@@ -110,8 +119,8 @@ func isForAWS(m *ir.Module) bool {
 		return strings.HasPrefix(r.Type, "AWS::") && stock.Type(r.Type) == nil &&
 			!slices.ContainsFunc(stock.Aliases(), func(alias *ir.Mapping) bool { return alias.Name == r.Type })
 	}
-	hasTag := func(tag string) bool { return strings.Contains(m.File.Text(), tag) }
-	return slices.ContainsFunc(m.Resources, isForeign) || slices.ContainsFunc([]string{" !Ref ", " !Sub ", " !GetAtt "}, hasTag)
+	isShortForm := func(d ir.Diagnostic) bool { return slices.Contains([]string{"!Ref", "!Sub", "!GetAtt"}, d.Span.Text()) }
+	return slices.ContainsFunc(m.Resources, isForeign) || slices.ContainsFunc(m.Faults, isShortForm)
 }
 
 // failsOnJinja reports whether Jinja's marks keep a file from being YAML. Inside

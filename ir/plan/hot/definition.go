@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -123,28 +124,29 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 	if len(s.kinds) == 0 || len(defaults) == 0 {
 		return v
 	}
-	given, version := v.Get(s.PropertiesKey), catalog.VersionOf(t.module.Version)
-	switch computed := version.Call(s.Properties()) != nil; {
-	case computed && version.Functions["map_merge"] != "":
-		given = ir.Map(ir.Entry{Key: "map_merge", Value: ir.List(ir.Map(defaults...), given)})
+	given, merge := v.Get(s.PropertiesKey), function.MapMerge.Names[0]
+	switch computed := s.Properties().IsComputed(); {
+	case computed && bind.Version(t.module).Knows(merge):
+		given = ir.Map(ir.Entry{Key: merge, Value: ir.List(ir.Map(defaults...), given)})
 	case computed || !given.IsNull() && given.Kind() != ir.MapKind:
 		return v
 	default:
 		for _, d := range defaults {
-			given = given.With(d.Key, orDefault(given.Get(d.Key), d.Value))
+			given = given.With(d.Key, orDefault(s.Properties().Get(d.Key), given.Get(d.Key), d.Value))
 		}
 	}
 	return v.With(s.PropertiesKey, given)
 }
 
 // orDefault puts the default in place of a null, also in the branches of an if.
-func orDefault(v, fallback ir.Value) ir.Value {
-	if args := v.Get("if").Items(); len(args) > 1 && v.Len() == 1 {
-		branches := append(slices.Clone(args), ir.Null())
-		return v.With("if", ir.List(args[0], orDefault(branches[1], fallback), orDefault(branches[2], fallback)))
-	}
-	if v.IsNull() {
+// v is what is sent for e.
+func orDefault(e *ir.Expr, v, fallback ir.Value) ir.Value {
+	if e.IsNull() {
 		return fallback
+	}
+	if choice, is := e.Term.(*ir.Choice); is {
+		args := append(slices.Clone(v.Get(choice.Function).Items()), ir.Null())
+		return v.With(choice.Function, ir.List(args[0], orDefault(choice.Then, args[1], fallback), orDefault(choice.Else, args[2], fallback)))
 	}
 	return v
 }

@@ -135,11 +135,11 @@ func (t template) value(e *ir.Expr) ir.Value {
 	return e.Scalar
 }
 
-// entry follows links where Heat's client does: after these two keys, anywhere.
+// entry follows links where Heat's client does.
 func (t template) entry(pair ir.Pair) ir.Value {
-	written, _ := pair.Value.Text()
+	written, _, isLink := bind.Link(pair)
 	key, linked := t.module.Links[written]
-	if !linked || pair.Key != "get_file" && (pair.Key != "type" || !bind.IsTemplate(written)) {
+	if !isLink || !linked {
 		return t.value(pair.Value)
 	}
 	name, ok := t.names[key]

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/index"
 )
@@ -63,7 +64,7 @@ func (c context) registryEntry(audience index.Audience) node {
 func (c context) mappable(audience index.Audience) (options []Option) {
 	for _, f := range audience.All {
 		for _, r := range f.Module.Resources {
-			if r.Type != "" && !index.IsPath(r.Type) && c.Catalog.Type(r.Type) == nil {
+			if r.Type != "" && !bind.IsTemplate(r.Type) && c.Catalog.Type(r.Type) == nil {
 				options = append(options, Option{Label: r.Type, Kind: Name, Detail: "used by a template"})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/index"
@@ -82,11 +83,11 @@ func (c context) calls(names []string, asKeys bool) (options []Option) {
 		return nil
 	}
 	for _, name := range names {
-		f := functionDocs()[name]
-		o := Option{Label: name, Kind: Function, Detail: f.usage, Doc: f.doc}
+		f := function.Named(name)
+		o := Option{Label: name, Kind: Function, Detail: f.Usage, Doc: f.Doc}
 		switch {
 		case asKeys:
-		case strings.HasPrefix(f.usage, "["):
+		case strings.HasPrefix(f.Usage, "["):
 			o.Snippet = "{" + name + ": [$1]}"
 		default:
 			o.Snippet = "{" + name + ": $1}"
@@ -106,31 +107,36 @@ func (c context) orCall(child func(cursor.Step) node) func(cursor.Step) node {
 	}
 }
 
-func (c context) arguments(function string) node {
-	switch function {
-	case "get_param":
+func (c context) arguments(name string) node {
+	f := function.Named(name)
+	switch f.Takes {
+	case function.ParameterPath:
 		names := c.offering(c.parameterNames)
 		names.child = c.orCall(c.list(c.parameterPath).child)
 		return names
-	case "get_resource":
+	case function.ResourceName:
 		return c.offering(c.otherResources)
-	case "Ref":
+	case function.AnyName:
 		return c.offering(func() []Option { return append(c.parameterNames(), c.otherResources()...) })
-	case "get_attr", "Fn::GetAtt":
+	case function.AttributePath:
 		return c.list(c.attributePath)
-	case "get_file":
+	case function.FilePath:
 		return c.anyFile()
-	case "if", "Fn::If":
+	case function.Branches:
 		return first(c.condition(), c.anything())
-	case "resource_facade":
-		return oneOf("metadata", "deletion_policy", "update_policy")
-	case "digest":
-		return first(oneOf("md5", "sha1", "sha224", "sha256", "sha384", "sha512"), c.anything())
+	case function.Conditions:
+		return c.condition()
+	case function.Data:
 	}
-	if keys := functionDocs()[function].keys(); keys != nil {
-		return record(keys, each(c.anything()).child)
+	switch {
+	case f.Keys != nil:
+		return record(f.Keys, each(c.anything()).child)
+	case f.Words == nil:
+		return c.anything()
+	case strings.HasPrefix(f.Usage, "["):
+		return first(oneOf(f.Words...), c.anything())
 	}
-	return c.anything()
+	return oneOf(f.Words...)
 }
 
 // first returns a list whose first item differs from the rest.
@@ -164,8 +170,7 @@ func (c context) condition() node {
 		keys:   func() []Option { return c.calls(functions, true) },
 		values: func() []Option { return append(symbols(index.Condition, c.file), c.calls(functions, false)...) },
 		child: func(step cursor.Step) node {
-			switch strings.ToLower(strings.TrimPrefix(step.Key, "Fn::")) {
-			case "", "not", "and", "or":
+			if step.Key == "" {
 				return c.condition()
 			}
 			return c.arguments(step.Key)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/index"
@@ -228,7 +229,7 @@ func (c context) types() node {
 		for _, name := range c.MappedTypes() {
 			options = append(options, Option{Label: name, Kind: Type, Detail: "from a resource_registry"})
 		}
-		return append(options, slices.DeleteFunc(c.filesOf(index.Template), func(o Option) bool { return !index.IsPath(o.Label) })...)
+		return append(options, slices.DeleteFunc(c.filesOf(index.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
 	}}
 }
 

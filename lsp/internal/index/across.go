@@ -13,7 +13,7 @@ import (
 // properties adds the keys of a definition's properties, and of its members'.
 func (w *walker) properties(d Definition) {
 	keys := w.keys(d.Properties)
-	if d.File.computes(d.Type) {
+	if d.Type.Call() != nil {
 		for _, key := range keys {
 			w.addUnsure(Parameter, key)
 		}
@@ -44,10 +44,10 @@ func (w *walker) properties(d Definition) {
 
 // keys returns the wanted keys of a map. Those that a function gives are one word.
 func (w *walker) keys(e *ir.Expr) (keys []word) {
-	if w.file.computes(e) {
+	if e.Call() != nil {
 		return []word{valueWord(e)}
 	}
-	for _, pair := range pairs(e) {
+	for _, pair := range e.Entries() {
 		if key := keyWord(pair, Key); w.wanted(key) {
 			keys = append(keys, key)
 		}
@@ -55,18 +55,18 @@ func (w *walker) keys(e *ir.Expr) (keys []word) {
 	return keys
 }
 
-func (w *walker) getAttr(args []*ir.Expr) {
+func (w *walker) getAttr(use ir.Use) {
 	var path []word
-	for _, arg := range args[1:] {
+	for _, arg := range use.Path {
 		path = append(path, valueWord(arg))
 	}
 	if len(path) == 0 { // all attributes, by their names
-		path = []word{{span: args[0].Span, form: Computed}}
+		path = []word{{span: use.Name.Span, form: Computed}}
 	}
 	if !slices.ContainsFunc(path, func(step word) bool { return w.wanted(step) || strings.Contains(step.name, ".") }) {
 		return
 	}
-	resource := valueWord(args[0])
+	resource := valueWord(use.Name)
 	if resource.form != Computed {
 		w.attribute(w.file.Resource(resource.name), path)
 		return
@@ -93,7 +93,7 @@ func (w *walker) attribute(d Definition, path []word) {
 		parts := name.split(3)
 		inner, rest = parts[1], slices.Concat(parts[2:], path[1:])
 	}
-	if d.File.computes(d.Type) {
+	if d.Type.Call() != nil {
 		if w.addUnsure(Output, name); reaches {
 			w.addUnsure(Resource, inner)
 		}

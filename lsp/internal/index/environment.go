@@ -11,7 +11,7 @@ import (
 func (w *walker) environment() {
 	f := w.file
 	named := func(section string, scope func(name string) []*File) {
-		for _, pair := range pairs(f.Root.Get(section)) {
+		for _, pair := range f.Root.Get(section).Entries() {
 			if key := keyWord(pair, Key); w.wanted(key) && (section != "parameter_merge_strategies" || pair.Key != "default") {
 				w.add(Parameter, key, scope(pair.Key))
 			}
@@ -29,7 +29,7 @@ func (w *walker) environment() {
 	named("parameters", given)
 	named("parameter_defaults", all)
 	named("parameter_merge_strategies", given)
-	for _, item := range items(f.Root.Get("encrypted_param_names")) {
+	for _, item := range f.Root.Get("encrypted_param_names").OneOrMany() {
 		if name := valueWord(item); w.wanted(name) {
 			w.add(Parameter, name, given(name.name))
 		}

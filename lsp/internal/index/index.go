@@ -12,10 +12,10 @@ package index
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -38,26 +38,10 @@ type File struct {
 }
 
 // Version returns a template's version, or the newest while it has none.
-func (f *File) Version() *catalog.Version {
-	if v := catalog.VersionOf(f.Module.Version); v != nil {
-		return v
-	}
-	versions := catalog.Versions()
-	return versions[len(versions)-1]
-}
+func (f *File) Version() *catalog.Version { return bind.Version(f.Module) }
 
-// Word returns what a template's format calls a key that HOT calls hot:
-// CloudFormation writes depends_on as DependsOn.
-func (f *File) Word(hot string) string {
-	if f.Version().IsHOT() {
-		return hot
-	}
-	var b strings.Builder
-	for part := range strings.SplitSeq(hot, "_") {
-		b.WriteString(strings.ToUpper(part[:1]) + part[1:])
-	}
-	return b.String()
-}
+// Word returns what a template's format calls a key of HOT.
+func (f *File) Word(hot string) string { return f.Version().Word(hot) }
 
 // A Project is what an index is made from.
 type Project struct {

@@ -18,9 +18,9 @@ type stack struct {
 // NewSettings returns the file of a hotc.yaml, which is read as any YAML map.
 func NewSettings(name string, read compiler.Document) *File {
 	f := &File{Name: name, Role: Settings, Document: compiler.Document{File: read.File, Root: read.Root, Findings: read.Findings}}
-	paths := items(f.Root.Get("target"))
-	for _, s := range pairs(f.Root.Get("stacks")) {
-		paths = slices.Concat(paths, items(s.Value.Get("template")), items(s.Value.Get("environments")))
+	paths := f.Root.Get("target").OneOrMany()
+	for _, s := range f.Root.Get("stacks").Entries() {
+		paths = slices.Concat(paths, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany())
 	}
 	f.Links = map[ir.Span]string{}
 	for _, e := range paths {
@@ -32,9 +32,9 @@ func NewSettings(name string, read compiler.Document) *File {
 }
 
 func (x *Index) addStacks(f *File) {
-	for _, pair := range pairs(f.Root.Get("stacks")) {
+	for _, pair := range f.Root.Get("stacks").Entries() {
 		s := stack{root: x.template(f.Links[pair.Value.Get("template").Place()])}
-		for _, e := range items(pair.Value.Get("environments")) {
+		for _, e := range pair.Value.Get("environments").OneOrMany() {
 			s.environments = append(s.environments, x.byName[f.Links[e.Span]])
 		}
 		x.stacks = append(x.stacks, s)
@@ -42,9 +42,9 @@ func (x *Index) addStacks(f *File) {
 }
 
 func (w *walker) settings() {
-	for _, stack := range pairs(w.file.Root.Get("stacks")) {
+	for _, stack := range w.file.Root.Get("stacks").Entries() {
 		if template := w.Index.template(w.file.Links[stack.Value.Get("template").Place()]); template != nil {
-			for _, pair := range pairs(stack.Value.Get("parameters")) {
+			for _, pair := range stack.Value.Get("parameters").Entries() {
 				w.add(Parameter, keyWord(pair, Key), []*File{template})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -121,7 +122,7 @@ func (x *Index) Meanings(d Definition) []Meaning {
 
 // MeaningsOf is like Meanings, for a name that need not be written yet.
 func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning {
-	if IsPath(typeName) && in.Role == Template {
+	if bind.IsTemplate(typeName) && in.Role == Template {
 		if template := x.template(cmp.Or(in.Module.Links[typeName], in.Resolve(typeName))); template != nil {
 			return []Meaning{{Template: template}}
 		}
@@ -132,11 +133,6 @@ func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning
 		s.follow(typeName, nil)
 	}
 	return s.found
-}
-
-// IsPath reports whether Heat takes a type's name for a template's path.
-func IsPath(typeName string) bool {
-	return strings.HasSuffix(typeName, ".yaml") || strings.HasSuffix(typeName, ".template")
 }
 
 // A search follows all the mappings of a name.
@@ -250,7 +246,7 @@ func (m Meaning) Members(d Definition) []Definition {
 	}
 	body := d.Properties.Get(m.MemberKey())
 	for _, e := range []*ir.Expr{d.Properties, body} {
-		if d.File.computes(e) {
+		if e.Call() != nil {
 			return []Definition{{File: d.File, Type: e, Properties: e}}
 		}
 	}
@@ -261,5 +257,3 @@ func (m Meaning) Members(d Definition) []Definition {
 func (x *Index) remoteTemplate(d Definition) *File {
 	return x.template(d.File.Links[d.Properties.Get("template", "get_file").Place()])
 }
-
-func (f *File) computes(e *ir.Expr) bool { return e != nil && f.Version().Call(e) != nil }

@@ -68,90 +68,22 @@ func (w *walker) template() {
 	f := w.file
 	for _, kind := range Kinds() {
 		for _, s := range f.Symbols(kind) {
-			w.add(kind, keyWord(*s.Pair, Declaration), w.self)
-			switch kind {
-			case Condition:
-				w.condition(s.Value)
-			case Resource:
-				for _, name := range items(s.Value.Get(f.Word("depends_on"))) {
-					w.use(Resource, name)
-				}
+			if w.add(kind, keyWord(*s.Pair, Declaration), w.self); kind == Resource {
 				w.properties(f.definition(s.Key, s.Value))
-				fallthrough
-			case Output:
-				w.condition(s.Value.Get(f.Word("condition")))
-			}
-			if kind != Parameter { // whose default is data
-				s.Value.Walk(w.call)
 			}
 		}
 	}
-	for _, group := range items(f.Root.Get("parameter_groups")) {
-		for _, name := range items(group.Get("parameters")) {
-			w.use(Parameter, name)
-		}
-	}
-}
-
-// items returns a list's items, and anything else as the only one.
-func items(e *ir.Expr) []*ir.Expr {
-	switch {
-	case e.IsNull():
-		return nil
-	case e.Kind == ir.ListExpr:
-		return e.Items
-	}
-	return []*ir.Expr{e}
-}
-
-func pairs(e *ir.Expr) []ir.Pair {
-	if e == nil {
-		return nil
-	}
-	return e.Pairs
-}
-
-// call adds the names in a function's arguments.
-func (w *walker) call(e *ir.Expr) bool {
-	if len(e.Pairs) != 1 || !w.file.computes(e) {
-		return true
-	}
-	args := items(e.Pairs[0].Value)
-	if len(args) == 0 {
-		return true
-	}
-	switch e.Pairs[0].Key {
-	case "get_param":
-		w.use(Parameter, args[0])
-	case "get_resource":
-		w.use(Resource, args[0])
-	case "Ref":
-		if name := valueWord(args[0]); w.wanted(name) {
-			isResource := declared(w.self, Resource, name.name)
-			if isResource || name.form == Computed {
-				w.use(Resource, args[0])
-			}
-			if !isResource {
-				w.use(Parameter, args[0])
-			}
-		}
-	case "get_attr", "Fn::GetAtt":
-		w.use(Resource, args[0])
-		w.getAttr(args)
-	case "if", "Fn::If":
-		w.condition(args[0])
-	}
-	return true
-}
-
-func (w *walker) condition(e *ir.Expr) {
-	switch {
-	case e == nil:
-	case e.Kind == ir.ScalarExpr:
-		w.use(Condition, e)
-	case len(e.Pairs) == 1 && slices.Contains([]string{"not", "and", "or", "Fn::Not", "Fn::And", "Fn::Or"}, e.Pairs[0].Key):
-		for _, operand := range items(e.Pairs[0].Value) {
-			w.condition(operand)
+	for _, use := range f.Module.Uses {
+		switch use.Kind {
+		case ir.ReadsParameter, ir.ListsParameter:
+			w.use(Parameter, use.Name)
+		case ir.TestsCondition:
+			w.use(Condition, use.Name)
+		case ir.NamesResource:
+			w.use(Resource, use.Name)
+		case ir.ReadsAttribute:
+			w.use(Resource, use.Name)
+			w.getAttr(use)
 		}
 	}
 }

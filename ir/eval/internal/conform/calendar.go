@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // isoFormat is what Python's iso8601 reads. Its groups are the year, month, day,

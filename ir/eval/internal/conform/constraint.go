@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/pattern"
 )
 
 // Satisfies says whether v, as a value of type t, passes the constraint. The

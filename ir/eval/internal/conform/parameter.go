@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/pattern"
 )
 
 const commaListNoun = "a list, or a string of items between commas"

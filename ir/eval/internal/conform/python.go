@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/python"
 )
 
 // toNumber is Heat's Schema.str_to_num. A boolean is a number to Python.

@@ -1,0 +1,85 @@
+package function
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A Miss is the step at which a path leads nowhere.
+type Miss struct {
+	In, Key ir.Value
+	Step    int
+}
+
+// Follow walks a path as Python's indexing does. It returns a miss where there
+// is none to be had. lenient takes "0" for an index, as only get_param does.
+func Follow(v ir.Value, path []ir.Value, lenient bool) (ir.Value, *Miss) {
+	for i, key := range path {
+		next, found := element(v, key, lenient)
+		if !found {
+			return ir.Null(), &Miss{v, key, i}
+		}
+		v = next.SecretIf(key.IsSecret() || v.IsWhollySecret())
+	}
+	return v, nil
+}
+
+func element(v, key ir.Value, lenient bool) (ir.Value, bool) {
+	switch {
+	case v.Kind() == ir.UnknownKind && key.IsKnown():
+		return elementOfUnknown(v, key, lenient)
+	case v.IsHole() || key.IsHole():
+		return ir.Derived(ir.AnyType.Plain(), v, key), true
+	case v.Kind() == ir.MapKind && key.Kind() == ir.StringKind:
+		return v.Lookup(key.Text())
+	}
+	i, isIndex := asIndex(key, lenient)
+	items := v.Items()
+	for _, r := range v.Text() { // Python indexes a string too
+		items = append(items, ir.String(string(r)))
+	}
+	if i < 0 {
+		i += int64(len(items))
+	}
+	if !isIndex || i < 0 || i >= int64(len(items)) {
+		return ir.Null(), false
+	}
+	return items[i], true
+}
+
+func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
+	t, next := v.Type(), ir.AnyType.Plain()
+	_, isIndex := asIndex(key, lenient)
+	switch {
+	case t.Fields != nil:
+		field := t.Field(key.Text())
+		if field == nil {
+			return ir.Null(), false
+		}
+		next = field.Type
+	case (t.Kind == ir.StringType || t.Kind == ir.ListType) && !isIndex:
+		return ir.Null(), false
+	case t.Kind == ir.MapType && t.Elem != nil && key.Kind() != ir.StringKind:
+		return ir.Null(), false
+	case t.Elem != nil:
+		next = t.Elem
+	}
+	return ir.Derived(next, v), true
+}
+
+func asIndex(key ir.Value, lenient bool) (int64, bool) {
+	switch key.Kind() {
+	case ir.IntKind:
+		return key.Int(), true
+	case ir.BoolKind:
+		if key.Bool() {
+			return 1, true
+		}
+		return 0, true
+	default:
+		i, err := strconv.ParseInt(strings.TrimSpace(key.Text()), 10, 64)
+		return i, lenient && err == nil
+	}
+}

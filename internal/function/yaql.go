@@ -1,0 +1,106 @@
+package function
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/yaql"
+	"github.com/hotc-project/hotc/ir"
+)
+
+const ruleYAQL = "yaql"
+
+var yaqlKeys = []string{"expression", "data"}
+
+// YAQL runs a query.
+var YAQL = define(Function{
+	Names: []string{"yaql"}, Usage: "{expression, data}",
+	Doc:  "The result of a YAQL expression, which sees the data as $.data.",
+	Keys: yaqlKeys, Evaluate: evaluateYAQL,
+})
+
+func evaluateYAQL(s Stack, e *ir.Expr) ir.Value {
+	args := e.Call().Args
+	written := args.Get("expression")
+	if d, bad := yaqlArguments(args); bad {
+		return s.Fail(ir.Parsed, d)
+	}
+	text, data := s.Value(written), ir.Map()
+	if given := args.Get("data"); given != nil {
+		data = s.Value(given)
+	}
+	step := ir.Validated
+	if written.IsComputed() {
+		step = ir.Evaluated
+	}
+	switch {
+	case text.IsHole():
+		return ir.Derived(ir.AnyType.Plain(), text, data).At(e.Span)
+	case text.Kind() != ir.StringKind:
+		return s.Fail(step, ir.Errorf(ruleYAQL, written.Span, "the expression must be a string, not %s", describe(text)))
+	}
+	expression, err := yaql.Parse(text.Text())
+	if err != nil {
+		return s.Fail(step, yaqlFault(written, text, err))
+	}
+	result, err := expression.Evaluate(data, s.Facts().YAQL)
+	switch {
+	case err != nil && err.Limit:
+		return s.Refuse(written.Span, yaqlFault(written, text, err).Message)
+	case err != nil:
+		return s.Fail(ir.Evaluated, yaqlFault(written, text, err))
+	}
+	if s.Facts().Advises { // it may have stopped at an unknown before it got to them
+		for _, call := range expression.UnknownCalls() {
+			s.Warn(yaqlFault(written, text, call))
+		}
+	}
+	return s.Computed(result.SecretIf(text.IsSecret()).At(e.Span), e.Span)
+}
+
+func yaqlArguments(args *ir.Expr) (ir.Diagnostic, bool) {
+	for _, pair := range args.Pairs {
+		if !slices.Contains(yaqlKeys, pair.Key) {
+			return ir.Errorf(Rule, pair.KeySpan, "yaql takes expression and data, not %q", pair.Key).Suggest(pair.Key, yaqlKeys), true
+		}
+	}
+	return ir.Errorf(Rule, args.Span, "yaql takes a map with an expression, and data for it"), args.Pair("expression") == nil
+}
+
+func yaqlFault(written *ir.Expr, text ir.Value, err *yaql.Error) ir.Diagnostic {
+	if text.IsSecret() {
+		return ir.Errorf(ruleYAQL, written.Span, "the expression fails; it holds a secret, so the cause is not shown")
+	}
+	return ir.Errorf(ruleYAQL, within(written, err.Start, err.End), "%s", err.Message)
+}
+
+// within returns the place of a range of a string in the scalar that spells it.
+// Folding and indentation change only white space, and quotes and escapes only
+// add characters, so the other bytes are matched in order.
+func within(scalar *ir.Expr, start, end int) ir.Span {
+	text, isString := scalar.Text()
+	source, cursor := scalar.Span.Text(), 0
+	if !isString || start >= len(text) || end <= start {
+		return scalar.Span
+	}
+	if strings.HasPrefix(source, "|") || strings.HasPrefix(source, ">") {
+		cursor = strings.IndexByte(source, '\n') + 1
+	}
+	span := ir.Span{File: scalar.Span.File, Start: -1}
+	for i := range min(end, len(text)) {
+		if strings.IndexByte(" \t\r\n", text[i]) >= 0 {
+			continue
+		}
+		skip := strings.IndexByte(source[cursor:], text[i])
+		if skip < 0 {
+			return scalar.Span
+		}
+		if cursor += skip + 1; i >= start && span.Start < 0 {
+			span.Start = scalar.Span.Start + cursor - 1
+		}
+	}
+	if span.End = scalar.Span.Start + cursor; span.Start < 0 {
+		return scalar.Span
+	}
+	return span
+}

@@ -1,0 +1,224 @@
+package yaql
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/hotc-project/hotc/internal/python"
+)
+
+type nodeKind uint8
+
+const (
+	constantNode nodeKind = iota
+	wordNode              // a bare word: a string that can also name a key or an argument
+	variableNode
+	callNode     // name(args), a method if it follows a dot
+	operatorNode // lists, maps and indexing too
+	accessNode   // . and ?.
+	groupNode
+	pairNode // a => b
+	gapNode  // an argument that is left out
+)
+
+// A node is a part of an expression. Its span is that of its name or operator.
+type node struct {
+	span
+	kind  nodeKind
+	name  string
+	value value
+	args  []*node
+}
+
+// How tightly operators bind, loosest first.
+const (
+	contextBinding = iota + 1
+	orBinding
+	andBinding
+	notBinding
+	comparisonBinding
+	sumBinding
+	productBinding
+	matchBinding
+	signBinding
+	indexBinding
+	accessBinding
+)
+
+// binding returns how tightly a binary operator binds, or 0 if it is none.
+func binding(operator string) int {
+	switch operator {
+	case ".", "?.":
+		return accessBinding
+	case "=~", "!~":
+		return matchBinding
+	case "*", "/", "mod":
+		return productBinding
+	case "+", "-":
+		return sumBinding
+	case "<", "<=", ">", ">=", "=", "!=", "in":
+		return comparisonBinding
+	case "and":
+		return andBinding
+	case "or":
+		return orBinding
+	case "->":
+		return contextBinding
+	}
+	return 0
+}
+
+// A folder turns a flat run into a tree by precedence climbing.
+type folder struct {
+	term termSyntax // what is left of the current term
+	rest []*linkSyntax
+}
+
+func (r *runSyntax) tree() *node { return (&folder{*r.First, r.Rest}).fold(0) }
+
+// fold reads an operand and the operators that bind tighter than floor.
+func (f *folder) fold(floor int) *node {
+	left := f.operand()
+	for {
+		if len(f.term.Indexes) > 0 {
+			if indexBinding <= floor {
+				return left
+			}
+			index := f.term.Indexes[0]
+			f.term.Indexes = f.term.Indexes[1:]
+			left = operation("#indexer", between(index.Open, index.Close), append([]*node{left}, arguments(index.Items)...)...)
+			continue
+		}
+		if len(f.rest) == 0 || binding(f.rest[0].Operator.Value) <= floor {
+			return left
+		}
+		operator := f.rest[0].Operator
+		f.term, f.rest = *f.rest[0].Term, f.rest[1:]
+		strength := binding(operator.Value)
+		if strength == contextBinding {
+			strength-- // -> alone groups to the right
+		}
+		left = operation(operator.Value, spanOf(operator), left, f.fold(strength))
+		if strength == accessBinding {
+			left.kind = accessNode
+		}
+	}
+}
+
+func (f *folder) operand() *node {
+	if len(f.term.Prefixes) == 0 {
+		return f.term.Operand.tree()
+	}
+	operator := f.term.Prefixes[0].Operator
+	f.term.Prefixes = f.term.Prefixes[1:]
+	strength := signBinding
+	if operator.Value == "not" {
+		strength = notBinding
+	}
+	return operation(operator.Value, spanOf(operator), f.fold(strength))
+}
+
+func operation(name string, at span, args ...*node) *node {
+	return &node{span: at, kind: operatorNode, name: name, args: args}
+}
+
+func between(first, last lexer.Token) span { return span{first.Pos.Offset, spanOf(last).end} }
+
+func (o *operandSyntax) tree() *node {
+	switch {
+	case o.Call != nil:
+		at := spanOf(o.Call.Open)
+		at.end--
+		return &node{span: at, kind: callNode, name: strings.TrimRight(o.Call.Open.Value, "_("), args: arguments(o.Call.Items)}
+	case o.List != nil:
+		return operation("#list", between(o.List.Open, o.List.Close), arguments(o.List.Items)...)
+	case o.Map != nil:
+		return operation("#map", between(o.Map.Open, o.Map.Close), arguments(o.Map.Items)...)
+	case o.Group != nil:
+		return &node{span: between(o.Group.Open, o.Group.Close), kind: groupNode, args: []*node{o.Group.Run.tree()}}
+	}
+	return atom(o.Atom)
+}
+
+func atom(t lexer.Token) *node {
+	n := &node{span: spanOf(t), name: t.Value}
+	switch {
+	case t.Type == variableToken:
+		n.kind, n.name = variableNode, variableName(t.Value)
+	case t.Type == stringToken:
+		n.value = text(unquote(t))
+	case t.Type == numberToken && strings.Contains(t.Value, "."):
+		f, _ := strconv.ParseFloat(python.ASCIIDigits(t.Value), 64) // too large is infinite, as in Python
+		n.value = float(f)
+	case t.Type == numberToken:
+		var ok bool
+		if n.value, ok = parseInteger(t.Value); !ok {
+			panic(n.errorf("an integer may have %d digits at most", python.MaxDigits))
+		}
+	case t.Value == "null":
+		n.value = null{}
+	case t.Value == "true" || t.Value == "false":
+		n.value = boolean(t.Value == "true")
+	default:
+		n.kind, n.value = wordNode, text(t.Value)
+	}
+	return n
+}
+
+// arguments checks the commas of a call, a list or a map. Two in a row leave an
+// argument out; pairs come last.
+func arguments(items []*itemSyntax) []*node {
+	var args []*node
+	filled := false
+	for i, item := range items {
+		if item.Value == nil {
+			if i == len(items)-1 {
+				panic(spanOf(item.Comma).errorf("YAQL allows no comma after the last item"))
+			}
+			if !filled {
+				args = appendArgument(args, &node{span: spanOf(item.Comma), kind: gapNode, value: gap{}})
+			}
+			filled = false
+			continue
+		}
+		if filled {
+			first := item.Value.First.firstToken()
+			panic(unexpected(first.Value, spanOf(first)))
+		}
+		n := item.Value.tree()
+		if item.Target != nil {
+			n = &node{span: n.span, kind: pairNode, args: []*node{n, item.Target.tree()}}
+		}
+		args, filled = appendArgument(args, n), true
+	}
+	return args
+}
+
+func appendArgument(args []*node, n *node) []*node {
+	last := len(args) - 1
+	switch {
+	case last < 0:
+	case args[last].kind == pairNode && n.kind != pairNode:
+		panic(n.errorf("only name => value pairs may follow such a pair"))
+	case args[last].kind == gapNode && n.kind == pairNode && (last == 0 || args[last-1].kind == gapNode):
+		panic(args[last].errorf("a value is missing before this comma"))
+	}
+	return append(args, n)
+}
+
+func (t *termSyntax) firstToken() lexer.Token {
+	switch o := t.Operand; {
+	case len(t.Prefixes) > 0:
+		return t.Prefixes[0].Operator
+	case o.Call != nil:
+		return o.Call.Open
+	case o.Map != nil:
+		return o.Map.Open
+	case o.Group != nil:
+		return o.Group.Open
+	default:
+		return o.Atom // never a list, which would have been read as an index
+	}
+}
