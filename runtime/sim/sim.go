@@ -34,7 +34,7 @@ func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
 
 // New returns a simulator. It touches no file until it is used, and needs no closing.
 func New(o Options) runtime.Backend {
-	return newIn(store.Folder(cmp.Or(o.StateDir, ".hotc")), o)
+	return newIn(store.Folder(cmp.Or(o.StateDir, store.DefaultFolder)), o)
 }
 
 func newIn(state store.Store, o Options) runtime.Backend {

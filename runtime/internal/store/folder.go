@@ -11,8 +11,11 @@ import (
 	"strings"
 )
 
+// DefaultFolder is the name of the folder for state where the user names none.
+const DefaultFolder = ".hotc"
+
 // Folder returns a store that has a folder for each stack below dir, and a file
-// for each object. Only the owner can read them.
+// for each object. Only the owner can read them, and git ignores them.
 func Folder(dir string) Store { return folder(dir) }
 
 type folder string
@@ -70,7 +73,7 @@ func (f folder) write(stack, name string, data []byte, publish func(draft, path 
 	if err != nil {
 		return err
 	}
-	draft, err := newDraft(path)
+	draft, err := f.newDraft(path)
 	if err != nil {
 		return err
 	}
@@ -81,11 +84,11 @@ func (f folder) write(stack, name string, data []byte, publish func(draft, path 
 	return publish(draft.Name(), path)
 }
 
-func newDraft(path string) (draft *os.File, err error) {
+func (f folder) newDraft(path string) (draft *os.File, err error) {
 	dir, name := filepath.Split(path)
 	// A run that is just ending may remove the empty folder between the two steps.
 	for range 3 {
-		if err = os.MkdirAll(dir, 0o700); err == nil {
+		if err = f.prepare(dir); err == nil {
 			draft, err = os.CreateTemp(dir, draftPrefix(name))
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
@@ -93,6 +96,18 @@ func newDraft(path string) (draft *os.File, err error) {
 		}
 	}
 	return draft, err
+}
+
+// prepare makes a stack's folder ready for a write.
+func (f folder) prepare(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	added, err := ignore(dir)
+	if added {
+		f.ignoreAll()
+	}
+	return err
 }
 
 func draftPrefix(name string) string { return "." + name + "~" }
@@ -122,17 +137,22 @@ func (f folder) Delete(_ context.Context, stack, name string) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// Tidying is best effort: drafts that a killed run left, then the folder if it is empty.
+	// Tidying is best effort: drafts that a killed run left, then the folders if they are empty.
 	dir := filepath.Dir(path)
 	if name == Snapshot {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), ".") && strings.Contains(entry.Name(), "~") {
+			if strings.HasPrefix(entry.Name(), ".") && isOwn(entry) {
 				_ = os.Remove(filepath.Join(dir, entry.Name()))
 			}
 		}
 	}
-	_ = os.Remove(dir)
+	if _, err := os.Stat(filepath.Join(dir, Snapshot)); errors.Is(err, fs.ErrNotExist) {
+		unignore(dir)
+		if os.Remove(dir) == nil && filepath.Base(string(f)) == DefaultFolder { // any other is the user's
+			_ = os.Remove(string(f))
+		}
+	}
 	return nil
 }
 
