@@ -46,7 +46,7 @@ func readPage(t *testing.T, name string) page {
 
 func eachPage(t *testing.T, test func(*testing.T, page)) {
 	t.Helper()
-	for _, pattern := range []string{"README.md", "docs/*.md", "examples/README.md", "testdata/*/README.md"} {
+	for _, pattern := range []string{"README.md", "CHANGELOG.md", "docs/*.md", "examples/README.md", "testdata/*/README.md"} {
 		names, _ := fs.Glob(os.DirFS(top), pattern)
 		if len(names) == 0 {
 			t.Fatalf("there is no %s", pattern)
