@@ -48,16 +48,13 @@ func appendLibraryTypes(named []string, v ir.Value) []string {
 
 // appendTargets adds the library's types that a registry can lead to.
 func appendTargets(named []string, registry ir.Registry) []string {
-	for _, m := range registry.Mappings {
+	for m := range registry.All() {
 		prefix, open := strings.CutSuffix(m.Target, "*")
 		for _, name := range library.Types() {
 			if m.File == "" && (name == m.Target || open && strings.HasPrefix(name, prefix)) {
 				named = append(named, name)
 			}
 		}
-	}
-	for _, entry := range registry.Resources {
-		named = appendTargets(named, entry.Registry)
 	}
 	return named
 }

@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Program is everything that one stack is made from. It needs no file.
 type Program struct {
 	Root        *Module
@@ -38,6 +43,17 @@ type Binding struct {
 type Registry struct {
 	Mappings  []*Mapping
 	Resources []*ResourceEntry
+}
+
+// All yields the mappings of every level, each with the name of the entry that it is
+// under, or "".
+func (r Registry) All() iter.Seq2[*Mapping, string] {
+	return func(yield func(*Mapping, string) bool) { r.each("", yield) }
+}
+
+func (r Registry) each(entry string, yield func(*Mapping, string) bool) bool {
+	return !slices.ContainsFunc(r.Mappings, func(m *Mapping) bool { return !yield(m, entry) }) &&
+		!slices.ContainsFunc(r.Resources, func(e *ResourceEntry) bool { return !e.each(e.Name, yield) })
 }
 
 // A Mapping binds a type name, or a prefix that ends in *, to another name or

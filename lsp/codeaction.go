@@ -11,9 +11,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/certain"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // fixCommand carries a fix's edit for a client that takes only commands.
@@ -59,7 +59,7 @@ func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) (
 func fixable(diagnostics []ir.Diagnostic, f *ir.File, r protocol.Range) []ir.Diagnostic {
 	between := func(start, end int) []ir.Diagnostic {
 		return slices.DeleteFunc(slices.Clone(diagnostics), func(d ir.Diagnostic) bool {
-			return !index.Touches(d.Span, start, end) || len(d.Edits) == 0 ||
+			return !xref.Touches(d.Span, start, end) || len(d.Edits) == 0 ||
 				slices.ContainsFunc(d.Edits, func(e ir.Edit) bool { return !isOnDisk(e.Span.File.Name()) })
 		})
 	}

@@ -6,8 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
 
@@ -16,13 +16,13 @@ import (
 func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) ([]protocol.Location, error) {
 	v, offset := s.viewAt(p.TextDocumentPositionParams)
 	locations := []protocol.Location{}
-	for _, symbol := range index.SymbolsOf(v.At(v.Self, offset)) {
+	for _, symbol := range xref.SymbolsOf(v.At(v.Self, offset)) {
 		if !ir.InLibrary(symbol.KeySpan.File) {
 			locations = append(locations, locationOf(symbol.KeySpan))
 		}
 	}
 	for span, name := range v.Self.Links {
-		if index.Touches(span, offset, offset) && s.workspace.Exists(name) {
+		if xref.Touches(span, offset, offset) && s.workspace.Exists(name) {
 			return []protocol.Location{{URI: uriOf(name)}}, nil
 		}
 	}
@@ -43,7 +43,7 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 	return locations, nil
 }
 
-func meaningsAt(ctx context.Context, v workspace.View, offset int) []index.Meaning {
+func meaningsAt(ctx context.Context, v workspace.View, offset int) []xref.Meaning {
 	if d, isType := v.DefinitionAt(v.Self, offset); isType {
 		return explainer(ctx, v).Resolve(d)
 	}

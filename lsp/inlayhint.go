@@ -8,21 +8,21 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotc-project/hotc/internal/bind"
-	"github.com/hotc-project/hotc/lsp/internal/index"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 )
 
 // inlayHint shows after each mapped type what it resolves to.
 func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	const most = 3
 	v, hints := s.view(p.TextDocument.URI), []protocol.InlayHint{}
-	if v.Self.Role != index.Template {
+	if v.Self.Role != xref.Template {
 		return hints, nil
 	}
 	e := explainer(ctx, v)
 	start, end := offsetOf(v.Self.File, p.Range.Start), offsetOf(v.Self.File, p.Range.End)
 	for _, d := range v.Definitions(v.Self) {
 		written, _ := d.Type.Text()
-		if !index.Touches(d.Type.Span, start, end) || bind.IsTemplate(written) {
+		if !xref.Touches(d.Type.Span, start, end) || bind.IsTemplate(written) {
 			continue
 		}
 		var targets []string

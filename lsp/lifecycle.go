@@ -47,13 +47,7 @@ func (s *server) didChangeFolders(p *protocol.DidChangeWorkspaceFoldersParams) {
 	s.workspace.ChangeFolders(folderNames(p.Event.Added), folderNames(p.Event.Removed))
 }
 
-func (s *server) initialized(*none) {
-	s.started.Do(func() {
-		go s.poll()
-		go s.registerWatcher()
-		go s.refreshHints()
-	})
-}
+func (s *server) initialized(*none) { s.started.Do(func() { close(s.ready) }) }
 
 // shutdown ends all work, so that nothing is published or asked after its answer.
 func (s *server) shutdown(context.Context, *none) (*none, error) {

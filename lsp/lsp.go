@@ -3,13 +3,15 @@
 //
 // This package speaks the protocol, with one file for each feature, and alone
 // knows of UTF-16. What it knows of Heat is in the packages under internal:
-// workspace (buffers and checks), index (names across files), cursor and grammar
-// (what fits at a place), and explain (hover). Clients are in the folder editors.
+// workspace (buffers and checks), cursor and grammar (what fits at a place), explain
+// (hover) and rename. What a name means it asks the binder, in internal/bind/xref.
+// Clients are in the folder editors.
 package lsp
 
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/hotc-project/hotc/analyzer"
 )
@@ -33,7 +35,19 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 
 func (s *server) serve() error {
 	prepareProcess()
-	go s.workspace.Run()
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer s.stopWork()
+	workers.Go(s.workspace.Run)
+	for _, job := range []func(){s.poll, s.registerWatcher, s.refreshHints} {
+		workers.Go(func() {
+			select {
+			case <-s.ready:
+				job()
+			case <-s.work.Done():
+			}
+		})
+	}
 	s.conn.Go(s.lifetime, s.handle)
 	select {
 	case <-s.lifetime.Done():

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotc-project/hotc/lsp/internal/index"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 )
 
 func (s *server) references(ctx context.Context, p *protocol.ReferenceParams) ([]protocol.Location, error) {
@@ -17,7 +17,7 @@ func (s *server) references(ctx context.Context, p *protocol.ReferenceParams) ([
 	stepAside(ctx)
 	found, err := v.References(ctx, at)
 	for _, o := range found {
-		if o.Form != index.Declaration || p.Context.IncludeDeclaration {
+		if o.Form != xref.Declaration || p.Context.IncludeDeclaration {
 			locations = append(locations, locationOf(o.Span))
 		}
 	}

@@ -8,8 +8,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
+	"github.com/hotc-project/hotc/lsp/internal/rename"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
 
@@ -20,7 +21,7 @@ func (s *server) prepareRename(ctx context.Context, p *protocol.PrepareRenamePar
 		return nil, lostKey(v, offset)
 	}
 	stepAside(ctx)
-	if _, err := v.PrepareRename(ctx, at); err != nil {
+	if _, err := rename.Prepare(ctx, v.Index, at); err != nil {
 		return nil, refusal(err.Error())
 	}
 	return &protocol.PrepareRenamePlaceholder{Range: rangeOf(at[0].Span), Placeholder: at[0].Name}, nil
@@ -34,7 +35,7 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 		return nil, cmp.Or(lostKey(v, offset), refusal("there is no parameter, resource, output or condition here"))
 	}
 	stepAside(ctx)
-	renaming, err := v.PrepareRename(ctx, at)
+	renaming, err := rename.Prepare(ctx, v.Index, at)
 	if err != nil {
 		return nil, refusal(err.Error())
 	}
@@ -51,7 +52,7 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 // lostKey says why a key that looks like a name is none, if a later one repeats it.
 func lostKey(v workspace.View, offset int) error {
 	for _, d := range v.Self.Findings {
-		if d.Rule == "duplicate-key" && slices.ContainsFunc(d.Related, func(r ir.Related) bool { return index.Touches(r.Span, offset, offset) }) {
+		if d.Rule == "duplicate-key" && slices.ContainsFunc(d.Related, func(r ir.Related) bool { return xref.Touches(r.Span, offset, offset) }) {
 			return refusal("this key is given again at " + path.Base(d.Span.String()) + ": remove one of the two first")
 		}
 	}

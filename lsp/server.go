@@ -28,6 +28,7 @@ type server struct {
 	work      context.Context // of all but the connection; it ends with the shutdown
 	stopWork  context.CancelFunc
 	started   sync.Once
+	ready     chan struct{} // closed once the client may be asked things
 	conn      jsonrpc2.Conn
 	version   string
 	workspace *workspace.Workspace
@@ -41,7 +42,7 @@ type server struct {
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
-	s := &server{lifetime: ctx, conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan error, 1)}
+	s := &server{lifetime: ctx, ready: make(chan struct{}), conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan error, 1)}
 	s.work, s.stopWork = context.WithCancel(ctx)
 	s.workspace = workspace.New(s.work, workspace.Options{Check: options.Check, Publish: s.publish, Settled: s.settle, Fault: s.log})
 	s.handlers = map[string]handler{

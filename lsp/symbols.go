@@ -9,8 +9,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // documentSymbol gives each section that is a map, with its keys.
@@ -24,7 +24,7 @@ func (s *server) documentSymbol(_ context.Context, p *protocol.DocumentSymbolPar
 		parent := documentSymbolOf(section, protocol.SymbolKindNamespace)
 		for _, pair := range section.Value.Pairs {
 			child := documentSymbolOf(pair, symbolKindOf(section.Key, s.client.allSymbolKinds))
-			if f.Role == index.Template {
+			if f.Role == xref.Template {
 				if written, isText := pair.Value.Get(f.Word("type")).Text(); isText {
 					child.Detail = &written
 				}
@@ -78,19 +78,19 @@ func informationOf(pair ir.Pair, kind protocol.SymbolKind, container string) pro
 func (s *server) workspaceSymbol(ctx context.Context, p *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	indexes := s.workspace.Indexes()
 	stepAside(ctx)
-	var found []index.Symbol
+	var found []xref.Symbol
 	query, seen := strings.ToLower(p.Query), map[string]bool{}
 	for _, x := range indexes {
 		for _, f := range x.Files {
-			for _, kind := range index.Kinds() {
-				found = append(found, slices.DeleteFunc(f.Symbols(kind), func(symbol index.Symbol) bool {
+			for _, kind := range xref.Kinds() {
+				found = append(found, slices.DeleteFunc(f.Symbols(kind), func(symbol xref.Symbol) bool {
 					return seen[f.Name] || !hasInOrder(strings.ToLower(symbol.Key), query)
 				})...)
 			}
 			seen[f.Name] = true
 		}
 	}
-	slices.SortStableFunc(found, func(a, b index.Symbol) int { return cmp.Compare(len(a.Key), len(b.Key)) })
+	slices.SortStableFunc(found, func(a, b xref.Symbol) int { return cmp.Compare(len(a.Key), len(b.Key)) })
 	symbols := []protocol.SymbolInformation{}
 	for _, symbol := range found[:min(maxItems, len(found))] {
 		kind := symbolKindOf(string(symbol.Kind)+"s", s.client.allWorkspaceSymbolKinds)

@@ -201,16 +201,9 @@ func Reach(program *ir.Program) []string {
 	for _, f := range program.Environment.Files {
 		names = append(names, f.Name())
 	}
-	var mapped func(ir.Registry)
-	mapped = func(r ir.Registry) {
-		for _, m := range r.Mappings {
-			names = append(names, m.File)
-		}
-		for _, entry := range r.Resources {
-			mapped(entry.Registry)
-		}
+	for m := range program.Environment.Registry.All() {
+		names = append(names, m.File)
 	}
-	mapped(program.Environment.Registry)
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		return name == "" || name == opaqueFile || strings.HasPrefix(name, ir.LibraryFolder)

@@ -1,33 +1,35 @@
 package bind
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
 
 // A Definition is a resource as it is written, or what a group makes its members from.
 type Definition struct {
-	Name string   // "" for a member
-	Type *ir.Expr // a name, or the call that gives one
-	// Body is the map in which the properties are written, or could be, under PropertiesKey.
-	Body          *ir.Expr
-	PropertiesKey string
-	// TypeKey is the key of Type in Body, or "" if it is elsewhere.
-	TypeKey string
+	Name string // "" for a member
+	// Type and Properties may be calls, and are the same call if that gives the whole definition.
+	Type, Properties *ir.Expr
+	// Body is the map that has the properties under PropertiesKey, or could have them.
+	// It has the type too, unless TypeKey is "". It is nil if a call gives it.
+	Body                   *ir.Expr
+	TypeKey, PropertiesKey string
 }
 
-// Resource returns the definition of a resource.
-func Resource(r *ir.Resource) Definition {
-	if t := r.Body.Get("Type"); t != nil {
-		return Definition{r.Name, t, r.Body, "Properties", "Type"}
-	}
-	return Definition{r.Name, r.Body.Get("type"), r.Body, "properties", "type"}
+// Resource returns the definition in the body of a resource.
+func Resource(version *catalog.Version, name string, body *ir.Expr) Definition {
+	return definitionIn(body, name, version.Word("type"), version.Word("properties"))
 }
 
 // Member returns the definition in a map that a group takes for its members.
-func Member(body *ir.Expr) Definition {
-	return Definition{"", body.Get("type"), body, "properties", "type"}
-}
+func Member(body *ir.Expr) Definition { return definitionIn(body, "", "type", "properties") }
 
-// Properties returns the properties as they are written, or nil.
-func (d Definition) Properties() *ir.Expr { return d.Body.Get(d.PropertiesKey) }
+func definitionIn(body *ir.Expr, name, typeKey, propertiesKey string) Definition {
+	if body.Call() != nil {
+		return Definition{Name: name, Type: body, Properties: body}
+	}
+	return Definition{name, body.Get(typeKey), body.Get(propertiesKey), body, typeKey, propertiesKey}
+}
 
 // MemberKey returns the property in which a catalog type defines its members, or "".
 func MemberKey(typeName string) string {
@@ -42,18 +44,30 @@ func MemberKey(typeName string) string {
 
 // Members returns what d makes its members from, if it is of that catalog type.
 func (d Definition) Members(typeName string) (members []Definition) {
-	properties := d.Properties()
-	if key := MemberKey(typeName); key != "" {
-		return []Definition{Member(properties.Get(key))}
-	}
-	if list := properties.Get("resources"); list != nil && typeName == "OS::Heat::ResourceChain" {
-		names := list.Items
-		if list.Kind != ir.ListExpr {
-			names = []*ir.Expr{list}
+	key, isChain := MemberKey(typeName), typeName == "OS::Heat::ResourceChain"
+	switch {
+	case key == "" && !isChain:
+	case d.Properties.Call() != nil:
+		return []Definition{Member(d.Properties)}
+	case isChain:
+		const shared = "resource_properties"
+		for _, name := range d.Properties.Get("resources").OneOrMany() {
+			members = append(members, Definition{Type: name, Properties: d.Properties.Get(shared), Body: d.Properties, PropertiesKey: shared})
 		}
-		for _, name := range names {
-			members = append(members, Definition{Type: name, Body: properties, PropertiesKey: "resource_properties"})
+	default:
+		for _, body := range branches(d.Properties.Get(key)) {
+			members = append(members, Member(body))
 		}
 	}
 	return members
+}
+
+// branches returns all that an if can give, and any other expression by itself.
+func branches(e *ir.Expr) []*ir.Expr {
+	if e != nil {
+		if choice, is := e.Term.(*ir.Choice); is {
+			return append(branches(choice.Then), branches(choice.Else)...)
+		}
+	}
+	return []*ir.Expr{e}
 }

@@ -11,7 +11,7 @@ import (
 // Settings returns the hooks and the restricted actions of the named resource.
 func (s *Scope) Settings(resource string) (hooks, restricted []string) {
 	for _, entry := range s.resources {
-		if matchesPattern(entry.Name, resource) {
+		if Matches(entry.Name, resource) {
 			hooks = append(hooks, entry.Hooks...)
 			restricted = append(restricted, entry.RestrictedActions...)
 		}
@@ -28,7 +28,7 @@ func nestedEntries(entries []*ir.ResourceEntry, resource string) []*ir.ResourceE
 		nested = append(nested, from.Resources...)
 	}
 	for _, entry := range entries {
-		if matchesPattern(entry.Name, resource) {
+		if Matches(entry.Name, resource) {
 			take(entry)
 		}
 	}
@@ -49,8 +49,9 @@ func findEntry(entries []*ir.ResourceEntry, name string) *ir.ResourceEntry {
 
 var fnmatchToPath = strings.NewReplacer(`\`, `\\`, "[!", "[^", "[^", `[\^`)
 
-// matchesPattern follows Python's fnmatch, where a malformed pattern is plain text.
-func matchesPattern(pattern, name string) bool {
+// Matches reports whether the name of an entry, which may be a pattern, is for a resource.
+// It follows Python's fnmatch, where a malformed pattern is plain text.
+func Matches(pattern, name string) bool {
 	matched, err := path.Match(fnmatchToPath.Replace(pattern), name)
 	return matched || err != nil && pattern == name
 }

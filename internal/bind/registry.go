@@ -1,8 +1,10 @@
 package bind
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -14,11 +16,11 @@ import (
 // "resources" apply by resource name, level by level, and a provider template
 // does not see the mapping that led to it.
 type Scope struct {
-	catalog     *catalog.Catalog
-	program     *ir.Program // for the library, which lies below the catalog
-	user, stock *table
-	removed     []*ir.Mapping
-	resources   []*ir.ResourceEntry
+	catalog   *catalog.Catalog
+	program   *ir.Program // for the library, which lies below the catalog
+	user      *table
+	removed   []*ir.Mapping
+	resources []*ir.ResourceEntry
 }
 
 // A Result is what a name resolves to. With neither Type nor File it leads
@@ -44,7 +46,49 @@ func (r Result) Last() *ir.Mapping {
 // NewScope returns the scope of a root stack.
 func NewScope(types *catalog.Catalog, program *ir.Program) *Scope {
 	user := program.Environment.Registry
-	return &Scope{catalog: types, program: program, user: newTable(user.Mappings), stock: newTable(types.Aliases()), resources: user.Resources}
+	return &Scope{catalog: types, program: program, user: newTable(user.Mappings), resources: user.Resources}
+}
+
+// Union returns a scope with the mappings of every level of some registries, for
+// [Scope.All] to tell what a name can mean where the stack is not known.
+func Union(types *catalog.Catalog, modules map[string]*ir.Module, registries ...ir.Registry) *Scope {
+	program := &ir.Program{Modules: modules}
+	for _, r := range registries {
+		for m := range r.All() {
+			program.Environment.Registry.Mappings = append(program.Environment.Registry.Mappings, m)
+		}
+	}
+	return NewScope(types, program)
+}
+
+// All returns everything that a name leads to by the mappings that apply, not only
+// what Heat would choose. The catalog's own type comes last.
+func (s *Scope) All(typeName string, applies func(*ir.Mapping) bool) (found []Result) {
+	const maxNames = 1000 // wildcards can make ever longer names
+	seen := map[string]bool{"": true}
+	var follow func(name string, chain []*ir.Mapping)
+	follow = func(name string, chain []*ir.Mapping) {
+		if seen[name] || len(seen) > maxNames {
+			return
+		}
+		seen[name] = true
+		for _, m := range s.user.matches(name) {
+			switch longer := append(slices.Clip(chain), m); {
+			case !applies(m):
+			case m.File == "":
+				follow(rewrite(m, name), longer)
+			case s.program.Modules[m.File] != nil:
+				found = append(found, Result{File: m.File, Chain: longer})
+			}
+		}
+		if t := BuiltIn(s.catalog, name); t != nil {
+			found = append(found, Result{Type: t, Chain: chain})
+		} else if file := s.library(name); file != "" {
+			found = append(found, Result{File: file, Chain: chain})
+		}
+	}
+	follow(typeName, nil)
+	return found
 }
 
 // IsTemplate reports whether Heat takes a type name for a file.
@@ -85,7 +129,7 @@ func (s *Scope) follow(name, resource string, chain []*ir.Mapping, ignored *ir.M
 			deadEnd = result
 		}
 	}
-	deadEnd.Type = s.builtIn(name)
+	deadEnd.Type = BuiltIn(s.catalog, name)
 	// Heat has no library, so it gives no facade, and hides no mapping that leads nowhere.
 	if deadEnd.Type == nil && ignored == nil && !slices.ContainsFunc(candidates, func(m *ir.Mapping) bool { return !isWildcard(m) }) {
 		deadEnd.File = s.library(name)
@@ -107,16 +151,18 @@ func (s *Scope) candidates(name, resource string) []*ir.Mapping {
 	return found
 }
 
-// builtIn looks a name up in the stock registry, whose aliases lead straight to
+// BuiltIn looks a name up in the stock registry, whose aliases lead straight to
 // the catalog whatever the user maps.
-func (s *Scope) builtIn(name string) *catalog.ResourceType {
-	for _, m := range s.stock.matches(name) {
-		if t := s.catalog.Type(rewrite(m, name)); t != nil {
+func BuiltIn(types *catalog.Catalog, name string) *catalog.ResourceType {
+	for _, m := range stock().matches(name) {
+		if t := types.Type(rewrite(m, name)); t != nil {
 			return t
 		}
 	}
-	return s.catalog.Type(name)
+	return types.Type(name)
 }
+
+var stock = sync.OnceValue(func() *table { return newTable(catalog.For(nil).Aliases()) })
 
 func (s *Scope) library(name string) string {
 	if file := ir.LibraryFile(name); s.program.Modules[file] != nil {
@@ -127,18 +173,19 @@ func (s *Scope) library(name string) string {
 
 // Names returns every name that has a meaning here, for suggestions.
 func (s *Scope) Names() []string {
-	names := slices.Concat(s.catalog.Names(), s.program.LibraryTypes)
-	for name := range s.user.exact {
-		names = append(names, name)
-	}
-	return names
+	return slices.Concat(s.catalog.Names(), s.program.LibraryTypes, s.Mapped())
 }
+
+// Mapped returns the names that have a mapping of their own, in order.
+func (s *Scope) Mapped() []string { return slices.Sorted(maps.Keys(s.user.exact)) }
 
 // Hides returns the mapping of a name that is switched off here because this
 // stack is, or lies inside, its provider template.
 func (s *Scope) Hides(name string) *ir.Mapping {
-	if m := s.user.exact[name]; slices.Contains(s.removed, m) {
-		return m
+	for _, m := range s.user.exact[name] {
+		if slices.Contains(s.removed, m) {
+			return m
+		}
 	}
 	return nil
 }
@@ -168,12 +215,13 @@ func (s *Scope) Without(dropped func(*ir.Mapping) bool) *Scope {
 }
 
 // Varies reports whether some single resource, at any depth, has its own mapping of a name.
-func (s *Scope) Varies(name string) bool { return mapsBelow(s.resources, name) }
-
-func mapsBelow(entries []*ir.ResourceEntry, name string) bool {
-	return slices.ContainsFunc(entries, func(e *ir.ResourceEntry) bool {
-		return slices.ContainsFunc(e.Mappings, func(m *ir.Mapping) bool { return m.Name == name }) || mapsBelow(e.Resources, name)
-	})
+func (s *Scope) Varies(name string) bool {
+	for m := range (ir.Registry{Resources: s.resources}).All() {
+		if m.Name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // enterLibrary returns the scope inside a resource of a library type, where no
@@ -190,17 +238,17 @@ func (s *Scope) enterLibrary(resource string) *Scope {
 }
 
 type table struct {
-	exact     map[string]*ir.Mapping
+	exact     map[string][]*ir.Mapping
 	wildcards []*ir.Mapping
 }
 
 func newTable(mappings []*ir.Mapping) *table {
-	t := &table{exact: make(map[string]*ir.Mapping, len(mappings))}
+	t := &table{exact: make(map[string][]*ir.Mapping, len(mappings))}
 	for _, m := range mappings {
 		if isWildcard(m) {
 			t.wildcards = append(t.wildcards, m)
 		} else {
-			t.exact[m.Name] = m
+			t.exact[m.Name] = append(t.exact[m.Name], m)
 		}
 	}
 	return t
@@ -209,16 +257,13 @@ func newTable(mappings []*ir.Mapping) *table {
 // matches returns the mappings for a name in the order of their keys, which
 // puts Lab::* before Lab::Web.
 func (t *table) matches(name string) []*ir.Mapping {
-	var found []*ir.Mapping
-	if m := t.exact[name]; m != nil {
-		found = append(found, m)
-	}
+	found := slices.Clone(t.exact[name])
 	for _, m := range t.wildcards {
 		if name != m.Target && strings.HasPrefix(name, strings.TrimSuffix(m.Name, "*")) {
 			found = append(found, m)
 		}
 	}
-	slices.SortFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
 	return found
 }
 

@@ -70,14 +70,10 @@ func (f *Facts) addModule(m *ir.Module) {
 }
 
 func (f *Facts) addRegistry(r ir.Registry) {
-	for _, m := range r.Mappings {
-		f.Mappings = append(f.Mappings, m)
-		if m.File != "" {
+	for m := range r.All() {
+		if f.Mappings = append(f.Mappings, m); m.File != "" {
 			f.Uses = append(f.Uses, m.File)
 		}
-	}
-	for _, entry := range r.Resources {
-		f.addRegistry(entry.Registry)
 	}
 }
 

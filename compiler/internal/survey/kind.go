@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -114,10 +115,8 @@ func isForAWS(m *ir.Module) bool {
 	if !MayBeForAWS(m) {
 		return false
 	}
-	stock := catalog.For(nil)
 	isForeign := func(r *ir.Resource) bool {
-		return strings.HasPrefix(r.Type, "AWS::") && stock.Type(r.Type) == nil &&
-			!slices.ContainsFunc(stock.Aliases(), func(alias *ir.Mapping) bool { return alias.Name == r.Type })
+		return strings.HasPrefix(r.Type, "AWS::") && bind.BuiltIn(catalog.For(nil), r.Type) == nil
 	}
 	isShortForm := func(d ir.Diagnostic) bool { return slices.Contains([]string{"!Ref", "!Sub", "!GetAtt"}, d.Span.Text()) }
 	return slices.ContainsFunc(m.Resources, isForeign) || slices.ContainsFunc(m.Faults, isShortForm)

@@ -59,7 +59,7 @@ func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 	found := map[*ir.Expr]*site{}
 	var add func(bind.Definition)
 	add = func(d bind.Definition) {
-		if d.Type == nil {
+		if d.Type == nil || d.Body == nil {
 			return
 		}
 		if found[d.Body] == nil {
@@ -74,9 +74,9 @@ func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 		}
 	}
 	for _, r := range m.Resources {
-		add(bind.Resource(r))
+		add(bind.Resource(bind.Version(m), r.Name, r.Body))
 	}
-	// A definition can also reach its group through an if or a parameter.
+	// A definition can also reach its group through a parameter.
 	m.Document.Walk(func(e *ir.Expr) bool {
 		if found[e] == nil && u.members[e.Span] != nil {
 			add(bind.Member(e))
@@ -125,14 +125,14 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 		return v
 	}
 	given, merge := v.Get(s.PropertiesKey), function.MapMerge.Names[0]
-	switch computed := s.Properties().IsComputed(); {
+	switch computed := s.Properties.IsComputed(); {
 	case computed && bind.Version(t.module).Knows(merge):
 		given = ir.Map(ir.Entry{Key: merge, Value: ir.List(ir.Map(defaults...), given)})
 	case computed || !given.IsNull() && given.Kind() != ir.MapKind:
 		return v
 	default:
 		for _, d := range defaults {
-			given = given.With(d.Key, orDefault(s.Properties().Get(d.Key), given.Get(d.Key), d.Value))
+			given = given.With(d.Key, orDefault(s.Properties.Get(d.Key), given.Get(d.Key), d.Value))
 		}
 	}
 	return v.With(s.PropertiesKey, given)

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/grammar"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // An Explainer explains the words of one file.
 type Explainer struct {
-	*index.Index
-	File *index.File
+	*xref.Index
+	File *xref.File
 	// Results are the checks of this very text. Without them no value is shown,
 	// since only they tell which values end up in hidden parameters.
 	Results []analyzer.Result
@@ -68,8 +68,8 @@ func (e Explainer) option(o grammar.Option, place cursor.Place) (p page) {
 }
 
 // symbols explains the first declaration that a name stands for, and counts the rest.
-func (e Explainer) symbols(found []index.Occurrence) (p page) {
-	all := index.SymbolsOf(found)
+func (e Explainer) symbols(found []xref.Occurrence) (p page) {
+	all := xref.SymbolsOf(found)
 	s := all[0]
 	title := string(s.Kind) + " " + code(s.Key)
 	if s.File != e.File {
@@ -77,15 +77,15 @@ func (e Explainer) symbols(found []index.Occurrence) (p page) {
 	}
 	description, _ := s.Value.Get(s.File.Word("description")).Text()
 	switch parameter := s.File.Module.Parameter(s.Key); {
-	case s.Kind == index.Parameter && parameter != nil:
+	case s.Kind == xref.Parameter && parameter != nil:
 		p.addf("%s: %s", title, typeName(parameter.Type))
 		p.addf("%s", text(description))
 		p.addList(e.parameterFacts(s.File, parameter))
-	case s.Kind == index.Resource:
+	case s.Kind == xref.Resource:
 		p.addf("%s", title)
 		p.addf("%s", text(description))
 		p = append(p, e.typeOf(s.File.Resource(s.Key))...)
-	case s.Kind == index.Output:
+	case s.Kind == xref.Output:
 		p.addf("%s", title)
 		p.addf("%s", text(description))
 		p.addList(e.values(s.File, func(stack *ir.Stack) ir.Value { return stack.Outputs.Get(s.Key) }))
@@ -100,7 +100,7 @@ func (e Explainer) symbols(found []index.Occurrence) (p page) {
 	return p
 }
 
-func (e Explainer) parameterFacts(f *index.File, p *ir.Parameter) (facts []string) {
+func (e Explainer) parameterFacts(f *xref.File, p *ir.Parameter) (facts []string) {
 	var fallback string
 	switch {
 	case p.Default == nil:

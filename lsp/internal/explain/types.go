@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
-func (e Explainer) typeOf(d index.Definition) page {
+func (e Explainer) typeOf(d xref.Definition) page {
 	name, _ := d.Type.Text()
 	return e.meanings(name, e.Resolve(d))
 }
 
 // meanings explains each once, with all the mappings that lead to it.
-func (e Explainer) meanings(name string, all []index.Meaning) (p page) {
+func (e Explainer) meanings(name string, all []xref.Meaning) (p page) {
 	const most = 4
-	var distinct []index.Meaning
+	var distinct []xref.Meaning
 	for _, m := range all {
 		if i := slices.IndexFunc(distinct, m.Equal); i >= 0 {
 			distinct[i].Chain = slices.Concat(distinct[i].Chain, m.Chain)
@@ -35,7 +35,7 @@ func (e Explainer) meanings(name string, all []index.Meaning) (p page) {
 	return p
 }
 
-func (e Explainer) meaning(name string, m index.Meaning) (p page) {
+func (e Explainer) meaning(name string, m xref.Meaning) (p page) {
 	var facts []string
 	for _, step := range m.Chain {
 		facts = append(facts, fmt.Sprintf("%s → %s in %s", code(step.Name), code(step.Target), code(e.File.PathTo(step.NameSpan.File.Name()))))
@@ -56,7 +56,7 @@ func (e Explainer) meaning(name string, m index.Meaning) (p page) {
 }
 
 // Target returns the name of the type, or the path to the template, that a meaning is.
-func (e Explainer) Target(m index.Meaning) string {
+func (e Explainer) Target(m xref.Meaning) string {
 	if m.Template != nil {
 		return cmp.Or(ir.LibraryType(m.Template.Name), e.File.PathTo(m.Template.Name))
 	}
@@ -65,19 +65,19 @@ func (e Explainer) Target(m index.Meaning) string {
 
 // Resolve returns what a definition's type means in the stacks of hotc.yaml, or
 // else in any environment.
-func (e Explainer) Resolve(d index.Definition) []index.Meaning {
+func (e Explainer) Resolve(d xref.Definition) []xref.Meaning {
 	all := e.Meanings(d)
 	if len(all) < 2 {
 		return all
 	}
-	var chosen []index.Meaning
+	var chosen []xref.Meaning
 	choose := func(n *ir.Node) {
 		if n.Resource.TypeSpan != d.Type.Place() {
 			return
 		}
 		// Heat's own aliases are written nowhere.
 		chain := slices.DeleteFunc(slices.Clone(n.Mappings), func(m *ir.Mapping) bool { return !m.NameSpan.IsValid() })
-		m := index.Meaning{Type: e.Catalog.Type(n.Type), Chain: chain}
+		m := xref.Meaning{Type: e.Catalog.Type(n.Type), Chain: chain}
 		if n.Provider != nil {
 			m.Template = e.Index.File(n.Provider.File.Name())
 		}

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // instances yields the stacks that are made of a template.
-func (e Explainer) instances(f *index.File) iter.Seq2[*check.Unit, *ir.Stack] {
+func (e Explainer) instances(f *xref.File) iter.Seq2[*check.Unit, *ir.Stack] {
 	return func(yield func(*check.Unit, *ir.Stack) bool) {
 		for _, r := range e.Results {
 			for stack := range r.Graph.Stacks() {
@@ -24,14 +24,14 @@ func (e Explainer) instances(f *index.File) iter.Seq2[*check.Unit, *ir.Stack] {
 	}
 }
 
-func (e Explainer) isChecked(f *index.File) bool {
+func (e Explainer) isChecked(f *xref.File) bool {
 	return slices.ContainsFunc(e.Results, func(r analyzer.Result) bool { return r.Unit.Program.Modules[f.Name] != nil })
 }
 
 const withDefaults = "Value with the defaults: "
 
 // values lists what is known of a value in each stack that is made of a template.
-func (e Explainer) values(f *index.File, in func(*ir.Stack) ir.Value) (facts []string) {
+func (e Explainer) values(f *xref.File, in func(*ir.Stack) ir.Value) (facts []string) {
 	const enough = 100 // a group may have thousands of members
 	secrets := e.secrets()
 	for u, stack := range e.instances(f) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 func (c context) anything() node { return c.data(ir.AnyType.Plain(), nil) }
@@ -71,7 +71,7 @@ func allowed(t *ir.Type) (options []Option) {
 }
 
 func (c context) functions() []string {
-	if c.file.Role != index.Template {
+	if c.file.Role != xref.Template {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(c.file.Version().Functions))
@@ -168,7 +168,7 @@ func (c context) condition() node {
 	functions := c.file.Version().ConditionFunctions
 	return node{
 		keys:   func() []Option { return c.calls(functions, true) },
-		values: func() []Option { return append(symbols(index.Condition, c.file), c.calls(functions, false)...) },
+		values: func() []Option { return append(symbols(xref.Condition, c.file), c.calls(functions, false)...) },
 		child: func(step cursor.Step) node {
 			if step.Key == "" {
 				return c.condition()

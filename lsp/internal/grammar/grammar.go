@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // Kind says what an option is. Completion lists them in this order.
@@ -59,15 +59,15 @@ type node struct {
 
 // A context is the file and the place that options are for.
 type context struct {
-	*index.Index
-	file  *index.File
+	*xref.Index
+	file  *xref.File
 	place cursor.Place
 	typed string // the word so far
 }
 
 // At returns what fits at a place, whose word starts with typed. The file may
 // have no role yet. Keys that the map has earlier are left out.
-func At(x *index.Index, f *index.File, place cursor.Place, typed string) []Option {
+func At(x *xref.Index, f *xref.File, place cursor.Place, typed string) []Option {
 	c := context{x, f, place, typed}
 	n := c.root()
 	for _, step := range place.Path {
@@ -99,11 +99,11 @@ func At(x *index.Index, f *index.File, place cursor.Place, typed string) []Optio
 
 func (c context) root() node {
 	switch c.file.Role {
-	case index.Template:
+	case xref.Template:
 		return c.template()
-	case index.Environment:
+	case xref.Environment:
 		return c.environment()
-	case index.Settings:
+	case xref.Settings:
 		return c.settings()
 	}
 	return c.beginning()
@@ -169,7 +169,7 @@ func oneOf(values ...string) node {
 func boolean() node { return oneOf("true", "false") }
 
 // symbols lists the names of a kind that some templates declare.
-func symbols(kind index.Kind, files ...*index.File) (options []Option) {
+func symbols(kind xref.Kind, files ...*xref.File) (options []Option) {
 	for _, f := range files {
 		descriptionKey, typeKey := f.Word("description"), f.Word("type")
 		for _, s := range f.Symbols(kind) {
@@ -184,7 +184,7 @@ func symbols(kind index.Kind, files ...*index.File) (options []Option) {
 	return options
 }
 
-func (c context) names(kind index.Kind, except ...string) node {
+func (c context) names(kind xref.Kind, except ...string) node {
 	return node{values: func() []Option {
 		return slices.DeleteFunc(symbols(kind, c.file), func(o Option) bool { return slices.Contains(except, o.Label) })
 	}}
@@ -192,7 +192,7 @@ func (c context) names(kind index.Kind, except ...string) node {
 
 // parameters returns a map that gives values to the parameters of some templates.
 // With required, those that have no default are marked.
-func (c context) parameters(required bool, files ...*index.File) node {
+func (c context) parameters(required bool, files ...*xref.File) node {
 	return node{
 		keys: func() (options []Option) {
 			for _, f := range files {
@@ -229,12 +229,12 @@ func (c context) types() node {
 		for _, name := range c.MappedTypes() {
 			options = append(options, Option{Label: name, Kind: Type, Detail: "from a resource_registry"})
 		}
-		return append(options, slices.DeleteFunc(c.filesOf(index.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
+		return append(options, slices.DeleteFunc(c.filesOf(xref.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
 	}}
 }
 
 // filesOf lists the project's other files of a role, by their paths from this one.
-func (c context) filesOf(role index.Role) (options []Option) {
+func (c context) filesOf(role xref.Role) (options []Option) {
 	for _, f := range c.Files {
 		if f.Role == role && f != c.file {
 			options = append(options, Option{Label: c.file.PathTo(f.Name), Kind: File})

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 func (c context) parameterNames() []Option {
-	options := symbols(index.Parameter, c.file)
+	options := symbols(xref.Parameter, c.file)
 	pseudo := []string{"OS::stack_name", "OS::stack_id", "OS::project_id"}
 	if !c.file.Version().IsHOT() {
 		pseudo = []string{"AWS::StackName", "AWS::StackId", "AWS::Region"}
@@ -42,9 +42,9 @@ func (c context) parameterPath(before []cursor.Entry) (options []Option) {
 // otherResources leaves out the resource that the cursor is in.
 func (c context) otherResources() []Option {
 	if path := c.place.Path; path[0].Key == c.file.Word("resources") {
-		return c.names(index.Resource, path[1].Key).values()
+		return c.names(xref.Resource, path[1].Key).values()
 	}
-	return symbols(index.Resource, c.file)
+	return symbols(xref.Resource, c.file)
 }
 
 func (c context) attributePath(before []cursor.Entry) (options []Option) {
@@ -55,7 +55,7 @@ func (c context) attributePath(before []cursor.Entry) (options []Option) {
 	switch {
 	case len(before) == 1:
 		return c.attributes(d, "")
-	case len(before) == 2 && index.AsksMembers(before[1].Value):
+	case len(before) == 2 && xref.AsksMembers(before[1].Value):
 		for _, m := range c.Meanings(d) {
 			options = append(options, c.ofMembers(m, d, "")...)
 		}
@@ -64,7 +64,7 @@ func (c context) attributePath(before []cursor.Entry) (options []Option) {
 }
 
 // attributes lists a definition's attributes, each after a prefix such as resource.0.
-func (c context) attributes(d index.Definition, prefix string) (options []Option) {
+func (c context) attributes(d xref.Definition, prefix string) (options []Option) {
 	for _, m := range c.Meanings(d) {
 		var own, inner []Option
 		if m.Template != nil {
@@ -84,9 +84,9 @@ func (c context) attributes(d index.Definition, prefix string) (options []Option
 }
 
 // providerAttributes goes into a resource of the template once its name is typed.
-func (c context) providerAttributes(template *index.File, prefix string) (own, inner []Option) {
-	own = slices.DeleteFunc(symbols(index.Output, template), func(o Option) bool { return o.Label == "OS::stack_id" })
-	for _, o := range symbols(index.Resource, template) {
+func (c context) providerAttributes(template *xref.File, prefix string) (own, inner []Option) {
+	own = slices.DeleteFunc(symbols(xref.Output, template), func(o Option) bool { return o.Label == "OS::stack_id" })
+	for _, o := range symbols(xref.Resource, template) {
 		name := o.Label
 		o.Label, o.Kind = "resource."+name, Value
 		if own = append(own, o); strings.HasPrefix(c.typed, prefix+o.Label+".") {
@@ -96,18 +96,18 @@ func (c context) providerAttributes(template *index.File, prefix string) (own, i
 	return own, inner
 }
 
-func (c context) memberAttributes(m index.Meaning, group index.Definition, prefix string) []Option {
+func (c context) memberAttributes(m xref.Meaning, group xref.Definition, prefix string) []Option {
 	if parts := strings.SplitAfterN(strings.TrimPrefix(c.typed, prefix), ".", 3); len(parts) == 3 && parts[0] == "resource." {
 		return c.ofMembers(m, group, prefix+parts[0]+parts[1])
 	}
-	if m.Is(index.ScalingGroup) {
+	if m.Is(xref.ScalingGroup) {
 		return nil
 	}
 	// On a group, resource.NAME is a member and not a resource inside each.
 	return slices.DeleteFunc(c.ofMembers(m, group, prefix), func(o Option) bool { return strings.HasPrefix(o.Label, prefix+"resource.") })
 }
 
-func (c context) ofMembers(m index.Meaning, group index.Definition, prefix string) (options []Option) {
+func (c context) ofMembers(m xref.Meaning, group xref.Definition, prefix string) (options []Option) {
 	for _, member := range m.Members(group) {
 		options = append(options, c.attributes(member, prefix)...)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // A schema is the part of hotc.yaml's JSON Schema that says what can be written.
@@ -72,12 +72,12 @@ func (c context) settings() node {
 }
 
 func (c context) stack(name string, plain node) node {
-	files := func(role index.Role) node { return node{values: func() []Option { return c.filesOf(role) }} }
-	return plain.with("template", each(files(index.Template)).child).
-		with("environments", each(each(files(index.Environment))).child).
+	files := func(role xref.Role) node { return node{values: func() []Option { return c.filesOf(role) }} }
+	return plain.with("template", each(files(xref.Template)).child).
+		with("environments", each(each(files(xref.Environment))).child).
 		with("parameters", func(step cursor.Step) node {
 			parsed, _ := c.file.Root.Get("stacks", name, "template").Text()
-			if f := c.File(c.file.Resolve(cmp.Or(earlier(step, "template"), parsed))); f != nil && f.Role == index.Template {
+			if f := c.File(c.file.Resolve(cmp.Or(earlier(step, "template"), parsed))); f != nil && f.Role == xref.Template {
 				return c.parameters(true, f)
 			}
 			return node{}

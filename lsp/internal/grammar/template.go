@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 func (c context) template() node {
@@ -20,7 +20,7 @@ func (c context) template() node {
 		case word("parameters"):
 			return declarations(c.parameter(), "parameter", word("type")+": ${2:"+c.parameterTypes()[0]+"}")
 		case "parameter_groups":
-			return each(record([]string{"label", "description", "parameters"}, only("parameters", each(c.names(index.Parameter)))))
+			return each(record([]string{"label", "description", "parameters"}, only("parameters", each(c.names(xref.Parameter)))))
 		case word("conditions"):
 			return each(c.condition())
 		case word("resources"):
@@ -136,7 +136,7 @@ func (c context) output() node {
 }
 
 // withType fills in a type that the parser lost with a half-typed line.
-func withType(d index.Definition, name string) index.Definition {
+func withType(d xref.Definition, name string) xref.Definition {
 	if name != "" {
 		d.Type = &ir.Expr{Scalar: ir.String(name)}
 	}
@@ -153,7 +153,7 @@ func (c context) resource(name string) node {
 		case word("properties"):
 			return c.properties(d)
 		case word("depends_on"):
-			return oneOrMany(c.names(index.Resource, name))
+			return oneOrMany(c.names(xref.Resource, name))
 		case word("condition"):
 			return c.condition()
 		case word("deletion_policy"):
@@ -172,7 +172,7 @@ func (c context) resource(name string) node {
 }
 
 // properties returns those of all that the definitions' types can mean.
-func (c context) properties(definitions ...index.Definition) node {
+func (c context) properties(definitions ...xref.Definition) node {
 	var nodes []node
 	for _, d := range definitions {
 		for _, m := range c.Meanings(d) {
@@ -201,7 +201,7 @@ func (c context) properties(definitions ...index.Definition) node {
 	}
 }
 
-func (c context) catalogProperties(m index.Meaning, d index.Definition) node {
+func (c context) catalogProperties(m xref.Meaning, d xref.Definition) node {
 	t, described := m.Type.Properties, []string{m.Type.Name}
 	return node{
 		keys: func() []Option { return c.fields(t, described) },
@@ -210,9 +210,9 @@ func (c context) catalogProperties(m index.Meaning, d index.Definition) node {
 			switch {
 			case step.Key == m.MemberKey():
 				return c.member(m.Members(d)[0], plain)
-			case m.Is(index.ResourceChain) && step.Key == "resources":
+			case m.Is(xref.ResourceChain) && step.Key == "resources":
 				plain.child = c.orCall(each(c.types()).child)
-			case m.Is(index.ResourceChain) && step.Key == "resource_properties":
+			case m.Is(xref.ResourceChain) && step.Key == "resource_properties":
 				return c.properties(m.Members(d)...)
 			}
 			return plain
@@ -221,7 +221,7 @@ func (c context) catalogProperties(m index.Meaning, d index.Definition) node {
 }
 
 // member returns a group's definition of its members.
-func (c context) member(d index.Definition, plain node) node {
+func (c context) member(d xref.Definition, plain node) node {
 	n := plain.with("type", func(cursor.Step) node {
 		computed := c.anything()
 		computed.values = c.types().values

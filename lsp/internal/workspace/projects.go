@@ -9,8 +9,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // projects are the parsed files. They lag behind the workspace, and catch up
@@ -64,7 +64,7 @@ func (p *projects) of(name string) *state {
 		p.dirs[name] = dir
 	}
 	if p.byDir[dir] == nil {
-		p.byDir[dir] = &state{Project: project.Open(p.source, dir, project.Options{}), files: map[string]*index.File{}}
+		p.byDir[dir] = &state{Project: project.Open(p.source, dir, project.Options{}), files: map[string]*xref.File{}}
 	}
 	return p.byDir[dir]
 }
@@ -81,7 +81,7 @@ func (p *projects) inUse(g *generation) []*state {
 }
 
 // indexOf parses only the files that have changed since it was last called.
-func (p *projects) indexOf(s *state, g *generation) *index.Index {
+func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	if s.index != nil {
 		return s.index
 	}
@@ -94,13 +94,13 @@ func (p *projects) indexOf(s *state, g *generation) *index.Index {
 			names = append(names, name)
 		}
 	}
-	var library []*index.File
+	var library []*xref.File
 	for _, name := range compiler.LibraryTypes() {
 		file := ir.LibraryFile(name)
-		library = append(library, &index.File{Document: s.Compiler().Template(file), Name: file, Role: index.Template})
+		library = append(library, &xref.File{Document: s.Compiler().Template(file), Name: file, Role: xref.Template})
 	}
 	setup, _ := s.Setup()
-	s.index = index.New(index.Project{
+	s.index = xref.New(xref.Project{
 		Files: s.withLinked(names), Library: library, Catalog: setup.Catalog, Generators: func() []*ir.File { return s.jinja(p.source) },
 	})
 	return s.index
@@ -109,8 +109,8 @@ func (p *projects) indexOf(s *state, g *generation) *index.Index {
 // A state is a project with what is cached for it.
 type state struct {
 	*project.Project
-	files map[string]*index.File
-	index *index.Index // nil after a change
+	files map[string]*xref.File
+	index *xref.Index // nil after a change
 }
 
 func (s *state) forget(name string) {
@@ -121,7 +121,7 @@ func (s *state) forget(name string) {
 
 // withLinked returns Heat's files among some, in order. What they link to counts
 // even if it lies outside the project, or is excluded.
-func (s *state) withLinked(queue []string) (files []*index.File) {
+func (s *state) withLinked(queue []string) (files []*xref.File) {
 	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
 		if name := queue[0]; !seen[name] {
 			seen[name] = true
@@ -130,25 +130,25 @@ func (s *state) withLinked(queue []string) (files []*index.File) {
 			}
 		}
 	}
-	slices.SortFunc(files, func(a, b *index.File) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(files, func(a, b *xref.File) int { return strings.Compare(a.Name, b.Name) })
 	return files
 }
 
 // file returns a file as the index reads it. Its role can change while its text
 // does not: one with only parameters is an environment if a template has them.
-func (s *state) file(name string) *index.File {
+func (s *state) file(name string) *xref.File {
 	role := roleOf(s.KindOf(name))
 	if f := s.files[name]; f != nil && f.Role == role {
 		return f
 	}
-	f := &index.File{Name: name, Role: role}
+	f := &xref.File{Name: name, Role: role}
 	switch role {
-	case index.Template:
+	case xref.Template:
 		f.Document = s.Compiler().Template(name)
-	case index.Environment:
+	case xref.Environment:
 		f.Document = s.Compiler().Environment(name)
-	case index.Settings:
-		f = index.NewSettings(name, s.Compiler().Environment(name))
+	case xref.Settings:
+		f = xref.NewSettings(name, s.Compiler().Environment(name))
 	default:
 		return f
 	}
@@ -156,14 +156,14 @@ func (s *state) file(name string) *index.File {
 	return f
 }
 
-func roleOf(kind project.Kind) index.Role {
+func roleOf(kind project.Kind) xref.Role {
 	switch kind {
 	case project.Template:
-		return index.Template
+		return xref.Template
 	case project.Environment:
-		return index.Environment
+		return xref.Environment
 	case project.Config:
-		return index.Settings
+		return xref.Settings
 	}
 	return 0
 }

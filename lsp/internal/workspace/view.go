@@ -6,22 +6,22 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/lsp/internal/index"
 )
 
 // A View is one file in one generation of its project. It never changes.
 type View struct {
-	*index.Index
+	*xref.Index
 	// Self has no Role, and only its text, if the file is none of Heat's.
-	Self       *index.File
+	Self       *xref.File
 	generation *generation
 }
 
 // View returns the present state of a file and its project. The name is "" for a
 // document that is no file.
 func (w *Workspace) View(name string) (v View) {
-	v.Self = &index.File{Name: name}
+	v.Self = &xref.File{Name: name}
 	w.projects.use(func(g *generation) {
 		if v.generation = g; name == "" {
 			return
@@ -34,7 +34,7 @@ func (w *Workspace) View(name string) (v View) {
 		w.keepDraft(v)
 	})
 	if v.Self.Role == 0 {
-		v.Index, v.Self.File = index.New(index.Project{}), w.text(name)
+		v.Index, v.Self.File = xref.New(xref.Project{}), w.text(name)
 	}
 	return v
 }
@@ -46,7 +46,7 @@ func (w *Workspace) text(name string) *ir.File {
 }
 
 // Indexes returns those of the projects of all folders and buffers.
-func (w *Workspace) Indexes() (all []*index.Index) {
+func (w *Workspace) Indexes() (all []*xref.Index) {
 	w.projects.use(func(g *generation) {
 		for _, s := range w.projects.inUse(g) {
 			all = append(all, w.projects.indexOf(s, g))
@@ -81,16 +81,16 @@ func (v View) Results(ctx context.Context) ([]analyzer.Result, []ir.Diagnostic) 
 // A Draft is a file with a cursor in it. Index and Self are as in a View, but may
 // be of a text that differs from Text in the cursor's line.
 type Draft struct {
-	*index.Index
-	Self   *index.File
+	*xref.Index
+	Self   *xref.File
 	Text   *ir.File
 	Offset int
 }
 
 // A draft is what is kept of the last view of a buffer.
 type draft struct {
-	index      *index.Index
-	self       *index.File
+	index      *xref.Index
+	self       *xref.File
 	generation uint64
 }
 

@@ -1,4 +1,5 @@
-package index
+// Package rename gives a name another wherever it is written, or says why it cannot.
+package rename
 
 import (
 	"context"
@@ -11,75 +12,31 @@ import (
 	"unicode"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// everywhere returns what Named gives for all files, for one kind.
-func (x *Index) everywhere(ctx context.Context, kind Kind, name string) ([]Occurrence, error) {
-	var all []Occurrence
-	for _, f := range x.Files {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		all = append(all, slices.DeleteFunc(x.Named(f, name), func(o Occurrence) bool { return o.Kind != kind })...)
-	}
-	return all, nil
-}
-
-// References returns every occurrence of the symbols that some occurrences of
-// one name stand for, each place once.
-func (x *Index) References(ctx context.Context, of []Occurrence) ([]Occurrence, error) {
-	owners := ownersOf(of)
-	all, err := x.everywhere(ctx, of[0].Kind, of[0].Name)
-	return distinct(slices.DeleteFunc(all, func(o Occurrence) bool { return !o.isPlain() || !owners.meet(o) })), err
-}
-
-func distinct(list []Occurrence) []Occurrence {
-	seen := map[ir.Span]bool{}
-	return slices.DeleteFunc(list, func(o Occurrence) bool {
-		again := seen[o.Span]
-		seen[o.Span] = true
-		return again
-	})
-}
-
-// owners are the templates that declare a name.
-type owners map[*File]bool
-
-func ownersOf(list []Occurrence) owners {
-	files := owners{}
-	for _, o := range list {
-		for _, s := range o.Symbols() {
-			files[s.File] = true
-		}
-	}
-	return files
-}
-
-func (files owners) meet(o Occurrence) bool {
-	return slices.ContainsFunc(o.Scope, func(f *File) bool { return files[f] })
-}
-
 // A Renaming is all that must change together.
 type Renaming struct {
-	index  *Index
-	kind   Kind
+	index  *xref.Index
+	kind   xref.Kind
 	name   string
-	owners owners
-	places []Occurrence
-	all    []Occurrence
+	owners xref.Owners
+	places []xref.Occurrence
+	all    []xref.Occurrence
 }
 
-// PrepareRename finds all that must change with some occurrences of one name,
+// Prepare finds all that must change with some occurrences of one name,
 // or says why that is not possible. Where a place stands for several symbols,
 // all of them are renamed, or that place would stop working for the others.
-func (x *Index) PrepareRename(ctx context.Context, at []Occurrence) (*Renaming, error) {
-	r := &Renaming{index: x, kind: at[0].Kind, name: at[0].Name, owners: ownersOf(at)}
-	if r.kind == Output && r.name == "OS::stack_id" {
+func Prepare(ctx context.Context, x *xref.Index, at []xref.Occurrence) (*Renaming, error) {
+	r := &Renaming{index: x, kind: at[0].Kind, name: at[0].Name, owners: xref.OwnersOf(at)}
+	if r.kind == xref.Output && r.name == "OS::stack_id" {
 		return nil, errors.New("OS::stack_id cannot be renamed, since Heat looks for this name")
 	}
 	var err error
-	if r.all, err = x.everywhere(ctx, r.kind, r.name); err != nil {
+	if r.all, err = x.Everywhere(ctx, r.kind, r.name); err != nil {
 		return nil, err
 	}
 	r.gather()
@@ -96,11 +53,11 @@ func (x *Index) PrepareRename(ctx context.Context, at []Occurrence) (*Renaming, 
 
 func (r *Renaming) gather() {
 	spans := map[ir.Span]bool{}
-	rest := slices.DeleteFunc(slices.Clone(r.all), func(o Occurrence) bool { return !o.isPlain() })
+	rest := slices.DeleteFunc(slices.Clone(r.all), func(o xref.Occurrence) bool { return !o.IsPlain() })
 	for count := -1; count != len(r.places); {
 		count = len(r.places)
-		rest = slices.DeleteFunc(rest, func(o Occurrence) bool {
-			if !spans[o.Span] && !r.owners.meet(o) {
+		rest = slices.DeleteFunc(rest, func(o xref.Occurrence) bool {
+			if !spans[o.Span] && !r.owners.Meet(o) {
 				return false
 			}
 			r.places, spans[o.Span] = append(r.places, o), true
@@ -121,8 +78,8 @@ func (r *Renaming) obstacle() (ir.Span, string) {
 	}
 	for _, o := range r.all {
 		switch {
-		case !r.owners.meet(o):
-		case o.Form == Computed:
+		case !r.owners.Meet(o):
+		case o.Form == xref.Computed:
 			return o.Span, "uses names that are not written out, and this may be one"
 		case o.Unsure && o.Obstacle != "":
 			return o.Span, o.Obstacle
@@ -145,9 +102,9 @@ func (r *Renaming) obstacle() (ir.Span, string) {
 }
 
 // canSee reports whether a file could use the name at all.
-func (r *Renaming) canSee(f *File) bool {
+func (r *Renaming) canSee(f *xref.File) bool {
 	for owner := range r.owners {
-		if f == owner || r.kind != Condition && (f.Role != Template || r.index.isUsed(owner) || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
+		if f == owner || r.kind != xref.Condition && (f.Role != xref.Template || r.index.IsUsed(owner) || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
 			return true
 		}
 	}
@@ -155,7 +112,7 @@ func (r *Renaming) canSee(f *File) bool {
 }
 
 func (r *Renaming) repeats(d ir.Diagnostic) bool {
-	return slices.ContainsFunc(r.places, func(o Occurrence) bool {
+	return slices.ContainsFunc(r.places, func(o xref.Occurrence) bool {
 		return d.Span.Contains(o.Span) || slices.ContainsFunc(d.Related, func(also ir.Related) bool { return also.Span.Contains(o.Span) })
 	})
 }
@@ -163,7 +120,7 @@ func (r *Renaming) repeats(d ir.Diagnostic) bool {
 // generated finds the name in a Jinja source. Only parameters and outputs are
 // looked for, since other templates hardly ever name the rest.
 func (r *Renaming) generated(mention *regexp.Regexp) (ir.Span, string) {
-	if r.index.Generators == nil || r.kind != Parameter && r.kind != Output {
+	if r.index.Generators == nil || r.kind != xref.Parameter && r.kind != xref.Output {
 		return ir.Span{}, ""
 	}
 	for _, source := range r.index.Generators() {
@@ -189,7 +146,7 @@ func (r *Renaming) To(ctx context.Context, name string) ([]ir.Edit, error) {
 		return nil, err
 	}
 	var edits []ir.Edit
-	for _, o := range distinct(slices.Clone(r.places)) {
+	for _, o := range xref.Distinct(slices.Clone(r.places)) {
 		edits = append(edits, ir.Edit{Span: o.Span, Text: name})
 	}
 	return edits, nil
@@ -204,20 +161,20 @@ func (r *Renaming) checkSpelling(name string) error {
 		return fmt.Errorf("%q cannot be the name: use letters, digits, \"_\", \"-\" and \".\"", name)
 	case !compiler.IsPlain(name):
 		return fmt.Errorf("%q cannot be the name, since YAML does not read it as text", name)
-	case r.kind == Output && strings.HasPrefix(name, "resource."),
-		r.kind == Resource && strings.Contains(name, ".") && slices.ContainsFunc(r.places, func(o Occurrence) bool { return o.Form == Part }):
+	case r.kind == xref.Output && strings.HasPrefix(name, "resource."),
+		r.kind == xref.Resource && strings.Contains(name, ".") && slices.ContainsFunc(r.places, func(o xref.Occurrence) bool { return o.Form == xref.Part }):
 		return fmt.Errorf("%q cannot be the name, since get_attr would cut it at the dot", name)
-	case r.kind == Resource && (name == "hooks" || name == "restricted_actions" || name == "base_url") &&
-		slices.ContainsFunc(r.places, func(o Occurrence) bool { return o.Form == Key }):
+	case r.kind == xref.Resource && (name == "hooks" || name == "restricted_actions" || name == "base_url") &&
+		slices.ContainsFunc(r.places, func(o xref.Occurrence) bool { return o.Form == xref.Key }):
 		return fmt.Errorf("%q cannot be the name, since it is a setting in the resource_registry", name)
 	}
 	return nil
 }
 
 func (r *Renaming) checkClashes(ctx context.Context, name string) error {
-	kinds := []Kind{r.kind}
-	if r.kind == Parameter || r.kind == Resource { // Heat keeps these two apart
-		kinds = []Kind{Parameter, Resource}
+	kinds := []xref.Kind{r.kind}
+	if r.kind == xref.Parameter || r.kind == xref.Resource { // Heat keeps these two apart
+		kinds = []xref.Kind{xref.Parameter, xref.Resource}
 	}
 	for _, o := range r.places {
 		for _, f := range o.Scope {
@@ -228,13 +185,13 @@ func (r *Renaming) checkClashes(ctx context.Context, name string) error {
 			}
 		}
 	}
-	others, err := r.index.everywhere(ctx, r.kind, name)
+	others, err := r.index.Everywhere(ctx, r.kind, name)
 	for _, o := range others {
 		switch {
-		case !r.owners.meet(o):
-		case o.Form == Key:
+		case !r.owners.Meet(o):
+		case o.Form == xref.Key:
 			return fmt.Errorf("%q is already a key at %s, which would then be for this %s", name, short(o.Span), r.kind)
-		case o.Form == Pattern && matches(o.Name, r.name) != matches(o.Name, name):
+		case o.Form == xref.Pattern && bind.Matches(o.Name, r.name) != bind.Matches(o.Name, name):
 			return fmt.Errorf("the pattern at %s matches only one of %q and %q", short(o.Span), r.name, name)
 		}
 	}

@@ -1,4 +1,6 @@
-// Package index knows which names a project's files declare and use.
+// Package xref joins the uses of all a project's files into one table. It adds the
+// names that one file writes and another declares: properties, attributes, and the
+// keys of environments and of hotc.yaml.
 //
 // A [Symbol] is a parameter, a resource, an output or a condition of one
 // template. An [Occurrence] is a place where such a name is written. It may
@@ -7,7 +9,7 @@
 //
 // The index reads text and evaluates nothing. So it covers every branch and
 // every environment, not only those that some stack's values select.
-package index
+package xref
 
 import (
 	"maps"
@@ -59,9 +61,10 @@ type Index struct {
 	Project
 	stacks   []stack
 	byName   map[string]*File
-	mappings map[string][]mapping // by type name; the wildcards are under "*"
-	users    map[string][]*File   // by the name of the file that they link to
-	provided []*File              // the templates that a registry maps
+	registry *bind.Scope // of all environments together
+	mappings map[*ir.Mapping]source
+	users    map[string][]*File // by the name of the file that they link to
+	provided []*File            // the templates that a registry maps
 
 	mutex     sync.Mutex
 	audiences map[audienceKey]Audience
@@ -71,13 +74,20 @@ type Index struct {
 func New(project Project) *Index {
 	x := &Index{
 		Project: project, byName: make(map[string]*File, len(project.Files)),
-		mappings: map[string][]mapping{}, users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
+		mappings: map[*ir.Mapping]source{}, users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
 	}
+	modules := map[string]*ir.Module{}
 	for _, f := range slices.Concat(project.Files, project.Library) {
-		x.byName[f.Name] = f
+		x.byName[f.Name], modules[f.Name] = f, f.Module
 	}
+	var registries []ir.Registry
 	for _, f := range project.Files {
-		x.addMappings(f, f.Registry, "")
+		registries = append(registries, f.Registry)
+		for m, resource := range f.Registry.All() {
+			if x.mappings[m] = (source{f, resource}); x.template(m.File) != nil {
+				x.provided = append(x.provided, x.template(m.File))
+			}
+		}
 		if f.Role == Settings {
 			x.addStacks(f)
 			continue
@@ -86,6 +96,7 @@ func New(project Project) *Index {
 			x.users[name] = append(x.users[name], f)
 		}
 	}
+	x.registry = bind.Union(project.Catalog, modules, registries...)
 	return x
 }
 
@@ -117,4 +128,5 @@ func (x *Index) Users(names ...string) []string {
 	return slices.Sorted(maps.Keys(seen))
 }
 
-func (x *Index) isUsed(f *File) bool { return len(x.users[f.Name]) > 0 }
+// IsUsed reports whether another file links to f.
+func (x *Index) IsUsed(f *File) bool { return len(x.users[f.Name]) > 0 }

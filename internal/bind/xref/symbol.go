@@ -1,4 +1,4 @@
-package index
+package xref
 
 import (
 	"regexp"
@@ -98,7 +98,7 @@ type Occurrence struct {
 func (o Occurrence) Symbols() []Symbol {
 	var symbols []Symbol
 	for _, f := range o.Scope {
-		if s, found := f.Lookup(o.Kind, o.Name); found && o.isPlain() && !slices.Contains(symbols, s) {
+		if s, found := f.Lookup(o.Kind, o.Name); found && o.IsPlain() && !slices.Contains(symbols, s) {
 			symbols = append(symbols, s)
 		}
 	}
@@ -117,7 +117,8 @@ func SymbolsOf(list []Occurrence) (symbols []Symbol) {
 	return symbols
 }
 
-func (o Occurrence) isPlain() bool { return !o.Unsure && o.Form != Pattern && o.Form != Computed }
+// IsPlain reports whether the occurrence is sure to be this very name.
+func (o Occurrence) IsPlain() bool { return !o.Unsure && o.Form != Pattern && o.Form != Computed }
 
 // A word is a name in a scalar, or the expression that computes one.
 type word struct {

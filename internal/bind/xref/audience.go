@@ -1,4 +1,4 @@
-package index
+package xref
 
 import (
 	"path"
@@ -53,7 +53,7 @@ func (x *Index) audience(key audienceKey) Audience {
 			case !strings.HasPrefix(f.Name, prefix):
 			case f.Role == Environment:
 				environments = append(environments, f)
-			case f.Role == Template && !x.isUsed(f):
+			case f.Role == Template && !x.IsUsed(f):
 				a.Roots = append(a.Roots, f)
 			}
 		}

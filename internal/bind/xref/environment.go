@@ -1,10 +1,10 @@
-package index
+package xref
 
 import (
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -43,11 +43,6 @@ func (w *walker) environment() {
 
 func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
 
-func matches(pattern, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
-	return matched
-}
-
 // entry adds a key under the registry's resources, which names a resource of
 // some templates or a member of some groups, and the keys below it.
 func (w *walker) entry(entry *ir.ResourceEntry, templates []*File, members []Definition) {
@@ -62,7 +57,7 @@ func (w *walker) entry(entry *ir.ResourceEntry, templates []*File, members []Def
 	named := slices.Clone(members)
 	for _, f := range templates {
 		for _, s := range f.Symbols(Resource) {
-			if s.Key == entry.Name || matches(entry.Name, s.Key) {
+			if s.Key == entry.Name || bind.Matches(entry.Name, s.Key) {
 				named = append(named, f.definition(s.Key, s.Value))
 			}
 		}
@@ -83,12 +78,11 @@ func (w *walker) entry(entry *ir.ResourceEntry, templates []*File, members []Def
 // facades adds the names that a template must keep since it stands in for a
 // catalog type.
 func (w *walker) facades(registry ir.Registry) {
-	for _, m := range registry.Mappings {
-		provider := w.Index.template(m.File)
-		if provider == nil || w.builtIn(m.Name) == nil {
+	for m := range registry.All() {
+		provider, t := w.Index.template(m.File), bind.BuiltIn(w.Catalog, m.Name)
+		if provider == nil || t == nil {
 			continue
 		}
-		t := w.builtIn(m.Name)
 		for kind, fields := range map[Kind][]*ir.Field{Parameter: t.Properties.Fields, Output: t.Attributes.Fields} {
 			for _, field := range fields {
 				if name := (word{name: field.Name, obstacle: "makes the template stand in for " + t.Name + ", which has that name"}); w.wanted(name) {
@@ -96,8 +90,5 @@ func (w *walker) facades(registry ir.Registry) {
 				}
 			}
 		}
-	}
-	for _, entry := range registry.Resources {
-		w.facades(entry.Registry)
 	}
 }
