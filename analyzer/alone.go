@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-// excuseTypes is for a template whose environment is not known. That may map any
+// softenTypes is for a template whose environment is not known. That may map any
 // name, so an unknown type stays an error only if it is plainly a slip.
-func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic) []ir.Diagnostic {
-	const rule = "unknown-type"
-	if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return d.Rule == rule }) {
+func softenTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic) []ir.Diagnostic {
+	if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return d.Rule == rulename.UnknownType }) {
 		return found
 	}
 	written := map[ir.Span]string{}
@@ -23,7 +23,7 @@ func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic)
 	}
 	names := slices.Concat(types.Names(), graph.Program.LibraryTypes)
 	for i, d := range found {
-		if name := written[d.Span]; d.Rule == rule && !isSlip(name, names) {
+		if name := written[d.Span]; d.Rule == rulename.UnknownType && !isSlip(name, names) {
 			found[i] = d.AtMost(ir.Warning)
 			found[i].Edits = nil
 			found[i].Effect = "Heat refuses the stack, unless a plug-in or an environment from outside the project gives the type"
@@ -32,9 +32,9 @@ func excuseTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic)
 	return found
 }
 
-// excusePlaceholders softens what is found in a value such as "{{ size }}", which
+// softenPlaceholders lowers what is found in a value such as "{{ size }}", which
 // Ansible or another tool fills in before Heat sees the file.
-func excusePlaceholders(found []ir.Diagnostic) []ir.Diagnostic {
+func softenPlaceholders(found []ir.Diagnostic) []ir.Diagnostic {
 	for i, d := range found {
 		if text := d.Span.Text(); strings.HasPrefix(text, `"{{`) || strings.HasPrefix(text, `'{{`) {
 			found[i] = d.AtMost(ir.Warning)
@@ -43,9 +43,9 @@ func excusePlaceholders(found []ir.Diagnostic) []ir.Diagnostic {
 	return found
 }
 
-// excuseDefaults softens what is wrong with a default that parameter_defaults
+// softenDefaults lowers what is wrong with a default that parameter_defaults
 // replaces. Heat refuses that only in a root, and this template may be a provider.
-func excuseDefaults(program *ir.Program, found []ir.Diagnostic) []ir.Diagnostic {
+func softenDefaults(program *ir.Program, found []ir.Diagnostic) []ir.Diagnostic {
 	for i, d := range found {
 		inDefault := func(p *ir.Parameter) bool {
 			return p.Default != nil && p.Default.Span.Contains(d.Span) &&

@@ -2,13 +2,11 @@ package analyzer
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -56,7 +54,7 @@ func Check(u *check.Unit, options Options) Result {
 	}
 	found = slices.Concat(u.Findings, found)
 	if u.Kind == check.Template {
-		found = excuseDefaults(u.Program, excusePlaceholders(found))
+		found = softenDefaults(u.Program, softenPlaceholders(found))
 	}
 	if u.Doubtful {
 		found = atMostWarnings(found)
@@ -68,17 +66,7 @@ func Check(u *check.Unit, options Options) Result {
 
 // CheckAll checks units in parallel. The results are in their order.
 func CheckAll(units []*check.Unit, options Options) []Result {
-	results := make([]Result, len(units))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, u := range units {
-		group.Go(func() error {
-			results[i] = Check(u, options)
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-	return results
+	return parallel.Map(units, func(u *check.Unit) Result { return Check(u, options) })
 }
 
 // Combine returns the findings of several units, a shared one once, with those
@@ -101,10 +89,10 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 		subject.Backend = &options.Backends[i]
 	}
 	if u.Kind == check.Template {
-		found = excuseTypes(graph, subject.Catalog, found)
+		found = softenTypes(graph, subject.Catalog, found)
 	}
 	// Heat runs a stack by itself, so no Gate will ask a policy again.
-	final := options.Eval.RequireValues && u.Backend == "heat"
+	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
 	levels := levelsOf(u.Setup)
 	rules := slices.DeleteFunc(slices.Concat(runnable(), options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
 		return levels[r.Name] == check.Off

@@ -123,7 +123,7 @@ func (p fixture) backend(t *testing.T, name string) (b *catalog.Backend) {
 	switch name {
 	case "":
 	case "sim", "heat":
-		b = &catalog.Backend{Name: name}
+		b = &catalog.Backend{Name: name, UsesHeat: name == "heat"}
 	case "openstack":
 		b = new(openstack.Support())
 	default:

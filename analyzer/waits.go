@@ -6,8 +6,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Cycles returns the cycles that the rule of that name reports: the shortest of
-// each knot. In each, a node waits for the next, and the last for the first.
+// Cycles returns the cycles that the rule of that name reports: the shortest in each
+// set of nodes that all wait for each other. In each cycle, a node waits for the next, and the last for the first.
 func Cycles(graph *ir.Graph) [][]*ir.Node { return order.Cycles(graph) }
 
 // SignalEdges returns the waits that Heat's own graph lacks, as edges of reason

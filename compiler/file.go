@@ -104,7 +104,7 @@ func readTemplate(name string, content []byte) *template {
 		t.Findings = append(t.Findings, p.findings...)
 	} else {
 		// The client sends what it cannot parse as data, so that only its use
-		// is an error. Whatever else looks wrong may be an echo.
+		// is an error. Whatever else looks wrong may follow from that mistake.
 		m.Partial, m.Faults, t.RootFaults, t.Findings = true, p.findings, p.findings, nil
 		for _, r := range m.Resources {
 			r.Faults = nil

@@ -2,13 +2,13 @@ package compiler
 
 import (
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -61,15 +61,11 @@ func (l *loader) prefetch() {
 		name     string
 		template bool
 	}
-	var group sync.WaitGroup
+	group := parallel.NewGroup()
 	var seen sync.Map
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var start func(read func() []link.Link)
 	start = func(read func() []link.Link) {
 		group.Go(func() {
-			slots <- struct{}{}
-			// A file's reader panics again when the caller's own goroutine asks it.
-			defer func() { _, _ = <-slots, recover() }()
 			for _, to := range read() {
 				if _, again := seen.LoadOrStore(use{to.Name, to.Template}, true); !again && to.Kind == link.Local {
 					start(func() []link.Link { return l.linksBehind(to) })

@@ -9,16 +9,15 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
 const (
-	ruleMissing    = "missing-file"
-	ruleUnreadable = "unreadable-file"
-	ruleRemote     = "remote-file"
-	ruleCycle      = "include-cycle"
-	ruleRegistry   = "registry"
-	ruleDuplicate  = "duplicate-key"
+	ruleRemote    = "remote-file"
+	ruleCycle     = "include-cycle"
+	ruleRegistry  = "registry"
+	ruleDuplicate = rulename.DuplicateKey
 )
 
 // maxHints bounds the searches for misplaced files in one program.
@@ -51,13 +50,13 @@ func (l *loader) readable(to link.Link) bool {
 
 func (l *loader) unreadable(to link.Link) ir.Diagnostic {
 	if to.Kind == link.Invalid {
-		return ir.Errorf(ruleMissing, to.Span, "%q is read as a URL, and leads to no file", to.Text).
+		return ir.Errorf(rulename.MissingFile, to.Span, "%q is read as a URL, and leads to no file", to.Text).
 			Helpf("start a path with \"./\" if its first name has a colon, and a file URL with \"file:///\"")
 	}
 	if _, err := l.file(to.Name).content(); !errors.Is(err, fs.ErrNotExist) {
-		return ir.Errorf(ruleUnreadable, to.Span, "cannot read %q: %s", to.Text, cause(err))
+		return ir.Errorf(rulename.UnreadableFile, to.Span, "cannot read %q: %s", to.Text, cause(err))
 	}
-	d := ir.Errorf(ruleMissing, to.Span, "there is no file %q", to.Text)
+	d := ir.Errorf(rulename.MissingFile, to.Span, "there is no file %q", to.Text)
 	if l.hints++; l.hints > maxHints {
 		return d
 	}
@@ -77,9 +76,9 @@ func (l *loader) unreadable(to link.Link) ir.Diagnostic {
 func (l *loader) unreadableInput(kind, name string, err error) ir.Diagnostic {
 	start := ir.Span{File: ir.NewFile(name, "")}
 	if !errors.Is(err, fs.ErrNotExist) {
-		return ir.Errorf(ruleUnreadable, start, "cannot read the %s %q: %s", kind, path.Base(name), cause(err))
+		return ir.Errorf(rulename.UnreadableFile, start, "cannot read the %s %q: %s", kind, path.Base(name), cause(err))
 	}
-	d := ir.Errorf(ruleMissing, start, "there is no %s %q", kind, path.Base(name))
+	d := ir.Errorf(rulename.MissingFile, start, "there is no %s %q", kind, path.Base(name))
 	if found := l.nearName(name); found != "" {
 		d = d.Helpf("did you mean %q?", relative(path.Dir(name), found))
 	}

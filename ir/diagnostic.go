@@ -89,12 +89,12 @@ func Merge(lists ...[]Diagnostic) []Diagnostic {
 	slices.SortStableFunc(all, func(a, b Diagnostic) int {
 		return cmp.Or(compareFindings(a, b), cmp.Compare(a.Severity, b.Severity))
 	})
-	return withoutEchoes(slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 }))
+	return mostSevere(slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 }))
 }
 
-// withoutEchoes takes a sorted list. Findings about a whole file, or about no
+// mostSevere keeps the worst findings at each place of a sorted list. Findings about a whole file, or about no
 // file, have no place to share.
-func withoutEchoes(sorted []Diagnostic) []Diagnostic {
+func mostSevere(sorted []Diagnostic) []Diagnostic {
 	kept := sorted[:0]
 	for len(sorted) > 0 {
 		first, count := sorted[0], 1

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/rename"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
@@ -52,7 +53,7 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 // lostKey says why a key that looks like a name is none, if a later one repeats it.
 func lostKey(v workspace.View, offset int) error {
 	for _, d := range v.Self.Findings {
-		if d.Rule == "duplicate-key" && slices.ContainsFunc(d.Related, func(r ir.Related) bool { return xref.Touches(r.Span, offset, offset) }) {
+		if d.Rule == rulename.DuplicateKey && slices.ContainsFunc(d.Related, func(r ir.Related) bool { return xref.Touches(r.Span, offset, offset) }) {
 			return refusal("this key is given again at " + path.Base(d.Span.String()) + ": remove one of the two first")
 		}
 	}

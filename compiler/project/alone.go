@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/survey"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -53,7 +54,7 @@ func (p *Project) templateAlone(name string) *check.Unit {
 		return function.Is(e.Call(), function.ResourceFacade, function.FnResourceFacade)
 	})
 
-	u := p.unit(check.Template, name, program, p.excuse(findings))
+	u := p.unit(check.Template, name, program, p.softenMissingFiles(findings))
 	assumed := *program
 	for _, parameter := range root.Parameters {
 		if parameter.Default != nil && !x.defaults[parameter.Name] && (x.used[name] || x.parameters[parameter.Name]) {
@@ -99,17 +100,17 @@ func (p *Project) environmentAlone(name string) *check.Unit {
 			}
 		}
 	}
-	u := p.unit(check.File, name, program, p.excuse(findings))
+	u := p.unit(check.File, name, program, p.softenMissingFiles(findings))
 	u.Suppressions = suppressions(program.Environment.Files...)
 	return u
 }
 
-// excuse softens the errors about files that may be there when the stack is
+// softenMissingFiles lowers the errors about files that may be there when the stack is
 // deployed: those that Jinja renders, and those outside the repository.
-func (p *Project) excuse(findings []ir.Diagnostic) []ir.Diagnostic {
+func (p *Project) softenMissingFiles(findings []ir.Diagnostic) []ir.Diagnostic {
 	x := p.indexed()
 	for i, d := range findings {
-		if d.Rule != "missing-file" || !d.Span.IsValid() {
+		if d.Rule != rulename.MissingFile || !d.Span.IsValid() {
 			continue
 		}
 		written := strings.Trim(d.Span.Text(), `"'`)

@@ -1,16 +1,12 @@
 package project
 
 import (
-	"fmt"
 	"path"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -92,7 +88,7 @@ func (p *Project) indexed() *index {
 		p.listing = new(survey.Walk(p.source, p.dir, exclude))
 	}
 	unread := slices.DeleteFunc(slices.Clone(p.listing.Files), func(name string) bool { return p.facts[name] != nil || !survey.IsCandidate(name) })
-	for i, f := range inParallel(unread, func(name string) *survey.Facts { return survey.Read(p.compiler, p.source, name) }) {
+	for i, f := range parallel.Map(unread, func(name string) *survey.Facts { return survey.Read(p.compiler, p.source, name) }) {
 		p.facts[unread[i]] = f
 	}
 	p.index = newIndex(*p.listing, p.facts)
@@ -129,27 +125,4 @@ func newIndex(listing survey.Listing, facts map[string]*survey.Facts) *index {
 	}
 	x.mappings = append(x.mappings, &ir.Mapping{Name: opaqueType, File: opaqueFile})
 	return x
-}
-
-// inParallel returns f of each item, in order. A panic in f becomes the caller's,
-// so that a language server can outlive it.
-func inParallel[T, R any](items []T, f func(T) R) []R {
-	results := make([]R, len(items))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		group.Go(func() (err error) {
-			defer func() {
-				if fault := recover(); fault != nil {
-					err = fmt.Errorf("%v\n%s", fault, debug.Stack())
-				}
-			}()
-			results[i] = f(item)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		panic(err)
-	}
-	return results
 }

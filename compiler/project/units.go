@@ -11,6 +11,8 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -53,7 +55,7 @@ func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
 	// The compiler has no place for an input that is not there, and hotc.yaml has.
 	for i, d := range u.Findings {
 		for _, input := range append([]check.Text{s.Template}, s.Environments...) {
-			if (d.Rule == "missing-file" || d.Rule == "unreadable-file") && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == input.Value {
+			if (d.Rule == rulename.MissingFile || d.Rule == rulename.UnreadableFile) && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == input.Value {
 				u.Findings[i].Span = input.Span
 			}
 		}
@@ -105,7 +107,7 @@ func (p *Project) Select(paths ...string) Selection {
 		return slices.ContainsFunc(paths, func(dir string) bool { _, inside := survey.Below(dir, name); return inside })
 	}
 	reached := map[string]bool{}
-	for i, u := range inParallel(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
+	for i, u := range parallel.Map(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
 		names := Reach(u.Program)
 		for _, environment := range s.Stacks[i].Environments {
 			names = append(names, environment.Value) // even one that is gone
@@ -142,7 +144,7 @@ func (p *Project) selectAlone(selection *Selection, paths []string, reached map[
 			}
 		}
 	}
-	selection.Units = append(selection.Units, inParallel(alone, func(name string) *check.Unit {
+	selection.Units = append(selection.Units, parallel.Map(alone, func(name string) *check.Unit {
 		if kinds[name] == Environment {
 			return p.environmentAlone(name)
 		}

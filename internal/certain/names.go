@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -52,7 +53,7 @@ func (n names) learn(program *ir.Program) {
 
 func (n names) learnFindings(result analyzer.Result) {
 	for _, d := range result.Diagnostics {
-		if d.Rule == "unknown-parameter" && d.Span.IsValid() {
+		if d.Rule == rulename.UnknownParameter && d.Span.IsValid() {
 			into := n.given // Heat drops some values, so the program lacks them
 			if n.templates[d.Span.File.Name()] {
 				into = n.wanted

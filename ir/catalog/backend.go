@@ -10,12 +10,14 @@ type Backend struct {
 	// Transports is nil for a backend that leaves guests to Heat. Any other is taken
 	// to use temp URLs wherever a template leaves it the choice.
 	Transports []string
+	// UsesHeat is set if Heat runs the stack, so that hotc has no part in the run.
+	UsesHeat bool
 }
 
 // Runs reports whether the backend runs a type. b may be nil, and then runs any.
-// The backend named heat runs any but hotc's own.
+// Heat runs any but hotc's own.
 func (b *Backend) Runs(typeName string) bool {
-	if b != nil && b.Name == "heat" && typeName == TemporaryServer {
+	if b != nil && b.UsesHeat && typeName == TemporaryServer {
 		return false
 	}
 	return b == nil || b.Types == nil || slices.Contains(b.Types, typeName)

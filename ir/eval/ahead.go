@@ -3,8 +3,10 @@ package eval
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -17,11 +19,20 @@ var cold sync.Once
 // workAhead fills, on another core, the caches that the evaluator's one thread
 // will ask: a third of a small check is decoding types, and a tenth of a large
 // one parsing YAQL. It goes against the evaluator's order, so that they seldom
-// do the same thing.
-func workAhead(c *catalog.Catalog, program *ir.Program) {
-	defer func() { _ = recover() }() // the evaluator meets the same panic, where it can be reported
+// do the same thing. The function that it returns ends that work.
+func workAhead(c *catalog.Catalog, program *ir.Program) (stop func()) {
+	var stopped atomic.Bool
+	group := parallel.NewGroup()
+	cold.Do(func() { group.Go(func() { fillCaches(c, program, &stopped) }) })
+	return func() {
+		stopped.Store(true)
+		group.Wait()
+	}
+}
+
+func fillCaches(c *catalog.Catalog, program *ir.Program, stopped *atomic.Bool) {
 	for _, m := range program.Modules {
-		if m != program.Root {
+		if m != program.Root && !stopped.Load() {
 			decodeTypes(c, m)
 		}
 	}
@@ -29,7 +40,7 @@ func workAhead(c *catalog.Catalog, program *ir.Program) {
 	decodeTypes(c, program.Root)
 	for _, m := range program.Modules {
 		for _, e := range m.Calls {
-			if call := e.Call(); function.Is(call, function.YAQL) {
+			if call := e.Call(); function.Is(call, function.YAQL) && !stopped.Load() {
 				_, _ = yaql.Parse(call.Args.Get("expression").Data().Text())
 			}
 		}

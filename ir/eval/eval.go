@@ -71,7 +71,7 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 
 func instantiate(program *ir.Program, options Options, secret map[*ir.Binding]bool) (*run, *Stack) {
 	r := newRun(program, options, nil, secret)
-	cold.Do(func() { go workAhead(r.options.Catalog, program) })
+	defer workAhead(r.options.Catalog, program)()
 	root := r.root()
 	root.complete()
 	r.checkUnreachedModules()

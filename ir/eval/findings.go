@@ -15,8 +15,6 @@ const (
 	ruleFacade               = "facade"
 	ruleFunction             = function.Rule
 	ruleHostedOn             = "hosted-on"
-	ruleLimit                = "limit"
-	ruleMissingFile          = "missing-file"
 	ruleMissingParameter     = "missing-parameter"
 	ruleMissingProperty      = "missing-property"
 	rulePropertyConflict     = "property-conflict"
@@ -24,9 +22,7 @@ const (
 	ruleTooEarly             = "evaluated-too-early"
 	ruleUnknownAttribute     = "unknown-attribute"
 	ruleUnknownCondition     = "unknown-condition"
-	ruleUnknownParameter     = "unknown-parameter"
 	ruleUnknownResource      = "unknown-resource"
-	ruleUnknownType          = "unknown-type"
 	ruleUnsupported          = "unsupported"
 )
 

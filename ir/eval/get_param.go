@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
+)
 
 func (f frame) getParam(e *ir.Expr, ref *ir.ParameterRef) ir.Value {
 	if ref.Parameter != nil && len(ref.Path) == 0 {
@@ -48,7 +51,7 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	if s.module.lost() {
 		return ir.Poison()
 	}
-	d := ir.Errorf(ruleUnknownParameter, nameAt, "there is no parameter %s", name)
+	d := ir.Errorf(rulename.UnknownParameter, nameAt, "there is no parameter %s", name)
 	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
 		return f.fail(ir.Evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}

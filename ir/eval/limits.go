@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -27,7 +28,7 @@ type budget struct {
 func (r *run) refuse(at ir.Span, format string, args ...any) {
 	if !r.budget.spent {
 		r.budget.spent = true
-		r.add(ir.Errorf(ruleLimit, at, format, args...), "")
+		r.add(ir.Errorf(rulename.Limit, at, format, args...), "")
 	}
 }
 
@@ -41,13 +42,13 @@ func (r *run) admit(count int64, at ir.Span) bool {
 	return !r.budget.spent
 }
 
-// sampledMembers is how many members of one size foretell that of the others.
+// sampledMembers is how many members of one size are taken to tell that of the others.
 const sampledMembers = 3
 
-// foresee refuses a group of groups once its first members show that it will pass
+// checkProjectedSize refuses a group of groups once its first members show that it will pass
 // the limit, rather than when it has taken the time and memory to get there.
 // sizes holds the number of nodes below each of those members.
-func (s *Stack) foresee(sizes []int) {
+func (s *Stack) checkProjectedSize(sizes []int) {
 	if len(sizes) < sampledMembers || slices.Min(sizes) != slices.Max(sizes) || groupKindOf(s.record.Parent.Type) == chain {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -50,7 +51,7 @@ func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
 	n.member, n.Exists = true, min(n.Exists, exists)
 	f := n.frame(actual)
 	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
-		f.fail(ir.Evaluated, ir.Errorf(ruleUnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
+		f.fail(ir.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
 	}
 	n.resolveType(resource.Type, s.run.linksAt(def.typeName.Origin()))
 	n.Given, n.Metadata = f.reparse(def.properties, def.at), f.reparse(def.metadata, def.at)

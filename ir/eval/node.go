@@ -35,8 +35,8 @@ func (n *node) name() string { return n.Resource.Name }
 // opaque reports whether nothing is known of the node's type.
 func (n *node) opaque() bool { return n.kind == nil && (n.Provider == nil || n.Provider.Broken) }
 
-// face returns the type that Heat's implicit dependencies take the node for.
-func (n *node) face() string {
+// takenFor returns the type that Heat's implicit dependencies take the node for.
+func (n *node) takenFor() string {
 	if n.Provider != nil && len(n.Mappings) > 0 {
 		return n.Mappings[len(n.Mappings)-1].Name
 	}

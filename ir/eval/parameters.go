@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
@@ -137,7 +138,7 @@ func (s *Stack) checkGivenNames() {
 	for _, b := range s.run.program.Environment.Parameters {
 		if s.module.parameters[b.Name] == nil && !s.module.lost() {
 			at := b.NameSpan.Or(ir.Span{File: s.module.File})
-			d := ir.Errorf(ruleUnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
+			d := ir.Errorf(rulename.UnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
 			s.run.add(d.Suggest(b.Name, hintNames(s.run, s.module.parameters)), "")
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
@@ -80,7 +81,7 @@ func (n *node) isInside(m *ir.Module) bool {
 func (n *node) mayNest(f frame) bool {
 	r, depth := n.stack.run, n.stack.depth+1
 	if limit, _, _ := r.cloudLimits(); limit > 0 && depth == limit+1 {
-		d := ir.Errorf(ruleLimit, n.Resource.TypeSpan, "stacks are nested %d deep here, and the target allows %d", depth, limit)
+		d := ir.Errorf(rulename.Limit, n.Resource.TypeSpan, "stacks are nested %d deep here, and the target allows %d", depth, limit)
 		f.fail(ir.Evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
 	}
 	switch {
@@ -105,7 +106,7 @@ func (s *Stack) checkResourceCount() {
 	for n := range (&ir.Graph{Root: s.record}).Nodes() {
 		if n.Exists == ir.Yes {
 			if count++; count > limit {
-				s.run.add(ir.Errorf(ruleLimit, n.Resource.NameSpan, "the stack has more than the %d resources that the target allows", limit), "")
+				s.run.add(ir.Errorf(rulename.Limit, n.Resource.NameSpan, "the stack has more than the %d resources that the target allows", limit), "")
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
 )
@@ -116,7 +117,7 @@ func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 	// The client replaces a written path by its URL, and Heat knows files by that.
 	key, linked := f.stack.module.Links[path.Text()]
 	if _, written := arg.Text(); !linked || !written && !strings.Contains(path.Text(), "://") {
-		d := ir.Errorf(ruleMissingFile, at, "get_file cannot read %s, since the path is computed", path)
+		d := ir.Errorf(rulename.MissingFile, at, "get_file cannot read %s, since the path is computed", path)
 		return f.fail(ir.Evaluated, d.Helpf("files are gathered before anything is evaluated: write the path out, and choose between files with if"))
 	}
 	text, read := f.stack.run.program.Data[key]

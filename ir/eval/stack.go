@@ -115,7 +115,7 @@ func (s *Stack) declare() {
 	early := make([]implicit.Resource, 0, len(s.order))
 	for _, n := range s.order {
 		if n.link(); n.Guard.Truth() != ir.No {
-			early = append(early, implicit.Resource{Node: n.Node, Interface: n.face(), Properties: n.early.properties})
+			early = append(early, implicit.Resource{Node: n.Node, Interface: n.takenFor(), Properties: n.early.properties})
 		}
 	}
 	if len(early) > 1 {
@@ -156,7 +156,7 @@ func (s *Stack) complete() {
 		}
 		if n.member && len(sizes) < sampledMembers {
 			sizes = append(sizes, s.run.budget.nodes-before)
-			s.foresee(sizes)
+			s.checkProjectedSize(sizes)
 		}
 	}
 	s.record.Outputs = s.allOutputs()

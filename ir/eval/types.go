@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -44,16 +45,16 @@ func (n *node) typeNotLoaded(name string) {
 	if strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
 		return // Heat fetches these itself
 	}
-	d := ir.Errorf(ruleMissingFile, n.Resource.TypeSpan, "template %q is not loaded, since its name is not written after type:", name)
+	d := ir.Errorf(rulename.MissingFile, n.Resource.TypeSpan, "template %q is not loaded, since its name is not written after type:", name)
 	n.frame(actual).fail(ir.Linked, d.Helpf("map a type name to the file in a resource_registry, and use that name"))
 }
 
 func (n *node) unknownType(name string) ir.Diagnostic {
 	scope := n.stack.registry
-	d := ir.Errorf(ruleUnknownType, n.Resource.TypeSpan, "there is no resource type %q", name)
+	d := ir.Errorf(rulename.UnknownType, n.Resource.TypeSpan, "there is no resource type %q", name)
 	if len(n.Mappings) > 0 {
 		last := n.Mappings[len(n.Mappings)-1]
-		d = ir.Errorf(ruleUnknownType, last.TargetSpan, "%s is mapped to %q, and there is no such type", last.Name, last.Target).
+		d = ir.Errorf(rulename.UnknownType, last.TargetSpan, "%s is mapped to %q, and there is no such type", last.Name, last.Target).
 			Also(n.Resource.TypeSpan, "it is used here")
 		name = last.Target
 	}

@@ -2,23 +2,23 @@ package plan
 
 import "github.com/hotc-project/hotc/ir"
 
-// A shadow is the part of an environment where a position would tell the length
+// A concealedPart is the part of an environment where a position would tell the length
 // of a secret: the rest of its line, and after a secret of several lines, the
 // rest of the file.
-type shadow struct {
+type concealedPart struct {
 	fromOffset int
 	fromColumn map[int]int // by line
 }
 
-func shadows(secrets []ir.Span) map[*ir.File]*shadow {
-	all := map[*ir.File]*shadow{}
+func concealedParts(secrets []ir.Span) map[*ir.File]*concealedPart {
+	all := map[*ir.File]*concealedPart{}
 	for _, span := range secrets {
 		if !span.IsValid() {
 			continue
 		}
 		s := all[span.File]
 		if s == nil {
-			s = &shadow{fromOffset: len(span.File.Text()), fromColumn: map[int]int{}}
+			s = &concealedPart{fromOffset: len(span.File.Text()), fromColumn: map[int]int{}}
 			all[span.File] = s
 		}
 		start, end := span.File.Position(span.Start), span.File.Position(span.End)
@@ -31,7 +31,7 @@ func shadows(secrets []ir.Span) map[*ir.File]*shadow {
 	return all
 }
 
-func (s *shadow) covers(file *ir.File, offset int) bool {
+func (s *concealedPart) covers(file *ir.File, offset int) bool {
 	if s == nil {
 		return false
 	}

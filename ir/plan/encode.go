@@ -16,7 +16,7 @@ type encoder struct {
 	body      body
 	folder    string // of the root template
 	templates map[*ir.File]bool
-	shadows   map[*ir.File]*shadow
+	concealed map[*ir.File]*concealedPart
 	files     map[*ir.File]index
 	exprs     map[*ir.Expr]index
 }
@@ -26,7 +26,7 @@ func encode(p *Plan) *body {
 	e := &encoder{
 		folder:    path.Dir(program.Root.File.Name()),
 		templates: templateFiles(program),
-		shadows:   shadows(p.secrets),
+		concealed: concealedParts(p.secrets),
 		files:     map[*ir.File]index{},
 		exprs:     map[*ir.Expr]index{},
 	}
@@ -101,7 +101,7 @@ func (e *encoder) span(s ir.Span) span {
 		return span{}
 	case e.templates[s.File]:
 		return span{int(e.file(s.File)), s.Start, s.End}
-	case e.shadows[s.File].covers(s.File, s.Start) || e.shadows[s.File].covers(s.File, s.End):
+	case e.concealed[s.File].covers(s.File, s.Start) || e.concealed[s.File].covers(s.File, s.End):
 		return span{}
 	}
 	i := e.file(s.File)

@@ -27,7 +27,7 @@ type Options struct {
 }
 
 // Support says what the backend runs, which is all that the cloud has.
-func Support() catalog.Backend { return catalog.Backend{Name: "heat"} }
+func Support() catalog.Backend { return catalog.Backend{Name: "heat", UsesHeat: true} }
 
 // New logs in to the cloud and returns the backend for its project, or fails if
 // the cloud has no Heat. The context is for the login only.

@@ -6,6 +6,7 @@ import (
 	"embed"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -18,7 +19,7 @@ func Rules() []*rule.Rule {
 		raised("conditional-reference", ir.Error, "a reference to a resource that its condition may leave out"),
 		raised("config", ir.Error, "a mistake in hotc.yaml or in a target"),
 		raised("constraint", ir.Error, "a value that breaks a constraint of a parameter or a property"),
-		raised("duplicate-key", ir.Warning, "a key that is given twice in one map"),
+		raised(rulename.DuplicateKey, ir.Warning, "a key that is given twice in one map"),
 		raised("environment-merge", ir.Error, "environment files that Heat cannot merge"),
 		raised("evaluated-too-early", ir.Error, "an expression that fails while attributes are still null"),
 		raised("facade", ir.Error, "a provider template that does not fit the type it replaces"),
@@ -30,8 +31,8 @@ func Rules() []*rule.Rule {
 		raised("invalid-function", ir.Error, "a function whose arguments Heat refuses"),
 		raised("invalid-parameter", ir.Error, "a parameter's value or constraint that does not fit its type"),
 		raised("invalid-resource", ir.Error, "a resource whose deletion policy or other keys Heat refuses"),
-		raised("limit", ir.Error, "a stack beyond a limit of the target or of hotc"),
-		raised("missing-file", ir.Error, "a path that leads to no file"),
+		raised(rulename.Limit, ir.Error, "a stack beyond a limit of the target or of hotc"),
+		raised(rulename.MissingFile, ir.Error, "a path that leads to no file"),
 		raised("missing-key", ir.Error, "a declaration that lacks a key it must have"),
 		raised("missing-parameter", ir.Error, "a parameter that has no value when the stack is run"),
 		raised("missing-path", ir.Warning, "a path into a value that finds nothing"),
@@ -44,17 +45,17 @@ func Rules() []*rule.Rule {
 		raised("remote-file", ir.Warning, "a template or a file at a URL"),
 		raised("resource-name", ir.Error, "a name that a resource cannot have"),
 		raised("structure", ir.Error, "a part of a template or an environment that has the wrong shape"),
-		raised("syntax", ir.Error, "text that is not YAML or JSON"),
+		raised(rulename.Syntax, ir.Error, "text that is not YAML or JSON"),
 		raised("template-version", ir.Error, "a template with no version, or with one that does not exist"),
 		raised("type-mismatch", ir.Error, "a property's value that Heat cannot convert to its type"),
 		raised("unknown-attribute", ir.Error, "an attribute that the resource does not have"),
 		raised("unknown-condition", ir.Error, "a condition that is not declared"),
 		raised("unknown-key", ir.Error, "a section or a key that does not exist"),
-		raised("unknown-parameter", ir.Error, "a parameter that is not declared"),
+		raised(rulename.UnknownParameter, ir.Error, "a parameter that is not declared"),
 		raised("unknown-property", ir.Error, "a property that the type does not have"),
 		raised("unknown-resource", ir.Error, "a resource that is not declared"),
-		raised("unknown-type", ir.Error, "a resource type that does not exist"),
-		raised("unreadable-file", ir.Error, "a file that exists but cannot be read"),
+		raised(rulename.UnknownType, ir.Error, "a resource type that does not exist"),
+		raised(rulename.UnreadableFile, ir.Error, "a file that exists but cannot be read"),
 		raised("unused-suppression", ir.Warning, "a hotc:ignore comment that silences nothing"),
 		raised("yaql", ir.Error, "a YAQL expression that does not parse, or that fails"),
 	}

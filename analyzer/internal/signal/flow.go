@@ -148,9 +148,9 @@ func (f flow) senders(n *ir.Node, seen map[*ir.Node]bool, visit func(*ir.Node)) 
 	}
 }
 
-// spoilt holds the stacks in or below which a reported mistake has lost a value,
+// poisonedStacks holds the stacks in or below which a reported mistake has lost a value,
 // so that a handle may have been meant to go further than it does.
-var spoilt = rule.Fact[map[*ir.Stack]bool]{Compute: func(pass *rule.Pass) map[*ir.Stack]bool {
+var poisonedStacks = rule.Fact[map[*ir.Stack]bool]{Compute: func(pass *rule.Pass) map[*ir.Stack]bool {
 	stacks := map[*ir.Stack]bool{}
 	for s := range pass.Graph.Stacks() {
 		lost := s.Outputs.IsPoisoned() || s.Module != nil && s.Module.Partial
@@ -173,7 +173,7 @@ func isAccountedFor(pass *rule.Pass, handle *ir.Node) bool {
 	if r.exported {
 		scope = pass.Graph.Root
 	}
-	return !r.published && !spoilt.Of(pass)[scope]
+	return !r.published && !poisonedStacks.Of(pass)[scope]
 }
 
 // signalsByName says whether some text calls Heat's client to signal a resource,

@@ -13,7 +13,6 @@ import (
 const (
 	ruleRegistry = "registry"
 	ruleMerge    = "environment-merge"
-	ruleDropped  = "unknown-parameter"
 )
 
 const (

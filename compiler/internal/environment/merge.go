@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -117,7 +118,7 @@ func (m *merger) section(into *Section, file *File, bindings []*ir.Binding, firs
 }
 
 func (m *merger) dropped(b *ir.Binding) {
-	d := ir.Warningf(ruleDropped, b.NameSpan, "no template has a parameter %q, so Heat drops its value", b.Name)
+	d := ir.Warningf(rulename.UnknownParameter, b.NameSpan, "no template has a parameter %q, so Heat drops its value", b.Name)
 	if len(m.Findings) < maxHints {
 		d = d.Suggest(b.Name, slices.Sorted(maps.Keys(m.declared.Parameters)))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -91,9 +92,9 @@ func (r *Renaming) obstacle() (ir.Span, string) {
 	for _, f := range r.index.Files {
 		for _, d := range f.Findings {
 			switch {
-			case (d.Rule == "syntax" || d.Rule == "limit") && r.canSee(f) && mention.MatchString(f.File.Text()):
+			case (d.Rule == rulename.Syntax || d.Rule == rulename.Limit) && r.canSee(f) && mention.MatchString(f.File.Text()):
 				return d.Span, "has a mistake that may hide a use"
-			case d.Rule == "duplicate-key" && r.repeats(d):
+			case d.Rule == rulename.DuplicateKey && r.repeats(d):
 				return d.Span, "repeats the key, and the lost one would come to life"
 			}
 		}

@@ -25,7 +25,6 @@ const (
 	ruleConstraint  = "constraint"
 	ruleConflict    = "property-conflict"
 	ruleDeclaration = "invalid-parameter"
-	ruleLimit       = "limit"
 )
 
 // A Fault is a reason why a value does not fit. Its texts hold no secret and no

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/pattern"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -158,7 +159,7 @@ func (c *checker) apply(constraint *ir.Constraint, t *ir.Type, v ir.Value) {
 	answer, err := satisfies(constraint, t.Kind, v)
 	switch {
 	case errors.Is(err, pattern.ErrLimit):
-		fault := c.report(ruleLimit, v, "matching %s against the pattern %v takes more than %v or too much memory",
+		fault := c.report(rulename.Limit, v, "matching %s against the pattern %v takes more than %v or too much memory",
 			c.subject(), ir.String(constraint.Text), pattern.Timeout)
 		fault.Constraint, fault.Help = constraint, "simplify the pattern: a repetition inside a repetition can take for ever"
 	case answer != ir.No:
