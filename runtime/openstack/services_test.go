@@ -121,7 +121,7 @@ func TestAnOldCinderIsNotAskedToRestore(t *testing.T) {
 	}
 }
 
-func TestAVolumeIsBackedUpOnce(t *testing.T) {
+func TestOnlyABackupThatIsUnderWayIsTakenUp(t *testing.T) {
 	const earlier = `{"id": "b", "description": "` + testMark + `", "status": "%s"}`
 	for name, test := range map[string]struct {
 		listed, end string
@@ -130,6 +130,7 @@ func TestAVolumeIsBackedUpOnce(t *testing.T) {
 	}{
 		"it is still attached at first": {"", "available", 2, "<nil>"},
 		"an earlier run began one":      {fmt.Sprintf(earlier, "creating"), "available", 0, "<nil>"},
+		"an earlier one is finished":    {fmt.Sprintf(earlier, "available"), "available", 2, "<nil>"},
 		"an earlier one failed":         {fmt.Sprintf(earlier, "error"), "available", 2, "<nil>"},
 		"an earlier one is going":       {fmt.Sprintf(earlier, "deleting"), "available", 2, "<nil>"},
 		"it fails":                      {"", "error", 2, "the volume was kept: no room"},
@@ -146,26 +147,6 @@ func TestAVolumeIsBackedUpOnce(t *testing.T) {
 		if asked := fmt.Sprint(s.Seen().Requests); !strings.Contains(fmt.Sprint(err), test.want) || strings.Count(asked, "POST") != test.posts {
 			t.Errorf("%s: %v after %s", name, err, asked)
 		}
-	}
-}
-
-func TestAPortGivesUpItsFloatingIPToBeReplaced(t *testing.T) {
-	s, c := cloudtest.Start(t)
-	const floating = `{"id": "f", "port_id": "p"}`
-	associated := true
-	s.Reply("GET /network/v2.0/floatingips", http.StatusOK, `{"floatingips": [`+floating+`]}`)
-	s.Reply("GET /network/v2.0/floatingips/f", http.StatusOK, `{"floatingip": `+floating+`}`)
-	s.HandleFunc("PUT /network/v2.0/floatingips/f", func(http.ResponseWriter, *http.Request) { associated = false })
-	s.HandleFunc("PUT /network/v2.0/ports/p", func(w http.ResponseWriter, _ *http.Request) {
-		if associated {
-			cloudtest.Write(w, http.StatusBadRequest, `{"NeutronError": {"message": "a floating IP uses the address"}}`)
-		}
-	})
-	r := resource(t, `{}`)
-	r.ID = "p"
-	err := providers(c, host{})["OS::Neutron::Port"].Provider.(provider.Preparer).PrepareForReplace(s.Context(), r)
-	if asked := s.Seen().Requests; err != nil || asked[len(asked)-1] != "PUT /network/v2.0/ports/p" {
-		t.Errorf("%v after %q", err, asked)
 	}
 }
 

@@ -58,7 +58,7 @@ func sharesWiring(before, after ir.Value) bool {
 	held, wanted := before.Get("networks"), after.Get("networks")
 	return wanted.IsHole() || slices.ContainsFunc(wanted.Items(), func(nic ir.Value) bool {
 		port, extra := nic.Get("port"), nic.Get("port_extra_properties")
-		return nic.IsHole() || !nic.Get("fixed_ip").IsNull() || !extra.Get("mac_address").IsNull() ||
+		return nic.IsHole() || !nic.Get("fixed_ip").IsNull() || !nic.Get("floating_ip").IsNull() || !extra.Get("mac_address").IsNull() ||
 			!port.IsNull() && slices.ContainsFunc(held.Items(), func(old ir.Value) bool { return ir.Compare(old.Get("port"), port) != ir.No })
 	})
 }

@@ -15,23 +15,29 @@ const (
 
 // Poll calls check until it is done or fails: often at first, then more rarely.
 func Poll(ctx context.Context, check func() (done bool, err error)) error {
+	return PollFor(ctx, 0, func(bool) (bool, error) { return check() })
+}
+
+// PollFor is Poll for a check that must know whether the patience has run out.
+func PollFor(ctx context.Context, patience time.Duration, check func(late bool) (done bool, err error)) error {
+	start, paused := time.Now(), time.Duration(0)
 	for pause := firstPoll; ; pause = min(pause+pause/3, lastPoll) {
-		if done, err := check(); done || err != nil {
+		if done, err := check(max(paused, time.Since(start)) >= patience); done || err != nil {
 			return err
 		}
 		if err := sleep(ctx, pause); err != nil {
 			return err
 		}
+		paused += pause
 	}
 }
 
 // Insist repeats an action for a while, as long as it is refused with one of the
 // statuses. Services refuse changes to an object that another change is still using.
 func Insist(ctx context.Context, patience time.Duration, action func() error, statuses ...int) error {
-	deadline := time.Now().Add(patience)
-	return Poll(ctx, func() (bool, error) {
+	return PollFor(ctx, patience, func(late bool) (bool, error) {
 		err := action()
-		if HasStatus(err, statuses...) && time.Now().Before(deadline) {
+		if HasStatus(err, statuses...) && !late {
 			return false, nil
 		}
 		return true, err

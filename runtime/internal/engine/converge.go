@@ -174,7 +174,10 @@ func (r *run) prepare(t *task, old *state.Record) error {
 			return err
 		}
 	}
-	return t.call(oldType, old.Mark, preparer.PrepareForReplace)
+	return t.call(oldType, old.Mark, func(ctx context.Context, resource *provider.Resource) error {
+		resource.Successor = t.node.Properties
+		return preparer.PrepareForReplace(ctx, resource)
+	})
 }
 
 func (r *run) update(t *task, s *step) error {

@@ -139,6 +139,11 @@ func IDs(objects []ir.Value) []string {
 	return ids
 }
 
+// Added returns the objects of a later listing whose ids an earlier one lacks.
+func Added(earlier, later []ir.Value) []ir.Value {
+	return Where(later, func(object ir.Value) bool { return !slices.ContainsFunc(earlier, Has("id", ID(object))) })
+}
+
 // Covers reports whether what a service shows is what was asked for. The
 // service may add fields to objects, reorder lists and turn text into numbers.
 func Covers(actual, wanted ir.Value) bool {

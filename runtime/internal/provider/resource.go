@@ -29,6 +29,8 @@ type Resource struct {
 	Metadata ir.Value
 	// Created is set once Create has succeeded.
 	Created bool
+	// Successor is set for PrepareForReplace, to the properties of what takes the resource's place.
+	Successor ir.Value
 
 	// The provider sets these.
 

@@ -3,6 +3,7 @@ package cinder
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -13,10 +14,18 @@ import (
 
 // As in Heat, an attachment's id is its volume's. Its data says where the volume
 // is, or is on its way to, which after an interrupted update the properties do not.
-type attachment struct{ volumes volume }
+type attachment struct {
+	volumes volume
+	stack   provider.Stack
+}
+
+// leaving is set in an attachment's Data once a detach may have begun.
+const leaving = "leaving"
 
 // Attachment provides OS::Cinder::VolumeAttachment.
-func Attachment(c *cloud.Cloud) provider.Provider { return attachment{newVolume(c)} }
+func Attachment(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return attachment{newVolume(c), stack}
+}
 
 func (a attachment) claimed(r *provider.Resource) mount {
 	return mount{a.volumes, r.Data.Get("instance_uuid").Text(), r.ID}
@@ -52,15 +61,28 @@ func (a attachment) Read(ctx context.Context, r *provider.Resource) error {
 	if r.ID == "" {
 		return provider.ErrGone
 	}
-	record, err := a.claimed(r).show(ctx)
-	if err == nil && record.IsNull() {
+	m := a.claimed(r)
+	if r.Data.Get(leaving).Bool() { // Nova shows it until the guest has let go, or has refused to
+		if err := m.settle(ctx); err != nil {
+			return err
+		}
+	}
+	record, err := m.show(ctx)
+	if err == nil && record.IsNull() && !a.lent(m) {
 		return provider.ErrGone
 	}
 	return err
 }
 
+// lent reports whether an unfinished update of the volume has taken it from the server, and is to give it back.
+func (a attachment) lent(m mount) bool {
+	return slices.ContainsFunc(a.stack.All(), func(r *provider.Resource) bool {
+		return r.ID == m.volume && slices.ContainsFunc(r.Data.Get(detached).Items(), fields.Has("server_id", m.server))
+	})
+}
+
 func (a attachment) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
-	if !ir.Equal(r.Data, place(r.Properties)) {
+	if !ir.Equal(place(r.Data), place(r.Properties)) {
 		if err := a.Delete(ctx, r); err != nil {
 			return err
 		}
@@ -69,5 +91,10 @@ func (a attachment) Update(ctx context.Context, r *provider.Resource, _ provider
 }
 
 func (a attachment) Delete(ctx context.Context, r *provider.Resource) error {
-	return mark.Release(r, func() error { return a.claimed(r).detach(ctx) })
+	return mark.Release(r, func() error {
+		if err := r.Remember(ctx, leaving, ir.Bool(true)); err != nil {
+			return err
+		}
+		return a.claimed(r).detach(ctx)
+	})
 }

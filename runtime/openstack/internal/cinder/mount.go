@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -34,6 +33,21 @@ func (m mount) inCinder(ctx context.Context) (attached, busy bool, err error) {
 	current, err := m.volumes.Show(ctx, m.volume)
 	busy = slices.Contains([]string{"reserved", "attaching", "detaching"}, status(current))
 	return slices.ContainsFunc(current.Get("attachments").Items(), fields.Has("server_id", m.server)), busy, err
+}
+
+// settle waits a while for an attach or a detach to end.
+func (m mount) settle(ctx context.Context) error {
+	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) {
+		_, busy, err := m.inCinder(ctx)
+		return late || !busy, err
+	})
+}
+
+// isRoot reports whether an attachment is of the disk that its server boots from.
+func (m mount) isRoot(ctx context.Context, attachment ir.Value) (bool, error) {
+	server, err := m.nova().Show(ctx, cloud.Path("servers", m.server), "server")
+	first := slices.Contains([]string{"/dev/vda", "/dev/sda", "/dev/hda", "/dev/xvda"}, attachment.Get("device").Text())
+	return first && !server.IsNull() && !server.Get("image").Truthy(), err
 }
 
 func (m mount) attach(ctx context.Context, device ir.Value) error {
@@ -73,10 +87,9 @@ func (m mount) detach(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(patience)
-	return cloud.Poll(ctx, func() (bool, error) {
+	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) {
 		attached, busy, err := m.inCinder(ctx)
-		if attached && !busy && time.Now().After(deadline) {
+		if attached && !busy && late {
 			return true, fmt.Errorf("volume %s is still attached to server %s, which may be using it", m.volume, m.server)
 		}
 		if err != nil || attached {

@@ -4,6 +4,7 @@ package cinder
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -92,15 +93,27 @@ func (v volume) reason(ctx context.Context, id string) string {
 	return ""
 }
 
-func (v volume) Remove(ctx context.Context, id string) error {
-	// Cinder refuses while a deleted server's attachment is still being removed.
-	err := cloud.Insist(ctx, patience/2, func() error {
-		if current, err := v.idle(ctx, id); err != nil || current.IsNull() {
-			return err
+// whenFree repeats an action for a while if Cinder refuses it and the volume is in
+// use, since a deleted server's attachment takes some time to go.
+func (v volume) whenFree(ctx context.Context, id string, action func() error) error {
+	return cloud.PollFor(ctx, patience/2, func(late bool) (bool, error) {
+		current, err := v.idle(ctx, id)
+		if err != nil || current.IsNull() {
+			return true, cmp.Or(err, provider.ErrGone)
 		}
-		return v.api.Delete(ctx, cloud.Path("volumes", id))
-	}, http.StatusBadRequest, http.StatusConflict)
-	if err != nil {
+		err = action()
+		if free := status(current) == "available" || strings.HasPrefix(status(current), "error"); free || late {
+			return true, err
+		}
+		return err == nil, cloud.Ignore(err, http.StatusBadRequest, http.StatusConflict)
+	})
+}
+
+func (v volume) Remove(ctx context.Context, id string) error {
+	err := v.whenFree(ctx, id, func() error { return v.api.Delete(ctx, cloud.Path("volumes", id)) })
+	if errors.Is(err, provider.ErrGone) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	current, err := v.idle(ctx, id)
@@ -165,12 +178,20 @@ func describe(r *provider.Resource, current ir.Value) {
 	r.Attributes = m.Value()
 }
 
+func isGoing(volume ir.Value) bool { return strings.HasSuffix(status(volume), "deleting") }
+
 func (v volume) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, v, r)
-	if err == nil {
-		describe(r, current)
+	switch {
+	case err != nil:
+		return err
+	case isGoing(current):
+		return provider.ErrGoing
+	case strings.HasPrefix(status(current), "error"):
+		r.Fault = fmt.Sprintf("volume %s has the status %s", r.ID, status(current))
 	}
-	return err
+	describe(r, current)
+	return nil
 }
 
 func (v volume) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {

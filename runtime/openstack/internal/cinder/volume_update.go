@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -13,32 +12,41 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 )
 
-// detached is the key of Data for the attachments that an update took away and must give back.
-const detached = "detached"
+// work is what an update has to do, of what may need the volume to be detached.
+type work struct{ restore, grow, access bool }
+
+// workFor leaves out what the volume has already. In a preview, what is unknown counts.
+func workFor(r *provider.Resource, c provider.Change, current ir.Value) work {
+	backup, size, readOnly := r.Properties.Get("backup_id"), r.Properties.Get("size"), r.Properties.Get("read_only")
+	return work{
+		restore: c.Has("backup_id") && (backup.IsHole() || backup.Truthy()),
+		grow:    c.Has("size") && (size.IsHole() || size.Int() > current.Get("size").Int()),
+		access:  c.Has("read_only") && (readOnly.IsHole() || readOnly.Bool() != (current.Get("metadata", "readonly").Text() == "True")),
+	}
+}
 
 func (v volume) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	p := r.Properties
 	current, err := v.idle(ctx, r.ID)
-	if err != nil {
-		return err
+	if err != nil || current.IsNull() {
+		return cmp.Or(err, provider.ErrGone)
 	}
-	size, had := p.Get("size").Int(), current.Get("size").Int()
-	if c.Has("size") && size > 0 && size < had {
+	if size, had := p.Get("size").Int(), current.Get("size").Int(); c.Has("size") && size > 0 && size < had {
 		return provider.Invalid("size", "a volume cannot shrink, and this one has %d GiB", had)
 	}
-	if c.Has("volume_type") && p.Get("volume_type").Truthy() {
-		if err := v.retype(ctx, r, current); err != nil {
-			return provider.At(err, "volume_type")
-		}
+	w := workFor(r, c, current)
+	why, err := v.whyDetach(ctx, r, w, current)
+	if err == nil && c.Has("volume_type") && p.Get("volume_type").Truthy() {
+		err = provider.At(v.retype(ctx, r, current), "volume_type")
 	}
-	restore := c.Has("backup_id") && p.Get("backup_id").Truthy()
-	if grow := c.Has("size") && size > had; restore || grow || c.Has("read_only") {
-		if err = v.detachAll(ctx, r, current); err == nil {
-			err = v.changeOffline(ctx, r, restore, grow, c.Has("read_only"))
-		}
+	if err == nil && why != "" {
+		err = v.detachAll(ctx, r, current)
+	}
+	if err == nil {
+		err = v.change(ctx, r, w)
 	}
 	// Even a change that failed gives the volume back.
-	if err = cmp.Or(err, v.reattach(ctx, r)); err == nil && (restore || c.Has("name", "description", "metadata")) {
+	if err = cmp.Or(err, v.reattach(ctx, r)); err == nil && (w.restore || c.Has("name", "description", "metadata")) {
 		_, err = v.label(ctx, r)
 	}
 	if err != nil {
@@ -47,32 +55,61 @@ func (v volume) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 	return v.Read(ctx, r)
 }
 
-// label sets the name, the description and all the metadata.
-func (v volume) label(ctx context.Context, r *provider.Resource) (ir.Value, error) {
-	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": r.Properties.Get("description"), "metadata": metadata(r)}
-	reply, err := v.api.Put(ctx, cloud.Path("volumes", r.ID), m.In("volume"))
-	return reply.Get("volume"), err
-}
-
-func (v volume) changeOffline(ctx context.Context, r *provider.Resource, restore, grow, access bool) error {
-	if restore {
+func (v volume) change(ctx context.Context, r *provider.Resource, w work) error {
+	if w.restore {
 		path := cloud.Path("backups", r.Properties.Get("backup_id").Text(), "restore")
 		body := fields.Map{"volume_id": ir.String(r.ID)}.In("restore")
 		if _, err := v.run(ctx, r, path, body, fields.Has("status", "restoring-backup")); err != nil {
 			return provider.At(err, "backup_id")
 		}
 	}
-	if grow {
-		size := r.Properties.Get("size")
-		grown := func(now ir.Value) bool { return status(now) == "extending" || ir.Equal(now.Get("size"), size) }
-		if _, err := v.run(ctx, r, actionPath(r), fields.Map{"new_size": size}.In("os-extend"), grown); err != nil {
-			return provider.At(err, "size")
+	if w.grow {
+		if err := v.extend(ctx, r); err != nil {
+			return err
 		}
 	}
-	if access {
+	if w.access {
 		return v.setReadOnly(ctx, r)
 	}
 	return nil
+}
+
+// extend notes if the cloud will not do it while the volume is in use. Its policy
+// says so at once; its scheduler does by leaving the size as it was.
+func (v volume) extend(ctx context.Context, r *provider.Resource) error {
+	size := r.Properties.Get("size")
+	grown := func(now ir.Value) bool { return now.Get("size").Int() >= size.Int() }
+	before, err := v.Show(ctx, r.ID)
+	if err != nil {
+		return err
+	}
+	current, err := v.run(ctx, r, actionPath(r), fields.Map{"new_size": size}.In("os-extend"), func(now ir.Value) bool {
+		return status(now) == "extending" || grown(now)
+	})
+	refused := cloud.HasStatus(err, http.StatusForbidden)
+	if err == nil && !grown(current) {
+		refused, err = true, fmt.Errorf("the volume kept its size%s", v.reason(ctx, r.ID))
+	}
+	if r.Data = r.Data.Without(growsDetached); !refused || status(before) != "in-use" {
+		return provider.At(err, "size")
+	}
+	for _, a := range before.Get("attachments").Items() {
+		if root, rootErr := (mount{v, a.Get("server_id").Text(), r.ID}).isRoot(ctx, a); root || rootErr != nil {
+			return provider.At(err, "size")
+		}
+	}
+	r.Data = r.Data.With(growsDetached, ir.Bool(true))
+	return &provider.Error{
+		Path: []string{"size"}, Err: fmt.Errorf("the cloud did not extend the volume while it is attached: %w", err),
+		Help: "the next apply detaches it to do so, and its preview says so; unmount it first, or restore the size",
+	}
+}
+
+// label sets the name, the description and all the metadata.
+func (v volume) label(ctx context.Context, r *provider.Resource) (ir.Value, error) {
+	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": r.Properties.Get("description"), "metadata": metadata(r)}
+	reply, err := v.api.Put(ctx, cloud.Path("volumes", r.ID), m.In("volume"))
+	return reply.Get("volume"), err
 }
 
 func actionPath(r *provider.Resource) string { return cloud.Path("volumes", r.ID, "action") }
@@ -112,38 +149,4 @@ func (v volume) setReadOnly(ctx context.Context, r *provider.Resource) error {
 	body := fields.Map{"readonly": ir.Bool(r.Properties.Get("read_only").Bool())}.In("os-update_readonly_flag")
 	_, err := v.api.Do(ctx, cloud.Request{Method: http.MethodPost, Path: actionPath(r), Body: body, Repeatable: true})
 	return provider.At(err, "read_only")
-}
-
-// detachAll takes the volume from its servers, after noting where it was.
-func (v volume) detachAll(ctx context.Context, r *provider.Resource, current ir.Value) error {
-	attachments := current.Get("attachments").Items()
-	if len(attachments) == 0 {
-		return nil
-	}
-	noted := slices.Clone(r.Data.Get(detached).Items())
-	for _, a := range attachments {
-		if !slices.ContainsFunc(noted, fields.Has("server_id", a.Get("server_id").Text())) { // by an interrupted run
-			noted = append(noted, a)
-		}
-	}
-	if err := r.Remember(ctx, detached, ir.List(noted...)); err != nil {
-		return err
-	}
-	for _, a := range attachments {
-		if err := (mount{v, a.Get("server_id").Text(), r.ID}).detach(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (v volume) reattach(ctx context.Context, r *provider.Resource) error {
-	for _, a := range r.Data.Get(detached).Items() {
-		err := mount{v, a.Get("server_id").Text(), r.ID}.attach(ctx, a.Get("device"))
-		if cloud.Ignore(err, http.StatusNotFound) != nil { // the server may have gone since
-			return err
-		}
-	}
-	r.Data = r.Data.Without(detached)
-	return nil
 }

@@ -135,7 +135,15 @@ func (i image) importFault(ctx context.Context, current ir.Value) error {
 }
 
 func (i image) Read(ctx context.Context, r *provider.Resource) error {
-	_, err := i.current(ctx, r)
+	current, err := i.current(ctx, r)
+	switch {
+	case status(current) == "deleted":
+		return provider.ErrGone
+	case status(current) == "pending_delete":
+		return provider.ErrGoing
+	case failed(current):
+		r.Fault = fmt.Sprintf("image %s has no data, and has the status %s", r.ID, status(current))
+	}
 	return err
 }
 

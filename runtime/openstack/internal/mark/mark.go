@@ -161,3 +161,25 @@ func Strip(object ir.Value) ir.Value {
 	}
 	return object
 }
+
+// Snapshot returns the id of a copy of a resource as it is now: one of the list that
+// is still under way, or else one that it starts. A finished copy may be of older data.
+// start gives the copy, or null if the reply does not have it.
+func Snapshot(ctx context.Context, list func() ([]ir.Value, error), underWay func(ir.Value) bool, start func() (ir.Value, error)) (string, error) {
+	earlier, err := list()
+	if running := fields.Where(earlier, underWay); err != nil || len(running) > 0 {
+		return fields.ID(fields.First(running)), err
+	}
+	find := func() (ir.Value, error) {
+		all, err := list()
+		return fields.First(fields.Added(earlier, all)), err
+	}
+	made, err := cloud.Ensure(ctx, start, find)
+	if err == nil && made.IsNull() {
+		made, err = find()
+	}
+	if err == nil && made.IsNull() {
+		err = errors.New("the snapshot was begun and cannot be found, so the resource was kept")
+	}
+	return fields.ID(made), err
+}

@@ -16,6 +16,7 @@ import (
 // An association points a floating IP at a port. Its id is FLOATING_IP:PORT.
 type association struct {
 	link
+	stack provider.Stack
 	// property names the floating IP.
 	property string
 	// target returns the port and the address, which may be null.
@@ -23,8 +24,8 @@ type association struct {
 }
 
 // Association provides OS::Neutron::FloatingIPAssociation.
-func Association(c *cloud.Cloud) provider.Provider {
-	return association{link{c}, "floatingip_id", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
+func Association(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return association{link{c}, stack, "floatingip_id", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
 		port, err = lookup.ID(ctx, c, lookup.Port, p.Get("port_id"), "port_id")
 		return port, p.Get("fixed_ip_address"), err
 	}}
@@ -32,8 +33,8 @@ func Association(c *cloud.Cloud) provider.Provider {
 
 // ServerAssociation provides the retired OS::Nova::FloatingIPAssociation, which
 // takes the server's first IPv4 address.
-func ServerAssociation(c *cloud.Cloud) provider.Provider {
-	return association{link{c}, "floating_ip", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
+func ServerAssociation(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return association{link{c}, stack, "floating_ip", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
 		path := cloud.Path("servers", p.Get("server_id").Text(), "os-interface")
 		interfaces, err := c.Service(cloud.Compute).List(ctx, path, "interfaceAttachments")
 		for _, attached := range interfaces {
@@ -54,10 +55,14 @@ func (a association) Create(ctx context.Context, r *provider.Resource) error {
 	}
 	floatingIP := r.Properties.Get(a.property).Text()
 	if id := floatingIP + ":" + port.Text(); id != r.ID {
+		theirs, err := CheckFloatingIP(ctx, a.cloud, a.stack, floatingIP, port.Text())
+		if err != nil {
+			return provider.At(err, a.property)
+		}
 		if err := a.Delete(ctx, r); err != nil {
 			return err
 		}
-		r.ID, r.Reference = id, ir.String(r.Name)
+		r.ID, r.Reference, r.Data = id, ir.String(r.Name), r.Data.With(borrowed, ir.Bool(theirs))
 		if err := r.Save(ctx); err != nil {
 			return err
 		}
@@ -80,5 +85,10 @@ func (a association) Update(ctx context.Context, r *provider.Resource, _ provide
 
 func (a association) Delete(ctx context.Context, r *provider.Resource) error {
 	floatingIP, port, _ := strings.Cut(r.ID, ":")
-	return mark.Release(r, func() error { return Dissociate(ctx, a.cloud, floatingIP, port) })
+	return mark.Release(r, func() error {
+		if letGo(r) {
+			return nil
+		}
+		return Dissociate(ctx, a.cloud, floatingIP, port)
+	})
 }

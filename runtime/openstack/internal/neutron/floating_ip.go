@@ -3,6 +3,7 @@ package neutron
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/hotc-project/hotc/ir"
@@ -35,6 +36,27 @@ func newFloatingIP(c *cloud.Cloud) object {
 			)
 		},
 	}
+}
+
+// CheckFloatingIP refuses to take a floating IP from a port that has nothing to do
+// with the stack. It reports whether someone else has pointed it at the wanted port already.
+func CheckFloatingIP(ctx context.Context, c *cloud.Cloud, stack provider.Stack, floatingIP, wanted string) (theirs bool, err error) {
+	current, err := newFloatingIP(c).Show(ctx, floatingIP)
+	has := current.Get("port_id").Text()
+	if has == "" || madeBy(stack, current, floatingIP+":"+has) {
+		return false, err
+	}
+	port, err := newPort(c).Show(ctx, has)
+	for _, id := range []string{has, port.Get("device_id").Text()} {
+		if _, inStack := stack.Find(id); id != "" && inStack {
+			return false, nil
+		}
+	}
+	if err != nil || has == wanted {
+		return true, err
+	}
+	return false, fmt.Errorf("the floating IP %s leads to port %s, which is not this stack's; to move it, first run `openstack floating ip unset --port %s`",
+		current.Get("floating_ip_address").Text(), has, floatingIP)
 }
 
 // Associate points a floating IP at a port, and at one of its addresses if that is not empty.

@@ -4,6 +4,7 @@ package neutron
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -174,17 +175,25 @@ func (o object) settle(ctx context.Context, r *provider.Resource, current ir.Val
 			return current.Get("status").Text() != "BUILD", err
 		})
 	}
-	if status := current.Get("status").Text(); status == "ERROR" || status == "DEGRADED" {
-		return fmt.Errorf("%s %s has the status %s", o.key, r.ID, status)
+	if fault := o.fault(current); fault != "" {
+		return errors.New(fault)
 	}
 	r.Attributes = fields.Pick(current, o.stable...).Value()
 	return err
 }
 
+// fault says why an object is not sound, or gives "".
+func (o object) fault(current ir.Value) string {
+	if status := current.Get("status").Text(); status == "ERROR" || status == "DEGRADED" {
+		return fmt.Sprintf("%s %s has the status %s", o.key, fields.ID(current), status)
+	}
+	return ""
+}
+
 func (o object) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, o, r)
 	if err == nil {
-		r.Attributes = fields.Pick(current, o.stable...).Value()
+		r.Attributes, r.Fault = fields.Pick(current, o.stable...).Value(), o.fault(current)
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package neutron
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"strconv"
 
 	"github.com/hotc-project/hotc/ir"
@@ -71,30 +70,6 @@ func fixedIPs(ctx context.Context, c *cloud.Cloud, list ir.Value, path ...string
 		items = append(items, m.Value())
 	}
 	return ir.List(items...), nil
-}
-
-// PrepareForReplace frees the port's addresses, which its successor may want.
-func (p port) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
-	if old.ID == "" {
-		return nil
-	}
-	free := func() error {
-		_, err := p.put(ctx, old.ID, fields.Map{"fixed_ips": ir.List()})
-		return cloud.Ignore(err, http.StatusNotFound)
-	}
-	// Releases after Zed refuse while a floating IP points at one. It would come
-	// off anyway, when the port is deleted.
-	if err := free(); !cloud.HasStatus(err, http.StatusBadRequest) {
-		return err
-	}
-	floating, err := p.api().List(ctx, "/floatingips", "floatingips", "port_id", old.ID)
-	for _, id := range fields.IDs(floating) {
-		err = cmp.Or(err, Dissociate(ctx, p.cloud, id, old.ID))
-	}
-	if err != nil {
-		return err
-	}
-	return free()
 }
 
 func (p port) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {

@@ -3,9 +3,11 @@ package neutron
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -13,10 +15,15 @@ import (
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-type routerGateway struct{ link }
+type routerGateway struct {
+	link
+	stack provider.Stack
+}
 
 // RouterGateway provides OS::Neutron::RouterGateway. As in Heat, its id is ROUTER:NETWORK.
-func RouterGateway(c *cloud.Cloud) provider.Provider { return routerGateway{link{c}} }
+func RouterGateway(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return routerGateway{link{c}, stack}
+}
 
 func (g routerGateway) set(ctx context.Context, id string, gateway fields.Map) error {
 	router, _, _ := strings.Cut(id, ":")
@@ -30,8 +37,21 @@ func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
 	if err = cmp.Or(routerErr, err); err != nil {
 		return err
 	}
-	r.ID = router.Text() + ":" + network.Text()
-	if err := r.Save(ctx); err != nil {
+	err = mark.Claim(ctx, r, router.Text()+":"+network.Text(), func() error {
+		current, err := newRouter(g.cloud).Show(ctx, router.Text())
+		switch has := current.Get("external_gateway_info", "network_id").Text(); {
+		case has == "" || madeBy(g.stack, current, router.Text()+":"+has):
+		case has == network.Text():
+			r.Data = r.Data.With(borrowed, ir.Bool(true))
+		default:
+			return &provider.Error{
+				Path: []string{"router_id"}, Err: fmt.Errorf("the router has a gateway to network %s, which is not this stack's", has),
+				Help: "to replace it, first run `openstack router unset --external-gateway " + router.Text() + "`",
+			}
+		}
+		return err
+	})
+	if err != nil || r.Data.Get(borrowed).Bool() {
 		return err
 	}
 	return g.set(ctx, r.ID, fields.Map{"network_id": network})
@@ -46,7 +66,7 @@ func (g routerGateway) Read(ctx context.Context, r *provider.Resource) error {
 // Delete leaves a gateway to another network alone: it is the replacement's.
 func (g routerGateway) Delete(ctx context.Context, r *provider.Resource) error {
 	return mark.Release(r, func() error {
-		if err := g.Read(ctx, r); err != nil {
+		if err := g.Read(ctx, r); err != nil || letGo(r) {
 			return err
 		}
 		return cloud.Insist(ctx, patience, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)

@@ -13,13 +13,17 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-type securityGroup struct{ object }
+type securityGroup struct {
+	object
+	stack provider.Stack
+}
 
 // SecurityGroup provides OS::Neutron::SecurityGroup.
-func SecurityGroup(c *cloud.Cloud) provider.Provider {
-	g := securityGroup{object{cloud: c, key: "security_group", named: true}}
+func SecurityGroup(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	g := securityGroup{object{cloud: c, key: "security_group", named: true}, stack}
 	g.translate = func(_ context.Context, _ *provider.Resource, m fields.Map) error {
 		m.Drop("rules")
 		return nil
@@ -60,6 +64,27 @@ func tolerate(r *provider.Resource, rules []ir.Value, test func(ir.Value) bool) 
 	return slices.DeleteFunc(rules, test)
 }
 
+// inherited is the key of Data for the ids of the rules that were resources of the
+// stack, and that the group has as its own since. They keep their marks.
+const inherited = "inherited"
+
+// withInherited returns the group with the marks taken off those rules, and their ids.
+func (g securityGroup) withInherited(r *provider.Resource, group ir.Value, wanted []ir.Value) (_ ir.Value, ids []string) {
+	texts, earlier := map[string]bool{}, fields.Texts(r.Data.Get(inherited))
+	for _, rule := range wanted {
+		texts[ruleText(rule)] = true
+	}
+	rules := group.Get("security_group_rules").MapChildren(func(rule ir.Value) ir.Value {
+		id := fields.ID(rule)
+		if _, isResource := g.stack.Find(id); isResource && texts[ruleText(rule)] || !isResource && slices.Contains(earlier, id) {
+			ids = append(ids, id)
+			return mark.Strip(rule)
+		}
+		return rule
+	})
+	return group.With("security_group_rules", rules), ids
+}
+
 // setRules changes only the rules that differ, so that traffic under the others goes on.
 func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group ir.Value, c provider.Change) error {
 	if r.Created && !c.Has("rules") {
@@ -68,6 +93,12 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 	wanted, err := g.wantedRules(ctx, r)
 	if err != nil {
 		return err
+	}
+	group, ids := g.withInherited(r, group, wanted)
+	if r.Data = r.Data.Without(inherited); len(ids) > 0 {
+		if err := r.Remember(ctx, inherited, fields.Strings(ids...)); err != nil {
+			return err
+		}
 	}
 	extra, missing := compare(group, wanted)
 	if r.Data = r.Data.Without(cloudsChoice); !r.Created { // a new group keeps the rules that the cloud gives it
@@ -111,6 +142,7 @@ func (g securityGroup) Drift(ctx context.Context, r *provider.Resource) ([]strin
 	drifted, err := g.object.Drift(ctx, r)
 	group, showErr := g.Show(ctx, r.ID)
 	wanted, rulesErr := g.wantedRules(ctx, r)
+	group, _ = g.withInherited(r, group, wanted)
 	extra, missing := compare(group, wanted)
 	if slices.ContainsFunc(slices.Concat(extra, missing), func(rule ir.Value) bool { return !r.Data.Get(cloudsChoice, ruleText(rule)).Bool() }) {
 		drifted = append(drifted, "rules")

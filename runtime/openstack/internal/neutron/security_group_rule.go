@@ -3,7 +3,9 @@ package neutron
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -12,10 +14,61 @@ import (
 
 const ruleKey = "security_group_rule"
 
-type groupRule struct{ object }
+type groupRule struct {
+	object
+	stack provider.Stack
+}
+
+// withdrawn is set in the Data of a rule that was deleted to make way for a successor.
+const withdrawn = "withdrawn"
 
 // SecurityGroupRule provides OS::Neutron::SecurityGroupRule.
-func SecurityGroupRule(c *cloud.Cloud) provider.Provider { return groupRule{newRule(c)} }
+func SecurityGroupRule(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return groupRule{newRule(c), stack}
+}
+
+// PrepareForReplace deletes the rule, since Neutron takes its successor for a duplicate.
+func (g groupRule) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
+	if err := old.Remember(ctx, withdrawn, ir.Bool(true)); err != nil {
+		return err
+	}
+	return g.object.Delete(ctx, old)
+}
+
+func (g groupRule) Read(ctx context.Context, r *provider.Resource) error {
+	if r.Data.Get(withdrawn).Bool() {
+		return nil
+	}
+	return g.object.Read(ctx, r)
+}
+
+// Update makes a withdrawn rule again. Each property replaces a rule, so there is nothing else to change.
+func (g groupRule) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
+	if !r.Data.Get(withdrawn).Bool() {
+		return nil
+	}
+	r.Uncertain = true // an earlier try may have made it
+	if err := r.Save(ctx); err != nil {
+		return err
+	}
+	if err := g.Create(ctx, r); err != nil {
+		return err
+	}
+	r.Data = r.Data.Without(withdrawn)
+	return nil
+}
+
+// Delete leaves a rule that its group has inherited, so that traffic under it goes on.
+func (g groupRule) Delete(ctx context.Context, r *provider.Resource) error {
+	if r.Created {
+		current, err := g.Show(ctx, r.ID)
+		group, inStack := g.stack.Find(current.Get("security_group_id").Text())
+		if err != nil || inStack && slices.Contains(fields.Texts(group.Data.Get(inherited)), r.ID) {
+			return err
+		}
+	}
+	return g.object.Delete(ctx, r)
+}
 
 // Drift finds none: a rule cannot be edited, so only Neutron's spelling can differ.
 func (groupRule) Drift(context.Context, *provider.Resource) ([]string, error) { return nil, nil }

@@ -77,3 +77,11 @@ func (s ServerPorts) RemoveUnused(ctx context.Context, serverID string) error {
 	}
 	return err
 }
+
+// Remove deletes a port if it is one of them.
+func (s ServerPorts) Remove(ctx context.Context, port ir.Value) error {
+	if !mark.On(port, s.server.Mark) {
+		return nil
+	}
+	return s.port.Remove(ctx, fields.ID(port))
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -19,6 +20,10 @@ type keyPair struct {
 	api   cloud.Service
 }
 
+// freed is in the Data of a key pair that gives its name to a successor. It is
+// true once Nova has deleted it. Its attributes still have the key.
+const freed = "freed"
+
 // KeyPair provides OS::Nova::KeyPair.
 func KeyPair(c *cloud.Cloud) provider.Provider { return keyPair{c, c.Service(cloud.Compute)} }
 
@@ -32,30 +37,40 @@ func (k keyPair) call(ctx context.Context, method string, r *provider.Resource, 
 	return reply.Body.Get("keypair"), cloud.Ignore(err, http.StatusNotFound)
 }
 
+// request makes a key pair. Without a public key, Nova generates one.
+func (k keyPair) request(ctx context.Context, properties, publicKey ir.Value) (cloud.Request, error) {
+	user, err := lookup.ID(ctx, k.cloud, lookup.User, properties.Get("user"), "user")
+	m := fields.Map{"name": properties.Get("name")}
+	m.SetFilled("public_key", publicKey)
+	m.SetFilled("type", properties.Get("type"))
+	m.Set("user_id", user)
+	request := cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair")}
+	if !publicKey.Truthy() { // 2.92 allows "." and "@" in a name, but generates no key
+		request.Version = keyPairVersion
+	}
+	return request, err
+}
+
+func nameInUse(name string) error {
+	return provider.Invalid("name", "the user has a key pair named %q already", name)
+}
+
 func (k keyPair) Create(ctx context.Context, r *provider.Resource) error {
 	p, resumed := r.Properties, r.ID != ""
 	name := p.Get("name").Text()
 	err := mark.Claim(ctx, r, name, func() error {
 		existing, err := k.call(ctx, http.MethodGet, r, name)
 		if !existing.IsNull() {
-			return provider.Invalid("name", "the user has a key pair named %q already", name)
+			return nameInUse(name)
 		}
 		return err
 	})
 	if err == nil && resumed { // nothing uses it yet, and its private key may be lost
 		err = k.remove(ctx, r)
 	}
-	user, userErr := lookup.ID(ctx, k.cloud, lookup.User, p.Get("user"), "user")
-	if err = cmp.Or(err, userErr); err != nil {
+	request, requestErr := k.request(ctx, p, p.Get("public_key"))
+	if err = cmp.Or(err, requestErr); err != nil {
 		return err
-	}
-	m := fields.Map{"name": p.Get("name")}
-	m.SetFilled("public_key", p.Get("public_key"))
-	m.SetFilled("type", p.Get("type"))
-	m.Set("user_id", user)
-	request := cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair")}
-	if !p.Get("public_key").Truthy() { // 2.92 allows "." and "@" in a name, but generates no key
-		request.Version = keyPairVersion
 	}
 	made, err := cloud.Ensure(ctx, func() (ir.Value, error) {
 		reply, err := k.api.Do(ctx, request)
@@ -79,6 +94,9 @@ func (keyPair) describe(r *provider.Resource, current ir.Value) {
 }
 
 func (k keyPair) Read(ctx context.Context, r *provider.Resource) error {
+	if !r.Data.Get(freed).IsNull() {
+		return nil
+	}
 	current, err := k.call(ctx, http.MethodGet, r, r.ID)
 	if err != nil || current.IsNull() {
 		return cmp.Or(err, provider.ErrGone)
@@ -91,17 +109,71 @@ func (k keyPair) Fetch(ctx context.Context, r *provider.Resource, _ string) (ir.
 	return k.call(ctx, http.MethodGet, r, r.ID)
 }
 
-func (keyPair) Update(context.Context, *provider.Resource, provider.Change) error {
-	return nil // each property replaces it, so only the metadata section has changed
+// Update brings back a key pair that gave up its name. Each property replaces one,
+// so there is nothing else to change.
+func (k keyPair) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
+	if r.Data.Get(freed).IsNull() {
+		return nil
+	}
+	key := r.Attributes.Get("public_key")
+	request, err := k.request(ctx, r.Properties, key)
+	if err != nil {
+		return err
+	}
+	if err := r.Remember(ctx, freed, ir.Bool(false)); err != nil {
+		return err
+	}
+	request.Repeatable = true
+	if _, err := k.api.Do(ctx, request); cloud.Ignore(err, http.StatusConflict) != nil {
+		return err
+	}
+	own, err := k.hasKey(ctx, r)
+	if err != nil || !own {
+		return cmp.Or(err, nameInUse(r.ID))
+	}
+	r.Data = r.Data.Without(freed)
+	return nil
 }
 
-// PrepareForReplace frees the name, which the successor may want.
+// hasKey reports whether Nova has the resource's own key under its name.
+func (k keyPair) hasKey(ctx context.Context, r *provider.Resource) (bool, error) {
+	current, err := k.call(ctx, http.MethodGet, r, r.ID)
+	text := func(v ir.Value) string { return strings.TrimSpace(v.Get("public_key").Text()) }
+	return !current.IsNull() && text(current) == text(r.Attributes), err
+}
+
+// PrepareForReplace frees the name, which the successor wants.
 func (k keyPair) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
-	return k.Delete(ctx, old)
+	if old.ID == "" || old.Data.Get(freed).Bool() {
+		return nil
+	}
+	if err := old.Remember(ctx, freed, ir.Bool(false)); err != nil {
+		return err
+	}
+	if err := k.removeOwn(ctx, old); err != nil {
+		return err
+	}
+	return old.Remember(ctx, freed, ir.Bool(true))
 }
 
 func (k keyPair) Delete(ctx context.Context, r *provider.Resource) error {
-	return mark.Release(r, func() error { return k.remove(ctx, r) })
+	return mark.Release(r, func() error {
+		switch {
+		case r.Data.Get(freed).Bool():
+			return nil
+		case r.Created:
+			return k.removeOwn(ctx, r)
+		}
+		return k.remove(ctx, r)
+	})
+}
+
+// removeOwn spares another key that has been given the name since.
+func (k keyPair) removeOwn(ctx context.Context, r *provider.Resource) error {
+	if own, err := k.hasKey(ctx, r); !own {
+		return err
+	}
+	return k.remove(ctx, r)
 }
 
 func (k keyPair) remove(ctx context.Context, r *provider.Resource) error {

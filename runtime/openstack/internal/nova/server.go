@@ -86,11 +86,17 @@ func (s server) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, e
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 
+var errHalfDeleted = errors.New("Nova began to delete it, and failed") //nolint:staticcheck // Nova is a name
+
+// halfDeleted is set in the Data of such a server, which may have lost its disks.
+const halfDeleted = "half_deleted"
+
 func (s server) Remove(ctx context.Context, id string) error {
 	if err := cloud.Insist(ctx, patience, func() error { return s.api.Delete(ctx, serverPath(id)) }, http.StatusConflict); err != nil {
 		return err
 	}
-	var failing time.Time // since when it has been in error and idle, as it also is just before it goes
+	const doubts = 12 // polls, which take over ten seconds
+	failing := 0      // for how many it has been in error and idle, as it also is just before it goes
 	return cloud.Poll(ctx, func() (bool, error) {
 		current, err := s.api.Show(ctx, serverPath(id), "server")
 		switch {
@@ -100,11 +106,11 @@ func (s server) Remove(ctx context.Context, id string) error {
 			err := s.act(ctx, id, cloud.Request{Body: fields.Wrap("forceDelete", ir.Null()), Repeatable: true})
 			return cloud.HasStatus(err, http.StatusForbidden), cloud.Ignore(err, http.StatusForbidden, http.StatusNotFound, http.StatusConflict)
 		case fault(current) == nil || task(current) != "":
-			failing = time.Time{}
-		case failing.IsZero():
-			failing = time.Now()
-		case time.Since(failing) > 10*time.Second:
-			return true, fault(current)
+			failing = 0
+		case failing < doubts:
+			failing++
+		default:
+			return true, fmt.Errorf("%w: %w", errHalfDeleted, fault(current))
 		}
 		return false, nil
 	})
@@ -181,10 +187,16 @@ func (s server) Create(ctx context.Context, r *provider.Resource) error {
 
 func (s server) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, s, r)
-	if err == nil {
-		describe(r, current)
+	if err != nil {
+		return err
 	}
-	return err
+	if strings.HasSuffix(task(current), "deleting") || fault(current) != nil && r.Data.Get(halfDeleted).Bool() {
+		return provider.ErrGoing
+	}
+	if describe(r, current); fault(current) != nil {
+		r.Fault = fault(current).Error()
+	}
+	return nil
 }
 
 // Survey uses the short listing, which unlike a read makes Nova call no other service.
@@ -202,6 +214,9 @@ func (s server) Survey(ctx context.Context, resources []*provider.Resource) ([]s
 
 func (s server) Delete(ctx context.Context, r *provider.Resource) error {
 	if err := mark.Delete(ctx, s, r); err != nil {
+		if errors.Is(err, errHalfDeleted) {
+			r.Data = r.Data.With(halfDeleted, ir.Bool(true))
+		}
 		return err
 	}
 	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, "")
@@ -214,40 +229,25 @@ func (s server) RemoveDuplicates(ctx context.Context, r *provider.Resource) erro
 	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, r.ID)
 }
 
-// PrepareForReplace frees the server's ports and addresses for its successor.
-func (s server) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
-	if old.ID != "" {
-		current, err := s.Show(ctx, old.ID)
-		if err == nil && !current.IsNull() && fault(current) == nil {
-			err = s.detachAll(ctx, old.ID)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return neutron.PortsFor(s.cloud, old).RemoveUnused(ctx, "")
-}
-
 // Snapshot makes an image with the server's physical name.
 func (s server) Snapshot(ctx context.Context, r *provider.Resource) error {
-	find := func() (ir.Value, error) {
-		images, err := s.cloud.Service(cloud.Image).Named(ctx, "/images", "images", r.Name)
-		return fields.First(images), err
-	}
-	image, err := find()
-	if err == nil && image.IsNull() {
-		_, err = cloud.Ensure(ctx, func() (ir.Value, error) {
+	glance := s.cloud.Service(cloud.Image)
+	image, err := mark.Snapshot(ctx,
+		func() ([]ir.Value, error) { return glance.Named(ctx, "/images", "images", r.Name) },
+		func(image ir.Value) bool {
+			return slices.Contains([]string{"queued", "saving", "importing"}, status(image))
+		},
+		func() (ir.Value, error) {
 			return ir.Null(), s.act(ctx, r.ID, cloud.Request{Body: fields.Map{"name": ir.String(r.Name)}.In("createImage")})
-		}, find)
-	}
+		})
 	if err != nil {
 		return cloud.Ignore(err, http.StatusNotFound)
 	}
 	return cloud.Poll(ctx, func() (bool, error) {
-		image, err := find()
-		if err == nil && (image.IsNull() || status(image) == "killed") {
+		current, err := glance.Show(ctx, cloud.Path("images", image), "")
+		if err == nil && (current.IsNull() || status(current) == "killed") {
 			err = errors.New("the snapshot of the server failed, so the server was kept")
 		}
-		return status(image) == "active", err
+		return status(current) == "active", err
 	})
 }

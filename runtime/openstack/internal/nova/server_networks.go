@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
-	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -86,6 +84,9 @@ func (s server) associate(ctx context.Context, n nic) error {
 	if n.floatingIP == "" || n.port == "" {
 		return nil
 	}
+	if _, err := neutron.CheckFloatingIP(ctx, s.cloud, s.stack, n.floatingIP, n.port); err != nil {
+		return err
+	}
 	return neutron.Associate(ctx, s.cloud, n.floatingIP, n.port, ir.String(n.address))
 }
 
@@ -133,25 +134,14 @@ func (s server) detach(ctx context.Context, id, port string) error {
 	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(patience) // Nova does not report a detach that fails
-	return cloud.Poll(ctx, func() (bool, error) {
+	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) { // Nova does not report a detach that fails
 		current, err := s.cloud.Service(cloud.Network).Show(ctx, cloud.Path("ports", port), "port")
 		done := current.Get("device_id").Text() != id
-		if !done && time.Now().After(deadline) {
+		if !done && late {
 			err = fmt.Errorf("port %s is still attached to server %s after %s", port, id, patience)
 		}
 		return done, err
 	})
-}
-
-func (s server) detachAll(ctx context.Context, id string) error {
-	ports, err := s.ports(ctx, id)
-	for _, port := range ports {
-		if err == nil {
-			err = s.detach(ctx, id, fields.ID(port))
-		}
-	}
-	return err
 }
 
 // attach gives the server the entry's port, or else a new one, and returns its id.
@@ -174,8 +164,7 @@ func (s server) attach(ctx context.Context, id string, n nic) (string, error) {
 		return reply.Get("interfaceAttachment", "port_id"), err
 	}, func() (ir.Value, error) {
 		now, err := s.ports(ctx, id)
-		added := fields.Where(now, func(port ir.Value) bool { return !slices.ContainsFunc(before, fields.Has("id", fields.ID(port))) })
-		return fields.First(added).Get("id"), err
+		return fields.First(fields.Added(before, now)).Get("id"), err
 	})
 	return port.Text(), err
 }

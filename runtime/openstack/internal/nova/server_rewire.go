@@ -3,7 +3,6 @@ package nova
 import (
 	"cmp"
 	"context"
-	"net"
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
@@ -24,11 +23,9 @@ func (n nic) fits(port ir.Value) bool {
 	}
 	return n.subnet == "" && n.address == "" || slices.ContainsFunc(port.Get("fixed_ips").Items(), func(fixed ir.Value) bool {
 		return (n.subnet == "" || fixed.Get("subnet_id").Text() == n.subnet) &&
-			(n.address == "" || sameAddress(fixed.Get("ip_address").Text(), n.address))
+			(n.address == "" || neutron.HasAddress(n.address)(fixed))
 	})
 }
-
-func sameAddress(a, b string) bool { return net.ParseIP(a).Equal(net.ParseIP(b)) }
 
 // vagueness orders entries so that one that fits many ports chooses last.
 func (n nic) vagueness() int {
@@ -82,19 +79,22 @@ func planWiring(old, wanted []nic, ports []ir.Value, ownsAll bool) wiring {
 // rewire brings the server's ports from whatever they are to what networks says.
 func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	word := allocation(r.Properties)
-	if word != "" && word == allocation(c.Before) && c.Unfinished.IsNull() {
-		return nil
-	}
 	wanted, wantedErr := s.nics(ctx, r.Properties)
 	ports, err := s.ports(ctx, r.ID)
 	if err = cmp.Or(wantedErr, err); err != nil {
 		return err
 	}
 	old, _ := s.nics(ctx, c.Before) // an old name may be gone, and then so is its port
-	halfway, _ := s.nics(ctx, c.Unfinished)
-	old = append(old, halfway...)
-	w := planWiring(old, wanted, ports, word != "" || allocation(c.Before) != "")
-	if word == "auto" {
+	steady := c.Unfinished.IsNull() || ir.Equal(c.Unfinished.Get("networks"), c.Before.Get("networks"))
+	if !steady {
+		halfway, _ := s.nics(ctx, c.Unfinished)
+		old = append(old, halfway...)
+	}
+	var w wiring
+	if word == "" || word != allocation(c.Before) || !steady {
+		w = planWiring(old, wanted, ports, word != "" || allocation(c.Before) != "")
+	}
+	if word == "auto" && len(w.drop) == len(ports) {
 		w.add = []nic{{}}
 	}
 	if err := s.unplug(ctx, r, w, old, ports); err != nil {
@@ -105,12 +105,13 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 			return n.blame(err)
 		}
 	}
+	former := formerPorts(r, w.add, ports)
 	for number, n := range w.add { // Heat numbers the ports among those that it adds
-		if err := s.plug(ctx, r, n, number); err != nil {
+		if err := s.plugAsBefore(ctx, r, n, number, former[n.index]); err != nil {
 			return n.blame(err)
 		}
 	}
-	return nil
+	return s.regainFloatingIPs(ctx, r)
 }
 
 // unplug undoes what the old entries did and the new ones do not.

@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
@@ -19,14 +21,35 @@ import (
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-// A container's id is its name. As in Heat, one that exists is taken over.
+// A container's id is its name, and its mark is a key of its metadata.
 type container struct {
 	cloud *cloud.Cloud
 	api   cloud.Service
 }
 
-// takenOver is set in the data of such a container, which a failed create must not delete.
-const takenOver = "taken_over"
+// The keys of a container's Data.
+const (
+	// marked is set if the container is made with its mark.
+	marked = "marked"
+	// takenOver is set in older states for a container that existed before its stack.
+	takenOver = "taken_over"
+)
+
+const markPrefix = "X-Container-Meta-Hotc-"
+
+func markHeader(r *provider.Resource) string {
+	return http.CanonicalHeaderKey(markPrefix + strings.TrimPrefix(r.Mark, "hotc:"))
+}
+
+func isMark(key string) bool {
+	letters, ok := strings.CutPrefix(key, markPrefix)
+	return ok && mark.Is("hotc:"+letters)
+}
+
+// hasOtherMark reports whether a container has the mark of another resource.
+func hasOtherMark(header http.Header, r *provider.Resource) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(header)), func(key string) bool { return isMark(key) && key != markHeader(r) })
+}
 
 // Container provides OS::Swift::Container.
 func Container(c *cloud.Cloud) provider.Provider { return container{c, c.Service(cloud.ObjectStore)} }
@@ -56,18 +79,56 @@ func (c container) Create(ctx context.Context, r *provider.Resource) error {
 	if objects.HoldsState(c.cloud, name) || strings.Contains(name, "/") {
 		return provider.Invalid("name", "a container's name must have no slash, and must not be that of the one in which hotc keeps its state")
 	}
-	err := mark.Claim(ctx, r, name, func() error {
-		_, err := objects.Head(ctx, c.api, name)
-		r.Data = r.Data.With(takenOver, ir.Bool(err == nil))
-		if errors.Is(err, provider.ErrGone) {
-			return nil
-		}
-		return err
-	})
-	if err != nil {
+	taken := &provider.Error{
+		Path: []string{"name"}, Err: fmt.Errorf("the container %s exists, and is not this stack's", name),
+		Help: "give it another name, or use the one that exists through external_id",
+	}
+	r.Data = r.Data.With(marked, ir.Bool(r.ID == "" || r.Data.Get(marked).Bool())) // an older run may have made it without
+	switch err := c.find(ctx, r, name); {
+	case errors.Is(err, errNotOwn):
+		return taken
+	case err != nil && !errors.Is(err, provider.ErrGone):
 		return err
 	}
+	r.ID = name
+	if err := r.Save(ctx); err != nil {
+		return err
+	}
+	if won, err := c.make(ctx, r); err != nil || !won {
+		return cmp.Or(err, error(taken))
+	}
 	return c.Update(ctx, r, provider.Change{})
+}
+
+// make creates the container, unless another stack has done so since the look for it.
+func (c container) make(ctx context.Context, r *provider.Resource) (won bool, err error) {
+	send := func(method, value string) (cloud.Reply, error) {
+		return c.api.Do(ctx, cloud.Request{Method: method, Path: cloud.Path(r.ID), Header: map[string]string{markHeader(r): value}, Repeatable: true})
+	}
+	reply, err := send(http.MethodPut, "hotc")
+	if err != nil || reply.Status == http.StatusCreated {
+		return true, err
+	}
+	header, err := objects.Head(ctx, c.api, r.ID)
+	if err != nil || !hasOtherMark(header, r) {
+		return true, err
+	}
+	_, err = send(http.MethodPost, "")
+	r.ID = ""
+	return false, err
+}
+
+// errNotOwn means that a container has the resource's name, and is another's.
+var errNotOwn = fmt.Errorf("%w, and another has its name", provider.ErrGone)
+
+// find gives nil if the container of a name is the resource's. One that was made stays
+// its own if someone clears its metadata.
+func (c container) find(ctx context.Context, r *provider.Resource, name string) error {
+	header, err := objects.Head(ctx, c.api, name)
+	if err == nil && r.Data.Get(marked).Bool() && header.Get(markHeader(r)) == "" && (!r.Created || hasOtherMark(header, r)) {
+		return errNotOwn
+	}
+	return err
 }
 
 // Plan keeps a container whose name stays. Heat would make it again under that
@@ -111,8 +172,7 @@ func (c container) describe(r *provider.Resource) error {
 }
 
 func (c container) Read(ctx context.Context, r *provider.Resource) error {
-	_, err := objects.Head(ctx, c.api, r.ID)
-	return cmp.Or(err, c.describe(r))
+	return cmp.Or(c.find(ctx, r, r.ID), c.describe(r))
 }
 
 func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
@@ -123,6 +183,7 @@ func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute st
 	case "BytesUsed":
 		return ir.String(header.Get("X-Container-Bytes-Used")), err
 	}
+	maps.DeleteFunc(header, func(key string, _ []string) bool { return isMark(key) })
 	all := fields.Map{}
 	for key := range header {
 		all[strings.ToLower(key)] = ir.String(header.Get(key)).SecretIf(strings.Contains(key, "Temp-Url-Key"))
@@ -131,10 +192,14 @@ func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute st
 }
 
 func (c container) Delete(ctx context.Context, r *provider.Resource) error {
-	if !r.Created && r.Data.Get(takenOver).Bool() {
-		return nil
-	}
 	return mark.Release(r, func() error {
+		if r.Data.Get(takenOver).Bool() {
+			r.Warn(fmt.Sprintf("the container %s existed before the stack, so it stays, with all that it holds", r.ID))
+			return nil
+		}
+		if err := c.find(ctx, r, r.ID); err != nil {
+			return err
+		}
 		return objects.RemoveContainer(ctx, c.api, r.ID, func(count int) error {
 			if count > 0 && !r.Properties.Get("PurgeOnDelete").Bool() {
 				return fmt.Errorf("container %s holds %d objects: delete them, or set PurgeOnDelete", r.ID, count)
