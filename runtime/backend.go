@@ -11,6 +11,7 @@ package runtime
 
 import (
 	"context"
+	"path"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -68,6 +69,18 @@ type Controls struct {
 	// ConfirmLoss, if set, is asked in place of Confirm when nothing bars the run
 	// but the loss of these stores. Its yes allows that.
 	ConfirmLoss func(preview Result, stores []ir.Address) bool
+}
+
+// AllowsLoss reports whether AllowDataLoss covers an address.
+func (c Controls) AllowsLoss(address ir.Address) bool {
+	for ; address != ""; address = address.Parent() {
+		for _, pattern := range c.AllowDataLoss {
+			if matched, _ := path.Match(string(pattern), string(address)); matched || pattern == address { // a bad pattern is a plain name
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // An ApplyRequest asks for a stack to match a program.

@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -47,6 +49,25 @@ type Change struct {
 	DeleteAction bool `json:"delete_action,omitempty"`
 	// Temporary is set for a server that is deleted when the apply ends.
 	Temporary bool `json:"temporary,omitempty"`
+}
+
+// Why gives the causes in words, as in "because of size, its metadata", or "" if there are none.
+func (c Change) Why() string {
+	var things, clauses []string
+	for _, cause := range c.Because {
+		switch text := strings.Trim(cause, "()"); {
+		case text == cause:
+			things = append(things, cause)
+		case strings.Contains(text, " "):
+			clauses = append(clauses, "because "+text)
+		default:
+			things = append(things, "its "+text)
+		}
+	}
+	if len(things) > 0 {
+		clauses = slices.Insert(clauses, 0, "because of "+strings.Join(things, ", "))
+	}
+	return strings.Join(clauses, ", and ")
 }
 
 // A Phase is how far an action has come.

@@ -54,6 +54,8 @@ type Nested struct {
 	// Members maps the names of a group's present members to their references,
 	// by which a removal policy may name them.
 	Members map[string]ir.Value
+	// Order has a scaling group's members, oldest first, where they are not just numbered.
+	Order []string
 }
 
 // Instantiate expands a program as far as its values are known, and returns

@@ -79,6 +79,7 @@ func (s *Stack) declareGroup(group *node, given ir.Value) {
 
 // declareCounted makes members 0, 1, … or one that stands for any.
 func (s *Stack) declareCounted(group *node, count, written ir.Value, member func(index ir.Value) definition) {
+	s.member = member
 	if count.IsHole() || count.Int() <= 0 || group.Exists == ir.No {
 		exists := ir.No
 		if count.IsHole() {
@@ -91,8 +92,25 @@ func (s *Stack) declareCounted(group *node, count, written ir.Value, member func
 		group.child, group.Child = nil, nil
 		return
 	}
-	s.member = member
+	// A scaling group that shrinks lets its oldest members go.
+	present := s.identity.Order
+	for _, name := range present[max(0, len(present)-int(count.Int())):] {
+		s.addMember(name, member(ir.String(name)), ir.Yes)
+	}
 	s.growTo(int(count.Int()))
+}
+
+// Member returns a member that a group of unknown size may keep, or nil if the
+// group does not count its members. Like a spare, it can be resolved but is not
+// among the group's nodes.
+func (s *Stack) Member(name string) *ir.Node {
+	if s.member == nil {
+		return nil
+	}
+	size := len(s.order)
+	n := s.addMember(name, s.member(ir.String(name)), ir.Maybe)
+	s.order, s.record.Nodes = s.order[:size], s.record.Nodes[:size]
+	return n.Node
 }
 
 func (s *Stack) growTo(count int) {
@@ -107,7 +125,7 @@ func (s *Stack) growTo(count int) {
 // keep it in service during a rolling update. They can be resolved, but are not
 // among its nodes, and its attributes leave them out.
 func (s *Stack) Spares(count int) (spares []*ir.Node) {
-	if s.member == nil || count <= 0 {
+	if s.member == nil || s.record.Symbolic || count <= 0 {
 		return nil
 	}
 	size := len(s.order)
@@ -176,7 +194,14 @@ func (s *Stack) declareScalingGroup(f frame, group *node) {
 	if group.Properties.Get(size).IsNull() {
 		size = "min_size"
 	}
-	s.declareCounted(group, group.Properties.Get(size), group.Given.Get(size), func(ir.Value) definition { return def })
+	count := group.Properties.Get(size)
+	if present := int64(len(s.identity.Members)); size == "min_size" && count.IsKnown() && present > count.Int() {
+		// A group that exists keeps its size, as far as its bounds allow.
+		if count = group.Properties.Get("max_size"); count.IsKnown() {
+			count = ir.Int(min(present, count.Int()))
+		}
+	}
+	s.declareCounted(group, count, group.Given.Get(size), func(ir.Value) definition { return def })
 }
 
 func (s *Stack) declareChain(group *node) {

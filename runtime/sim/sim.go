@@ -44,6 +44,7 @@ func newIn(state store.Store, o Options) runtime.Backend {
 		Store:     state,
 		Key:       o.StateKey,
 		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers) },
+		Names:     func(stack provider.Stack) provider.Names { return names{&cloud{stack: stack}} },
 		Instant:   true,
 	})
 }

@@ -14,6 +14,3 @@ func (None) Create(_ context.Context, r *provider.Resource) error {
 	r.ID = NewUUID()
 	return nil
 }
-
-// Plan finds no change, whatever the properties.
-func (None) Plan(*provider.Resource, provider.Change) provider.Change { return provider.Change{} }

@@ -16,13 +16,6 @@ func (t testResource) Create(ctx context.Context, r *provider.Resource) error {
 	return t.act(ctx, r, "create")
 }
 
-func (testResource) Plan(r *provider.Resource, c provider.Change) provider.Change {
-	if replace := r.Properties.Get("update_replace"); c.Has("value") && (replace.Bool() || replace.IsHole()) {
-		c.Replace = append(c.Replace, "value")
-	}
-	return c
-}
-
 func (t testResource) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	// As in Heat, only a new value that is not empty takes time or is stored.
 	if c.Has("value") && r.Properties.Get("value").Truthy() {

@@ -9,20 +9,20 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
-	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
 // batchPolicy returns the part of a group's update_policy that applies, or null.
-func batchPolicy(n *ir.Node, record *state.Record, changed []string) ir.Value {
+func (s *nest) batchPolicy() ir.Value {
+	n := s.Node
 	resizes := func(name string) bool {
 		return slices.Contains([]string{"count", "removal_policies", "removal_policies_mode", "servers"}, name)
 	}
 	switch {
 	case n.Provider != nil:
 		return ir.Null()
-	case !record.Created:
+	case !s.record.Life.Made():
 		return n.UpdatePolicy.Get("batch_create")
-	case slices.ContainsFunc(changed, func(name string) bool { return !resizes(name) }):
+	case slices.ContainsFunc(s.Diff.Changed, func(name string) bool { return !resizes(name) }):
 		return n.UpdatePolicy.Get("rolling_update")
 	}
 	return ir.Null()
@@ -37,7 +37,8 @@ func number(policy ir.Value, key string, fallback float64) float64 {
 
 // walkInBatches visits a group's new and temporary members, and then, as Heat
 // does, the others from the last to the first.
-func (r *run) walkInBatches(f frame, group *ir.Node, nodes []*ir.Node, policy ir.Value) bool {
+func (s *nest) walkInBatches(f frame, nodes []*ir.Node, policy ir.Value) bool {
+	r := s.run
 	var fresh, old []*ir.Node
 	for _, n := range nodes {
 		if have := r.state.Current(f.mark, n.Address.Name()); have == nil || !f.rolling {
@@ -49,28 +50,29 @@ func (r *run) walkInBatches(f frame, group *ir.Node, nodes []*ir.Node, policy ir
 	slices.Reverse(old)
 	size := max(1, int(min(number(policy, "max_batch_size", 1), float64(len(nodes)))))
 	inService := int(min(number(policy, "min_in_service", 0), float64(len(old))))
-	spares := r.spares(f, min(size, len(old))+inService-len(nodes))
+	spares := s.spares(f, min(size, len(old))+inService-len(nodes))
 	batches := slices.Collect(slices.Chunk(append(fresh, spares...), size))
 	batches = slices.AppendSeq(batches, slices.Chunk(old, size))
 	for i, batch := range batches {
-		if !r.walk(f, batch) || !r.sweepReplaced(batch) {
+		if !r.walk(f, batch) || !(sweeper{r}).sweepReplaced(f.mark, batch) {
 			return false
 		}
-		if i < len(batches)-1 && !r.pause(group, number(policy, "pause_time", 0)) {
+		if i < len(batches)-1 && !s.pause(number(policy, "pause_time", 0)) {
 			return false
 		}
 	}
 	if len(spares) > 0 {
-		r.claims.dropSpares(group.Address)
+		r.claims.dropSpares(s.Address)
 	}
 	return true
 }
 
 // spares returns the temporary members that must be made so that a group has
 // enough in service. One that is there already, and is due to go, does as well.
-func (r *run) spares(f frame, count int) (spares []*ir.Node) {
+func (s *nest) spares(f frame, count int) (spares []*ir.Node) {
+	r := s.run
 	for _, n := range r.view.spares(f.stack, count) {
-		if have := r.state.Current(f.mark, n.Address.Name()); have == nil || !have.Created || have.Deleting {
+		if have := r.state.Current(f.mark, n.Address.Name()); have == nil || !have.Life.Made() || have.Life.Ending() {
 			r.claims.spares.Store(n.Address, true)
 			spares = append(spares, n)
 		}
@@ -98,7 +100,8 @@ func (c *claims) dropSpares(group ir.Address) {
 	})
 }
 
-func (r *run) pause(group *ir.Node, seconds float64) bool {
+func (s *nest) pause(seconds float64) bool {
+	r, group := s.run, s.Node
 	if seconds <= 0 || r.config.Instant {
 		return true
 	}

@@ -236,9 +236,6 @@ func (f fake) Read(_ context.Context, r *provider.Resource) error {
 }
 
 func (f fake) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
-	if r.Properties.Get("description").Text() == "needs a new one" {
-		return provider.ErrReplace
-	}
 	err := f.change(func() error {
 		if err := f.validate(r.Properties); err != nil {
 			return err
@@ -320,7 +317,7 @@ type tester interface {
 	Context() context.Context
 }
 
-// request compiles main.yaml, with env.yaml if there is one.
+// request compiles main.yaml, with env.yaml if there is one. The request may lose any store.
 func (f files) request(t tester) runtime.ApplyRequest {
 	t.Helper()
 	inputs := compiler.Inputs{Template: "/t/main.yaml"}
@@ -331,7 +328,7 @@ func (f files) request(t tester) runtime.ApplyRequest {
 	if ir.HasErrors(faults) {
 		t.Fatalf("compile: %v", faults)
 	}
-	return runtime.ApplyRequest{Stack: "s", Program: program}
+	return runtime.ApplyRequest{Stack: "s", Program: program, Controls: runtime.Controls{AllowDataLoss: []ir.Address{"*"}}}
 }
 
 // resources compiles a template that has only these resources.

@@ -2,97 +2,124 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"slices"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
+// A job takes the step of one node that is no stack.
+type job struct {
+	*planner.Step
+
+	run      *run
+	parent   string // the mark of its stack
+	provider provider.Type
+	task     *task
+}
+
 // converge makes one resource match its node.
-func (r *run) converge(f frame, n *ir.Node) bool {
-	t, ok := r.providers(n.Type)
+func (r *run) converge(parent string, n *ir.Node) bool {
+	p, ok := r.providers(n.Type)
 	if !ok {
-		return r.diagnose(ir.Errorf("unsupported", n.Resource.TypeSpan, "the %s backend does not run %s", r.config.Support.Name, n.Type).
-			Helpf("use --backend heat, which runs every type that the cloud has"))
+		return r.diagnose(r.unsupported(n))
 	}
-	s := r.decide(f.mark, n, t)
-	if s == nil {
+	j := &job{Step: r.planner.Decide(parent, n), run: r, parent: parent, provider: p}
+	if !j.allowed() {
 		return false
 	}
-	mark, err := r.take(f.mark, s)
-	if errors.Is(err, provider.ErrReplace) && s.Action == runtime.Update {
-		s.Action, s.have = runtime.Replace, r.state.Get(mark)
-		mark, err = r.take(f.mark, s)
-	}
+	mark, err := j.take()
 	if err != nil {
 		return false
 	}
-	r.claims.set(n.Address, claim{mark: mark, node: n, action: s.Action, possible: s.Possible, changed: s.diff.Changed})
+	r.claims.set(n.Address, claim{mark: mark, node: n})
 	record := r.state.Get(mark)
 	r.vault.learn(record.Attributes.Value, record.Reference.Value)
-	s.Temporary = n.Type == catalog.TemporaryServer && !isRetired(record) && !isRetained(record)
-	if n.Exists == ir.Maybe { // only in a preview
-		r.changedIfAtAll(s)
-	} else {
-		r.changed(s.Change)
+	if r.claims.spareAround(n.Address) == "" { // else it comes and goes within the run
+		r.changed(j.Change)
 	}
 	return r.passPause(n, mark)
 }
 
-// errRefused means that a step was not allowed, and that the user has been told why.
-var errRefused = errors.New("refused")
+// allowed reports whether the step may be taken now, and says why if not.
+func (j *job) allowed() bool {
+	r, span := j.run, j.Node.Resource.NameSpan
+	if err := r.planner.Err(); err != nil {
+		return r.stop.Err() == nil && r.diagnose(failure("plan", j.Address, j.Node, err))
+	}
+	if !r.diagnose(j.Faults...) || r.claims.spareAround(j.Address) == "" && !r.diagnose(r.plan.Check(j.Change, j.Node)...) {
+		return false
+	}
+	ok := r.pass(span, j.Gates...)
+	for _, other := range j.Others {
+		if j.yields(other) != "" && other.Life != state.Yielded && r.planner.Whole(other) {
+			ok = r.mayCutOff(j.Node, r.actors()[other.ID]) && ok
+		}
+	}
+	return ok
+}
 
 // take takes the step, and returns the mark of the node's record.
-func (r *run) take(parent string, s *step) (mark string, err error) {
-	if s.Action == runtime.Keep {
-		r.keep(s)
-		return s.have.Mark, nil
+func (j *job) take() (mark string, err error) {
+	if j.Action == runtime.Keep {
+		j.keep()
+		return j.Have.Mark, nil
 	}
-	if !r.allowed(s) {
-		return "", errRefused
+	j.run.begin()
+	j.task = j.run.start(j.Change, j.Node)
+	switch mark, err = j.clearWay(); {
+	case err != nil:
+	case j.Action == runtime.Update:
+		mark, err = j.Have.Mark, j.update()
+	default:
+		mark, err = j.create()
 	}
-	r.begin()
-	t := r.start(s.Change, s.node)
-	if s.Action == runtime.Update {
-		mark, err = s.have.Mark, r.update(t, s)
-		if errors.Is(err, provider.ErrReplace) {
-			t.emit(runtime.Failed, "it must be replaced instead")
-			return mark, err
-		}
-	} else {
-		mark, err = r.create(t, parent, s)
-	}
-	t.end(mark, err)
+	j.task.end(mark, err)
 	return mark, err
 }
 
-// settled returns the settings for a record whose resource now matches its node.
-// It still requires what it did of replaced resources, which orders their deletion.
-func (r *run) settled(s *step) settings {
-	wanted := r.settingsOf(s.node)
-	for _, mark := range s.have.Requires {
-		if _, found := slices.BinarySearch(wanted.requires, mark); !found {
-			if old := r.state.Get(mark); old != nil && old.Obsolete {
-				wanted.requires = union(wanted.requires, []string{mark})
-			}
-		}
-	}
-	return wanted
+// install puts a changed copy of a record at the node's address, and returns it.
+func (j *job) install(record *state.Record, edit func(*state.Record)) *state.Record {
+	next := *record
+	edit(&next)
+	j.run.install(j.parent, j.Step, &next)
+	return &next
 }
 
-func (r *run) keep(s *step) {
-	n, wanted := s.node, r.settled(s)
-	if wanted.match(s.have) && identical(s.have.Properties.Value, n.Properties) && identical(s.have.Metadata.Value, n.Metadata) {
+// install gives a record a step's address, and the other records there the settings under which they go.
+func (r *run) install(parent string, s *planner.Step, record *state.Record) {
+	for _, other := range s.Others {
+		r.state.Edit(other.Mark, func(old *state.Record) {
+			old.DeletionPolicy, old.Hooks = other.DeletionPolicy, other.Hooks
+			if old.Address != s.Address { // it has moved here to be replaced
+				old.Parent, old.Address, old.ReplacedBy = parent, s.Address, record.Mark
+			}
+		})
+	}
+	record.Parent, record.Address = parent, s.Address
+	r.state.Install(record)
+}
+
+func (j *job) keep() {
+	r, n, have := j.run, j.Node, j.Have
+	wanted := r.settingsOf(n).outliving(have, r.state)
+	settled := have.Failure == "" && have.Life != state.Deleting && len(j.Others) == 0 && j.From == "" && !have.Superseded()
+	learnsOwner := r.ownerUnknown(have) && r.world.Presence(have) == planner.Present
+	if settled && !learnsOwner && wanted.match(have) && have.Properties.Is(n.Properties) && have.Metadata.Is(n.Metadata) {
 		return
 	}
-	r.state.Edit(s.have.Mark, func(record *state.Record) {
+	defer r.turns.take(have.Mark, r.aside)()
+	j.install(r.state.Get(have.Mark), func(record *state.Record) {
+		record.On(state.Match)
 		wanted.store(record)
 		record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
+		if learnsOwner {
+			record.User = r.owner(record)
+		}
 		secrets := secret.In(n.Properties) // a parameter may have been made hidden
 		for _, v := range []*state.Value{&record.Attributes, &record.Fetched, &record.Data} {
 			v.Value = secrets.Taint(v.Value)
@@ -100,112 +127,118 @@ func (r *run) keep(s *step) {
 	})
 }
 
-func (r *run) create(t *task, parent string, s *step) (mark string, err error) {
-	if s.discard {
-		if err := r.erase(t, s.have); err != nil {
-			return s.have.Mark, err
+// clearWay deletes the remnants at the address, and has the resources there give up
+// what the step needs. After an error it returns the mark of the one that failed.
+func (j *job) clearWay() (mark string, err error) {
+	r := j.run
+	for _, other := range j.Others {
+		switch property := j.yields(other); {
+		case other.Stack != nil || other.External || other.Life == state.Deleted:
+		case !other.Life.Made() || r.world.Presence(other) == planner.Going:
+			err = j.discard(other)
+		case property != "":
+			err = j.yield(other, property)
+		}
+		if err != nil {
+			return other.Mark, err
 		}
 	}
-	record := r.intendCreate(parent, s)
-	if old := r.state.Get(record.Replaces); old != nil {
-		if err := r.prepare(t, old); err != nil {
-			return record.Mark, err
-		}
+	return "", nil
+}
+
+// discard deletes a remnant. Its record stays to be deleted once more, in case a
+// request to create it lands late.
+func (j *job) discard(remnant *state.Record) error {
+	err := j.task.erase(remnant, state.Delete)
+	if t, _ := j.run.providers(remnant.Type); err == nil && (t.Local || remnant.Life == state.Discarding && remnant.Superseded()) {
+		j.run.state.Drop(remnant.Mark)
 	}
-	err = t.call(s.provider, record.Mark, func(ctx context.Context, resource *provider.Resource) error {
-		if record.External {
-			return s.provider.Read(ctx, resource)
-		}
-		return s.provider.Create(ctx, resource)
+	return err
+}
+
+// yields returns the property whose content another record at the address must give up first, or "".
+func (j *job) yields(other *state.Record) string {
+	handover := j.run.planner.Yields(j.Step, other)
+	if _, can := providerAs[provider.Preparer](j.run.inventory, other.Type); !can || handover == nil {
+		return ""
+	}
+	if j.Makes() || j.Action == runtime.Update && changeOf(j.Have, j.Diff).Has(handover.Property) {
+		return handover.Property
+	}
+	return ""
+}
+
+func (j *job) yield(old *state.Record, property string) error {
+	r := j.run
+	if err := r.runDeleteActions(j.Node, r.actors()[old.ID]); err != nil {
+		return err
+	}
+	r.state.Edit(old.Mark, func(record *state.Record) {
+		record.On(state.Yield)
+		record.Touch(property)
 	})
-	if err == nil {
+	preparer, _ := providerAs[provider.Preparer](r.inventory, old.Type)
+	return j.task.call(old, func(ctx context.Context, resource *provider.Resource) error {
+		resource.Successor = j.Node.Properties
+		return preparer.PrepareForReplace(ctx, resource)
+	})
+}
+
+func (j *job) create() (mark string, err error) {
+	r, n, record := j.run, j.Node, j.Have
+	if record == nil {
+		record = r.newRecord(j.parent, n, j.provider.NameLimit)
+	}
+	record = j.install(record, func(record *state.Record) {
+		record.On(state.Begin)
+		r.settingsOf(n).store(record)
+		record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
+		if record.External = j.External; j.External {
+			record.ID = n.ExternalID.PythonText()
+			record.Reference = state.Of(ir.String(record.ID).SecretIf(n.ExternalID.IsSecret()))
+		}
+		record.User, record.Uncertain = r.owner(record), j.Have != nil && !j.provider.Local
+	})
+	do := j.provider.Create
+	if j.External {
+		do = j.provider.Read
+	}
+	if err = j.task.call(record, do); err == nil {
 		r.state.Edit(record.Mark, func(record *state.Record) {
-			record.Created, record.Condition, record.Paused = true, runtime.Complete, hookIn(record.Hooks, postCreate)
+			record.On(state.Match)
+			record.Paused = j.Pause()
 		})
 	}
 	return record.Mark, err
 }
 
-// intendCreate puts the new record in the old one's place, in one step.
-func (r *run) intendCreate(parent string, s *step) *state.Record {
-	n, record := s.node, r.newRecord(parent, s.node, s.provider.NameLimit)
-	if s.resume {
-		*record = *s.have
-		record.Uncertain, record.Reason = !s.provider.Local, ""
-	}
-	r.settingsOf(n).store(record)
-	record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
-	if !n.ExternalID.IsNull() {
-		record.External, record.ID = true, n.ExternalID.PythonText()
-		record.Reference = state.Of(ir.String(record.ID).SecretIf(n.ExternalID.IsSecret()))
-	}
-	if s.have == nil || s.resume {
-		r.state.Put(record)
-		return record
-	}
-	old := *r.state.Get(s.have.Mark)
-	old.Obsolete, old.Hooks, record.Replaces = true, n.Hooks, old.Mark
-	if s.discard {
-		old.Hooks, record.Replaces = nil, old.Replaces
-	}
-	if old.Stack == nil {
-		r.claims.replaced.Store(old.Mark, true)
-	}
-	r.state.Put(&old, record)
-	// An unfinished create stays for the sweep to delete again, in case its request lands late.
-	if t, _ := r.providers(old.Type); s.discard && (old.Created || t.Local) {
-		r.state.Drop(old.Mark)
-	}
-	return record
-}
-
-func (r *run) prepare(t *task, old *state.Record) error {
-	oldType, _ := r.providers(old.Type)
-	preparer, ok := oldType.Provider.(provider.Preparer)
-	if _, gone := r.gone.Load(old.Mark); !ok || gone || old.External || old.Retired || old.Stack != nil {
-		return nil
-	}
-	if r.inUse(old, t.node) && !handsOver(old, t.node) {
-		return nil
-	}
-	r.state.Edit(old.Mark, func(record *state.Record) { record.Prepared = true })
-	if isServer(old.Type) && !r.preview {
-		if err := r.evacuate(t.node, r.tenants()[old.ID]); err != nil {
-			return err
-		}
-	}
-	return t.call(oldType, old.Mark, func(ctx context.Context, resource *provider.Resource) error {
-		resource.Successor = t.node.Properties
-		return preparer.PrepareForReplace(ctx, resource)
-	})
-}
-
-func (r *run) update(t *task, s *step) error {
-	n, wanted := s.node, r.settled(s)
-	r.state.Edit(s.have.Mark, func(record *state.Record) {
-		record.Condition, record.Reason = runtime.Incomplete, ""
-		record.Unfinished, record.Touched = state.Of(n.Properties), s.diff.Changed
+func (j *job) update() error {
+	r, n := j.run, j.Node
+	wanted, change := r.settingsOf(n).outliving(j.Have, r.state), changeOf(j.Have, j.Diff)
+	end := r.turns.take(j.Have.Mark, j.task.aside)
+	record := j.install(r.state.Get(j.Have.Mark), func(record *state.Record) {
+		record.On(state.Begin)
+		record.Unfinished, record.Touched = state.Of(n.Properties), change.Changed
 		record.Requires = union(record.Requires, wanted.requires)
 	})
-	err := t.call(s.provider, s.have.Mark, func(ctx context.Context, resource *provider.Resource) error {
+	end()
+	err := j.task.call(record, func(ctx context.Context, resource *provider.Resource) error {
 		resource.Properties, resource.Given, resource.Metadata = n.Properties, wanted.given, n.Metadata
-		return s.provider.Update(ctx, resource, s.diff)
+		return j.provider.Update(ctx, resource, change)
 	})
-	r.state.Edit(s.have.Mark, func(record *state.Record) {
-		switch {
-		case errors.Is(err, provider.ErrReplace):
-			record.Condition, record.Unfinished, record.Touched = s.have.Condition, s.have.Unfinished, s.have.Touched
-		case err == nil:
-			wanted.store(record)
-			record.Condition, record.Paused = runtime.Complete, hookIn(record.Hooks, postUpdate)
-			record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
-			record.Unfinished, record.Touched = state.Value{}, nil
-			for _, name := range record.Fetched.Keys() {
-				if !survives(n.Schema, n.Type, name, s.diff.Changed) {
-					record.Fetched = state.Of(record.Fetched.Without(name))
-				}
+	if err != nil {
+		return err
+	}
+	r.state.Edit(record.Mark, func(record *state.Record) {
+		record.On(state.Match)
+		wanted.store(record)
+		record.Properties, record.Metadata, record.Paused = state.Of(n.Properties), state.Of(n.Metadata), j.Pause()
+		record.Unfinished, record.Touched = state.Value{}, nil
+		for _, name := range record.Fetched.Keys() {
+			if !types.Survives(n, name, change.Changed) {
+				record.Fetched = state.Of(record.Fetched.Without(name))
 			}
 		}
 	})
-	return err
+	return nil
 }

@@ -7,10 +7,10 @@ import (
 )
 
 // defaults returns the property defaults that a new stack is launched with.
-func (r *run) defaults(target *catalog.Target) catalog.Defaults {
+func (c *Config) defaults(target *catalog.Target) catalog.Defaults {
 	d := defaultsIn(catalog.For(target))
-	d.SoftwareConfigTransport = cmp.Or(r.config.ConfigTransport, d.SoftwareConfigTransport)
-	d.SignalTransport = cmp.Or(r.config.SignalTransport, d.SignalTransport)
+	d.SoftwareConfigTransport = cmp.Or(c.ConfigTransport, d.SoftwareConfigTransport)
+	d.SignalTransport = cmp.Or(c.SignalTransport, d.SignalTransport)
 	return d
 }
 
@@ -19,9 +19,9 @@ func defaultsIn(c *catalog.Catalog) catalog.Defaults {
 		return c.Type(typeName).Properties.Field(property).Default.Text()
 	}
 	return catalog.Defaults{
-		SoftwareConfigTransport: of(serverType, "software_config_transport"),
+		SoftwareConfigTransport: of("OS::Nova::Server", "software_config_transport"),
 		SignalTransport:         of("OS::Heat::SoftwareDeployment", "signal_transport"),
-		UserDataFormat:          of(serverType, "user_data_format"),
+		UserDataFormat:          of("OS::Nova::Server", "user_data_format"),
 	}
 }
 

@@ -1,17 +1,16 @@
 // Package engine runs stacks through providers, and keeps their state. The sim
 // and openstack backends are this engine with different providers.
 //
-// An apply walks the stack's graph as the evaluator resolves it. For each node
-// it decides on a step by comparing the node with its record, and takes it. When
-// a stack's nodes are done, it sweeps away the records that no node has claimed.
-// A preview is the same walk over a copy of the state, with the providers left
-// uncalled and their results unknown. A destroy is a sweep with no walk.
+// A run surveys the cloud, has the planner make a plan of what it found, and
+// carries that out. It walks the stack's graph as the evaluator resolves it, and
+// takes each node's step. When a stack's nodes are done, it sweeps away the records
+// that no node has claimed. A preview is the plan alone, and a destroy is a sweep with no walk.
 package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
@@ -39,7 +38,7 @@ type Config struct {
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
 	Names func(provider.Stack) provider.Names
-	// Key encrypts the state, unless it is empty.
+	// Key opens a state that is encrypted. An apply encrypts with it one that is not.
 	Key string
 	// Providers is called once for each run. The engine adds its own types.
 	Providers func(provider.Stack) provider.Set
@@ -75,21 +74,19 @@ func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (run
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	s := e.newSession(request.Stack, request.Controls, current)
-	s.forbid, s.admit = request.Forbid, request.Admit
-	if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
+	plan, result, err := e.newSession(request.Stack, request.Controls, current).plan(ctx, request)
+	if err != nil {
 		return result, err
 	}
-	return s.pass(ctx, previewing, func(r *run) bool { return r.apply(request) })
+	return plan.Preview()
 }
 
 func (e *engine) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
 	return e.locked(ctx, request.Stack, "apply", request.Controls, func(ctx context.Context, s *session) (runtime.Result, error) {
-		s.forbid, s.admit = request.Forbid, request.Admit
-		if result, err := s.pass(ctx, previewing, (*run).refresh); err != nil {
-			return result, err
+		if request.Program == nil {
+			return runtime.Result{}, errors.New("an apply needs a program")
 		}
-		return s.perform(ctx, func(r *run) bool { return r.apply(request) })
+		return s.perform(ctx, request)
 	})
 }
 
@@ -98,7 +95,7 @@ func (e *engine) Destroy(ctx context.Context, request runtime.DestroyRequest) (r
 		if s.state.Get(state.Root) == nil {
 			return runtime.Result{}, e.noStack(request.Stack)
 		}
-		return s.perform(ctx, (*run).destroy)
+		return s.perform(ctx, runtime.ApplyRequest{Stack: request.Stack, Controls: request.Controls})
 	})
 }
 
@@ -118,15 +115,15 @@ func (e *engine) Outputs(ctx context.Context, request runtime.OutputsRequest) (r
 }
 
 func (e *engine) Unlock(ctx context.Context, request runtime.UnlockRequest) (runtime.UnlockResult, error) {
-	if err := CheckName(request.Stack); err != nil {
+	if err := runtime.CheckName(request.Stack); err != nil {
 		return runtime.UnlockResult{}, err
 	}
 	holder, err := lease.Break(ctx, e.config.Store, request.Stack)
 	return runtime.UnlockResult{Holder: holder}, err
 }
 
-func (e *engine) read(ctx context.Context, stack string) (*state.State, error) {
-	if err := CheckName(stack); err != nil {
+func (e *engine) read(ctx context.Context, stack string) (*state.Journal, error) {
+	if err := runtime.CheckName(stack); err != nil {
 		return nil, err
 	}
 	return state.Read(ctx, e.location(stack))
@@ -142,16 +139,4 @@ func (e *engine) location(stack string) state.Location {
 
 func (e *engine) noStack(stack string) error {
 	return fmt.Errorf("%w: %q has no state in %s", runtime.ErrNoStack, stack, e.config.Store.Where(stack, store.Snapshot))
-}
-
-// CheckName holds a stack's name to Heat's rule, which also keeps it one part of a path.
-func CheckName(stack string) error {
-	const (
-		letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-		longest = 255
-	)
-	if stack == "" || len(stack) > longest || !strings.Contains(letters, stack[:1]) || strings.Trim(stack, letters+"0123456789_.-") != "" {
-		return fmt.Errorf(`%q cannot name a stack: start with a letter, and use at most %d letters, digits, "_", "." and "-"`, stack, longest)
-	}
-	return nil
 }

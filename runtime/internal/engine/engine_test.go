@@ -55,9 +55,9 @@ func TestUpdates(t *testing.T) {
 		"snapshot":               {[]string{volume("a", "", "deletion_policy: Snapshot")}, []string{volume("b", "")}, "create b, snapshot a, delete a"},
 		"only settings":          {[]string{volume("a", "")}, []string{volume("a", "", "deletion_policy: Retain")}, ""},
 		"metadata section":       {[]string{volume("a", "")}, []string{volume("a", "", "metadata: {x: 1}")}, "update a"},
-		"found late":             {[]string{volume("a", "")}, []string{volume("a", "description: needs a new one")}, "create a, delete a"},
 		"resize":                 {[]string{vm("flavor: s")}, []string{vm("flavor: l")}, "update a"},
-		"replace by policy":      {[]string{vm("flavor: s")}, []string{vm("flavor: l, flavor_update_policy: REPLACE")}, "prepare a, create a, delete a"},
+		"replace by policy":      {[]string{vm("flavor: s")}, []string{vm("flavor: l, flavor_update_policy: REPLACE")}, "create a, delete a"},
+		"hand a port over":       {[]string{vm("flavor: s, networks: [{port: p}]")}, []string{vm("flavor: s, networks: [{port: p}], key_name: k")}, "prepare a, create a, delete a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCloud()
@@ -330,7 +330,7 @@ func TestCanary(t *testing.T) {
 	const canary = "c4n4ry-s3cr3t"
 	c := newCloud()
 	var shown strings.Builder
-	for _, test := range []struct{ key, secret string }{{"", canary}, {"key", "bad " + canary}} {
+	for _, test := range []struct{ key, secret string }{{"", canary}, {"a key that is long enough", "bad " + canary}} {
 		c.config.Key = test.key
 		request := files{
 			"main.yaml": "parameters: {secret: {type: string, hidden: true}}\noutputs: {echo: {value: {get_attr: [a, display_description]}}}\nresources:\n  " +

@@ -22,14 +22,19 @@ func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
 		}
 		return output
 	})
-	r.report.outputs = outputs
+	r.outputs = outputs
 	root := r.state.Get(state.Root)
-	if root.Condition == runtime.Complete && identical(root.Stack.Outputs.Value, outputs) && maps.Equal(reasons, root.Stack.Faults) {
+	before, now := root.Stack, *root.Stack
+	r.noteInputs(&now)
+	if root.Condition() == runtime.Complete && before.Outputs.Is(outputs) && maps.Equal(reasons, before.Faults) &&
+		(before.Flags.Len()+now.Flags.Len() == 0 || before.Flags.Is(now.Flags.Value)) && slices.Equal(before.Roles, now.Roles) {
 		return
 	}
-	r.editStack(state.Root, func(record *state.Record) {
-		record.Created, record.Condition, record.Reason = true, runtime.Complete, ""
-		record.Stack.Outputs, record.Stack.Faults, record.Stack.Updated = state.Of(outputs), reasons, time.Now().UTC()
+	now.Outputs, now.Faults, now.Stopped, now.Updated = state.Of(outputs), reasons, "", time.Now().UTC()
+	r.state.Edit(state.Root, func(root *state.Record) {
+		root.On(state.Begin) // the last run may have failed, and left this one nothing to do
+		root.On(state.Match)
+		root.Stack = &now
 	})
 }
 

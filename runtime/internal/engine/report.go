@@ -12,17 +12,31 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
+// The names of the engine's own findings.
+const (
+	ruleFailed      = "resource-failed"
+	ruleWarning     = "resource-warning"
+	ruleHook        = "hook"
+	ruleInterrupted = "interrupted"
+	ruleTimeout     = "timeout"
+	ruleStateKey    = "state-key"
+	rulePlainState  = "plain-state"
+)
+
 // A report gathers a run's result.
 type report struct {
+	abandon context.CancelCauseFunc // is called at the first error
+
 	mu          sync.Mutex
 	changes     []runtime.Change
 	diagnostics []ir.Diagnostic
 	hooks       []runtime.Hook
-	interrupted []ir.Related
+	cutShort    []ir.Related
 	outputs     ir.Value
 }
 
@@ -33,41 +47,22 @@ func (p *report) add(f func()) {
 }
 
 // diagnose adds to the result, and reports whether none of the list is an error.
-func (r *run) diagnose(list ...ir.Diagnostic) bool {
+func (p *report) diagnose(list ...ir.Diagnostic) bool {
 	if len(list) == 0 {
 		return true
 	}
-	r.report.add(func() { r.report.diagnostics = append(r.report.diagnostics, list...) })
+	p.add(func() { p.diagnostics = append(p.diagnostics, list...) })
 	if ir.HasErrors(list) {
-		r.abandon(errAbandoned)
+		p.abandon(errAbandoned)
 		return false
 	}
 	return true
 }
 
-func (r *run) changed(c runtime.Change) {
-	if r.claims.spareAround(c.Address) != "" {
-		return // it comes and goes within the run
-	}
-	if c.Because == nil {
-		c.Because = []string{}
-	}
-	r.report.add(func() { r.report.changes = append(r.report.changes, c) })
-}
+func (p *report) changed(c runtime.Change) { p.add(func() { p.changes = append(p.changes, c) }) }
 
-// changedIfAtAll lists a step for a node whose condition is not known.
-func (r *run) changedIfAtAll(s *step) {
-	c := s.Change
-	c.Possible, c.Because = true, append(slices.Clip(c.Because), "(condition)")
-	if s.have != nil {
-		deletion := c
-		deletion.Action = runtime.Delete
-		r.permitted(deletion, s.node.Resource.NameSpan, nil)
-		if c.Action == runtime.Keep {
-			c = deletion
-		}
-	}
-	r.changed(c)
+func warning(span ir.Span, resource *provider.Resource, text string) ir.Diagnostic {
+	return ir.Warningf(ruleWarning, span, "%q: %s", resource.Address, secretsOf(resource).Mask(text))
 }
 
 func (t *task) interrupted() {
@@ -75,14 +70,12 @@ func (t *task) interrupted() {
 	if t.whom != "" {
 		message = fmt.Sprintf("%q was waiting for %s", t.change.Address, t.whom)
 	}
-	t.run.report.add(func() {
-		t.run.report.interrupted = append(t.run.report.interrupted, ir.Related{Span: t.place(), Message: message})
-	})
+	t.run.add(func() { t.run.cutShort = append(t.run.cutShort, ir.Related{Span: t.place(), Message: message}) })
 }
 
 // failure places a provider's error at the line that caused it. n may be nil.
 func failure(verb string, address ir.Address, n *ir.Node, err error) ir.Diagnostic {
-	d := ir.Errorf("resource-failed", ir.Span{}, "cannot %s %q: %v", verb, address, err)
+	d := ir.Errorf(ruleFailed, ir.Span{}, "cannot %s %q: %v", verb, address, err)
 	var path []string
 	if cause, ok := errors.AsType[*provider.Error](err); ok {
 		path, d.Help = cause.Path, cause.Help
@@ -105,17 +98,10 @@ func failure(verb string, address ir.Address, n *ir.Node, err error) ir.Diagnost
 	return d
 }
 
-// stopped explains a run that ended because its context did.
-func (r *run) stopped() ir.Diagnostic {
-	d := ir.Errorf("interrupted", ir.Span{}, "the run was interrupted")
-	switch cause := context.Cause(r.stop); {
-	case errors.Is(cause, errTimeout):
-		d = ir.Errorf("timeout", ir.Span{}, "the run did not end within %s", r.controls.Timeout)
-	case errors.Is(cause, context.DeadlineExceeded):
-		d = ir.Errorf("timeout", ir.Span{}, "the run did not end in time")
-	}
+// withWork adds to the reason for stopping what was under way.
+func (p *report) withWork(d ir.Diagnostic) ir.Diagnostic {
 	const shown = 10
-	work := r.report.interrupted
+	work := p.cutShort
 	slices.SortFunc(work, func(a, b ir.Related) int { return cmp.Compare(a.Message, b.Message) })
 	if len(work) > 0 {
 		d.Span, d.Message = work[0].Span, d.Message+": "+work[0].Message
@@ -123,33 +109,23 @@ func (r *run) stopped() ir.Diagnostic {
 			d = d.Also(other.Span, "%s", other.Message)
 		}
 	}
-	return d.Helpf("run it again to go on from here")
+	return d
 }
 
 // finish makes the result. done says whether the run came to its end.
 func (r *run) finish(done bool) (result runtime.Result, err error) {
-	cause, isFatal := errors.AsType[fatal](context.Cause(r.stop))
-	if !done && r.stop.Err() != nil && !isFatal {
-		r.diagnose(r.stopped())
+	if r.stop.Err() != nil {
+		if why, cause := r.stopped(r.stop); !errors.Is(cause, runtime.ErrFailed) {
+			err = cause
+		} else if !done {
+			r.diagnose(r.withWork(why))
+		}
 	}
-	result = runtime.Result{
-		Changes: sortChanges(r.report.changes), Outputs: r.report.outputs,
-		Diagnostics: ir.Merge(r.report.diagnostics), Hooks: r.report.hooks,
-	}
-	slices.SortFunc(result.Hooks, func(a, b runtime.Hook) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
-	})
-	result.Hooks = slices.Compact(result.Hooks)
-	switch {
-	case isFatal:
-		err = cause.error
-	case !done || ir.HasErrors(result.Diagnostics):
+	result = runtime.Result{Changes: planner.Sort(r.changes), Outputs: r.outputs, Diagnostics: ir.Merge(r.diagnostics), Hooks: planner.SortHooks(r.hooks)}
+	if err == nil && (!done || ir.HasErrors(result.Diagnostics)) {
 		err = runtime.ErrFailed
 	}
-	if r.preview {
-		return result, err
-	}
-	result.PlainSecrets = r.config.Key == "" && slices.ContainsFunc(r.state.All(), (*state.Record).HasSecret)
+	result.PlainSecrets = !r.journal.Encrypted() && !r.encrypts(r.planner.ApplyRequest) && slices.ContainsFunc(r.state.All(), (*state.Record).HasSecret)
 	if err != nil {
 		result.Left = describeAll(r.state)
 		r.recordFailure(result.Diagnostics)
@@ -158,36 +134,18 @@ func (r *run) finish(done bool) (result runtime.Result, err error) {
 }
 
 // recordFailure keeps the reason, unless the run was refused before it changed anything.
-func (r *run) recordFailure(diagnostics []ir.Diagnostic) {
-	root := r.state.Get(state.Root)
+func (v *inventory) recordFailure(diagnostics []ir.Diagnostic) {
+	root := v.state.Get(state.Root)
 	i := slices.IndexFunc(diagnostics, func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
-	if root == nil || root.Condition == runtime.Complete || i < 0 {
+	if root == nil || root.Life == state.Ready || i < 0 {
 		return
 	}
-	r.editStack(state.Root, func(root *state.Record) {
-		root.Condition, root.Reason, root.Stack.Updated = runtime.Broken, diagnostics[i].Message, time.Now().UTC()
-		if slices.Contains([]string{"hook", "interrupted"}, diagnostics[i].Rule) {
-			root.Condition = runtime.Incomplete
-		}
-	})
-}
-
-// sortChanges orders the changes. Where a nested stack of one type took the place
-// of another, an address is both deleted and created, which is a replacement.
-func sortChanges(changes []runtime.Change) []runtime.Change {
-	slices.SortFunc(changes, func(a, b runtime.Change) int {
-		if a.Address != b.Address {
-			return cmp.Compare(a.Address, b.Address)
-		}
-		return cmp.Compare(a.Action, b.Action)
-	})
-	merged := make([]runtime.Change, 0, len(changes))
-	for _, c := range changes {
-		if last := len(merged) - 1; last >= 0 && merged[last].Address == c.Address && merged[last].Action == runtime.Create && c.Action == runtime.Delete {
-			merged[last].Action, merged[last].Because, merged[last].Retained = runtime.Replace, []string{"(type)"}, c.Retained
+	v.state.EditStack(state.Root, func(root *state.Record) {
+		root.Stack.Updated = time.Now().UTC()
+		if d := diagnostics[i]; d.Rule == ruleHook || d.Rule == ruleInterrupted {
+			root.Failure, root.Stack.Stopped = "", d.Message
 		} else {
-			merged = append(merged, c)
+			root.Failed(d.Message)
 		}
-	}
-	return merged
+	})
 }

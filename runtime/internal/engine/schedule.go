@@ -1,9 +1,33 @@
 package engine
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
+
+// A scheduler runs tasks side by side, up to a limit.
+type scheduler struct {
+	stop    context.Context //nolint:containedctx // once it ends, nothing new starts
+	slots   chan struct{}   // holds a token for each goroutine that is at work
+	idle    chan func()     // goroutines that have done their task receive from it
+	workers sync.WaitGroup
+}
+
+func newScheduler(stop context.Context, parallelism int) *scheduler {
+	return &scheduler{stop: stop, slots: make(chan struct{}, parallelism), idle: make(chan func())}
+}
+
+// close ends the goroutines, which are all idle by then.
+func (s *scheduler) close() {
+	close(s.idle)
+	s.workers.Wait()
+}
+
+// each does so many tasks that wait for nothing.
+func (s *scheduler) each(count int, do func(task int) bool) bool {
+	return s.schedule(make(graph, count), do)
+}
 
 // A graph lists, for each task, the tasks that it waits for.
 type graph [][]int
@@ -11,7 +35,7 @@ type graph [][]int
 // schedule does each task once those that it waits for have succeeded, and
 // reports whether all did. A task holds a slot. Its goroutine is started only
 // when there is one, so a large stack does not become as many goroutines.
-func (r *run) schedule(g graph, do func(task int) bool) bool {
+func (s *scheduler) schedule(g graph, do func(task int) bool) bool {
 	type outcome struct {
 		task int
 		ok   bool
@@ -24,11 +48,11 @@ func (r *run) schedule(g graph, do func(task int) bool) bool {
 		}
 	}
 	dependents := g.reversed()
-	outcomes := make(chan outcome, min(len(g), cap(r.slots)))
+	outcomes := make(chan outcome, min(len(g), cap(s.slots)))
 	running, succeeded := 0, 0
 	for {
-		slots := r.slots
-		if len(ready) == 0 || r.stop.Err() != nil {
+		slots := s.slots
+		if len(ready) == 0 || s.stop.Err() != nil {
 			if slots = nil; running == 0 {
 				return succeeded == len(g)
 			}
@@ -38,9 +62,9 @@ func (r *run) schedule(g graph, do func(task int) bool) bool {
 			task := ready[0]
 			ready = ready[1:]
 			running++
-			r.spawn(func() {
-				ok := r.stop.Err() == nil && do(task)
-				<-r.slots
+			s.spawn(func() {
+				ok := s.stop.Err() == nil && do(task)
+				<-s.slots
 				outcomes <- outcome{task, ok}
 			})
 		case o := <-outcomes:
@@ -59,22 +83,22 @@ func (r *run) schedule(g graph, do func(task int) bool) bool {
 
 // spawn runs work in an idle goroutine if there is one. Its stack has already
 // grown to the evaluator's needs, which in a new one takes a sixth of the time.
-func (r *run) spawn(work func()) {
+func (s *scheduler) spawn(work func()) {
 	select {
-	case r.idle <- work:
+	case s.idle <- work:
 	default:
-		go func() {
-			for ; work != nil; work = <-r.idle {
+		s.workers.Go(func() {
+			for ; work != nil; work = <-s.idle {
 				work()
 			}
-		}()
+		})
 	}
 }
 
 // aside lends the caller's slot to others while wait runs.
-func (r *run) aside(wait func() bool) bool {
-	<-r.slots
-	defer func() { r.slots <- struct{}{} }()
+func (s *scheduler) aside(wait func() bool) bool {
+	<-s.slots
+	defer func() { s.slots <- struct{}{} }()
 	return wait()
 }
 

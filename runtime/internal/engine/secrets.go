@@ -16,12 +16,12 @@ func secretsOf(r *provider.Resource) secret.Set {
 
 // secretsNamedBy returns the secrets of the resources whose ids are in v. An
 // attribute may describe those too, as a port's does its network.
-func (r *run) secretsNamedBy(v ir.Value) (found secret.Set) {
-	seen := map[string]bool{}
+func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
+	records, seen := v.state, map[string]bool{}
 	var visit func(ir.Value)
 	visit = func(v ir.Value) {
 		for _, id := range append(v.Keys(), v.Text()) {
-			if record := r.state.Find(id); record != nil && !seen[id] {
+			if record := records.Find(id); record != nil && !seen[id] {
 				seen[id], found = true, append(found, secret.In(record.Properties.Value)...)
 			}
 		}
@@ -32,7 +32,7 @@ func (r *run) secretsNamedBy(v ir.Value) (found secret.Set) {
 			visit(e.Value)
 		}
 	}
-	visit(v)
+	visit(value)
 	return found
 }
 
@@ -65,8 +65,8 @@ func (v *vault) learnParameters(stack *ir.Stack) {
 	}
 }
 
-// heardBy returns the secrets if the type passes on what guests say.
-func (v *vault) heardBy(typeName string) secret.Set {
+// forGuests returns the secrets if the type passes on what guests say.
+func (v *vault) forGuests(typeName string) secret.Set {
 	if !software.IsDeployment(typeName) && !software.IsCondition(typeName) {
 		return nil
 	}
@@ -90,16 +90,4 @@ func masked(err error, r *provider.Resource, further ...string) error {
 		return nil
 	}
 	return maskedError{append(secretsOf(r), further...).Mask(err.Error()), err}
-}
-
-func eachString(v ir.Value, visit func(ir.Value)) {
-	if v.Kind() == ir.StringKind {
-		visit(v)
-	}
-	for _, item := range v.Items() {
-		eachString(item, visit)
-	}
-	for _, e := range v.Entries() {
-		eachString(e.Value, visit)
-	}
 }

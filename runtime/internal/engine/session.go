@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -12,50 +13,41 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-// closing is how long the state may take to be saved once a run has been told to stop.
-const closing = 30 * time.Second
+const (
+	defaultParallelism = 16
+	// closing is how long the state may take to be saved once a run has been told to stop.
+	closing = 30 * time.Second
+)
 
-// A session is one request. It makes one or more passes over the stack.
+var errTimeout = errors.New("the run timed out")
+
+// A session is one request about one stack.
 type session struct {
+	*inventory
+
 	config   *Config
-	name     string
 	controls runtime.Controls
-	forbid   []runtime.Action
-	admit    func(*ir.Node) []ir.Diagnostic
-	state    *state.State
-	gone     sync.Map      // the marks of resources that the cloud has lost
+	journal  *state.Journal
 	spent    time.Duration // of the timeout
 
 	// These are set while the lock is held.
-	journal *state.Journal
 	writes  context.Context // outlives the request's, for a while
 	abort   context.CancelCauseFunc
 	flushes chan struct{}
 }
 
-// A mode says whether a pass changes anything.
-type mode bool
-
-const (
-	previewing mode = true
-	performing mode = false
-)
-
 // A fatal is a cause for stopping after which nothing can be recorded.
 type fatal struct{ error }
 
-func (e *engine) newSession(stack string, controls runtime.Controls, current *state.State) *session {
-	return &session{config: &e.config, name: stack, controls: controls, state: current}
+func (e *engine) newSession(stack string, controls runtime.Controls, journal *state.Journal) *session {
+	return &session{inventory: newInventory(&e.config, stack, journal.State), config: &e.config, controls: controls, journal: journal}
 }
 
 // locked calls work with the lock held, and saves the state however that ends.
 func (e *engine) locked(ctx context.Context, stack, operation string, controls runtime.Controls,
 	work func(context.Context, *session) (runtime.Result, error),
 ) (runtime.Result, error) {
-	if err := CheckName(stack); err != nil {
-		return runtime.Result{}, err
-	}
-	if err := context.Cause(ctx); err != nil {
+	if err := cmp.Or(runtime.CheckName(stack), context.Cause(ctx)); err != nil {
 		return runtime.Result{}, err
 	}
 	writes, release := linger(ctx, closing)
@@ -76,8 +68,8 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 		return runtime.Result{}, err
 	}
 
-	s := e.newSession(stack, controls, journal.State)
-	s.journal, s.writes, s.abort, s.flushes = journal, writes, abort, make(chan struct{}, 1)
+	s, wasEncrypted := e.newSession(stack, controls, journal), journal.Encrypted()
+	s.writes, s.abort, s.flushes = writes, abort, make(chan struct{}, 1)
 	var flusher sync.WaitGroup
 	flusher.Go(func() {
 		for range s.flushes {
@@ -87,10 +79,13 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	result, err := work(ctx, s)
 	close(s.flushes)
 	flusher.Wait()
-	if closeErr := journal.Close(writes); closeErr != nil {
-		err = closeErr
-	}
+	err = cmp.Or(journal.Close(writes), err)
+	result.Site, result.Encrypted = s.site(), journal.Encrypted() && !wasEncrypted
 	return result, err
+}
+
+func (s *session) site() runtime.Site {
+	return runtime.Site{Backend: s.config.Support.Name, Project: s.config.ProjectName, Region: s.config.Region}
 }
 
 // linger returns a context that ends a while after ctx does, or at once if the
@@ -123,29 +118,52 @@ func (s *session) flush() {
 	}
 }
 
-// perform does the work, after a preview of it if there is a reason for one.
-func (s *session) perform(ctx context.Context, work func(*run) bool) (runtime.Result, error) {
-	if len(s.forbid) > 0 || s.controls.Confirm != nil {
-		preview, err := s.pass(ctx, previewing, work)
-		if err != nil {
-			return preview, err
-		}
-		if s.controls.Confirm != nil && !s.controls.Confirm(preview) {
-			return runtime.Result{}, runtime.ErrDeclined
-		}
+// phase returns a scheduler for one part of the work, under what is left of the
+// time limit. The time between two parts, in which a user is asked, does not count.
+func (s *session) phase(ctx context.Context) (_ *scheduler, end func()) {
+	start, cancel := time.Now(), context.CancelFunc(func() {})
+	if s.controls.Timeout > 0 {
+		ctx, cancel = context.WithTimeoutCause(ctx, s.controls.Timeout-s.spent, errTimeout)
 	}
-	return s.pass(ctx, performing, work)
+	work := newScheduler(ctx, cmp.Or(max(s.controls.Parallelism, 0), s.config.Parallelism, defaultParallelism))
+	return work, func() { work.close(); cancel(); s.spent += time.Since(start) }
 }
 
-// pass gives work a run of its own. work reports whether it came to its end.
-func (s *session) pass(ctx context.Context, m mode, work func(*run) bool) (runtime.Result, error) {
-	if s.controls.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, s.controls.Timeout-s.spent, errTimeout)
-		defer cancel()
-		defer func(start time.Time) { s.spent += time.Since(start) }(time.Now())
+// perform plans, asks, and carries the plan out. A destroy has no program.
+func (s *session) perform(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	plan, result, err := s.plan(ctx, request)
+	if err == nil {
+		result, err = plan.Approve()
 	}
-	r, release := s.newRun(ctx, m)
+	if err != nil {
+		return result, err
+	}
+	if s.encrypts(request) {
+		s.journal.Encrypt()
+	}
+	work, end := s.phase(ctx)
+	defer end()
+	s.world.ctx = work.stop
+	r, release := s.newRun(work, plan)
 	defer release()
-	return r.finish(work(r))
+	if request.Program == nil {
+		return r.finish(r.destroy())
+	}
+	return r.finish(r.apply())
+}
+
+// stopped explains work that ended because its context did, or gives the fatal cause.
+func (s *session) stopped(ctx context.Context) (ir.Diagnostic, error) {
+	cause := context.Cause(ctx)
+	d := ir.Errorf(ruleInterrupted, ir.Span{}, "the run was interrupted")
+	switch {
+	case errors.Is(cause, errTimeout):
+		d = ir.Errorf(ruleTimeout, ir.Span{}, "the run did not end within %s", s.controls.Timeout)
+	case errors.Is(cause, context.DeadlineExceeded):
+		d = ir.Errorf(ruleTimeout, ir.Span{}, "the run did not end in time")
+	}
+	if f, isFatal := errors.AsType[fatal](cause); isFatal {
+		return d, f.error
+	}
+	return d.Helpf("run it again to go on from here"), runtime.ErrFailed
 }

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
@@ -20,12 +21,15 @@ func Taint(v ir.Value, values ...ir.Value) ir.Value { return secret.In(values...
 
 // Survives reports whether a node's attribute keeps its value through an update of these properties.
 func Survives(n *ir.Node, attribute string, changed []string) bool {
-	return survives(n.Schema, n.Type, attribute, changed)
+	return types.Survives(n, attribute, changed)
 }
 
 // ReplacedByPolicy names the properties that another property says to replace for.
 func ReplacedByPolicy(n *ir.Node, before ir.Value, changed []string) []string {
-	return replacedByPolicy(n, provider.Change{Before: before, Changed: changed})
+	if update := types.Of(n.Type).Update; update != nil {
+		return update(trait.Change{Before: before, After: n.Properties, Changed: changed}).Replaces
+	}
+	return nil
 }
 
 // ImmutableProperty refuses a change to a property, or warns of one that is in doubt.

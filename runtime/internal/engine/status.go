@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
@@ -21,9 +23,12 @@ func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (run
 	if err != nil {
 		return runtime.StatusResult{}, err
 	}
-	stack.Resources = describeAll(current)
+	stack.Resources = describeAll(current.State)
+	if root := current.Get(state.Root); root != nil {
+		stack.Parameters = ir.Map(root.Stack.Flags.Entries()...)
+	}
 	if request.Check {
-		err = e.check(ctx, current, &stack)
+		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, stack.Resources)
 	}
 	return runtime.StatusResult{Stacks: []runtime.Stack{stack}}, err
 }
@@ -38,18 +43,18 @@ func (e *engine) list(ctx context.Context) (runtime.StatusResult, error) {
 	result := runtime.StatusResult{Stacks: []runtime.Stack{}}
 	for _, name := range slices.Compact(names) {
 		stack, _, err := e.describe(ctx, name)
-		if CheckName(name) != nil || errors.Is(err, runtime.ErrNoStack) {
+		if runtime.CheckName(name) != nil || errors.Is(err, runtime.ErrNoStack) {
 			continue
 		}
 		if err != nil {
-			stack = runtime.Stack{Name: name, Condition: runtime.Incomplete, Reason: err.Error()}
+			stack = runtime.Stack{Name: name, Condition: runtime.Unknown, Reason: err.Error()}
 		}
 		result.Stacks = append(result.Stacks, stack)
 	}
 	return result, context.Cause(ctx)
 }
 
-func (e *engine) describe(ctx context.Context, name string) (runtime.Stack, *state.State, error) {
+func (e *engine) describe(ctx context.Context, name string) (runtime.Stack, *state.Journal, error) {
 	stack := runtime.Stack{Name: name, Condition: runtime.Incomplete}
 	current, err := e.read(ctx, name)
 	if err != nil {
@@ -59,7 +64,7 @@ func (e *engine) describe(ctx context.Context, name string) (runtime.Stack, *sta
 		return stack, nil, fmt.Errorf("cannot read the lock of %q: %w", name, err)
 	}
 	if root := current.Get(state.Root); root != nil {
-		stack.ID, stack.Condition, stack.Reason, stack.Updated = root.ID, root.Condition, root.Reason, root.Stack.Updated
+		stack.ID, stack.Condition, stack.Reason, stack.Updated = root.ID, root.Condition(), cmp.Or(root.Failure, root.Stack.Stopped), root.Stack.Updated
 	} else if stack.Holder == nil {
 		return stack, nil, e.noStack(name)
 	}
@@ -72,17 +77,16 @@ func resourcesOf(current *state.State) []*state.Record {
 
 func describeAll(current *state.State) (all []runtime.Resource) {
 	for _, record := range resourcesOf(current) {
-		resource := runtime.Resource{Address: record.Address, Type: record.Type, ID: record.ID, Condition: record.Condition, Reason: record.Reason}
+		resource := runtime.Resource{Address: record.Address, Type: record.Type, ID: record.ID, Condition: record.Condition(), Reason: record.Failure}
 		if record.Reference.IsSecret() && record.Reference.Text() == record.ID {
 			resource.ID = ir.Mask
 		}
 		switch {
-		case record.Obsolete && record.Condition != runtime.Broken:
-			resource.Condition = runtime.Obsolete
-		case isRetired(record):
+		case record.Failure != "" || record.Superseded():
+		case record.Life == state.Retired:
 			resource.Reason = "it was temporary, and has been deleted"
 		case record.Paused != "":
-			resource.Condition, resource.Reason = runtime.Incomplete, "it waits at its "+record.Paused+" hook"
+			resource.Reason = "it waits at its " + record.Paused + " hook"
 		}
 		all = append(all, resource)
 	}
@@ -90,29 +94,36 @@ func describeAll(current *state.State) (all []runtime.Resource) {
 }
 
 // check compares the stack's resources with the cloud.
-func (e *engine) check(ctx context.Context, current *state.State, stack *runtime.Stack) error {
-	r, release := e.newSession(stack.Name, runtime.Controls{}, current).newRun(ctx, previewing)
-	defer release()
-	all := resourcesOf(current)
-	went := wentWithServer(all)
-	failures := make([]error, len(all))
-	r.schedule(make(graph, len(all)), func(i int) bool {
-		t, ok := r.providers(all[i].Type)
-		if !ok || t.Local || !all[i].Created || went(all[i]) {
-			return true
-		}
-		resource, shown := r.resource(all[i], readOnly{}), &stack.Resources[i]
+func (s *session) check(ctx context.Context, shown []runtime.Resource) error {
+	work, end := s.phase(ctx)
+	defer end()
+	v, place := s.newSurvey(work), map[string]*runtime.Resource{}
+	for i, record := range resourcesOf(s.state) {
+		place[record.Mark] = &shown[i]
+	}
+	records := slices.DeleteFunc(s.standing(), v.needsNoLook)
+	work.each(len(records), func(i int) bool {
+		record, shown := records[i], place[records[i].Mark]
+		t, _ := s.providers(record.Type)
+		resource := s.resource(record, readOnly{})
 		err := t.Read(ctx, resource)
-		if drifter, ok := t.Provider.(provider.Drifter); ok && err == nil && !all[i].External {
+		if drifter, ok := t.Provider.(provider.Drifter); ok && err == nil && !record.External {
 			shown.Drift, err = drifter.Drift(ctx, resource)
 		}
-		if shown.Gone = errors.Is(err, provider.ErrGone); err != nil && !shown.Gone {
-			failures[i] = fmt.Errorf("cannot check %q: %w", all[i].Address, masked(err, resource))
+		if v.note(record, resource, err); resource.Fault != "" {
+			shown.Faulty, shown.Condition, shown.Reason = true, runtime.Broken, secretsOf(resource).Mask(resource.Fault)
 		}
 		return true
 	})
-	if err := context.Cause(ctx); err != nil {
-		return err
+	v.judge()
+	for _, record := range records {
+		place[record.Mark].Gone = v.presence[record.Mark] == planner.Gone || v.presence[record.Mark] == planner.Going
+	}
+	failures := []error{context.Cause(ctx)}
+	for _, d := range ir.Merge(v.faults) {
+		if d.Severity == ir.Error && ctx.Err() == nil {
+			failures = append(failures, errors.New(d.Message))
+		}
 	}
 	return errors.Join(failures...)
 }

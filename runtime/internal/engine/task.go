@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -31,7 +33,7 @@ type task struct {
 type taskKey struct{}
 
 func (r *run) start(c runtime.Change, n *ir.Node) *task {
-	t := &task{run: r, change: c, node: n, quiet: r.preview || r.controls.Progress == nil}
+	t := &task{run: r, change: c, node: n, quiet: r.controls.Progress == nil}
 	if !t.quiet {
 		t.started = time.Now()
 	}
@@ -43,11 +45,12 @@ func (t *task) emit(phase runtime.Phase, message string) {
 	if t.quiet {
 		return
 	}
-	t.run.report.add(func() {
+	t.run.add(func() {
 		now := time.Now()
 		t.run.controls.Progress(runtime.Event{
 			Time: now, Address: t.change.Address, Type: t.change.Type, Action: t.change.Action,
 			Phase: phase, Elapsed: now.Sub(t.started), Message: message,
+			Retained: t.change.Retained && t.change.Action == runtime.Delete, External: t.change.External,
 		})
 	})
 }
@@ -64,11 +67,11 @@ func (t *task) end(mark string, err error) {
 		t.interrupted()
 	default:
 		reason, _, _ := strings.Cut(err.Error(), "\n") // the diagnostic has the rest
-		r.state.Edit(mark, func(record *state.Record) { record.Condition, record.Reason = runtime.Broken, reason })
+		r.state.Edit(mark, func(record *state.Record) { record.Failed(cmp.Or(reason, "it failed")) })
 		t.emit(runtime.Failed, reason)
 		r.diagnose(failure(string(t.change.Action), t.change.Address, t.node, err))
 	}
-	if p, _ := r.providers(t.change.Type); !p.Local && !r.preview {
+	if p, _ := r.providers(t.change.Type); !p.Local {
 		r.flush()
 	}
 }
@@ -81,11 +84,12 @@ func (t *task) place() ir.Span {
 }
 
 // call gives the provider the record's resource, once the intent to do so would
-// survive a kill, and stores what comes back. In a preview it does nothing.
-func (t *task) call(p provider.Type, mark string, do func(context.Context, *provider.Resource) error) error {
-	r := t.run
-	if r.preview {
-		return nil
+// survive a kill, and stores what comes back.
+func (t *task) call(of *state.Record, do func(context.Context, *provider.Resource) error) error {
+	r, mark := t.run, of.Mark
+	p, ok := r.providers(of.Type)
+	if !ok {
+		return fmt.Errorf("this hotc has no provider for %s on the %s backend", of.Type, r.config.Support.Name)
 	}
 	defer r.turns.take(mark, t.aside)()
 	if !p.Local {
@@ -105,12 +109,32 @@ func (t *task) call(p provider.Type, mark string, do func(context.Context, *prov
 	err := do(context.WithValue(r.calls, taskKey{}, t), h.resource)
 	h.store()
 	if err != nil {
-		return masked(err, h.resource, r.vault.heardBy(record.Type)...)
+		return masked(err, h.resource, r.vault.forGuests(record.Type)...)
 	}
 	return nil
 }
 
-// aside is run.aside for a provider, which may wait in several goroutines at once.
+// erase deletes a resource from the cloud, after a backup if its deletion_policy asks for one.
+func (t *task) erase(record *state.Record, begin state.Event) error {
+	r := t.run
+	p, _ := r.providers(record.Type)
+	if s, ok := p.Provider.(provider.Snapshotter); ok && record.DeletionPolicy == state.Snapshot && r.planner.Whole(record) {
+		if err := t.call(record, s.Snapshot); err != nil && !errors.Is(err, provider.ErrGone) {
+			return err
+		}
+	}
+	r.state.Edit(record.Mark, func(record *state.Record) {
+		record.On(begin)
+		record.Uncertain = record.Uncertain || !record.Life.Made()
+	})
+	if err := t.call(record, p.Delete); err != nil && !errors.Is(err, provider.ErrGone) {
+		return err
+	}
+	r.state.Edit(record.Mark, func(record *state.Record) { record.On(state.Removed) })
+	return nil
+}
+
+// aside is scheduler.aside for a provider, which may wait in several goroutines at once.
 func (t *task) aside(wait func() bool) bool {
 	t.mu.Lock()
 	if t.waiting++; t.waiting == 1 {
@@ -136,7 +160,7 @@ type host struct {
 
 func (h *host) store() {
 	resource := h.resource
-	secrets := append(secret.In(resource.Properties), h.task.run.vault.heardBy(resource.Type)...)
+	secrets := append(secret.In(resource.Properties), h.task.run.vault.forGuests(resource.Type)...)
 	reference := resource.Reference
 	if id := secrets.Taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id
@@ -177,77 +201,5 @@ func (h *host) Wait(ctx context.Context, whom string, wait func(context.Context)
 }
 
 func (h *host) Warn(message string) {
-	h.task.run.diagnose(ir.Warningf("resource-warning", h.task.place(), "%q: %s", h.resource.Address, secretsOf(h.resource).Mask(message)))
-}
-
-// readOnly is the host of a call that changes nothing.
-type readOnly struct{}
-
-func (readOnly) Save(context.Context) error { return nil }
-func (readOnly) Warn(string)                {}
-func (readOnly) Wait(ctx context.Context, _ string, wait func(context.Context) error) error {
-	return wait(ctx)
-}
-
-func (r *run) resource(record *state.Record, h provider.Host) *provider.Resource {
-	resource := &provider.Resource{
-		Address: record.Address, Type: record.Type, Mark: record.Mark, Name: record.Name,
-		Properties: record.Properties.Value, Given: record.Given, Metadata: record.Metadata.Value, Created: record.Created,
-		ID: record.ID, Reference: record.Reference.Value, Attributes: record.Attributes.Value, Data: record.Data.Value,
-		Uncertain: record.Uncertain, Host: h,
-	}
-	if resource.Reference.Text() == resource.ID && resource.Reference.IsSecret() {
-		resource.Reference = ir.Null() // store added it only to keep the secrecy
-	}
-	if stack := r.state.Get(record.Parent); stack != nil {
-		resource.StackName, resource.StackID = stack.Name, stack.ID
-	}
-	return resource
-}
-
-// records is the run as providers see it.
-type records struct{ run *run }
-
-func (s records) Name() string { return s.run.name }
-
-func (s records) ID() string {
-	if root := s.run.state.Get(state.Root); root != nil {
-		return root.ID
-	}
-	return ""
-}
-
-func (s records) Find(idOrReference string) (*provider.Resource, bool) {
-	record := s.run.state.Find(idOrReference)
-	if record == nil {
-		return nil, false
-	}
-	return s.run.resource(record, readOnly{}), true
-}
-
-func (s records) All() (all []*provider.Resource) {
-	for _, record := range state.Sort(s.run.state.All()) {
-		if record.Stack == nil {
-			all = append(all, s.run.resource(record, readOnly{}))
-		}
-	}
-	return all
-}
-
-func (s records) Edit(ctx context.Context, idOrReference string, edit func(*provider.Resource) error) error {
-	t, ok := ctx.Value(taskKey{}).(*task)
-	if !ok {
-		return errors.New("a resource cannot be edited from a call that only reads")
-	}
-	record := s.run.state.Find(idOrReference)
-	if record == nil {
-		return provider.ErrGone
-	}
-	p, _ := s.run.providers(record.Type)
-	return t.call(p, record.Mark, func(ctx context.Context, resource *provider.Resource) error {
-		if err := edit(resource); err != nil {
-			return err
-		}
-		return resource.Save(ctx)
-	})
+	h.task.run.diagnose(warning(h.task.place(), h.resource, message))
 }

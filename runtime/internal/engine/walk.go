@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
-	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
@@ -23,12 +23,8 @@ type frame struct {
 
 // A claim ties a node to its record, which keeps that from being swept.
 type claim struct {
-	mark   string
-	node   *ir.Node // nil for a stack
-	action runtime.Action
-	// In a preview these say what is not known about the record.
-	possible bool
-	changed  []string
+	mark string
+	node *ir.Node // nil for a stack
 }
 
 // claims holds what a run has learnt so far.
@@ -36,13 +32,11 @@ type claims struct {
 	mu        sync.RWMutex
 	byAddress map[ir.Address]claim
 
-	replaced sync.Map // the marks that this run made obsolete
-	unswept  sync.Map // the marks of the nested stacks that their parents must sweep
-	frozen   sync.Map // the addresses of the nested stacks whose updates are restricted
-	spares   sync.Map // the addresses of the temporary members of groups
+	unswept sync.Map // the marks of the nested stacks that their parents must sweep
+	spares  sync.Map // the addresses of the temporary members of groups
 
 	usersOnce sync.Once
-	users     map[string]ir.Address // see run.usedOutside
+	users     map[string]ir.Address // see sweeper.usedOutside
 }
 
 func (c *claims) get(address ir.Address) claim {
@@ -68,47 +62,45 @@ func (r *run) walk(f frame, nodes []*ir.Node) bool {
 	for i, n := range nodes {
 		index[n] = i
 	}
-	g, certain := make(graph, len(nodes)), true
+	g := make(graph, len(nodes))
 	for i, n := range nodes {
 		for _, edge := range n.Edges {
 			if to, ok := index[edge.To]; ok {
 				g[i] = append(g[i], to)
-				certain = certain && edge.Guard == nil && n.Exists == ir.Yes
 			}
 		}
 	}
-	// In a preview, edges under unknown conditions may never be there together.
-	if i := g.breakCycles(); i >= 0 && (certain || !r.preview) {
-		return r.diagnose(ir.Errorf("cycle", nodes[i].Resource.NameSpan, "%q waits for itself, through its dependencies", nodes[i].Address))
+	if i := g.breakCycles(); i >= 0 {
+		return r.diagnose(planner.Cycle(nodes[i]))
 	}
 	return r.schedule(g, func(i int) bool { return r.visit(f, nodes[i]) })
 }
 
 func (r *run) visit(f frame, n *ir.Node) bool {
-	child, nested, faults := r.view.resolve(f.stack, n)
+	nested, faults := r.view.resolve(f.stack, n)
 	if !r.diagnose(faults...) {
 		return false
 	}
-	if !r.preview && !ir.List(n.Properties, n.Metadata, n.ExternalID).IsKnown() {
-		return r.diagnose(ir.Errorf("resource-failed", n.Resource.NameSpan, "the properties of %q cannot be computed", n.Address))
+	if !ir.List(n.Properties, n.Metadata, n.ExternalID).IsKnown() {
+		return r.diagnose(ir.Errorf(ruleFailed, n.Resource.NameSpan, "the properties of %q cannot be computed", n.Address))
 	}
-	if r.admit != nil && !r.trial && !r.diagnose(r.admit(n)...) {
+	if admit := r.planner.Admit; admit != nil && !r.diagnose(admit(n)...) {
 		return false
 	}
 	r.vault.learnParameters(n.Stack)
-	if child != nil {
-		return r.nest(f, n, child, nested)
+	if nested != nil {
+		return nested.perform(f.rolling)
 	}
-	return r.converge(f, n)
+	return r.converge(f.mark, n)
 }
 
 // newRecord returns the record of a resource that is still to be made.
-func (r *run) newRecord(parent string, n *ir.Node, nameLimit int) *state.Record {
+func (v *inventory) newRecord(parent string, n *ir.Node, nameLimit int) *state.Record {
 	const suffixLength = 12
 	random := strings.ToLower(rand.Text())
 	return &state.Record{
-		Mark: "hotc:" + random, Parent: parent, Address: n.Address, Type: n.Type, Condition: runtime.Incomplete,
-		Name: provider.PhysicalName(r.state.Get(parent).Name, n.Address.Name(), random[:suffixLength], nameLimit),
+		Mark: "hotc:" + random, Parent: parent, Address: n.Address, Type: n.Type, Life: state.Creating,
+		Name: provider.PhysicalName(v.state.Get(parent).Name, n.Address.Name(), random[:suffixLength], nameLimit),
 	}
 }
 
@@ -116,11 +108,11 @@ func (r *run) newRecord(parent string, n *ir.Node, nameLimit int) *state.Record 
 type settings struct {
 	policy                 string
 	given, hooks, requires []string
-	temporary              bool
+	spare                  bool
 }
 
 func (r *run) settingsOf(n *ir.Node) settings {
-	s := settings{policy: n.DeletionPolicy, given: n.Given.Keys(), hooks: n.Hooks, temporary: r.claims.spareAround(n.Address) != ""}
+	s := settings{policy: n.DeletionPolicy, given: n.Given.Keys(), hooks: n.Hooks, spare: r.claims.spareAround(n.Address) != ""}
 	if s.policy == "Delete" {
 		s.policy = ""
 	}
@@ -134,14 +126,26 @@ func (r *run) settingsOf(n *ir.Node) settings {
 	return s
 }
 
+// outliving adds what a record required of resources that have been replaced, which orders their deletion.
+func (s settings) outliving(have *state.Record, records *state.State) settings {
+	for _, mark := range have.Requires {
+		if _, found := slices.BinarySearch(s.requires, mark); !found {
+			if old := records.Get(mark); old != nil && old.Superseded() {
+				s.requires = union(s.requires, []string{mark})
+			}
+		}
+	}
+	return s
+}
+
 func (s settings) match(record *state.Record) bool {
-	return s.policy == record.DeletionPolicy && s.temporary == record.Temporary && slices.Equal(s.given, record.Given) &&
+	return s.policy == record.DeletionPolicy && s.spare == record.Spare && slices.Equal(s.given, record.Given) &&
 		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires)
 }
 
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
-	record.Temporary = s.temporary
+	record.Spare = s.spare
 }
 
 // union returns the strings of both lists in order, each once.
@@ -149,17 +153,4 @@ func union(a, b []string) []string {
 	all := slices.Concat(a, b)
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// identical is stricter than ir.Equal: it tells 1 from true, and a secret from its text.
-func identical(a, b ir.Value) bool {
-	switch {
-	case a.Kind() != b.Kind() || a.IsWhollySecret() != b.IsWhollySecret():
-		return false
-	case a.Kind() == ir.ListKind:
-		return slices.EqualFunc(a.Items(), b.Items(), identical)
-	case a.Kind() == ir.MapKind:
-		return slices.EqualFunc(a.Entries(), b.Entries(), func(x, y ir.Entry) bool { return x.Key == y.Key && identical(x.Value, y.Value) })
-	}
-	return ir.Equal(a, b) || a.Kind() == ir.FloatKind && a.PythonText() == b.PythonText() // NaN
 }

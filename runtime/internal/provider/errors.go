@@ -10,8 +10,6 @@ var (
 	ErrGone = errors.New("the resource no longer exists")
 	// ErrGoing means that the cloud is deleting the resource, or has failed to half way.
 	ErrGoing = errors.New("the resource is being deleted")
-	// ErrReplace means that an update turned out to need a new resource.
-	ErrReplace = errors.New("the change cannot be made in place")
 )
 
 // An Error is a failure that the engine shows at a property's line. Any other

@@ -15,7 +15,7 @@ import (
 )
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [Tenant], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator],
+// [Preparer], a [DeleteActor], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator],
 // a [Snapshotter] or an [Advisor].
 //
 // The engine saves the resource before and after each call that changes it,
@@ -70,6 +70,9 @@ type Change struct {
 	// Unfinished holds the properties that an interrupted or failed update was
 	// applying, or is null. The cloud may have any mix of them and Before.
 	Unfinished ir.Value
+	// Referent gives a [Planner] the properties of a resource that is still to be
+	// made, by the unknown that stands for its id, or null.
+	Referent func(reference ir.Value) ir.Value
 }
 
 // Has reports whether any of the properties changed.
@@ -105,13 +108,15 @@ type Preparer interface {
 	PrepareForReplace(ctx context.Context, old *Resource) error
 }
 
-// A Tenant has work to do on a server before either is deleted, as a deployment
-// with a DELETE action has. Its Delete does that work too, if it is still to do.
-type Tenant interface {
-	// Landlord returns the server's id, or "" if there is no such work left. It makes no request.
-	Landlord(r *Resource) string
-	// Leave does the work ahead of Delete, when the server is about to be cut off.
-	Leave(ctx context.Context, r *Resource) error
+// A DeleteActor has an action to run on a server before either is deleted, as a
+// deployment may. Its Delete runs the action too, if that is still to do.
+type DeleteActor interface {
+	// ActionServer returns the server's id, or "" if there is no such action left. It makes no request.
+	ActionServer(r *Resource) string
+	// RunDeleteAction runs it ahead of Delete, when the server is about to be cut off.
+	RunDeleteAction(ctx context.Context, r *Resource) error
+	// HasActed reports whether the action has begun, after which the resource is no longer whole.
+	HasActed(r *Resource) bool
 }
 
 // A Surveyor can find many resources of its type with one request.

@@ -153,7 +153,9 @@ func (d deployment) Plan(r *provider.Resource, c provider.Change) provider.Chang
 	}
 	before := sourceOf(r)
 	after, known := d.find(r.Properties)
-	if !known {
+	if wanted := c.Referent(r.Properties.Get("config")); !known && wanted.Get("inputs").IsKnown() && !wanted.IsNull() {
+		after = config{wanted}
+	} else if !known {
 		after = before
 	}
 	for _, input := range after.Get("inputs").Items() {
@@ -193,17 +195,20 @@ func (d deployment) Fetch(_ context.Context, r *provider.Resource, name string) 
 	return ir.Null(), errors.New("its config declares no such output")
 }
 
-// Landlord returns the server, if the deployment has a DELETE action still to run there.
-func (d deployment) Landlord(r *provider.Resource) string {
+// HasActed reports whether the DELETE action has been sent.
+func (deployment) HasActed(r *provider.Resource) bool { return lastJob(r).Action == "DELETE" }
+
+// ActionServer returns the server, if the deployment has a DELETE action still to run there.
+func (d deployment) ActionServer(r *provider.Resource) string {
 	if r.Data.Get(leftKey).Bool() || !sourceOf(r).runs("DELETE", r.Properties) || !r.Created && r.Data.Get(jobKey).IsNull() {
 		return ""
 	}
 	return r.Properties.Get("server").Text()
 }
 
-// Leave runs the DELETE action, unless the server is gone.
-func (d deployment) Leave(ctx context.Context, r *provider.Resource) error {
-	if d.Landlord(r) == "" {
+// RunDeleteAction runs the DELETE action, unless the server is gone.
+func (d deployment) RunDeleteAction(ctx context.Context, r *provider.Resource) error {
+	if d.ActionServer(r) == "" {
 		return nil
 	}
 	leave := func() error { return d.run(ctx, r, "DELETE") }
@@ -233,7 +238,7 @@ func (d deployment) leaveUnfinished(ctx context.Context, r *provider.Resource) e
 }
 
 func (d deployment) Delete(ctx context.Context, r *provider.Resource) error {
-	if err := d.Leave(ctx, r); err != nil || r.Data.Get(jobKey).IsNull() {
+	if err := d.RunDeleteAction(ctx, r); err != nil || r.Data.Get(jobKey).IsNull() {
 		return err
 	}
 	return d.transport.Withdraw(ctx, r)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	// keyRounds is part of the format: it is how many rounds of PBKDF2-SHA-512
 	// turn the user's key into one for AES-256-GCM.
 	keyRounds = 210_000
@@ -64,6 +64,7 @@ type batch struct {
 type codec struct {
 	identity Identity
 	key      string
+	encrypts bool
 	salt     string
 	cipher   cipher.AEAD // for salt; deriving it is slow on purpose
 }
@@ -107,7 +108,7 @@ func (c *codec) encode(b batch, generation string, segment int) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	if c.key != "" {
+	if c.encrypts {
 		if c.cipher == nil {
 			if err := c.useSalt(rand.Text()); err != nil {
 				return nil, err
@@ -180,7 +181,12 @@ func (c *codec) decode(f file) (b batch, err error) {
 			return b, err
 		}
 	}
-	if json.Unmarshal(content, &b) != nil {
+	if f.Format == 1 {
+		b, err = decodeFormat1(content)
+	} else {
+		err = json.Unmarshal(content, &b)
+	}
+	if err != nil {
 		return b, fmt.Errorf("%w: its records cannot be read", errDamaged)
 	}
 	for _, r := range b.Records {

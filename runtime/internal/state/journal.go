@@ -26,7 +26,7 @@ type Journal struct {
 	err          error  // after a failed write, nothing more is written
 	written      uint64 // the version that the store has
 	generation   string // the snapshot's; "" if there is none
-	plain        bool   // the snapshot is not encrypted
+	encrypted    bool   // the snapshot is
 	segments     int    // how many of this generation there are
 	stored       int    // the highest segment in the store, of any generation
 	snapshotSize int
@@ -54,7 +54,22 @@ func (j *Journal) wantsSnapshot() bool {
 	return j.snapshotSize <= smallState || j.journalSize >= j.snapshotSize || j.wantsEncrypting()
 }
 
-func (j *Journal) wantsEncrypting() bool { return j.plain && j.at.Key != "" }
+func (j *Journal) wantsEncrypting() bool { return j.codec.encrypts && !j.encrypted }
+
+// Encrypted reports whether the store has the state encrypted.
+func (j *Journal) Encrypted() bool {
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	return j.encrypted
+}
+
+// Encrypt has the state written under the location's key from now on. Without
+// this call, a plain state stays plain.
+func (j *Journal) Encrypt() {
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	j.codec.encrypts = true
+}
 
 // Close leaves a snapshot alone in the store, or nothing if the root is gone.
 // No change may be made during or after it.
@@ -126,7 +141,7 @@ func (j *Journal) write(ctx context.Context, snapshot bool) error {
 	j.written, j.generation, j.segments, j.stored = version, generation, number, max(j.stored, number)
 	j.journalSize += len(data)
 	if snapshot {
-		j.snapshotSize, j.journalSize, j.plain = len(data), 0, j.at.Key == ""
+		j.snapshotSize, j.journalSize, j.encrypted = len(data), 0, j.codec.encrypts
 	}
 	return nil
 }

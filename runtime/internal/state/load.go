@@ -20,18 +20,12 @@ const window = 16
 type Location struct {
 	Store store.Store
 	Identity
-	Key string // "" for no encryption
+	Key string // opens a state that is encrypted; see also [Journal.Encrypt]
 }
 
 // Read returns the state as it is now, for a caller that does not hold the
-// lock. The state of a stack that does not exist has no [Root].
-func Read(ctx context.Context, at Location) (*State, error) {
-	j, err := load(ctx, at, nil)
-	if err != nil {
-		return nil, err
-	}
-	return j.State, nil
-}
+// lock and writes nothing. The state of a stack that does not exist has no [Root].
+func Read(ctx context.Context, at Location) (*Journal, error) { return load(ctx, at, nil) }
 
 // Open reads the state for the holder of the lock. Before each write the
 // journal calls held, which returns an error if the lock has been lost.
@@ -47,7 +41,7 @@ func segmentName(number int) string {
 }
 
 func load(ctx context.Context, at Location, held func(context.Context) error) (*Journal, error) {
-	j := &Journal{State: newState(0), at: at, held: held, codec: codec{identity: at.Identity, key: at.Key}}
+	j := &Journal{State: New(0), at: at, held: held, codec: codec{identity: at.Identity, key: at.Key}}
 	files, err := fetch(ctx, at)
 	if err != nil {
 		return nil, err
@@ -114,7 +108,7 @@ func (j *Journal) replay(number int, data []byte) error {
 		return fmt.Errorf("%w: it has been renamed", errDamaged)
 	case number == 0:
 		j.generation, j.snapshotSize = f.Generation, len(data)
-		j.plain = f.Salt == ""
+		j.codec.encrypts, j.encrypted = f.Salt != "", f.Salt != ""
 	case j.generation != "" && f.Generation != j.generation:
 		return nil // a later snapshot has all that is in it
 	case j.generation != "" && number == j.segments+1:
@@ -129,7 +123,7 @@ func (j *Journal) replay(number int, data []byte) error {
 		return err
 	}
 	if number == 0 {
-		j.State = newState(len(b.Records))
+		j.State = New(len(b.Records))
 	}
 	for _, mark := range b.Dropped {
 		j.unindex(mark)

@@ -7,11 +7,11 @@
 package state
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/runtime"
 )
 
 // Root is the mark of the root stack's record.
@@ -27,47 +27,67 @@ type Record struct {
 	Name    string     `json:"name,omitzero"` // the physical name
 	Stack   *Stack     `json:"stack,omitzero"`
 
-	// Condition is Incomplete from the intent of a call until its result.
-	Condition runtime.Condition `json:"condition"`
-	Reason    string            `json:"reason,omitzero"`
-	Created   bool              `json:"created,omitzero"`
-	Uncertain bool              `json:"uncertain,omitzero"` // the mark may be on more than ID
-	Obsolete  bool              `json:"obsolete,omitzero"`  // another record has taken its address
-	Prepared  bool              `json:"prepared,omitzero"`  // it may have given things up for its replacement
-	Deleting  bool              `json:"deleting,omitzero"`
-	Replaces  string            `json:"replaces,omitzero"` // the mark of what it replaced
-	Paused    string            `json:"paused,omitzero"`   // a post-create or post-update hook not yet cleared
-	Retired   bool              `json:"retired,omitzero"`  // a temporary server that has done its work
-	Due       bool              `json:"due,omitzero"`      // it is to be made again, as a temporary server or a handle of one
+	Life       Life   `json:"life"`
+	Failure    string `json:"failure,omitzero"`     // why the last call failed
+	ReplacedBy string `json:"replaced_by,omitzero"` // the mark that took its address
+	Paused     string `json:"paused,omitzero"`      // a post-create or post-update hook not yet cleared
+	Due        string `json:"renew,omitzero"`       // why it is to be made again
 
 	Properties     Value    `json:"properties,omitzero"`
 	Given          []string `json:"given,omitzero"`
 	Metadata       Value    `json:"metadata,omitzero"`
 	Unfinished     Value    `json:"unfinished,omitzero"` // the properties that an update was applying
-	Touched        []string `json:"touched,omitzero"`    // those that unfinished updates were changing
+	Touched        []string `json:"touched,omitzero"`    // those that the cloud may not have as they were applied
 	External       bool     `json:"external,omitzero"`
 	DeletionPolicy string   `json:"deletion_policy,omitzero"` // "" for Delete
-	Temporary      bool     `json:"temporary,omitzero"`       // it only keeps a group in service during a rolling update
+	Spare          bool     `json:"spare,omitzero"`           // it only keeps a group in service during a rolling update
 	Hooks          []string `json:"hooks,omitzero"`
 	Requires       []string `json:"requires,omitzero"` // the marks of the siblings that must outlive it
+	User           string   `json:"user,omitzero"`     // its owner, if it is a user's and not the project's
 
 	ID         string `json:"id,omitzero"`
+	Uncertain  bool   `json:"uncertain,omitzero"` // the mark may be on more than ID
 	Reference  Value  `json:"reference,omitzero"`
 	Attributes Value  `json:"attributes,omitzero"`
 	Fetched    Value  `json:"fetched,omitzero"` // attributes that were asked for later
 	Data       Value  `json:"data,omitzero"`
 }
 
+// TemporaryRenewal is why a temporary server and its handles are due.
+const TemporaryRenewal = "(a temporary server runs again when its stack changes)"
+
+// The deletion policies other than Delete.
+const (
+	Retain   = "Retain"
+	Snapshot = "Snapshot"
+)
+
 // Stack is the part of a record that only a stack has.
 type Stack struct {
 	Immutable Value    `json:"immutable,omitzero"` // the values of its immutable parameters
 	Removed   []string `json:"removed,omitzero"`   // a group's removed members
+	// Order has a scaling group's members, oldest first, where they are not just numbered.
+	Order []string `json:"order,omitzero"`
 
 	// Only the root has these.
 	Outputs  Value             `json:"outputs,omitzero"`
 	Faults   map[string]string `json:"faults,omitzero"`
 	Defaults catalog.Defaults  `json:"defaults,omitzero"`
 	Updated  time.Time         `json:"updated,omitzero"`
+	Stopped  string            `json:"stopped,omitzero"` // why the last run ended early, if that was no failure
+	Flags    Value             `json:"flags,omitzero"`   // the parameters that the last apply took from flags
+	Roles    []string          `json:"roles,omitzero"`   // those of the last login that applied it
+}
+
+// Superseded reports whether another record has taken the address.
+func (r *Record) Superseded() bool { return r.ReplacedBy != "" }
+
+// Touch notes that the cloud may no longer have these properties as they were applied.
+func (r *Record) Touch(properties ...string) {
+	r.Touched = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Touched, properties))))
+	if r.Unfinished.IsNull() {
+		r.Unfinished = r.Properties
+	}
 }
 
 // HasSecret reports whether any value in the record is secret.
@@ -77,5 +97,5 @@ func (r *Record) HasSecret() bool {
 			return true
 		}
 	}
-	return r.Stack != nil && (r.Stack.Outputs.IsSecret() || r.Stack.Immutable.IsSecret())
+	return r.Stack != nil && (r.Stack.Outputs.IsSecret() || r.Stack.Immutable.IsSecret() || r.Stack.Flags.IsSecret())
 }

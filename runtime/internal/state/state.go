@@ -13,7 +13,8 @@ type State struct {
 	mu       sync.RWMutex
 	records  map[string]*Record
 	children map[string]map[string]struct{} // marks, by the mark of their stack
-	current  map[slot]string                // the mark that is not obsolete
+	current  map[slot]string                // the mark that is not superseded
+	former   map[slot][]string              // those that are
 	known    map[string][]string            // marks, by ID and by reference
 
 	dirty   map[string]struct{} // marks changed since the last write
@@ -23,22 +24,15 @@ type State struct {
 // A slot is a name in a stack.
 type slot struct{ parent, name string }
 
-func newState(size int) *State {
+func slotOf(r *Record) slot { return slot{r.Parent, r.Address.Name()} }
+
+// New returns an empty state, with room for so many records.
+func New(size int) *State {
 	return &State{
 		records: make(map[string]*Record, size), children: map[string]map[string]struct{}{},
-		current: make(map[slot]string, size), known: make(map[string][]string, size), dirty: map[string]struct{}{},
+		current: make(map[slot]string, size), former: map[slot][]string{},
+		known: make(map[string][]string, size), dirty: map[string]struct{}{},
 	}
-}
-
-// Copy returns a state that can be changed without effect on s.
-func (s *State) Copy() *State {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	c := newState(len(s.records))
-	for _, r := range s.records {
-		c.index(r)
-	}
-	return c
 }
 
 // Get returns the record with that mark, or nil.
@@ -48,20 +42,30 @@ func (s *State) Get(mark string) *Record {
 	return s.records[mark]
 }
 
-// Current returns the record that has a name in a stack and is not obsolete, or nil.
+// Current returns the record that has a name in a stack and is not superseded, or nil.
 func (s *State) Current(parent, name string) *Record {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.records[s.current[slot{parent, name}]]
 }
 
+// Former returns the superseded records that have a name in a stack, in the order of their marks.
+func (s *State) Former(parent, name string) (list []*Record) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, mark := range s.former[slot{parent, name}] {
+		list = append(list, s.records[mark])
+	}
+	return Sort(list)
+}
+
 // Find returns the resource with that ID or reference, or nil. Of several, it
-// prefers one that is neither obsolete nor external.
+// prefers one that is neither superseded nor external.
 func (s *State) Find(idOrReference string) (found *Record) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, mark := range s.known[idOrReference] {
-		if found = s.records[mark]; !found.Obsolete && !found.External {
+		if found = s.records[mark]; !found.Superseded() && !found.External {
 			break
 		}
 	}
@@ -110,6 +114,38 @@ func (s *State) Put(records ...*Record) {
 	}
 }
 
+// Install puts a record at its address, and in the same step supersedes the one that had it.
+func (s *State) Install(r *Record) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if holder := s.records[s.current[slotOf(r)]]; holder != nil && holder.Mark != r.Mark {
+		old := *holder
+		old.ReplacedBy = r.Mark
+		s.put(&old)
+	}
+	r.ReplacedBy = ""
+	s.put(r)
+}
+
+// EditStack is Edit for a change that reaches into Record.Stack.
+func (s *State) EditStack(mark string, edit func(*Record)) {
+	s.Edit(mark, func(r *Record) {
+		own := *r.Stack
+		r.Stack = &own
+		edit(r)
+	})
+}
+
+// Each visits the resources in a stack and below, while visit returns true.
+func (s *State) Each(stack string, visit func(*Record) bool) bool {
+	for _, r := range s.Children(stack) {
+		if r.Stack == nil && !visit(r) || r.Stack != nil && !s.Each(r.Mark, visit) {
+			return false
+		}
+	}
+	return true
+}
+
 // Edit replaces a record, if there is one, with a changed copy, which it returns.
 func (s *State) Edit(mark string, edit func(*Record)) *Record {
 	s.mu.Lock()
@@ -136,7 +172,7 @@ func (s *State) put(r *Record) {
 	switch old := s.records[r.Mark]; {
 	case old == nil:
 		s.index(r)
-	case old.Parent != r.Parent || old.Address != r.Address || old.Obsolete != r.Obsolete:
+	case old.Parent != r.Parent || old.Address != r.Address || old.Superseded() != r.Superseded():
 		s.unindex(r.Mark)
 		s.index(r)
 	case keys(old) != keys(r):
@@ -167,8 +203,10 @@ func (s *State) index(r *Record) {
 		s.children[r.Parent] = map[string]struct{}{}
 	}
 	s.children[r.Parent][r.Mark] = struct{}{}
-	if !r.Obsolete {
-		s.current[slot{r.Parent, r.Address.Name()}] = r.Mark
+	if at := slotOf(r); r.Superseded() {
+		s.former[at] = append(s.former[at], r.Mark)
+	} else {
+		s.current[at] = r.Mark
 	}
 	s.learnKeys(r)
 }
@@ -188,8 +226,10 @@ func (s *State) unindex(mark string) {
 	}
 	delete(s.records, mark)
 	delete(s.children[r.Parent], mark)
-	if at := (slot{r.Parent, r.Address.Name()}); s.current[at] == mark {
+	if at := slotOf(r); s.current[at] == mark {
 		delete(s.current, at)
+	} else if r.Superseded() {
+		s.former[at] = slices.DeleteFunc(s.former[at], func(m string) bool { return m == mark })
 	}
 	s.forgetKeys(r)
 }

@@ -120,7 +120,7 @@ func TestRefusals(t *testing.T) {
 		{edit(store.Snapshot, func(data []byte) []byte { return data[:len(data)/2] }), "cut short"},
 		{edit(store.Snapshot, swap("id1", "id2")), "checksum"},
 		{edit("journal.2", swap("xx", "xy")), "s/journal.2: it is damaged"},
-		{edit(store.Snapshot, swap(`"format_version":1`, `"format_version":2`)), "newer hotc"},
+		{edit(store.Snapshot, swap(`"format_version":2`, `"format_version":3`)), "newer hotc"},
 		{remove(store.Snapshot), "is missing"},
 		{remove("journal.2"), "is missing"},
 		{func(l *Location) { l.Region = "other" }, `region "r", and this is`},
@@ -135,10 +135,16 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestKeyEncryptsAStateThatWasPlain(t *testing.T) {
+func TestAPlainStateIsEncryptedOnlyOnRequest(t *testing.T) {
 	s := &storetest.Memory{}
 	grow(t, s, 45)
 	check(t, open(t, at(s, "key")).Close(t.Context()))
+	j := open(t, at(s, "key"))
+	if j.Encrypted() {
+		t.Error("a key alone has encrypted it")
+	}
+	j.Encrypt()
+	check(t, j.Close(t.Context()))
 	for name, data := range s.Objects() {
 		if bytes.Contains(data, []byte("xxxxxxxxxx")) {
 			t.Errorf("%s is plain", name)

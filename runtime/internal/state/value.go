@@ -98,3 +98,18 @@ func unwrap(v ir.Value) ir.Value {
 	}
 	return ir.Map(entries...)
 }
+
+// Is is stricter than ir.Equal: it tells 1 from true, and a secret from its text.
+func (v Value) Is(other ir.Value) bool { return identical(v.Value, other) }
+
+func identical(a, b ir.Value) bool {
+	switch {
+	case a.Kind() != b.Kind() || a.IsWhollySecret() != b.IsWhollySecret():
+		return false
+	case a.Kind() == ir.ListKind:
+		return slices.EqualFunc(a.Items(), b.Items(), identical)
+	case a.Kind() == ir.MapKind:
+		return slices.EqualFunc(a.Entries(), b.Entries(), func(x, y ir.Entry) bool { return x.Key == y.Key && identical(x.Value, y.Value) })
+	}
+	return ir.Equal(a, b) || a.Kind() == ir.FloatKind && a.PythonText() == b.PythonText() // NaN
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"unicode/utf8"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// shortestKey is the least length of a key for new encryption. A shorter one is
+// easily guessed, and likely to be a stray.
+const shortestKey = 16
+
+// plan looks at the cloud, and plans. Without a plan, it returns the result to end with.
+func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*planner.Plan, runtime.Result, error) {
+	work, end := s.phase(ctx)
+	defer end()
+	s.world.ctx = work.stop
+	findings := s.survey(work)
+	plan, err := s.makePlan(request)
+	if err == nil {
+		plan.Add(findings...)
+		err = s.review(work.stop, request, plan)
+	}
+	result := runtime.Result{Site: s.site()}
+	if work.stop.Err() != nil {
+		var why ir.Diagnostic
+		why, err = s.stopped(work.stop)
+		result.Diagnostics = []ir.Diagnostic{why}
+	}
+	return plan, result, err
+}
+
+func (s *session) makePlan(request runtime.ApplyRequest) (*planner.Plan, error) {
+	root := s.state.Get(state.Root)
+	if root == nil {
+		root = &state.Record{Stack: &state.Stack{Defaults: s.config.defaults(request.Target)}}
+	}
+	s.catalog = pinned(request.Target, root.Stack.Defaults)
+	wanted := planner.Request{
+		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world,
+		Options: eval.Options{
+			Catalog: s.catalog, Target: request.Target, RequireValues: true,
+			StackName: s.name, StackID: root.ID, ProjectID: s.config.Project,
+		},
+	}
+	plan, err := planner.Make(wanted)
+	if err != nil {
+		return nil, err
+	}
+	if wanted.Renew = s.renewals(plan); len(wanted.Renew) > 0 {
+		return planner.Make(wanted)
+	}
+	return plan, nil
+}
+
+// review adds what only this backend knows against a plan.
+func (s *session) review(ctx context.Context, request runtime.ApplyRequest, plan *planner.Plan) error {
+	if request.Program == nil {
+		return nil
+	}
+	for _, step := range plan.Steps {
+		if err := s.reviewStep(ctx, plan, step); err != nil {
+			return err
+		}
+	}
+	isNew := s.state.Get(state.Root) == nil
+	plan.Add(s.checkKey(request, isNew, plan.HoldsSecrets)...)
+	if !isNew || s.world.names == nil {
+		return nil
+	}
+	where, err := s.world.names.Namesake(ctx, s.name)
+	if where != "" {
+		plan.Add(planner.NameInUse(s.name, where))
+	}
+	return err
+}
+
+func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *planner.Step) error {
+	n := step.Node
+	t, ok := s.providers(n.Type)
+	if !ok && n.Exists == ir.Yes {
+		plan.Add(s.unsupported(n))
+	}
+	advisor, advises := t.Provider.(provider.Advisor)
+	if !advises || step.Action != runtime.Update {
+		return nil
+	}
+	resource := s.world.wanted(n, step.Have)
+	warnings, err := advisor.Advise(ctx, resource, changeOf(step.Have, step.Diff))
+	for _, text := range warnings {
+		plan.Add(warning(n.Resource.NameSpan, resource, text))
+	}
+	return masked(err, resource)
+}
+
+func (s *session) unsupported(n *ir.Node) ir.Diagnostic {
+	return ir.Errorf("unsupported", n.Resource.TypeSpan, "the %s backend does not run %s", s.config.Support.Name, n.Type).
+		Helpf("use --backend heat, which runs every type that the cloud has")
+}
+
+// encrypts reports whether a run encrypts a state that is plain, or new.
+func (s *session) encrypts(request runtime.ApplyRequest) bool {
+	return request.Program != nil && s.config.Key != "" && !request.PlainState && !s.journal.Encrypted()
+}
+
+func (s *session) checkKey(request runtime.ApplyRequest, isNew, holdsSecrets bool) []ir.Diagnostic {
+	const makeOne = "set HOTC_STATE_KEY to a long random text, as from `openssl rand -base64 32`, and keep it safe"
+	var d ir.Diagnostic
+	switch encrypts := s.encrypts(request); {
+	case encrypts && utf8.RuneCountInString(s.config.Key) < shortestKey:
+		d = ir.Errorf(ruleStateKey, ir.Span{}, "HOTC_STATE_KEY is too short to encrypt the state with: it needs %d characters or more", shortestKey).
+			Helpf("%s; or unset it, or pass --plain-state", makeOne)
+	case encrypts && !isNew:
+		d = ir.Warningf(ruleStateKey, ir.Span{}, "HOTC_STATE_KEY is set, so this apply encrypts a state that was plain").
+			Helpf("every later command on the stack needs that key; --plain-state leaves the state as it is")
+	case isNew && holdsSecrets && s.config.StoreInCloud && s.config.Key == "" && !request.PlainState:
+		d = ir.Errorf(rulePlainState, ir.Span{}, "the state of %q would hold secrets, unencrypted, in the project's object store", s.name).
+			Helpf("%s; or pass --plain-state", makeOne)
+		d.Effect = "everyone in the project could read them"
+	default:
+		return nil
+	}
+	return []ir.Diagnostic{d}
+}

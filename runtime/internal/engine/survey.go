@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// A survey finds out which resources the cloud still has. It leaves attributes
+// as they were applied, as Heat does, so that a second run is empty.
+type survey struct {
+	*session
+	work *scheduler
+
+	mu       sync.Mutex
+	presence map[string]planner.Presence // by mark, of those that are not simply there
+	missing  []*state.Record             // those that were not found, which is no proof yet
+	seen     map[string]bool             // the types of which one was found
+	faults   []ir.Diagnostic
+}
+
+// survey tells the world what the cloud has, and returns the findings.
+func (s *session) survey(work *scheduler) []ir.Diagnostic {
+	v := s.newSurvey(work)
+	lots := v.lots(slices.DeleteFunc(s.standing(), v.needsNoLook))
+	work.each(len(lots), func(i int) bool {
+		unseen := v.list(lots[i])
+		if len(unseen) == 1 {
+			return v.look(unseen[0])
+		}
+		return work.aside(func() bool { return work.each(len(unseen), func(i int) bool { return v.look(unseen[i]) }) })
+	})
+	v.judge()
+	s.world.presence = v.presence
+	return v.faults
+}
+
+func (s *session) newSurvey(work *scheduler) *survey {
+	return &survey{session: s, work: work, presence: map[string]planner.Presence{}, seen: map[string]bool{}}
+}
+
+// standing returns the records of the resources that should exist.
+func (v *inventory) standing() []*state.Record {
+	all := v.state.All()
+	went := wentWithServer(all)
+	return slices.DeleteFunc(all, func(record *state.Record) bool {
+		return record.Stack != nil || !record.Life.Made() || record.Life == state.Deleted || went(record)
+	})
+}
+
+// needsNoLook settles what the record itself tells.
+func (v *survey) needsNoLook(record *state.Record) bool {
+	t, known := v.providers(record.Type)
+	actor, acts := t.Provider.(provider.DeleteActor)
+	switch {
+	case acts && (record.Life.Ending() || actor.HasActed(v.resource(record, readOnly{}))):
+		v.presence[record.Mark] = planner.Going
+	case !known || t.Local:
+	case record.ID == "" && (record.Life == state.Deleting || record.Life == state.Yielded):
+		v.presence[record.Mark] = planner.Gone
+	case record.User != "" && record.User != v.config.User:
+		v.presence[record.Mark] = planner.Foreign
+	default:
+		return false
+	}
+	return true
+}
+
+// lots groups the records that one request can find.
+func (v *survey) lots(records []*state.Record) (lots [][]*state.Record) {
+	byType := map[string][]*state.Record{}
+	for _, record := range records {
+		byType[record.Type] = append(byType[record.Type], record)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byType)) {
+		size := 1
+		if _, ok := providerAs[provider.Surveyor](v.inventory, name); ok {
+			size = provider.SurveySize
+		}
+		lots = slices.AppendSeq(lots, slices.Chunk(byType[name], size))
+	}
+	return lots
+}
+
+// list returns the records of a lot that a listing does not settle. It may lag or be
+// filtered, so only a read can say that one is gone, or that one whose delete began is whole.
+func (v *survey) list(lot []*state.Record) []*state.Record {
+	surveyor, ok := providerAs[provider.Surveyor](v.inventory, lot[0].Type)
+	if !ok {
+		return lot
+	}
+	resources := make([]*provider.Resource, len(lot))
+	for i, record := range lot {
+		resources[i] = v.resource(record, readOnly{})
+	}
+	ids, _ := surveyor.Survey(v.work.stop, resources) // the reads report a failure that lasts
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.seen[lot[0].Type] = v.seen[lot[0].Type] || slices.ContainsFunc(lot, func(record *state.Record) bool { return !record.External && slices.Contains(ids, record.ID) })
+	return slices.DeleteFunc(lot, func(record *state.Record) bool { return !record.Life.Ending() && slices.Contains(ids, record.ID) })
+}
+
+func (v *survey) look(record *state.Record) bool {
+	t, _ := v.providers(record.Type)
+	resource := v.resource(record, readOnly{})
+	v.note(record, resource, t.Read(v.work.stop, resource))
+	return true
+}
+
+// note takes in the result of a read.
+func (v *survey) note(record *state.Record, read *provider.Resource, err error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch {
+	case errors.Is(err, provider.ErrGone):
+		v.missing = append(v.missing, record)
+	case errors.Is(err, provider.ErrGoing):
+		v.presence[record.Mark] = planner.Going
+	case err != nil:
+		v.faults = append(v.faults, failure("read", record.Address, nil, masked(err, read)))
+	case v.ownerUnknown(record) && !ir.Equal(read.Attributes, record.Attributes.Value): // this user's namesake of it
+		v.missing = append(v.missing, record)
+	default:
+		v.seen[record.Type] = v.seen[record.Type] || !record.External
+	}
+}
+
+// ownerUnknown reports whether a resource belongs to a user, and its record does not say to whom.
+func (s *session) ownerUnknown(record *state.Record) bool {
+	return record.User == "" && s.owner(record) != ""
+}
+
+// owner returns the user that a resource would belong to if this run made it, or "" for the project.
+func (s *session) owner(record *state.Record) string {
+	if ofUser := types.Of(record.Type).OfUser; ofUser != nil && !record.External && ofUser(record.Properties.Value) {
+		return s.config.User
+	}
+	return ""
+}
+
+// judge decides what it means that resources were not found. A service answers 404
+// to those whom its policy shuts out, too, so that is proof only to one who could have seen them.
+func (v *survey) judge() {
+	lacking := v.lackingRoles()
+	for _, record := range state.Sort(v.missing) {
+		v.presence[record.Mark] = planner.Gone
+		switch flag := planner.AllowFlag(record.Address); {
+		case v.controls.AllowsLoss(record.Address):
+		case v.ownerUnknown(record) && !record.Life.Ending():
+			v.presence[record.Mark] = planner.Foreign
+			v.faults = append(v.faults, ir.Warningf(planner.RuleNotVisible, ir.Span{}, "%q is not this user's, and is taken to be another's", record.Address).
+				Helpf("if it was deleted, pass %s", flag))
+		case len(lacking) > 0 && !v.seen[record.Type]:
+			v.presence[record.Mark] = planner.Present
+			v.faults = append(v.faults, ir.Errorf(planner.RuleNotVisible, ir.Span{}, "%q is not found, but this login may not be able to see it: it lacks the role %s",
+				record.Address, strings.Join(lacking, ", ")).
+				Helpf("run this with the roles that the stack was applied with; or, if you know that it was deleted, pass %s", flag))
+		}
+	}
+}
+
+// lackingRoles returns the roles that the stack was last applied with, and that this login lacks.
+func (v *survey) lackingRoles() []string {
+	has := func(role string) bool {
+		return slices.ContainsFunc(v.config.Roles, func(own string) bool { return strings.EqualFold(own, role) })
+	}
+	root := v.state.Get(state.Root)
+	switch {
+	case root == nil || len(v.config.Roles) == 0 || has("admin"):
+		return nil
+	case root.Stack.Roles != nil:
+		return slices.DeleteFunc(slices.Clone(root.Stack.Roles), has)
+	case has("member") || has("_member_"): // a state of format 1 names none
+		return nil
+	}
+	return []string{"member"}
+}

@@ -1,0 +1,178 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// The names of the planner's findings.
+const (
+	ruleForbidden  = "forbidden-change"
+	ruleRestricted = "restricted-action"
+	ruleImmutable  = "immutable"
+	ruleImpossible = "impossible-update"
+	ruleDataLoss   = "data-loss"
+	ruleOmitted    = "omitted-parameter"
+	ruleNameInUse  = "name-in-use"
+	ruleUnforeseen = "unforeseen-change"
+	// RuleNotVisible is for a resource that this login cannot see.
+	RuleNotVisible = "not-visible"
+)
+
+// guard finds the reasons to refuse the plan.
+func (f *forecast) guard() {
+	for _, e := range f.entries {
+		f.checkForbidden(e)
+		f.faults = append(f.faults, f.checkRestricted(e)...)
+	}
+	f.checkLosses()
+	f.checkForeign()
+	f.checkNames()
+}
+
+func (f *forecast) refuse(d ir.Diagnostic) { f.faults = append(f.faults, d) }
+
+func (e entry) place() ir.Span {
+	if e.node == nil {
+		return ir.Span{}
+	}
+	return e.node.Resource.NameSpan
+}
+
+// fate says what would happen to a resource, and why.
+func fate(c runtime.Change) string {
+	verb, done := "would be", strings.TrimSuffix(string(c.Action), "e")+"ed"
+	if c.Possible {
+		verb = "may be"
+	}
+	if c.Action == runtime.Update && c.Erases {
+		done = "erased in place"
+	}
+	return strings.TrimSpace(fmt.Sprintf("%q %s %s %s", c.Address, verb, done, c.Why()))
+}
+
+func (f *forecast) checkForbidden(e entry) {
+	for _, action := range f.Forbid {
+		if action == e.Action || e.Action == runtime.Update && e.Erases && (action == runtime.Replace || action == runtime.Delete) {
+			f.refuse(ir.Errorf(ruleForbidden, e.place(), "%s, and this run forbids %s", fate(e.Change), action).
+				Helpf("undo the change, or leave %s out of --forbid", action))
+			return
+		}
+	}
+}
+
+// checkRestricted applies the restricted_actions of a resource, and an update
+// among those of a stack around it.
+func (p *Planner) checkRestricted(e entry) []ir.Diagnostic {
+	if e.Action == runtime.Keep {
+		return nil
+	}
+	by := ir.Address("")
+	if e.node != nil && e.node.Address == e.Address && slices.Contains(e.node.RestrictedActions, string(e.Action)) {
+		by = e.Address
+	}
+	for outer := e.Address.Parent(); outer != ""; outer = outer.Parent() {
+		if s := p.Step(outer); s != nil && s.Have != nil && s.Have.Life.Made() && slices.Contains(s.Node.RestrictedActions, string(runtime.Update)) {
+			by = outer
+		}
+	}
+	if by == "" {
+		return nil
+	}
+	return []ir.Diagnostic{restricted(e.Change, e.place(), by)}
+}
+
+func restricted(c runtime.Change, span ir.Span, by ir.Address) ir.Diagnostic {
+	d := ir.Errorf(ruleRestricted, span, "%s, which the restricted_actions of %q do not allow", fate(c), by).
+		Helpf("undo the change, or lift the restriction in the resource_registry")
+	if c.Possible {
+		return d.AtMost(ir.Warning)
+	}
+	return d
+}
+
+// checkForeign refuses to replace or delete what belongs to another user.
+func (f *forecast) checkForeign() {
+	for _, r := range f.Removals {
+		if f.presence(r.Record) == Foreign && r.Record.DeletionPolicy != state.Retain && !f.AllowsLoss(r.Address) {
+			f.refuse(ir.Errorf(RuleNotVisible, ir.Span{}, "%q belongs to another user%s, so this one cannot replace or delete it", r.Address, inBrackets(r.Record.User)).
+				Helpf("run this as that user, or let go of it with %s", AllowFlag(r.Address)))
+		}
+	}
+}
+
+func inBrackets(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
+}
+
+// checkNames refuses to make an object under a name that another has.
+func (f *forecast) checkNames() {
+	var own objects
+	for _, s := range f.Steps {
+		n, identity := s.Node, types.Of(s.Type).Identity
+		if !s.Makes() || s.External || identity == nil || !identity.Named {
+			continue
+		}
+		wanted := f.identity(n.Type, n.Properties)
+		if wanted.key() == "" {
+			continue
+		}
+		if own == nil {
+			own = f.ownObjects()
+		}
+		name := n.Properties.Get(identity.Properties[0])
+		refuse := func(why, help string) {
+			f.refuse(ir.Errorf(ruleNameInUse, n.Place(identity.Properties[0]), "%q cannot make the %s %s: %s", n.Address, identity.Kind, name, why).Helpf("%s", help))
+		}
+		holder := ir.Address("")
+		if index := own[wanted.kind]; index != nil {
+			holder = index.find(wanted.key())
+		}
+		switch rival, other := f.wanting(wanted), f.Step(holder); {
+		case n.Exists == ir.Yes && rival != n.Address:
+			refuse(fmt.Sprintf("%q has that name too", rival), "give one of them another name")
+		case holder != n.Address && other != nil && !other.Makes() && f.sameObject(n, other.Have):
+			refuse(fmt.Sprintf("%q has that name too", holder), "give one of them another name")
+		case s.Old != nil && f.sameObject(n, s.Old) && f.Yields(s, s.Old) != nil && f.Removal(s.Old, nil).Record.DeletionPolicy == state.Retain:
+			refuse("the one that it replaces has that name, and is retained", "give the new one another name")
+		case holder == "" && f.taken(n):
+			refuse("it exists, and is not this stack's", "give it another name, or use the one that exists through external_id")
+		}
+	}
+}
+
+func (f *forecast) taken(n *ir.Node) bool {
+	taken, err := f.World.Taken(n)
+	if err != nil {
+		f.fail(err)
+	}
+	return taken
+}
+
+// ownObjects returns what the stack's records have a claim to.
+func (f *forecast) ownObjects() objects {
+	own := objects{}
+	for _, record := range state.Sort(f.Have.All()) {
+		presence := f.presence(record)
+		if types.Of(record.Type).Identity != nil && (record.ID != "" || record.Life == state.Yielded) && presence != Gone && presence != Foreign {
+			own.add(record.Address, f.identity(record.Type, record.Properties.Value))
+		}
+	}
+	return own
+}
+
+// NameInUse refuses a new stack whose name another has, as in "in Heat".
+func NameInUse(stack, where string) ir.Diagnostic {
+	d := ir.Errorf(ruleNameInUse, ir.Span{}, "there is a stack %q %s already", stack, where)
+	d.Effect = "this run would make a second, unrelated copy of it"
+	return d.Helpf("run that one with the --backend and --state-dir that it was made with, or give this one another name")
+}

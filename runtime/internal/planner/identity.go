@@ -1,0 +1,155 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// Two resources can stand for one object of the cloud: a container is known by its
+// name, and a link by its ends. If one of them goes, the object must stay.
+
+// An object is what a resource stands for. Its key may cost look-ups, so it is
+// worked out only when there is something to compare it with.
+type object struct {
+	kind string
+	key  func() string // "" if it is not known
+}
+
+// byID is the kind of the objects that the cloud gives ids to.
+const byID = "id"
+
+func keyOf(values ...ir.Value) string {
+	if list := ir.List(values...); list.IsKnown() && values[0].Truthy() {
+		return list.PythonJSON()
+	}
+	return ""
+}
+
+// identity returns the object that a type's properties tell. Its kind is "" if the type has none.
+func (p *Planner) identity(typeName string, properties ir.Value) object {
+	identity := types.Of(typeName).Identity
+	if identity == nil {
+		return object{}
+	}
+	return object{identity.Kind, func() string {
+		values := make([]ir.Value, len(identity.Properties))
+		for i, name := range identity.Properties {
+			values[i] = p.withIDs(typeName, p.Options.Catalog.Type(typeName).Properties, name, properties.Get(name))
+		}
+		return keyOf(values...)
+	}}
+}
+
+// withID returns the object of a type that has this id.
+func withID(typeName string, id ir.Value) object {
+	kind := byID
+	if types.Of(typeName).Identity != nil { // a link's id may be that of one of its ends
+		kind += " of " + typeName
+	}
+	return object{kind, func() string { return keyOf(id) }}
+}
+
+// objectsOf returns all that a step's node stands for.
+func (p *Planner) objectsOf(s *Step) (all []object) {
+	n, traits := s.Node, types.Of(s.Type)
+	if !n.ExternalID.IsNull() {
+		return []object{withID(n.Type, n.ExternalID)}
+	}
+	if traits.Identity != nil {
+		all = append(all, p.identity(n.Type, n.Properties))
+	}
+	if traits.Includes != nil {
+		for _, included := range traits.Includes(p.referenceAfter(s), n.Properties) {
+			all = append(all, object{included.Kind, func() string { return keyOf(included.Values...) }})
+		}
+	}
+	return all
+}
+
+// heir returns the address of a node that stands for a record's object, or "".
+func (p *Planner) heir(record *state.Record) ir.Address {
+	if record.Stack != nil || record.External {
+		return ""
+	}
+	return cmp.Or(p.wanting(withID(record.Type, ir.String(record.ID))), p.wanting(p.identity(record.Type, record.Properties.Value)))
+}
+
+func (p *Planner) wanting(o object) ir.Address {
+	p.mu.Lock()
+	index := p.wants[o.kind]
+	p.mu.Unlock()
+	if index == nil {
+		return ""
+	}
+	return index.find(o.key())
+}
+
+// sameObject reports whether a record is sure to stand for the object that a node's identity tells.
+func (p *Planner) sameObject(n *ir.Node, record *state.Record) bool {
+	a, b := p.identity(n.Type, n.Properties), p.identity(record.Type, record.Properties.Value)
+	return a.kind != "" && a.kind == b.kind && a.key() != "" && a.key() == b.key()
+}
+
+// moves says which records take another address: a resource that is renamed, and
+// still stands for the same object, keeps it.
+type moves struct {
+	to   map[string]ir.Address // by mark
+	from map[ir.Address]string // marks
+}
+
+// records are those at one address.
+type records struct {
+	holder *state.Record // nil if none is in service
+	former []*state.Record
+}
+
+func (r records) list() []*state.Record {
+	if r.holder == nil {
+		return r.former
+	}
+	return append([]*state.Record{r.holder}, r.former...)
+}
+
+// recordsAt returns the records at an address once the moves are made.
+func (p *Planner) recordsAt(parent string, address ir.Address) (all records) {
+	if parent != "" { // else its stack is still to be made
+		all = records{p.Have.Current(parent, address.Name()), p.Have.Former(parent, address.Name())}
+	}
+	moved := func(record *state.Record) bool { return p.to[record.Mark] != "" }
+	all.former = slices.DeleteFunc(all.former, moved)
+	if all.holder != nil && moved(all.holder) {
+		all.holder = nil
+	}
+	if mark := p.from[address]; mark != "" {
+		all = records{p.Have.Get(mark), all.list()}
+	}
+	return all
+}
+
+// MovesOutOf reports whether a record, or one in its stack, is still to take another address.
+func (p *Planner) MovesOutOf(record *state.Record) bool {
+	stays := func(record *state.Record) bool { return cmp.Or(p.to[record.Mark], record.Address) == record.Address }
+	return len(p.to) > 0 && (!stays(record) || !p.Have.Each(record.Mark, stays))
+}
+
+// findMoves gives each record that would go to the node that stands for its object,
+// and reports whether there is any. One that is whole comes before an unfinished one.
+func (f *forecast) findMoves() (found bool) {
+	for _, moves := range []func(*state.Record) bool{f.Whole, func(record *state.Record) bool { return !record.Life.Made() }} {
+		for _, removal := range f.Removals {
+			record, s := removal.Record, f.Step(removal.Heir)
+			switch {
+			case removal.Heir == "" || removal.Heir == record.Address || f.to[record.Mark] != "" || f.from[removal.Heir] != "":
+			case !moves(record) || !f.sameObject(s.Node, record):
+			case s.Have != nil && s.Have.Life.Made() && f.sameObject(s.Node, s.Have):
+			default:
+				f.to[record.Mark], f.from[s.Address], found = s.Address, record.Mark, true
+			}
+		}
+	}
+	return found
+}

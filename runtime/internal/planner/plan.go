@@ -1,0 +1,229 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// A Plan is what a run will do, and why it may not.
+type Plan struct {
+	// Steps has one for each node that is no stack, in an order in which they can be taken.
+	Steps []*Step
+	// Removals has one for each record that goes, a stack before what is in it.
+	Removals []*Removal
+	// Flags maps the root's parameters that come from flags to their values.
+	Flags ir.Value
+	// HoldsSecrets is set if the state of a new stack would.
+	HoldsSecrets bool
+
+	planner *Planner
+	entries []entry
+	open    []ir.Address // the groups that may gain members
+	hooks   []runtime.Hook
+	faults  []ir.Diagnostic
+	losses  []loss
+	added   []ir.Diagnostic
+	broken  bool // the program could not be evaluated, so the plan is not whole
+
+	foreseen map[ir.Address][]runtime.Change
+}
+
+// An entry is one change that the run may make.
+type entry struct {
+	runtime.Change
+	node *ir.Node // nil if the program has none for it
+	goes *Removal // what it deletes or replaces, if anything
+	// unlisted is set for a second outcome at an address, which only the guards see.
+	unlisted bool
+}
+
+// Make returns the plan. An error is one of the World's.
+func Make(request Request) (*Plan, error) {
+	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}}
+	for {
+		f := newForecast(newPlanner(&request, m))
+		whole := f.run()
+		// What refers to a resource that moves may turn out to move too.
+		if whole && !request.FixedAddresses && f.findMoves() {
+			continue
+		}
+		if f.listAll(); whole {
+			f.guard()
+		}
+		return f.Plan, f.Err()
+	}
+}
+
+func (p *Plan) list(e entry) { p.entries = append(p.entries, e) }
+
+func (p *Plan) alsoPossible(e entry) {
+	e.unlisted = true
+	p.list(e)
+}
+
+// listAll turns the steps and the removals into changes.
+func (f *forecast) listAll() {
+	creates := map[ir.Address]int{}
+	for _, s := range f.Steps {
+		e := entry{Change: s.Change, node: s.Node}
+		if s.Old != nil {
+			e.goes = f.Removal(s.Old, nil) // by now all that stands for it is known
+			e.Erases, e.Retained = e.goes.Erases, e.goes.Retained && e.goes.Heir != s.Address
+		}
+		if s.Node.Exists == ir.Maybe {
+			e = f.ifAtAll(e, s)
+		}
+		if s.Action == runtime.Create && len(s.Others) == 0 {
+			creates[s.Address] = len(f.entries)
+		}
+		f.list(e)
+	}
+	for _, r := range f.Removals {
+		e := entry{Change: r.Change, goes: r}
+		if s := f.Step(r.Address); s != nil {
+			e.node = s.Node
+		}
+		// Where a nested stack of one type takes the place of another, an address is both
+		// deleted and created, which is a replacement.
+		if i, created := creates[r.Address]; created && r.Listed {
+			f.entries[i].goes = r
+			merge(&f.entries[i].Change, r.Change)
+		} else if r.Listed {
+			f.list(e)
+		}
+	}
+	f.foreseen = make(map[ir.Address][]runtime.Change, len(f.entries))
+	for _, e := range f.entries {
+		if e.Action != runtime.Keep {
+			f.foreseen[e.Address] = append(f.foreseen[e.Address], e.Change)
+		}
+	}
+}
+
+func merge(create *runtime.Change, deletion runtime.Change) {
+	create.Action, create.Because = runtime.Replace, []string{becauseType}
+	create.Retained, create.Erases, create.DeleteAction = deletion.Retained, deletion.Erases, deletion.DeleteAction
+}
+
+// ifAtAll amends the entry of a node whose condition is not known, and which may so be deleted.
+func (f *forecast) ifAtAll(e entry, s *Step) entry {
+	e.Possible, e.Because = true, append(slices.Clip(e.Because), becauseCondition)
+	have := cmp.Or(s.Have, s.Old)
+	if have == nil {
+		return e
+	}
+	r := f.Removal(have, nil)
+	for _, group := range f.open {
+		r.scaledAway = r.scaledAway || group.Contains(s.Address)
+	}
+	deletion := entry{Change: r.Change, node: s.Node, goes: r}
+	deletion.Possible, deletion.Because = true, []string{becauseCondition}
+	if e.Action == runtime.Keep {
+		return deletion
+	}
+	f.alsoPossible(deletion)
+	e.Erases = e.Erases || deletion.Erases
+	return e
+}
+
+// Sort puts the changes of a run in order, as a plan lists them.
+func Sort(changes []runtime.Change) []runtime.Change {
+	slices.SortStableFunc(changes, func(a, b runtime.Change) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
+	})
+	merged := make([]runtime.Change, 0, len(changes))
+	for _, c := range changes {
+		if c.Because == nil {
+			c.Because = []string{}
+		}
+		last := len(merged) - 1
+		if last >= 0 && merged[last].Address == c.Address && merged[last].Action == runtime.Create && c.Action == runtime.Delete && len(c.Because) == 0 {
+			merge(&merged[last], c)
+		} else {
+			merged = append(merged, c)
+		}
+	}
+	return merged
+}
+
+// Add gives the plan findings of the backend's own. An error among them bars the run.
+func (p *Plan) Add(list ...ir.Diagnostic) { p.added = append(p.added, list...) }
+
+// Added returns those findings.
+func (p *Plan) Added() []ir.Diagnostic { return p.added }
+
+// Changes reports whether the run does anything to a resource.
+func (p *Plan) Changes() bool { return len(p.foreseen) > 0 }
+
+// result is the preview, without the losses that are not allowed.
+func (p *Plan) result() runtime.Result {
+	changes := make([]runtime.Change, 0, len(p.entries))
+	for _, e := range p.entries {
+		if !e.unlisted {
+			changes = append(changes, e.Change)
+		}
+	}
+	return runtime.Result{Site: p.planner.Site, Changes: Sort(changes), Hooks: SortHooks(p.hooks), Diagnostics: ir.Merge(p.faults, p.added)}
+}
+
+// Preview lists the changes. The error is [runtime.ErrFailed] if the run would be refused.
+func (p *Plan) Preview() (runtime.Result, error) {
+	result := p.result()
+	for _, l := range p.losses {
+		result.Diagnostics = append(result.Diagnostics, l.Diagnostic)
+	}
+	if result.Diagnostics = ir.Merge(result.Diagnostics); ir.HasErrors(result.Diagnostics) {
+		return result, runtime.ErrFailed
+	}
+	return result, nil
+}
+
+// Approve asks the request's questions. If the run may not start, it returns why, with the result to end it with.
+func (p *Plan) Approve() (runtime.Result, error) {
+	controls := p.planner.Controls
+	if ir.HasErrors(p.faults) || ir.HasErrors(p.added) || len(p.losses) > 0 && controls.ConfirmLoss == nil {
+		return p.Preview()
+	}
+	yes := true
+	if len(p.losses) > 0 {
+		stores := make([]ir.Address, len(p.losses))
+		for i, l := range p.losses {
+			stores[i] = l.address
+		}
+		yes = controls.ConfirmLoss(p.result(), slices.Compact(slices.Sorted(slices.Values(stores))))
+	} else if controls.Confirm != nil {
+		yes = controls.Confirm(p.result())
+	}
+	if !yes {
+		return runtime.Result{Site: p.planner.Site}, runtime.ErrDeclined
+	}
+	return runtime.Result{Site: p.planner.Site}, nil
+}
+
+// Follow returns a planner for an executor, which knows what this plan moves and keeps.
+func (p *Plan) Follow() *Planner {
+	next := newPlanner(p.planner.Request, p.planner.moves)
+	next.wants = p.planner.wants
+	return next
+}
+
+// Step returns the step for an address, or nil.
+func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
+
+// Check is for an executor, which knows a change for certain. It refuses one that the plan
+// does not foresee, or not as one that erases, and one that the plan could only warn of. n may be nil.
+func (p *Plan) Check(c runtime.Change, n *ir.Node) []ir.Diagnostic {
+	covers := func(planned runtime.Change) bool {
+		return (planned.Action == c.Action || planned.Action == runtime.Replace) && (planned.Erases || !c.Erases)
+	}
+	gained := func(group ir.Address) bool { return c.Action == runtime.Create && group.Contains(c.Address) }
+	e := entry{Change: c, node: n}
+	if c.Action == runtime.Keep || slices.ContainsFunc(p.foreseen[c.Address], covers) || slices.ContainsFunc(p.open, gained) {
+		return p.planner.checkRestricted(e)
+	}
+	return []ir.Diagnostic{ir.Errorf(ruleUnforeseen, e.place(), "%s, which the preview did not show, so it was left as it is", fate(c)).
+		Helpf("a value turned out otherwise than expected: preview again, and apply")}
+}
