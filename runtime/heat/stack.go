@@ -17,7 +17,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
@@ -56,7 +55,7 @@ type event struct {
 
 // find reads a stack's summary.
 func (b *backend) find(ctx context.Context, name string) (*stack, error) {
-	if err := engine.CheckName(name); err != nil {
+	if err := runtime.CheckName(name); err != nil {
 		return nil, err
 	}
 	s := &stack{backend: b, name: name, addresses: map[string]ir.Address{}}

@@ -90,7 +90,7 @@ func (s sweeper) findUsers() {
 		if user.Stack != nil {
 			continue
 		}
-		for v := range user.Properties.Scalars() {
+		for v := range ir.List(user.Properties.Value, user.Unfinished.Value).Scalars() {
 			used := s.state.Find(v.Text())
 			if used == nil {
 				continue

@@ -50,7 +50,7 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	if replaced && set.step.Node.Child == nil {
 		r.Listed = r.Listed && whole && (set.step.Old == nil || set.step.Old.Mark != own.Mark)
 		r.Because = []string{becauseLeftOver}
-	} else if own.Superseded() {
+	} else if replaced || own.Superseded() {
 		r.Listed = r.Listed && whole
 	}
 	if own.Life.Made() && own.Life != state.Retired { // that passed its hooks when it went

@@ -79,7 +79,7 @@ func TestAJobKeepsItsIDUntilItFails(t *testing.T) {
 	}{
 		{d.Create, "", 1}, {d.Create, ok, 1}, {d.Create, ok, 1},
 		{update, failed, 2}, {update, "", 3}, {update, ok, 3},
-		{d.Delete, "", 4}, {d.Delete, failed, 4}, {d.Leave, ok, 5}, {d.Delete, ok, 5},
+		{d.Delete, "", 4}, {d.Delete, failed, 4}, {d.RunDeleteAction, ok, 5}, {d.Delete, ok, 5},
 	} {
 		w.answer = step.answer
 		if err := step.call(t.Context(), r); (err == nil) != (step.answer == ok) || len(w.jobs) != step.jobs {
