@@ -46,12 +46,9 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	r.Forgets = r.Retained || r.Heir != "" || own.Life == state.Retired || own.Life == state.Deleted || replaced && presence == Gone && traits.Identity != nil
 	r.Erases = whole && !r.Retained && traits.Holds != trait.Nothing
 	r.DeleteAction = !r.Forgets && own.Stack == nil && p.World.HasDeleteAction(record)
-	r.Listed = own.Stack == nil && !own.Spare
+	r.Listed = own.Stack == nil && !own.Spare && p.showsAlone(record, set.step)
 	if replaced && set.step.Node.Child == nil {
-		r.Listed = r.Listed && whole && (set.step.Old == nil || set.step.Old.Mark != own.Mark)
 		r.Because = []string{becauseLeftOver}
-	} else if replaced || own.Superseded() {
-		r.Listed = r.Listed && whole
 	}
 	if own.Life.Made() && own.Life != state.Retired { // that passed its hooks when it went
 		if r.After = HookIn(own.Hooks, PostDelete); !own.Life.Ending() {
@@ -64,6 +61,18 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 		r.scaledAway = types.Of(group.Type).Scales
 	}
 	return r
+}
+
+// showsAlone reports whether a record's removal is a change of its own, and not a part
+// of the step at its address, which may be nil.
+func (p *Planner) showsAlone(record *state.Record, s *Step) bool {
+	switch {
+	case s == nil && !record.Superseded():
+		return true
+	case p.Whole(record):
+		return s == nil || s.Old == nil || s.Old.Mark != record.Mark
+	}
+	return p.presence(record) == Going && (s == nil || s.Action == runtime.Keep)
 }
 
 // sweep decides on the records in a stack that no step goes on with.

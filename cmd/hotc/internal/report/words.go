@@ -76,7 +76,7 @@ func remarks(c runtime.Change) string {
 		text    string
 	}{
 		{c.Possible, "possibly"},
-		{len(c.Because) > 0, reasons(c.Because)},
+		{len(c.Because) > 0, c.Why()},
 		{c.Erases, "(erases its data)"},
 		{c.From != "", "(moves from " + string(c.From) + ")"},
 		{c.Retained && c.Action == runtime.Replace, "(the old one stays in the cloud)"},
@@ -89,23 +89,4 @@ func remarks(c runtime.Change) string {
 		}
 	}
 	return strings.Join(all, " ")
-}
-
-// reasons makes a phrase of [runtime.Change.Because].
-func reasons(because []string) string {
-	var parts, clauses []string
-	for _, cause := range because {
-		switch inner := strings.TrimSuffix(strings.TrimPrefix(cause, "("), ")"); {
-		case cause != "("+inner+")":
-			parts = append(parts, cause)
-		case strings.Contains(inner, " "):
-			clauses = append(clauses, inner)
-		default:
-			parts = append(parts, "its "+inner)
-		}
-	}
-	if len(parts) > 0 {
-		clauses = append([]string{"of " + strings.Join(parts, ", ")}, clauses...)
-	}
-	return "because " + strings.Join(clauses, ", and because ")
 }
