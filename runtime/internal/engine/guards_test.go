@@ -1,0 +1,186 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+)
+
+// guarded takes from a request its leave to lose stores.
+func guarded(request runtime.ApplyRequest) runtime.ApplyRequest {
+	request.AllowDataLoss = nil
+	return request
+}
+
+// barred expects preview and apply to give the same error, and nothing to be touched.
+func (c *cloud) barred(t *testing.T, request runtime.ApplyRequest, rule string) ir.Diagnostic {
+	t.Helper()
+	before := fmt.Sprintf("%s", c.store.Objects())
+	preview, err := c.backend().Preview(t.Context(), request)
+	_, fault := c.refused(t, request, rule)
+	if !errors.Is(err, runtime.ErrFailed) || len(preview.Changes) == 0 || preview.Diagnostics[0].Message != fault.Message {
+		t.Errorf("the preview has %v and %v (%v)", preview.Changes, preview.Diagnostics, err)
+	}
+	want(t, "calls", len(c.log), 0)
+	want(t, "state", fmt.Sprintf("%s", c.store.Objects()), before)
+	return fault
+}
+
+func group(count, definition string) string {
+	return "g: {type: OS::Heat::ResourceGroup, properties: {count: " + count + ", resource_def: {type: VOLUME, properties: {size: 1, " + definition + "}}}}"
+}
+
+func TestLosingAStore(t *testing.T) {
+	const zone, size = "availability_zone: z", "{get_attr: [n, display_description]}"
+	boot := func(more string) string {
+		return "vm: {type: OS::Nova::Server, properties: {flavor: f, block_device_mapping_v2: [{volume_id: {get_resource: a}, delete_on_termination: true}]" + more + "}}"
+	}
+	for name, test := range map[string]struct {
+		before, after []string
+		lost          ir.Address // "" if the run needs no leave
+	}{
+		"replaced":           {[]string{volume("a", "")}, []string{volume("a", zone)}, "a"},
+		"mapped away":        {[]string{volume("a", "")}, []string{"a: {type: OS::Heat::None}"}, "a"},
+		"renamed":            {[]string{volume("a", "")}, []string{volume("b", "")}, "a"},
+		"moved into a group": {[]string{volume("a", "")}, []string{group("1", "")}, "a"},
+		"in a group":         {[]string{group("1", "")}, []string{group("1", zone)}, "g/0"},
+		"restored over":      {[]string{volume("a", "")}, []string{volume("a", "backup_id: b")}, "a"},
+		"with its server":    {[]string{volume("a", ""), boot("")}, []string{volume("a", "")}, "a"},
+		"of unknown size":    {[]string{volume("n", "description: '1'"), group(size, "")}, []string{volume("n", "description: '2'"), group(size, zone)}, "g/0"},
+		"removed":            {[]string{volume("a", ""), volume("b", "")}, []string{volume("b", "")}, ""},
+		"retained late":      {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Retain")}, ""},
+		"backed up":          {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Snapshot")}, ""},
+		"scaled away":        {[]string{group("2", "")}, []string{group("1", ""), volume("b", "")}, ""},
+		"scaled by unknown":  {[]string{volume("n", "description: '2'"), group(size, "")}, []string{volume("n", "description: '1'"), group(size, ""), volume("b", "")}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c, request := newCloud(), guarded(resources(t, test.after...))
+			c.apply(t, resources(t, test.before...))
+			if test.lost != "" {
+				fault := c.barred(t, request, "data-loss")
+				want(t, "the help has the flag", strings.HasSuffix(fault.Help, "--allow-data-loss "+string(test.lost)), true)
+				request.AllowDataLoss = []ir.Address{test.lost[:1]} // that of the group covers its members
+			}
+			c.apply(t, request)
+		})
+	}
+}
+
+func TestOnlyAQuestionThatNamesTheStoreAllowsItsLoss(t *testing.T) {
+	c, request := newCloud(), guarded(resources(t, volume("b", "")))
+	c.apply(t, resources(t, volume("a", "")))
+	request.Confirm = func(runtime.Result) bool { return true }
+	c.barred(t, request, "data-loss")
+	for _, yes := range []bool{false, true} {
+		request.ConfirmLoss = func(_ runtime.Result, stores []ir.Address) bool {
+			return yes && slices.Equal(stores, []ir.Address{"a"})
+		}
+		_, err := c.backend().Apply(t.Context(), request)
+		want(t, "declined", errors.Is(err, runtime.ErrDeclined), !yes)
+		want(t, "deleted", c.find("a") == "", yes)
+	}
+}
+
+func TestAFinishedReplacementCanBeUndone(t *testing.T) {
+	c, user := newCloud(), volume("b", "metadata: {a: {get_resource: a}}")
+	c.apply(t, resources(t, volume("a", ""), user))
+	id := c.find("a")
+	c.refused(t, resources(t, volume("a", "availability_zone: z"), user, volume("c", "description: bad", "depends_on: b")), "resource-failed")
+	result, calls := c.apply(t, guarded(resources(t, volume("a", ""), user)))
+	want(t, "calls", calls, "update b, delete a")
+	want(t, "changes", actions(result), "delete a, update b, delete c")
+	want(t, "id", c.find("a"), id)
+}
+
+func TestAnObjectThatAnotherResourceStandsForStays(t *testing.T) {
+	const router = "r: {type: OS::Neutron::Router}"
+	link := func(name string) string {
+		return name + ": {type: OS::Neutron::RouterGateway, properties: {router_id: {get_resource: r}, network: public}}"
+	}
+	for name, test := range map[string]struct {
+		before, after  []string
+		calls, changes string
+	}{
+		"renamed link":   {[]string{router, link("a")}, []string{router, link("b")}, "", ""},
+		"now a property": {[]string{router, link("a")}, []string{"r: {type: OS::Neutron::Router, properties: {external_gateway_info: {network: public}}}"}, "update r", "delete a, update r"},
+		"now external":   {[]string{volume("a", "")}, []string{"b: {type: VOLUME, external_id: id-1}"}, "", "delete a, create b"},
+		"renamed container": {
+			[]string{"a: {type: OS::Swift::Container, properties: {name: logs}}"},
+			[]string{"g: {type: OS::Heat::ResourceGroup, properties: {resource_def: {type: OS::Swift::Container, properties: {name: logs}}}}"}, "", "",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c, request := newCloud(), guarded(resources(t, test.after...))
+			c.apply(t, resources(t, test.before...))
+			ids := slices.Sorted(maps.Keys(c.objects))
+			result, calls := c.apply(t, request)
+			want(t, "calls", calls, test.calls)
+			want(t, "changes", actions(result), test.changes)
+			want(t, "same objects", slices.Equal(ids, slices.Sorted(maps.Keys(c.objects))), true)
+			result, _ = c.apply(t, request)
+			want(t, "the next run", actions(result), "")
+			want(t, "it moves again", slices.ContainsFunc(result.Changes, func(c runtime.Change) bool { return c.From != "" }), false)
+		})
+	}
+}
+
+func TestARunDoesNoMoreThanItsPlan(t *testing.T) {
+	stack := func(description string) runtime.ApplyRequest {
+		return guarded(resources(t, volume("a", "description: "+description), volume("b", "availability_zone: {get_attr: [a, display_name]}")))
+	}
+	c := newCloud()
+	c.apply(t, stack("one"))
+	// No update of its description should change a volume's name, but this cloud's does.
+	inner := c.config.Providers
+	c.config.Providers = func(s provider.Stack) provider.Set {
+		return func(name string) (provider.Type, bool) {
+			p, ok := inner(s)(name)
+			return provider.Type{Provider: renaming{p.Provider}}, ok
+		}
+	}
+	c.refused(t, stack("two"), "unforeseen-change")
+	want(t, "calls", strings.Join(c.log, ", "), "update a")
+	c.barred(t, stack("two"), "data-loss")
+}
+
+type renaming struct{ provider.Provider }
+
+func (p renaming) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	err := p.Provider.Update(ctx, r, c)
+	r.Attributes = r.Attributes.With("display_name", ir.String("other"))
+	return err
+}
+
+func TestKeys(t *testing.T) {
+	const long = "a key that is long enough"
+	c, request := newCloud(), resources(t, "pw: {type: OS::Heat::RandomString}")
+	c.config.StoreInCloud = true
+	c.barred(t, request, "plain-state")
+	plain := request
+	plain.PlainState = true
+	c.apply(t, plain)
+
+	c.config.Key = "x"
+	c.barred(t, request, "state-key")
+	c.config.Key = long
+	result, _ := c.apply(t, plain)
+	want(t, "encrypted against --plain-state", result.Encrypted, false)
+	result, _ = c.apply(t, request)
+	want(t, "encrypted", result.Encrypted, true)
+	want(t, "said", result.Diagnostics[0].Rule, "state-key")
+	result, _ = c.apply(t, plain)
+	want(t, "encrypted again, or decrypted", result.Encrypted || result.PlainSecrets, false)
+
+	c.config.Key = ""
+	list, err := c.backend().Status(t.Context(), runtime.StatusRequest{})
+	want(t, "error", err, nil)
+	want(t, "condition with no key", list.Stacks[0].Condition, runtime.Unknown)
+}
