@@ -41,7 +41,7 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	whole, presence, traits := p.Whole(record), p.presence(record), types.Of(record.Type)
 
 	// A resource that was never finished has nothing worth keeping.
-	r.Retained = own.External || own.DeletionPolicy == state.Retain && (whole || own.Stack != nil) || whole && r.Heir != "" || presence == Foreign
+	r.Retained = own.External || own.DeletionPolicy == state.Retain && (own.Life.Made() || own.Stack != nil) || whole && r.Heir != "" || presence == Foreign
 	// Whatever has a lost object's identity by now is another's.
 	r.Forgets = r.Retained || r.Heir != "" || own.Life == state.Retired || own.Life == state.Deleted || replaced && presence == Gone && traits.Identity != nil
 	r.Erases = whole && !r.Retained && traits.Holds != trait.Nothing
