@@ -54,7 +54,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("EXAMPLES", examples)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": jsonAt, "mode": mode},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": jsonAt, "keep": keep, "mode": mode},
 	})
 }
 
@@ -90,6 +90,11 @@ func jsonAt(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Fatalf("%s is %s, want %s", args[0], got, args[1])
 		}
 	}
+}
+
+// keep VARIABLE sets a variable to the line on standard output.
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
 // mode FILE OCTAL demands a file's permissions.
