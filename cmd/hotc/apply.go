@@ -52,9 +52,9 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 	if err == nil {
 		err = o.answers.load(r.backend, &o.stack, &r.findings)
 	}
-	end := outcome{command: applying, stack: &o.stack, checked: r.findings, plainState: o.plainState, showSecrets: o.showSecrets, err: err}
+	end := outcome{command: applying, stack: &o.stack, findings: r.findings, plainState: o.plainState, showSecrets: o.showSecrets, err: err}
 	if err == nil {
-		end.result, end.err = o.control.perform(ctx, r.backend, &o.stack, func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+		end.result, end.err = o.control.perform(ctx, r.backend, &end, func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
 			return r.apply(ctx, b, &o.stack, controls)
 		})
 	}

@@ -12,14 +12,12 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
-// confirm shows a preview and asks whether to go on, at the cost of these stores.
-func confirm(ctx context.Context, stack *stackFlags, preview runtime.Result, lost []ir.Address) bool {
-	where := stack.at(preview.Site)
+// confirm shows a preview with its warnings, and asks whether to go on at the cost of these stores.
+func (o *outcome) confirm(ctx context.Context, preview runtime.Result, lost []ir.Address) bool {
+	where := o.stack.at(preview.Site)
 	tell(func(p *report.Printer) {
+		o.showNew(p, preview.Diagnostics)
 		p.Preview(where, preview)
-		if preview.Encrypted {
-			p.Linef("%s", willEncrypt)
-		}
 		p.Question(where, lost)
 	})
 	answers := make(chan string, 1)

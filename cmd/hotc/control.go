@@ -64,7 +64,7 @@ func (f *controlFlags) controls() (runtime.Controls, error) {
 type operation func(context.Context, runtime.Backend, runtime.Controls) (runtime.Result, error)
 
 // perform runs an operation with its question, its progress and its signals.
-func (f *controlFlags) perform(ctx context.Context, b *backend, stack *stackFlags, run operation) (runtime.Result, error) {
+func (f *controlFlags) perform(ctx context.Context, b *backend, end *outcome, run operation) (runtime.Result, error) {
 	controls, err := f.controls()
 	if err != nil {
 		return runtime.Result{}, err
@@ -85,12 +85,12 @@ func (f *controlFlags) perform(ctx context.Context, b *backend, stack *stackFlag
 
 	controls.Progress = display.Event
 	if asks {
-		controls.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return confirm(ctx, stack, preview, stores) }
+		controls.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return end.confirm(ctx, preview, stores) }
 	}
 	if asks && b.isCloud {
-		controls.Confirm = func(preview runtime.Result) bool { return confirm(ctx, stack, preview, nil) }
+		controls.Confirm = func(preview runtime.Result) bool { return end.confirm(ctx, preview, nil) }
 	}
-	connection, err := b.connect(ctx, stack)
+	connection, err := b.connect(ctx, end.stack)
 	if err != nil {
 		return runtime.Result{}, err
 	}

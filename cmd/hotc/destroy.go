@@ -54,9 +54,9 @@ func (o *destroyOptions) run(ctx context.Context) error {
 		return b.Destroy(ctx, runtime.DestroyRequest{Stack: o.stack.name, Controls: controls})
 	}
 	end := outcome{command: destroying, stack: &o.stack}
-	end.checked.Dir, _ = os.Getwd() // without it, paths are shown in full
-	if end.err = o.answers.load(b, &o.stack, &end.checked); end.err == nil {
-		end.result, end.err = o.control.perform(ctx, b, &o.stack, destroy)
+	end.findings.Dir, _ = os.Getwd() // without it, paths are shown in full
+	if end.err = o.answers.load(b, &o.stack, &end.findings); end.err == nil {
+		end.result, end.err = o.control.perform(ctx, b, &end, destroy)
 	}
 	// Not a failure, so that a job which was cancelled at the very end can be run again.
 	absent := errors.Is(end.err, runtime.ErrNoStack)

@@ -73,7 +73,7 @@ var runFindings = [][2]string{
 	{"resource-warning", "something that a backend has to say about a resource"},
 	{"restricted-action", "a change that restricted_actions in the registry does not allow"},
 	{"sim-answers", "a mistake in the file of --sim-answers"},
-	{"state-key", "a " + stateKeyVariable + " that is too short to encrypt a state with"},
+	{"state-key", "a " + stateKeyVariable + " that is too short to encrypt a state with, or that is about to encrypt a plain one"},
 	{"timeout", "a run that reached its --timeout"},
 	{"unforeseen-change", "a change that the run's own preview did not show, and that it therefore does not make"},
 	{ruleWrongStack, "a plan that was built with --stack for another stack"},

@@ -40,7 +40,7 @@ func (o *previewOptions) run(ctx context.Context, path string) error {
 	if err == nil {
 		b, err = r.backend.connect(ctx, &o.stack)
 	}
-	end := outcome{command: previewing, stack: &o.stack, checked: r.findings, plainState: o.plainState, err: err}
+	end := outcome{command: previewing, stack: &o.stack, findings: r.findings, plainState: o.plainState, err: err}
 	if err == nil {
 		end.result, end.err = r.preview(ctx, b, &o.stack)
 	}
