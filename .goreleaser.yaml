@@ -23,6 +23,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs
       - examples
       - {src: bin/package/THIRD-PARTY-LICENSES, strip_parent: true}
@@ -44,6 +45,7 @@ nfpms:
       - {src: LICENSE, dst: /usr/share/doc/hotc/copyright}
       - {src: bin/package/THIRD-PARTY-LICENSES, dst: /usr/share/doc/hotc/THIRD-PARTY-LICENSES}
       - {src: README.md, dst: /usr/share/doc/hotc/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/hotc/CHANGELOG.md}
       - {src: docs, dst: /usr/share/doc/hotc/docs, type: tree}
       - {src: examples, dst: /usr/share/doc/hotc/examples, type: tree}
       - {src: bin/package/completions/hotc.bash, dst: /usr/share/bash-completion/completions/hotc}

@@ -3,7 +3,8 @@ heat_template_version: 2021-04-16
 description: >
   A node that leaves its cluster before it is deleted. A new generation replaces
   the node, and the old one is deleted only after it has run its DELETE action.
-  To evacuate as a step of its own, first apply state=evacuated.
+  To evacuate as a step of its own, first apply state=evacuated, and then the
+  new generation with state=serving.
 
 parameters:
   generation:
