@@ -51,6 +51,9 @@ type Change struct {
 	Temporary bool `json:"temporary,omitempty"`
 }
 
+// BecauseUnfinished is the cause of a Create for which the cloud may have an object already.
+const BecauseUnfinished = "(its create did not finish)"
+
 // Why gives the causes in words, as in "because of size, its metadata", or "" if there are none.
 func (c Change) Why() string {
 	var things, clauses []string

@@ -37,7 +37,6 @@ const (
 	becauseType      = "(type)"
 	becauseMetadata  = "(metadata)"
 	becauseCondition = "(condition)"
-	becauseUnmade    = "(its create did not finish)"
 	becauseUpdating  = "(its last update did not finish)"
 	becauseYielded   = "(it gets back what it gave up to a replacement)"
 	becauseGone      = "(it was deleted outside hotc)"
@@ -78,7 +77,7 @@ func (p *Planner) against(n *ir.Node, have *state.Record) *Step {
 	case have == nil, have.Stack != nil && !p.isOpaque(n, have): // what is in the stack is listed as deleted
 		return newStep(n, runtime.Create)
 	case !have.Life.Made():
-		s := newStep(n, runtime.Create, becauseUnmade)
+		s := newStep(n, runtime.Create, runtime.BecauseUnfinished)
 		if p.resumes(n, have) {
 			s.Have = have
 		}

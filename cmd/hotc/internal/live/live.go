@@ -41,12 +41,17 @@ func Compare(u *check.Unit, stack string, cloud *catalog.Target, preview func() 
 	changes := preview()
 	narrow(graph, changes, looksUpNames)
 	found := run(namesRule, sizeRule)
-	narrow(graph, changes, func(c runtime.Change) bool { return c.Action == runtime.Create && len(c.Because) == 0 })
+	narrow(graph, changes, takesQuota)
 	found = append(found, run(quotaRule)...)
 	for i, d := range found {
 		found[i] = reworded(d)
 	}
 	return found
+}
+
+// takesQuota leaves out a replacement, since some begin by deleting the old resource.
+func takesQuota(c runtime.Change) bool {
+	return c.Action == runtime.Create && !slices.Contains(c.Because, runtime.BecauseUnfinished)
 }
 
 func looksUpNames(c runtime.Change) bool {

@@ -51,3 +51,11 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichCreatesTakeQuota(t *testing.T) {
+	for because, want := range map[string]bool{"(it was deleted outside hotc)": true, runtime.BecauseUnfinished: false} {
+		if got := takesQuota(runtime.Change{Action: runtime.Create, Because: []string{because}}); got != want {
+			t.Errorf("%s: got %v", because, got)
+		}
+	}
+}
