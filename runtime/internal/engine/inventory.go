@@ -11,7 +11,6 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -22,6 +21,7 @@ type inventory struct {
 	catalog   *catalog.Catalog
 	providers provider.Set
 	world     *world
+	vault     vault
 }
 
 func newInventory(config *Config, name string, current *state.State) *inventory {
@@ -60,6 +60,7 @@ func (v *inventory) resource(record *state.Record, h provider.Host) *provider.Re
 		ID: record.ID, Reference: record.Reference.Value, Attributes: record.Attributes.Value, Data: record.Data.Value,
 		Uncertain: record.Uncertain, Host: h,
 	}
+	resource.Mask = v.vault.maskFor(resource)
 	if resource.Reference.Text() == resource.ID && resource.Reference.IsSecret() {
 		resource.Reference = ir.Null() // it was added only to keep the secrecy
 	}
@@ -87,7 +88,7 @@ func (v *inventory) attribute(ctx context.Context, record *state.Record, name st
 	if value, err = fetcher.Fetch(ctx, resource, name); err != nil {
 		return ir.Null(), false, masked(err, resource)
 	}
-	return append(secret.In(resource.Properties), v.secretsNamedBy(value)...).Taint(value), true, nil
+	return v.vault.repeatedBy(resource).With(v.secretsNamedBy(ir.List(value, resource.Properties))).Taint(value), true, nil
 }
 
 // readOnly is the host of a call that changes nothing.

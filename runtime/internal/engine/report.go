@@ -62,7 +62,7 @@ func (p *report) diagnose(list ...ir.Diagnostic) bool {
 func (p *report) changed(c runtime.Change) { p.add(func() { p.changes = append(p.changes, c) }) }
 
 func warning(span ir.Span, resource *provider.Resource, text string) ir.Diagnostic {
-	return ir.Warningf(ruleWarning, span, "%q: %s", resource.Address, secretsOf(resource).Mask(text))
+	return ir.Warningf(ruleWarning, span, "%q: %s", resource.Address, resource.Mask(text))
 }
 
 func (t *task) interrupted() {

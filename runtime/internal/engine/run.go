@@ -37,7 +37,6 @@ type run struct {
 	begin func() // marks the stack as changing, once
 
 	actors func() map[string][]string // see deleteActors
-	vault  vault
 	view   view
 	claims claims
 }

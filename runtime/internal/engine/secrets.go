@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
@@ -10,19 +9,16 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
-func secretsOf(r *provider.Resource) secret.Set {
-	return secret.In(r.Properties, r.Metadata, r.Reference, r.Attributes, r.Data)
-}
-
 // secretsNamedBy returns the secrets of the resources whose ids are in v. An
-// attribute may describe those too, as a port's does its network.
+// attribute may describe those too, as a port's does its network, and a server's
+// the config that is its user data.
 func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
 	records, seen := v.state, map[string]bool{}
 	var visit func(ir.Value)
 	visit = func(v ir.Value) {
 		for _, id := range append(v.Keys(), v.Text()) {
 			if record := records.Find(id); record != nil && !seen[id] {
-				seen[id], found = true, append(found, secret.In(record.Properties.Value)...)
+				seen[id], found = true, append(found, secret.In(record.Properties.Value, record.Data.Get(provider.ConfigKey))...)
 			}
 		}
 		for _, item := range v.Items() {
@@ -36,27 +32,14 @@ func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
 	return found
 }
 
-// A vault holds the secrets that a run has met so far. A guest may repeat any of
-// them, even one that reached it as a small part of a script.
+// A vault holds the secrets that a run has met so far. A guest or a service may repeat
+// any of them, even one that reached it as a small part of a script or a name.
 type vault struct {
-	mu      sync.Mutex
-	all     secret.Set
-	known   map[string]bool
+	all     secret.Index
 	learned sync.Map // the stacks whose parameters are in it
 }
 
-func (v *vault) learn(values ...ir.Value) {
-	for _, text := range secret.In(values...) {
-		v.mu.Lock()
-		if v.known == nil {
-			v.known = map[string]bool{}
-		}
-		if !v.known[text] {
-			v.known[text], v.all = true, append(v.all, text)
-		}
-		v.mu.Unlock()
-	}
-}
+func (v *vault) learn(values ...ir.Value) { v.all.Add(secret.In(values...)) }
 
 func (v *vault) learnParameters(stack *ir.Stack) {
 	if _, seen := v.learned.Load(stack); !seen {
@@ -65,14 +48,21 @@ func (v *vault) learnParameters(stack *ir.Stack) {
 	}
 }
 
-// forGuests returns the secrets if the type passes on what guests say.
-func (v *vault) forGuests(typeName string) secret.Set {
-	if !software.IsDeployment(typeName) && !software.IsCondition(typeName) {
-		return nil
+// maskFor returns what hides the vault's secrets, and those that a resource has by then.
+func (v *vault) maskFor(r *provider.Resource) func(string) string {
+	return func(text string) string {
+		return v.all.With(secret.In(r.Properties, r.Metadata, r.Reference, r.Attributes, r.Data)).Mask(text)
 	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	return slices.Clip(v.all)
+}
+
+// repeatedBy returns the secrets that a resource's attributes may hold: its own, and
+// all others too if it passes on what guests say.
+func (v *vault) repeatedBy(r *provider.Resource) *secret.Index {
+	others := &secret.Index{}
+	if software.IsDeployment(r.Type) || software.IsCondition(r.Type) {
+		others = &v.all
+	}
+	return others.With(secret.In(r.Properties, r.Metadata))
 }
 
 // A maskedError has the text of its cause without the secrets.
@@ -84,10 +74,10 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.cause }
 
-// masked returns a provider's error without the resource's secrets, or any further ones.
-func masked(err error, r *provider.Resource, further ...string) error {
+// masked returns a provider's error without secrets.
+func masked(err error, r *provider.Resource) error {
 	if err == nil {
 		return nil
 	}
-	return maskedError{append(secretsOf(r), further...).Mask(err.Error()), err}
+	return maskedError{r.Mask(err.Error()), err}
 }

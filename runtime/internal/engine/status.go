@@ -111,7 +111,7 @@ func (s *session) check(ctx context.Context, shown []runtime.Resource) error {
 			shown.Drift, err = drifter.Drift(ctx, resource)
 		}
 		if v.note(record, resource, err); resource.Fault != "" {
-			shown.Faulty, shown.Condition, shown.Reason = true, runtime.Broken, secretsOf(resource).Mask(resource.Fault)
+			shown.Faulty, shown.Condition, shown.Reason = true, runtime.Broken, resource.Mask(resource.Fault)
 		}
 		return true
 	})

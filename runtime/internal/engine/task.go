@@ -12,7 +12,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
-	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -109,7 +108,7 @@ func (t *task) call(of *state.Record, do func(context.Context, *provider.Resourc
 	err := do(context.WithValue(r.calls, taskKey{}, t), h.resource)
 	h.store()
 	if err != nil {
-		return masked(err, h.resource, r.vault.forGuests(record.Type)...)
+		return masked(err, h.resource)
 	}
 	return nil
 }
@@ -160,7 +159,7 @@ type host struct {
 
 func (h *host) store() {
 	resource := h.resource
-	secrets := append(secret.In(resource.Properties), h.task.run.vault.forGuests(resource.Type)...)
+	secrets := h.task.run.vault.repeatedBy(resource)
 	reference := resource.Reference
 	if id := secrets.Taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id
@@ -182,7 +181,7 @@ func (h *host) Save(context.Context) error {
 func (h *host) Wait(ctx context.Context, whom string, wait func(context.Context) error) (err error) {
 	t, until := h.task, h.task.run.stop
 	if whom != "" {
-		whom = secretsOf(h.resource).Mask(whom)
+		whom = h.resource.Mask(whom)
 		t.emit(runtime.Waiting, whom)
 		until = t.run.waits
 	}

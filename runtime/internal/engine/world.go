@@ -82,7 +82,7 @@ func (w *world) Taken(n *ir.Node) (bool, error) {
 	}
 	taken, err := w.names.Taken(w.ctx, n.Type, n.Properties)
 	if err != nil {
-		err = fmt.Errorf("cannot tell whether the name of %q is free: %w", n.Address, masked(err, &provider.Resource{Properties: n.Properties}))
+		err = fmt.Errorf("cannot tell whether the name of %q is free: %w", n.Address, maskedError{secret.In(n.Properties).Mask(err.Error()), err})
 	}
 	return taken, err
 }

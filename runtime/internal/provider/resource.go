@@ -31,6 +31,9 @@ type Resource struct {
 	Created bool
 	// Successor is set for PrepareForReplace, to the properties of what takes the resource's place.
 	Successor ir.Value
+	// Mask hides the secrets in a text. The engine does that to errors and warnings,
+	// so a provider needs it only before it cuts a text short.
+	Mask func(text string) string
 
 	// The provider sets these.
 

@@ -59,13 +59,7 @@ func partsOf(text string) (parts []string) {
 }
 
 // Taint is [Index.Taint] for the set.
-func (s Set) Taint(v ir.Value) ir.Value { return s.index().Taint(v) }
+func (s Set) Taint(v ir.Value) ir.Value { return new(Index).With(s).Taint(v) }
 
 // Mask is [Index.Mask] for the set.
-func (s Set) Mask(message string) string { return s.index().Mask(message) }
-
-func (s Set) index() *Index {
-	x := &Index{}
-	x.Add(s)
-	return x
-}
+func (s Set) Mask(message string) string { return new(Index).With(s).Mask(message) }

@@ -3,13 +3,14 @@ package software
 import (
 	"errors"
 	"fmt"
+	"index/suffixarray"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
 func standardOutputs() []string {
@@ -26,7 +27,7 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 	var reasons []string
 	attributes := r.Attributes
 	if code := answer.Get("deploy_status_code"); code.Truthy() && code.PythonText() != "0" {
-		reasons = append(reasons, "exited with code "+tail(code.PythonText()))
+		reasons = append(reasons, "exited with code "+tail(r, code.PythonText()))
 	}
 	for _, output := range job.Outputs() {
 		name := output.Get("name").Text()
@@ -35,7 +36,7 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 			attributes = attributes.With(name, guard(value))
 		}
 		if sent && output.Get("error_output").Bool() {
-			reasons = append(reasons, fmt.Sprintf("set the error output %s: %s", name, tail(value.PythonText())))
+			reasons = append(reasons, fmt.Sprintf("set the error output %s: %s", name, tail(r, value.PythonText())))
 		}
 	}
 	for _, name := range standardOutputs() {
@@ -47,10 +48,11 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 	}
 	message := fmt.Sprintf("the %s action %s", job.Action, strings.Join(reasons, " and "))
 	for _, stream := range []string{"stderr", "stdout"} { // some tools complain on stdout
-		if end := tail(answer.Get("deploy_" + stream).Text()); end != "" {
-			if job.Action == "DELETE" {
-				end = maskWords(end, ir.List(job.config.Value, r.Properties))
-			}
+		output := answer.Get("deploy_" + stream).Text()
+		if job.Action == "DELETE" {
+			output = maskWords(r.Mask(output), secret.In(job.config.Value, r.Properties))
+		}
+		if end := tail(r, output); end != "" {
 			return fmt.Errorf("%s\nits %s ends with:\n%s", message, stream, end)
 		}
 	}
@@ -64,9 +66,10 @@ func guard(v ir.Value) ir.Value {
 	return v.MapChildren(guard).SecretIf(signature().MatchString(v.Text()))
 }
 
-// tail returns the end of a guest's output, without signatures. It cuts only
-// between words, since half a secret would not be recognised and masked.
-func tail(output string) string {
+// tail returns the end of a guest's output. It masks first, since the end of a secret
+// would not be recognised.
+func tail(r *provider.Resource, output string) string {
+	output = signature().ReplaceAllLiteralString(r.Mask(output), "temp_url_sig="+ir.Mask)
 	const mostLines, mostBytes = 10, 2000
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r\n", "\n")), "\n")
 	lines = lines[max(0, len(lines)-mostLines):]
@@ -79,24 +82,21 @@ func tail(output string) string {
 		_, end, _ = strings.Cut(end[len(end)-mostBytes:], " ")
 		end = "... " + end
 	}
-	return signature().ReplaceAllLiteralString(end, "temp_url_sig="+ir.Mask)
+	return end
 }
 
 var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s"'=:@,;()]{4,}`) })
 
-// maskWords hides each word that some secret text in v has too. A deletion runs
+// maskWords hides each word that one of the secret texts has too. A deletion runs
 // with no template, so nothing says which part of such a text is the secret.
-func maskWords(output string, v ir.Value) string {
-	var has func(v ir.Value, word string) bool
-	has = func(v ir.Value, word string) bool {
-		return v.IsSecret() && (strings.Contains(v.Text(), word) ||
-			slices.ContainsFunc(v.Items(), func(item ir.Value) bool { return has(item, word) }) ||
-			slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return has(e.Value, word) }))
-	}
-	return word().ReplaceAllStringFunc(output, func(word string) string {
-		if has(v, strings.TrimRight(word, ".")) {
+func maskWords(output string, secrets secret.Set) string {
+	all := strings.Join(secrets, "\n")
+	parts := suffixarray.New([]byte(all))
+	output = word().ReplaceAllStringFunc(output, func(word string) string {
+		if len(parts.Lookup([]byte(strings.TrimRight(word, ".")), 1)) > 0 {
 			return ir.Mask
 		}
 		return word
 	})
+	return secret.Set(word().FindAllString(all, -1)).Mask(output) // also where they are encoded
 }

@@ -54,7 +54,7 @@ func (c condition) Create(ctx context.Context, r *provider.Resource) error {
 	var heard tally
 	check := func(ctx context.Context) (bool, error) {
 		signals, err := listen(ctx)
-		heard = tallyOf(signals, handle)
+		heard = tallyOf(r, signals, handle)
 		return len(heard.failed) > 0 || len(heard.data) >= count || c.transport.Simulated() || time.Now().After(deadline), err
 	}
 	whom := fmt.Sprintf("%s to %q, for up to %s", plural(count, "signal"), handle.Address, timeout)
@@ -108,11 +108,11 @@ type tally struct {
 	failed []report
 }
 
-func tallyOf(signals []Signal, handle *provider.Resource) (t tally) {
+func tallyOf(condition *provider.Resource, signals []Signal, handle *provider.Resource) (t tally) {
 	var reports []report
 	position, dismissed := map[string]int{}, handle.Data.Get(dismissedKey).Items()
 	for _, signal := range signals {
-		r := read(signal, len(reports)+1)
+		r := read(condition, signal, len(reports)+1)
 		if r.fault != "" && slices.ContainsFunc(dismissed, func(key ir.Value) bool { return key.Text() == signal.Key }) {
 			continue
 		}
@@ -133,11 +133,11 @@ func tallyOf(signals []Signal, handle *provider.Resource) (t tally) {
 }
 
 // read understands both Heat's keys and those of cfn-signal.
-func read(signal Signal, number int) report {
+func read(condition *provider.Resource, signal Signal, number int) report {
 	r := report{key: signal.Key, id: strconv.Itoa(number)}
 	body, err := signal.object()
 	if err != nil {
-		r.fault = fmt.Sprintf("cannot be read, since %v: %s", err, tail(signal.Body))
+		r.fault = fmt.Sprintf("cannot be read, since %v: %s", err, tail(condition, signal.Body))
 		return r
 	}
 	get := func(heat, aws string) ir.Value {
@@ -152,9 +152,9 @@ func read(signal Signal, number int) report {
 	r.data = get("data", "Data")
 	switch status := get("status", "Status"); {
 	case status.Text() == "FAILURE":
-		r.fault = "reports a failure: " + tail(or(get("reason", "Reason"), ir.String("it gives no reason")).PythonText())
+		r.fault = "reports a failure: " + tail(condition, or(get("reason", "Reason"), ir.String("it gives no reason")).PythonText())
 	case !status.IsNull() && status.Text() != "SUCCESS":
-		r.fault = fmt.Sprintf("has the status %s, and only SUCCESS and FAILURE exist", tail(status.String()))
+		r.fault = fmt.Sprintf("has the status %s, and only SUCCESS and FAILURE exist", tail(condition, status.String()))
 	}
 	return r
 }

@@ -2,6 +2,7 @@ package software
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
 func parse(t *testing.T, text string) ir.Value {
@@ -70,7 +72,7 @@ func TestAJobKeepsItsIDUntilItFails(t *testing.T) {
 	const ok, failed = `{"deploy_status_code": 0}`, `{"deploy_status_code": "1"}`
 	w := &world{config: provider.Resource{Data: parse(t, `{"config": "x"}`)}}
 	d := deployment{stack: w, transport: w}
-	r := &provider.Resource{Host: w, Properties: parse(t, `{"config": "config", "server": "s", "actions": ["CREATE", "UPDATE", "DELETE"]}`)}
+	r := &provider.Resource{Host: w, Mask: secret.Set{}.Mask, Properties: parse(t, `{"config": "config", "server": "s", "actions": ["CREATE", "UPDATE", "DELETE"]}`)}
 	update := func(ctx context.Context, r *provider.Resource) error { return d.Update(ctx, r, provider.Change{}) }
 	for i, step := range []struct {
 		call   func(context.Context, *provider.Resource) error
@@ -92,7 +94,7 @@ func TestAJobKeepsItsIDUntilItFails(t *testing.T) {
 func TestAServerThatNeverAnsweredIsNotAskedToDelete(t *testing.T) {
 	w := &world{}
 	d := deployment{stack: w, transport: w}
-	r := &provider.Resource{Host: w, Properties: parse(t, `{"server": "s", "actions": ["CREATE", "DELETE"]}`)}
+	r := &provider.Resource{Host: w, Mask: secret.Set{}.Mask, Properties: parse(t, `{"server": "s", "actions": ["CREATE", "DELETE"]}`)}
 	if err := d.Create(t.Context(), r); !errors.Is(err, errKilled) {
 		t.Fatal(err)
 	}
@@ -124,16 +126,27 @@ func TestEntry(t *testing.T) {
 
 func TestAFailedDeleteHidesTheWordsOfASecretScript(t *testing.T) {
 	job := Job{Action: "DELETE", config: config{ir.Map(ir.Entry{Key: "config", Value: ir.String("leave --token=hunter22").Secret()})}}
-	err := accept(&provider.Resource{}, job, Signal{Body: `{"deploy_status_code": 1, "deploy_stderr": "refused: 'hunter22'"}`})
-	if err == nil || !strings.HasSuffix(err.Error(), "refused: '"+ir.Mask+"'") {
+	err := accept(&provider.Resource{Mask: secret.Set{}.Mask}, job, Signal{Body: `{"deploy_status_code": 1, "deploy_stderr": "refused: 'hunter22' aHVudGVyMjIK"}`})
+	if err == nil || !strings.HasSuffix(err.Error(), "refused: '"+ir.Mask+"' "+ir.Mask) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOutputIsMaskedBeforeItIsCut(t *testing.T) {
+	key := strings.Repeat("0123456789abcdefghijklmnopqrstuvwxyz", 30)
+	var lines []string
+	for line := range slices.Chunk([]byte(key), 57) {
+		lines = append(lines, base64.StdEncoding.EncodeToString(line))
+	}
+	if got := tail(&provider.Resource{Mask: secret.Set{key}.Mask}, strings.Join(lines, "\n")+"\nfailed"); got != ir.Mask+"\nfailed" {
+		t.Errorf("got %s", got)
 	}
 }
 
 func TestAFailureFailsOneTry(t *testing.T) {
 	w := &world{handle: provider.Resource{Type: awsHandleType}}
 	c := condition{stack: w, transport: w}
-	r := &provider.Resource{Type: awsConditionType, Host: w, Properties: parse(t, `{"Handle": "handle", "Count": 2, "Timeout": 60}`)}
+	r := &provider.Resource{Type: awsConditionType, Host: w, Mask: secret.Set{}.Mask, Properties: parse(t, `{"Handle": "handle", "Count": 2, "Timeout": 60}`)}
 	for i, step := range []struct{ signal, want string }{
 		{`{"UniqueId": "a", "Data": 1}`, "killed"},
 		{`{"UniqueId": "b", "Status": "FAILURE", "Reason": "no disk"}`, `signal "b" reports a failure: no disk`},

@@ -1,0 +1,62 @@
+//go:build lab
+
+package openstack_test
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotc-project/hotc/runtime/internal/labtest"
+)
+
+// With a key, the state has in clear only what is not marked as a secret.
+func TestATracedScriptShowsNoSecret(t *testing.T) {
+	t.Parallel()
+	const password, pin = "c4nary'b1rd", "73914682"
+	p := labtest.NewProject(t)
+	p.Env = append(p.Env, "PW="+password, "PIN="+pin, "HOTC_STATE_KEY=a passphrase that is long")
+	stack, proxy := p.Stack("traced"), p.Proxy()
+	var seen []string
+	run := func(status int, args ...string) string {
+		command := p.Command("testdata", slices.Concat(args, stack)...)
+		output, err := proxy.Run(command, func(r labtest.Request) bool {
+			if strings.Contains(r.Path, "/hotc-state/") {
+				seen = append(seen, string(r.Body))
+			}
+			return true
+		})
+		if seen = append(seen, output); command.ProcessState.ExitCode() != status {
+			t.Fatalf("%s gave %v:\n%s", args[0], err, output)
+		}
+		return output
+	}
+	apply := []string{"apply", "traced.yaml", "--yes", "--parameter-env", "pw=PW", "--parameter-env", "pin=PIN"}
+	if failure := run(1, apply...); !strings.Contains(failure, "true --password '******' --pin ****** --gen ******") {
+		t.Errorf("the failure lacks the trace:\n%s", failure)
+	}
+	run(1, append(apply, "--format", "json")...)
+	run(0, "status")
+	run(0, "status", "--format", "json")
+	run(0, append(apply, "-P", "rc=0")...)
+	run(0, "output")
+
+	inFull := func(key string) string {
+		return strings.TrimSpace(p.Hotc("testdata", append([]string{"output", key}, stack...)...))
+	}
+	for _, key := range []string{"out", "err", "show", "volume"} {
+		if !strings.Contains(inFull(key), pin) {
+			t.Errorf("the number never reached the output %s", key)
+		}
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte("user:" + password))[8:16]
+	for _, secret := range []string{"c4nary", "b1rd", pin, encoded, inFull("gen")} {
+		for line := range strings.Lines(strings.Join(seen, "\n")) {
+			if strings.Contains(line, secret) {
+				t.Errorf("%s shows in %.300s", secret, line)
+				break
+			}
+		}
+	}
+}
