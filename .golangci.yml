@@ -58,9 +58,9 @@ linters:
           deny:
             - {pkg: github.com/hotc-project/hotc/runtime, desc: "the server imports only ir, compiler and analyzer"}
         yaml:
-          files: ["$all", "!${base-path}/compiler/internal/syntax/**", "!$test"]
+          files: ["$all", "!${base-path}/runtime/internal/cloud/**", "!$test"]
           deny:
-            - {pkg: gopkg.in/yaml.v3, desc: "only compiler/internal/syntax reads YAML, as Heat does"}
+            - {pkg: gopkg.in/yaml.v3, desc: "compiler/internal/syntax reads YAML as Heat does; this library is for its tests and for clouds.yaml"}
     gocognit:
       min-complexity: 30
     nolintlint:

@@ -17,3 +17,10 @@ func ParseData(name string, data []byte) (*ir.Expr, []ir.Diagnostic) {
 	}
 	return document.Root, slices.Concat(undecoded, faults)
 }
+
+// ParseUnfinished reads YAML or JSON that is still being typed. An entry with a
+// mistake stays in the tree as far as it is written. An empty text gives nil.
+func ParseUnfinished(text string) *ir.Expr {
+	document, _ := syntax.Parse(ir.NewFile("", text), syntax.Options{Unfinished: true})
+	return document.Root
+}

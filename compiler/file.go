@@ -99,6 +99,7 @@ func readTemplate(name string, content []byte) *template {
 	p := parse(name, content, syntax.Options{Strip: true})
 	t := &template{Result: lower.Template(p.file, p.Root)}
 	m := t.Module
+	m.Comments = p.Comments
 	if p.clean {
 		t.sent = lower.IsTemplate(p.Root)
 		t.Findings = append(t.Findings, p.findings...)
@@ -124,9 +125,12 @@ func readTemplate(name string, content []byte) *template {
 func readEnvironment(name string, content []byte) (*environment.File, []ir.Diagnostic) {
 	p := parse(name, content, syntax.Options{})
 	if !p.clean {
-		return environment.Recover(p.file, p.Root), p.findings
+		f := environment.Recover(p.file, p.Root)
+		f.Comments = p.Comments
+		return f, p.findings
 	}
 	f, findings := environment.Read(p.file, p.Root, lostValues(p.Document))
+	f.Comments = p.Comments
 	return f, append(findings, p.findings...)
 }
 

@@ -174,6 +174,7 @@ func (l *loader) readEnvironments() []*environment.File {
 		f, findings := l.file(name).environment()
 		l.report(findings...)
 		env.Files, env.Partial = append(env.Files, f.Source), env.Partial || f.Partial
+		env.Comments = append(slices.Clip(env.Comments), f.Comments...)
 		files = append(files, f)
 	}
 	return files

@@ -5,6 +5,7 @@ package ir
 type Module struct {
 	File     *File
 	Document *Expr  // the whole template; the declarations below point into it
+	Comments []Span // each from its "#" to the end of its line
 	Version  string // the version's date, even where the template gives a code name
 	// Broken is set when the file could not be read as a template. It then
 	// declares nothing, and its users accept any property and attribute.

@@ -19,6 +19,7 @@ type Program struct {
 // An Environment is the result of merging the environment files and the flags.
 type Environment struct {
 	Files      []*File    // in the order given
+	Comments   []Span     // of the files, each from its "#" to the end of its line
 	Parameters []*Binding // for the root stack
 	Defaults   []*Binding // parameter_defaults, for every stack
 	Registry   Registry

@@ -101,7 +101,7 @@ func (p *Project) environmentAlone(name string) *check.Unit {
 		}
 	}
 	u := p.unit(check.File, name, program, p.softenMissingFiles(findings))
-	u.Suppressions = suppressions(program.Environment.Files...)
+	u.Suppressions = suppressions(program.Environment.Comments)
 	return u
 }
 

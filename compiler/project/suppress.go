@@ -1,45 +1,54 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
 const ignoreMark = "hotc:ignore"
 
-// suppressions reads the comments "# hotc:ignore RULE, RULE reason" of files, of
-// which any may be nil.
-func suppressions(files ...*ir.File) []check.Suppression {
+// suppressions reads the comments "# hotc:ignore RULE, RULE reason". Those of one
+// file come together and in order.
+func suppressions(comments []ir.Span) []check.Suppression {
 	var found []check.Suppression
-	for _, file := range files {
-		if file == nil || !strings.Contains(file.Text(), ignoreMark) {
+	for len(comments) > 0 {
+		n := 1
+		for n < len(comments) && comments[n].File == comments[0].File && comments[n].Start > comments[n-1].Start {
+			n++
+		}
+		if slices.ContainsFunc(comments[:n], func(c ir.Span) bool { return strings.Contains(c.Text(), ignoreMark) }) {
+			found = append(found, suppressionsIn(comments[0].File, comments[:n])...)
+		}
+		comments = comments[n:]
+	}
+	return found
+}
+
+func suppressionsIn(file *ir.File, comments []ir.Span) []check.Suppression {
+	starts := make(map[int]int, len(comments)) // by line
+	for _, comment := range comments {
+		starts[file.Position(comment.Start).Line] = comment.Start
+	}
+	var found []check.Suppression
+	var lines ir.Span
+	for _, comment := range comments {
+		names := ruleNames(comment)
+		if names == nil {
 			continue
 		}
-		comments := syntax.Comments(file)
-		starts := make(map[int]int, len(comments)) // by line
-		for _, comment := range comments {
-			starts[file.Position(comment.Start).Line] = comment.Start
+		// Stacked comments share their lines, which keeps a long run linear.
+		if line := file.Position(comment.Start).Line; comment.Start >= lines.End || code(file, line, starts) != "" {
+			lines = covered(file, line, starts)
 		}
-		var lines ir.Span
-		for _, comment := range comments {
-			names := ruleNames(comment)
-			if names == nil {
-				continue
+		for _, name := range names {
+			s := check.Suppression{Rule: name.Text(), Span: name, Lines: lines}
+			if s.Rule == "" {
+				s.Span = comment
 			}
-			// Stacked comments share their lines, which keeps a long run linear.
-			if line := file.Position(comment.Start).Line; comment.Start >= lines.End || code(file, line, starts) != "" {
-				lines = covered(file, line, starts)
-			}
-			for _, name := range names {
-				s := check.Suppression{Rule: name.Text(), Span: name, Lines: lines}
-				if s.Rule == "" {
-					s.Span = comment
-				}
-				found = append(found, s)
-			}
+			found = append(found, s)
 		}
 	}
 	return found

@@ -66,11 +66,10 @@ func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
 func (p *Project) unit(kind check.Kind, name string, program *ir.Program, findings []ir.Diagnostic) *check.Unit {
 	s := p.configured()
 	u := &check.Unit{Kind: kind, Path: name, Program: program, Findings: slices.Concat(s.findings, findings), Setup: s.setup}
-	files := append(slices.Clone(program.Environment.Files), s.File)
+	u.Suppressions = append(suppressions(program.Environment.Comments), suppressions(s.Comments)...)
 	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
-		files = append(files, program.Modules[name].File)
+		u.Suppressions = append(u.Suppressions, suppressions(program.Modules[name].Comments)...)
 	}
-	u.Suppressions = suppressions(files...)
 	return u
 }
 

@@ -23,6 +23,8 @@ type filler struct {
 // notStored gives the reason for each field that a plan does without.
 var notStored = map[string]string{
 	"Binding.Overridden":   "it has no effect, and may be a secret",
+	"Environment.Comments": "the setup has the suppressions that they make",
+	"Module.Comments":      "the setup has the suppressions that they make",
 	"Module.Calls":         "they follow from the document",
 	"Module.Uses":          "they follow from the document",
 	"Program.LibraryTypes": "they serve only to mend a template",

@@ -21,6 +21,7 @@ const Name = "hotc.yaml"
 // A Config is what could be read of a hotc.yaml. Its paths are absolute.
 type Config struct {
 	File     *ir.File
+	Comments []ir.Span
 	Broken   bool // the file could not be read at all
 	Target   check.Text
 	Backend  string
@@ -80,32 +81,33 @@ func Form() *form.Form {
 		optional("policies", listOf(policy), "constraints on resources"))
 }
 
-// parse returns the sound part of a file, which is nil if there is none.
-func parse(name string, content []byte, f *form.Form) (*ir.File, *ir.Expr, []ir.Diagnostic) {
+// parse returns a file, and a document whose Root is the sound part of it, if any.
+func parse(name string, content []byte, f *form.Form) (*ir.File, syntax.Document, []ir.Diagnostic) {
 	file, findings := syntax.Decode(name, content)
 	if len(findings) > 0 {
-		return file, nil, findings
+		return file, syntax.Document{}, findings
 	}
 	document, findings := syntax.Parse(file, syntax.Options{})
 	switch {
 	case document.Recovered:
-		return file, nil, findings
+		return file, syntax.Document{Comments: document.Comments}, findings
 	case document.Root.IsNull():
 		d := ir.Errorf(form.Rule, ir.Span{File: file}, "the file is empty")
-		return file, nil, []ir.Diagnostic{d.Helpf("start it with \"version: 1\"")}
+		return file, syntax.Document{Comments: document.Comments}, []ir.Diagnostic{d.Helpf("start it with \"version: 1\"")}
 	}
-	root, findings := f.Check(document.Root)
+	document.Root, findings = f.Check(document.Root)
 	for _, twice := range document.Duplicates {
 		findings = append(findings, ir.Errorf(form.Rule, twice.Kept, "key %q is given twice", twice.Key).
 			Also(twice.Lost, "first given here").Helpf("remove one, or rename it"))
 	}
-	return file, root, findings
+	return file, document, findings
 }
 
 // Read reads a hotc.yaml as far as it can.
 func Read(name string, content []byte) (*Config, []ir.Diagnostic) {
-	file, root, findings := parse(name, content, Form())
-	r := reader{&Config{File: file, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
+	file, document, findings := parse(name, content, Form())
+	root := document.Root
+	r := reader{&Config{File: file, Comments: document.Comments, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
 	r.Target = r.path(root.Get("target"))
 	for _, pair := range pairs(root.Get("stacks")) {
 		r.stack(pair)

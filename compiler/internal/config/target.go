@@ -83,7 +83,8 @@ func typeForm() *form.Form {
 // ReadTarget reads a target file. With a mistake in it the target is nil, since
 // half a list of flavors would give false errors.
 func ReadTarget(name string, content []byte) (*catalog.Target, []ir.Diagnostic) {
-	file, root, findings := parse(name, content, TargetForm())
+	file, document, findings := parse(name, content, TargetForm())
+	root := document.Root
 	if root == nil || len(findings) > 0 {
 		return nil, findings
 	}

@@ -28,7 +28,8 @@ var sections = []string{parametersKey, defaultsKey, registryKey, strategiesKey, 
 
 // A File is one environment file. It does not change once it is read.
 type File struct {
-	Source *ir.File
+	Source   *ir.File
+	Comments []ir.Span
 	// Links are the files that the client loads for the registry.
 	Links []link.Link
 	// Recovered is set when the file has a syntax error.

@@ -53,6 +53,23 @@ var errorCases = []struct{ text, message string }{
 	{"a: 1\n§---\nb: 2\n", "second YAML document"},
 	{"a: b§\x00\n", "control character"},
 	{"a:\n  b: 1\n   §c: 2\nd:\n  e: §@x\n", "indentation of this line"},
+	{"a:\n  b:\n    c:\n  §- d\n    e: 1\n", "indentation of this line"},
+	{"a:\n  - b\n  §c\n", `has no "-"`},
+	{"a:\n  §{b: 1\n  c: 2\nd: 3\n", "never closed"},
+	{"a: [\n  §\"b,\n  \"c\"]\n", "quote is never closed"},
+	{"a: §'b\n---\n'", "quote is never closed"},
+	{"a: [b\n§\t]\n", "tab"},
+	{"-§\ta\n", "tab"},
+	{"a: 1\n§: b\n", "no key before it"},
+	{strings.Repeat("k", 1025) + "§: 1\n", "longer than 1024"},
+	{"a: &x §&y 1\n", "one anchor"},
+	{"a: &x 1\nb: &y\n  §*x\n", "one anchor"},
+	{"a: [§!!str]\n", "tag"},
+	{"a: \"§\\U00110000\"\n", "escape"},
+	{"§%YAML 2.0\n---\na: 1\n", "no valid YAML directive"},
+	{"§%YAML 1.1\na: 1\n", `needs a line "---"`},
+	{"a: 1\n...\n§b: 2\n", "second YAML document"},
+	{"a:\n  b: §[1\nc:\n  d: §{e\nf: §@\n", "never closed"},
 	{`{"a": 1§,}`, "no comma"},
 	{"{\"a\": 1§\n\"b\": 2}", "comma is missing"},
 	{`{§a: 1}`, "double quotes"},
@@ -103,22 +120,38 @@ func outline(e *ir.Expr) string {
 
 func TestRecovery(t *testing.T) {
 	for text, want := range map[string]string{
-		"a:\n  b: 1\n  fla\n  c: 2\nd: 3":           "(a:(b:1 c:2) d:3)",
-		"a:\n  fla\n  c: 2\nd: 3":                   "(a:(c:2) d:3)",
-		"a:\n  b: {get_param: \n  c: 2\nd: 3":       "(a:(b:? c:2) d:3)",
-		"a:\n  - {get_attr: [x, \n  - 2\nd: 3":      "(a:(? 2) d:3)",
-		"a: \"x\nb: 1\nc: \"y\"":                    `(a:? b:1 c:"y")`,
-		"a:\n  b: 1\n   c:\n    d: 2\n  e: 3":       "(a:(b:1 e:3))",
-		"a: &x [1\nb: *x\nc: 2":                     "(a:? b:? c:2)",
-		"a: 1\n---\nb: 2":                           "(a:1)",
-		"a: 1\n" + strings.Repeat("junk\n", 50):     "(a:1)",
-		`{"a": {"b": , "c": 1 "d": [2`:              "(a:(b:? c:1 d:(2)))",
-		"{\"a\": {\n\"fla\n\"b\": 1},\n\"c\": 2\n}": "(a:(b:1) c:2)",
+		"a:\n  b: 1\n  fla\n  c: 2\nd: 3":                "(a:(b:1 c:2) d:3)",
+		"a:\n  fla\n  c: 2\nd: 3":                        "(a:(c:2) d:3)",
+		"a:\n  b: {get_param: \n  c: 2\nd: 3":            "(a:(b:? c:2) d:3)",
+		"a:\n  - {get_attr: [x, \n  - 2\nd: 3":           "(a:(? 2) d:3)",
+		"a: \"x\nb: 1\nc: \"y\"":                         `(a:? b:1 c:"y")`,
+		"a:\n  b: 1\n   c:\n    d: 2\n  e: 3":            "(a:(b:1 e:3))",
+		"a: &x [1\nb: *x\nc: 2":                          "(a:? b:? c:2)",
+		"a:\n  @b: 1\n  c: 2":                            "(a:(c:2))",
+		"a:\n  b\n    c: 1\n  d: 2":                      "(a:(d:2))",
+		"a: 1\n- b\n- c\nd: 2":                           "(a:1 d:2)",
+		"a: 1\n" + strings.Repeat("junk\n", 50) + "b: 2": "(a:1 b:2)",
+		"a: 1\n---\nb: 2":                                "(a:1)",
+		`{"a": {"b": , "c": 1 "d": [2`:                   "(a:(b:? c:1 d:(2)))",
+		"{\"a\": {\n\"fla\n\"b\": 1},\n\"c\": 2\n}":      "(a:(b:1) c:2)",
 	} {
 		doc, diagnostics := parse(text, true)
 		if len(diagnostics) != 1 || !doc.Recovered || doc.Root == nil {
 			t.Errorf("%q: want one error and a root, got %v and %v", text, diagnostics, doc)
 		} else if got := outline(doc.Root); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestUnfinishedEntriesStay(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\n  b: {get_param: [x\n  c: 2": "(a:(b:(get_param:(x)) c:2))",
+		"a:\n  fla\n  c: 2":               "(a:(fla: c:2))",
+		"a: \"x\nb: 1":                    `(a:"x b:1)`,
+	} {
+		doc, _ := syntax.Parse(ir.NewFile("t", text), syntax.Options{Unfinished: true})
+		if got := outline(doc.Root); got != want || !doc.Recovered {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
@@ -145,6 +178,8 @@ func TestLimits(t *testing.T) {
 		"merge bomb":   {chain(100, "{<<: *, x: *, y: *}"), "aliases expand"},
 		"long aliases": {"- &a " + strings.Repeat("x", 1<<20) + strings.Repeat("\n- *a", 100), "aliases expand"},
 		"empty items":  {strings.Repeat("-\n", syntax.MaxTokens/2+1), "keys, values"},
+		"comments":     {strings.Repeat("#\n", syntax.MaxTokens+1), "keys, values"},
+		"JSON tokens":  {`{"a":[` + strings.Repeat("1,", syntax.MaxTokens/2) + "1]}", "keys, values"},
 		"tokens":       {strings.Repeat("- a\n", syntax.MaxTokens/2+1), "keys, values"},
 	} {
 		doc, diagnostics := parse(c.text, true)

@@ -10,34 +10,24 @@ import (
 
 // A jsonReader reads JSON as Python does. It reports the first error only, and
 // reads on as well as it can.
-type jsonReader struct {
-	*builder
-	text  string
-	pos   int
-	count int // of values and separators
-}
+type jsonReader struct{ *builder }
 
-func (b *builder) readJSON(text string, start int) *ir.Expr {
-	// The lexer counts much faster than nodes are built.
-	if len(text) > MaxTokens && b.overLimit(newLexer(text, start).run()) {
-		return nil
-	}
-	r := &jsonReader{builder: b, text: text, pos: start}
+func (r jsonReader) document() *ir.Expr {
 	root := r.value()
-	if r.look(); r.pos < len(text) {
+	if r.look(); r.pos < len(r.text) {
 		r.fail(r.here(), "there is more text after the end of the JSON template", `remove it, or look for a "}" too many further up`)
 	}
 	return root
 }
 
-func (r *jsonReader) fail(span ir.Span, message, help string) {
+func (r jsonReader) fail(span ir.Span, message, help string) {
 	if len(r.diagnostics) == 0 {
 		r.report(syntaxError(span, message, help))
 	}
 }
 
 // look moves to the next token and returns its first byte, or 0 at the end.
-func (r *jsonReader) look() byte {
+func (r jsonReader) look() byte {
 	for ; r.pos < len(r.text); r.pos++ {
 		if c := r.text[r.pos]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
@@ -46,23 +36,18 @@ func (r *jsonReader) look() byte {
 	return 0
 }
 
-func (r *jsonReader) eat(c byte) bool {
+func (r jsonReader) eat(c byte) bool {
 	if r.look() != c {
 		return false
 	}
-	r.pos++
-	r.end = r.pos
+	r.take(r.pos + 1)
 	return true
 }
 
-func (r *jsonReader) here() ir.Span { return r.character(r.pos) }
+func (r jsonReader) here() ir.Span { return r.character(r.pos) }
 
-func (r *jsonReader) value() *ir.Expr {
-	c := r.look()
-	if r.count += 2; r.count > MaxTokens {
-		r.refuse(tooLong(r.here()))
-	}
-	switch c {
+func (r jsonReader) value() *ir.Expr {
+	switch r.look() {
 	case '{':
 		return r.collection(ir.MapExpr, '}')
 	case '[':
@@ -73,31 +58,26 @@ func (r *jsonReader) value() *ir.Expr {
 	return r.literal()
 }
 
-func (r *jsonReader) collection(kind ir.ExprKind, closer byte) *ir.Expr {
+func (r jsonReader) collection(kind ir.ExprKind, closer byte) *ir.Expr {
 	opener := r.here()
-	e := r.expr(kind, opener)
-	if !r.descend(opener) {
-		return e
-	}
 	r.eat(r.look())
-	for !r.refused && !r.eat(closer) {
+	open := r.open(kind, opener.Start)
+	for !r.eat(closer) {
 		if c := r.look(); r.pos == len(r.text) || c == ']' || c == '}' {
 			r.fail(opener, unclosedBracket, "add the matching "+quote(closer))
 			break
 		}
 		if kind == ir.ListExpr {
-			e.Items = append(e.Items, r.value())
+			r.addItem(r.value())
 		} else if pair, ok := r.pair(); ok {
-			e.Pairs = append(e.Pairs, pair)
+			r.openPairs = append(r.openPairs, pair)
 		}
 		r.separator()
 	}
-	r.depth--
-	e.Pairs, e.Span.End = r.unique(e.Pairs, true), r.end
-	return e
+	return r.close(&open)
 }
 
-func (r *jsonReader) separator() {
+func (r jsonReader) separator() {
 	end := r.end
 	comma := r.eat(',')
 	switch c := r.look(); {
@@ -112,7 +92,7 @@ func (r *jsonReader) separator() {
 
 const jsonHelp = `a template that starts with "{" is read as JSON: put text in double quotes, and remove comments`
 
-func (r *jsonReader) pair() (ir.Pair, bool) {
+func (r jsonReader) pair() (ir.Pair, bool) {
 	if r.look() != '"' {
 		r.fail(r.here(), "a key in double quotes is expected here", jsonHelp)
 	}
@@ -125,7 +105,7 @@ func (r *jsonReader) pair() (ir.Pair, bool) {
 	return ir.Pair{Key: name, KeySpan: key.Span, Value: r.expr(ir.BadExpr, r.span(r.end, r.end))}, ok
 }
 
-func (r *jsonReader) quoted() *ir.Expr {
+func (r jsonReader) quoted() *ir.Expr {
 	start, simple := r.pos, true
 	for r.pos++; r.pos < len(r.text) && r.text[r.pos] != '\n' && r.text[r.pos] != '\r'; r.pos++ {
 		switch c := r.text[r.pos]; {
@@ -144,7 +124,7 @@ func (r *jsonReader) quoted() *ir.Expr {
 	return r.expr(ir.BadExpr, r.span(start, r.pos))
 }
 
-func (r *jsonReader) unquote(span ir.Span, simple bool) *ir.Expr {
+func (r jsonReader) unquote(span ir.Span, simple bool) *ir.Expr {
 	source := span.Text()
 	if simple {
 		return r.scalar(ir.String(source[1:len(source)-1]), span)
@@ -158,7 +138,7 @@ func (r *jsonReader) unquote(span ir.Span, simple bool) *ir.Expr {
 }
 
 // literal reads a number or a word. Unless a collection ends here, it moves on.
-func (r *jsonReader) literal() *ir.Expr {
+func (r jsonReader) literal() *ir.Expr {
 	start := r.pos
 	for r.pos < len(r.text) && strings.IndexByte(" \t\r\n,:[]{}\"", r.text[r.pos]) < 0 {
 		r.pos++
@@ -167,7 +147,7 @@ func (r *jsonReader) literal() *ir.Expr {
 		r.pos++
 	}
 	span := r.span(start, r.pos)
-	r.end = r.pos
+	r.take(r.pos)
 	if v, ok := jsonLiteral(span.Text()); ok {
 		return r.scalar(v, span)
 	}

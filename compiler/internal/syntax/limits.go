@@ -6,7 +6,7 @@ import "github.com/hotc-project/hotc/ir"
 const (
 	// MaxFileSize is in bytes.
 	MaxFileSize = 32 << 20
-	// MaxTokens counts keys, values and punctuation. It bounds memory, and
+	// MaxTokens counts keys, values, punctuation and comments. It bounds memory, and
 	// leaves room for 100,000 resources.
 	MaxTokens = 4_000_000
 	// MaxDepth is how deep lists and maps may nest, with aliases expanded.
@@ -40,12 +40,4 @@ func tooDeep(span ir.Span) ir.Diagnostic {
 func tooExpanded(span ir.Span) ir.Diagnostic {
 	return ir.Errorf(ruleLimit, span, "aliases expand to more than the limit of %d MiB", MaxExpansion>>20).
 		Helpf("every alias is sent to Heat as a full copy: use a parameter or a nested template for what repeats")
-}
-
-// overLimit refuses the file if the lexer passed a limit.
-func (b *builder) overLimit(l *lexer) bool {
-	if l.limit != nil {
-		b.refuse(l.limit(b.span(l.pos, l.pos)))
-	}
-	return b.refused
 }

@@ -28,6 +28,16 @@ func breakAt(text string, i int) int {
 	return 0
 }
 
+// breakText returns the line break at offset i as a scalar holds it, or "".
+func breakText(text string, i int) string {
+	switch size := breakAt(text, i); size {
+	case 1, 2:
+		return "\n"
+	default:
+		return text[i : i+size]
+	}
+}
+
 // blankAt reports whether offset i is white space or the end of the text.
 func blankAt(text string, i int) bool {
 	return i >= len(text) || text[i] == ' ' || text[i] == '\t' || breakAt(text, i) > 0
@@ -49,8 +59,14 @@ func nextLine(text string, i int) int {
 	return end + breakAt(text, end)
 }
 
-// lineStart returns the start of the line of offset i, as an editor shows it.
-func lineStart(text string, i int) int { return strings.LastIndexAny(text[:i], "\r\n") + 1 }
+// lineStart returns the start of the line of offset i.
+func lineStart(text string, i int) int {
+	at := strings.LastIndexAny(text[:i], "\r\n\u0085\u2028\u2029")
+	if at < 0 {
+		return 0
+	}
+	return at + breakAt(text[:i], at)
+}
 
 // skipBlanks returns the first offset from i on that is no space or tab.
 func skipBlanks(text string, i int) int {
@@ -58,6 +74,37 @@ func skipBlanks(text string, i int) int {
 		i++
 	}
 	return i
+}
+
+func skipSpaces(text string, i int) int {
+	for i < len(text) && text[i] == ' ' {
+		i++
+	}
+	return i
+}
+
+// nextToken returns the first offset after the line of i that is neither white
+// space nor in a comment, and the start of its line.
+func nextToken(text string, i int) (next, line int) {
+	for {
+		line = nextLine(text, i)
+		if i = skipBlanks(text, line); i == len(text) || breakAt(text, i) == 0 && text[i] != '#' {
+			return i, line
+		}
+	}
+}
+
+// entryEnd returns the end of the line of at, or of the last of the lines after
+// it that are indented beyond column or start with a closing bracket.
+func entryEnd(text string, at, column int) int {
+	for {
+		end := lineEnd(text, at)
+		next, line := nextToken(text, end)
+		if next == len(text) || next-line <= column && !isCloser(text[next]) {
+			return end
+		}
+		at = next
+	}
 }
 
 // indentation returns how far the line of offset i is indented.

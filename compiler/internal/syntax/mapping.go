@@ -5,70 +5,36 @@ import (
 	"math/big"
 	"slices"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/hotc-project/hotc/ir"
 )
 
-// mapping builds the pairs of a map. As in PyYAML, merged pairs come first.
-func (b *builder) mapping(n *yaml.Node, bracketed bool) []ir.Pair {
-	pairs := b.pairs.take(len(n.Content) / 2)[:0]
-	var merged []ir.Pair
-	for i := 0; i+1 < len(n.Content) && !b.refused; i += 2 {
-		first := b.peek()
-		explicit := b.accept(questionToken)
-		isMerge := isMergeKey(n.Content[i], b.peek())
-		key, named := b.key(n.Content[i])
-		// After "? key" with no value, a ":" further left belongs to an outer map.
-		if t := b.peek(); !explicit || t.flow || t.column == first.column {
-			b.accept(colonToken)
-		}
-		key.Value = b.node(n.Content[i+1], asValue)
-		if bracketed {
-			b.accept(commaToken)
-		}
-		if isMerge {
-			merged = b.merge(merged, key.Value, key.KeySpan)
-		} else if named {
-			pairs = append(pairs, key)
-		}
-	}
-	if pairs = b.unique(pairs, true); len(merged) > 0 {
-		pairs = b.unique(append(merged, pairs...), false)
-	}
-	return slices.Clip(pairs)
+// A key is the first half of a pair.
+type key struct {
+	name   string // as it is in JSON
+	span   ir.Span
+	named  bool // it is not if it has a mistake
+	merges bool // it is "<<"
 }
 
-func isMergeKey(n *yaml.Node, t token) bool {
-	if n.Style&yaml.TaggedStyle != 0 {
-		return n.Tag == "!!merge" || n.Tag == untagged && n.Value == "<<"
+func (b *builder) keyOf(e *ir.Expr, span ir.Span) key {
+	k := key{name: e.Scalar.Text(), span: span, named: e.Kind == ir.ScalarExpr}
+	switch {
+	case e.Kind == ir.BadExpr:
+	case !k.named:
+		b.report(syntaxError(span, "a list or a map cannot be a key", `quote a value that starts with "{{", or remove the extra brackets`))
+	case e.Scalar.Kind() != ir.StringKind:
+		k.name = e.Scalar.PythonJSON()
+		b.noteNumber(e.Scalar, span)
 	}
-	return n.Value == "<<" && n.Style == 0 && t.kind != aliasToken
+	return k
 }
 
-// key reads a key and gives it the name that it has in JSON.
-func (b *builder) key(n *yaml.Node) (pair ir.Pair, ok bool) {
-	t := b.peek()
-	if t.kind == plainToken && n.Kind == yaml.ScalarNode && isWord(n.Value) && b.holes == nil {
-		b.size += nodeSize + len(n.Value)
-		return ir.Pair{Key: n.Value, KeySpan: b.spanOf(b.next())}, true
+func (b *builder) addPair(c *collection, k key, value *ir.Expr) {
+	if k.merges {
+		c.merged = b.merge(c.merged, value, k.span)
+	} else if k.named {
+		b.openPairs = append(b.openPairs, ir.Pair{Key: k.name, KeySpan: k.span, Value: value})
 	}
-	e := b.node(n, asKey)
-	pair.KeySpan = e.Span
-	if n.Kind == yaml.AliasNode {
-		pair.KeySpan = b.spanOf(t)
-	}
-	if e.Kind != ir.ScalarExpr {
-		if e.Kind != ir.BadExpr {
-			b.report(syntaxError(pair.KeySpan, "a list or a map cannot be a key", `quote a value that starts with "{{", or remove the extra brackets`))
-		}
-		return pair, false
-	}
-	if pair.Key = e.Scalar.Text(); e.Scalar.Kind() != ir.StringKind {
-		pair.Key = e.Scalar.PythonJSON()
-		b.noteNumber(e.Scalar, pair.KeySpan)
-	}
-	return pair, true
 }
 
 // noteNumber records what a key equals in Python, where 1, 1.0 and true are one key.
@@ -144,7 +110,7 @@ func (b *builder) collapse(pairs []ir.Pair, record bool, identity func(*ir.Pair)
 		}
 		if record {
 			lost, last := pairs[at], pairs[i]
-			b.duplicates = append(b.duplicates, Duplicate{lost.Key, lost.KeySpan, last.KeySpan, lost.Value, last.Value})
+			b.Duplicates = append(b.Duplicates, Duplicate{lost.Key, lost.KeySpan, last.KeySpan, lost.Value, last.Value})
 		}
 		pairs[at].KeySpan, pairs[at].Value = pairs[i].KeySpan, pairs[i].Value
 	}

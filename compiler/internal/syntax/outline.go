@@ -6,18 +6,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Comments returns the comments of a file, each from its "#" to the end of its
-// line. It works on broken YAML too, and costs far less than Parse.
-func Comments(file *ir.File) []ir.Span {
-	var comments []ir.Span
-	l := newLexer(file.Text(), 0)
-	l.onComment = func(start, end int) { comments = append(comments, ir.Span{File: file, Start: start, End: end}) }
-	l.run()
-	return comments
-}
-
-// TopLevelKeys returns the keys of a file's outermost map, in order. It goes by
-// lines and not by the grammar, so no mistake in the file hides a later key.
+// TopLevelKeys returns the keys of a file's outermost map, in order. It reads only the
+// lines at the margin, so it costs far less than Parse, and no mistake hides a later key.
 func TopLevelKeys(file *ir.File) []string {
 	text := file.Text()
 	var keys []string
@@ -32,9 +22,9 @@ func TopLevelKeys(file *ir.File) []string {
 		}
 		if margin < 0 && strings.HasPrefix(text[start:], "{") && !strings.HasPrefix(text[start:], "{{") &&
 			!strings.HasPrefix(text[start:], "{%") && !strings.HasPrefix(text[start:], "{#") { // not Jinja
-			return bracketedKeys(text, start)
+			return bracketedKeys(file)
 		}
-		if key, ok := lineKey(text[start:lineEnd(text, start)]); ok {
+		if key, ok := lineKey(file, start); ok {
 			keys, margin = append(keys, key), start-line
 		} else if strings.HasPrefix(text[start:], "- ") && margin < 0 {
 			return nil // a list
@@ -43,34 +33,19 @@ func TopLevelKeys(file *ir.File) []string {
 	return keys
 }
 
-// lineKey returns the key that a line starts with.
-func lineKey(line string) (string, bool) {
-	tokens := newLexer(line, 0).run().tokens
-	if len(tokens) < 2 || !tokens[0].key || tokens[1].kind != colonToken {
-		return "", false
-	}
-	return keyText(line, tokens[0]), true
+// lineKey returns the key that starts at an offset.
+func lineKey(file *ir.File, start int) (string, bool) {
+	text := file.Text()[:lineEnd(file.Text(), start)]
+	p := parser{builder: &builder{file: file, text: text, pos: start, end: start}, line: start}
+	n := p.node()
+	return n.text, p.fault == nil && (n.style == plain || n.style == quoted) && p.atColon(&n)
 }
 
-func bracketedKeys(text string, start int) []string {
-	var keys []string
-	depth := 0
-	for _, t := range newLexer(text, start).run().tokens {
-		switch {
-		case t.kind == openToken:
-			depth++
-		case t.kind == closeToken:
-			depth--
-		case t.key && depth == 1:
-			keys = append(keys, keyText(text, t))
+func bracketedKeys(file *ir.File) (keys []string) {
+	if document, _ := Parse(file, Options{Unfinished: true}); document.Root != nil {
+		for _, pair := range document.Root.Pairs {
+			keys = append(keys, pair.Key)
 		}
 	}
 	return keys
-}
-
-func keyText(text string, t token) string {
-	if t.kind == quotedToken {
-		return text[t.start+1 : t.end-1]
-	}
-	return text[t.start:t.end]
 }

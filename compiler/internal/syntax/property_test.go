@@ -159,12 +159,14 @@ func FuzzParse(f *testing.F) {
 			for _, d := range append(diagnostics, problems...) {
 				checkSpan(t, d.Span)
 			}
-			for _, comment := range syntax.Comments(file) {
+			for _, comment := range doc.Comments {
 				if !strings.HasPrefix(comment.Text(), "#") {
 					t.Fatalf("%q is no comment", comment.Text())
 				}
 			}
 			syntax.TopLevelKeys(file)
+			doc, _ = syntax.Parse(file, syntax.Options{Unfinished: true})
+			checkSpans(t, doc.Root, false)
 		}
 	})
 }

@@ -1,146 +1,163 @@
 package syntax
 
 import (
-	"slices"
+	"math"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 )
 
 const (
-	// maxRepairs and repairBudget, in bytes read again, bound the work on a
-	// broken file. After them the text is cut at the error, up to maxCuts times.
-	maxRepairs   = 12
-	repairBudget = 4 << 20
-	maxCuts      = 3
+	unclosedBracket = "this bracket is never closed"
+	unclosedQuote   = "this quote is never closed"
+	missingColon    = `this key has no ":" after it`
+	valueExpected   = "a value is expected here"
+	valueHelp       = `remove a stray comma, and write no "-" before the items inside brackets`
+	quoteIt         = "put the whole value in quotes"
 )
 
-// readYAML parses text from start on. After a syntax error it overwrites the
-// offending entry with spaces, so that offsets hold, and tries again.
-func (b *builder) readYAML(text string, start int) *ir.Expr {
-	repairs := min(maxRepairs, repairBudget/(len(text)+1))
-	var previous *mistake
-	for attempt := 0; attempt <= repairs+maxCuts; attempt++ {
-		l := newLexer(text, start).run()
-		if b.overLimit(l) {
-			return nil
-		}
-		node, failed := l.parse()
-		if failed == nil {
-			if l.second > 0 && previous == nil {
-				b.report(syntaxError(b.restOfLine(l.second), "a second YAML document starts here, but Heat reads only one",
-					`remove the "---" or "..." line, or move what follows it to another file`))
-			}
-			if node == nil {
-				return nil
-			}
-			b.tokens, b.end = l.tokens, start
-			return b.node(node, asValue)
-		}
-		m := explainer{b, l, *failed}.explain()
-		if m.Rule == ruleLimit {
-			b.refuse(m.Diagnostic)
-			return nil
-		}
-		if previous == nil || independent(l, *previous, m) {
-			b.report(m.Diagnostic)
-		}
-		if b.holes == nil {
-			b.holes = map[int]int{}
-		}
-		if attempt < repairs {
-			text = b.repair(l, m, previous)
-		} else {
-			text = text[:max(start, lineStart(text, m.Span.Start))]
-		}
-		m.spreads = m.spreads || previous != nil && previous.spreads
-		previous = &m
-	}
-	return nil
+// A mistake is a syntax error, with what tells it from an echo of an earlier one.
+type mistake struct {
+	ir.Diagnostic
+	indent  int  // of its line
+	spreads bool // it may change how all the rest of the file is read
 }
 
-// independent reports whether next is surely no echo of the mistake before it:
-// a key further left than both lies between them.
-func independent(l *lexer, before, next mistake) bool {
-	if before.spreads {
-		return false
+// recovery is what the parser keeps to go on after a mistake. The first mistake
+// in a node is its fault. The node is read to its end all the same, and then the
+// fault is committed and the rest of the entry skipped.
+type recovery struct {
+	fault     *mistake
+	faultLine int
+	reported  int      // how many diagnostics there were before the node in hand
+	previous  *mistake // the last that was committed
+	leftmost  int      // the least column of a key since then
+
+	rereading bool // see outerBrackets
+	overruns  int
+
+	entries []entry
+	misfits []misfit
+}
+
+func quote(c byte) string { return `"` + string(rune(c)) + `"` }
+
+func (b *builder) restOfLine(at int) ir.Span { return b.span(at, restOfLine(b.file.Text(), at)) }
+
+func (p *parser) mistakeAt(span ir.Span, message, help string) mistake {
+	return mistake{Diagnostic: syntaxError(span, message, help)}
+}
+
+func (p *parser) tabAt(at int) mistake {
+	m := p.mistakeAt(p.character(at), "YAML does not allow a tab as indentation", "indent with spaces")
+	m.spreads = true
+	return m
+}
+
+func (p *parser) badDirective(at int) mistake {
+	return p.mistakeAt(p.character(at), `this line starts with "%" but is no valid YAML directive`, "remove it, or quote the key")
+}
+
+// fail finds fault with the character at an offset.
+func (p *parser) fail(at int, message, help string) {
+	p.failWith(p.mistakeAt(p.character(at), message, help))
+}
+
+func (p *parser) failWith(m mistake) {
+	if p.fault == nil {
+		first := m
+		p.fault, p.faultLine = &first, p.line
 	}
+}
+
+// failAfter explains the text that follows a value on its line.
+func (p *parser) failAfter(n *node) {
+	switch p.pos = skipBlanks(p.text, p.pos); {
+	case p.atIndicator(':') && p.startsLine():
+		p.fail(p.pos, `this ":" has no key before it`, "put it on the line of its key")
+	case p.atIndicator(':') && n.start >= p.line && p.pos-n.start > maxKeyLength:
+		p.fail(p.pos, `a key cannot be longer than 1024 characters, and a value without quotes cannot hold ": "`, `shorten the key, or `+quoteIt)
+	case p.atIndicator(':'):
+		p.fail(p.pos, `a value without quotes cannot hold ": " or end with ":"`, quoteIt+", or move the second key to a line of its own")
+	case isCloser(p.peek()):
+		p.fail(p.pos, "this bracket closes nothing", "remove it, or add the bracket that it should close")
+	case n.style == absent:
+		p.fail(p.pos, valueExpected, valueHelp)
+	case n.style == quoted:
+		p.fail(p.pos, "there is more text after the closing quote", `quote the whole value, and write a quote inside it as '' or \"`)
+	default:
+		p.fail(p.pos, "there is more text after the end of the value", "remove it, or "+quoteIt)
+	}
+}
+
+// failAsKey explains a node that stands among the keys of a map, and has no ":".
+func (p *parser) failAsKey(n *node) {
+	const orIndent = ", or indent the line further if it continues the value above"
+	switch span := p.restOfLine(n.start); {
+	case !p.atLineEnd() && (n.style == absent || n.style == plain):
+		p.failAfter(n)
+	case strings.Contains(span.Text(), ":"):
+		p.failWith(p.mistakeAt(span, `this line is not of the form "key: value"`, `put a space after the ":" of a key`+orIndent))
+	default:
+		p.failWith(p.mistakeAt(span, missingColon, `write "key: value"`+orIndent))
+	}
+}
+
+// commitFault reports the fault of the node in hand, in place of what else seemed wrong with it.
+func (p *parser) commitFault() {
+	if !p.refused {
+		p.diagnostics = p.diagnostics[:p.reported]
+	}
+	p.commit(*p.fault)
+	p.fault = nil
+}
+
+// commit reports a mistake, unless it may be an echo of the one before. It is surely
+// none if a key further left than both lies between them.
+func (p *parser) commit(m mistake) {
+	before := p.previous
+	if before != nil && before.spreads {
+		return
+	}
+	m.indent = indentation(p.file.Text(), m.Span.Start)
 	// The earlier line may itself be indented one too far.
-	margin := max(1, min(before.indent-1, next.indent))
-	return slices.ContainsFunc(l.tokens, func(t token) bool {
-		return t.key && !t.flow && int(t.column) < margin && int(t.start) > before.Span.End && int(t.end) < next.Span.Start
-	})
+	if before == nil || p.leftmost < max(1, min(before.indent-1, m.indent)) {
+		p.report(m.Diagnostic)
+	}
+	last := m
+	p.previous, p.leftmost = &last, math.MaxInt
 }
 
-// repair returns the text without the entry that has the mistake, or without
-// just its value, which then becomes a BadExpr.
-func (b *builder) repair(l *lexer, m mistake, previous *mistake) string {
-	text := l.text
-	at := min(m.Span.Start, len(text))
-	start := max(l.start, lineStart(text, at))
-	value, column := valueStart(l, start, at)
-	if _, tried := b.holes[value]; tried || m.wholeEntry {
-		value = -1
-	}
-	if value < 0 {
-		column = m.indent
-		// What follows a removed line may be its children: they go together.
-		if previous != nil && previous.Span.End < start && m.indent > previous.indent &&
-			strings.TrimSpace(text[previous.Span.End:start]) == "" {
-			column--
-		}
+// recover commits the fault, and moves to the end of the entry in the parent column.
+func (p *parser) recover(parent int) {
+	p.commitFault()
+	p.skipEntry(parent)
+}
+
+func (p *parser) skipEntry(column int) {
+	if column < 0 { // the root has no indentation to go by
+		p.skipTo(lineEnd(p.text, p.pos))
 	} else {
-		start = value
+		p.skipTo(entryEnd(p.text, p.pos, column))
 	}
-	end := entryEnd(text, at, column)
-	if m.lineOnly {
-		end = lineEnd(text, at)
-	}
-	repaired := []byte(text)
-	for i := start; i < end; i++ {
-		if text[i] != '\n' && text[i] != '\r' {
-			repaired[i] = ' '
-		}
-	}
-	if value >= 0 {
-		repaired[value], b.holes[value] = '~', end
-	}
-	return string(repaired)
 }
 
-// valueStart finds, on the line that starts at line, the value of an entry that
-// begins no later than at. It returns its offset, or -1, and the entry's column.
-func valueStart(l *lexer, line, at int) (offset, column int) {
-	offset = -1
-	tokens := l.tokens[l.tokenAt(line):]
-	for i := 0; i+1 < len(tokens) && int(tokens[i+1].start) <= at; i++ {
-		switch t := tokens[i]; {
-		case t.flow || int(t.start) < line:
-			return offset, column
-		case t.kind == dashToken:
-			offset, column = int(tokens[i+1].start), int(t.column)
-		case t.key:
-			column = int(t.column)
-		case t.kind == colonToken:
-			return int(tokens[i+1].start), column
+// skipTo moves to the end of a line over text that cannot be read, and notes what
+// look like comments in it.
+func (p *parser) skipTo(end int) {
+	for p.pos < end {
+		switch size := breakAt(p.text, p.pos); {
+		case size > 0:
+			p.pos += size
+			p.line = p.pos
+		case blankAt(p.text, p.pos):
+			p.pos++
+		case p.peek() == '#' && (p.pos == p.line || blankAt(p.text, p.pos-1)):
+			p.pos = p.comment(p.pos)
+		default:
+			p.pos++
+			p.end = p.pos
 		}
 	}
-	return offset, column
-}
-
-// entryEnd returns the end of the line of at, or of the last of the lines after
-// it that are indented beyond column.
-func entryEnd(text string, at, column int) int {
-	end := lineEnd(text, at)
-	for line := nextLine(text, end); line < len(text); line = nextLine(text, line) {
-		first := skipBlanks(text, line)
-		if blankAt(text, first) || text[first] == '#' {
-			continue
-		}
-		if first-line <= column {
-			break
-		}
-		end = lineEnd(text, first)
-	}
-	return end
+	p.count()
 }

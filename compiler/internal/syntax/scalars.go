@@ -24,8 +24,8 @@ var (
 )
 
 // plainScalar gives a scalar without quotes the type that its form implies.
-func (b *builder) plainScalar(text string, span ir.Span, r role) *ir.Expr {
-	if (text == "=" || text == "<<") && r != asKey {
+func (b *builder) plainScalar(text string, span ir.Span, isKey bool) *ir.Expr {
+	if (text == "=" || text == "<<") && !isKey {
 		return b.bad(span, "this symbol has a meaning of its own in YAML 1.1, so Heat cannot read it as a value", "put it in quotes")
 	}
 	v, ok := resolve(text)

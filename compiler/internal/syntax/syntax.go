@@ -2,13 +2,10 @@
 // with the values that Heat gets: what its client reads with PyYAML (YAML 1.1),
 // after a trip through JSON.
 //
-// The grammar is yaml.v3's. That library tells neither where a node ends nor
-// where a comment is, so a small lexer runs first and finds the bounds of every
-// token. The lexer also notes mends: small rewrites that make the library take
-// a text as PyYAML does. The builder then walks the library's nodes and the
-// tokens side by side, taking structure from the one and spans from the other.
-// For everyday YAML a composer makes the same nodes from the tokens, in a
-// fraction of the library's time.
+// One recursive parser goes from the text to the tree. The client tries libyaml
+// and then PyYAML's own reader, so the parser takes what either of them takes.
+// It notes the comments on its way, and after a mistake it goes on with the next
+// entry, which the indentation tells.
 //
 // The span of a scalar includes its quotes or its block header, but not its
 // anchor or tag. A value that was left out has an empty span after its ":" or
@@ -27,11 +24,14 @@ const (
 	ruleLimit  = "limit"
 )
 
-// Options say how Heat's client treats a file.
+// Options say how a file is to be read.
 type Options struct {
 	// Strip is for templates: white space around the text is dropped, and text
 	// that then starts with "{" is JSON. Any other file is always YAML.
 	Strip bool
+	// Unfinished is for an editor: an entry with a mistake stays in the tree as far
+	// as it is written. Otherwise it is left out, or its value is a BadExpr.
+	Unfinished bool
 }
 
 // A Document is a parsed file.
@@ -39,6 +39,8 @@ type Document struct {
 	// Root is nil for an empty file, and when nothing could be read.
 	Root       *ir.Expr
 	Duplicates []Duplicate
+	// Comments are in order, each from its "#" to the end of its line.
+	Comments []ir.Span
 	// Recovered means that Root is a best effort after an error: parts of the
 	// file may be missing from it, or be a BadExpr.
 	Recovered bool
@@ -61,17 +63,21 @@ func Parse(file *ir.File, o Options) (Document, []ir.Diagnostic) {
 		text = strings.TrimRightFunc(text, isPythonSpace)
 		start = len(text) - len(strings.TrimLeftFunc(text, isPythonSpace))
 	}
-	b := &builder{file: file}
-	var root *ir.Expr
-	if o.Strip && strings.HasPrefix(text[start:], "{") {
-		root = b.readJSON(text, start)
+	b := &builder{file: file, text: text, pos: start, end: start}
+	isJSON := o.Strip && strings.HasPrefix(text[start:], "{")
+	if isJSON {
+		b.Root = jsonReader{b}.document()
 	} else {
-		root = b.readYAML(text, start)
+		b.Root = (&parser{builder: b, unfinished: o.Unfinished, start: start, line: start}).document()
+	}
+	if at := indexForbidden(text[start:], isJSON); at >= 0 {
+		b.diagnostics = []ir.Diagnostic{forbidden(b.character(start + at))} // the rest may be no text at all
 	}
 	if b.refused {
 		return Document{Recovered: true}, b.diagnostics
 	}
-	return Document{Root: root, Duplicates: b.duplicates, Recovered: len(b.diagnostics) > 0}, b.diagnostics
+	b.Recovered = len(b.diagnostics) > 0
+	return b.Document, b.diagnostics
 }
 
 func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }

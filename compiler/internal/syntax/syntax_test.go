@@ -55,6 +55,13 @@ var valueCases = []struct {
 	{name: "directives", text: "%YAML 1.2\n%OTHER x\n---\na: 1\n...\n", want: `{"a": 1}`},
 	{name: "joined files", text: "a: 1\n\ufeff# c\nb: [\n\ufeff2]", want: `{"a": 1, "b": [2]}`},
 	{name: "empty key", text: "[?, ?: a]", want: `[{"null": null}, {"null": "a"}]`},
+	{name: "own tag handle", text: "%TAG !y! tag:yaml.org,2002:\n--- [!y!int '1', !<tag:yaml.org,2002:str> 2]", want: `[1, "2"]`},
+	{name: "tabs that do not indent", text: "a:\tb\t\n \t\nc: [\n\t1]", want: `{"a": "b", "c": [1]}`},
+	{name: "brackets ignore indentation", text: "a:\n  b: [1,\n2]\n  c: 'x\ny'", want: `{"a": {"b": [1, 2], "c": "x y"}}`},
+	{name: "properties on their own lines", text: "a: &x\n  !!str\n  1\nb: &y\n  &z c: *x\nd: [*y, *z]", want: `{"a": "1", "b": {"c": "1"}, "d": [{"c": "1"}, "c"]}`},
+	{name: "block headers", text: "- |2+\n    a\n\n- >-\n  b\n  c\n\n   d\n-\n|\n e", want: `["  a\n\n", "b c\n\n d", "e"]`},
+	{name: "rare line breaks", text: "a: b\u0085 c\u2028 d", want: `{"a": "b c\u2028d"}`},
+	{name: "explicit merges", text: "? <<\n: {a: 1}\n? !!str <<\n", want: `{"a": 1, "<<": null}`},
 	{name: "CRLF", text: "a: |\r\n  b\r\n  c\r\nd: e\r\n  f\r\n", want: `{"a": "b\nc\n", "d": "e f"}`},
 	{name: "last block", text: "a: |\n  b\n", want: `{"a": "b\n"}`},
 	{name: "last block stripped", text: "\n a: |+\n  b  \n\n", want: `{"a": "b"}`, strip: true},
@@ -114,16 +121,18 @@ func TestDecode(t *testing.T) {
 		{"byte order mark", "\xef\xbb\xbfa: é", "a: é", ""},
 		{"UTF-16LE", "\xff\xfea\x00:\x00 \x00\x3d\xd8\x00\xde", "a: 😀", ""},
 		{"UTF-16BE", "\xfe\xff\x00a\x00:", "a:", ""},
-		{"UTF-16 with no mark", "a\x00:\x00", "a:", ""},
-		{"UTF-32", "\xff\xfe\x00\x00a\x00\x00\x00", "", "t:1:1 the file is encoded as UTF-32"},
+		{"UTF-16 with no mark", "a\x00:\x00", "a\x00:\x00", "t:1:2 the control character U+0000 is not allowed"},
+		{"UTF-32", "\xff\xfe\x00\x00a\x00\x00\x00", "\x00a\x00", "t:1:1 the control character U+0000 is not allowed"},
 		{"Latin-1", "a: 1\nb: caf\xe9 \xe9", "a: 1\nb: caf\ufffd \ufffd", "t:2:7 the file is not valid UTF-8 here"},
-		{"control", "a: \x1b[0m", "a: \ufffd[0m", "t:1:4 the control character U+001B is not allowed"},
+		{"damaged after a mark", "\xef\xbb\xbf\ufffd: \xef\xbf", "\ufffd: \ufffd\ufffd", "t:1:4 the file is not valid UTF-8 here"},
+		{"control", "a: \x1b[0m", "a: \x1b[0m", "t:1:4 the control character U+001B is not allowed"},
 		{"DEL in JSON", "{\"a\": \"\x7f\"}", "{\"a\": \"\x7f\"}", ""},
 		{"too large", strings.Repeat("a", syntax.MaxFileSize+1), "", "t:1:1 the file is larger than the limit of 32 MiB"},
 	} {
 		file, diagnostics := syntax.Decode("t", []byte(c.data))
+		_, more := syntax.Parse(file, syntax.Options{Strip: true})
 		problem := ""
-		for _, d := range diagnostics {
+		for _, d := range append(diagnostics, more...) {
 			problem += d.Span.String() + " " + d.Message
 		}
 		if file.Text() != c.text || problem != c.problem {
@@ -133,12 +142,13 @@ func TestDecode(t *testing.T) {
 }
 
 func TestComments(t *testing.T) {
-	text := "# 1\r\na: b#no # 2\nc: | # 3\n  # no\n# 4\nd: 'x\n  # no' # 5\ne: | # 6\nf: [g, # 7\n"
+	text := "# 1\r\na: b#no # 2\nc: | # 3\n  # no\n# 4\nd: 'x\n  # no' # 5\ne: | # 6\nf: [g, # 7\nh: i: j # 8\n"
+	doc, _ := parse(text, false)
 	var got []string
-	for _, span := range syntax.Comments(ir.NewFile("t", text)) {
+	for _, span := range doc.Comments {
 		got = append(got, span.Text())
 	}
-	if want := []string{"# 1", "# 2", "# 3", "# 4", "# 5", "# 6", "# 7"}; !slices.Equal(got, want) {
+	if want := []string{"# 1", "# 2", "# 3", "# 4", "# 5", "# 6", "# 7", "# 8"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

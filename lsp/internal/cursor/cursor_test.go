@@ -59,6 +59,13 @@ func TestAt(t *testing.T) {
 		{"a: 1 # b: ^", "nothing"},
 		{"a: some\n  more^", "nothing"},
 		{"a: {b: 1} ^", "nothing"},
+		{"a: ['b'^", "nothing"},
+		{"{ \"a\" : { \"b\" : [ \"c^\" ] } }", "/a/b/0 key value c"},
+		{"{\"a\": {\"b\": 1}\n \"c\": {^", "/c key"},
+		{"a:\n  half\n    b: ^", "/a/half/b value"},
+		{"a:\n    b: 1\n  c:\n    ^", "/c key value"},
+		{"a: 1\nb: 2\na:\n  c^", "/a key value c"},
+		{"a: &x {b: 1}\nc:\n  <<: *x\n  d: ^", "/c/d value"},
 	} {
 		for _, ending := range []string{"\n", "\r\n"} {
 			before, after, _ := strings.Cut(strings.ReplaceAll(test.text, "\n", ending), "^")

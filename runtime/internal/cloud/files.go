@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3" //nolint:depguard // clouds.yaml is no template, and is not read as Heat reads
+	"gopkg.in/yaml.v3"
 )
 
 // fileSettings lays secure.yaml over clouds.yaml, and both over their profile.

@@ -74,8 +74,7 @@ func (d *Draft) formatOf(f *ir.File, others map[string]*format) *format {
 	}
 	for _, e := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		if encoded, err := e.NewEncoder().Bytes([]byte(f.Text())); err == nil && bytes.Equal(encoded, data) {
 			return &format{path, data, e}

@@ -51,7 +51,7 @@ func TestEveryOtherByteStays(t *testing.T) {
 	for name, e := range map[string]encoding.Encoding{
 		"UTF-8": unicode.UTF8, "UTF-8 with a mark": unicode.UTF8BOM,
 		"UTF-16LE with a mark": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":             unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16BE with a mark": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for _, ending := range []string{"\n", "\r\n"} {
 			store := func(text string) string { return must(e.NewEncoder().String(strings.ReplaceAll(text, "\n", ending))) }
