@@ -159,6 +159,7 @@ func (s *session) stopped(ctx context.Context) (ir.Diagnostic, error) {
 	switch {
 	case errors.Is(cause, errTimeout):
 		d = ir.Errorf(ruleTimeout, ir.Span{}, "the run did not end within %s", s.controls.Timeout)
+		return d.Helpf("run it again to go on from here; --timeout sets another limit, and 0 none"), runtime.ErrFailed
 	case errors.Is(cause, context.DeadlineExceeded):
 		d = ir.Errorf(ruleTimeout, ir.Span{}, "the run did not end in time")
 	}

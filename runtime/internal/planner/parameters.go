@@ -15,7 +15,7 @@ func (f *forecast) checkParameters(root *state.Record, instance *ir.Stack) {
 	}
 	var flags []ir.Entry
 	for _, p := range f.Program.Root.Parameters {
-		value := instance.Parameters.Get(p.Name)
+		value := asGiven(p, instance.Parameters.Get(p.Name))
 		switch b := given[p.Name]; {
 		case b != nil && !b.NameSpan.IsValid():
 			flags = append(flags, ir.Entry{Key: p.Name, Value: value})
@@ -28,6 +28,15 @@ func (f *forecast) checkParameters(root *state.Record, instance *ir.Stack) {
 	immutable, faults := Immutable(root, instance)
 	f.Flags, f.faults = ir.Map(flags...), append(f.faults, faults...)
 	f.HoldsSecrets = f.HoldsSecrets || f.Flags.IsSecret() || immutable.IsSecret()
+}
+
+// asGiven returns what gives a parameter this value again. Parsed JSON may be a
+// string, which would be parsed once more, or null, which would be no value.
+func asGiven(p *ir.Parameter, value ir.Value) ir.Value {
+	if p.Type.Kind == ir.JSONType && (value.IsNull() || value.Text() != "") {
+		return ir.String(value.PythonJSON()).SecretIf(value.IsSecret())
+	}
+	return value
 }
 
 func omitted(p *ir.Parameter, held, value ir.Value) ir.Diagnostic {
