@@ -14,7 +14,7 @@ var floatingIP = trait.Type{
 		if port := properties.Get("port_id"); port.IsKnown() && !port.Truthy() {
 			return nil
 		}
-		return []trait.Object{{Kind: Association, Values: []ir.Value{id}}}
+		return []trait.Object{{Kind: Association, Values: []ir.Value{id}, SetBy: []string{"port_id", "fixed_ip_address"}}}
 	},
 	Attributes: []trait.Attribute{
 		{Name: "fixed_ip_address", ChangedBy: []string{"fixed_ip_address", "port_id"}},

@@ -14,7 +14,7 @@ var router = trait.Type{
 		if given := properties.Get("external_gateway_info"); given.IsKnown() && given.Len() == 0 {
 			return nil
 		}
-		return []trait.Object{{Kind: gateway, Values: []ir.Value{id}}}
+		return []trait.Object{{Kind: gateway, Values: []ir.Value{id}, SetBy: []string{"external_gateway_info"}}}
 	},
 }
 

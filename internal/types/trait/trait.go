@@ -69,6 +69,8 @@ type Identity struct {
 type Object struct {
 	Kind   string
 	Values []ir.Value // of the identity's properties
+	// SetBy names the properties of a resource that includes it, if they do nothing else.
+	SetBy []string
 }
 
 // A Name says that a property holds the names or ids of other objects.

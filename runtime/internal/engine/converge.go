@@ -101,6 +101,7 @@ func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 		})
 	}
 	record.Parent, record.Address = parent, s.Address
+	record.Touched = union(record.Touched, r.planner.Ceded(record.Mark)) // see run.endCessions
 	r.state.Install(record)
 }
 
@@ -150,7 +151,7 @@ func (j *job) clearWay() (mark string, err error) {
 // request to create it lands late.
 func (j *job) discard(remnant *state.Record) error {
 	err := j.task.erase(remnant, state.Delete)
-	if t, _ := j.run.providers(remnant.Type); err == nil && (t.Local || remnant.Life == state.Discarding && remnant.Superseded()) {
+	if t, _ := j.run.providers(remnant.Type); err == nil && (t.Local || remnant.NeverMade() || remnant.Life == state.Discarding && remnant.Superseded()) {
 		j.run.state.Drop(remnant.Mark)
 	}
 	return err
@@ -233,7 +234,7 @@ func (j *job) update() error {
 		record.On(state.Match)
 		wanted.store(record)
 		record.Properties, record.Metadata, record.Paused = state.Of(n.Properties), state.Of(n.Metadata), j.Pause()
-		record.Unfinished, record.Touched = state.Value{}, nil
+		record.Unfinished, record.Touched = state.Value{}, r.planner.Ceded(record.Mark)
 		for _, name := range record.Fetched.Keys() {
 			if !types.Survives(n, name, change.Changed) {
 				record.Fetched = state.Of(record.Fetched.Without(name))

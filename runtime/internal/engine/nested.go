@@ -52,9 +52,13 @@ func (s *nest) enter() {
 	// Until it is swept, old resources inside it may need what it used to require.
 	wanted := r.settingsOf(s.Node)
 	wanted.requires = union(wanted.requires, next.Requires)
-	if s.Action == runtime.Keep && !next.Life.Ending() && !next.Superseded() && wanted.match(&next) {
+	// A policy retires only a member that exists, so that is recorded before the member goes.
+	own := *next.Stack
+	own.Removed = s.child.Removed()
+	if s.Action == runtime.Keep && !next.Life.Ending() && !next.Superseded() && wanted.match(&next) && slices.Equal(own.Removed, next.Stack.Removed) {
 		return
 	}
+	next.Stack = &own
 	wanted.store(&next)
 	next.On(state.Begin)
 	r.install(s.parent, s.Step, &next)
@@ -77,13 +81,13 @@ func (s *nest) walk(f frame) bool {
 
 // leave records that the stack matches its node.
 func (s *nest) leave() {
-	removed, record := s.child.Removed(), s.run.state.Get(s.record.Mark)
-	if record.Life == state.Ready && slices.Equal(removed, record.Stack.Removed) && record.Properties.Is(s.Node.Properties) {
+	record := s.run.state.Get(s.record.Mark)
+	if record.Life == state.Ready && record.Properties.Is(s.Node.Properties) {
 		return
 	}
-	s.run.state.EditStack(record.Mark, func(record *state.Record) {
+	s.run.state.Edit(record.Mark, func(record *state.Record) {
 		record.On(state.Match)
-		record.Properties, record.Stack.Removed, record.Paused = state.Of(s.Node.Properties), removed, s.Pause()
+		record.Properties, record.Paused = state.Of(s.Node.Properties), s.Pause()
 	})
 }
 

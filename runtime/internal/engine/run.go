@@ -51,6 +51,7 @@ func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.Can
 			root.Stack.Stopped = ""
 			r.noteInputs(root.Stack)
 		})
+		r.disownLost()
 		// The next run may find no other change left.
 		for mark, why := range r.planner.Renew {
 			r.state.Edit(mark, func(record *state.Record) { record.Due = why })
@@ -60,6 +61,20 @@ func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.Can
 	var release context.CancelFunc
 	r.calls, release = linger(work.stop, grace)
 	return r, func() { release(); r.abandon(nil) }
+}
+
+// disownLost takes the ids from the records whose objects are gone, and are to be made again
+// under the same names or between the same ends. A later run would take the new for the old.
+func (r *run) disownLost() {
+	for _, removal := range r.plan.Removals {
+		if removal.Heir != "" && r.world.Presence(removal.Record) == planner.Gone {
+			r.state.Edit(removal.Record.Mark, func(record *state.Record) {
+				if record.ID = ""; !record.Life.Ending() {
+					record.On(state.Yield)
+				}
+			})
+		}
+	}
 }
 
 // noteInputs records what the next apply is compared with.
@@ -87,9 +102,20 @@ func (r *run) apply() bool {
 	// Duplicates go first, since one may stand in the way of a deletion.
 	done = r.removeDuplicates() && done && sweeper{r}.sweep(state.Root, nil) && r.retire()
 	if done {
+		r.endCessions()
 		r.saveOutputs(stack, request.Program.Root)
 	}
 	return done
+}
+
+// endCessions is for a run that has completed. Until then the resource that takes over
+// a property may not be made, and if the template drops it, the property must be set again.
+func (r *run) endCessions() {
+	for _, s := range r.plan.Steps {
+		if s.Have != nil && r.planner.Ceded(s.Have.Mark) != nil {
+			r.state.Edit(s.Have.Mark, func(record *state.Record) { record.Touched = nil })
+		}
+	}
 }
 
 // destroy deletes everything, since no node claims anything.

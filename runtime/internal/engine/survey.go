@@ -68,6 +68,9 @@ func (v *survey) needsNoLook(record *state.Record) bool {
 		v.presence[record.Mark] = planner.Gone
 	case record.User != "" && record.User != v.config.User:
 		v.presence[record.Mark] = planner.Foreign
+		if (record.Life == state.Deleting || record.Life == state.Yielded) && v.controls.AllowsLoss(record.Address) {
+			v.presence[record.Mark] = planner.Gone
+		}
 	default:
 		return false
 	}

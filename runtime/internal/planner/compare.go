@@ -74,6 +74,7 @@ func (p *Planner) compare(s *Step, have *state.Record) {
 		d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return len(d.Replace) == 0 && slices.Contains(have.Touched, name) })
 		d.Changed = union(d.Changed, have.Touched)
 	}
+	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return slices.Contains(p.ceded[have.Mark], name) })
 	d = p.World.Amend(n, have, d, p.Step)
 	if why := cmp.Or(have.Due, p.Renew[have.Mark]); why != "" {
 		d.Replace = []string{why}

@@ -97,12 +97,23 @@ func restricted(c runtime.Change, span ir.Span, by ir.Address) ir.Diagnostic {
 	return d
 }
 
-// checkForeign refuses to replace or delete what belongs to another user.
+// checkForeign refuses to replace or delete what belongs to another user, and to
+// rely on it once that user has begun to.
 func (f *forecast) checkForeign() {
+	refuse := func(record *state.Record, why string) {
+		f.refuse(ir.Errorf(RuleNotVisible, ir.Span{}, "%q belongs to another user%s, %s", record.Address, inBrackets(record.User), why).
+			Helpf("run this as that user, or let go of it with %s", AllowFlag(record.Address)))
+	}
 	for _, r := range f.Removals {
-		if f.presence(r.Record) == Foreign && r.Record.DeletionPolicy != state.Retain && !f.AllowsLoss(r.Address) {
-			f.refuse(ir.Errorf(RuleNotVisible, ir.Span{}, "%q belongs to another user%s, so this one cannot replace or delete it", r.Address, inBrackets(r.Record.User)).
-				Helpf("run this as that user, or let go of it with %s", AllowFlag(r.Address)))
+		// A namesake that this user makes is another object.
+		inherited := r.Heir != "" && (!f.Step(r.Heir).Makes() || f.Step(r.Heir).External)
+		if f.presence(r.Record) == Foreign && r.Record.DeletionPolicy != state.Retain && !inherited && !f.AllowsLoss(r.Address) {
+			refuse(r.Record, "so this one cannot replace or delete it")
+		}
+	}
+	for _, s := range f.Steps {
+		if s.Have != nil && f.presence(s.Have) == Foreign && (s.Have.Life == state.Deleting || s.Have.Life == state.Yielded) {
+			refuse(s.Have, "whose last run may have deleted it")
 		}
 	}
 }

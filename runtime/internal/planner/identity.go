@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -63,8 +65,8 @@ func (p *Planner) objectsOf(s *Step) (all []object) {
 		all = append(all, p.identity(n.Type, n.Properties))
 	}
 	if traits.Includes != nil {
-		for _, included := range traits.Includes(p.referenceAfter(s), n.Properties) {
-			all = append(all, object{included.Kind, func() string { return keyOf(included.Values...) }})
+		for _, o := range traits.Includes(p.referenceAfter(s), n.Properties) {
+			all = append(all, included(o))
 		}
 	}
 	return all
@@ -99,6 +101,8 @@ func (p *Planner) sameObject(n *ir.Node, record *state.Record) bool {
 type moves struct {
 	to   map[string]ir.Address // by mark
 	from map[ir.Address]string // marks
+	// ceded has, by mark, the properties that set up an object which is now a resource of its own.
+	ceded map[string][]string
 }
 
 // records are those at one address.
@@ -152,4 +156,29 @@ func (f *forecast) findMoves() (found bool) {
 		}
 	}
 	return found
+}
+
+// findCeded finds the updates that would undo what another node stands for, as when
+// a router's gateway becomes a resource of its own. It reports whether there is any.
+func (f *forecast) findCeded() (found bool) {
+	for _, s := range f.Steps {
+		includes := types.Of(s.Type).Includes
+		if s.Action != runtime.Update || includes == nil || f.ceded[s.Have.Mark] != nil {
+			continue
+		}
+		for _, o := range includes(f.Reference(s.Node), Unknown(s.Node, "")) { // all that it could include
+			drops := len(o.SetBy) > 0 && slices.Contains(s.Diff.Changed, o.SetBy[0])
+			if heir := f.wanting(included(o)); drops && heir != "" && heir != s.Address {
+				f.ceded[s.Have.Mark], found = o.SetBy, true
+			}
+		}
+	}
+	return found
+}
+
+// Ceded returns the properties of a record that the run leaves as the cloud has them, for another resource to take over.
+func (p *Planner) Ceded(mark string) []string { return p.ceded[mark] }
+
+func included(o trait.Object) object {
+	return object{o.Kind, func() string { return keyOf(o.Values...) }}
 }

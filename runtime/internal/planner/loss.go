@@ -65,7 +65,7 @@ func (f *forecast) checkTakenAlong() {
 	}
 	for _, r := range f.Removals {
 		takes := types.Of(r.Type).TakesAlong
-		if takes == nil || r.Forgets || f.presence(r.Record) != Present {
+		if takes == nil || r.Forgets || f.presence(r.Record) != Present || r.Record.NeverMade() {
 			continue
 		}
 		for _, id := range takes(r.Record.Properties.Value) {

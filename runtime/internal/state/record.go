@@ -82,6 +82,9 @@ type Stack struct {
 // Superseded reports whether another record has taken the address.
 func (r *Record) Superseded() bool { return r.ReplacedBy != "" }
 
+// NeverMade reports whether the cloud has refused to make the resource, so that there is nothing of it.
+func (r *Record) NeverMade() bool { return r.Life == CreateFailed && r.ID == "" && !r.Uncertain }
+
 // Touch notes that the cloud may no longer have these properties as they were applied.
 func (r *Record) Touch(properties ...string) {
 	r.Touched = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Touched, properties))))
