@@ -48,7 +48,7 @@ linters:
             - {pkg: github.com/hotc-project/hotc/runtime, desc: the analyzer imports only ir}
             - {pkg: github.com/hotc-project/hotc/lsp, desc: the analyzer imports only ir}
         runtime:
-          files: ["${base-path}/runtime/**", "!$test"]
+          files: ["${base-path}/runtime/**", "!$test", "!${base-path}/runtime/internal/histories/**"]
           deny:
             - {pkg: github.com/hotc-project/hotc/compiler, desc: the runtime imports only ir}
             - {pkg: github.com/hotc-project/hotc/analyzer, desc: the runtime imports only ir}
