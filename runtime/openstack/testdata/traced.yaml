@@ -8,7 +8,7 @@ resources:
   sub: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.80.0.0/24}}
   gen: {type: OS::Heat::RandomString}
   s: {type: OS::Nova::Server, properties: {flavor: m1.tiny, image: lab-guest, networks: [{subnet: {get_resource: sub}}], user_data_format: SOFTWARE_CONFIG, software_config_transport: POLL_TEMP_URL, metadata: {pin: {get_param: pin}, nested: {pin: {get_param: pin}, pw: {get_param: pw}}}}}
-  vol: {type: OS::Cinder::Volume, properties: {size: 1, metadata: {pin: {get_param: pin}}}}
+  vol: {type: OS::Cinder::Volume, properties: {size: 1, metadata: {pin: {str_replace: {template: N, params: {N: {get_param: pin}}}}}}}
   c:
     type: OS::Heat::SoftwareConfig
     properties:
