@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/ir"
@@ -95,6 +96,12 @@ func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *plan
 	warnings, err := advisor.Advise(ctx, resource, changeOf(step.Have, step.Diff))
 	for _, text := range warnings {
 		plan.Add(warning(n.Resource.NameSpan, resource, text))
+	}
+	if _, refused := errors.AsType[*provider.Error](err); refused {
+		d := failure("update", n.Address, n, masked(err, resource))
+		d.Rule = planner.RuleImpossible
+		plan.Add(d)
+		return nil
 	}
 	return masked(err, resource)
 }

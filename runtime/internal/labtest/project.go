@@ -78,9 +78,23 @@ func (p *Project) addUser(project, name, role string) (password string) {
 // network needs. Snapshots stay the member's, who sees no other project.
 func (p *Project) RunAsAdmin() {
 	p.t.Helper()
-	name := p.Cloud.ProjectName + "-admin"
-	p.operator = []string{"OS_USERNAME=" + name, "OS_PASSWORD=" + p.addUser(p.Cloud.ProjectID, name, "admin")}
+	p.operator = p.loginAs("admin")
 }
+
+// Colleague adds a second member, and returns the variables that log in as that one.
+func (p *Project) Colleague() []string {
+	p.t.Helper()
+	return p.loginAs("member")
+}
+
+func (p *Project) loginAs(role string) []string {
+	p.t.Helper()
+	name := p.Cloud.ProjectName + "-" + role
+	return []string{"OS_USERNAME=" + name, "OS_PASSWORD=" + p.addUser(p.Cloud.ProjectID, name, role)}
+}
+
+// Admin returns the login of the lab's administrator.
+func (p *Project) Admin() *cloud.Cloud { return p.admin }
 
 func (p *Project) must(err error) {
 	p.t.Helper()

@@ -143,9 +143,9 @@ func (s *Step) conclude(d Difference, have *state.Record) {
 func impossible(n *ir.Node, refusal trait.Refusal, d Difference) ir.Diagnostic {
 	name := refusal.Property
 	before, after := d.Before.Get(name), n.Properties.Get(name)
-	fault := ir.Errorf(ruleImpossible, n.Place(name), "%s of %q cannot change: %s", name, n.Address, refusal.Reason)
+	fault := ir.Errorf(RuleImpossible, n.Place(name), "%s of %q cannot change: %s", name, n.Address, refusal.Reason)
 	if before.IsNumber() {
-		fault = ir.Errorf(ruleImpossible, n.Place(name), "%s of %q cannot go from %s to %s: %s", name, n.Address, before.SecretIf(after.IsSecret()), after, refusal.Reason)
+		fault = ir.Errorf(RuleImpossible, n.Place(name), "%s of %q cannot go from %s to %s: %s", name, n.Address, before.SecretIf(after.IsSecret()), after, refusal.Reason)
 	}
 	fault.Effect = "the run would fail part of the way"
 	return fault.Helpf("restore the value, or add a new resource and copy the data to it")

@@ -16,11 +16,12 @@ const (
 	ruleForbidden  = "forbidden-change"
 	ruleRestricted = "restricted-action"
 	ruleImmutable  = "immutable"
-	ruleImpossible = "impossible-update"
 	ruleDataLoss   = "data-loss"
 	ruleOmitted    = "omitted-parameter"
 	ruleNameInUse  = "name-in-use"
 	ruleUnforeseen = "unforeseen-change"
+	// RuleImpossible is for an update that the cloud cannot make.
+	RuleImpossible = "impossible-update"
 	// RuleNotVisible is for a resource that this login cannot see.
 	RuleNotVisible = "not-visible"
 )

@@ -94,7 +94,8 @@ type Planner interface {
 // An Advisor knows of an update's side effects, which hang on the cloud.
 type Advisor interface {
 	// Advise returns warnings for the preview, such as that a volume will be
-	// detached. It only reads, and r.Properties may have unknowns.
+	// detached. An [*Error] refuses an update that the cloud cannot make. It only
+	// reads, and r.Properties may have unknowns.
 	Advise(ctx context.Context, r *Resource, c Change) ([]string, error)
 }
 

@@ -48,7 +48,10 @@ func (v volume) whyDetach(ctx context.Context, r *provider.Resource, w work, cur
 		if root, err := m.isRoot(ctx, a); err != nil {
 			return "", err
 		} else if root && !r.Properties.Get(property).IsHole() {
-			return "", provider.Invalid(property, "the volume would have to be detached %s, and it is the root disk of server %s", why, m.server)
+			return "", &provider.Error{
+				Path: []string{property}, Err: fmt.Errorf("the volume would have to be detached %s, and it is the root disk of server %s", why, m.server),
+				Help: "restore the value, or take the server out of the template for this change",
+			}
 		}
 	}
 	return why, nil
