@@ -65,3 +65,8 @@ func Survives(n *ir.Node, attribute string, changed []string) bool {
 	mirrors := slices.ContainsFunc(mirroring, func(service string) bool { return strings.HasPrefix(n.Type, service) })
 	return mirrors && n.Schema.Field(attribute) != nil && spares(attribute, "value_specs")
 }
+
+// HeatSpares reports whether Heat keeps a failed resource that the cloud has sound. It does for all of Neutron's.
+func HeatSpares(name string) bool {
+	return Of(name).Heat.Spares || strings.HasPrefix(name, "OS::Neutron::")
+}

@@ -24,6 +24,7 @@ type ResourceType struct {
 	OpenAttributes bool // it may have attributes beyond the listed ones
 	SnapshotPolicy bool // it allows deletion_policy: Snapshot
 	Translations   []Translation
+	Resolved       []string // the properties in which Heat turns names into ids before it compares them
 
 	description string // only from a target
 }
@@ -114,6 +115,7 @@ func (s *schema) resourceType(name string) *ResourceType {
 	for _, rule := range s.Translations {
 		if rule.Rule == resolve {
 			identify(t.Properties, rule.Path, rule.identifies())
+			t.Resolved = append(t.Resolved, rule.Path[0])
 		} else {
 			t.Translations = append(t.Translations, rule.Translation)
 		}

@@ -27,6 +27,9 @@ type Options struct {
 
 	// The root stack's pseudo-parameters. One that is "" is unknown.
 	StackName, StackID, ProjectID string
+	// Address is that of the root stack, if it is a resource of another. Its parameters
+	// may then be given the unknowns of that one.
+	Address ir.Address
 
 	// RequireValues makes a root parameter without a value an error.
 	RequireValues bool

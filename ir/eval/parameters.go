@@ -117,7 +117,7 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 // bound returns the value that a binding gives a parameter.
 func (r *run) bound(b *ir.Binding, p *ir.Parameter) ir.Value {
 	r.secrets.note(b, p)
-	if b.Value.Kind() == ir.UnknownKind {
+	if b.Value.Kind() == ir.UnknownKind && r.options.Address == "" {
 		return unknownParameter(p).SecretIf(r.secrets.bindings[b])
 	}
 	return b.Value.SecretIf(p.Hidden || r.secrets.bindings[b])

@@ -54,7 +54,7 @@ func (r *run) nested(n *node) Nested {
 
 func (s *Stack) address() ir.Address {
 	if s.record.Parent == nil {
-		return ""
+		return s.run.options.Address
 	}
 	return s.record.Parent.Address
 }

@@ -8,61 +8,83 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
 // A censor takes the secrets out of what Heat and the guests say.
 type censor struct {
 	stack   *stack
-	secrets []ir.Value
+	secrets secret.Set
 	// blind is set if the stack has secrets that are not at hand, so that no text is safe.
 	blind bool
-	read  bool // the generated secrets are among the others
+
+	read   bool  // the generated secrets are among the others
+	unread error // why they are not
 }
 
 // blindCensor is for a command that has no program.
 func (s *stack) blindCensor() *censor {
-	given := slices.Concat(s.environment.Get("parameters").Entries(), s.environment.Get("parameter_defaults").Entries())
-	return &censor{stack: s, blind: s.note().Get("secret_inputs").Truthy() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
+	given := slices.Concat(s.environment.Get("parameters").Entries(), s.environment.Get("parameter_defaults").Entries(), s.body.Get("parameters").Entries())
+	return &censor{stack: s, blind: s.note().Get(noteSecretInputs).Truthy() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
 }
 
 const withheld = "the reason may quote a hidden parameter; `openstack stack failures list` shows it"
 
 // show returns text that is fit to be shown.
 func (c *censor) show(ctx context.Context, text string) string {
-	if text == "" {
+	switch {
+	case text == "":
 		return ""
-	}
-	if !c.read && !c.blind {
-		c.read, c.blind = true, c.readGenerated(ctx) != nil
-	}
-	if c.blind {
+	case c.blind || c.learn(ctx) != nil:
 		return withheld
 	}
 	return c.mask(text)
 }
 
-var signature = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(temp_url_sig=|Signature=|X-Auth-Token: )[^&\s'"]+`)
-})
-
-func (c *censor) mask(text string) string {
-	return signature().ReplaceAllString(engine.Mask(text, c.secrets...), "${1}"+ir.Mask)
+// showID returns a resource's id, or the mask if that may be a secret.
+func (c *censor) showID(ctx context.Context, r *resource) string {
+	n := c.stack.note()
+	if r.id == "" || !n.hidesID(r) && (isGenerated(r.id) || n.whole && !n.Get(noteOpaque).Truthy()) {
+		return r.id
+	}
+	if !n.hidesID(r) && (n.whole || !c.blind) && c.learn(ctx) == nil && c.mask(r.id) == r.id {
+		return r.id
+	}
+	return ir.Mask
 }
 
-// readGenerated adds the passwords and keys that Heat has made for the stack.
+var (
+	signature = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(temp_url_sig=|Signature=|X-Auth-Token: )[^&\s'"]+`)
+	})
+	uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}$`) })
+)
+
+// isGenerated reports whether an id is of the kind that a service makes up.
+func isGenerated(id string) bool { return uuid().MatchString(id) }
+
+func (c *censor) mask(text string) string {
+	return signature().ReplaceAllString(c.secrets.Mask(text), "${1}"+ir.Mask)
+}
+
+// learn adds the passwords and keys that Heat has made for the stack, once.
+func (c *censor) learn(ctx context.Context) error {
+	if !c.read {
+		c.read, c.unread = true, c.readGenerated(ctx)
+	}
+	return c.unread
+}
+
 func (c *censor) readGenerated(ctx context.Context) error {
 	if err := c.stack.readResources(ctx); err != nil {
 		return err
 	}
-	for _, r := range c.stack.leaves() {
-		if name := catalog.SecretAttribute(r.kind); name != "" {
-			value, _, err := c.stack.attribute(ctx, r, name)
-			if err != nil {
-				return err
-			}
-			c.secrets = append(c.secrets, value.Secret())
-		}
-	}
-	return nil
+	makers := slices.DeleteFunc(c.stack.leaves(), func(r *resource) bool { return catalog.SecretAttribute(r.typeName) == "" })
+	values := make([]ir.Value, len(makers))
+	err := each(makers, func(i int, r *resource) (err error) {
+		values[i], _, err = c.stack.attribute(ctx, r, catalog.SecretAttribute(r.typeName))
+		return err
+	})
+	c.secrets = append(c.secrets, secret.In(ir.List(values...).Secret())...)
+	return err
 }

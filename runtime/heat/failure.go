@@ -25,8 +25,10 @@ func nodeAt(graph *ir.Graph, address ir.Address) *ir.Node {
 	return nil
 }
 
-func (r *run) spanOf(address ir.Address) ir.Span {
-	if n := nodeAt(r.graph, address); n != nil {
+func (r *run) spanOf(address ir.Address) ir.Span { return spanOf(r.graph, address) }
+
+func spanOf(graph *ir.Graph, address ir.Address) ir.Span {
+	if n := nodeAt(graph, address); n != nil {
 		return n.Resource.NameSpan
 	}
 	return ir.Span{}
@@ -70,7 +72,7 @@ func (j *job) refusal(err error) ir.Diagnostic {
 			span = span.Or(p.NameSpan)
 		}
 	}
-	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", (&censor{secrets: j.secrets()}).mask(message))
+	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", j.newCensor().mask(message))
 }
 
 // explainFailure reports the innermost resources that failed: the stacks around
@@ -143,6 +145,9 @@ func (r *run) stopped(timedOut bool) ir.Diagnostic {
 			d.Span, d.Message = r.spanOf(address), d.Message+": \""+string(address)+"\" "+what
 		}
 	}
+	if timedOut && !isDeleting(r.status()) && heatsTimeout(r.Timeout) == r.Timeout {
+		return d.Helpf("Heat has the same limit, and stops too: run this again to go on from what exists, with a longer --timeout if need be")
+	}
 	return d.Helpf("Heat goes on: run this again to follow it, or cancel it with `hotc unlock --stack %s`", r.name)
 }
 
@@ -159,7 +164,7 @@ func (r *run) checkStalls(ctx context.Context) error {
 			continue
 		}
 		t.checked = true
-		properties, err := r.properties(ctx, t.event)
+		_, properties, err := r.details(ctx, t.event)
 		if server := properties.Get("server").Text(); server != "" && !tried[server] {
 			if len(tried) == 0 { // one listing has every server
 				if err := r.readResources(ctx); err != nil {
@@ -184,7 +189,7 @@ func (r *run) tryGuestLogin(ctx context.Context, deployment ir.Address, serverID
 	if i < 0 {
 		return nil
 	}
-	metadata, err := r.api.Show(ctx, servers[i].path+"/metadata", "metadata")
+	metadata, err := r.api.Show(ctx, servers[i].path()+"/metadata", "metadata")
 	login := metadata.Get("os-collect-config", "heat")
 	if login.Get("password").Text() == "" {
 		return err

@@ -2,11 +2,14 @@
 // type that the cloud has, and a run goes on if hotc is killed.
 //
 // It keeps no state. What Heat did last is in Heat's events, with each resource's
-// properties; a preview evaluates the program against those. A run sends one
-// request and then follows the events of all nested stacks.
+// properties. The backend makes records of those for the planner that every backend
+// uses, and tells it where Heat does more than a type's schema says. A run prepares
+// the stack where Heat would not do what the plan says, sends one request, and then
+// follows the events of all nested stacks.
 package heat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +18,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/plan/hot"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 )
@@ -58,76 +62,131 @@ func newBackend(c *cloud.Cloud) *backend {
 
 func (b *backend) Support() catalog.Backend { return Support() }
 
+func (b *backend) site() runtime.Site {
+	return runtime.Site{Backend: Support().Name, Project: cmp.Or(b.cloud.ProjectName, b.cloud.ProjectID), Region: b.cloud.Region}
+}
+
+// sited says in a result where the stack is.
+func (b *backend) sited(result runtime.Result, err error) (runtime.Result, error) {
+	result.Site = b.site()
+	return result, err
+}
+
 func (b *backend) Preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	return b.sited(b.preview(ctx, request))
+}
+
+func (b *backend) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	return b.sited(b.apply(ctx, request))
+}
+
+func (b *backend) Destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
+	return b.sited(b.destroy(ctx, request))
+}
+
+func (b *backend) preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
 	j, err := b.prepare(ctx, request)
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	return j.preview(ctx)
+	if ir.HasErrors(j.barred) {
+		return failedIf(runtime.Result{Diagnostics: j.barred})
+	}
+	c, err := j.plan(ctx)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	return c.Preview()
 }
 
-func (b *backend) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+func (b *backend) apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
 	clock := &clock{limit: request.Timeout}
 	for {
 		j, err := b.prepare(ctx, request)
-		if err != nil {
+		switch {
+		case err != nil:
 			return runtime.Result{}, err
-		}
-		if !j.live.running() || ir.HasErrors(j.faults) {
+		case ir.HasErrors(j.barred):
+			return failedIf(runtime.Result{Diagnostics: j.barred})
+		case !j.live.running():
 			return j.apply(ctx, clock)
 		}
 		// An operation of the same files is that of a job that was killed. Any other is waited for.
-		r := j.newRun()
+		r, same := j.newRun(), j.same()
 		result, err := r.attach(ctx, clock)
 		switch {
-		case !r.ended, j.same && err != nil:
+		case !r.ended, same && err != nil:
 			return result, err
-		case j.same && !j.bundle.Environment.IsSecret(): // Heat does not show whether a secret is the same
+		case same && !j.bundle.Environment.IsSecret() && j.live.note().whole: // Heat does not show whether a secret is the same
 			return j.withOutputs(ctx, result)
 		}
 	}
 }
 
-// apply previews, asks, and has Heat create or update the stack.
+// apply plans, asks, and has Heat create or update the stack.
 func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
-	preview, err := j.preview(ctx)
+	c, err := j.plan(ctx)
 	if err != nil {
-		return runtime.Result{Diagnostics: preview.Diagnostics}, err
-	}
-	if j.Confirm != nil && !j.Confirm(preview) {
-		return runtime.Result{}, runtime.ErrDeclined
-	}
-	if err := j.send(ctx); cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden) {
-		return runtime.Result{Diagnostics: []ir.Diagnostic{j.refusal(err)}}, runtime.ErrFailed
-	} else if err != nil {
 		return runtime.Result{}, err
 	}
-	r := j.newRun()
-	r.result.Diagnostics = preview.Diagnostics
-	for _, c := range preview.Changes {
-		r.expected[c.Address] = c
+	if refused, err := c.Approve(); err != nil {
+		return refused, err
 	}
-	result, err := r.follow(ctx, clock)
+	r := j.newRun()
+	r.expect(c)
+	if err := c.prepare(ctx, clock, r); err != nil {
+		return r.abandon(ctx, err)
+	}
+	result, err := j.operate(ctx, clock, r, cmp.Or(c.first, j.bundle))
+	if err == nil && c.first != nil {
+		// The second update only takes out what the first had extra.
+		second := j.newRun()
+		second.Progress = nil
+		if ended, err := j.operate(ctx, clock, second, j.bundle); err != nil {
+			ended.Changes = result.Changes
+			return ended, err
+		}
+	}
 	if err != nil {
 		return result, err
 	}
 	return j.withOutputs(ctx, result)
 }
 
-func (b *backend) Destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
+// operate sends a bundle, and follows what Heat does with it.
+func (j *job) operate(ctx context.Context, clock *clock, r *run, bundle *hot.Bundle) (runtime.Result, error) {
+	if err := j.send(ctx, bundle); cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden) {
+		return runtime.Result{Diagnostics: []ir.Diagnostic{j.refusal(err)}}, runtime.ErrFailed
+	} else if err != nil {
+		return runtime.Result{}, err
+	}
+	j.live.environment = bundle.Environment
+	return r.follow(ctx, clock)
+}
+
+func (b *backend) destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
 	s, err := b.open(ctx, request.Stack)
 	if err == nil {
 		err = s.readAll(ctx)
 	}
+	if err == nil && s.note().IsNull() {
+		err = s.refresh(ctx) // for its hidden parameters
+	}
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	r, clock := newRun(s, request.Controls), &clock{limit: request.Timeout}
-	if s.status() == "DELETE_IN_PROGRESS" {
+	j := &job{ApplyRequest: runtime.ApplyRequest{Stack: request.Stack, Controls: request.Controls}, live: s, graph: &ir.Graph{Root: &ir.Stack{}}}
+	j.options.Catalog = s.catalog
+	c, err := j.plan(ctx)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	r, clock := newRun(s, request.Controls, j.graph, s.blindCensor()), &clock{limit: request.Timeout}
+	if r.expect(c); s.status() == "DELETE_IN_PROGRESS" {
 		return r.attach(ctx, clock)
 	}
-	if request.Confirm != nil && !request.Confirm(runtime.Result{Changes: s.deletions(func(*resource) bool { return true })}) {
-		return runtime.Result{}, runtime.ErrDeclined
+	if refused, err := c.Approve(); err != nil {
+		return refused, err
 	}
 	if err := s.delete(ctx); err != nil {
 		return runtime.Result{}, err
@@ -145,7 +204,7 @@ func (b *backend) Unlock(ctx context.Context, request runtime.UnlockRequest) (ru
 		return runtime.UnlockResult{}, err
 	}
 	holder := s.holder()
-	if _, err := b.api.Post(ctx, s.path+"/actions", ir.Map(ir.Entry{Key: "cancel_without_rollback"})); err != nil {
+	if _, err := b.api.Post(ctx, s.path()+"/actions", ir.Map(ir.Entry{Key: "cancel_without_rollback"})); err != nil {
 		return runtime.UnlockResult{}, err
 	}
 	return runtime.UnlockResult{Holder: holder}, s.await(ctx, time.Minute, func() bool { return !s.running() })

@@ -1,6 +1,7 @@
 package heat
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/ir"
@@ -17,9 +20,36 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
 )
 
-// canned returns a backend whose Heat has the stack s, with resources that were
-// made with these properties. Without properties, a resource's events are gone.
+// A held is a stack named s, as the stand-in for Heat has it. Its texts are JSON.
+type held struct {
+	status, template, files, parameters, defaults, registry string
+	// note is added to the defaults that the first release noted.
+	note      string
+	resources []made
+}
+
+// A made is one physical resource. An address with a slash is in the stack that comes
+// before it. Of two at one address, only the second is listed.
+type made struct {
+	address    ir.Address
+	kind       string
+	properties string // without them, its events are gone
+	status, id string // CREATE_COMPLETE, and its name with "-id"
+	reason     string
+	attributes string
+	template   string // if it is a stack
+}
+
+// canned returns a backend whose Heat has a stack with resources of these names, types and properties.
 func canned(t *testing.T, resources ...[3]string) (*cloudtest.Server, *backend) {
+	var h held
+	for _, r := range resources {
+		h.resources = append(h.resources, made{address: ir.Address(r[0]), kind: r[1], properties: r[2]})
+	}
+	return h.serve(t)
+}
+
+func (h held) serve(t *testing.T) (*cloudtest.Server, *backend) {
 	s := cloudtest.New(t)
 	s.Start()
 	settings := s.Settings()
@@ -28,37 +58,89 @@ func canned(t *testing.T, resources ...[3]string) (*cloudtest.Server, *backend) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	const links = `"links": [{"rel": "stack", "href": "http://proxy.invalid/v1/stacks/s/1"}]`
-	var listed, events []string
-	for _, r := range resources {
-		name, kind, properties := r[0], r[1], r[2]
-		fields := fmt.Sprintf(`{"id": %[1]q, "resource_name": %[1]q, "resource_type": %q, "physical_resource_id": "%[1]s-id", "resource_status": "CREATE_COMPLETE", %[3]s}`, name, kind, links)
-		if listed = append(listed, fields); properties != "" {
-			events = append(events, fields)
-			s.Reply("GET /v1/stacks/s/1/resources/"+name+"/events/"+name, http.StatusOK, `{"event": {"resource_properties": `+properties+`}}`)
-		}
-	}
+	listed, events := h.serveResources(s)
 	for path, body := range map[string]string{
-		"":               `{"stacks": [{"id": "1", "stack_name": "s", "stack_status": "CREATE_COMPLETE"}]}`,
+		"":               `{"stacks": [{"id": "1", "stack_name": "s", "stack_status": "` + cmp.Or(h.status, "CREATE_COMPLETE") + `"}]}`,
 		"/s/1/resources": `{"resources": [` + strings.Join(listed, ",") + `]}`, "/s/1/events": `{"events": [` + strings.Join(events, ",") + `]}`,
-		"/s/1/template": `{}`, "/s/1/files": `{}`,
-		"/s/1/environment": `{"parameter_defaults": {"hotc_note": {"software_config_transport": "POLL_TEMP_URL", "user_data_format": "RAW"}}}`,
+		"/s/1/template": cmp.Or(h.template, "{}"), "/s/1/files": cmp.Or(h.files, "{}"),
+		"/s/1/environment": fmt.Sprintf(`{"parameters": {%s}, "resource_registry": {%s}, "parameter_defaults": {%s "hotc_note": {%s `+
+			`"software_config_transport": "POLL_TEMP_URL", "user_data_format": "RAW"}}}`, h.parameters, cmp.Or(h.registry, `"resources": {}`), h.defaults, h.note),
 	} {
 		s.Reply("GET /v1/stacks"+path, http.StatusOK, body)
 	}
 	return s, newBackend(c)
 }
 
-func request(t *testing.T, body string) runtime.ApplyRequest {
-	path := filepath.Join(t.TempDir(), "main.yaml")
-	if err := os.WriteFile(path, []byte("heat_template_version: 2021-04-16\n"+body), 0o600); err != nil {
-		t.Fatal(err)
+func (h held) serveResources(s *cloudtest.Server) (listed, events []string) {
+	link := func(relation, stack string) string {
+		return fmt.Sprintf(`{"rel": %q, "href": "http://proxy.invalid/v1/stacks/%s"}`, relation, stack)
 	}
-	program, faults := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: path})
+	stacks := map[ir.Address]string{"": "s/1"}
+	for i, r := range h.resources {
+		name, in := r.address.Name(), stacks[r.address.Parent()]
+		id, links, path := cmp.Or(r.id, name+"-id"), link("stack", in), "GET /v1/stacks/"+in+"/resources/"+name
+		if r.template != "" {
+			stacks[r.address] = name + "/" + id
+			links += "," + link("nested", stacks[r.address])
+			s.Reply("GET /v1/stacks/"+stacks[r.address]+"/template", http.StatusOK, r.template)
+		}
+		entry := fmt.Sprintf(`{"id": "%d", "resource_name": %q, "resource_type": %q, "physical_resource_id": %q, "resource_status": %q, "resource_status_reason": %q, `+
+			`"creation_time": "%[1]d", "links": [%[7]s]}`, i, name, r.kind, id, cmp.Or(r.status, "CREATE_COMPLETE"), r.reason, links)
+		if r.properties != "" {
+			events = append(events, entry)
+			s.Reply(fmt.Sprint(path, "/events/", i), http.StatusOK, fmt.Sprintf(`{"event": {"resource_type": %q, "resource_properties": %s}}`, r.kind, r.properties))
+		}
+		if i+1 == len(h.resources) || h.resources[i+1].address != r.address {
+			listed = append(listed, entry)
+			s.Reply(path, http.StatusOK, `{"resource": {"attributes": `+cmp.Or(r.attributes, "{}")+`}}`)
+		}
+	}
+	return listed, events
+}
+
+// request compiles a template without its version. Further files follow it as in a
+// text archive, and env.yaml is its environment.
+func request(t *testing.T, text string, flags ...*ir.Binding) runtime.ApplyRequest {
+	folder, archive := t.TempDir(), txtar.Parse([]byte(text))
+	inputs := compiler.Inputs{Template: filepath.Join(folder, "main.yaml"), Parameters: flags}
+	for _, file := range append(archive.Files, txtar.File{Name: "main.yaml", Data: archive.Comment}) {
+		path, head := filepath.Join(folder, file.Name), "heat_template_version: 2021-04-16\n"
+		if file.Name == "env.yaml" {
+			inputs.Environments, head = []string{path}, ""
+		}
+		if err := os.WriteFile(path, append([]byte(head), file.Data...), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	program, faults := compiler.New(compiler.Disk()).Compile(inputs)
 	if ir.HasErrors(faults) {
 		t.Fatal(faults)
 	}
 	return runtime.ApplyRequest{Stack: "s", Program: program}
+}
+
+func flag(name, value string) *ir.Binding { return &ir.Binding{Name: name, Value: ir.String(value)} }
+
+// summary lists the changes but for keep. A possible one has a question mark.
+func summary(result runtime.Result) string {
+	var lines []string
+	for _, c := range result.Changes {
+		if c.Action != runtime.Keep {
+			mark := func(set bool, text string) string { return map[bool]string{true: text}[set] }
+			lines = append(lines, fmt.Sprint(c.Action, mark(c.Possible, "?"), " ", string(c.Address), mark(c.Erases, " erases"), mark(c.Retained, " retained")))
+		}
+	}
+	return strings.Join(lines, ", ")
+}
+
+// finding returns the message of a rule's first finding, or "".
+func finding(result runtime.Result, rule string) string {
+	for _, d := range result.Diagnostics {
+		if d.Rule == rule {
+			return d.Message
+		}
+	}
+	return ""
 }
 
 func TestPreview(t *testing.T) {
@@ -93,7 +175,7 @@ resources:
 net update [name] false
 pinned keep [] false
 port keep [] false
-purged replace [(no record)] true
+purged replace [(Heat has purged the record of its properties)] true
 rebooted replace [user_data] false
 respelled update [length] false
 retyped replace [(type)] false

@@ -2,9 +2,11 @@ package heat
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // noteKey is the entry of parameter_defaults in which a stack carries its note.
@@ -14,11 +16,35 @@ const noteKey = "hotc_note"
 // heatMask is what Heat shows for the value of a hidden parameter.
 const heatMask = "******"
 
-// A note has what hotc must remember of a stack: the defaults that it was
-// launched with, and where it has secrets. It is null if hotc did not make the stack.
-type note struct{ ir.Value }
+// The keys of a note, beside the names of the three defaults.
+const (
+	noteStack         = "stack"             // whose note it is, since an OS::Heat::Stack inherits it
+	noteFlags         = "flags"             // the parameters that came from flags
+	noteSecretFlags   = "secret_parameters" // the secret ones among those, which Heat may not hide
+	noteSecretInputs  = "secret_inputs"     // whether the stack was given any secret
+	noteSecretOutputs = "secret_outputs"    // the outputs that may repeat one
+	noteSecretIDs     = "secret_ids"        // by pattern of addresses, whether even a UUID may be one
+	noteOpaque        = "opaque"            // whether it has stacks that the lists of secrets do not cover
+	noteComputed      = "computed_policies" // by address, the deletion policies that functions give
+	noteSure          = "sure_policies"     // those that hold however far the operation comes
+)
 
-func (s *stack) note() note { return note{s.environment.Get("parameter_defaults", noteKey)} }
+// A note has what hotc must remember of a stack, and Heat does not show. It is null
+// if hotc did not make the stack.
+type note struct {
+	ir.Value
+
+	// whole is set if the note is this stack's own and has every key. The first
+	// release wrote only the defaults, secret_inputs and some of secret_outputs.
+	whole bool
+}
+
+func noteIn(environment ir.Value, stack string) note {
+	v := environment.Get("parameter_defaults", noteKey)
+	return note{v, v.Get(noteStack).Text() == stack}
+}
+
+func (s *stack) note() note { return noteIn(s.environment, s.name) }
 
 func (n note) defaults() catalog.Defaults {
 	return catalog.Defaults{
@@ -28,19 +54,56 @@ func (n note) defaults() catalog.Defaults {
 	}
 }
 
-// isSecret says whether an output may hold a secret. With no note, any may.
-func (n note) isSecret(output string) bool {
-	return n.IsNull() || slices.ContainsFunc(n.Get("secret_outputs").Items(), func(v ir.Value) bool { return v.Text() == output })
+func (n note) lists(key, name string) bool {
+	return slices.ContainsFunc(n.Get(key).Items(), func(v ir.Value) bool { return v.Text() == name })
 }
 
-// addNote puts the note in the bundle, and marks the bundle's secrets.
-func (j *job) addNote(d catalog.Defaults) {
-	var outputs []ir.Value
-	for _, e := range j.graph.Root.Outputs.Entries() {
-		if e.Value.IsSecret() || j.readsSecret(e.Value) {
-			outputs = append(outputs, ir.String(e.Key))
+// isSecret says whether an output may hold a secret. Without a whole note any may,
+// unless the stack is known to have been given none.
+func (n note) isSecret(output string) bool {
+	return n.lists(noteSecretOutputs, output) || !n.whole && (n.IsNull() || n.Get(noteSecretInputs).Truthy())
+}
+
+// hidesID says whether a resource's id may hold a secret.
+func (n note) hidesID(r *resource) bool {
+	return slices.ContainsFunc(n.Get(noteSecretIDs).Entries(), func(e ir.Entry) bool {
+		return covers(e.Key, r.address) && (e.Value.Bool() || !isGenerated(r.id))
+	})
+}
+
+// covers reports whether an address lies at or below a pattern, in which * stands for any one name.
+func covers(pattern string, address ir.Address) bool {
+	want, have := strings.Split(pattern, "/"), strings.Split(string(address), "/")
+	return len(want) <= len(have) && slices.EqualFunc(want, have[:len(want)], func(a, b string) bool { return a == "*" || a == b })
+}
+
+// policy returns what the note has for an address under one of its two keys for deletion policies.
+func (n note) policy(key string, address ir.Address) (policy string, noted bool) {
+	v, noted := n.Get(key).Lookup(string(address))
+	return v.Text(), noted && n.whole
+}
+
+// flags returns the parameters that a later apply must not leave out. Without a
+// whole note, that is all that the stack was given.
+func (s *stack) flags() ir.Value {
+	n := s.note()
+	var entries []ir.Entry
+	for _, e := range s.environment.Get("parameters").Entries() {
+		switch {
+		case n.whole && !n.lists(noteFlags, e.Key):
+			continue
+		case e.Value.Text() == heatMask:
+			e.Value = ir.Unknown(ir.AnyType.Plain(), ir.Source{Name: e.Key}).Secret()
+		default:
+			e.Value = e.Value.SecretIf(n.lists(noteSecretFlags, e.Key) || !n.whole && n.Get(noteSecretInputs).Truthy())
 		}
+		entries = append(entries, e)
 	}
+	return ir.Map(entries...)
+}
+
+// markSecrets marks them in the bundle, so that no reply to it shows one.
+func (j *job) markSecrets() {
 	env := j.bundle.Environment
 	for _, b := range j.graph.SecretBindings {
 		for _, section := range []string{"parameters", "parameter_defaults"} {
@@ -49,28 +112,35 @@ func (j *job) addNote(d catalog.Defaults) {
 			}
 		}
 	}
-	j.bundle.Environment = env.With("parameter_defaults", env.Get("parameter_defaults").With(noteKey, ir.Map(
-		ir.Entry{Key: "software_config_transport", Value: ir.String(d.SoftwareConfigTransport)},
-		ir.Entry{Key: "signal_transport", Value: ir.String(d.SignalTransport)},
-		ir.Entry{Key: "user_data_format", Value: ir.String(d.UserDataFormat)},
-		ir.Entry{Key: "secret_outputs", Value: ir.List(outputs...)},
-		ir.Entry{Key: "secret_inputs", Value: ir.Bool(len(j.graph.Secrets)+len(j.graph.SecretBindings) > 0)})))
+	j.bundle.Environment = env
 }
 
-// readsSecret reports whether a value comes from an attribute that may repeat a
-// secret, as a deployment's output may repeat its input.
-func (j *job) readsSecret(v ir.Value) bool {
-	seen := map[ir.Address]bool{}
-	var reads func(ir.Value) bool
-	reads = func(v ir.Value) bool {
-		return slices.ContainsFunc(v.Sources(), func(source ir.Source) bool {
-			n := j.graph.Node(source.Node)
-			if n == nil || seen[n.Address] || source.Name == "" || !echoes(n) {
-				return false
-			}
-			seen[n.Address] = true
-			return n.Given.IsSecret() || reads(n.Given)
-		})
+// newNote returns the note that goes with the job. flags has the parameters that come from flags.
+func (j *job) newNote(flags, computed, sure ir.Value) ir.Value {
+	x := expose(j.graph)
+	secretFlags := slices.DeleteFunc(flags.Keys(), func(name string) bool { return !flags.Get(name).IsSecret() })
+	n := fields.Map{
+		noteStack:         ir.String(j.Stack),
+		noteFlags:         fields.Strings(flags.Keys()...),
+		noteSecretFlags:   fields.Strings(secretFlags...),
+		noteSecretInputs:  ir.Bool(x.given),
+		noteSecretOutputs: fields.Strings(x.outputs()...),
+		noteSecretIDs:     x.ids(),
+		noteOpaque:        ir.Bool(x.opaque),
+		noteComputed:      computed,
+		noteSure:          sure,
 	}
-	return reads(v)
+	for _, name := range pinnable {
+		n[name] = j.pin(name)
+	}
+	return n.Value()
+}
+
+// pinnable lists the properties whose defaults are the cloud's.
+var pinnable = []string{"signal_transport", "software_config_transport", "user_data_format"}
+
+// pin returns the default that the stack keeps for one of those.
+func (j *job) pin(property string) ir.Value {
+	d := j.options.Target.Defaults
+	return ir.String([]string{d.SignalTransport, d.SoftwareConfigTransport, d.UserDataFormat}[slices.Index(pinnable, property)])
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
@@ -22,7 +24,8 @@ type run struct {
 
 	graph    *ir.Graph // empty for a destroy
 	censor   *censor
-	expected map[ir.Address]runtime.Change // by the preview
+	expected map[ir.Address][]runtime.Change // by the plan
+	quiet    map[ir.Address]bool             // whose updates come to nothing
 	before   map[ir.Address]*resource
 
 	seen   map[string]bool
@@ -43,24 +46,45 @@ type task struct {
 	checked bool  // for a stall
 }
 
-func newRun(s *stack, controls runtime.Controls) *run {
+func newRun(s *stack, controls runtime.Controls, graph *ir.Graph, c *censor) *run {
 	return &run{
-		stack: s, Controls: controls, graph: &ir.Graph{Root: &ir.Stack{}}, censor: s.blindCensor(), before: s.resources,
-		expected: map[ir.Address]runtime.Change{}, seen: map[string]bool{}, tasks: map[ir.Address]*task{}, hooks: map[runtime.Hook]event{},
+		stack: s, Controls: controls, graph: graph, censor: c, before: s.resources,
+		expected: map[ir.Address][]runtime.Change{}, seen: map[string]bool{}, tasks: map[ir.Address]*task{}, hooks: map[runtime.Hook]event{},
 	}
+}
+
+func (j *job) newRun() *run { return newRun(j.live, j.Controls, j.graph, j.newCensor()) }
+
+// expect tells the run what the plan says.
+func (r *run) expect(c *course) {
+	preview, _ := c.Preview()
+	for _, change := range preview.Changes {
+		r.expected[change.Address] = append(r.expected[change.Address], change)
+	}
+	r.before, r.quiet, r.result.Diagnostics = c.inService(), c.quiet, c.Added()
+}
+
+// foreseen returns the change of one of these actions that the plan has at an address.
+func (r *run) foreseen(address ir.Address, actions ...runtime.Action) (runtime.Change, bool) {
+	for _, c := range r.expected[address] {
+		if slices.Contains(actions, c.Action) {
+			return c, true
+		}
+	}
+	return runtime.Change{}, false
 }
 
 // attach follows an operation that was under way, from its first event.
 func (r *run) attach(ctx context.Context, clock *clock) (runtime.Result, error) {
 	start := 0
 	for i, e := range r.history {
-		if e.ofStack() && e.stackID == r.id && isRunning(e.status) {
+		if e.ofStack() && e.in.id == r.id && isRunning(e.status) {
 			start = i
 		}
 	}
 	begun := map[ir.Address]bool{}
 	for _, e := range r.history[start:] {
-		if at, known := r.addresses[e.stackID]; known && e.status == "CREATE_IN_PROGRESS" {
+		if at, known := r.addresses[e.in.id]; known && e.status == "CREATE_IN_PROGRESS" {
 			begun[at.Child(e.name)] = true
 		}
 	}
@@ -72,7 +96,9 @@ func (r *run) attach(ctx context.Context, clock *clock) (runtime.Result, error) 
 // follow reports events until the operation ends, or until there is no point in waiting.
 func (r *run) follow(ctx context.Context, clock *clock) (runtime.Result, error) {
 	for _, e := range r.history {
-		r.seen[e.id], r.marker = true, e.id
+		if r.seen[e.id] = true; e.root == r.id {
+			r.marker = e.id
+		}
 	}
 	start := r.marker
 	bounded, cancel := clock.bound(ctx)
@@ -96,41 +122,52 @@ func (r *run) follow(ctx context.Context, clock *clock) (runtime.Result, error) 
 	}
 	if err != nil {
 		r.ended = false
-		r.diagnose(r.stopped(errors.Is(bounded.Err(), context.DeadlineExceeded)))
-		const grace = 15 * time.Second
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
-		defer cancel()
+		return r.abandon(ctx, bounded.Err())
 	}
+	return r.finish(ctx)
+}
+
+// abandon ends a run that an error has stopped.
+func (r *run) abandon(ctx context.Context, err error) (runtime.Result, error) {
+	if ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
+		return r.result, err
+	}
+	r.diagnose(r.stopped(errors.Is(err, context.DeadlineExceeded)))
+	const grace = 15 * time.Second
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
 	return r.finish(ctx)
 }
 
 func (r *run) diagnose(d ir.Diagnostic) { r.result.Diagnostics = append(r.result.Diagnostics, d) }
 
 func (r *run) readEvents(ctx context.Context) error {
-	events, err := r.events(ctx, r.marker)
-	for _, e := range events {
-		if !r.seen[e.id] {
-			r.held = append(r.held, e)
-		}
-		r.seen[e.id], r.marker = true, e.id
+	events, err := r.events(ctx, r.stackID, r.marker)
+	if len(events) > 0 {
+		r.marker = events[len(events)-1].id
 	}
 	if err != nil {
 		return err
 	}
-	if r.place(ctx); len(r.held) > 0 && r.status() != "DELETE_COMPLETE" {
+	if r.place(ctx, events); len(r.held) > 0 && r.status() != "DELETE_COMPLETE" {
 		err = r.readResources(ctx)
-		r.place(ctx)
+		r.place(ctx, nil)
 	}
 	return err
 }
 
 // place handles the events whose addresses are known. Until a nested stack has an
 // id, the events of its resource give its name instead.
-func (r *run) place(ctx context.Context) {
+func (r *run) place(ctx context.Context, events []event) {
+	for _, e := range events {
+		if !r.seen[e.id] {
+			r.seen[e.id], r.held, r.history = true, append(r.held, e), append(r.history, e)
+		}
+	}
 	r.held = slices.DeleteFunc(r.held, func(e event) bool {
-		at, known := r.addresses[e.stackID]
+		at, known := r.addresses[e.in.id]
 		if !known {
-			at, known = r.addresses[e.stackName]
+			at, known = r.addresses[e.in.name]
 		}
 		if known && !e.ofStack() {
 			if _, taken := r.addresses[e.physical]; !taken {
@@ -150,18 +187,14 @@ func (r *run) handle(ctx context.Context, address ir.Address, e event) {
 		}
 		return
 	}
-	verb, _, _ := strings.Cut(e.status, "_")
-	action := runtime.Action(strings.ToLower(verb))
-	if !slices.Contains([]runtime.Action{runtime.Create, runtime.Update, runtime.Delete}, action) {
+	action := r.actionOf(address, e)
+	if action == "" {
 		return
 	}
 	t := r.tasks[address]
 	if t == nil {
 		t = &task{did: map[runtime.Action]bool{}}
 		r.tasks[address] = t
-	}
-	if action == runtime.Create && r.before[address] != nil {
-		action = runtime.Replace
 	}
 	if t.action != action {
 		t.action, t.since, t.event, t.checked = action, time.Now(), e, false
@@ -182,19 +215,49 @@ func (r *run) handle(ctx context.Context, address ir.Address, e event) {
 	t.action = ""
 }
 
+// actionOf returns what an event is a part of, or "" if that is nothing to tell.
+func (r *run) actionOf(address ir.Address, e event) runtime.Action {
+	verb, _, _ := strings.Cut(e.status, "_")
+	was := r.before[address]
+	switch made, makes := r.foreseen(address, runtime.Create, runtime.Replace); {
+	case verb == "CREATE" && was != nil:
+		return runtime.Replace
+	case verb == "CREATE", verb == "CHECK" && made.External:
+		return runtime.Create
+	case verb == "UPDATE":
+		// Heat finds out in an update that it must replace.
+		if _, keeps := r.foreseen(address, runtime.Keep); isFailed(e.status) || !(keeps && r.quiet[address]) && (!makes || made.Possible) {
+			return runtime.Update
+		}
+	case verb == "DELETE":
+		// What is left of a failed create goes without a word.
+		_, goes := r.foreseen(address, runtime.Delete, runtime.Replace)
+		if goes || isFailed(e.status) || len(r.expected[address]) == 0 || was != nil && was.id == e.physical {
+			return runtime.Delete
+		}
+	}
+	return ""
+}
+
 // typeAt returns the type at an address, and whether it is a stack that its resources stand for.
 func (r *run) typeAt(address ir.Address) (name string, isStack bool) {
 	n, have := r.graph.Node(address), cmp.Or(r.resources[address], r.before[address], &resource{})
 	if n == nil || n.Exists == ir.No {
-		return have.kind, have.nested != ""
+		return cmp.Or(have.typeName, have.kind), have.isStack()
 	}
-	return cmp.Or(n.Type, have.kind), n.Child != nil || have.nested != ""
+	return cmp.Or(n.Type, have.kind), n.Child != nil || have.isStack() || types.Of(n.Type).Heat.Template != "" && len(r.expected[address]) == 0
 }
 
 func (r *run) emit(address ir.Address, t *task, phase runtime.Phase, message string) {
-	if kind, isStack := r.typeAt(address); r.Progress != nil && !isStack {
-		r.Progress(runtime.Event{Time: time.Now(), Address: address, Type: kind, Action: t.action, Phase: phase, Elapsed: time.Since(t.since), Message: message})
+	kind, isStack := r.typeAt(address)
+	if r.Progress == nil || isStack {
+		return
 	}
+	c, _ := r.foreseen(address, t.action, runtime.Replace)
+	r.Progress(runtime.Event{
+		Time: time.Now(), Address: address, Type: kind, Action: t.action, Phase: phase, Elapsed: time.Since(t.since), Message: message,
+		Retained: t.action == runtime.Delete && c.Retained, External: t.action != runtime.Delete && c.External,
+	})
 }
 
 // awaited says from whom a deployment expects its signal.
@@ -209,18 +272,18 @@ func (r *run) awaited(address ir.Address) string {
 // passHooks clears the hooks that may be cleared, and stops at the others.
 func (r *run) passHooks(ctx context.Context) error {
 	for hook, e := range r.hooks {
-		if !clears(r.Clear, hook) {
+		if planner.Stops(r.Controls, hook) {
 			r.result.Hooks = append(r.result.Hooks, hook)
 			r.diagnose(ir.Errorf("hook", r.spanOf(hook.Address), "%q waits at its %s hook", hook.Address, hook.Name).
 				Helpf("do what the hook is there for, then run again and clear it; Heat waits until the stack's timeout"))
 			continue
 		}
-		if _, err := r.api.Post(ctx, resourcePath(e.stackName, e.stackID, e.name)+"/signal", ir.Map(ir.Entry{Key: "unset_hook", Value: ir.String(hook.Name)})); err != nil {
+		if _, err := r.api.Post(ctx, e.in.resourcePath(e.name)+"/signal", ir.Map(ir.Entry{Key: "unset_hook", Value: ir.String(hook.Name)})); err != nil {
 			return err
 		}
 		delete(r.hooks, hook)
 	}
-	slices.SortFunc(r.result.Hooks, func(a, b runtime.Hook) int { return cmp.Compare(a.Address, b.Address) })
+	r.result.Hooks = planner.SortHooks(r.result.Hooks)
 	return nil
 }
 
@@ -228,7 +291,7 @@ func (r *run) passHooks(ctx context.Context) error {
 func (r *run) finish(ctx context.Context) (runtime.Result, error) {
 	if r.status() == "DELETE_COMPLETE" {
 		r.resources = nil
-	} else if err := r.readResources(ctx); err != nil && !ir.HasErrors(r.result.Diagnostics) {
+	} else if err := r.readOutcome(ctx); err != nil && !ir.HasErrors(r.result.Diagnostics) {
 		return r.result, err
 	}
 	r.result.Changes = r.changes()
@@ -241,11 +304,21 @@ func (r *run) finish(ctx context.Context) (runtime.Result, error) {
 	return failedIf(r.result)
 }
 
+// readOutcome reads the resources, and the events that are not among the root's.
+func (r *run) readOutcome(ctx context.Context) error {
+	if err := r.readResources(ctx); err != nil {
+		return err
+	}
+	events, err := r.remoteEvents(ctx)
+	r.place(ctx, events)
+	return err
+}
+
 func (r *run) changes() (changes []runtime.Change) {
 	add := func(address ir.Address, action runtime.Action) {
-		c := r.expected[address]
-		if c.Action != action {
-			c = runtime.Change{Because: []string{}}
+		c, foreseen := r.foreseen(address, action)
+		if possible, was := r.foreseen(address, runtime.Replace); !foreseen && was && action == runtime.Delete {
+			c.Erases, c.Retained = possible.Erases, possible.Retained
 		}
 		c.Address, c.Action, c.Possible = address, action, false
 		c.Type, _ = r.typeAt(address)
@@ -253,7 +326,7 @@ func (r *run) changes() (changes []runtime.Change) {
 	}
 	for _, have := range r.leaves() {
 		switch t := cmp.Or(r.tasks[have.address], &task{}); {
-		case isFailed(have.status) || isRunning(have.status):
+		case !isComplete(have.status):
 		case t.did[runtime.Replace], t.did[runtime.Create] && t.did[runtime.Delete]:
 			add(have.address, runtime.Replace)
 		case r.before[have.address] == nil:
@@ -263,20 +336,25 @@ func (r *run) changes() (changes []runtime.Change) {
 		default:
 			add(have.address, runtime.Keep)
 		}
+		// One that an earlier run had replaced.
+		if c, left := r.foreseen(have.address, runtime.Delete); left && !c.Possible && r.deleted(have.address) {
+			changes = append(changes, c)
+		}
 	}
 	for _, address := range slices.Sorted(maps.Keys(r.before)) {
-		if now := r.resources[address]; r.before[address].nested != "" || now != nil && now.nested == "" || isFailed(r.status()) && !r.deleted(address) {
+		if now := r.resources[address]; r.before[address].isStack() || now != nil && !now.isStack() || !r.succeeded() && !r.deleted(address) {
 			continue
 		}
 		// The events of a nested stack vanish with it, perhaps unread.
 		if !r.deleted(address) {
-			r.handle(context.Background(), address, event{status: "DELETE_COMPLETE"})
+			r.handle(context.Background(), address, event{status: "DELETE_COMPLETE", physical: r.before[address].id})
 		}
 		add(address, runtime.Delete)
 	}
-	slices.SortFunc(changes, byAddress)
-	return changes
+	return planner.Sort(changes)
 }
+
+func (r *run) succeeded() bool { return r.ended && isComplete(r.status()) }
 
 func (r *run) deleted(address ir.Address) bool {
 	return r.tasks[address] != nil && r.tasks[address].did[runtime.Delete]

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
@@ -29,27 +27,24 @@ const (
 // A stack is what Heat has under one name.
 type stack struct {
 	*backend
+	stackID // its id is "" if there is no such stack
+	listing
 
-	name, id, path string // id is "" if there is no such stack
-	body           ir.Value
-	environment    ir.Value // with the values of hidden parameters masked
-	resources      map[ir.Address]*resource
-	history        []event
+	catalog     *catalog.Catalog
+	body        ir.Value
+	environment ir.Value // with the values of hidden parameters masked
+	template    ir.Value
+	files       ir.Value
+	history     []event
 	// addresses has each nested stack by its id, and by its name once an event gave that.
 	addresses map[string]ir.Address
 }
 
-// A resource is an entry of Heat's list.
-type resource struct {
-	address                  ir.Address
-	kind, id, status, reason string
-	path                     string // in the API
-	nested                   string // its stack's name and id, if it is one
-}
-
 // An event is a line of Heat's log.
 type event struct {
-	id, stackName, stackID       string
+	in                           stackID
+	root                         string // the id of the stack in whose list it is
+	id, time                     string
 	name, physical, status, text string
 }
 
@@ -58,7 +53,7 @@ func (b *backend) find(ctx context.Context, name string) (*stack, error) {
 	if err := runtime.CheckName(name); err != nil {
 		return nil, err
 	}
-	s := &stack{backend: b, name: name, addresses: map[string]ir.Address{}}
+	s := &stack{backend: b, stackID: stackID{name: name}, catalog: catalog.For(nil), addresses: map[string]ir.Address{}}
 	body, err := orchestration.Stack(ctx, b.cloud, name)
 	if !body.IsNull() {
 		s.adopt(body)
@@ -77,7 +72,7 @@ func (b *backend) open(ctx context.Context, name string) (*stack, error) {
 
 func (s *stack) adopt(body ir.Value) {
 	s.body, s.id = body, body.Get("id").Text()
-	s.path, s.addresses[s.id] = cloud.Path("stacks", s.name, s.id), ""
+	s.addresses[s.id] = ""
 }
 
 func (s *stack) status() string { return s.body.Get("stack_status").Text() }
@@ -88,8 +83,12 @@ func isRunning(status string) bool { return strings.HasSuffix(status, "_IN_PROGR
 
 func isFailed(status string) bool { return strings.HasSuffix(status, "_FAILED") }
 
+func isDeleting(status string) bool { return strings.HasPrefix(status, "DELETE_") }
+
+func isComplete(status string) bool { return strings.HasSuffix(status, "_COMPLETE") }
+
 func (s *stack) refresh(ctx context.Context) error {
-	body, err := s.api.Get(ctx, s.path+"?resolve_outputs=false")
+	body, err := s.api.Get(ctx, s.path()+"?resolve_outputs=false")
 	if err == nil {
 		s.body = body.Get("stack")
 	}
@@ -107,11 +106,11 @@ func (s *stack) await(ctx context.Context, patience time.Duration, shows func() 
 
 func (s *stack) delete(ctx context.Context) error {
 	status, updated := s.status(), s.updated()
-	if err := s.api.Delete(ctx, s.path); err != nil {
+	if err := s.api.Delete(ctx, s.path()); err != nil {
 		return err
 	}
 	return s.await(ctx, time.Minute, func() bool {
-		return strings.HasPrefix(s.status(), "DELETE_") && (s.status() != status || s.updated().After(updated))
+		return isDeleting(s.status()) && (s.status() != status || s.updated().After(updated))
 	})
 }
 
@@ -120,136 +119,89 @@ func (s *stack) updated() time.Time {
 	return t
 }
 
-// readAll reads the environment, the resources and the events, and runs the other reads beside them.
-func (s *stack) readAll(ctx context.Context, others ...func() error) error {
-	return together(append(others,
-		func() error { return s.readEnvironment(ctx) },
-		func() error { return s.readResources(ctx) },
-		func() (err error) { s.history, err = s.events(ctx, ""); return err })...)
+// readAll reads all that Heat shows of the stack in a few requests.
+func (s *stack) readAll(ctx context.Context) error {
+	err := together(
+		func() error { return s.readList(ctx) },
+		func() (err error) { s.history, err = s.events(ctx, s.stackID, ""); return err },
+		func() (err error) { s.template, err = s.api.Get(ctx, s.path()+"/template"); return err },
+		func() (err error) { s.files, err = s.api.Get(ctx, s.path()+"/files"); return err })
+	if err != nil {
+		return err
+	}
+	remote, err := s.remoteEvents(ctx)
+	s.history = append(s.history, remote...)
+	return err
+}
+
+// eventsSoFar reads the history again.
+func (s *stack) eventsSoFar(ctx context.Context) ([]event, error) {
+	own, err := s.events(ctx, s.stackID, "")
+	remote, failure := s.remoteEvents(ctx)
+	return append(own, remote...), cmp.Or(err, failure)
+}
+
+// readList reads the environment and the resources.
+func (s *stack) readList(ctx context.Context) error {
+	if err := s.readEnvironment(ctx); err != nil {
+		return err
+	}
+	return s.readResources(ctx)
+}
+
+func (s *stack) readEnvironment(ctx context.Context) (err error) {
+	s.environment, err = s.api.Get(ctx, s.path()+"/environment")
+	return err
 }
 
 func together(tasks ...func() error) error {
+	return each(tasks, func(_ int, task func() error) error { return task() })
+}
+
+// each does a read for each item, a few at a time.
+func each[T any](items []T, read func(int, T) error) error {
 	var group errgroup.Group
 	group.SetLimit(parallelReads)
-	for _, task := range tasks {
-		group.Go(task)
+	for i, item := range items {
+		group.Go(func() error { return read(i, item) })
 	}
 	return group.Wait()
 }
 
-func (s *stack) readEnvironment(ctx context.Context) (err error) {
-	s.environment, err = s.api.Get(ctx, s.path+"/environment")
-	return err
-}
-
-// readResources lists those that Heat has begun, at every depth.
-func (s *stack) readResources(ctx context.Context) error {
-	list, err := s.api.List(ctx, s.path+"/resources", "resources", "nested_depth", everyLevel)
-	if err != nil {
-		return err
-	}
-	byStack := map[string][]ir.Value{}
-	for _, v := range list {
-		id := path.Base(linked(v, "stack"))
-		byStack[id] = append(byStack[id], v)
-	}
-	s.resources = map[ir.Address]*resource{}
-	var add func(id string, at ir.Address)
-	add = func(id string, at ir.Address) {
-		s.addresses[id] = at
-		members := byStack[id]
-		delete(byStack, id)
-		for _, v := range members {
-			name := v.Get("resource_name").Text()
-			r := &resource{
-				address: at.Child(name), kind: v.Get("resource_type").Text(), id: v.Get("physical_resource_id").Text(),
-				status: v.Get("resource_status").Text(), reason: v.Get("resource_status_reason").Text(),
-				path: resourcePath(path.Dir(linked(v, "stack")), id, name), nested: linked(v, "nested"),
-			}
-			if r.status == "INIT_COMPLETE" || r.status == "DELETE_COMPLETE" {
-				continue
-			}
-			if s.resources[r.address] = r; r.nested != "" {
-				add(path.Base(r.nested), r.address)
-			}
-		}
-	}
-	add(s.id, "")
-	return nil
-}
-
-func resourcePath(stackName, stackID, name string) string {
-	return cloud.Path("stacks", stackName, stackID, "resources", name)
-}
-
-// linked returns the name and id of the stack that a link leads to, with a slash
-// between. Links are never followed, since their hosts may be wrong.
-func linked(v ir.Value, relation string) string {
-	for _, link := range v.Get("links").Items() {
-		if link.Get("rel").Text() == relation {
-			above, id := path.Split(link.Get("href").Text())
-			name, _ := url.PathUnescape(path.Base(above))
-			return name + "/" + id
-		}
-	}
-	return ""
-}
-
-// events lists those of all levels that follow the marker, oldest first.
-func (s *stack) events(ctx context.Context, marker string) ([]event, error) {
+// events lists those of a root stack and of all its levels that follow the marker, oldest first.
+func (s *stack) events(ctx context.Context, root stackID, marker string) ([]event, error) {
 	filter := []string{"nested_depth", everyLevel, "sort_dir", "asc"}
 	if marker != "" {
 		filter = append(filter, "marker", marker)
 	}
-	list, err := s.api.List(ctx, s.path+"/events", "events", filter...)
+	list, err := s.api.List(ctx, root.path()+"/events", "events", filter...)
 	events := make([]event, len(list))
 	for i, v := range list {
-		in := linked(v, "stack")
 		events[i] = event{
-			id: v.Get("id").Text(), stackName: path.Dir(in), stackID: path.Base(in), name: v.Get("resource_name").Text(),
+			in: linked(v, "stack"), root: root.id, id: v.Get("id").Text(), time: v.Get("event_time").Text(), name: v.Get("resource_name").Text(),
 			physical: v.Get("physical_resource_id").Text(), status: v.Get("resource_status").Text(), text: v.Get("resource_status_reason").Text(),
 		}
 	}
 	return events, err
 }
 
+func (s *stack) remoteEvents(ctx context.Context) ([]event, error) {
+	lists := make([][]event, len(s.remotes))
+	err := each(s.remotes, func(i int, remote stackID) (err error) { lists[i], err = s.events(ctx, remote, ""); return err })
+	return slices.Concat(lists...), err
+}
+
 // ofStack reports whether the event is about a stack itself, and not one of its resources.
-func (e event) ofStack() bool { return e.physical == e.stackID }
+func (e event) ofStack() bool { return e.physical == e.in.id }
 
-// properties reads those that an event's resource had, as the template computed them.
-func (s *stack) properties(ctx context.Context, e event) (ir.Value, error) {
-	body, err := s.api.Show(ctx, resourcePath(e.stackName, e.stackID, e.name)+cloud.Path("events", e.id), "event")
+// details reads the type and the properties that an event's resource had, as the
+// template computed them. The properties are null if the event has been purged.
+func (s *stack) details(ctx context.Context, e event) (kind string, properties ir.Value, err error) {
+	body, err := s.api.Show(ctx, e.in.resourcePath(e.name)+cloud.Path("events", e.id), "event")
 	if body.IsNull() || err != nil {
-		return ir.Null(), err
+		return "", ir.Null(), err
 	}
-	return ir.Map(slices.Clone(body.Get("resource_properties").Entries())...), nil
-}
-
-// attribute reads an attribute, and says whether the API can give it.
-func (s *stack) attribute(ctx context.Context, r *resource, name string) (ir.Value, bool, error) {
-	body, err := s.api.Show(ctx, r.path+"?with_attr="+url.QueryEscape(name), "resource")
-	value, ok := body.Get("attributes").Lookup(name)
-	return value, ok, err
-}
-
-// leaves returns the resources that are not stacks, in the order of their addresses.
-func (s *stack) leaves() []*resource {
-	var list []*resource
-	for _, address := range slices.Sorted(maps.Keys(s.resources)) {
-		if r := s.resources[address]; r.nested == "" {
-			list = append(list, r)
-		}
-	}
-	return list
-}
-
-func (s *stack) deletions(goes func(*resource) bool) (changes []runtime.Change) {
-	for _, r := range s.leaves() {
-		if goes(r) {
-			changes = append(changes, runtime.Change{Address: r.address, Type: r.kind, Action: runtime.Delete, Because: []string{}})
-		}
-	}
-	return changes
+	return body.Get("resource_type").Text(), ir.Map(slices.Clone(body.Get("resource_properties").Entries())...), nil
 }
 
 // failedIf returns the error that goes with a result.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
@@ -21,7 +20,7 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 	if request.Stack == "" {
 		list, err := orchestration.Stacks(ctx, b.cloud)
 		for _, body := range list {
-			s := &stack{name: body.Get("stack_name").Text(), id: body.Get("id").Text(), body: body}
+			s := &stack{stackID: stackID{body.Get("stack_name").Text(), body.Get("id").Text()}, body: body}
 			result.Stacks = append(result.Stacks, s.describe())
 		}
 		slices.SortFunc(result.Stacks, func(a, b runtime.Stack) int { return cmp.Compare(a.Name, b.Name) })
@@ -29,12 +28,16 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 	}
 	s, err := b.open(ctx, request.Stack)
 	if err == nil {
-		err = together(func() error { return s.readEnvironment(ctx) }, func() error { return s.readResources(ctx) })
+		err = s.readList(ctx)
+	}
+	if err == nil && s.note().IsNull() {
+		err = s.refresh(ctx) // for its hidden parameters
 	}
 	if err != nil {
 		return result, err
 	}
 	described, censor := s.describe(), s.blindCensor()
+	described.Parameters = s.flags()
 	if described.Resources = s.describeAll(ctx, censor); described.Condition == runtime.Broken {
 		described.Reason += ": " + censor.show(ctx, s.body.Get("stack_status_reason").Text())
 	}
@@ -61,7 +64,7 @@ func (s *stack) describe() runtime.Stack {
 
 func (s *stack) describeAll(ctx context.Context, c *censor) (list []runtime.Resource) {
 	for _, r := range s.leaves() {
-		described := runtime.Resource{Address: r.address, Type: r.kind, ID: r.id, Condition: conditionOf(r.status)}
+		described := runtime.Resource{Address: r.address, Type: r.kind, ID: c.showID(ctx, r), Condition: conditionOf(r.status)}
 		if described.Condition == runtime.Broken {
 			described.Reason = c.show(ctx, r.reason)
 		}
@@ -73,7 +76,7 @@ func (s *stack) describeAll(ctx context.Context, c *censor) (list []runtime.Reso
 // holder describes the operation under way.
 func (s *stack) holder() *runtime.Holder {
 	operation := "apply"
-	if strings.HasPrefix(s.status(), "DELETE_") {
+	if isDeleting(s.status()) {
 		operation = "destroy"
 	}
 	return &runtime.Holder{User: cmp.Or(s.body.Get("stack_owner").Text(), "a user"), Host: "Heat", Operation: operation, Since: s.updated()}
@@ -90,11 +93,18 @@ func (b *backend) Outputs(ctx context.Context, request runtime.OutputsRequest) (
 	if err := s.readEnvironment(ctx); err != nil {
 		return runtime.OutputsResult{}, err
 	}
-	return s.outputs(ctx, s.note(), s.blindCensor())
+	return s.outputs(ctx, s.blindCensor())
 }
 
-func (s *stack) outputs(ctx context.Context, n note, c *censor) (runtime.OutputsResult, error) {
-	body, err := s.api.Get(ctx, s.path)
+func (s *stack) outputs(ctx context.Context, c *censor) (runtime.OutputsResult, error) {
+	n := s.note()
+	body, err := s.api.Get(ctx, s.path())
+	if err == nil && (!n.whole || n.Get(noteOpaque).Truthy()) { // the note does not say where those go
+		err = c.learn(ctx)
+	}
+	if err != nil {
+		return runtime.OutputsResult{}, err
+	}
 	faults := map[string]string{}
 	var entries []ir.Entry
 	for _, output := range body.Get("stack", "outputs").Items() {
@@ -102,16 +112,15 @@ func (s *stack) outputs(ctx context.Context, n note, c *censor) (runtime.Outputs
 		if fault, failed := output.Lookup("output_error"); failed {
 			faults[key] = c.show(ctx, fault.Text())
 		}
-		entries = append(entries, ir.Entry{Key: key, Value: engine.Taint(value, c.secrets...).SecretIf(!value.IsNull() && n.isSecret(key))})
+		entries = append(entries, ir.Entry{Key: key, Value: c.secrets.Taint(value).SecretIf(!value.IsNull() && n.isSecret(key))})
 	}
 	slices.SortFunc(entries, func(a, b ir.Entry) int { return cmp.Compare(a.Key, b.Key) })
-	return runtime.OutputsResult{Outputs: ir.Map(entries...), Faults: faults}, err
+	return runtime.OutputsResult{Outputs: ir.Map(entries...), Faults: faults}, nil
 }
 
 // withOutputs completes the result of an apply.
 func (j *job) withOutputs(ctx context.Context, result runtime.Result) (runtime.Result, error) {
-	sent := note{j.bundle.Environment.Get("parameter_defaults", noteKey)}
-	read, err := j.live.outputs(ctx, sent, &censor{stack: j.live, secrets: j.secrets()})
+	read, err := j.live.outputs(ctx, j.newCensor())
 	if err != nil {
 		return result, err
 	}

@@ -4,6 +4,7 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 
 var volume = trait.Type{
 	Name:       "OS::Cinder::Volume",
+	Heat:       trait.Heat{Spares: true, Detaches: []string{"size", "read_only", "backup_id"}},
 	Holds:      trait.Data,
 	Update:     updateVolume,
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},

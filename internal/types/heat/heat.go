@@ -6,4 +6,5 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 // Types lists them.
 var Types = []*trait.Type{
 	&resourceGroup, &autoScalingGroup, &instanceGroup, &none, &randomString, &testResource,
+	&stack, &updateHandle, &swiftHandle,
 }

@@ -24,5 +24,6 @@ var floatingIP = trait.Type{
 
 var floatingIPAssociation = trait.Type{
 	Name:     "OS::Neutron::FloatingIPAssociation",
+	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
 }

@@ -9,6 +9,7 @@ import (
 
 var port = trait.Type{
 	Name:     "OS::Neutron::Port",
+	Heat:     trait.Heat{Prepares: trait.Unaddressed},
 	Names:    []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:   updatePort,
 	Handover: &trait.Handover{Property: "fixed_ips", Needed: asksForAddress},

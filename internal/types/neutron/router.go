@@ -20,6 +20,7 @@ var router = trait.Type{
 
 var routerGateway = trait.Type{
 	Name:     "OS::Neutron::RouterGateway",
+	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: gateway, Properties: []string{"router_id"}},
 }
 
@@ -35,5 +36,6 @@ var extraRoute = trait.Type{
 
 var extraRouteSet = trait.Type{
 	Name:     "OS::Neutron::ExtraRouteSet",
+	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},
 }

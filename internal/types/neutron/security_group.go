@@ -14,6 +14,7 @@ var ruleProperties = []string{
 
 var securityGroupRule = trait.Type{
 	Name:     "OS::Neutron::SecurityGroupRule",
+	Heat:     trait.Heat{WipedBy: &trait.Wipe{Owner: "security_group", Property: "rules"}},
 	Identity: &trait.Identity{Kind: "security group rule", Properties: ruleProperties},
 	// A rule cannot be edited, and Neutron refuses a second one that differs only in its description.
 	Handover: &trait.Handover{Property: "security_group", Needed: func(before, after ir.Value) bool {

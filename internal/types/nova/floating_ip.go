@@ -11,5 +11,6 @@ var floatingIP = trait.Type{Name: "OS::Nova::FloatingIP", Names: []trait.Name{{P
 
 var floatingIPAssociation = trait.Type{
 	Name:     "OS::Nova::FloatingIPAssociation",
+	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
 }

@@ -7,6 +7,7 @@ import (
 
 var keyPair = trait.Type{
 	Name:     "OS::Nova::KeyPair",
+	Heat:     trait.Heat{Prepares: trait.Deleted},
 	Identity: &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
 	OfUser:   func(p ir.Value) bool { return !p.Get("user").Truthy() },
 	KeepsSecret: func(p ir.Value) bool {

@@ -4,4 +4,4 @@ package nova
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 // Types lists them.
-var Types = []*trait.Type{&server, &temporaryServer, &keyPair, &floatingIP, &floatingIPAssociation}
+var Types = []*trait.Type{&server, &temporaryServer, &keyPair, &floatingIP, &floatingIPAssociation, &serverGroup}

@@ -10,6 +10,7 @@ import (
 
 var server = trait.Type{
 	Name:       "OS::Nova::Server",
+	Heat:       trait.Heat{Spares: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
 	Holds:      trait.Disk,
 	TakesAlong: doomedVolumes,
 	Includes:   associations,

@@ -8,6 +8,7 @@ var Types = []*trait.Type{&container}
 
 var container = trait.Type{
 	Name:     "OS::Swift::Container",
+	Heat:     trait.Heat{Adopts: true},
 	Holds:    trait.Data,
 	Identity: &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
 }

@@ -41,6 +41,8 @@ type Type struct {
 	Scales bool
 	// Temporary is set if a resource is deleted when the apply that made it ends.
 	Temporary bool
+
+	Heat Heat
 }
 
 // Content is what a resource holds.

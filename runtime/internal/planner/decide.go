@@ -68,7 +68,7 @@ func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 }
 
 func newStep(n *ir.Node, action runtime.Action, because ...string) *Step {
-	return &Step{Node: n, Change: runtime.Change{Address: n.Address, Type: n.Type, Action: action, Because: because}}
+	return &Step{Node: n, Change: runtime.Change{Address: n.Address, Type: typeOf(n), Action: action, Because: because}}
 }
 
 // against decides as if have, which may be nil, were the only record at the address.
@@ -91,7 +91,7 @@ func (p *Planner) against(n *ir.Node, have *state.Record) *Step {
 	}
 	s := newStep(n, runtime.Keep)
 	switch {
-	case have.Type != n.Type:
+	case have.Type != s.Type:
 		s.Action, s.Because = runtime.Replace, []string{becauseType}
 	case have.External || !n.ExternalID.IsNull():
 		if !have.External || n.ExternalID.IsNull() || n.ExternalID.IsKnown() && n.ExternalID.PythonText() != have.ID {

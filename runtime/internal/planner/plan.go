@@ -12,6 +12,8 @@ import (
 type Plan struct {
 	// Steps has one for each node that is no stack, in an order in which they can be taken.
 	Steps []*Step
+	// All has those of the stacks too.
+	All []*Step
 	// Removals has one for each record that goes, a stack before what is in it.
 	Removals []*Removal
 	// Flags maps the root's parameters that come from flags to their values.

@@ -30,6 +30,8 @@ type Request struct {
 	// Have is what exists. For a new stack it has no root.
 	Have  *state.State
 	World World
+	// Delegate is nil for a backend that does the work itself.
+	Delegate Delegate
 	// Renew says, by mark, why resources are to be made again.
 	Renew map[string]string
 	// Lenient leaves the evaluator's faults out, for a backend whose engine is their judge.
@@ -89,7 +91,11 @@ type aside struct {
 }
 
 func newPlanner(request *Request, m moves) *Planner {
-	return &Planner{Request: request, moves: m, steps: map[ir.Address]*Step{}, aside: map[string]aside{}, wants: objects{}}
+	p := &Planner{Request: request, moves: m, steps: map[ir.Address]*Step{}, aside: map[string]aside{}, wants: objects{}}
+	if p.Delegate != nil {
+		p.Delegate.Watch(p.Step)
+	}
+	return p
 }
 
 // Step returns the step that has been decided on for an address, or nil.

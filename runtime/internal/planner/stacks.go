@@ -77,6 +77,11 @@ func (p *Planner) Reference(record *state.Record) ir.Value {
 // referenceAfter returns what get_resource will give once a step is taken, as far as that is known.
 func (p *Planner) referenceAfter(s *Step) ir.Value {
 	n := s.Node
+	if !s.Makes() && p.Delegate != nil {
+		if v, own := p.Delegate.Reference(n, s.Have); own {
+			return v
+		}
+	}
 	if !s.Makes() {
 		return p.Reference(s.Have)
 	}

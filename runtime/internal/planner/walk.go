@@ -97,8 +97,8 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 		s = f.Step(n.Address) // see Nested
 	} else {
 		s = f.Decide(f.marks[n.Address.Parent()], n)
-		f.Steps = append(f.Steps, s)
 	}
+	f.All = append(f.All, s)
 	if s.Have != nil {
 		f.claimed[s.Have.Mark] = true
 	}
@@ -111,9 +111,10 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 		f.expectHooks(runtime.Hook{Address: n.Address, Name: HookIn(n.Hooks, PreDelete)})
 	}
 	switch {
-	case child == nil && s.Have != nil && s.Have.Stack != nil:
-		f.walkOpaque(s)
 	case child == nil:
+		if f.walkOpaque(s) {
+			f.Steps = append(f.Steps, s)
+		}
 	case n.Child.Symbolic && len(child.Nodes()) > 0:
 		f.walkUnsized(s, child)
 	default:

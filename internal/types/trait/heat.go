@@ -1,0 +1,44 @@
+package trait
+
+// Heat says how Heat's own plug-in treats a type, where its schema does not tell.
+// Only the heat backend asks.
+type Heat struct {
+	// Spares is set if Heat asks the cloud before it replaces a resource that has failed.
+	Spares bool
+	// AlwaysReplaces is set if every update of the stack replaces the resource.
+	AlwaysReplaces bool
+	// Prepares says what Heat does to a resource before it makes its replacement.
+	Prepares Preparation
+	// Adopts is set if a create succeeds where the object of its [Identity] exists.
+	Adopts bool
+	// Detaches lists the properties that Heat changes with the resource off its server.
+	Detaches []string
+	// WipedBy is set if an update of another resource deletes this one, unknown to Heat.
+	WipedBy *Wipe
+
+	// Reference names the attribute that get_resource gives in place of the id.
+	Reference string
+	// HidesReference is set if get_resource gives something that Heat's API does not show.
+	HidesReference bool
+	// Unshown lists the attributes for which the API gives the service's value, and not Heat's.
+	Unshown []string
+
+	// Template names the property that holds the template of a stack of its own.
+	Template string
+	// NamesMembers is set for a group that makes up its members' names, and lets the oldest go first.
+	NamesMembers bool
+}
+
+// A Preparation is what a resource is left as for its replacement.
+type Preparation uint8
+
+// The preparations.
+const (
+	Untouched   Preparation = iota
+	Unplugged               // a server is taken off its networks
+	Unaddressed             // a port gives up its addresses
+	Deleted                 // it is deleted, whatever its deletion policy
+)
+
+// A Wipe is a change to one Property of the resource whose id is in the property Owner.
+type Wipe struct{ Owner, Property string }

@@ -1,0 +1,247 @@
+package heat
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// The causes that only Heat has.
+const (
+	becauseDefinition = "(definition)"
+	becauseFiles      = "(files)"
+	becausePurged     = "(Heat has purged the record of its properties)"
+	becauseAlways     = "(every update replaces it)"
+	becauseRolling    = "(a rolling update that keeps this many in service drops the oldest)"
+	becauseWiped      = "(Heat deletes it when the rules of its group change)"
+)
+
+// A comparison has what Amend needs to know of Differences.
+type comparison struct {
+	changed   []string // before the planner has looked names up
+	respelled []string // written another way, which makes an update that changes nothing
+}
+
+// converted returns properties as a type reads them.
+func converted(types *catalog.Catalog, typeName string, given ir.Value) ir.Value {
+	if kind := types.Type(typeName); kind != nil && !given.IsNull() {
+		return eval.Properties(kind, given)
+	}
+	return given
+}
+
+// Differences compares a node with the properties in its resource's last event.
+func (w *world) Differences(n *ir.Node, have *state.Record) planner.Difference {
+	r := w.rows[have.Mark]
+	if n.Provider != nil || r.given.IsNull() {
+		if n.Child != nil && w.edited(part{node: n}) {
+			return planner.Difference{Changed: []string{becauseDefinition}}
+		}
+		return planner.Difference{Before: n.Properties, After: n.Properties}
+	}
+	was, given := r.given, n.Given
+	if key := bind.MemberKey(n.Type); key != "" {
+		was, given = was.With(key, w.asWritten(was.Get(key))), given.With(key, w.asWritten(given.Get(key)))
+	}
+	d := planner.Compare(converted(w.catalog, n.Type, was), converted(w.catalog, n.Type, given))
+	var c comparison
+	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return w.isAsItWas(n, name, d) })
+	// A string that is partly known may be seen to differ.
+	d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return !fits(d.Before.Get(name), d.After.Get(name)) })
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(was.Keys(), given.Keys(), pinnable)))) {
+		if len(d.Changed) == 0 && ir.Compare(was.Get(name), w.asSent(n, name, was, given)) == ir.No {
+			c.respelled = append(c.respelled, name)
+		}
+	}
+	c.changed, d.Metadata = slices.Clone(d.Changed), w.metadataDiffers(n, r)
+	w.compared[n.Address] = c
+	return d
+}
+
+// isAsItWas reports whether a property that is not wholly known is sure to turn out the same.
+func (w *world) isAsItWas(n *ir.Node, name string, d planner.Difference) bool {
+	before, after := d.Before.Get(name), d.After.Get(name)
+	if _, given := n.Given.Lookup(name); !given { // under an old name
+		name = ""
+	}
+	return !after.IsKnown() && w.isSteady(after) && fits(before, after) && !w.edited(part{node: n, property: name})
+}
+
+// asSent returns a property with the default that the bundle writes in.
+func (w *world) asSent(n *ir.Node, name string, was, given ir.Value) ir.Value {
+	field := n.Schema.Field(name)
+	if slices.Contains(pinnable, name) && field != nil && given.Get(name).IsNull() && ir.Equal(field.Default, w.pin(name)) && (!was.Get(name).IsNull() || w.note().IsNull()) {
+		return field.Default
+	}
+	return given.Get(name)
+}
+
+// asWritten takes from the definition of a group's members what the bundle adds to it.
+func (w *world) asWritten(definition ir.Value) ir.Value {
+	kind := definition.Get("type")
+	if kind.Kind() != ir.StringKind {
+		return definition
+	}
+	properties := ir.Map(slices.DeleteFunc(slices.Clone(definition.Get("properties").Entries()), func(e ir.Entry) bool {
+		return slices.Contains(pinnable, e.Key) && ir.Equal(e.Value, w.pin(e.Key))
+	})...)
+	return definition.With("type", ir.String(ir.Address(kind.Text()).Name())).With("properties", properties.MapChildren(w.asWritten))
+}
+
+// metadataDiffers looks at the keys of the template, since Heat adds others.
+func (w *world) metadataDiffers(n *ir.Node, r *row) ir.Truth {
+	edited := w.edited(part{node: n, section: inMetadata})
+	if n.Metadata.Len() == 0 || r.unlisted {
+		definition, d := w.definitionOf(r.resource)
+		return ir.TruthOf(edited && definition.Get(d.metadata).Len()+n.Metadata.Len() > 0)
+	}
+	held, err := w.api.Show(w.ctx, r.path()+"/metadata", "metadata")
+	w.err = cmp.Or(w.err, err)
+	differs := ir.No
+	for _, e := range n.Metadata.Entries() {
+		switch {
+		case !fits(held.Get(e.Key), e.Value):
+			return ir.Yes
+		case !e.Value.IsKnown() && (edited || !w.isSteady(e.Value)):
+			differs = ir.Maybe
+		}
+	}
+	return differs
+}
+
+// Amend adds what Heat does beyond a type's schema.
+func (w *world) Amend(n *ir.Node, have *state.Record, d planner.Difference, _ planner.Decided) planner.Difference {
+	r, traits := w.rows[have.Mark], types.Of(n.Type)
+	if kind := w.catalog.Type(n.Type); kind != nil && kind.Placeholder {
+		return d
+	}
+	switch wipes := w.wipes(n, have); {
+	case traits.Heat.AlwaysReplaces:
+		d.Replace = []string{becauseAlways}
+	case w.rollsOut(n):
+		d.Replace = []string{becauseRolling}
+	case r.given.IsNull() && !w.isUntouched(n, r):
+		d.Replace, d.Doubtful = []string{becausePurged}, []string{becausePurged}
+	case len(d.Replace) > 0:
+	case wipes == ir.Yes, r.reason == markedForRenewal && w.isWiped(r):
+		d.Replace, w.renewed[n.Address] = []string{becauseWiped}, true
+	case wipes == ir.Maybe:
+		w.faults = append(w.faults, ir.Warningf(ruleWarning, n.Resource.NameSpan, "Heat deletes %q, and does not make it again, if the rules of its group turn out to change", n.Address).
+			Helpf("move the rule into the group's rules"))
+	}
+	if len(d.Replace) > 0 {
+		return d
+	}
+	d.Changed = slices.Concat(d.Changed, w.comparedAsText(n, d), w.compared[n.Address].respelled)
+	if r.isStack() && !traits.Scales && !w.sameSurroundings() {
+		d.Changed, d.Doubtful = append(d.Changed, becauseFiles), append(d.Doubtful, becauseFiles)
+	}
+	if len(d.Changed) == 0 && w.redefines(n, r) {
+		// Any update has a deployment run its UPDATE action.
+		if w.quiet[n.Address] = true; software.IsDeployment(n.Type) {
+			d.Changed = []string{becauseDefinition}
+		}
+	}
+	return d
+}
+
+// isUntouched reports whether nothing that a node is made from can have changed.
+func (w *world) isUntouched(n *ir.Node, r *row) bool {
+	return w.isSettled(r.holder) && w.isSteady(n.Given) && !w.edited(part{node: n}) && !holdsKnownSecret(n.Given)
+}
+
+// holdsKnownSecret reports whether a value has a secret that is given anew, and so may be another.
+func holdsKnownSecret(v ir.Value) bool {
+	for scalar := range v.Scalars() {
+		if slices.ContainsFunc(scalar.Parts(), func(part ir.Value) bool { return part.IsKnown() && part.IsSecret() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// redefines reports whether Heat updates a resource for something other than its properties.
+func (w *world) redefines(n *ir.Node, r *row) bool {
+	if !isComplete(r.status) || r.DeletionPolicy != keeping(n.DeletionPolicy) {
+		return true
+	}
+	if n.Stack.Module == nil {
+		return false
+	}
+	t := w.templatesOf(n.Stack.Module)
+	return !t.held.IsNull() && slices.ContainsFunc([]string{t.policy, "depends_on", "DependsOn", "update_policy", "UpdatePolicy"}, func(key string) bool {
+		return t.differs(t.resources, n.Address.Name(), key)
+	})
+}
+
+// comparedAsText returns the properties that name the same objects in another way,
+// and for which Heat sees a change all the same, since it looks up only some names.
+func (w *world) comparedAsText(n *ir.Node, d planner.Difference) (changed []string) {
+	for _, name := range w.compared[n.Address].changed {
+		switch field := n.Schema.Field(name); {
+		case slices.Contains(d.Changed, name) || field == nil:
+		case slices.Contains(w.catalog.Type(n.Type).Resolved, name):
+			w.quiet[n.Address] = true
+		case field.UpdateAllowed:
+			changed = append(changed, name)
+		default:
+			fault := ir.Errorf(ruleImpossible, n.Place(name), "%s of %q names the same object in another way, for which Heat would replace it", name, n.Address)
+			w.faults = append(w.faults, fault.Helpf("write it as the stack has it: %s", d.Before.Get(name).SecretIf(d.After.Get(name).IsSecret() || w.note().Get(noteSecretInputs).Truthy())))
+		}
+	}
+	return changed
+}
+
+// wipes says whether the update of another resource deletes this one from the cloud.
+func (w *world) wipes(n *ir.Node, have *state.Record) ir.Truth {
+	by := types.Of(n.Type).Heat.WipedBy
+	if by == nil {
+		return ir.No
+	}
+	owner := w.have.Find(have.Properties.Get(by.Owner).Text())
+	if owner == nil {
+		return ir.No
+	}
+	switch s := w.decided(owner.Address); {
+	case s == nil || s.Action != runtime.Update || !slices.Contains(w.compared[s.Address].changed, by.Property):
+		return ir.No
+	case slices.Contains(s.Diff.Doubtful, by.Property):
+		return ir.Maybe
+	}
+	return ir.Yes
+}
+
+// isWiped looks for a resource that an earlier run marked, and then did not get to renew.
+func (w *world) isWiped(r *row) bool {
+	id, _, err := w.attribute(w.ctx, r.resource, "id")
+	w.err = cmp.Or(w.err, err)
+	return !id.Truthy()
+}
+
+// rollsOut reports whether a node is in a member that a scaling group drops. To keep
+// enough in service during a rolling update it adds members, and in the end it lets
+// the oldest go.
+func (w *world) rollsOut(n *ir.Node) bool {
+	for ; n.Stack.Parent != nil; n = n.Stack.Parent {
+		group := w.decided(n.Stack.Parent.Address)
+		if !types.Of(group.Type).Heat.NamesMembers || group.Have == nil || !slices.Contains(group.Diff.Changed, bind.MemberKey(group.Type)) {
+			continue
+		}
+		order, policy := group.Have.Stack.Order, group.Node.Properties.Get("rolling_updates")
+		size := min(len(order), len(n.Stack.Nodes))
+		surplus := min(size, int(max(1, policy.Get("max_batch_size").Int()))) + min(size, int(policy.Get("min_in_service").Int())) - size
+		if i := slices.Index(order[len(order)-size:], n.Address.Name()); i >= 0 && i < surplus {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,170 @@
+package heat
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// Heat does not show every value: not a hidden parameter that the run keeps, not every
+// attribute, and not the properties of a resource whose events it has purged. Such a
+// value is as it was if its text is, and all that the text names.
+
+// A pair of templates is one as Heat holds it and as it will be sent. held is null if Heat has none.
+type pair struct {
+	held, sent ir.Value
+	dialect
+}
+
+func (p pair) differs(path ...string) bool {
+	return !ir.Equal(p.held.Get(path...), p.sent.Get(path...))
+}
+
+func (w *world) templatesOf(m *ir.Module) pair {
+	p, met := w.templates[m]
+	if !met {
+		if p.held, p.sent = w.template, w.bundle.Template; m != w.Program.Root {
+			name := w.bundle.Names[m.File.Name()]
+			// Heat's client sends templates as JSON too. Any other text counts as another.
+			p.held, _ = ir.ParseJSON(w.files.Get(name).Text())
+			p.sent, _ = ir.ParseJSON(w.bundle.Files[name])
+		}
+		p.dialect = dialectOf(p.sent)
+		w.templates[m] = p
+	}
+	return p
+}
+
+// A part is a piece of a node's definition.
+type part struct {
+	node     *ir.Node
+	section  section
+	property string // "" for all
+}
+
+type section uint8
+
+const (
+	inProperties section = iota
+	inMetadata
+)
+
+// edited reports whether a part may give another value than it did.
+func (w *world) edited(p part) bool {
+	edited, met := w.edits[p]
+	if !met {
+		edited = w.findEdit(p)
+		w.edits[p] = edited
+	}
+	return edited
+}
+
+func (w *world) findEdit(p part) bool {
+	n := p.node
+	if group := n.Stack.Parent; n.Stack.Module == nil {
+		return w.edited(part{node: group, property: bind.MemberKey(group.Type)})
+	}
+	t := w.templatesOf(n.Stack.Module)
+	path := []string{t.resources, n.Address.Name(), t.properties}
+	if t.held.Get(path[:2]...).IsNull() {
+		return true
+	}
+	if p.section == inMetadata {
+		path[2] = t.metadata
+	} else if _, written := t.sent.Get(path...).Lookup(p.property); written {
+		path = append(path, p.property)
+	} else if p.property != "" && !n.Resource.Properties.IsComputed() {
+		return t.differs(append(path, p.property)...)
+	}
+	return t.differs(path...) || w.namesEdit(n, t.sent.Get(path...), map[string]bool{})
+}
+
+// namesEdit reports whether any word in a text of the node's template is the name of something that has changed.
+func (w *world) namesEdit(n *ir.Node, text ir.Value, seen map[string]bool) bool {
+	t := w.templatesOf(n.Stack.Module)
+	for word := range text.Scalars() {
+		name := word.Text()
+		if seen[name] || name == "" {
+			continue
+		}
+		seen[name] = true
+		file, isFile := w.bundle.Files[name]
+		_, isParameter := t.sent.Get(t.parameters).Lookup(name)
+		condition := t.sent.Get(t.conditions, name)
+		if isFile && file != w.files.Get(name).Text() || isParameter && (t.differs(t.parameters, name) || w.rebound(n.Stack, n.Address.Parent(), name)) ||
+			t.differs(t.conditions, name) || w.namesEdit(n, condition, seen) || w.givesAnother(n.Address.Parent().Child(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// rebound reports whether a parameter of the stack at an address is given another value.
+func (w *world) rebound(s *ir.Stack, at ir.Address, name string) bool {
+	switch {
+	case w.differsIn("parameter_defaults", name):
+		return true
+	case s.Parent != nil:
+		return w.edited(part{node: s.Parent, property: name})
+	case at != "":
+		return w.edited(part{node: w.decided(at).Node})
+	}
+	return w.differsIn("parameters", name)
+}
+
+// givesAnother reports whether a node may give another value that the evaluator knows.
+// What a run alters in place is unknown, and so shows in a value's sources.
+func (w *world) givesAnother(address ir.Address) bool {
+	s := w.decided(address)
+	switch {
+	case s == nil:
+		return false
+	case s.Node.Child != nil:
+		return s.Action != runtime.Keep || !w.sameFiles
+	}
+	return s.Makes() || s.Action == runtime.Update && s.Node.Schema.Field("value") != nil
+}
+
+// isSteady reports whether the unknowns in a value come from things that the run leaves as they are.
+func (w *world) isSteady(v ir.Value) bool {
+	return !slices.ContainsFunc(v.Sources(), func(source ir.Source) bool {
+		if source.Node == "" {
+			return !slices.Contains(w.kept, source.Name)
+		}
+		return !w.unshown[source]
+	})
+}
+
+// fits reports whether the known parts of a value are in an old one, each at its place.
+func fits(old, v ir.Value) bool {
+	switch parts := v.Parts(); {
+	case len(parts) > 1:
+		return old.Kind() == ir.StringKind && matches(old.Text(), parts)
+	case v.IsHole():
+		return true
+	case v.IsKnown() || old.Kind() != v.Kind() || old.Len() != v.Len():
+		return ir.Equal(old, v)
+	}
+	return slices.EqualFunc(old.Items(), v.Items(), fits) &&
+		!slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return !fits(old.Get(e.Key), e.Value) })
+}
+
+// matches reports whether a text can be made of these strings and holes.
+func matches(text string, parts []ir.Value) bool {
+	runs := []string{""} // the text between the holes
+	for _, part := range parts {
+		if part.IsHole() {
+			runs = append(runs, "")
+		} else {
+			runs[len(runs)-1] += part.Text()
+		}
+	}
+	text, ok := strings.CutPrefix(text, runs[0])
+	for i := 1; ok && i < len(runs)-1; i++ {
+		_, text, ok = strings.Cut(text, runs[i])
+	}
+	return ok && strings.HasSuffix(text, runs[len(runs)-1])
+}

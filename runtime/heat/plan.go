@@ -1,0 +1,104 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/ir/plan/hot"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// The names of the backend's own findings about a plan.
+const (
+	ruleImpossible = "impossible-update"
+	ruleWarning    = "resource-warning"
+)
+
+// A course is a plan, with what it takes to have Heat keep to it.
+type course struct {
+	*planner.Plan
+	*world
+
+	policies map[stackID][]*planner.Removal // to be given the deletion policy of their removals first
+	marks    []*row                         // to be marked unhealthy first, or healthy
+	yielded  []*row                         // to be given back what Heat took for a replacement
+	first    *hot.Bundle                    // to be sent before the job's own, or nil
+}
+
+// plan has the planner decide. For a destroy the job has no program.
+func (j *job) plan(ctx context.Context) (*course, error) {
+	rs, err := j.live.readRecords(ctx, j.graph)
+	if err != nil {
+		return nil, err
+	}
+	w := &world{
+		job: j, records: rs, ctx: ctx, names: lookup.Names(rs.cloud, lookup.InSwift), modules: map[string]*ir.Module{},
+		attributes: map[ir.Source]ir.Value{}, unshown: map[ir.Source]bool{}, templates: map[*ir.Module]pair{}, edits: map[part]bool{},
+		compared: map[ir.Address]comparison{}, quiet: map[ir.Address]bool{}, renewed: map[ir.Address]bool{},
+	}
+	// The evaluator's faults are left out: the checks have shown those that are
+	// certain, and Heat is the judge of the others.
+	request := planner.Request{ApplyRequest: j.ApplyRequest, Site: rs.site(), Options: j.options, Have: rs.have, World: w, Delegate: w, Lenient: true, FixedAddresses: true}
+	if request.Admit = nil; j.Program != nil {
+		if err := w.open(ctx); err != nil {
+			return nil, err
+		}
+		request.Program = w.program
+	}
+	plan, err := planner.Make(request)
+	if err = cmp.Or(err, w.err); err != nil {
+		return nil, err
+	}
+	c := &course{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}}
+	if j.Program != nil {
+		computed, sure := policies(plan)
+		j.bundle.Environment = put(j.bundle.Environment, j.newNote(plan.Flags, computed, sure), "parameter_defaults", noteKey)
+		c.review()
+	}
+	plan.Add(w.faults...)
+	return c, nil
+}
+
+// open reads what only an apply needs.
+func (w *world) open(ctx context.Context) error {
+	w.program = w.sentProgram()
+	for key, text := range w.program.Data {
+		if m := w.program.Modules[key]; m != nil && !m.Broken && !m.Partial {
+			w.modules[text] = m
+		}
+	}
+	if w.id == "" {
+		where, err := w.names.Namesake(ctx, w.name)
+		if where != "" {
+			w.faults = append(w.faults, planner.NameInUse(w.name, where))
+		}
+		return err
+	}
+	var flags, immutable []ir.Entry
+	given := w.flags()
+	for _, p := range w.Program.Root.Parameters {
+		if held, was := given.Lookup(p.Name); was {
+			flags = append(flags, ir.Entry{Key: p.Name, Value: eval.Parameter(p, held)})
+		}
+		// Heat shows other types in a form of its own, and refuses a change to those itself.
+		if !p.Immutable || p.Hidden || p.Type.Kind != ir.StringType {
+			continue
+		}
+		if w.body.Get("parameters").IsNull() {
+			if err := w.refresh(ctx); err != nil {
+				return err
+			}
+		}
+		if held, was := w.body.Get("parameters").Lookup(p.Name); was && held.Text() != heatMask {
+			immutable = append(immutable, ir.Entry{Key: p.Name, Value: held})
+		}
+	}
+	w.have.EditStack(state.Root, func(root *state.Record) {
+		root.Stack.Flags, root.Stack.Immutable = state.Of(ir.Map(flags...)), state.Of(ir.Map(immutable...))
+	})
+	return nil
+}

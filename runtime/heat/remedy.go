@@ -1,0 +1,160 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// Each remedy leaves the stack in a state that the next plan reads rightly, so a run may be killed at any point.
+
+// The reasons with which hotc marks a resource unhealthy, and by which a later run knows its marks.
+const (
+	markedForRenewal = "hotc: to be made again, since the update of its group deletes it"
+	markedForHealing = "hotc: to be kept, since the cloud has it whole"
+)
+
+// setPolicyFirst arranges for an update that changes nothing but a deletion policy.
+// Heat deletes a resource under the policy that it had, and also where another
+// resource has come to stand for the same object.
+func (c *course) setPolicyFirst(removal *planner.Removal, r *row) {
+	policy, lost := policyFor(removal), "since its deletion_policy is not in force yet"
+	if removal.Heir != "" {
+		lost = fmt.Sprintf("though %q stands for the same object", removal.Heir)
+	}
+	refuse := func(help string) {
+		c.refuse(r.address, help, "Heat would delete what %q has in the cloud, %s", r.address, lost)
+	}
+	registry := c.environment.Get("resource_registry", "resources").PythonJSON()
+	switch {
+	case isDeleting(r.status):
+		refuse("its delete has begun, and Heat cannot let go of it any more: copy out what it holds, apply without it, and then put it back")
+	case r.unlisted || !isComplete(r.status) || !isComplete(cmp.Or(c.statuses[r.holder.id], c.status())),
+		strings.Contains(registry, planner.PreUpdate), strings.Contains(registry, planner.PostUpdate):
+		refuse(fmt.Sprintf("first apply %q as it was, with deletion_policy: %s, and then this change", r.address, policy))
+	default:
+		c.policies[r.holder] = append(c.policies[r.holder], removal)
+	}
+}
+
+// revive arranges for a resource whose delete was refused to be updated. If nothing
+// differs, Heat takes the delete for complete, and forgets what the cloud still has.
+func (c *course) revive(n *ir.Node) {
+	if c.first == nil {
+		first := *c.bundle
+		first.Files = maps.Clone(first.Files)
+		c.first = &first
+	}
+	c.quiet[n.Address] = true
+	// A delete that was refused was not under Retain, so that is a difference.
+	in, edit := n, func(template ir.Value) ir.Value { return withPolicy(template, n.Address.Name(), state.Retain) }
+	if group := n.Stack.Parent; n.Stack.Module == nil { // a member has no policy, but it has metadata
+		key := bind.MemberKey(group.Type)
+		if written := group.Resource.Properties.Get(key); group.Stack.Module == nil || written == nil || written.IsComputed() || written.Get("metadata").IsComputed() {
+			c.refuse(n.Address, "add a key to the metadata of the group's members in this apply", "Heat would forget %q, whose delete was refused, unless its definition changes", n.Address)
+			return
+		}
+		for _, member := range n.Stack.Nodes {
+			c.quiet[member.Address] = true
+		}
+		in, edit = group, func(template ir.Value) ir.Value {
+			d := dialectOf(template)
+			return put(template, ir.String(c.updated().String()), d.resources, group.Address.Name(), d.properties, key, "metadata", noteKey)
+		}
+	}
+	if m := in.Stack.Module; m == c.Program.Root {
+		c.first.Template = edit(c.first.Template)
+	} else if name := c.bundle.Names[m.File.Name()]; name != "" {
+		template, _ := ir.ParseJSON(c.first.Files[name]) // as the bundle wrote it
+		c.first.Files[name] = edit(template).PythonJSON()
+	}
+}
+
+// prepare applies the remedies.
+func (c *course) prepare(ctx context.Context, clock *clock, r *run) error {
+	if len(c.policies)+len(c.marks)+len(c.yielded) == 0 {
+		return nil
+	}
+	ctx, cancel := clock.bound(ctx)
+	defer cancel()
+	err := c.remedy(ctx, r)
+	if err == nil {
+		err = c.refresh(ctx)
+	}
+	if err == nil { // the run is to follow only what comes after
+		c.history, err = c.eventsSoFar(ctx)
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+func (c *course) remedy(ctx context.Context, r *run) error {
+	for _, holder := range slices.SortedFunc(maps.Keys(c.policies), func(a, b stackID) int { return cmp.Compare(a.name, b.name) }) {
+		if err := c.setPolicies(ctx, holder, r.censor); err != nil {
+			return err
+		}
+	}
+	for _, marked := range c.marks {
+		if err := c.mark(ctx, marked); err != nil {
+			return fmt.Errorf("cannot prepare %q for the update: %w", marked.address, err)
+		}
+	}
+	for _, yielded := range c.yielded {
+		r.handle(ctx, yielded.address, event{status: "UPDATE_IN_PROGRESS"})
+		if err := c.restore(ctx, yielded); err != nil {
+			return fmt.Errorf("cannot give %q back what it gave up to its replacement: %s", yielded.address, r.censor.mask(err.Error()))
+		}
+		r.handle(ctx, yielded.address, event{status: "UPDATE_COMPLETE"})
+	}
+	return nil
+}
+
+// setPolicies updates one stack, which may be nested, with the template that it holds and the new policies.
+func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor) error {
+	s := &stack{backend: c.backend, stackID: holder}
+	template, err := s.api.Get(ctx, s.path()+"/template")
+	if err = cmp.Or(err, s.refresh(ctx)); err != nil {
+		return err
+	}
+	for _, removal := range c.policies[holder] {
+		template = withPolicy(template, removal.Address.Name(), policyFor(removal))
+	}
+	if err := s.update(ctx, http.MethodPatch, fields.Wrap("template", template)); err != nil {
+		return err
+	}
+	if err := s.await(ctx, noTimeout, func() bool { return !s.running() }); err != nil {
+		return err
+	}
+	if s.status() != "UPDATE_COMPLETE" {
+		return fmt.Errorf("cannot set the deletion policy of %q: the stack is %s: %s", c.policies[holder][0].Address, s.status(), censor.show(ctx, s.body.Get("stack_status_reason").Text()))
+	}
+	return nil
+}
+
+// mark has Heat make a resource again, or else keep it. Heat calls only an unhealthy one healthy.
+func (c *course) mark(ctx context.Context, r *row) error {
+	set := func(unhealthy bool, reason string) error {
+		_, err := c.api.Do(ctx, cloud.Request{
+			Method: http.MethodPatch, Path: r.path(), Repeatable: true, Raw: true,
+			Body: fields.Map{"mark_unhealthy": ir.Bool(unhealthy), "resource_status_reason": ir.String(reason)}.Value(),
+		})
+		return err
+	}
+	if c.renewed[r.address] {
+		return set(true, markedForRenewal)
+	}
+	if err := set(true, markedForHealing); err != nil {
+		return err
+	}
+	return set(false, markedForHealing)
+}

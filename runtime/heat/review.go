@@ -1,0 +1,127 @@
+package heat
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// review finds where Heat would not do what the plan says. It notes the remedy, or refuses.
+func (c *course) review() {
+	for _, s := range c.All {
+		if s.Have != nil {
+			c.reviewKept(s, c.rows[s.Have.Mark])
+		}
+		if s.Old != nil && c.renewed[s.Address] {
+			c.marks = append(c.marks, c.rows[s.Old.Mark])
+		}
+	}
+	inRetained := map[string]bool{}
+	for _, removal := range c.Removals {
+		r := c.rows[removal.Record.Mark]
+		if inRetained[r.Mark] = inRetained[r.Parent] || removal.Retained; !inRetained[r.Parent] {
+			c.reviewRemoval(removal, r)
+		}
+	}
+}
+
+func (c *course) refuse(at ir.Address, help, format string, args ...any) {
+	c.faults = append(c.faults, ir.Errorf(ruleImpossible, spanOf(c.graph, at), format, args...).Helpf("%s", help))
+}
+
+func (c *course) warn(span ir.Span, help, format string, args ...any) {
+	c.faults = append(c.faults, ir.Warningf(ruleWarning, span, format, args...).Helpf("%s", help))
+}
+
+func (c *course) reviewKept(s *planner.Step, r *row) {
+	heat := types.Of(r.Type).Heat
+	switch {
+	case r.needsHealing(), r.status == "CHECK_FAILED" && r.reason == markedForRenewal:
+		c.marks = append(c.marks, r)
+	case r.Life == state.Yielded:
+		c.reviewYielded(r)
+	case r.Life == state.Deleting && r.isStack():
+		c.refuse(r.address, "apply without it until its delete succeeds, and then put it back; first copy out what it still holds",
+			"Heat cannot take %q back, since it has begun to delete that nested stack", r.address)
+	case r.Life == state.Deleting && (s.Action == runtime.Keep || s.Possible):
+		c.revive(s.Node)
+	}
+	for _, name := range heat.Detaches {
+		if slices.Contains(s.Diff.Changed, name) && s.Action == runtime.Update && c.isAttached(r) {
+			c.warn(s.Node.Place(name), "unmount it first; Nova does not let go of a root volume, and the update then fails",
+				"Heat detaches %q from its server to change its %s, and attaches it again", r.address, name)
+		}
+	}
+	if heat.Template != "" && !r.isStack() && !r.External && (s.Action != runtime.Keep || !c.sameSurroundings()) {
+		d := ir.Warningf(ruleWarning, s.Node.Resource.NameSpan, "hotc cannot see into %q, so this update may replace or delete anything in it", r.address)
+		if slices.Contains(c.Forbid, runtime.Replace) || slices.Contains(c.Forbid, runtime.Delete) {
+			d.Severity, d.Rule = ir.Error, "forbidden-change"
+		}
+		c.faults = append(c.faults, d.Helpf("run its template as a stack of its own, in its region and project"))
+	}
+}
+
+func (c *course) isAttached(r *row) bool {
+	// Without an answer there is nothing to warn of.
+	attachments, _, _ := c.attribute(c.ctx, r.resource, "attachments")
+	return attachments.Len() > 0
+}
+
+func (c *course) reviewRemoval(removal *planner.Removal, r *row) {
+	s := c.Step(r.address)
+	if server := c.serverGoneBefore(r.Record); server != nil && hasDeleteAction(r.Record) {
+		top := r.address // in the root template, since the deployment may be the library's
+		for top.Parent() != "" {
+			top = top.Parent()
+		}
+		c.warn(spanOf(c.graph, top), "take the deployment out in an apply of its own before the server is replaced",
+			"Heat will skip the DELETE action of %q, since it deletes the replaced %q first", r.address, server.Address)
+	}
+	if r.External || !r.Life.Made() {
+		return
+	}
+	if s != nil && s.Type == r.Type && types.Of(r.Type).Heat.Prepares == trait.Deleted && r.Life != state.Yielded {
+		if removal.Record.DeletionPolicy == state.Retain {
+			c.refuse(r.address, "give the resource another name in the template, which lets go of the old one; or apply without deletion_policy: Retain first",
+				"Heat would delete the retained %q before it makes the new one, whatever its policy", r.address)
+		}
+		return
+	}
+	if heir := c.Step(removal.Heir); removal.Heir != "" && c.conflicts(heir, r) {
+		return
+	}
+	if policy := policyFor(removal); policy != r.DeletionPolicy && policy != "" {
+		c.setPolicyFirst(removal, r)
+	}
+}
+
+// conflicts refuses a new resource for an object that the cloud does not make twice,
+// and reports whether the old one is beyond saving.
+func (c *course) conflicts(heir *planner.Step, r *row) bool {
+	traits := types.Of(heir.Type)
+	if !heir.Makes() || heir.External || traits.Identity == nil || traits.Heat.Adopts {
+		return false
+	}
+	// One that has failed or was wiped may well be gone.
+	if r.Due == "" && !c.renewed[r.address] {
+		help := "take it out in one apply, and put it back in the next"
+		if heir.Address != r.address {
+			help = "put the old name back; or take it out in one apply, and put it in under the new name in the next"
+		}
+		c.refuse(heir.Address, help, "Heat would make %q before it deletes %q, and the cloud refuses the same %s twice", heir.Address, r.address, traits.Identity.Kind)
+	}
+	return true
+}
+
+// policyFor returns the deletion policy with which Heat does what a removal says.
+func policyFor(removal *planner.Removal) string {
+	if removal.Retained {
+		return state.Retain
+	}
+	return removal.Record.DeletionPolicy
+}

@@ -1,0 +1,139 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+)
+
+// A world answers the planner for Heat. Heat's own preview would not do: it does not
+// follow a change to what depends on it.
+type world struct {
+	*job
+	*records
+
+	ctx   context.Context //nolint:containedctx // the planner's questions take none
+	err   error           // the first read that failed
+	names provider.Names
+
+	program *ir.Program           // as Heat sees it
+	modules map[string]*ir.Module // the templates that get_file reads, by their text
+
+	decided    planner.Decided
+	attributes map[ir.Source]ir.Value
+	unshown    map[ir.Source]bool // the values that stay as they are, and that Heat does not show
+	templates  map[*ir.Module]pair
+	edits      map[part]bool
+	compared   map[ir.Address]comparison
+	// quiet has the resources that Heat reports as updated though nothing happens to them.
+	quiet map[ir.Address]bool
+	// renewed has those that Heat must be told to make again.
+	renewed map[ir.Address]bool
+	faults  []ir.Diagnostic
+}
+
+// Watch lets the world see the steps.
+func (w *world) Watch(decided planner.Decided) { w.decided = decided }
+
+// Presence is what Heat takes it to be. It never asks the cloud about a resource that has not failed.
+func (w *world) Presence(*state.Record) planner.Presence { return planner.Present }
+
+// ID resolves a name.
+func (w *world) ID(kind, name string) (string, error) { return w.names.ID(w.ctx, kind, name) }
+
+// Taken looks for an object that the node would make by name.
+func (w *world) Taken(n *ir.Node) (bool, error) { return w.names.Taken(w.ctx, n.Type, n.Properties) }
+
+// Reference gives what get_resource does for a resource that stays.
+func (w *world) Reference(n *ir.Node, have *state.Record) (v ir.Value, own bool) {
+	switch heat := types.Of(n.Type).Heat; {
+	case have.External:
+		return ir.Null(), false
+	case heat.Reference != "":
+		v, err := w.Attribute(n, have, heat.Reference)
+		w.err = cmp.Or(w.err, err)
+		return v, true
+	case heat.HidesReference:
+		return w.leaveUnknown(n, ""), true
+	}
+	return ir.Null(), false
+}
+
+func (w *world) leaveUnknown(n *ir.Node, name string) ir.Value {
+	w.unshown[ir.Source{Node: n.Address, Name: name}] = true
+	return planner.Unknown(n, name)
+}
+
+// Attribute gives an attribute as far as Heat's API shows it.
+func (w *world) Attribute(n *ir.Node, have *state.Record, name string) (ir.Value, error) {
+	key := ir.Source{Node: n.Address, Name: name}
+	if _, read := w.attributes[key]; !read {
+		value, ok, err := w.readAttribute(w.rows[have.Mark], name)
+		if err != nil {
+			return ir.Null(), err
+		}
+		if !ok {
+			value = w.leaveUnknown(n, name)
+		}
+		w.attributes[key] = value
+	}
+	return w.attributes[key], nil
+}
+
+func (w *world) readAttribute(r *row, name string) (ir.Value, bool, error) {
+	switch heat := types.Of(r.Type).Heat; {
+	case software.IsDeployment(r.Type):
+		deployment, err := w.api.Show(w.ctx, cloud.Path("software_deployments", r.id), "software_deployment")
+		return deployment.Get("output_values", name), !deployment.IsNull(), err
+	case r.unlisted, r.isStack() && heat.Template == "", name == "show", slices.Contains(heat.Unshown, name):
+		return ir.Null(), false, nil
+	}
+	value, ok, err := w.attribute(w.ctx, r.resource, name)
+	return value, ok && !value.IsNull(), err // a failure shows as null
+}
+
+// HasDeleteAction reports whether deleting a deployment has its server run an action. Heat
+// clears each nested stack out as it ends, so a server that is replaced in one is
+// gone before the deployments outside it move, and Heat then skips their actions.
+func (w *world) HasDeleteAction(have *state.Record) bool {
+	return hasDeleteAction(have) && w.serverGoneBefore(have) == nil
+}
+
+func hasDeleteAction(have *state.Record) bool {
+	return software.IsDeployment(have.Type) && slices.ContainsFunc(have.Properties.Get("actions").Items(), func(action ir.Value) bool { return action.Text() == "DELETE" })
+}
+
+func (w *world) serverGoneBefore(deployment *state.Record) *state.Record {
+	server := w.have.Find(deployment.Properties.Get("server").Text())
+	if server == nil || server.Address.Parent().Contains(deployment.Address) {
+		return nil
+	}
+	if s := w.decided(server.Address); s == nil || s.Old == nil {
+		return nil
+	}
+	return server
+}
+
+// Inside returns the program of a stack whose template is a property, if that is one of the job's files.
+func (w *world) Inside(n *ir.Node) *ir.Program {
+	heat := types.Of(n.Type).Heat
+	given := n.Properties.Get("parameters")
+	module := w.modules[n.Properties.Get(heat.Template).Text()]
+	if heat.Template == "" || module == nil || given.IsHole() || n.Properties.Get("context").Len() > 0 || !n.ExternalID.IsNull() {
+		return nil
+	}
+	program := *w.program
+	program.Root, program.Environment.Parameters = module, nil
+	for _, e := range given.Entries() {
+		program.Environment.Parameters = append(program.Environment.Parameters, &ir.Binding{Name: e.Key, NameSpan: n.Place("parameters", e.Key), Value: e.Value})
+	}
+	return &program
+}
