@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -32,6 +33,9 @@ func (c *Compiler) Bind(program *ir.Program, inputs Inputs) (*ir.Program, []ir.D
 	env.Defaults = rebind(env.Defaults, defaults.Bindings, nil)
 	bound.Modules, bound.Data = maps.Clone(bound.Modules), maps.Clone(bound.Data)
 	l.loadLibrary(nil) // a new value may name a type
+	if len(bound.Modules) > len(program.Modules) {
+		bound.Secrets = bind.Secrets(&bound)
+	}
 	return &bound, ir.Merge(l.findings, findings, ignoredMappings(env.Registry, files))
 }
 

@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -77,6 +78,7 @@ func (c *Compiler) Compile(inputs Inputs) (*ir.Program, []ir.Diagnostic) {
 	l.report(environment.CheckEncrypted(files, parameters, declared)...)
 	env.Registry, env.Parameters, env.Defaults = registry, parameters.Bindings, defaults.Bindings
 	l.loadLibrary(l.order)
+	l.program.Secrets = bind.Secrets(l.program)
 	return l.program, ir.Merge(l.findings, registryFindings, valueFindings)
 }
 

@@ -14,6 +14,7 @@ type Program struct {
 	// LibraryTypes names every type of the provider library, for suggestions.
 	// Modules has only those that the program can use.
 	LibraryTypes []string
+	Secrets      Secrets
 }
 
 // An Environment is the result of merging the environment files and the flags.

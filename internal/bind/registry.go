@@ -35,6 +35,14 @@ type Result struct {
 // Found reports whether the name leads to a type or a template.
 func (r Result) Found() bool { return r.Type != nil || r.File != "" }
 
+// Members returns what a definition of this type makes its members from.
+func (r Result) Members(d Definition) []Definition {
+	if r.Type == nil {
+		return nil
+	}
+	return d.Members(r.Type.Name)
+}
+
 // Last returns the mapping that ends the chain, or nil.
 func (r Result) Last() *ir.Mapping {
 	if len(r.Chain) == 0 {

@@ -42,7 +42,8 @@ func resourceFacade(s Stack, e *ir.Expr, keys []string) ir.Value {
 	return v.Via(e.Span, nil)
 }
 
-var _ = define(Function{
+// FindInMap reads CloudFormation's Mappings.
+var FindInMap = define(Function{
 	Names: []string{"Fn::FindInMap"}, Usage: "[mapping, key, name]",
 	Doc: "A value from the Mappings section.", Evaluate: findInMap,
 })

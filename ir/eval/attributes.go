@@ -68,7 +68,7 @@ func (f frame) attribute(n *node, q request) ir.Value {
 	case n.opaque():
 		return n.unknown(q.name.Text())
 	case n.kind != nil && n.kind.Placeholder:
-		if f.mode == blind {
+		if f.mode == noValues {
 			return n.unknown(q.name.Text())
 		}
 		return ir.Null()
@@ -90,7 +90,7 @@ func (f frame) ownAttribute(n *node, q request, field *ir.Field) ir.Value {
 	name := q.name.Text()
 	secret := shapes.IsSecret(n.Node, name)
 	switch view := f.view(); {
-	case n.Type == "OS::Heat::Value" && name == "value" && n.resolved && f.mode != blind:
+	case n.Type == "OS::Heat::Value" && name == "value" && n.resolved && f.mode != noValues:
 		return n.Given.Get("value")
 	case view != nil:
 		return view.Attribute(n.Node, name).SecretIf(secret)
@@ -126,7 +126,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	switch reaches := strings.HasPrefix(name, "resource."); {
 	case !reaches && !declared && !inside.lost():
 		return f.fail(ir.Evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
-	case f.mode == blind || n.child == nil || !reaches && !declared:
+	case f.mode == noValues || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
 		return f.reachInside(n, q, func(name string) *node { return n.child.nodes[name] })

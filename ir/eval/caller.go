@@ -24,7 +24,7 @@ func (c caller) Facts() function.Facts {
 	_, _, maxItems := r.cloudLimits()
 	return function.Facts{
 		Module: f.stack.module.Module, Parent: parent,
-		ParentUnknown: f.mode == blind || parent == nil && r.program.Environment.Partial,
+		ParentUnknown: f.mode == noValues || parent == nil && r.program.Environment.Partial,
 		Running:       !r.building(), Advises: f.checksUnused(),
 		YAQL: yaql.Options{MaxItems: maxItems, Live: f.view() != nil && f.mode == actual, Cache: &r.yaqlData},
 	}

@@ -88,7 +88,7 @@ func (r *run) isServer(typeName string, provider *ir.Module, scope *bind.Scope, 
 	if provider == nil {
 		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", catalog.TemporaryServer}, typeName)
 	}
-	id := provider.Output(stackIDOutput)
+	id := provider.Output(bind.StackID)
 	if id == nil || depth > deepest {
 		return false
 	}

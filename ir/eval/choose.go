@@ -13,7 +13,7 @@ func (f frame) choose(e *ir.Expr, choice *ir.Choice) (ir.Value, ir.Truth) {
 	other, otherThere := f.branch(choice.Else, guard.Not(), otherwise)
 
 	taken := guard.Truth()
-	if f.mode == blind {
+	if f.mode == noValues {
 		taken = f.prefer
 	}
 	switch {
@@ -37,7 +37,7 @@ func (f frame) branch(e *ir.Expr, guard, always *ir.Guard) (ir.Value, ir.Truth) 
 		f.guard = guard
 		return f.item(e)
 	}
-	if f.mode == blind {
+	if f.mode == noValues {
 		f.reach = ir.Ignored
 		return f.item(e)
 	}

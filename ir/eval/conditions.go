@@ -16,8 +16,8 @@ type decision struct {
 }
 
 type decisionKey struct {
-	name  string
-	blind bool
+	name     string
+	noValues bool
 }
 
 // A mention is one step on the way into named conditions.
@@ -107,7 +107,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	}
 	s.deciding = append(s.deciding, mention{c.Name, at})
 	defer func() { s.deciding = s.deciding[:len(s.deciding)-1] }()
-	d := s.decision(c, f.mode == blind)
+	d := s.decision(c, f.mode == noValues)
 	if !d.done {
 		f.fail(ir.Evaluated, conditionCycle(s.deciding))
 		return ir.GuardTest("condition "+c.Name, "true")
@@ -116,13 +116,13 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	return d.guard
 }
 
-func (s *Stack) decision(c *ir.Condition, isBlind bool) *decision {
-	key := decisionKey{c.Name, isBlind}
+func (s *Stack) decision(c *ir.Condition, noValue bool) *decision {
+	key := decisionKey{c.Name, noValue}
 	if d := s.decisions[key]; d != nil {
 		return d
 	}
 	f := s.frame(s.address(), actual, ir.Validated)
-	if isBlind {
+	if noValue {
 		f = f.unused()
 	}
 	f.inCondition = true

@@ -13,6 +13,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
@@ -64,34 +66,26 @@ type Nested struct {
 // Instantiate expands a program as far as its values are known, and returns
 // every mistake that it meets on the way.
 func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
-	r, root := instantiate(program, options, hiddenByName(program))
-	// A value can reach a hidden parameter after messages have shown it.
-	if r.secrets.grew {
-		r, root = instantiate(program, options, r.secrets.bindings)
-	}
-	graph := &ir.Graph{Program: program, Root: root.record}
-	graph.SecretBindings, graph.Secrets = r.secrets.list(program)
-	return graph, r.drain()
-}
-
-func instantiate(program *ir.Program, options Options, secret map[*ir.Binding]bool) (*run, *Stack) {
-	r := newRun(program, options, nil, secret)
+	r := newRun(program, options, nil)
 	defer workAhead(r.options.Catalog, program)()
 	root := r.root()
 	root.complete()
 	r.checkUnreachedModules()
-	return r, root
+	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places), SecretBindings: program.SecretBindings()}
+	for _, b := range graph.SecretBindings {
+		for _, given := range append([]*ir.Binding{b}, b.Overridden...) {
+			if place := given.Value.Origin(); place.IsValid() {
+				graph.Secrets = append(graph.Secrets, place)
+			}
+		}
+	}
+	return graph, r.drain()
 }
 
 // Start returns the root stack of a program, for an engine to resolve node by
 // node. The stacks of one Start must not be used concurrently.
 func Start(program *ir.Program, options Options, view View) (*Stack, []ir.Diagnostic) {
-	secret := hiddenByName(program)
-	if hasNestedHidden(program) {
-		trial, _ := instantiate(program, options, secret)
-		secret = trial.secrets.bindings
-	}
-	r := newRun(program, options, view, secret)
+	r := newRun(program, options, view)
 	return r.root(), r.drain()
 }
 
@@ -105,14 +99,18 @@ type run struct {
 	view     View // nil at build
 	defaults map[string]*ir.Binding
 	modules  map[*ir.Module]*module
-	secrets  secrets
+	secret   map[*ir.Binding]bool
 	budget   budget
 	yaqlData yaql.Cache
 	findings
 	lookalikes
 }
 
-func newRun(program *ir.Program, options Options, view View, secret map[*ir.Binding]bool) *run {
+func newRun(program *ir.Program, options Options, view View) *run {
+	secret := map[*ir.Binding]bool{}
+	for _, b := range program.SecretBindings() {
+		secret[b] = true
+	}
 	if options.Catalog == nil {
 		options.Catalog = catalog.For(options.Target)
 	}
@@ -120,7 +118,7 @@ func newRun(program *ir.Program, options Options, view View, secret map[*ir.Bind
 		program: program, options: options, view: view,
 		defaults: byName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
-		secrets:  secrets{bindings: secret, boundBy: map[*ir.Parameter][]*ir.Binding{}},
+		secret:   secret,
 	}
 }
 

@@ -8,7 +8,7 @@ type mode uint8
 const (
 	actual       mode = iota // the values at hand
 	placeholders             // the same parameters, before any resource of the stack exists
-	blind                    // no value at all, so that a fault holds whatever the values are
+	noValues                 // no value at all, so that a fault holds whatever the values are
 )
 
 // A frame is the context of an expression. It is passed by value, so a change
@@ -20,7 +20,7 @@ type frame struct {
 	reach       ir.Stage
 	inCondition bool
 	offline     bool      // the view is not asked
-	prefer      ir.Truth  // in blind mode, the branch that an if gives; Maybe for neither
+	prefer      ir.Truth  // with noValues, the branch that an if gives; Maybe for neither
 	guard       *ir.Guard // when the expression is used, given the values
 	always      *ir.Guard // the same for any values of the parameters
 }
@@ -95,7 +95,7 @@ func (r *run) settle(u *unit) {
 
 // unused returns the frame for code that is not used with these values.
 func (f frame) unused() frame {
-	f.mode, f.reach, f.unit = blind, ir.Ignored, &unit{owner: f.unit.owner}
+	f.mode, f.reach, f.unit = noValues, ir.Ignored, &unit{owner: f.unit.owner}
 	return f
 }
 

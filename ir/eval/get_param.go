@@ -29,7 +29,7 @@ func (f frame) getParam(e *ir.Expr, ref *ir.ParameterRef) ir.Value {
 }
 
 func (f frame) declaredParameter(p *ir.Parameter, callAt ir.Span) ir.Value {
-	if f.mode == blind {
+	if f.mode == noValues {
 		return unknownParameter(p).Via(callAt, p)
 	}
 	return f.stack.record.Parameters.Get(p.Name).Via(callAt, p)
@@ -43,7 +43,7 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	}
 	pseudo := s.pseudoParameters()
 	if v, ok := pseudo.Lookup(name.Text()); ok {
-		if f.mode == blind {
+		if f.mode == noValues {
 			v = ir.Unknown(v.Type())
 		}
 		return v.At(callAt)

@@ -10,7 +10,7 @@ import (
 
 // groupAttribute answers get_attr on a group, a chain or a deployment group.
 func (f frame) groupAttribute(n *node, q request) ir.Value {
-	if f.mode == blind || n.child == nil {
+	if f.mode == noValues || n.child == nil {
 		return n.unknown(q.name.Text())
 	}
 	switch groupKindOf(n.Type) {

@@ -57,7 +57,7 @@ func (n *node) frame(m mode) frame {
 	f.always = n.always
 	switch {
 	case n.Guard.Truth() == ir.No:
-		f.mode, f.reach = blind, ir.Parsed
+		f.mode, f.reach = noValues, ir.Parsed
 	case n.member && n.Exists != ir.Yes:
 		f.reach = ir.Ignored
 	case n.external:

@@ -116,19 +116,14 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 
 // bound returns the value that a binding gives a parameter.
 func (r *run) bound(b *ir.Binding, p *ir.Parameter) ir.Value {
-	r.secrets.note(b, p)
 	if b.Value.Kind() == ir.UnknownKind && r.options.Address == "" {
-		return unknownParameter(p).SecretIf(r.secrets.bindings[b])
+		return unknownParameter(p).SecretIf(r.secret[b])
 	}
-	return b.Value.SecretIf(p.Hidden || r.secrets.bindings[b])
+	return b.Value.SecretIf(p.Hidden || r.secret[b])
 }
 
 func (r *run) convert(p *ir.Parameter, v ir.Value) argument {
-	if p.Hidden {
-		r.secrets.trace(v)
-		v = v.Secret()
-	}
-	converted, faults := conform.Parameter(p.Name, p.Type, v)
+	converted, faults := conform.Parameter(p.Name, p.Type, v.SecretIf(p.Hidden))
 	return argument{value: converted, faults: r.parameterFaults(p, faults)}
 }
 

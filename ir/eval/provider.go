@@ -46,7 +46,6 @@ func (n *node) hideArguments() {
 	inside := n.stack.run.module(n.Provider)
 	for _, e := range n.Given.Entries() {
 		if p := inside.parameters[e.Key]; p != nil && p.Hidden {
-			n.stack.run.secrets.trace(e.Value)
 			n.Given = n.Given.With(e.Key, e.Value.Secret())
 		}
 	}

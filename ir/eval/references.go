@@ -4,13 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
 )
-
-// stackIDOutput is the output that a provider template gives for get_resource.
-const stackIDOutput = "OS::stack_id"
 
 func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 	// In an output, Heat looks the resource up only when it evaluates it.
@@ -40,7 +38,7 @@ func (f frame) node(name ir.Value, at ir.Span, step ir.Stage) (*node, ir.Value) 
 		return nil, ir.Poison()
 	case n == nil:
 		return nil, f.fail(step, s.unknownResource(name, at))
-	case n.Guard.Truth() == ir.No && f.mode != blind:
+	case n.Guard.Truth() == ir.No && f.mode != noValues:
 		return nil, f.fail(step, n.usedWhenAbsent(at))
 	case n.always != nil && f.always.And(n.always.Not()).Possible() == ir.Yes:
 		f.warn(n.usedWhenAbsent(at))
@@ -76,12 +74,12 @@ func (f frame) reference(n *node) ir.Value {
 		return n.placeholder()
 	case n.opaque():
 		return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
-	case n.Provider != nil && n.Provider.Output(stackIDOutput) != nil:
-		if f.mode == blind || n.child == nil {
+	case n.Provider != nil && n.Provider.Output(bind.StackID) != nil:
+		if f.mode == noValues || n.child == nil {
 			return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
 		}
 		// Heat falls back on the ARN when this output fails.
-		if out := n.child.output(stackIDOutput); !out.value.IsPoisoned() || f.stack.run.building() {
+		if out := n.child.output(bind.StackID); !out.value.IsPoisoned() || f.stack.run.building() {
 			return out.value
 		}
 	}

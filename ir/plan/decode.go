@@ -33,6 +33,9 @@ func decode(b *body) (*ir.Program, check.Setup, error) {
 		d.failf("it has no root template")
 	}
 	setup := d.setup(b)
+	if d.err == nil {
+		program.Secrets = bind.Secrets(program)
+	}
 	return program, setup, d.err
 }
 

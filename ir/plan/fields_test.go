@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,6 +29,7 @@ var notStored = map[string]string{
 	"Module.Calls":         "they follow from the document",
 	"Module.Uses":          "they follow from the document",
 	"Program.LibraryTypes": "they serve only to mend a template",
+	"Program.Secrets":      "they follow from the modules",
 	"Type.Fields":          "a parameter has none",
 }
 
@@ -120,6 +122,7 @@ func TestEveryFieldIsStored(t *testing.T) {
 	for _, m := range program.Modules {
 		program.Root = m
 	}
+	program.Secrets = bind.Secrets(&program)
 	if got := roundTrip(t, &program); !reflect.DeepEqual(got, &program) {
 		t.Error("a field of the program was lost: add it to format.go, encode.go and decode.go")
 	}

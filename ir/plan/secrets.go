@@ -13,7 +13,7 @@ import (
 // The warnings are about those that stay, being part of a template.
 func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
 	program := *graph.Program
-	p := &Plan{Program: &program, Setup: setup, secrets: slices.Clone(graph.Secrets)}
+	p := &Plan{Program: &program, Setup: setup, secrets: graph.Secrets}
 
 	everyModule := slices.Collect(maps.Values(program.Modules))
 	secret := map[*ir.Binding]bool{}
@@ -21,40 +21,29 @@ func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
 		secret[b] = true
 	}
 	env := &program.Environment
-	env.Parameters = p.withhold(env.Parameters, secret, hiddenByName(program.Root))
-	env.Defaults = p.withhold(env.Defaults, secret, hiddenByName(everyModule...))
+	env.Parameters = withhold(env.Parameters, secret, program.Root)
+	env.Defaults = withhold(env.Defaults, secret, everyModule...)
 	p.Required = required(graph, env)
-	return p, p.hiddenDefaults(everyModule)
-}
-
-// hiddenByName has an entry for each parameter of the modules, which is true if
-// any of that name is hidden.
-func hiddenByName(modules ...*ir.Module) map[string]bool {
-	hidden := map[string]bool{}
-	for _, m := range modules {
-		for _, parameter := range m.Parameters {
-			hidden[parameter.Name] = hidden[parameter.Name] || parameter.Hidden
-		}
-	}
-	return hidden
+	return p, hiddenDefaults(everyModule)
 }
 
 // withhold returns the bindings as a plan may hold them. A value that was
 // overridden, or that no template can read, is dropped: it has no effect, and it
 // may well be the password of another stack.
-func (p *Plan) withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, hidden map[string]bool) []*ir.Binding {
+func withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, readers ...*ir.Module) []*ir.Binding {
+	declared := map[string]bool{}
+	for _, m := range readers {
+		for _, parameter := range m.Parameters {
+			declared[parameter.Name] = true
+		}
+	}
 	var kept []*ir.Binding
 	for _, b := range bindings {
-		isHidden, isDeclared := hidden[b.Name]
-		if !isDeclared {
+		if !declared[b.Name] {
 			continue
 		}
 		value := b.Value
-		if !value.IsNull() && (isHidden || secret[b] || value.IsSecret()) {
-			p.secrets = append(p.secrets, value.Origin())
-			for _, earlier := range b.Overridden {
-				p.secrets = append(p.secrets, earlier.Value.Origin())
-			}
+		if !value.IsNull() && secret[b] {
 			value = withheld(b.Name)
 		}
 		kept = append(kept, &ir.Binding{Name: b.Name, NameSpan: b.NameSpan, Value: value})
@@ -97,14 +86,13 @@ func required(graph *ir.Graph, env *ir.Environment) []string {
 }
 
 // hiddenDefaults warns of each default of a hidden parameter that is not empty.
-func (p *Plan) hiddenDefaults(modules []*ir.Module) []ir.Diagnostic {
+func hiddenDefaults(modules []*ir.Module) []ir.Diagnostic {
 	var warnings []ir.Diagnostic
 	for _, m := range modules {
 		for _, parameter := range m.Parameters {
 			if !parameter.Hidden || !parameter.Default.Data().Truthy() {
 				continue
 			}
-			p.secrets = append(p.secrets, parameter.Default.Span)
 			d := ir.Warningf("hidden-default", parameter.NameSpan, "the default of hidden parameter %q is copied into the plan", parameter.Name)
 			d.Effect = "whoever has the plan has the secret, so the file is made readable by its owner alone"
 			warnings = append(warnings, d.Helpf("remove the default, and give the value to apply with -P or -e"))

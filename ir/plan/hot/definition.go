@@ -56,12 +56,13 @@ type site struct {
 
 // sites finds the definitions of a module's resources and of their members.
 func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
-	found := map[*ir.Expr]*site{}
+	found, seen := map[*ir.Expr]*site{}, map[bind.Definition]bool{}
 	var add func(bind.Definition)
 	add = func(d bind.Definition) {
-		if d.Type == nil || d.Body == nil {
+		if d.Type == nil || d.Body == nil || seen[d] {
 			return
 		}
+		seen[d] = true
 		if found[d.Body] == nil {
 			found[d.Body] = &site{Definition: d}
 		}

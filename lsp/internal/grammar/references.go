@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
@@ -85,7 +86,7 @@ func (c context) attributes(d xref.Definition, prefix string) (options []Option)
 
 // providerAttributes goes into a resource of the template once its name is typed.
 func (c context) providerAttributes(template *xref.File, prefix string) (own, inner []Option) {
-	own = slices.DeleteFunc(symbols(xref.Output, template), func(o Option) bool { return o.Label == "OS::stack_id" })
+	own = slices.DeleteFunc(symbols(xref.Output, template), func(o Option) bool { return o.Label == bind.StackID })
 	for _, o := range symbols(xref.Resource, template) {
 		name := o.Label
 		o.Label, o.Kind = "resource."+name, Value

@@ -33,7 +33,7 @@ type Renaming struct {
 // all of them are renamed, or that place would stop working for the others.
 func Prepare(ctx context.Context, x *xref.Index, at []xref.Occurrence) (*Renaming, error) {
 	r := &Renaming{index: x, kind: at[0].Kind, name: at[0].Name, owners: xref.OwnersOf(at)}
-	if r.kind == xref.Output && r.name == "OS::stack_id" {
+	if r.kind == xref.Output && r.name == bind.StackID {
 		return nil, errors.New("OS::stack_id cannot be renamed, since Heat looks for this name")
 	}
 	var err error

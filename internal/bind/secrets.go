@@ -1,0 +1,271 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// StackID is the output that a provider template gives for get_resource.
+const StackID = "OS::stack_id"
+
+// Secrets finds all that can reach a hidden parameter unchanged. It follows the
+// terms back from each such parameter, through every branch and every template
+// that a type can mean. So the answer holds for any values, and needs none.
+func Secrets(program *ir.Program) ir.Secrets {
+	t := &tracer{program: program, seen: map[step]bool{}, types: map[string][]Result{}}
+	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
+		m := program.Modules[name]
+		for _, p := range m.Parameters {
+			if !p.Hidden {
+				continue
+			}
+			// A value may be meant for a template that this stack does not reach.
+			t.note(p, "", true)
+			if !ir.InLibrary(m.File) { // whose defaults are empty
+				t.found.Places = append(append(t.found.Places, p.Default.Place()), lostDefaults(p)...)
+			}
+			t.arguments(m, p, "")
+		}
+	}
+	t.found.Places = slices.DeleteFunc(t.found.Places, func(s ir.Span) bool { return !s.IsValid() })
+	return t.found
+}
+
+// A tracer goes from where a value is used to where it is given. Its methods take
+// the key whose value is secret, at any depth, or "" if the whole value is.
+type tracer struct {
+	program  *ir.Program
+	registry *Scope
+	types    map[string][]Result
+	users    map[*ir.Module][]user // those under nil have a computed type
+	seen     map[step]bool
+	found    ir.Secrets
+}
+
+// A user is a definition whose type can be a template.
+type user struct {
+	Definition
+	in *ir.Module
+}
+
+// A step is an expression, a parameter or a definition that has been followed.
+type step struct {
+	expr      *ir.Expr
+	parameter *ir.Parameter
+	user      user
+	key       string
+}
+
+func (t *tracer) isNew(s step) bool {
+	again := t.seen[s]
+	t.seen[s] = true
+	return !again
+}
+
+func (t *tracer) note(p *ir.Parameter, key string, ofRoot bool) {
+	if t.found.Parameters == nil {
+		t.found.Parameters = map[string][]ir.SecretPart{}
+	}
+	if part := (ir.SecretPart{Key: key, OfRoot: ofRoot}); !slices.Contains(t.found.Parameters[p.Name], part) {
+		t.found.Parameters[p.Name] = append(t.found.Parameters[p.Name], part)
+	}
+}
+
+// meanings returns the templates and the catalog types that a definition can be of.
+func (t *tracer) meanings(m *ir.Module, d Definition) []Result {
+	name, _ := d.Type.Text()
+	if IsTemplate(name) {
+		return []Result{{File: m.Links[name]}}
+	}
+	if found, known := t.types[name]; known {
+		return found
+	}
+	if t.registry == nil {
+		t.registry = Union(catalog.For(nil), t.program.Modules, t.program.Environment.Registry)
+	}
+	t.types[name] = t.registry.All(name, func(*ir.Mapping) bool { return true })
+	return t.types[name]
+}
+
+// usersOf returns the definitions that can make a stack of m.
+func (t *tracer) usersOf(m *ir.Module) []user {
+	if len(t.program.Modules) == 1 {
+		return nil
+	}
+	if t.users == nil {
+		t.users = map[*ir.Module][]user{}
+		for _, name := range slices.Sorted(maps.Keys(t.program.Modules)) {
+			in := t.program.Modules[name]
+			for _, r := range in.Resources {
+				t.addUser(in, Resource(Version(in), r.Name, r.Body))
+			}
+		}
+	}
+	if m == t.program.Root {
+		return t.users[m]
+	}
+	return slices.Concat(t.users[m], t.users[nil])
+}
+
+func (t *tracer) addUser(in *ir.Module, d Definition) {
+	if !t.isNew(step{user: user{d, in}}) {
+		return
+	}
+	if d.Type.Call() != nil {
+		t.users[nil] = append(t.users[nil], user{d, in})
+		for _, group := range []string{"OS::Heat::ResourceGroup", "OS::Heat::AutoScalingGroup", "OS::Heat::ResourceChain"} {
+			for _, member := range d.Members(group) {
+				t.addUser(in, member)
+			}
+		}
+	}
+	for _, meaning := range t.meanings(in, d) {
+		if m := t.program.Modules[meaning.File]; m != nil {
+			t.users[m] = append(t.users[m], user{d, in})
+		}
+		for _, member := range meaning.Members(d) {
+			t.addUser(in, member)
+		}
+	}
+}
+
+// arguments follows what the users of a template give one of its parameters.
+func (t *tracer) arguments(m *ir.Module, p *ir.Parameter, key string) {
+	for _, u := range t.usersOf(m) {
+		if u.Properties.Call() != nil {
+			t.value(u.in, u.Properties, p.Name)
+		} else {
+			t.value(u.in, u.Properties.Get(p.Name), key)
+		}
+	}
+}
+
+func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {
+	if !p.Hidden && t.isNew(step{parameter: p, key: key}) {
+		t.note(p, key, m == t.program.Root)
+		t.value(m, p.Default, key)
+		t.arguments(m, p, key)
+	}
+}
+
+func (t *tracer) value(m *ir.Module, e *ir.Expr, key string) {
+	if e.IsNull() || !t.isNew(step{expr: e, key: key}) {
+		return
+	}
+	switch term := e.Term.(type) {
+	case nil:
+		t.data(m, e, key)
+	case *ir.ParameterRef:
+		for _, p := range m.Parameters {
+			if p == term.Parameter || term.Name.IsComputed() {
+				t.parameter(m, p, cmp.Or(key, lastKey(term.Path)))
+			}
+		}
+	case *ir.ResourceRef:
+		t.resource(m, term.Resource, []string{StackID}, key)
+	case *ir.AttributeRef:
+		t.resource(m, term.Resource, namesIn(term.Path), cmp.Or(key, lastKey(term.Path[min(1, len(term.Path)):])))
+	case *ir.Choice:
+		t.value(m, term.Then, key)
+		t.value(m, term.Else, key)
+	case *ir.Call:
+		t.call(m, term, key)
+	}
+}
+
+func (t *tracer) call(m *ir.Module, call *ir.Call, key string) {
+	switch {
+	case function.Is(call, function.FindInMap):
+		t.value(m, m.Mappings, cmp.Or(key, lastKey(call.Args.Items)))
+	case function.Is(call, function.ResourceFacade, function.FnResourceFacade):
+		for _, u := range t.usersOf(m) {
+			t.value(u.in, u.Body.Get(Version(u.in).Word("metadata")), key)
+		}
+	case function.Named(call.Function).Passes:
+		t.value(m, call.Args, key)
+	}
+}
+
+func (t *tracer) data(m *ir.Module, e *ir.Expr, key string) {
+	if e.Kind == ir.ScalarExpr && (key == "" || ir.HasKey(e.Scalar, key)) {
+		t.found.Places = append(t.found.Places, e.Span)
+	}
+	for _, item := range e.Items {
+		t.value(m, item, key)
+	}
+	for _, pair := range e.Pairs {
+		if pair.Key == key {
+			t.value(m, pair.Value, "")
+		} else {
+			t.value(m, pair.Value, key)
+		}
+	}
+}
+
+// resource follows the attributes of those names, or all if there are none.
+func (t *tracer) resource(m *ir.Module, r *ir.Resource, names []string, key string) {
+	if r != nil {
+		t.attributes(m, Resource(Version(m), r.Name, r.Body), names, key)
+	}
+}
+
+func (t *tracer) attributes(m *ir.Module, d Definition, names []string, key string) {
+	if !t.isNew(step{user: user{d, m}, key: fmt.Sprintf("%q %q", names, key)}) {
+		return
+	}
+	named := func(name string) bool { return names == nil || slices.Contains(names, name) }
+	within := func(name string) string { // the key may be the attribute itself, as on a group
+		if key == name {
+			return ""
+		}
+		return key
+	}
+	for _, meaning := range t.meanings(m, d) {
+		if inner := t.program.Modules[meaning.File]; inner != nil {
+			for _, o := range inner.Outputs {
+				if named(o.Name) {
+					t.value(inner, o.Value, within(o.Name))
+				}
+			}
+			for _, name := range names {
+				t.resource(inner, inner.Resource(name), names, key)
+			}
+		}
+		if meaning.Type != nil && meaning.Type.Name == "OS::Heat::Value" && named("value") {
+			t.value(m, d.Properties.Get("value"), within("value"))
+		}
+		for _, member := range meaning.Members(d) {
+			t.attributes(m, member, names, key)
+		}
+	}
+}
+
+// namesIn returns the names that the path of an attribute has, those in
+// resource.NAME.ATTRIBUTE too, or nil if the attribute is not written out.
+func namesIn(path []*ir.Expr) (names []string) {
+	for i, step := range path {
+		name, written := step.Text()
+		if !written && i == 0 {
+			return nil
+		}
+		names = append(append(names, name), strings.SplitN(name, ".", 3)[1:]...)
+	}
+	return names
+}
+
+// lastKey returns the last step of a path that is a key and is written out, or "".
+func lastKey(path []*ir.Expr) string {
+	for _, step := range slices.Backward(path) {
+		if key, written := step.Text(); written && strings.Trim(key, "-0123456789") != "" {
+			return key
+		}
+	}
+	return ""
+}
