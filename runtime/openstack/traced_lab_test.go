@@ -4,6 +4,8 @@ package openstack_test
 
 import (
 	"encoding/base64"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,22 +19,24 @@ func TestATracedScriptShowsNoSecret(t *testing.T) {
 	const password, pin = "c4nary'b1rd", "73914682"
 	p := labtest.NewProject(t)
 	p.Env = append(p.Env, "PW="+password, "PIN="+pin, "HOTC_STATE_KEY=a passphrase that is long")
-	stack, proxy := p.Stack("traced"), p.Proxy()
+	folder := t.TempDir()
+	stack := append(p.Stack("traced"), "--state-dir", folder)
+	t.Cleanup(func() { p.Hotc("testdata", append([]string{"destroy", "--yes"}, stack...)...) })
 	var seen []string
 	run := func(status int, args ...string) string {
 		command := p.Command("testdata", slices.Concat(args, stack)...)
-		output, err := proxy.Run(command, func(r labtest.Request) bool {
-			if strings.Contains(r.Path, "/hotc-state/") {
-				seen = append(seen, string(r.Body))
-			}
-			return true
-		})
-		if seen = append(seen, output); command.ProcessState.ExitCode() != status {
+		output, err := command.CombinedOutput()
+		if command.ProcessState.ExitCode() != status {
 			t.Fatalf("%s gave %v:\n%s", args[0], err, output)
 		}
-		return output
+		state, err := os.ReadFile(filepath.Join(folder, "traced", "state.json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		seen = append(seen, string(output), string(state))
+		return string(output)
 	}
-	apply := []string{"apply", "traced.yaml", "--yes", "--parameter-env", "pw=PW", "--parameter-env", "pin=PIN"}
+	apply := []string{"apply", "traced.yaml", "--yes", "--timeout", "5", "--parameter-env", "pw=PW", "--parameter-env", "pin=PIN"}
 	if failure := run(1, apply...); !strings.Contains(failure, "true --password '******' --pin ****** --gen ******") {
 		t.Errorf("the failure lacks the trace:\n%s", failure)
 	}
