@@ -158,3 +158,28 @@ func TestAnotherUserCannotRelyOnAKeyPairThatMayBeDeleted(t *testing.T) {
 		}
 	})
 }
+
+func TestAnotherUserDoesNotResumeAKeyPair(t *testing.T) {
+	atEveryKill(t, func(s *story, kill func(...string)) {
+		kill(importedKey)
+		s.user = histories.Colleague
+		_, _ = s.Backend(s.user).Apply(t.Context(), s.request(importedKey)) // it is refused once the name is claimed
+		if len(s.Objects()) > 1 {
+			t.Errorf("the cloud has %v", s.Objects())
+		}
+	})
+}
+
+func TestVolumeCannotShrinkAfterAFailedReplacement(t *testing.T) {
+	volume := func(properties string) string {
+		return "data: {type: OS::Cinder::Volume, properties: {" + properties + "}}"
+	}
+	s := newStory(t)
+	s.apply(volume("size: 2"))
+	request := s.request(volume("size: 2, availability_zone: " + histories.BadZone))
+	request.AllowDataLoss = []ir.Address{"data"}
+	if _, err := s.Backend(s.user).Apply(t.Context(), request); err == nil {
+		t.Fatal("the zone was accepted")
+	}
+	s.ends("impossible-update", volume("size: 1"))
+}

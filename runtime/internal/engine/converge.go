@@ -134,7 +134,7 @@ func (j *job) clearWay() (mark string, err error) {
 	r := j.run
 	for _, other := range j.Others {
 		switch property := j.yields(other); {
-		case other.Stack != nil || other.External || other.Life == state.Deleted:
+		case other.Stack != nil || other.External || other.Life == state.Deleted || r.world.Presence(other) == planner.Foreign:
 		case !other.Life.Made() || r.world.Presence(other) == planner.Going && other.DeletionPolicy != state.Retain:
 			err = j.discard(other)
 		case property != "":

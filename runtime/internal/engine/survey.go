@@ -30,6 +30,11 @@ type survey struct {
 // survey tells the world what the cloud has, and returns the findings.
 func (s *session) survey(work *scheduler) []ir.Diagnostic {
 	v := s.newSurvey(work)
+	for _, record := range s.state.All() {
+		if !record.Life.Made() && record.ID != "" && v.isForeign(record) { // it has claimed its name, and may exist
+			v.presence[record.Mark] = planner.Foreign
+		}
+	}
 	lots := v.lots(slices.DeleteFunc(s.standing(), v.needsNoLook))
 	work.each(len(lots), func(i int) bool {
 		unseen := v.list(lots[i])
@@ -66,7 +71,7 @@ func (v *survey) needsNoLook(record *state.Record) bool {
 	case !known || t.Local:
 	case record.ID == "" && (record.Life == state.Deleting || record.Life == state.Yielded):
 		v.presence[record.Mark] = planner.Gone
-	case record.User != "" && record.User != v.config.User:
+	case v.isForeign(record):
 		v.presence[record.Mark] = planner.Foreign
 		if (record.Life == state.Deleting || record.Life == state.Yielded) && v.controls.AllowsLoss(record.Address) {
 			v.presence[record.Mark] = planner.Gone
@@ -134,6 +139,10 @@ func (v *survey) note(record *state.Record, read *provider.Resource, err error) 
 	default:
 		v.seen[record.Type] = v.seen[record.Type] || !record.External
 	}
+}
+
+func (s *session) isForeign(record *state.Record) bool {
+	return record.User != "" && record.User != s.config.User
 }
 
 // ownerUnknown reports whether a resource belongs to a user, and its record does not say to whom.

@@ -114,7 +114,7 @@ func (p *Planner) against(n *ir.Node, have *state.Record) *Step {
 
 // resumes reports whether an unfinished create was interrupted, and was of what is wanted now.
 func (p *Planner) resumes(n *ir.Node, have *state.Record) bool {
-	return have.Life == state.Creating && have.Type == n.Type && !have.External && n.ExternalID.IsNull() &&
+	return have.Life == state.Creating && p.presence(have) != Foreign && have.Type == n.Type && !have.External && n.ExternalID.IsNull() &&
 		differs(have.Properties.Value, n.Properties) != ir.Yes && differs(have.Metadata.Value, n.Metadata) != ir.Yes
 }
 
@@ -122,6 +122,7 @@ func (p *Planner) resumes(n *ir.Node, have *state.Record) bool {
 // template wants one of those again, the stack goes back to it. Otherwise that
 // is what a step replaces which has only a remnant at its address.
 func (p *Planner) amongFormer(s *Step, former []*state.Record) *Step {
+	var barred *Step // an update that cannot be made
 	best := s
 	for _, old := range former {
 		if old.Stack != nil || !p.Whole(old) {
@@ -133,7 +134,12 @@ func (p *Planner) amongFormer(s *Step, former []*state.Record) *Step {
 			s.Because = back.Because
 		case !back.Makes() && !ir.HasErrors(back.Faults) && (best == s || len(back.Because) < len(best.Because)):
 			best = back
+		case !back.Makes():
+			barred = back
 		}
+	}
+	if best == s && s.Old == nil && s.Have == nil && barred != nil { // as if the replacement had never been tried
+		return barred
 	}
 	return best
 }

@@ -42,7 +42,7 @@ type Request struct {
 
 // A World answers for the cloud and for the backend. It only reads.
 type World interface {
-	// Presence says what the cloud has of a resource that was made.
+	// Presence says what the cloud has of a resource that was made, or that belongs to a user.
 	Presence(have *state.Record) Presence
 	// Differences compares a resource with its node, mostly by [Compare].
 	Differences(n *ir.Node, have *state.Record) Difference
@@ -125,7 +125,9 @@ func (p *Planner) presence(record *state.Record) Presence {
 	switch {
 	case record.Life == state.Deleted:
 		return Gone
-	case record.Stack != nil || !record.Life.Made() || record.Life.Retires():
+	case record.Stack != nil || record.Life.Retires():
+		return Present
+	case !record.Life.Made() && record.User == "":
 		return Present
 	}
 	return p.World.Presence(record)
