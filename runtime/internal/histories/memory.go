@@ -175,7 +175,8 @@ func (h *history) learn(r *run) {
 	if r.outcome() == completed {
 		h.applied, h.whole = []*design{r.design}, true
 	}
-	h.unsureOfKeys = h.unsureOfKeys || r.err != nil && (r.user != Owner || slices.ContainsFunc(r.before, isKeyPair))
+	h.unsureOfKeys = h.unsureOfKeys || r.err != nil &&
+		(slices.ContainsFunc(r.before, isKeyPair) || slices.ContainsFunc(r.wants, func(w *want) bool { return w.kind == KeyPair }))
 	h.unsureOfServers = r.err != nil && (h.unsureOfServers || r.killed && slices.ContainsFunc(r.wants, func(w *want) bool { return w.doomed && w.base != nil }))
 	for _, o := range r.after {
 		if k := h.known(o); !k.left {
