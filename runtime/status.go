@@ -40,7 +40,8 @@ type Stack struct {
 	Resources []Resource `json:"resources,omitempty"`
 	// Parameters maps the parameters that the last apply took from flags to their
 	// values. For a stack that hotc did not make, it has all that the stack holds.
-	// A value that the backend does not show is unknown. It is null in a list of stacks.
+	// A value that the backend does not show is unknown. It is null in a list of stacks,
+	// and for a state of format 1, which does not record them.
 	Parameters ir.Value `json:"-"`
 }
 

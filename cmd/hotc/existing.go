@@ -24,6 +24,8 @@ func existingParameters(ctx context.Context, b *backend, stack *stackFlags) ([]i
 		return nil, err
 	case status.Stacks[0].Condition == runtime.Unknown:
 		return nil, fmt.Errorf("--existing cannot read the parameters of stack %q: %s", stack.name, status.Stacks[0].Reason)
+	case status.Stacks[0].Parameters.IsNull() && status.Stacks[0].ID != "":
+		return nil, fmt.Errorf("--existing cannot keep the parameters of stack %q, since its state does not record them yet: apply it once with every value given", stack.name)
 	}
 	return status.Stacks[0].Parameters.Entries(), nil
 }

@@ -10,13 +10,17 @@ import (
 )
 
 // Every format that was ever written must still load. The fixtures are never regenerated.
-func TestStateOfFormat1(t *testing.T) {
+func TestStateOfFormat1(t *testing.T) { opensWhole(t, "testdata/format-1", "fixture") }
+
+func TestStateOfFormat2(t *testing.T) { opensWhole(t, "testdata/format-2", "the key of the fixture") }
+
+func opensWhole(t *testing.T, fixtures, key string) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/format-1")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(fixtures)); err != nil {
 		t.Fatal(err)
 	}
 	p, _ := compile("testdata/format-1/main.yaml")
-	for stack, key := range map[string]string{"plain": "", "encrypted": "fixture"} {
+	for stack, key := range map[string]string{"plain": "", "encrypted": key} {
 		backend := sim.New(sim.Options{StateDir: dir, StateKey: key})
 		applied, err := backend.Apply(t.Context(), runtime.ApplyRequest{Stack: stack, Program: p})
 		if err != nil || slices.ContainsFunc(applied.Changes, func(c runtime.Change) bool { return c.Action != runtime.Keep }) {

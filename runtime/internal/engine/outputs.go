@@ -27,7 +27,7 @@ func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
 	before, now := root.Stack, *root.Stack
 	r.noteInputs(&now)
 	if root.Condition() == runtime.Complete && before.Outputs.Is(outputs) && maps.Equal(reasons, before.Faults) &&
-		(before.Flags.Len()+now.Flags.Len() == 0 || before.Flags.Is(now.Flags.Value)) && slices.Equal(before.Roles, now.Roles) {
+		before.Flags.Is(now.Flags.Value) && slices.Equal(before.Roles, now.Roles) {
 		return
 	}
 	now.Outputs, now.Faults, now.Stopped, now.Updated = state.Of(outputs), reasons, "", time.Now().UTC()

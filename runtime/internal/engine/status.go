@@ -25,7 +25,7 @@ func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (run
 	}
 	stack.Resources = describeAll(current.State)
 	if root := current.Get(state.Root); root != nil {
-		stack.Parameters = ir.Map(root.Stack.Flags.Entries()...)
+		stack.Parameters = root.Stack.Flags.Value
 	}
 	if request.Check {
 		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, stack.Resources)
