@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -13,7 +14,7 @@ func ParseData(name string, data []byte) (*ir.Expr, []ir.Diagnostic) {
 	file, undecoded := syntax.Decode(absolute(name), data)
 	document, faults := syntax.Parse(file, syntax.Options{})
 	for _, d := range document.Duplicates {
-		faults = append(faults, ir.Errorf(ruleDuplicate, d.Kept, "%q is given twice", d.Key).Also(d.Lost, "it is first given here"))
+		faults = append(faults, ir.Errorf(rulename.DuplicateKey, d.Kept, "%q is given twice", d.Key).Also(d.Lost, "it is first given here"))
 	}
 	return document.Root, slices.Concat(undecoded, faults)
 }

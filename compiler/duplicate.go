@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -13,10 +14,10 @@ const maxDuplicates = 200
 func duplicates(document syntax.Document) []ir.Diagnostic {
 	var findings []ir.Diagnostic
 	for _, dup := range document.Duplicates[:min(len(document.Duplicates), maxDuplicates)] {
-		d := ir.Warningf(ruleDuplicate, dup.Kept, "key %q is given twice, and only the last value counts", dup.Key).
+		d := ir.Warningf(rulename.DuplicateKey, dup.Kept, "key %q is given twice, and only the last value counts", dup.Key).
 			Also(dup.Lost, "this one is lost").Helpf("remove one, or rename it")
 		if sameValue(dup.LostValue, dup.KeptValue) {
-			d = ir.Errorf(ruleDuplicate, dup.Kept, "key %q is given twice, with the same value", dup.Key).
+			d = ir.Errorf(rulename.DuplicateKey, dup.Kept, "key %q is given twice, with the same value", dup.Key).
 				AtMost(ir.Info).Also(dup.Lost, "first given here").Helpf("remove one")
 		}
 		findings = append(findings, d)

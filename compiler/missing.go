@@ -14,10 +14,9 @@ import (
 )
 
 const (
-	ruleRemote    = "remote-file"
-	ruleCycle     = "include-cycle"
-	ruleRegistry  = "registry"
-	ruleDuplicate = rulename.DuplicateKey
+	ruleRemote   = "remote-file"
+	ruleCycle    = "include-cycle"
+	ruleRegistry = "registry"
 )
 
 // maxHints bounds the searches for misplaced files in one program.

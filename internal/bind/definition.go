@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -33,29 +35,24 @@ func definitionIn(body *ir.Expr, name, typeKey, propertiesKey string) Definition
 
 // MemberKey returns the property in which a catalog type defines its members, or "".
 func MemberKey(typeName string) string {
-	switch typeName {
-	case "OS::Heat::ResourceGroup":
-		return "resource_def"
-	case "OS::Heat::AutoScalingGroup":
-		return "resource"
+	if group := types.Of(typeName).Group; group != nil {
+		return group.Definition
 	}
 	return ""
 }
 
-// Members returns what d makes its members from, if it is of that catalog type.
-func (d Definition) Members(typeName string) (members []Definition) {
-	key, isChain := MemberKey(typeName), typeName == "OS::Heat::ResourceChain"
+// Members returns what d makes its members from, if its type is that group, which may be nil.
+func (d Definition) Members(group *trait.Group) (members []Definition) {
 	switch {
-	case key == "" && !isChain:
+	case group == nil || group.MemberType != "": // they have no definition of their own
 	case d.Properties.Call() != nil:
 		return []Definition{Member(d.Properties)}
-	case isChain:
-		const shared = "resource_properties"
-		for _, name := range d.Properties.Get("resources").OneOrMany() {
-			members = append(members, Definition{Type: name, Properties: d.Properties.Get(shared), Body: d.Properties, PropertiesKey: shared})
+	case group.Types != "":
+		for _, name := range d.Properties.Get(group.Types).OneOrMany() {
+			members = append(members, Definition{Type: name, Properties: d.Properties.Get(group.Shared), Body: d.Properties, PropertiesKey: group.Shared})
 		}
 	default:
-		for _, body := range branches(d.Properties.Get(key)) {
+		for _, body := range branches(d.Properties.Get(group.Definition)) {
 			members = append(members, Member(body))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -35,12 +37,12 @@ type Result struct {
 // Found reports whether the name leads to a type or a template.
 func (r Result) Found() bool { return r.Type != nil || r.File != "" }
 
-// Members returns what a definition of this type makes its members from.
-func (r Result) Members(d Definition) []Definition {
+// Traits returns those of the catalog type. A template has none.
+func (r Result) Traits() *trait.Type {
 	if r.Type == nil {
-		return nil
+		return types.Of("")
 	}
-	return d.Members(r.Type.Name)
+	return types.Of(r.Type.Name)
 }
 
 // Last returns the mapping that ends the chain, or nil.
@@ -52,21 +54,21 @@ func (r Result) Last() *ir.Mapping {
 }
 
 // NewScope returns the scope of a root stack.
-func NewScope(types *catalog.Catalog, program *ir.Program) *Scope {
+func NewScope(c *catalog.Catalog, program *ir.Program) *Scope {
 	user := program.Environment.Registry
-	return &Scope{catalog: types, program: program, user: newTable(user.Mappings), resources: user.Resources}
+	return &Scope{catalog: c, program: program, user: newTable(user.Mappings), resources: user.Resources}
 }
 
 // Union returns a scope with the mappings of every level of some registries, for
 // [Scope.All] to tell what a name can mean where the stack is not known.
-func Union(types *catalog.Catalog, modules map[string]*ir.Module, registries ...ir.Registry) *Scope {
+func Union(c *catalog.Catalog, modules map[string]*ir.Module, registries ...ir.Registry) *Scope {
 	program := &ir.Program{Modules: modules}
 	for _, r := range registries {
 		for m := range r.All() {
 			program.Environment.Registry.Mappings = append(program.Environment.Registry.Mappings, m)
 		}
 	}
-	return NewScope(types, program)
+	return NewScope(c, program)
 }
 
 // All returns everything that a name leads to by the mappings that apply, not only
@@ -161,13 +163,13 @@ func (s *Scope) candidates(name, resource string) []*ir.Mapping {
 
 // BuiltIn looks a name up in the stock registry, whose aliases lead straight to
 // the catalog whatever the user maps.
-func BuiltIn(types *catalog.Catalog, name string) *catalog.ResourceType {
+func BuiltIn(c *catalog.Catalog, name string) *catalog.ResourceType {
 	for _, m := range stock().matches(name) {
-		if t := types.Type(rewrite(m, name)); t != nil {
+		if t := c.Type(rewrite(m, name)); t != nil {
 			return t
 		}
 	}
-	return types.Type(name)
+	return c.Type(name)
 }
 
 var stock = sync.OnceValue(func() *table { return newTable(catalog.For(nil).Aliases()) })

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -19,7 +20,7 @@ const StackID = "OS::stack_id"
 // terms back from each such parameter, through every branch and every template
 // that a type can mean. So the answer holds for any values, and needs none.
 func Secrets(program *ir.Program) ir.Secrets {
-	t := &tracer{program: program, seen: map[step]bool{}, types: map[string][]Result{}}
+	t := &tracer{program: program, seen: map[step]bool{}, known: map[string][]Result{}}
 	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
 		m := program.Modules[name]
 		for _, p := range m.Parameters {
@@ -43,7 +44,7 @@ func Secrets(program *ir.Program) ir.Secrets {
 type tracer struct {
 	program  *ir.Program
 	registry *Scope
-	types    map[string][]Result
+	known    map[string][]Result
 	users    map[*ir.Module][]user // those under nil have a computed type
 	seen     map[step]bool
 	found    ir.Secrets
@@ -84,14 +85,14 @@ func (t *tracer) meanings(m *ir.Module, d Definition) []Result {
 	if IsTemplate(name) {
 		return []Result{{File: m.Links[name]}}
 	}
-	if found, known := t.types[name]; known {
+	if found, ok := t.known[name]; ok {
 		return found
 	}
 	if t.registry == nil {
 		t.registry = Union(catalog.For(nil), t.program.Modules, t.program.Environment.Registry)
 	}
-	t.types[name] = t.registry.All(name, func(*ir.Mapping) bool { return true })
-	return t.types[name]
+	t.known[name] = t.registry.All(name, func(*ir.Mapping) bool { return true })
+	return t.known[name]
 }
 
 // usersOf returns the definitions that can make a stack of m.
@@ -120,8 +121,8 @@ func (t *tracer) addUser(in *ir.Module, d Definition) {
 	}
 	if d.Type.Call() != nil {
 		t.users[nil] = append(t.users[nil], user{d, in})
-		for _, group := range []string{"OS::Heat::ResourceGroup", "OS::Heat::AutoScalingGroup", "OS::Heat::ResourceChain"} {
-			for _, member := range d.Members(group) {
+		for _, possible := range types.All() {
+			for _, member := range d.Members(possible.Group) {
 				t.addUser(in, member)
 			}
 		}
@@ -130,7 +131,7 @@ func (t *tracer) addUser(in *ir.Module, d Definition) {
 		if m := t.program.Modules[meaning.File]; m != nil {
 			t.users[m] = append(t.users[m], user{d, in})
 		}
-		for _, member := range meaning.Members(d) {
+		for _, member := range d.Members(meaning.Traits().Group) {
 			t.addUser(in, member)
 		}
 	}
@@ -238,10 +239,10 @@ func (t *tracer) attributes(m *ir.Module, d Definition, names []string, key stri
 				t.resource(inner, inner.Resource(name), names, key)
 			}
 		}
-		if meaning.Type != nil && meaning.Type.Name == "OS::Heat::Value" && named("value") {
-			t.value(m, d.Properties.Get("value"), within("value"))
+		if property := meaning.Traits().Returns; property != "" && named(property) {
+			t.value(m, d.Properties.Get(property), within(property))
 		}
-		for _, member := range meaning.Members(d) {
+		for _, member := range d.Members(meaning.Traits().Group) {
 			t.attributes(m, member, names, key)
 		}
 	}

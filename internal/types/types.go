@@ -5,6 +5,7 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -69,4 +70,19 @@ func Survives(n *ir.Node, attribute string, changed []string) bool {
 // HeatSpares reports whether Heat keeps a failed resource that the cloud has sound. It does for all of Neutron's.
 func HeatSpares(name string) bool {
 	return Of(name).Heat.Spares || strings.HasPrefix(name, "OS::Neutron::")
+}
+
+// EarlyID says what get_resource gives in Heat before a resource exists. It is null for all of Neutron's.
+func EarlyID(name string) trait.EarlyID {
+	if strings.HasPrefix(name, "OS::Neutron::") {
+		return trait.NullID
+	}
+	return Of(name).EarlyID
+}
+
+// IsSecret reports whether an attribute is a generated password or key. The name ""
+// stands for what get_resource gives.
+func IsSecret(name, attribute string) bool {
+	t := Of(name)
+	return t.SecretAttribute != "" && cmp.Or(attribute, t.Heat.Reference) == t.SecretAttribute
 }

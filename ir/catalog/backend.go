@@ -17,7 +17,7 @@ type Backend struct {
 // Runs reports whether the backend runs a type. b may be nil, and then runs any.
 // Heat runs any but hotc's own.
 func (b *Backend) Runs(typeName string) bool {
-	if b != nil && b.UsesHeat && typeName == TemporaryServer {
+	if b != nil && b.UsesHeat && Base(typeName) != typeName {
 		return false
 	}
 	return b == nil || b.Types == nil || slices.Contains(b.Types, typeName)

@@ -7,10 +7,12 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -18,7 +20,7 @@ import (
 type Catalog struct {
 	target  Target
 	release release
-	types   sync.Map // name to *ResourceType
+	decoded sync.Map // name to *ResourceType
 
 	namesOnce, constraintsOnce sync.Once
 	names, constraints         []string
@@ -26,18 +28,9 @@ type Catalog struct {
 
 var stock Catalog
 
-// TemporaryServer is hotc's own type, which no Heat has: a Nova server that is
-// deleted when the apply that made it ends.
-const TemporaryServer = "OS::Heat::TemporaryServer"
-
 // Base returns the type whose properties, attributes and rules a type has. For
 // any type of Heat's that is the type itself.
-func Base(typeName string) string {
-	if typeName == TemporaryServer {
-		return "OS::Nova::Server"
-	}
-	return typeName
-}
+func Base(typeName string) string { return cmp.Or(types.Of(typeName).Like, typeName) }
 
 // For returns the catalog of a target. With no target, or one that names no
 // known release, it accepts whatever is valid in any release from Zed on.
@@ -50,13 +43,13 @@ func For(target *Target) *Catalog {
 
 // Type returns the resource type of that name, or nil. Aliases are not followed.
 func (c *Catalog) Type(name string) *ResourceType {
-	t, ok := c.types.Load(name)
+	t, ok := c.decoded.Load(name)
 	if !ok {
 		schema := c.schema(name)
 		if schema == nil {
 			return nil
 		}
-		t, _ = c.types.LoadOrStore(name, schema.resourceType(name))
+		t, _ = c.decoded.LoadOrStore(name, schema.resourceType(name))
 	}
 	return t.(*ResourceType)
 }
@@ -86,7 +79,11 @@ func (c *Catalog) Names() []string {
 
 func (c *Catalog) listNames() []string {
 	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
-	names = append(names, TemporaryServer)
+	for _, t := range types.All() {
+		if t.Like != "" {
+			names = append(names, t.Name)
+		}
+	}
 	for name, text := range typeChanges.rows() {
 		if change := decode[change](text); change.New && c.release.has(change) {
 			names = append(names, name)

@@ -29,20 +29,6 @@ type ResourceType struct {
 	description string // only from a target
 }
 
-// SecretAttribute returns the attribute in which a type gives a password or a key
-// that it has generated, or "".
-func SecretAttribute(typeName string) string {
-	switch typeName {
-	case "OS::Heat::RandomString":
-		return "value"
-	case "OS::Nova::KeyPair":
-		return "private_key"
-	case "AWS::IAM::AccessKey":
-		return "SecretAccessKey"
-	}
-	return ""
-}
-
 // TranslationRule is what a Translation does.
 type TranslationRule string
 

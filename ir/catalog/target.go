@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -56,19 +57,18 @@ type Defaults struct {
 	UserDataFormat          string `json:"user_data_format,omitzero"`
 }
 
+// Of returns the default of a property, or "".
+func (d Defaults) Of(property string) string {
+	return map[string]string{
+		"software_config_transport": d.SoftwareConfigTransport, "signal_transport": d.SignalTransport, "user_data_format": d.UserDataFormat,
+	}[property]
+}
+
 func (d Defaults) apply(typeName string, s *schema) {
-	set := func(property, value string) {
-		if field := s.Properties[property]; field != nil && value != "" {
-			field.Default = ir.String(value)
+	for _, property := range types.Of(typeName).CloudDefaults {
+		if field := s.Properties[property]; field != nil && d.Of(property) != "" {
+			field.Default = ir.String(d.Of(property))
 		}
-	}
-	switch typeName {
-	case "OS::Nova::Server", "OS::Heat::DeployedServer":
-		set("software_config_transport", d.SoftwareConfigTransport)
-		set("user_data_format", d.UserDataFormat)
-	case "OS::Heat::SoftwareDeployment", "OS::Heat::SoftwareDeployments", "OS::Heat::SoftwareDeploymentGroup",
-		"OS::Heat::StructuredDeployment", "OS::Heat::StructuredDeployments", "OS::Heat::StructuredDeploymentGroup":
-		set("signal_transport", d.SignalTransport)
 	}
 }
 

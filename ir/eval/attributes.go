@@ -1,12 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
 )
 
 // A request is one get_attr on its way through groups and provider templates.
@@ -87,19 +88,22 @@ func (f frame) attribute(n *node, q request) ir.Value {
 // ownAttribute returns an attribute of a node of a catalog type. field is nil
 // for a type whose attributes are open.
 func (f frame) ownAttribute(n *node, q request, field *ir.Field) ir.Value {
-	name := q.name.Text()
-	secret := shapes.IsSecret(n.Node, name)
+	name, traits := q.name.Text(), n.traits()
+	secret := types.IsSecret(n.Type, name)
 	switch view := f.view(); {
-	case n.Type == "OS::Heat::Value" && name == "value" && n.resolved && f.mode != noValues:
-		return n.Given.Get("value")
+	case name != "" && name == traits.Returns && n.resolved && f.mode != noValues:
+		return n.Given.Get(name)
 	case view != nil:
 		return view.Attribute(n.Node, name).SecretIf(secret)
 	case field == nil:
 		return n.unknown(name)
 	}
-	t, exact := shapes.Attribute(n.Node, field)
-	if !exact && len(q.path) > 0 {
+	t := field.Type
+	if len(q.path) > 0 { // no path can be judged on the catalog's word
 		t = ir.AnyType.Plain()
+	}
+	if traits.Shape != nil {
+		t = cmp.Or(traits.Shape(name, n.Properties), t)
 	}
 	return ir.Unknown(t, ir.Source{Node: n.Address, Name: name}).SecretIf(secret)
 }

@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 	"github.com/hotc-project/hotc/ir/query"
 )
-
-const novaServer = "OS::Nova::Server"
 
 // candidates are the servers of a stack, as a selector sees them.
 type candidates struct {
@@ -25,7 +24,7 @@ func (s *Stack) candidates() *candidates {
 		return s.servers
 	}
 	c := &candidates{schemas: []*ir.Type{nil}}
-	if t := s.run.options.Catalog.Type(novaServer); t != nil {
+	if t := s.run.options.Catalog.Type(nova.Server); t != nil {
 		c.schemas[0] = t.Properties
 	}
 	for _, n := range s.order {
@@ -62,8 +61,8 @@ func (n *node) beforehand() *ir.Node {
 			}
 		}
 		seen.Child = &ir.Stack{Parameters: seen.Properties}
-		if nova := r.options.Catalog.Type(novaServer); nova != nil && n.IsLibrary() {
-			seen.Schema = inside.typedLike(nova.Properties)
+		if server := r.options.Catalog.Type(nova.Server); server != nil && n.IsLibrary() {
+			seen.Schema = inside.typedLike(server.Properties)
 		}
 	}
 	return &seen
@@ -71,11 +70,11 @@ func (n *node) beforehand() *ir.Node {
 
 // typedLike returns the schema of a library server with the types that Nova's has,
 // since its own says json for every list.
-func (m *module) typedLike(nova *ir.Type) *ir.Type {
+func (m *module) typedLike(server *ir.Type) *ir.Type {
 	if m.selectorSchema == nil {
 		m.selectorSchema = &ir.Type{Kind: ir.MapType}
 		for _, field := range m.schema.Fields {
-			m.selectorSchema.Fields = append(m.selectorSchema.Fields, cmp.Or(nova.Field(field.Name), field))
+			m.selectorSchema.Fields = append(m.selectorSchema.Fields, cmp.Or(server.Field(field.Name), field))
 		}
 	}
 	return m.selectorSchema
@@ -86,7 +85,7 @@ func (m *module) typedLike(nova *ir.Type) *ir.Type {
 func (r *run) isServer(typeName string, provider *ir.Module, scope *bind.Scope, name string, via *ir.Mapping, depth int) (is bool) {
 	const deepest = 8
 	if provider == nil {
-		return slices.Contains([]string{novaServer, "OS::Heat::DeployedServer", catalog.TemporaryServer}, typeName)
+		return types.Of(typeName).IsServer
 	}
 	id := provider.Output(bind.StackID)
 	if id == nil || depth > deepest {

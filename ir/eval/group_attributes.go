@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -13,10 +14,10 @@ func (f frame) groupAttribute(n *node, q request) ir.Value {
 	if f.mode == noValues || n.child == nil {
 		return n.unknown(q.name.Text())
 	}
-	switch groupKindOf(n.Type) {
-	case deploymentGroup:
+	switch n.traits().Group.Kind {
+	case trait.PerServer:
 		return f.deploymentGroupAttribute(n, q)
-	case scalingGroup:
+	case trait.Scaled:
 		return f.scalingGroupAttribute(n, q)
 	default:
 		return f.resourceGroupAttribute(n, q)
@@ -24,7 +25,7 @@ func (f frame) groupAttribute(n *node, q request) ir.Value {
 }
 
 func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
-	members, isChain := n.child, groupKindOf(n.Type) == chain
+	members, isChain := n.child, n.traits().Group.Is(trait.Chained)
 	switch name := q.name.Text(); {
 	case name == "refs":
 		return f.attributePath(f.eachMember(members, ir.ListType, frame.reference), q.path, q.call)
@@ -98,7 +99,7 @@ func (f frame) oneMember(n *node, q request, find func(string) *node) ir.Value {
 	switch wantsAttribute := len(q.path) > 0 || strings.Count(q.name.Text(), ".") > 1; {
 	case !n.child.isEmptyGroup():
 		return f.reachInside(n, q, anyMember)
-	case wantsAttribute && groupKindOf(n.Type) == resourceGroup: // Heat gives null while there is no member at all
+	case wantsAttribute && n.traits().Group.Is(trait.Numbered): // Heat gives null while there is no member at all
 		f.unused().reachInside(n, q, anyMember)
 		return ir.Null()
 	}

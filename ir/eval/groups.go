@@ -3,39 +3,13 @@ package eval
 import (
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
-// groupKind tells apart the catalog types that expand to a stack of members.
-type groupKind uint8
-
-const (
-	notAGroup groupKind = iota
-	resourceGroup
-	chain
-	scalingGroup
-	deploymentGroup
-)
-
-func groupKindOf(typeName string) groupKind {
-	switch typeName {
-	case "OS::Heat::ResourceGroup":
-		return resourceGroup
-	case "OS::Heat::ResourceChain":
-		return chain
-	case "OS::Heat::AutoScalingGroup":
-		return scalingGroup
-	case "OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments",
-		"OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments":
-		return deploymentGroup
-	}
-	return notAGroup
-}
-
-func (n *node) isGroup() bool { return groupKindOf(n.Type) != notAGroup }
+func (n *node) isGroup() bool { return n.traits().Group != nil }
 
 // isEmptyGroup reports whether the stack is that of a group known to have no members.
 func (s *Stack) isEmptyGroup() bool { return s.record.Symbolic && s.order[0].Exists == ir.No }
@@ -46,12 +20,12 @@ func (n *node) expandGroup(f frame) {
 	}
 	members := n.stack.run.newStack(n, nil, n.stack.registry.Enter(n.name(), nil, nil))
 	given := n.checked()
-	switch groupKindOf(n.Type) {
-	case resourceGroup:
+	switch n.traits().Group.Kind {
+	case trait.Numbered:
 		members.declareGroup(n, given)
-	case scalingGroup:
+	case trait.Scaled:
 		members.declareScalingGroup(f, n)
-	case chain:
+	case trait.Chained:
 		members.declareChain(n)
 	default:
 		members.declareDeployments(n, given)
@@ -59,7 +33,7 @@ func (n *node) expandGroup(f frame) {
 }
 
 func (s *Stack) declareGroup(group *node, given ir.Value) {
-	def := group.definitionAt("resource_def")
+	def := group.definition()
 	if def.properties.Kind() == ir.MapKind {
 		set := slices.DeleteFunc(slices.Clone(def.properties.Entries()), func(e ir.Entry) bool { return e.Value.IsNull() })
 		def.properties = ir.Map(set...).Like(def.properties)
@@ -185,9 +159,10 @@ func (before Nested) retired(listed ir.Value) (string, bool) {
 }
 
 func (s *Stack) declareScalingGroup(f frame, group *node) {
-	def := group.definitionAt("resource")
-	if body := group.Properties.Get("resource"); body.Kind() == ir.MapKind && def.typeName.IsNull() {
-		d := ir.Errorf(ruleDefinition, group.Place("resource"), "the group's resource has no type")
+	def := group.definition()
+	key := group.traits().Group.Definition
+	if body := group.Properties.Get(key); body.Kind() == ir.MapKind && def.typeName.IsNull() {
+		d := ir.Errorf(ruleDefinition, group.Place(key), "the group's resource has no type")
 		f.fail(ir.Evaluated, d)
 	}
 	size := "desired_capacity"
@@ -205,21 +180,22 @@ func (s *Stack) declareScalingGroup(f frame, group *node) {
 }
 
 func (s *Stack) declareChain(group *node) {
-	types := group.Properties.Get("resources")
+	keys := group.traits().Group
+	names := group.Properties.Get(keys.Types)
 	def := definition{
-		typeName: ir.Unknown(ir.StringType.Plain()), properties: group.Properties.Get("resource_properties"),
-		written: group.Resource.Properties.Get("resource_properties"), at: group.keyPlace("resource_properties"),
+		typeName: ir.Unknown(ir.StringType.Plain()), properties: group.Properties.Get(keys.Shared),
+		written: group.Resource.Properties.Get(keys.Shared), at: group.keyPlace(keys.Shared),
 	}
-	if types.IsHole() {
+	if names.IsHole() {
 		s.addSymbolic(def, ir.Yes)
 		return
 	}
-	if !s.run.admit(int64(types.Len()), group.Resource.NameSpan) {
+	if !s.run.admit(int64(names.Len()), group.Resource.NameSpan) {
 		return
 	}
 	concurrent := group.Properties.Get("concurrent")
-	for i, typeName := range types.Items() {
-		def.typeName, def.typeAt = typeName, group.Place("resources", strconv.Itoa(i))
+	for i, typeName := range names.Items() {
+		def.typeName, def.typeAt = typeName, group.Place(keys.Types, strconv.Itoa(i))
 		m := s.addMember(strconv.Itoa(i), def, ir.Yes)
 		if i > 0 && !concurrent.Bool() {
 			m.Edges = []ir.Edge{{To: s.order[i-1].Node, Reason: ir.DependsOn, Span: m.Resource.TypeSpan}}
@@ -228,16 +204,12 @@ func (s *Stack) declareChain(group *node) {
 }
 
 func (s *Stack) declareDeployments(group *node, given ir.Value) {
-	typeName := "OS::Heat::SoftwareDeployment"
-	if strings.Contains(group.Type, "Structured") {
-		typeName = "OS::Heat::StructuredDeployment"
-	}
 	on := func(server ir.Value) definition {
 		shared := slices.DeleteFunc(slices.Clone(given.Entries()), func(e ir.Entry) bool {
 			return e.Key == "servers" || group.Schema.Field(e.Key) == nil
 		})
 		return definition{
-			typeName: ir.String(typeName), typeAt: group.Resource.TypeSpan,
+			typeName: ir.String(group.traits().Group.MemberType), typeAt: group.Resource.TypeSpan,
 			properties: ir.Map(append(shared, ir.Entry{Key: "server", Value: server})...),
 			written:    group.Resource.Properties, at: group.Resource.NameSpan,
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -49,7 +51,7 @@ const sampledMembers = 3
 // the limit, rather than when it has taken the time and memory to get there.
 // sizes holds the number of nodes below each of those members.
 func (s *Stack) checkProjectedSize(sizes []int) {
-	if len(sizes) < sampledMembers || slices.Min(sizes) != slices.Max(sizes) || groupKindOf(s.record.Parent.Type) == chain {
+	if len(sizes) < sampledMembers || slices.Min(sizes) != slices.Max(sizes) || types.Of(s.record.Parent.Type).Group.Is(trait.Chained) {
 		return
 	}
 	if rest := int64(sizes[0]) * int64(len(s.order)-len(sizes)); rest > int64(maxNodes-s.run.budget.nodes) {

@@ -17,8 +17,9 @@ type definition struct {
 	at, typeAt ir.Span
 }
 
-// definitionAt reads the member's definition from one of the group's properties.
-func (n *node) definitionAt(property string) definition {
+// definition reads the member's definition from one of the group's properties.
+func (n *node) definition() definition {
+	property := n.traits().Group.Definition
 	body := n.Properties.Get(property)
 	if body.IsNull() {
 		body = ir.Poison() // reported as a missing property

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -31,6 +33,8 @@ type early struct {
 }
 
 func (n *node) name() string { return n.Resource.Name }
+
+func (n *node) traits() *trait.Type { return types.Of(n.Type) }
 
 // opaque reports whether nothing is known of the node's type.
 func (n *node) opaque() bool { return n.kind == nil && (n.Provider == nil || n.Provider.Broken) }

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval/internal/conform"
@@ -23,8 +21,8 @@ func (n *node) conform(f frame) {
 	default:
 		n.Schema, translations = n.kind.Properties, n.kind.Translations
 	}
-	if n.Type == "OS::Heat::Value" {
-		n.Schema = valueSchema(n.Schema, n.Given.Get("type").Text())
+	if narrow := n.traits().Schema; narrow != nil {
+		n.Schema = narrow(n.Schema, n.Given)
 	}
 	if n.Schema == nil {
 		return
@@ -97,27 +95,6 @@ func (n *node) checkBranches(f frame, translations []catalog.Translation) {
 			}
 		}
 	}
-}
-
-// valueSchema gives OS::Heat::Value's value the type that the resource names.
-func valueSchema(schema *ir.Type, typeName string) *ir.Type {
-	kind, named := map[string]ir.TypeKind{
-		"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
-		"comma_delimited_list": ir.ListType, "json": ir.MapType,
-	}[typeName]
-	if !named {
-		return schema
-	}
-	typed := *schema
-	typed.Fields = slices.Clone(schema.Fields)
-	for i, field := range typed.Fields {
-		if field.Name == "value" {
-			value := *field
-			value.Type = kind.Plain()
-			typed.Fields[i] = &value
-		}
-	}
-	return &typed
 }
 
 // checked returns the given properties, with poison for those found faulty, so

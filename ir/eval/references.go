@@ -1,13 +1,13 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/shapes"
 )
 
 func (f frame) getResource(e, arg *ir.Expr) ir.Value {
@@ -87,18 +87,17 @@ func (f frame) reference(n *node) ir.Value {
 	if view := f.view(); view != nil {
 		v = view.Reference(n.Node)
 	}
-	return v.SecretIf(shapes.IsSecret(n.Node, ""))
+	return v.SecretIf(types.IsSecret(n.Type, ""))
 }
 
 // placeholder returns what get_resource gives in Heat before the node exists.
 func (n *node) placeholder() ir.Value {
-	switch {
+	switch early := types.EarlyID(n.Type); {
 	case n.opaque():
 		return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address})
-	case strings.HasPrefix(n.Type, "OS::Neutron::") && !n.kind.Placeholder,
-		slices.Contains([]string{"OS::Nova::KeyPair", "OS::Heat::SwiftSignalHandle", "OS::Heat::Stack"}, n.Type):
+	case early == trait.NullID && !n.kind.Placeholder:
 		return ir.Null()
-	case n.Type == "OS::Swift::Container" || n.Type == "AWS::S3::Bucket":
+	case early == trait.WordNone:
 		return ir.String("None")
 	}
 	return ir.String(n.name())

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
@@ -79,10 +79,10 @@ func (c *censor) readGenerated(ctx context.Context) error {
 	if err := c.stack.readResources(ctx); err != nil {
 		return err
 	}
-	makers := slices.DeleteFunc(c.stack.leaves(), func(r *resource) bool { return catalog.SecretAttribute(r.typeName) == "" })
+	makers := slices.DeleteFunc(c.stack.leaves(), func(r *resource) bool { return types.Of(r.typeName).SecretAttribute == "" })
 	values := make([]ir.Value, len(makers))
 	err := each(makers, func(i int, r *resource) (err error) {
-		values[i], _, err = c.stack.attribute(ctx, r, catalog.SecretAttribute(r.typeName))
+		values[i], _, err = c.stack.attribute(ctx, r, types.Of(r.typeName).SecretAttribute)
 		return err
 	})
 	c.secrets = append(c.secrets, secret.In(ir.List(values...).Secret())...)

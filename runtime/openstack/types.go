@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	novatypes "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
@@ -25,14 +26,14 @@ const (
 // Support says what the backend runs. It needs no cloud.
 func Support() catalog.Backend {
 	types := slices.AppendSeq(engine.OwnTypes(), maps.Keys(providers(nil, nil)))
-	types = append(types, catalog.TemporaryServer)
+	types = append(types, novatypes.TemporaryServer)
 	slices.Sort(types)
 	return catalog.Backend{
 		Name:  "openstack",
 		Types: types,
 		UnsupportedProperties: map[string][]string{
-			"OS::Nova::Server":      {"deployment_swift_data", "reservation_id"},
-			catalog.TemporaryServer: {"deployment_swift_data", "reservation_id"},
+			"OS::Nova::Server":        {"deployment_swift_data", "reservation_id"},
+			novatypes.TemporaryServer: {"deployment_swift_data", "reservation_id"},
 		},
 		Transports: []string{configTransport, signalTransport, "NO_SIGNAL"},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -46,7 +47,7 @@ func findUnsupported(pass *rule.Pass) {
 func reportType(pass *rule.Pass, n *ir.Node) {
 	d := pass.Findingf(n.Resource.TypeSpan, "the %s backend does not run %s", pass.Backend.Name, n.Type)
 	d = guest.OwnMappings(d, n)
-	if n.Type == catalog.TemporaryServer {
+	if types.Of(n.Type).Like != "" {
 		pass.Report(n, d.Helpf("it is hotc's own type: use --backend openstack, or an %s that stays", catalog.Base(n.Type)))
 		return
 	}

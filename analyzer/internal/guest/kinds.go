@@ -6,15 +6,15 @@ package guest
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // The catalog types that the rules name one by one.
 const (
 	NovaServer      = "OS::Nova::Server"
 	DeployedServer  = "OS::Heat::DeployedServer"
-	TemporaryServer = catalog.TemporaryServer
+	TemporaryServer = nova.TemporaryServer
 	AWSInstance     = "AWS::EC2::Instance"
 
 	SoftwareConfig   = "OS::Heat::SoftwareConfig"

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 //go:embed secret-output.md
@@ -76,5 +76,5 @@ func findLeak(g *ir.Graph, v ir.Value, depth int) (leak ir.Value, at int) {
 }
 
 func generatesSecret(n *ir.Node) bool {
-	return n != nil && catalog.SecretAttribute(n.Type) != ""
+	return n != nil && types.Of(n.Type).SecretAttribute != ""
 }

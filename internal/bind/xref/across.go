@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -34,7 +35,7 @@ func (w *walker) properties(d Definition) {
 				w.properties(member)
 			}
 		}
-		if template := w.remoteTemplate(d); template != nil && m.Is(RemoteStack) {
+		if template := w.remoteTemplate(m, d); template != nil {
 			for _, key := range w.keys(d.Properties.Get("parameters")) {
 				w.add(Parameter, key, []*File{template})
 			}
@@ -106,9 +107,9 @@ func (w *walker) attribute(d Definition, path []word) {
 			w.attribute(m.Template.Resource(inner.name), rest)
 		case m.Template != nil:
 			w.add(Output, name, []*File{m.Template})
-		case m.Is(RemoteStack) && name.name == "outputs" && w.remoteTemplate(d) != nil:
+		case name.name == "outputs" && w.remoteTemplate(m, d) != nil:
 			output := append(path[1:len(path):len(path)], word{span: name.span, form: Computed})[0]
-			w.add(Output, output, []*File{w.remoteTemplate(d)})
+			w.add(Output, output, []*File{w.remoteTemplate(m, d)})
 		case m.Type.Attributes.Field(name.name) != nil:
 			if AsksMembers(name.name) {
 				w.ofMembers(m, d, path[1:])
@@ -118,7 +119,7 @@ func (w *walker) attribute(d Definition, path []word) {
 			w.add(Output, name, nil)
 		case reaches:
 			w.ofMembers(m, d, rest)
-		case !m.Is(ScalingGroup): // which passes no other attribute on
+		case !m.Traits().Group.Is(trait.Scaled): // which passes no other attribute on
 			w.ofMembers(m, d, path)
 		}
 	}

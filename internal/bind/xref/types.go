@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -118,37 +119,25 @@ func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning
 	return meanings
 }
 
-// The catalog types that hold definitions or templates in their properties.
-const (
-	ScalingGroup  = "OS::Heat::AutoScalingGroup"
-	ResourceChain = "OS::Heat::ResourceChain"
-	RemoteStack   = "OS::Heat::Stack"
-)
-
-// MemberKey returns the property in which a catalog type defines its members, or "".
-func (m Meaning) MemberKey() string { return bind.MemberKey(m.Type.Name) }
+// Traits returns those of the catalog type. A template has none.
+func (m Meaning) Traits() *trait.Type { return bind.Result{Type: m.Type}.Traits() }
 
 // Equal reports whether two meanings are the same, by whatever mappings.
 func (m Meaning) Equal(other Meaning) bool {
 	return m.Template == other.Template && m.Type == other.Type
 }
 
-// Is reports whether m is the catalog type of that name.
-func (m Meaning) Is(name string) bool { return m.Type != nil && m.Type.Name == name }
-
 // Members returns what d makes its members from, if m is a group or a chain.
 func (m Meaning) Members(d Definition) (members []Definition) {
-	if m.Type != nil {
-		for _, member := range d.Members(m.Type.Name) {
-			members = append(members, Definition{member, d.File})
-		}
+	for _, member := range d.Members(m.Traits().Group) {
+		members = append(members, Definition{member, d.File})
 	}
 	return members
 }
 
 // remoteTemplate returns the template that a remote stack reads by get_file, or nil.
-func (x *Index) remoteTemplate(d Definition) *File {
-	if e := d.Properties.Get("template"); e != nil {
+func (x *Index) remoteTemplate(m Meaning, d Definition) *File {
+	if e := d.Properties.Get(m.Traits().Heat.Template); e != nil {
 		if ref, is := e.Term.(*ir.FileRef); is {
 			return x.template(d.File.Links[ref.Args.Span])
 		}

@@ -1,10 +1,14 @@
 // Package heat has the traits of the types that Heat implements itself.
 package heat
 
-import "github.com/hotc-project/hotc/internal/types/trait"
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/types/trait"
+)
 
 // Types lists them.
-var Types = []*trait.Type{
-	&resourceGroup, &autoScalingGroup, &instanceGroup, &none, &randomString, &testResource,
-	&stack, &updateHandle, &swiftHandle,
-}
+var Types = slices.Concat([]*trait.Type{
+	&resourceGroup, &resourceChain, &autoScalingGroup, &instanceGroup, &none, &value, &randomString, &testResource,
+	&stack, &updateHandle, &swiftHandle, &waitCondition, &swiftSignal, &deployedServer,
+}, deployments("OS::Heat::SoftwareDeployment"), deployments("OS::Heat::StructuredDeployment"))

@@ -1,13 +1,53 @@
 package heat
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var none = trait.Type{Name: "OS::Heat::None", Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }}
 
-var randomString = trait.Type{Name: "OS::Heat::RandomString", Heat: trait.Heat{Reference: "value"}, KeepsSecret: func(ir.Value) bool { return true }}
+var randomString = trait.Type{
+	Name:        "OS::Heat::RandomString",
+	Evaluation:  trait.Evaluation{SecretAttribute: "value", Shape: randomText},
+	Heat:        trait.Heat{Reference: "value"},
+	KeepsSecret: func(ir.Value) bool { return true },
+}
+
+func randomText(attribute string, properties ir.Value) *ir.Type {
+	switch length := properties.Get("length"); {
+	case attribute != "value":
+		return nil
+	case length.Kind() == ir.IntKind:
+		return &ir.Type{Kind: ir.StringType, Constraints: []ir.Constraint{{Kind: ir.Length, Min: length, Max: length, Span: length.Origin()}}}
+	}
+	return trait.Text
+}
+
+var value = trait.Type{Name: "OS::Heat::Value", Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}}
+
+// valueSchema gives the value the type that the resource names.
+func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {
+	kind, named := map[string]ir.TypeKind{
+		"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
+		"comma_delimited_list": ir.ListType, "json": ir.MapType,
+	}[given.Get("type").Text()]
+	if !named {
+		return schema
+	}
+	typed := *schema
+	typed.Fields = slices.Clone(schema.Fields)
+	for i, field := range typed.Fields {
+		if field.Name == "value" {
+			narrowed := *field
+			narrowed.Type = kind.Plain()
+			typed.Fields[i] = &narrowed
+		}
+	}
+	return &typed
+}
 
 var testResource = trait.Type{Name: "OS::Heat::TestResource", Update: func(c trait.Change) (e trait.Effect) {
 	if replace := c.After.Get("update_replace"); c.Has("value") && (replace.Bool() || replace.IsHole()) {

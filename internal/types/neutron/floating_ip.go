@@ -1,6 +1,8 @@
 package neutron
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -10,6 +12,14 @@ const Association = "floating IP's association"
 
 var floatingIP = trait.Type{
 	Name: "OS::Neutron::FloatingIP",
+	Evaluation: trait.Evaluation{
+		Shape: trait.Shapes(map[string]*ir.Type{"floating_ip_address": trait.Text}),
+		Waits: []trait.Wait{
+			{For: routerGateway.Name, If: floatingNetwork.Is(NetworkField), Why: "Heat makes a floating IP wait for the gateways on its network"},
+			{For: router.Name, If: onRoutersNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
+			{For: routerInterface.Name, If: onAnySubnet, ByPort: true, Why: "Heat makes a floating IP wait for the router interfaces on its port's subnets"},
+		},
+	},
 	Includes: func(id, properties ir.Value) []trait.Object {
 		if port := properties.Get("port_id"); port.IsKnown() && !port.Truthy() {
 			return nil
@@ -23,7 +33,31 @@ var floatingIP = trait.Type{
 }
 
 var floatingIPAssociation = trait.Type{
-	Name:     "OS::Neutron::FloatingIPAssociation",
-	Heat:     trait.Heat{Adopts: true},
-	Identity: &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
+	Name:       "OS::Neutron::FloatingIPAssociation",
+	Evaluation: trait.Evaluation{Waits: forPortsInterfaces},
+	Heat:       trait.Heat{Adopts: true},
+	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
+}
+
+var portForward = trait.Type{Name: "OS::Neutron::FloatingIPPortForward", Evaluation: trait.Evaluation{Waits: forPortsInterfaces}}
+
+var forPortsInterfaces = []trait.Wait{{For: routerInterface.Name, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
+
+var floatingNetwork = trait.Field{"floating_network", "floating_network_id"}
+
+func onRoutersNetwork(floating, router ir.Value) bool {
+	return hasGatewayOn(router, floatingNetwork.In(floating))
+}
+
+func onAnySubnet(port, routerInterface ir.Value) bool {
+	fixed := port.Get("fixed_ips")
+	if !trait.IsSet(fixed) {
+		return !trait.IsSet(subnetField.In(routerInterface))
+	}
+	return slices.ContainsFunc(fixed.Items(), func(ip ir.Value) bool { return subnetField.Is(subnetField)(ip, routerInterface) })
+}
+
+func onFirstSubnet(port, routerInterface ir.Value) bool {
+	fixed := port.Get("fixed_ips").Items()
+	return len(fixed) > 0 && subnetField.Is(subnetField)(fixed[0], routerInterface)
 }

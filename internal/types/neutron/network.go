@@ -1,5 +1,33 @@
 package neutron
 
-import "github.com/hotc-project/hotc/internal/types/trait"
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
 
-var network = trait.Type{Name: "OS::Neutron::Net", Attributes: []trait.Attribute{{Name: "subnets"}}}
+var network = trait.Type{
+	Name: "OS::Neutron::Net",
+	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
+		"subnets":        trait.ListOf(trait.Text),
+		"admin_state_up": trait.Boolean,
+	})},
+	Attributes: []trait.Attribute{{Name: "subnets"}},
+}
+
+// Subnet is the type that much else waits for.
+const Subnet = "OS::Neutron::Subnet"
+
+var subnet = trait.Type{Name: Subnet, Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
+	"allocation_pools": trait.ListOf(trait.Record("end", "start")),
+	"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
+	"dns_nameservers":  trait.ListOf(trait.Text),
+	"ip_version":       ir.IntegerType.Plain(),
+	"enable_dhcp":      trait.Boolean,
+})}}
+
+// The properties by which resources name each other.
+var (
+	NetworkField = trait.Field{"network", "network_id"}
+	routerField  = trait.Field{"router", "router_id"}
+	subnetField  = trait.Field{"subnet", "subnet_id"}
+)

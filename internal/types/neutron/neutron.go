@@ -5,6 +5,6 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 
 // Types lists them.
 var Types = []*trait.Type{
-	&network, &port, &router, &routerGateway, &routerInterface, &extraRoute, &extraRouteSet,
-	&floatingIP, &floatingIPAssociation, &securityGroupRule,
+	&network, &subnet, &port, &router, &routerGateway, &routerInterface, &extraRoute, &extraRouteSet,
+	&floatingIP, &floatingIPAssociation, &portForward, &securityGroupRule,
 }

@@ -10,6 +10,13 @@ const gateway = "router's gateway"
 
 var router = trait.Type{
 	Name: "OS::Neutron::Router",
+	Evaluation: trait.Evaluation{
+		Shape: trait.Shapes(map[string]*ir.Type{"admin_state_up": trait.Boolean}),
+		Waits: []trait.Wait{{
+			For: Subnet, Why: "Heat makes a router wait for the subnets of its external network",
+			If: func(router, subnet ir.Value) bool { return hasGatewayOn(router, NetworkField.In(subnet)) },
+		}},
+	},
 	Includes: func(id, properties ir.Value) []trait.Object {
 		if given := properties.Get("external_gateway_info"); given.IsKnown() && given.Len() == 0 {
 			return nil
@@ -19,7 +26,11 @@ var router = trait.Type{
 }
 
 var routerGateway = trait.Type{
-	Name:     "OS::Neutron::RouterGateway",
+	Name: "OS::Neutron::RouterGateway",
+	Evaluation: trait.Evaluation{Waits: []trait.Wait{
+		forInterfaces,
+		{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a gateway wait for the subnets of its network"},
+	}},
 	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: gateway, Properties: []string{"router_id"}},
 }
@@ -30,12 +41,24 @@ var routerInterface = trait.Type{
 }
 
 var extraRoute = trait.Type{
-	Name:     "OS::Neutron::ExtraRoute",
+	Name: "OS::Neutron::ExtraRoute",
+	Evaluation: trait.Evaluation{Waits: []trait.Wait{
+		forInterfaces,
+		{For: routerGateway.Name, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
+	}},
 	Identity: &trait.Identity{Kind: "route", Properties: []string{"router_id", "destination", "nexthop"}},
 }
 
 var extraRouteSet = trait.Type{
-	Name:     "OS::Neutron::ExtraRouteSet",
-	Heat:     trait.Heat{Adopts: true},
-	Identity: &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},
+	Name:       "OS::Neutron::ExtraRouteSet",
+	Evaluation: trait.Evaluation{Waits: []trait.Wait{forInterfaces}},
+	Heat:       trait.Heat{Adopts: true},
+	Identity:   &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},
+}
+
+var forInterfaces = trait.Wait{For: routerInterface.Name, If: routerField.Is(routerField), Why: "Heat waits for the interfaces of the router"}
+
+func hasGatewayOn(router, network ir.Value) bool {
+	given := router.Get("external_gateway_info")
+	return given.Truthy() && trait.Same(trait.Field{"network"}.In(given), network)
 }

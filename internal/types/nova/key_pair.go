@@ -6,10 +6,11 @@ import (
 )
 
 var keyPair = trait.Type{
-	Name:     "OS::Nova::KeyPair",
-	Heat:     trait.Heat{Prepares: trait.Deleted},
-	Identity: &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
-	OfUser:   func(p ir.Value) bool { return !p.Get("user").Truthy() },
+	Name:       "OS::Nova::KeyPair",
+	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID},
+	Heat:       trait.Heat{Prepares: trait.Deleted},
+	Identity:   &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
+	OfUser:     func(p ir.Value) bool { return !p.Get("user").Truthy() },
 	KeepsSecret: func(p ir.Value) bool {
 		return p.Get("save_private_key").Bool() && p.Get("public_key").IsKnown() && !p.Get("public_key").Truthy()
 	},

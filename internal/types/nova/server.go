@@ -8,8 +8,21 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+// Server is the type of which any other server is a variant.
+const Server = "OS::Nova::Server"
+
 var server = trait.Type{
-	Name:       "OS::Nova::Server",
+	Name:     Server,
+	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
+	Evaluation: trait.Evaluation{
+		IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
+		Waits: []trait.Wait{{For: neutron.Subnet, If: mayBeOnSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
+		Shape: trait.Shapes(map[string]*ir.Type{
+			"networks":      trait.MapOf(trait.ListOf(trait.Text)),
+			"addresses":     trait.MapOf(trait.ListOf(address())),
+			"first_address": trait.Text,
+		}),
+	},
 	Heat:       trait.Heat{Spares: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
 	Holds:      trait.Disk,
 	TakesAlong: doomedVolumes,
@@ -29,10 +42,12 @@ var server = trait.Type{
 	},
 }
 
-// temporaryServer is hotc's own type, which no Heat has.
+// TemporaryServer is hotc's own type, which no Heat has.
+const TemporaryServer = "OS::Heat::TemporaryServer"
+
 var temporaryServer = func() trait.Type {
 	t := server
-	t.Name, t.Temporary, t.Holds = "OS::Heat::TemporaryServer", true, trait.Nothing
+	t.Name, t.Like, t.Temporary, t.Holds = TemporaryServer, Server, true, trait.Nothing
 	return t
 }()
 
@@ -81,4 +96,21 @@ func associations(_, properties ir.Value) (objects []trait.Object) {
 		}
 	}
 	return objects
+}
+
+func mayBeOnSubnet(server, subnet ir.Value) bool {
+	network := neutron.NetworkField.In(subnet)
+	return slices.ContainsFunc(server.Get("networks").Items(), func(nic ir.Value) bool {
+		own := trait.Field{"network", "uuid"}.In(nic)
+		return !trait.IsSet(network) || !trait.IsSet(own) || trait.Same(own, network)
+	})
+}
+
+// address is Nova's record of an address, with what Heat adds from its port.
+func address() *ir.Type {
+	t := trait.Record("OS-EXT-IPS-MAC:mac_addr", "OS-EXT-IPS:type", "addr", "port")
+	for _, name := range []string{"network", "subnets", "version"} {
+		t.Fields = append(t.Fields, &ir.Field{Name: name, Type: ir.AnyType.Plain()})
+	}
+	return t
 }

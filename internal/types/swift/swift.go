@@ -7,8 +7,9 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 var Types = []*trait.Type{&container}
 
 var container = trait.Type{
-	Name:     "OS::Swift::Container",
-	Heat:     trait.Heat{Adopts: true},
-	Holds:    trait.Data,
-	Identity: &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
+	Name:       "OS::Swift::Container",
+	Evaluation: trait.Evaluation{EarlyID: trait.WordNone},
+	Heat:       trait.Heat{Adopts: true},
+	Holds:      trait.Data,
+	Identity:   &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
 }

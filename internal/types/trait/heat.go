@@ -1,7 +1,6 @@
 package trait
 
 // Heat says how Heat's own plug-in treats a type, where its schema does not tell.
-// Only the heat backend asks.
 type Heat struct {
 	// Spares is set if Heat asks the cloud before it replaces a resource that has failed.
 	Spares bool

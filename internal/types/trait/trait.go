@@ -12,6 +12,10 @@ import (
 // A Type holds the traits of one resource type. The zero value has none.
 type Type struct {
 	Name string
+	// Like is set for a type of hotc's own. It names the type of Heat's whose schema and rules it has.
+	Like string
+
+	Evaluation
 
 	// Holds says what is lost when a resource is deleted.
 	Holds Content
@@ -32,6 +36,8 @@ type Type struct {
 
 	// Update says what a change does, beyond the flags of Heat's schema.
 	Update func(Change) Effect
+	// Policies says what a change of a property does, unless PROPERTY_update_policy says otherwise.
+	Policies map[string]string
 	// Handover is set if a resource may have to give something up before its replacement can be made.
 	Handover *Handover
 	// Attributes lists those that only some properties can change.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -15,23 +16,19 @@ type uses struct {
 	nodes   map[ir.Span][]*ir.Node // by the place of the type's name
 	members map[ir.Span][]*ir.Node // by the place of the map that defines them
 	named   map[ir.Span]bool       // the places where a library type has become a file
-	types   *catalog.Catalog
+	catalog *catalog.Catalog
 	// given is the registry as the user wrote it, and sent is what Heat gets of it.
 	given, sent *bind.Scope
-	defaults    []ir.Entry
+	defaults    catalog.Defaults
 }
 
 func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 	u := &uses{
 		graph: graph, nodes: map[ir.Span][]*ir.Node{}, members: map[ir.Span][]*ir.Node{}, named: map[ir.Span]bool{},
-		types: catalog.For(&catalog.Target{Defaults: d}),
-		defaults: []ir.Entry{
-			{Key: "software_config_transport", Value: ir.String(d.SoftwareConfigTransport)},
-			{Key: "signal_transport", Value: ir.String(d.SignalTransport)},
-			{Key: "user_data_format", Value: ir.String(d.UserDataFormat)},
-		},
+		catalog:  catalog.For(nil),
+		defaults: d,
 	}
-	u.given = bind.NewScope(u.types, graph.Program)
+	u.given = bind.NewScope(u.catalog, graph.Program)
 	u.sent = u.given.Without(u.isDropped)
 	for n := range graph.AllNodes() {
 		parent := n.Stack.Parent
@@ -69,7 +66,7 @@ func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 		kinds := u.kinds(d)
 		found[d.Body].kinds = append(found[d.Body].kinds, kinds...)
 		if len(kinds) == 1 && kinds[0] != nil {
-			for _, member := range d.Members(kinds[0].Name) {
+			for _, member := range d.Members(types.Of(kinds[0].Name).Group) {
 				add(member)
 			}
 		}
@@ -97,12 +94,12 @@ func (u *uses) kinds(d bind.Definition) (kinds []*catalog.ResourceType) {
 	}
 	nodes := slices.Concat(u.nodes[d.Type.Span], u.members[d.Body.Span])
 	for _, n := range nodes {
-		add(u.types.Type(n.Type))
+		add(u.catalog.Type(n.Type))
 	}
 	switch name, _ := d.Type.Text(); {
 	case len(nodes) > 0:
 	case ir.InLibrary(d.Type.Span.File):
-		add(u.types.Type(name))
+		add(u.catalog.Type(name))
 	case u.given.Varies(name):
 		add(nil)
 	default:
@@ -116,13 +113,8 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 	if file := t.libraryFile(s.Definition); file != "" {
 		return v.With(s.TypeKey, ir.String(t.link(t.folder, "", t.names[file])))
 	}
-	// A wait handle has a signal_transport too, whose default is not the cloud's.
-	defaults := slices.DeleteFunc(slices.Clone(t.uses.defaults), func(d ir.Entry) bool {
-		return slices.ContainsFunc(s.kinds, func(kind *catalog.ResourceType) bool {
-			return kind == nil || kind.Properties.Field(d.Key) == nil || !ir.Equal(kind.Properties.Field(d.Key).Default, d.Value)
-		})
-	})
-	if len(s.kinds) == 0 || len(defaults) == 0 {
+	defaults := t.uses.cloudDefaults(s.kinds)
+	if len(defaults) == 0 {
 		return v
 	}
 	given, merge := v.Get(s.PropertiesKey), function.MapMerge.Names[0]
@@ -137,6 +129,22 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 		}
 	}
 	return v.With(s.PropertiesKey, given)
+}
+
+// cloudDefaults returns the cloud's defaults that all the types have.
+func (u *uses) cloudDefaults(kinds []*catalog.ResourceType) (defaults []ir.Entry) {
+	if len(kinds) == 0 || slices.Contains(kinds, nil) {
+		return nil
+	}
+	for _, property := range types.Of(kinds[0].Name).CloudDefaults {
+		lacks := func(kind *catalog.ResourceType) bool {
+			return !slices.Contains(types.Of(kind.Name).CloudDefaults, property)
+		}
+		if value := u.defaults.Of(property); value != "" && !slices.ContainsFunc(kinds, lacks) {
+			defaults = append(defaults, ir.Entry{Key: property, Value: ir.String(value)})
+		}
+	}
+	return defaults
 }
 
 // orDefault puts the default in place of a null, also in the branches of an if.

@@ -54,7 +54,7 @@ func (u *unparser) unnamedUses(registry ir.Value) ir.Value {
 				u.refuse(chain[0].NameSpan, "Heat would apply this mapping inside %s too, which uses %s", ir.LibraryType(n.Owner().Provider.File.Name()), name)
 			}
 		case !n.IsLibrary() || u.uses.named[n.Resource.TypeSpan]:
-		case u.uses.types.Type(name) == nil && u.uses.leadsToLibrary(name) == n.Provider.File.Name():
+		case u.uses.catalog.Type(name) == nil && u.uses.leadsToLibrary(name) == n.Provider.File.Name():
 			registry = registry.With(name, ir.String(u.link(".", "", u.names[n.Provider.File.Name()])))
 		default:
 			u.refuse(n.Resource.TypeSpan, "Heat cannot be told that %s means a library type for %q", name, n.Address)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -27,11 +28,11 @@ func propertyFacts(field *ir.Field) (facts []string) {
 }
 
 func effectOfChange(typeName string, field *ir.Field) string {
-	policy := map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"}[field.Name]
+	policy := types.Of(typeName).Policies[field.Name]
 	switch {
 	case field.Immutable:
 		return "A change is refused"
-	case typeName == "OS::Nova::Server" && policy != "":
+	case policy != "":
 		return fmt.Sprintf("A change **%s** the server, unless %s says otherwise", policy, code(field.Name+"_update_policy"))
 	case field.UpdateAllowed:
 		return "A change is made in place"

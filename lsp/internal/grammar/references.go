@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
 
@@ -101,7 +102,7 @@ func (c context) memberAttributes(m xref.Meaning, group xref.Definition, prefix 
 	if parts := strings.SplitAfterN(strings.TrimPrefix(c.typed, prefix), ".", 3); len(parts) == 3 && parts[0] == "resource." {
 		return c.ofMembers(m, group, prefix+parts[0]+parts[1])
 	}
-	if m.Is(xref.ScalingGroup) {
+	if m.Traits().Group.Is(trait.Scaled) {
 		return nil
 	}
 	// On a group, resource.NAME is a member and not a resource inside each.

@@ -207,12 +207,13 @@ func (c context) catalogProperties(m xref.Meaning, d xref.Definition) node {
 		keys: func() []Option { return c.fields(t, described) },
 		child: func(step cursor.Step) node {
 			plain := c.data(t, described).child(step)
-			switch {
-			case step.Key == m.MemberKey():
+			switch group := m.Traits().Group; {
+			case group == nil || step.Key == "":
+			case step.Key == group.Definition:
 				return c.member(m.Members(d)[0], plain)
-			case m.Is(xref.ResourceChain) && step.Key == "resources":
+			case step.Key == group.Types:
 				plain.child = c.orCall(each(c.types()).child)
-			case m.Is(xref.ResourceChain) && step.Key == "resource_properties":
+			case step.Key == group.Shared:
 				return c.properties(m.Members(d)...)
 			}
 			return plain

@@ -48,10 +48,8 @@ func (s stack) candidates(count int, targets []Resource) func(Resource) []Resour
 // ties returns what a resource names, itself and through its ports.
 func (s stack) ties(r Resource) []tie {
 	ties := ownTies(r)
-	for _, e := range r.Node.Edges {
-		if port, ok := s.ports[e.To]; ok {
-			ties = append(ties, ownTies(port)...)
-		}
+	for _, port := range s.portsOf(r) {
+		ties = append(ties, ownTies(port)...)
 	}
 	return ties
 }
