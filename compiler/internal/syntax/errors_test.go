@@ -60,6 +60,8 @@ var errorCases = []struct{ text, message string }{
 	{"a: §'b\n---\n'", "quote is never closed"},
 	{"a: [b\n§\t]\n", "tab"},
 	{"-§\ta\n", "tab"},
+	{"§a:\u00a0hunter2\nb: 1\n", "no-break space"},
+	{"§```yaml\na: 1\n§```\n", "Markdown"},
 	{"a: 1\n§: b\n", "no key before it"},
 	{strings.Repeat("k", 1025) + "§: 1\n", "longer than 1024"},
 	{"a: &x §&y 1\n", "one anchor"},

@@ -91,6 +91,8 @@ func (p *parser) checkPlainStart() {
 		p.fail(p.pos, "a list item or a key cannot start in the middle of this line", "move it to a line of its own, or "+quoteIt)
 	case p.peek() == '%' && p.column() == 0:
 		p.failWith(p.badDirective(p.pos))
+	case strings.HasPrefix(p.text[p.pos:], "```") && p.column() == 0:
+		p.fail(p.pos, "this line is a fence of Markdown, and no YAML", "remove it")
 	case strings.IndexByte("@`%|>", p.peek()) >= 0:
 		p.fail(p.pos, "a value without quotes cannot start with this character", quoteIt)
 	}

@@ -150,6 +150,6 @@ func (p *parser) directives() {
 		p.take(p.pos + len(line))
 	}
 	if last >= 0 && (!p.atEnd() || p.peek() != '-') {
-		p.commit(p.mistakeAt(p.character(last), `a line that starts with "%" is a YAML directive, and needs a line "---" after it`, "remove it, or quote the key"))
+		p.commit(mistakeAt(p.character(last), `a line that starts with "%" is a YAML directive, and needs a line "---" after it`, "remove it, or quote the key"))
 	}
 }

@@ -44,23 +44,23 @@ func quote(c byte) string { return `"` + string(rune(c)) + `"` }
 
 func (b *builder) restOfLine(at int) ir.Span { return b.span(at, restOfLine(b.file.Text(), at)) }
 
-func (p *parser) mistakeAt(span ir.Span, message, help string) mistake {
+func mistakeAt(span ir.Span, message, help string) mistake {
 	return mistake{Diagnostic: syntaxError(span, message, help)}
 }
 
 func (p *parser) tabAt(at int) mistake {
-	m := p.mistakeAt(p.character(at), "YAML does not allow a tab as indentation", "indent with spaces")
+	m := mistakeAt(p.character(at), "YAML does not allow a tab as indentation", "indent with spaces")
 	m.spreads = true
 	return m
 }
 
 func (p *parser) badDirective(at int) mistake {
-	return p.mistakeAt(p.character(at), `this line starts with "%" but is no valid YAML directive`, "remove it, or quote the key")
+	return mistakeAt(p.character(at), `this line starts with "%" but is no valid YAML directive`, "remove it, or quote the key")
 }
 
 // fail finds fault with the character at an offset.
 func (p *parser) fail(at int, message, help string) {
-	p.failWith(p.mistakeAt(p.character(at), message, help))
+	p.failWith(mistakeAt(p.character(at), message, help))
 }
 
 func (p *parser) failWith(m mistake) {
@@ -96,10 +96,12 @@ func (p *parser) failAsKey(n *node) {
 	switch span := p.restOfLine(n.start); {
 	case !p.atLineEnd() && (n.style == absent || n.style == plain):
 		p.failAfter(n)
+	case strings.Contains(span.Text(), ":\u00a0"):
+		p.failWith(mistakeAt(span, `the ":" of this key has a no-break space after it`, "replace it with an ordinary space"))
 	case strings.Contains(span.Text(), ":"):
-		p.failWith(p.mistakeAt(span, `this line is not of the form "key: value"`, `put a space after the ":" of a key`+orIndent))
+		p.failWith(mistakeAt(span, `this line is not of the form "key: value"`, `put a space after the ":" of a key`+orIndent))
 	default:
-		p.failWith(p.mistakeAt(span, missingColon, `write "key: value"`+orIndent))
+		p.failWith(mistakeAt(span, missingColon, `write "key: value"`+orIndent))
 	}
 }
 

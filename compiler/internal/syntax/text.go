@@ -91,7 +91,7 @@ func (p *parser) quoted() string {
 		// It has run on to the start of a later string, if it took in that one's key.
 		if last := entryEnd(p.text[:end], start, max(p.margin, skipBlanks(p.text, p.line)-p.line)); !closed || line > last {
 			if p.fault == nil {
-				m := p.mistakeAt(p.restOfLine(start), unclosedQuote, "add the closing quote")
+				m := mistakeAt(p.restOfLine(start), unclosedQuote, "add the closing quote")
 				m.spreads = true
 				p.failWith(m)
 			}
