@@ -25,7 +25,7 @@ func TestACanaryIsNeverShownOrStored(t *testing.T) {
 		}
 	}
 	p := labtest.NewProject(t)
-	p.Env = append(p.Env, "HOTC_STATE_KEY=a passphrase")
+	p.Env = append(p.Env, "HOTC_STATE_KEY=a passphrase that is long enough")
 	stack, proxy, plan := p.Stack("canary"), p.Proxy(), filepath.Join(t.TempDir(), "plan.json")
 	run := func(status int, args ...string) string {
 		command := p.Command("testdata", args...)

@@ -40,7 +40,7 @@ func survive(t *testing.T, stack string, plagues ...plague) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	apply := []string{"apply", template}
+	apply := []string{"apply", template, "--plain-state"} // the proxy knows a repeated write by its text
 	if stack == "storage" {
 		apply = append(apply, "-P", "image_server="+labtest.Serve(t, labtest.Scenario("image-build", "www")))
 	}

@@ -40,7 +40,7 @@ func TestWhatHeatCannotDo(t *testing.T) {
 	p, ctx := labtest.NewProject(t), t.Context()
 	stack, www := p.Stack("extras"), labtest.Serve(t, labtest.Scenario("image-build", "www"))
 	apply := func(version string) ir.Value {
-		args := []string{"apply", "extras.yaml", "--yes", "--format", "json", "-P", "image_server=" + www, "-P", "version=" + version}
+		args := []string{"apply", "extras.yaml", "--yes", "--format", "json", "--plain-state", "--show-secrets", "-P", "image_server=" + www, "-P", "version=" + version}
 		return cloudtest.JSON(t, p.Hotc("testdata", append(args, stack...)...)).Get("outputs")
 	}
 	must := func(_ ir.Value, err error) {

@@ -37,7 +37,7 @@ func newGuestStack(t *testing.T, p *labtest.Project, name string) guestStack {
 // apply returns the outputs.
 func (s guestStack) apply(folder string, args ...string) ir.Value {
 	s.t.Helper()
-	fixed := []string{"apply", "--format", "json", "--timeout", "8", "-P", "image=lab-guest"}
+	fixed := []string{"apply", "--format", "json", "--timeout", "8", "--plain-state", "--show-secrets", "-P", "image=lab-guest"}
 	return cloudtest.JSON(s.t, s.Hotc(folder, slices.Concat(fixed, s.flags, args)...)).Get("outputs")
 }
 

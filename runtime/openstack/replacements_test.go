@@ -196,12 +196,22 @@ func TestADetachThatWasCutShortIsWaitedFor(t *testing.T) {
 	p.expect("changes", p.preview(attached()...), "create link")
 }
 
+func TestAServerInErrorSaysWhyItKeepsItsVolume(t *testing.T) {
+	p := newProject(t)
+	p.apply(attached()...)
+	p.only("server").set("status", "ERROR")
+	p.fails("openstack server reboot --hard")
+	p.terminate(p.only("server"))
+	p.destroy()
+	p.expectCount("volume", 0)
+}
+
 func TestASnapshotIsOfWhatIsDeleted(t *testing.T) {
 	const policy = "deletion_policy: Snapshot"
 	for kind, test := range map[string]struct {
-		resource, guard, copies string
-		had                     int
-	}{"volume": {volume(), "_has_snapshot", "backup", 0}, "server": {server(), "locked", "image", 2}} {
+		resource, copies string
+		had              int
+	}{"volume": {volume(), "backup", 0}, "server": {server(), "image", 2}} {
 		p := newProject(t)
 		p.apply(with(test.resource, policy))
 		p.before = answering(http.MethodDelete, p.only(kind).id(), http.StatusForbidden)

@@ -28,7 +28,7 @@ func newSoftwareStack(t *testing.T, template string, parameters ...string) softw
 	t.Helper()
 	t.Parallel()
 	p := labtest.NewProject(t)
-	s := softwareStack{p, t, p.Stack("s"), []string{"apply", template, "--yes", "--timeout", "8", "--format", "json"}}
+	s := softwareStack{p, t, p.Stack("s"), []string{"apply", template, "--yes", "--timeout", "8", "--format", "json", "--plain-state", "--show-secrets"}}
 	s.args = s.applying(parameters...)
 	s.args = append(s.args, s.flags...)
 	return s
@@ -131,7 +131,7 @@ func TestEvacuationExample(t *testing.T) {
 	}))
 	old := s.apply(cluster).Get("node").Text()
 	s.Same("the evacuation", s.apply(cluster, "state=evacuated").Get("state"), ir.String("evacuated"))
-	next := s.apply(cluster, "generation=2").Get("node").Text()
+	next := s.apply(cluster, "generation=2", "state=serving").Get("node").Text()
 	s.Same("the old node", s.server(old), ir.Null())
 	s.destroyAll()
 	mu.Lock()

@@ -200,6 +200,8 @@ func (s *standIn) serveAttachments() {
 				return missing
 			case method == http.MethodGet:
 				return okay("volumeAttachment", fields.Wrap("volumeId", volume["id"]))
+			case o.text("status") == "ERROR":
+				return refuse(http.StatusConflict, "Cannot detach a volume in the state error.")
 			case slices.ContainsFunc(volume["attachments"].Items(), fields.Has("device", "/dev/vda")):
 				return refuse(http.StatusBadRequest, "Cannot detach a root device volume")
 			}

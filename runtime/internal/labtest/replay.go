@@ -47,7 +47,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		}
 		p.Hotc(Scenario(scenario), append(build, "-o", filepath.Join(folder, "plan.json"))...)
 		started := time.Now()
-		result := p.parse(p.Hotc(folder, append([]string{"apply", "plan.json", "--yes", "--format", "json"}, stack...)...))
+		result := p.parse(p.Hotc(folder, append([]string{"apply", "plan.json", "--yes", "--format", "json", "--plain-state", "--show-secrets"}, stack...)...))
 		p.t.Logf("%s took %.1f s", step, time.Since(started).Seconds())
 		p.Same(step+": outputs", shape(result.Get("outputs")), expected.Get("outputs"))
 		for action, key := range map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted", "keep": "kept"} {
@@ -59,7 +59,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		if _, err := os.Stat(filepath.Join(recording, "snapshots")); err == nil {
 			p.Same(step+": cloud", p.Snapshot(), withoutCachedAddresses(p.read(filepath.Join(recording, "snapshots", step+".json"))))
 		}
-		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json"}, stack...)...))
+		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json", "--plain-state"}, stack...)...))
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
 			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())
 		}

@@ -1,6 +1,7 @@
 package cinder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
+	"github.com/hotc-project/hotc/runtime/internal/provider"
 )
 
 // A mount is a volume on a server.
@@ -77,8 +79,26 @@ func (m mount) attach(ctx context.Context, device ir.Value) error {
 	})
 }
 
+// checkServer fails if the server is in error, which no wait will mend.
+func (m mount) checkServer(ctx context.Context) error {
+	server, err := m.nova().Show(ctx, cloud.Path("servers", m.server), "server")
+	if status(server) != "ERROR" {
+		return err
+	}
+	return &provider.Error{
+		Err:  fmt.Errorf("server %s has the status ERROR, in which Nova detaches no volume", m.server),
+		Help: fmt.Sprintf("revive it with `openstack server reboot --hard %s`, or delete it, and run this again", m.server),
+	}
+}
+
 func (m mount) detach(ctx context.Context) error {
-	err := cloud.Insist(ctx, patience, func() error { return m.nova().Delete(ctx, m.path(m.volume)) }, http.StatusConflict)
+	err := cloud.Insist(ctx, patience, func() error {
+		err := m.nova().Delete(ctx, m.path(m.volume))
+		if cloud.HasStatus(err, http.StatusConflict) {
+			return cmp.Or(m.checkServer(ctx), err)
+		}
+		return err
+	}, http.StatusConflict)
 	if cloud.HasStatus(err, http.StatusBadRequest) { // which is also the answer to a repeat
 		if attached, busy, showErr := m.inCinder(ctx); showErr == nil && (busy || !attached) {
 			err = nil

@@ -36,6 +36,6 @@ resources:
     properties: {instance_uuid: {get_resource: on_image}, volume_id: {get_resource: data}}
 
 outputs:
-  server: {value: {get_resource: on_image}}
+  server: {value: {get_resource: on_volume}}
   volumes: {value: [{get_attr: [root, size]}, {get_attr: [data, size]}]}
   attachment: {value: {get_attr: [data, attachments_list, 0, attachment_id]}}
