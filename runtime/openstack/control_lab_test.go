@@ -28,7 +28,7 @@ func TestConformance(t *testing.T) {
 		}
 	}
 	t.Setenv("OS_CLOUD", "")
-	backend, err := openstack.New(t.Context(), openstack.Options{})
+	backend, err := openstack.New(t.Context(), openstack.Options{StateKey: "a passphrase that is long enough"})
 	if err != nil {
 		t.Fatal(err)
 	}
