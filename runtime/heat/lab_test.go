@@ -40,7 +40,7 @@ func newProject(t *testing.T) project {
 
 func (p project) apply(folder string, args ...string) ir.Value {
 	p.t.Helper()
-	return cloudtest.JSON(p.t, p.Hotc(folder, slices.Concat([]string{"apply", "--yes", "--format", "json"}, args, p.stack)...))
+	return cloudtest.JSON(p.t, p.Hotc(folder, slices.Concat([]string{"apply", "--yes", "--show-secrets", "--format", "json"}, args, p.stack)...))
 }
 
 // fails runs hotc, and expects it to fail and say these things.
