@@ -100,7 +100,7 @@ func (w *world) asWritten(definition ir.Value) ir.Value {
 // metadataDiffers looks at the keys of the template, since Heat adds others.
 func (w *world) metadataDiffers(n *ir.Node, r *row) ir.Truth {
 	edited := w.edited(part{node: n, section: inMetadata})
-	if n.Metadata.Len() == 0 || r.unlisted {
+	if n.Metadata.Len() == 0 || r.unlisted || !types.Of(n.Type).Heat.SetsMetadata {
 		definition, d := w.definitionOf(r.resource)
 		return ir.TruthOf(edited && definition.Get(d.metadata).Len()+n.Metadata.Len() > 0)
 	}
@@ -109,6 +109,10 @@ func (w *world) metadataDiffers(n *ir.Node, r *row) ir.Truth {
 	differs := ir.No
 	for _, e := range n.Metadata.Entries() {
 		switch {
+		case !fits(held.Get(e.Key), e.Value) && !edited && readsFacade(n):
+			w.faults = append(w.faults, ir.Warningf(ruleWarning, n.Stack.Parent.Resource.NameSpan, "Heat does not pass the new metadata of %q on to %q in an update", n.Stack.Parent.Address, n.Address).
+				Helpf("give what changes to a deployment, or to a parameter of the nested template"))
+			return ir.No
 		case !fits(held.Get(e.Key), e.Value):
 			return ir.Yes
 		case !e.Value.IsKnown() && (edited || !w.isSteady(e.Value)):
@@ -116,6 +120,18 @@ func (w *world) metadataDiffers(n *ir.Node, r *row) ir.Truth {
 		}
 	}
 	return differs
+}
+
+// readsFacade reports whether a node's metadata reads that of its stack, which Heat stored when it made that.
+func readsFacade(n *ir.Node) (reads bool) {
+	if n.Stack.Parent != nil && n.Resource.Metadata != nil {
+		n.Resource.Metadata.Walk(func(e *ir.Expr) bool {
+			call := e.Call()
+			reads = reads || call != nil && (call.Function == "resource_facade" || call.Function == "Fn::ResourceFacade")
+			return true
+		})
+	}
+	return reads
 }
 
 // Amend adds what Heat does beyond a type's schema.
@@ -132,6 +148,8 @@ func (w *world) Amend(n *ir.Node, have *state.Record, d planner.Difference, _ pl
 	case r.given.IsNull() && !w.isUntouched(n, r):
 		d.Replace, d.Doubtful = []string{becausePurged}, []string{becausePurged}
 	case len(d.Replace) > 0:
+	case software.IsDeployment(n.Type) && w.replacesOnChange(d):
+		d.Replace = []string{"input_values"}
 	case wipes == ir.Yes, r.reason == markedForRenewal && w.isWiped(r):
 		d.Replace, w.renewed[n.Address] = []string{becauseWiped}, true
 	case wipes == ir.Maybe:
@@ -152,6 +170,21 @@ func (w *world) Amend(n *ir.Node, have *state.Record, d planner.Difference, _ pl
 		}
 	}
 	return d
+}
+
+// replacesOnChange reports whether an input of a deployment asks for a new one.
+func (w *world) replacesOnChange(d planner.Difference) bool {
+	inputsOf := func(config ir.Value) ir.Value {
+		if s := w.decided(config.Referent()); s != nil {
+			return s.Node.Properties.Get("inputs")
+		}
+		return cmp.Or(w.have.Find(config.Text()), &state.Record{}).Properties.Get("inputs")
+	}
+	after := d.After
+	if !slices.Contains(d.Changed, "input_values") { // though it may not be known
+		after = after.With("input_values", d.Before.Get("input_values"))
+	}
+	return len(d.Changed) > 0 && software.AsksForReplacement(inputsOf(d.Before.Get("config")), inputsOf(after.Get("config")), d.Before, after)
 }
 
 // isUntouched reports whether nothing that a node is made from can have changed.
@@ -239,7 +272,7 @@ func (w *world) rollsOut(n *ir.Node) bool {
 		order, policy := group.Have.Stack.Order, group.Node.Properties.Get("rolling_updates")
 		size := min(len(order), len(n.Stack.Nodes))
 		surplus := min(size, int(max(1, policy.Get("max_batch_size").Int()))) + min(size, int(policy.Get("min_in_service").Int())) - size
-		if i := slices.Index(order[len(order)-size:], n.Address.Name()); i >= 0 && i < surplus {
+		if slices.Contains(order[len(order)-size:][:max(0, surplus)], n.Address.Name()) {
 			return true
 		}
 	}

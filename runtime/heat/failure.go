@@ -72,6 +72,10 @@ func (j *job) refusal(err error) ir.Diagnostic {
 			span = span.Or(p.NameSpan)
 		}
 	}
+	if len(j.kept) > 0 {
+		return ir.Errorf("resource-failed", span, "Heat refuses the stack, for a reason that may quote a hidden parameter").
+			Helpf("to see it, give each hidden parameter, as in --parameter-env %s=VARIABLE", j.kept[0])
+	}
 	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", j.newCensor().mask(message))
 }
 

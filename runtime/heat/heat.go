@@ -132,6 +132,9 @@ func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
 	if refused, err := c.Approve(); err != nil {
 		return refused, err
 	}
+	if err := j.checkUntouched(ctx); err != nil {
+		return runtime.Result{}, err
+	}
 	r := j.newRun()
 	r.expect(c)
 	if err := c.prepare(ctx, clock, r); err != nil {
@@ -151,6 +154,18 @@ func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
 		return result, err
 	}
 	return j.withOutputs(ctx, result)
+}
+
+// checkUntouched fails if another has run the stack while a question was open, since Heat has no lock to hold meanwhile.
+func (j *job) checkUntouched(ctx context.Context) error {
+	if j.Confirm == nil && j.ConfirmLoss == nil {
+		return nil
+	}
+	now, err := j.live.find(ctx, j.Stack)
+	if err == nil && (now.id != j.live.id || !now.updated().Equal(j.live.updated())) {
+		err = fmt.Errorf("stack %q has changed since its preview, so nothing was sent: run this again", j.Stack)
+	}
+	return err
 }
 
 // operate sends a bundle, and follows what Heat does with it.
@@ -187,6 +202,9 @@ func (b *backend) destroy(ctx context.Context, request runtime.DestroyRequest) (
 	}
 	if refused, err := c.Approve(); err != nil {
 		return refused, err
+	}
+	if err := j.checkUntouched(ctx); err != nil {
+		return runtime.Result{}, err
 	}
 	if err := s.delete(ctx); err != nil {
 		return runtime.Result{}, err

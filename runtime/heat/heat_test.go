@@ -92,6 +92,7 @@ func (h held) serveResources(s *cloudtest.Server) (listed, events []string) {
 		}
 		if i+1 == len(h.resources) || h.resources[i+1].address != r.address {
 			listed = append(listed, entry)
+			s.Reply(path+"/metadata", http.StatusOK, `{"metadata": {}}`)
 			s.Reply(path, http.StatusOK, `{"resource": {"attributes": `+cmp.Or(r.attributes, "{}")+`}}`)
 		}
 	}

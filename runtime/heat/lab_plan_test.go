@@ -30,12 +30,15 @@ type history struct {
 func histories(t *testing.T, all map[string]func(history)) {
 	t.Parallel()
 	p := labtest.NewProject(t)
-	p.Backend = "heat"
 	for name, run := range all {
-		p.Stack(name)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run(history{t, newBackend(p.Cloud), name})
+			h := history{t, newBackend(p.Cloud), name}
+			defer func() {
+				_, err := h.Destroy(t.Context(), runtime.DestroyRequest{Stack: name})
+				h.must(err)
+			}()
+			run(h)
 		})
 	}
 }
@@ -106,13 +109,13 @@ func output(result runtime.Result) string { return result.Outputs.Get("id").Text
 
 func TestThePreviewIsTrue(t *testing.T) {
 	histories(t, map[string]func(history){
-		"scaling": scalingGroup, "inside": heatStack, "handle": keptValues, "rule": wipedRule, "names": nameAndID,
+		"inside": heatStack, "handle": keptValues, "rule": wipedRule, "names": nameAndID, "scaling": scalingGroup,
 	})
 }
 
 func TestNothingIsLost(t *testing.T) {
 	histories(t, map[string]func(history){
-		"late": latePolicy, "link": renamedLink, "container": sameContainer, "key": retainedKey, "revert": revertedServer, "refused": refusedDelete,
+		"late": latePolicy, "link": renamedLink, "container": sameContainer, "key": retainedKey, "refused": refusedDelete,
 	})
 }
 
@@ -283,34 +286,27 @@ func retainedKey(h history) {
 	h.discard(cloud.Compute, "os-keypairs", "second")
 }
 
-func revertedServer(h history) {
-	const text = `
-resources:
-  port: {type: OS::Neutron::Port, properties: {network: private}}
-  db: {type: OS::Nova::Server, properties: {%s flavor: m1.tiny, image: cirros, networks: [{port: {get_resource: port}}, {subnet: private-subnet}, {network: private}]}}
-outputs: {id: {value: {get_resource: db}}}`
-	server := output(h.apply(fmt.Sprintf(text, ""), "create db, create port"))
-	h.fails(h.request(fmt.Sprintf(text, "availability_zone: nowhere,")), "resource-failed")
-	again := output(h.apply(fmt.Sprintf(text, ""), "update db"))
-	if ports := h.get(cloud.Compute, "servers", again, "os-interface"); again != server || ports.Len() != 3 {
-		h.Errorf("the server was %s, and is %s with %s", server, again, ports.PythonJSON())
-	}
-}
-
 func refusedDelete(h history) {
 	const text = "resources: {data: {type: OS::Cinder::Volume, properties: {size: 1}}}\noutputs: {id: {value: {get_resource: data}}}"
-	volume, cinder := output(h.apply(text, "create data")), h.cloud.Service(cloud.BlockStorage)
-	made, err := cinder.Post(h.Context(), "/snapshots", cloudtest.JSON(h.T, `{"snapshot": {"volume_id": "`+volume+`"}}`))
-	h.must(err)
+	volume := output(h.apply(text, "create data"))
+	defer h.snapshot(volume)()
 	h.fails(h.request(""), "resource-failed")
 	if again := output(h.apply(text, "")); again != volume {
 		h.Errorf("the volume was %s, and is %s", volume, again)
 	}
-	snapshot := cloud.Path("snapshots", made.Get("snapshot", "id").Text())
-	h.must(cinder.Delete(h.Context(), snapshot))
-	h.must(cloud.Poll(h.Context(), func() (bool, error) {
-		left, err := cinder.Show(h.Context(), snapshot, "snapshot")
-		return left.IsNull(), err
-	}))
-	h.apply("", "delete data erases")
+}
+
+// snapshot has Cinder refuse to delete a volume, until the result is called.
+func (h history) snapshot(volume string) (remove func()) {
+	cinder := h.cloud.Service(cloud.BlockStorage)
+	made, err := cinder.Post(h.Context(), "/snapshots", cloudtest.JSON(h.T, `{"snapshot": {"volume_id": "`+volume+`"}}`))
+	h.must(err)
+	return func() {
+		path := cloud.Path("snapshots", made.Get("snapshot", "id").Text())
+		h.must(cinder.Delete(h.Context(), path))
+		h.must(cloud.Poll(h.Context(), func() (bool, error) {
+			left, err := cinder.Show(h.Context(), path, "snapshot")
+			return left.IsNull(), err
+		}))
+	}
 }

@@ -27,6 +27,7 @@ type course struct {
 	marks    []*row                         // to be marked unhealthy first, or healthy
 	yielded  []*row                         // to be given back what Heat took for a replacement
 	first    *hot.Bundle                    // to be sent before the job's own, or nil
+	forced   map[*ir.Resource]bool          // the definitions in which that differs
 }
 
 // plan has the planner decide. For a destroy the job has no program.
@@ -53,7 +54,7 @@ func (j *job) plan(ctx context.Context) (*course, error) {
 	if err = cmp.Or(err, w.err); err != nil {
 		return nil, err
 	}
-	c := &course{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}}
+	c := &course{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}, forced: map[*ir.Resource]bool{}}
 	if j.Program != nil {
 		computed, sure := policies(plan)
 		j.bundle.Environment = put(j.bundle.Environment, j.newNote(plan.Flags, computed, sure), "parameter_defaults", noteKey)
@@ -77,6 +78,10 @@ func (w *world) open(ctx context.Context) error {
 			w.faults = append(w.faults, planner.NameInUse(w.name, where))
 		}
 		return err
+	}
+	if isDeleting(w.status()) {
+		w.faults = append(w.faults, ir.Errorf(ruleImpossible, ir.Span{}, "stack %q is %s, and Heat updates no stack whose delete has begun", w.name, w.status()).
+			Helpf("copy out what it still holds, finish with `hotc destroy --stack %s`, and apply again", w.name))
 	}
 	var flags, immutable []ir.Entry
 	given := w.flags()

@@ -76,6 +76,38 @@ var planCases = map[string]planCase{
 	"it lets the oldest go":             {held{resources: members}, scaling("desired_capacity: 1,", "2"), "update g/abe, delete g/zoe erases", "", []string{plainly}},
 	"a rolling update drops the oldest": {held{resources: members}, scaling("rolling_updates: {min_in_service: 2},", "2"), "update g/abe, replace g/zoe erases", "data-loss", nil},
 
+	"a failed member does not count": {
+		held{status: "CHECK_FAILED", resources: []made{members[0], members[1], {address: "g/abe", kind: volume, properties: `{"size": 1}`, status: "CHECK_FAILED"}, members[3]}},
+		scaling("", "1"), "delete g/abe erases", "", []string{plainly},
+	},
+	"an input asks for a new deployment": {
+		held{resources: []made{
+			{address: "c", kind: config, properties: `{"inputs": [{"name": "a", "replace_on_change": true}]}`},
+			{address: "d", kind: "OS::Heat::SoftwareDeployment", properties: `{"config": "c-id", "server": "s", "input_values": {"a": "1"}}`},
+		}},
+		"resources: {c: {type: OS::Heat::SoftwareConfig, properties: {inputs: [{name: a, replace_on_change: true}]}},\n" +
+			"  d: {type: OS::Heat::SoftwareDeployment, properties: {config: {get_resource: c}, server: s, input_values: {a: '2'}}}}",
+		"replace d", "", []string{plainly},
+	},
+	"metadata that reads a new resource": {
+		held{resources: []made{{address: "s", kind: "OS::Nova::Server", properties: `{"flavor": "f", "image": "i"}`}}},
+		"resources: {r: {type: OS::Heat::TestResource}, s: {type: OS::Nova::Server, metadata: {a: {get_resource: r}}, properties: {flavor: f, image: i}}}",
+		"create r, update? s", "", []string{plainly + `{"get_resource": "r"}, "hotc_note": `, plainly + `{"get_resource": "r"}}`},
+	},
+	"a marked stack is made anew": {
+		held{resources: []made{{address: "n", kind: "n.yaml", template: "{}", status: "CHECK_FAILED"}, {address: "n/v", kind: volume, properties: `{"size": 1}`}}},
+		"resources: {n: {type: n.yaml}}\n-- n.yaml --\nresources: {v: {type: OS::Cinder::Volume, properties: {size: 1}}}", "replace n/v erases", "data-loss", nil,
+	},
+	"a facade keeps its metadata": {
+		held{
+			files:     fmt.Sprintf(`{"n.yaml": %q}`, holding(`"s": {"metadata": {"resource_facade": "metadata"}}`)),
+			resources: []made{{address: "n", kind: "n.yaml", template: "{}"}, {address: "n/s", kind: "OS::Nova::Server", properties: `{"flavor": "f", "image": "i"}`}},
+		},
+		"resources: {n: {type: n.yaml, metadata: {a: b}}}\n-- n.yaml --\nresources: {s: {type: OS::Nova::Server, metadata: {resource_facade: metadata}, properties: {flavor: f, image: i}}}",
+		"", "resource-warning", []string{plainly},
+	},
+	"a stack whose delete has begun": {held{status: "DELETE_FAILED"}, "", "", "impossible-update", nil},
+
 	"a handle stays":                {withHandle, signalling("curl, {get_resource: h}") + "\ndescription: new", "", "", []string{plainly}},
 	"the text around it changes":    {withHandle, signalling("wget, {get_resource: h}"), "replace c", "", []string{plainly}},
 	"an edit that its URL may hide": {withHandle, signalling("curl, {get_resource: h}, -k"), "replace? c", "", []string{plainly}},
@@ -267,6 +299,19 @@ func TestAHiddenValueIsKeptInHeat(t *testing.T) {
 	s, b = h.serve(t)
 	if preview, _ := b.Preview(s.Context(), r); !strings.Contains(finding(preview, "impossible-update"), `"old"`) {
 		t.Errorf("a default would linger, and the findings are %v", preview.Diagnostics)
+	}
+}
+
+func TestAStackThatChangesDuringTheQuestionIsLeftAlone(t *testing.T) {
+	s, b := canned(t)
+	sent, r := accept(s), request(t, "")
+	r.Confirm = func(runtime.Result) bool {
+		s.ServeMux = http.NewServeMux()
+		s.Reply("GET /v1/stacks", http.StatusOK, `{"stacks": [{"id": "1", "stack_name": "s", "updated_time": "2030-01-01T00:00:00Z"}]}`)
+		return true
+	}
+	if _, err := b.Apply(s.Context(), r); err == nil || !strings.Contains(err.Error(), "has changed") || len(sent()) > 0 {
+		t.Errorf("apply gave %v after %q", err, sent())
 	}
 }
 

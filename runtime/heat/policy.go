@@ -28,12 +28,6 @@ func dialectOf(template ir.Value) dialect {
 	return dialect{"Parameters", "Conditions", "Resources", "Properties", "Metadata", "DeletionPolicy"}
 }
 
-// withPolicy returns a template in which a resource has a deletion policy.
-func withPolicy(template ir.Value, name, policy string) ir.Value {
-	d := dialectOf(template)
-	return put(template, ir.String(policy), d.resources, name, d.policy)
-}
-
 // put returns the maps with a value at the end of a path.
 func put(into, v ir.Value, path ...string) ir.Value {
 	if len(path) == 0 {
@@ -106,7 +100,7 @@ func (rs *records) isExternal(r *resource, n *ir.Node) bool {
 		return !written.IsNull()
 	}
 	// Heat checks such a resource in place of a create, and never updates it.
-	return strings.HasPrefix(r.status, "CHECK_") && (n == nil || n.Exists == ir.No || !n.ExternalID.IsNull()) && !rs.wasCreated(r)
+	return r.status == "CHECK_COMPLETE" && (n == nil || n.Exists == ir.No || !n.ExternalID.IsNull()) && !rs.wasCreated(r)
 }
 
 func (rs *records) wasCreated(r *resource) bool {

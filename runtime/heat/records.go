@@ -18,6 +18,7 @@ import (
 const (
 	becauseFailed    = "(it has failed)"
 	becauseUnhealthy = "(it is marked unhealthy)"
+	becauseOuter     = "(its stack is marked unhealthy)"
 	becauseUndeleted = "(Heat does not take it back after a failed delete)"
 	becauseReplacing = "(an earlier run began to replace it)"
 )
@@ -84,7 +85,7 @@ func (s *stack) readRecords(ctx context.Context, graph *ir.Graph) (*records, err
 	}
 	for _, r := range rs.rows {
 		if r.isStack() {
-			describeGroup(r, members[r.address])
+			describeGroup(r, members[r.address], graph.Node(r.address))
 		}
 	}
 	for _, r := range rs.rows {
@@ -185,6 +186,12 @@ func (rs *records) describe(r *row, number string, n *ir.Node) {
 	r.Properties = state.Of(converted(rs.catalog, r.Type, r.given))
 	r.DeletionPolicy, r.External = rs.policyOf(r.resource), rs.isExternal(r.resource, n)
 	r.setLife()
+	for outer := r.resource; outer != nil && r.Life.Made(); outer = rs.resources[outer.address.Parent()] {
+		// Heat replaces a nested stack that is marked, but not one in which a check has failed.
+		if outer.isStack() && outer.status == "CHECK_FAILED" && (rs.statuses[outer.nested.id] != outer.status || slices.Contains(rs.remotes, outer.nested)) {
+			r.Due = becauseOuter
+		}
+	}
 }
 
 // setLife follows Heat's _needs_update: a resource that has failed is replaced,
@@ -246,21 +253,11 @@ func choose(all []*row) *row {
 }
 
 // describeGroup says which members a group has, and which names it has retired.
-func describeGroup(group *row, members []*row) {
+func describeGroup(group *row, members []*row, n *ir.Node) {
 	traits := types.Of(group.Type)
 	members = slices.DeleteFunc(members, func(r *row) bool { return r.Superseded() })
 	if traits.Heat.NamesMembers {
-		// Heat lets the failed go first, and then the oldest. It does not come back to one that it began to delete.
-		slices.SortFunc(members, func(a, b *row) int {
-			return cmp.Or(cmp.Compare(ir.TruthOf(isFailed(b.status)), ir.TruthOf(isFailed(a.status))), cmp.Compare(a.created, b.created), cmp.Compare(a.address, b.address))
-		})
-		for _, r := range members {
-			if isDeleting(r.status) {
-				r.ReplacedBy = group.Mark
-			} else {
-				group.Stack.Order = append(group.Stack.Order, r.address.Name())
-			}
-		}
+		orderMembers(group, members, n)
 		return
 	}
 	for _, policy := range group.given.Get("removal_policies").Items() {
@@ -282,6 +279,27 @@ func describeGroup(group *row, members []*row) {
 			group.Stack.Removed = append(group.Stack.Removed, strconv.Itoa(i))
 		}
 	}
+}
+
+// orderMembers lists a scaling group's members as Heat lets them go: the failed first, and
+// then the oldest. It supersedes those that Heat does not count. n is the group's node, or nil.
+func orderMembers(group *row, members []*row, n *ir.Node) {
+	slices.SortFunc(members, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(ir.TruthOf(isFailed(b.status)), ir.TruthOf(isFailed(a.status))), cmp.Compare(a.created, b.created), cmp.Compare(a.address, b.address))
+	})
+	size := len(members)
+	if n != nil && n.Properties.Get("desired_capacity").IsNull() { // it keeps its size, to which the failed do not add
+		sound := slices.DeleteFunc(slices.Clone(members), func(r *row) bool { return isFailed(r.status) })
+		size = max(len(sound), int(n.Properties.Get("min_size").Int()))
+	}
+	for _, r := range slices.Backward(members) {
+		if isDeleting(r.status) || len(group.Stack.Order) == size {
+			r.ReplacedBy = group.Mark
+		} else {
+			group.Stack.Order = append(group.Stack.Order, r.address.Name())
+		}
+	}
+	slices.Reverse(group.Stack.Order)
 }
 
 // inService returns the resources that were made, one for each address.

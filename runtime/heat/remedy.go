@@ -51,33 +51,63 @@ func (c *course) setPolicyFirst(removal *planner.Removal, r *row) {
 // revive arranges for a resource whose delete was refused to be updated. If nothing
 // differs, Heat takes the delete for complete, and forgets what the cloud still has.
 func (c *course) revive(n *ir.Node) {
+	if n.Stack.Module != nil { // a delete that was refused was not under Retain, so that is a difference
+		c.editFirst(n, func(definition ir.Value, d dialect) ir.Value {
+			return definition.With(d.policy, ir.String(state.Retain))
+		})
+		return
+	}
+	// A member has no policy, but it has metadata.
+	group, key := n.Stack.Parent, bind.MemberKey(n.Stack.Parent.Type)
+	if written := group.Resource.Properties.Get(key); group.Stack.Module == nil || written == nil || written.IsComputed() || written.Get("metadata").IsComputed() {
+		c.refuse(n.Address, "add a key to the metadata of the group's members in this apply", "Heat would forget %q, whose delete was refused, unless its definition changes", n.Address)
+		return
+	}
+	c.editFirst(group, func(definition ir.Value, d dialect) ir.Value {
+		return put(definition, c.stamp(), d.properties, key, "metadata", noteKey)
+	})
+}
+
+// forceMetadata arranges for Heat to store metadata that is new only by what it reads of
+// other resources. Heat reads those afresh for the old template too, and so sees no change.
+func (c *course) forceMetadata(n *ir.Node) {
+	computed := n.Resource.Metadata.IsComputed()
+	if n.Stack.Module == nil || computed && !c.canMerge(n.Stack.Module) {
+		return // a member's values are written out, and so compared rightly
+	}
+	c.editFirst(n, func(definition ir.Value, d dialect) ir.Value {
+		if computed {
+			return definition.With(d.metadata, fields.Wrap("map_merge", ir.List(definition.Get(d.metadata), fields.Wrap(noteKey, c.stamp()))))
+		}
+		return put(definition, c.stamp(), d.metadata, noteKey)
+	})
+}
+
+func (c *course) canMerge(m *ir.Module) bool { return bind.Version(m).Functions["map_merge"] != "" }
+
+// stamp returns a value that no earlier run has sent.
+func (c *course) stamp() ir.Value { return ir.String(c.updated().String()) }
+
+// editFirst changes a node's definition in a bundle that is sent before the job's own.
+func (c *course) editFirst(n *ir.Node, edit func(definition ir.Value, d dialect) ir.Value) {
 	if c.first == nil {
 		first := *c.bundle
 		first.Files = maps.Clone(first.Files)
 		c.first = &first
 	}
-	c.quiet[n.Address] = true
-	// A delete that was refused was not under Retain, so that is a difference.
-	in, edit := n, func(template ir.Value) ir.Value { return withPolicy(template, n.Address.Name(), state.Retain) }
-	if group := n.Stack.Parent; n.Stack.Module == nil { // a member has no policy, but it has metadata
-		key := bind.MemberKey(group.Type)
-		if written := group.Resource.Properties.Get(key); group.Stack.Module == nil || written == nil || written.IsComputed() || written.Get("metadata").IsComputed() {
-			c.refuse(n.Address, "add a key to the metadata of the group's members in this apply", "Heat would forget %q, whose delete was refused, unless its definition changes", n.Address)
-			return
-		}
-		for _, member := range n.Stack.Nodes {
-			c.quiet[member.Address] = true
-		}
-		in, edit = group, func(template ir.Value) ir.Value {
-			d := dialectOf(template)
-			return put(template, ir.String(c.updated().String()), d.resources, group.Address.Name(), d.properties, key, "metadata", noteKey)
-		}
+	if c.forced[n.Resource] {
+		return
 	}
-	if m := in.Stack.Module; m == c.Program.Root {
-		c.first.Template = edit(c.first.Template)
+	c.forced[n.Resource] = true
+	in := func(template ir.Value) ir.Value {
+		d := dialectOf(template)
+		return put(template, edit(template.Get(d.resources, n.Address.Name()), d), d.resources, n.Address.Name())
+	}
+	if m := n.Stack.Module; m == c.Program.Root {
+		c.first.Template = in(c.first.Template)
 	} else if name := c.bundle.Names[m.File.Name()]; name != "" {
 		template, _ := ir.ParseJSON(c.first.Files[name]) // as the bundle wrote it
-		c.first.Files[name] = edit(template).PythonJSON()
+		c.first.Files[name] = in(template).PythonJSON()
 	}
 }
 
@@ -127,7 +157,8 @@ func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor
 		return err
 	}
 	for _, removal := range c.policies[holder] {
-		template = withPolicy(template, removal.Address.Name(), policyFor(removal))
+		d := dialectOf(template)
+		template = put(template, ir.String(policyFor(removal)), d.resources, removal.Address.Name(), d.policy)
 	}
 	if err := s.update(ctx, http.MethodPatch, fields.Wrap("template", template)); err != nil {
 		return err

@@ -21,6 +21,11 @@ func (c *course) review() {
 			c.marks = append(c.marks, c.rows[s.Old.Mark])
 		}
 	}
+	for _, s := range c.All { // others may share a definition
+		if n := s.Node; c.forced[n.Resource] || n.Stack.Module == nil && c.forced[n.Stack.Parent.Resource] {
+			c.quiet[s.Address] = true
+		}
+	}
 	inRetained := map[string]bool{}
 	for _, removal := range c.Removals {
 		r := c.rows[removal.Record.Mark]
@@ -50,6 +55,9 @@ func (c *course) reviewKept(s *planner.Step, r *row) {
 			"Heat cannot take %q back, since it has begun to delete that nested stack", r.address)
 	case r.Life == state.Deleting && (s.Action == runtime.Keep || s.Possible):
 		c.revive(s.Node)
+	}
+	if n := s.Node; heat.SetsMetadata && s.Diff.Metadata != ir.No && !readsFacade(n) && (!c.edited(part{node: n, section: inMetadata}) || !c.isSteady(n.Metadata)) {
+		c.forceMetadata(n)
 	}
 	for _, name := range heat.Detaches {
 		if slices.Contains(s.Diff.Changed, name) && s.Action == runtime.Update && c.isAttached(r) {

@@ -220,6 +220,7 @@ func (r *run) actionOf(address ir.Address, e event) runtime.Action {
 	verb, _, _ := strings.Cut(e.status, "_")
 	was := r.before[address]
 	switch made, makes := r.foreseen(address, runtime.Create, runtime.Replace); {
+	case verb == "CREATE" && was != nil && was.id == e.physical && !makes && len(r.expected) > 0: // it had failed, and is found sound
 	case verb == "CREATE" && was != nil:
 		return runtime.Replace
 	case verb == "CREATE", verb == "CHECK" && made.External:
@@ -350,6 +351,11 @@ func (r *run) changes() (changes []runtime.Change) {
 			r.handle(context.Background(), address, event{status: "DELETE_COMPLETE", physical: r.before[address].id})
 		}
 		add(address, runtime.Delete)
+	}
+	for address := range r.expected { // what was left of a failed create
+		if c, goes := r.foreseen(address, runtime.Delete); goes && r.before[address] == nil && r.resources[address] == nil && r.deleted(address) {
+			changes = append(changes, c)
+		}
 	}
 	return planner.Sort(changes)
 }

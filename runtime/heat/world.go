@@ -127,7 +127,11 @@ func (w *world) Inside(n *ir.Node) *ir.Program {
 	heat := types.Of(n.Type).Heat
 	given := n.Properties.Get("parameters")
 	module := w.modules[n.Properties.Get(heat.Template).Text()]
-	if heat.Template == "" || module == nil || given.IsHole() || n.Properties.Get("context").Len() > 0 || !n.ExternalID.IsNull() {
+	if heat.Template == "" || module == nil || given.IsHole() || !n.ExternalID.IsNull() {
+		return nil
+	}
+	// A context leads elsewhere, unless the stack that it made has been found here.
+	if s := w.decided(n.Address); slices.Contains(s.Diff.Changed, "context") || s.Have == nil && n.Properties.Get("context").Len() > 0 {
 		return nil
 	}
 	program := *w.program

@@ -14,7 +14,7 @@ var Types = []*trait.Type{
 	{Name: "AWS::CloudFormation::WaitConditionHandle", Heat: trait.Heat{HidesReference: true}},
 	{Name: "AWS::CloudFormation::WaitCondition", Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"Data": trait.Text})}},
 	{Name: "AWS::EC2::EIP", Heat: trait.Heat{HidesReference: true}},
-	{Name: "AWS::EC2::Instance", Holds: trait.Disk},
+	{Name: "AWS::EC2::Instance", Holds: trait.Disk, Heat: trait.Heat{SetsMetadata: true}},
 	{Name: "AWS::EC2::VPCGatewayAttachment", Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		{For: "AWS::EC2::RouteTable", If: trait.Field{"VpcId"}.Is(trait.Field{"VpcId"}), Why: "Heat waits for the route tables of the VPC"},
 	}}},

@@ -3,7 +3,7 @@ package heat
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var deployedServer = trait.Type{
-	Name:       "OS::Heat::DeployedServer",
+	Name: "OS::Heat::DeployedServer", Heat: trait.Heat{SetsMetadata: true},
 	Evaluation: trait.Evaluation{IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"}},
 }
 

@@ -23,7 +23,7 @@ var server = trait.Type{
 			"first_address": trait.Text,
 		}),
 	},
-	Heat:       trait.Heat{Spares: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
+	Heat:       trait.Heat{Spares: true, SetsMetadata: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
 	Holds:      trait.Disk,
 	TakesAlong: doomedVolumes,
 	Includes:   associations,

@@ -12,6 +12,8 @@ type Heat struct {
 	Adopts bool
 	// Detaches lists the properties that Heat changes with the resource off its server.
 	Detaches []string
+	// SetsMetadata is set if an update stores the new metadata section, for a guest to read.
+	SetsMetadata bool
 	// WipedBy is set if an update of another resource deletes this one, unknown to Heat.
 	WipedBy *Wipe
 

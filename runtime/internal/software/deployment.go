@@ -158,20 +158,22 @@ func (d deployment) Plan(r *provider.Resource, c provider.Change) provider.Chang
 	} else if !known {
 		after = before
 	}
-	for _, input := range after.Get("inputs").Items() {
-		if !input.Get("replace_on_change").Bool() {
-			continue
-		}
-		old, had := c.Before.Get("input_values").Lookup(input.Get("name").Text())
-		if declared := named(before.Get("inputs").Items(), input.Get("name").Text()); !declared.IsNull() {
-			old, had = valueOf(declared, c.Before), true
-		}
-		if had && ir.Compare(old, valueOf(input, r.Properties)) != ir.Yes {
-			c.Replace = append(slices.Clip(c.Replace), "input_values")
-			break
-		}
+	if AsksForReplacement(before.Get("inputs"), after.Get("inputs"), c.Before, r.Properties) {
+		c.Replace = append(slices.Clip(c.Replace), "input_values")
 	}
 	return c
+}
+
+// AsksForReplacement reports whether an input with replace_on_change gets another value,
+// or may. It takes the inputs of a deployment's old and new config, and its old and new properties.
+func AsksForReplacement(oldInputs, inputs, before, after ir.Value) bool {
+	return slices.ContainsFunc(inputs.Items(), func(input ir.Value) bool {
+		old, had := before.Get("input_values").Lookup(input.Get("name").Text())
+		if declared := named(oldInputs.Items(), input.Get("name").Text()); !declared.IsNull() {
+			old, had = valueOf(declared, before), true
+		}
+		return input.Get("replace_on_change").Bool() && had && ir.Compare(old, valueOf(input, after)) != ir.Yes
+	})
 }
 
 // named returns the input or output of that name, or null.
