@@ -46,8 +46,12 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 			build = append(build, "-e", "steps/"+step+".yaml")
 		}
 		p.Hotc(Scenario(scenario), append(build, "-o", filepath.Join(folder, "plan.json"))...)
+		apply := []string{"apply", "plan.json", "--yes", "--format", "json", "--plain-state", "--show-secrets"}
+		for _, address := range expected.Get("replaced").Items() {
+			apply = append(apply, "--allow-data-loss", address.Text())
+		}
 		started := time.Now()
-		result := p.parse(p.Hotc(folder, append([]string{"apply", "plan.json", "--yes", "--format", "json", "--plain-state", "--show-secrets"}, stack...)...))
+		result := p.parse(p.Hotc(folder, append(apply, stack...)...))
 		p.t.Logf("%s took %.1f s", step, time.Since(started).Seconds())
 		p.Same(step+": outputs", shape(result.Get("outputs")), expected.Get("outputs"))
 		for action, key := range map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted", "keep": "kept"} {
