@@ -86,6 +86,11 @@ func (h *history) perform(r *run) {
 	if r.destroy {
 		r.design = &design{}
 	} else if h.program == nil {
+		for _, p := range h.design.parts {
+			if h.Rigid && p.kind == KeyPair {
+				p.variant = imported
+			}
+		}
 		var faults []ir.Diagnostic
 		if h.files, h.program, faults = (renderer{h.design, h.world, h.removed}).compile(); ir.HasErrors(faults) {
 			h.faultf("the template does not compile: %v", faults)

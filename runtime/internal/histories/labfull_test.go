@@ -198,7 +198,7 @@ func (l *lab) object(kind histories.Kind, shown ir.Value) histories.Object {
 	case histories.Volume:
 		o.Size, o.Note = int(shown.Get("size").Int()), shown.Get("description").Text()
 		for _, attachment := range shown.Get("attachments").Items() {
-			o.Link, o.LinkBirth = attachment.Get("server_id").Text(), attachment.Get("attachment_id").Text()
+			o.Link = attachment.Get("server_id").Text() // its own id changes with a rebuild
 		}
 	case histories.FloatingIP:
 		o.Label, _, _ = strings.Cut(shown.Get("description").Text(), " ") // a mark may follow

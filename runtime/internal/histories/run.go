@@ -25,8 +25,8 @@ type Options struct {
 	World func(*testing.T) World
 	// Parallel runs each history as a parallel subtest, for a world that is slow.
 	Parallel bool
-	// Rigid is set for a backend that leaves the work to Heat. Heat does not notice
-	// what is deleted outside, and replaces what has failed and a container that changes.
+	// Rigid is set for a backend that leaves the work to Heat. Heat generates no key pair, does
+	// not notice what is deleted outside, and replaces what has failed and a container that changes.
 	Rigid bool
 }
 
