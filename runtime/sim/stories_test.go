@@ -93,18 +93,19 @@ func TestLinkStaysUpWhenAPropertyBecomesAResource(t *testing.T) {
 	})
 }
 
-func TestRemovedMemberStaysRemovedAfterAKill(t *testing.T) {
+func TestRemovedMemberStaysRemovedAfterAFailure(t *testing.T) {
 	group := func(policies string) string {
-		return "g: {type: OS::Heat::ResourceGroup, properties: {count: 1, removal_policies: [" + policies +
+		return "g: {type: OS::Heat::ResourceGroup, properties: {count: 2, removal_policies: [" + policies +
 			"], resource_def: {type: OS::Cinder::Volume, properties: {size: 1, name: 'v%index%'}}}}"
 	}
-	atEveryKill(t, func(s *story, kill func(...string)) {
-		s.apply(group(""))
-		kill(group("{resource_list: ['0']}"))
-		if s.apply(group("{resource_list: ['0']}")); s.only(histories.Volume).Label != "v1" {
-			t.Error("the member that was removed is back")
-		}
-	})
+	s, both := newStory(t), group("{resource_list: ['0', '1']}")
+	s.apply(group(""))
+	release := s.Pin(s.find(func(e *entry) bool { return e.Label == "v1" }).Object)
+	s.ends("resource-failed", both)
+	release()
+	if s.apply(both); s.find(func(e *entry) bool { return e.Label == "v0" }) != nil {
+		t.Error("the member that was removed is back")
+	}
 }
 
 func TestLostObjectIsNotTakenForItsNamesake(t *testing.T) {

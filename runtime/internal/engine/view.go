@@ -84,7 +84,7 @@ func (v *view) attribute(n *ir.Node, name string, live bool) (ir.Value, error) {
 	if record == nil {
 		return planner.Unknown(n, name), nil
 	}
-	value, fetched, err := r.inventory.attribute(r.calls, record, name, live)
+	value, fetched, err := r.attribute(r.calls, record, name, live)
 	if fetched && !live {
 		r.state.Edit(record.Mark, func(record *state.Record) {
 			if first, ok := record.Fetched.Lookup(name); ok {

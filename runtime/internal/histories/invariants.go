@@ -61,7 +61,7 @@ func (h *history) checkReport(r *run) {
 		done = append(done, runtime.Change{Address: e.Address, Action: e.Action})
 	}
 	for _, c := range done {
-		if c.Action != runtime.Keep && !r.told([]ir.Address{c.Address}, is(c.Action, runtime.Replace)) && !h.isRemnant(r, c) {
+		if c.Action != runtime.Keep && !r.told([]ir.Address{c.Address}, is(c.Action, runtime.Replace)) && !h.isRemnant(c) {
 			h.faultf("the run reports a %s of %q, which the preview left out", c.Action, c.Address)
 		}
 	}
@@ -77,7 +77,7 @@ func (h *history) checkReport(r *run) {
 }
 
 // isRemnant reports whether a change may be the deletion of what an unfinished run has left.
-func (h *history) isRemnant(r *run, c runtime.Change) bool {
+func (h *history) isRemnant(c runtime.Change) bool {
 	return c.Action == runtime.Delete && (len(h.applied) > 1 || !h.whole)
 }
 
@@ -101,7 +101,7 @@ func (h *history) checkDeleted(r *run, o Object) {
 	}) {
 		h.faultf("%s was deleted, and the preview did not say so", o)
 	}
-	if r.keeps(o) && !(h.Rigid && (len(h.applied) > 1 || o.Kind == Container)) {
+	if renewed := h.Rigid && (len(h.applied) > 1 || o.Kind == Container); r.keeps(o) && !renewed {
 		h.faultf("%s was deleted, though the template wants it and it was whole", o)
 	}
 	if r.retains(o, k) {
