@@ -96,7 +96,7 @@ func (m *Module) Output(name string) *Output { return named(m.Outputs, name) }
 
 func (d *Declaration) name() string { return d.Name }
 
-// ByName indexes parameters, conditions, resources or outputs.
+// ByName indexes declarations or bindings.
 func ByName[D interface{ name() string }](list []D) map[string]D {
 	index := make(map[string]D, len(list))
 	for _, d := range list {

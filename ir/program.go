@@ -41,6 +41,8 @@ type Binding struct {
 	Overridden []*Binding
 }
 
+func (b *Binding) name() string { return b.Name }
+
 // A Registry is a resource_registry, or an entry under its resources key.
 type Registry struct {
 	Mappings  []*Mapping

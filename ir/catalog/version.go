@@ -72,9 +72,25 @@ func (v *Version) Word(hot string) string {
 	if v.IsHOT() {
 		return hot
 	}
+	if hot == "hidden" {
+		return "NoEcho"
+	}
 	var b strings.Builder
 	for part := range strings.SplitSeq(hot, "_") {
 		b.WriteString(strings.ToUpper(part[:1]) + part[1:])
 	}
 	return b.String()
+}
+
+// ParameterTypes returns the format's names for a string, a number, a boolean, a list and JSON.
+func (v *Version) ParameterTypes() []string {
+	return []string{v.Word("string"), v.Word("number"), v.Word("boolean"), v.Word("comma_delimited_list"), v.Word("json")}
+}
+
+// PseudoParameters returns the parameters that every template has.
+func (v *Version) PseudoParameters() []string {
+	if v.IsHOT() {
+		return []string{"OS::stack_name", "OS::stack_id", "OS::project_id"}
+	}
+	return []string{"AWS::StackName", "AWS::StackId", "AWS::Region"}
 }

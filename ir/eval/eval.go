@@ -116,7 +116,7 @@ func newRun(program *ir.Program, options Options, view View) *run {
 	}
 	return &run{
 		program: program, options: options, view: view,
-		defaults: byName(program.Environment.Defaults),
+		defaults: ir.ByName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
 		secret:   secret,
 	}
@@ -140,11 +140,3 @@ func pseudo(value, name string) ir.Value {
 // building reports whether this is a check, where code that will not run is
 // looked at too.
 func (r *run) building() bool { return r.view == nil }
-
-func byName(bindings []*ir.Binding) map[string]*ir.Binding {
-	index := make(map[string]*ir.Binding, len(bindings))
-	for _, b := range bindings {
-		index[b.Name] = b
-	}
-	return index
-}

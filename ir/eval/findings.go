@@ -23,7 +23,6 @@ const (
 	ruleUnknownAttribute     = "unknown-attribute"
 	ruleUnknownCondition     = "unknown-condition"
 	ruleUnknownResource      = "unknown-resource"
-	ruleUnsupported          = "unsupported"
 )
 
 // findings collects the diagnostics of a run.

@@ -16,7 +16,7 @@ type argument struct {
 // bindRoot gives the root stack its parameters from the environment.
 func (s *Stack) bindRoot() {
 	r := s.run
-	given := byName(r.program.Environment.Parameters)
+	given := ir.ByName(r.program.Environment.Parameters)
 	s.checkGivenNames()
 	s.bind(func(p *ir.Parameter) (ir.Value, bool) {
 		b := given[p.Name]

@@ -32,14 +32,6 @@ var maskedDefault = &rule.Rule{
 	Run:      findMaskedDefaults,
 }
 
-func byName(bindings []*ir.Binding) map[string]*ir.Binding {
-	index := make(map[string]*ir.Binding, len(bindings))
-	for _, b := range bindings {
-		index[b.Name] = b
-	}
-	return index
-}
-
 // findUnusedDefaults warns only of a likely misspelling. An environment is often
 // shared by stacks that each take a part of it.
 func findUnusedDefaults(pass *rule.Pass) {
@@ -47,7 +39,7 @@ func findUnusedDefaults(pass *rule.Pass) {
 	if len(program.Environment.Defaults) == 0 || program.Environment.Partial {
 		return
 	}
-	defaults := byName(program.Environment.Defaults)
+	defaults := ir.ByName(program.Environment.Defaults)
 	declared, unset := map[string]bool{}, map[string]bool{}
 	for _, m := range program.Modules {
 		for _, p := range m.Parameters {
@@ -75,7 +67,7 @@ func findUnusedDefaults(pass *rule.Pass) {
 
 func findMaskedDefaults(pass *rule.Pass) {
 	env := pass.Graph.Program.Environment
-	defaults := byName(env.Defaults)
+	defaults := ir.ByName(env.Defaults)
 	for _, given := range env.Parameters {
 		later := defaults[given.Name]
 		if later == nil || given.Value.IsNull() || ir.Compare(given.Value, later.Value) != ir.No {

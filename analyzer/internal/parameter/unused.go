@@ -50,7 +50,7 @@ func unread(t *calls.Template) []*ir.Parameter {
 
 func findNotPassed(pass *rule.Pass) {
 	templates := calls.Templates.Of(pass)
-	defaults := byName(pass.Graph.Program.Environment.Defaults)
+	defaults := ir.ByName(pass.Graph.Program.Environment.Defaults)
 	optional := make(map[*ir.Module][]*ir.Parameter, len(templates)) // those read that have a default
 	for _, t := range templates {
 		for _, p := range t.Parameters {

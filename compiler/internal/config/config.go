@@ -109,14 +109,14 @@ func Read(name string, content []byte) (*Config, []ir.Diagnostic) {
 	root := document.Root
 	r := reader{&Config{File: file, Comments: document.Comments, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
 	r.Target = r.path(root.Get("target"))
-	for _, pair := range pairs(root.Get("stacks")) {
+	for _, pair := range root.Get("stacks").Entries() {
 		r.stack(pair)
 	}
-	r.exclude(items(root.Get("exclude")))
-	for _, pair := range pairs(root.Get("rules")) {
+	r.exclude(root.Get("exclude").OneOrMany())
+	for _, pair := range root.Get("rules").Entries() {
 		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: check.Level(textOf(pair.Value).Value)})
 	}
-	for _, item := range items(root.Get("policies")) {
+	for _, item := range root.Get("policies").OneOrMany() {
 		r.policy(item)
 	}
 	return r.Config, r.findings
@@ -137,10 +137,10 @@ func (r *reader) path(e *ir.Expr) check.Text {
 
 func (r *reader) stack(pair ir.Pair) {
 	s := Stack{Name: check.Text{Value: pair.Key, Span: pair.KeySpan}, Template: r.path(pair.Value.Get("template"))}
-	for _, item := range items(pair.Value.Get("environments")) {
+	for _, item := range pair.Value.Get("environments").OneOrMany() {
 		s.Environments = append(s.Environments, r.path(item))
 	}
-	for _, p := range pairs(pair.Value.Get("parameters")) {
+	for _, p := range pair.Value.Get("parameters").Entries() {
 		s.Parameters = append(s.Parameters, &ir.Binding{Name: p.Key, NameSpan: p.KeySpan, Value: p.Value.Data()})
 	}
 	if s.Template.Span.IsValid() {
@@ -182,18 +182,4 @@ func (r *reader) policy(e *ir.Expr) {
 func textOf(e *ir.Expr) check.Text {
 	value, _ := e.Text()
 	return check.Text{Value: value, Span: e.Place()}
-}
-
-func pairs(e *ir.Expr) []ir.Pair {
-	if e == nil {
-		return nil
-	}
-	return e.Pairs
-}
-
-func items(e *ir.Expr) []*ir.Expr {
-	if e == nil {
-		return nil
-	}
-	return e.Items
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -218,4 +219,23 @@ func (l *lowering) number(pair *ir.Pair, whole bool) (ir.Value, bool) {
 		return v.At(pair.Value.Span), true
 	}
 	return ir.Null(), false
+}
+
+// toNumber reads a constraint's bound as Python's int or else float would. It
+// gives null for what is no number.
+func toNumber(v ir.Value) ir.Value {
+	switch {
+	case v.IsNumber():
+		return v
+	case v.Kind() == ir.BoolKind && v.Bool():
+		return ir.Int(1)
+	case v.Kind() == ir.BoolKind:
+		return ir.Int(0)
+	}
+	for _, parse := range []func(string) (ir.Value, bool){python.ParseInt, python.ParseFloat} {
+		if number, ok := parse(v.Text()); ok {
+			return number
+		}
+	}
+	return ir.Null()
 }

@@ -38,7 +38,6 @@ type Result struct {
 type lowering struct {
 	module  *ir.Module
 	version *catalog.Version
-	words   words
 
 	always     shape.Findings
 	used       shape.Findings
@@ -64,26 +63,25 @@ func Template(file *ir.File, document *ir.Expr) Result {
 	return Result{l.module, l.always, slices.Concat(l.used, l.asRoot)}
 }
 
+func (l *lowering) word(hot string) string { return l.version.Word(hot) }
+
 func (l *lowering) sections() {
 	m := l.module
-	m.Version, l.words = l.version.Date, cfnWords
-	if l.version.IsHOT() {
-		l.words = hotWords
-	} else {
+	if m.Version = l.version.Date; !l.version.IsHOT() {
 		m.Mappings = nonNull(m.Document.Get("Mappings"))
 	}
-	m.Description = text(m.Document.Get(l.words.description))
+	m.Description = text(m.Document.Get(l.word("description")))
 	l.straySections()
 
 	l.parameters = map[string]*ir.Parameter{}
-	for _, pair := range l.entries(l.words.parameters, &l.always) {
+	for _, pair := range l.entries(l.word("parameters"), &l.always) {
 		p := l.parameter(&pair)
 		m.Parameters, l.parameters[p.Name] = append(m.Parameters, p), p
 	}
 	l.parameterGroups()
 	l.conditions()
 	l.resources()
-	for _, pair := range l.entries(l.words.outputs, &l.used) {
+	for _, pair := range l.entries(l.word("outputs"), &l.used) {
 		m.Outputs = append(m.Outputs, l.output(&pair))
 	}
 }
@@ -91,7 +89,7 @@ func (l *lowering) sections() {
 func (l *lowering) straySections() {
 	for _, stray := range shape.Strays(l.module.Document, l.version.Sections) {
 		l.used.Add(l.refused(stray, "a template", func(v *catalog.Version) []string { return v.Sections }))
-		l.conditionsRefused = l.conditionsRefused || stray.Key == l.words.conditions
+		l.conditionsRefused = l.conditionsRefused || stray.Key == l.word("conditions")
 		// A map may be a misspelt section, or a declaration that lost its indent.
 		l.module.Partial = l.module.Partial || shape.IsMap(stray.Value)
 	}
@@ -106,7 +104,7 @@ func (l *lowering) entries(section string, faults *shape.Findings) []ir.Pair {
 
 // conditions differs from the other sections in that Heat refuses an empty one.
 func (l *lowering) conditions() {
-	section := l.module.Document.Pair(l.words.conditions)
+	section := l.module.Document.Pair(l.word("conditions"))
 	if section == nil || !slices.Contains(l.version.Sections, section.Key) {
 		return
 	}

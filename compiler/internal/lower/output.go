@@ -14,15 +14,15 @@ func outputKeys(v *catalog.Version) []string { return v.OutputKeys }
 func (l *lowering) output(pair *ir.Pair) *ir.Output {
 	o := &ir.Output{Declaration: declaration(pair), Value: shape.Bad(pair.KeySpan)}
 	if !shape.IsMap(o.Body) {
-		l.used.Mismatch(pair, "a map with the output's "+l.words.value)
+		l.used.Mismatch(pair, "a map with the output's "+l.word("value"))
 		return o
 	}
-	o.Description = text(o.Body.Get(l.words.description))
-	if slices.Contains(l.version.OutputKeys, l.words.condition) {
-		o.Condition = nonNull(o.Body.Get(l.words.condition))
+	o.Description = text(o.Body.Get(l.word("description")))
+	if slices.Contains(l.version.OutputKeys, l.word("condition")) {
+		o.Condition = nonNull(o.Body.Get(l.word("condition")))
 	}
 	strays := shape.Strays(o.Body, l.version.OutputKeys)
-	if value := o.Body.Get(l.words.value); value != nil {
+	if value := o.Body.Get(l.word("value")); value != nil {
 		o.Value = value
 		l.strayOutputKeys(strays)
 	} else {
@@ -36,7 +36,7 @@ func (l *lowering) output(pair *ir.Pair) *ir.Output {
 func (l *lowering) strayOutputKeys(strays []shape.Stray) {
 	for _, stray := range strays {
 		switch {
-		case stray.Key == l.words.condition && l.conditionsRefused:
+		case stray.Key == l.word("condition") && l.conditionsRefused:
 		case l.version.IsHOT():
 			l.asRoot.Add(l.ignored(stray, "an output", outputKeys))
 			l.asProvider.Add(l.refused(stray, "an output", outputKeys))
@@ -48,13 +48,13 @@ func (l *lowering) strayOutputKeys(strays []shape.Stray) {
 
 func (l *lowering) noValue(o *ir.Output, strays []shape.Stray) ir.Diagnostic {
 	for _, stray := range strays {
-		if stray.Meant == l.words.value {
+		if stray.Meant == l.word("value") {
 			return l.refused(stray, "an output", outputKeys)
 		}
 	}
-	d := ir.Errorf(shape.RuleMissingKey, o.NameSpan, "output %q has no %s", o.Name, l.words.value)
+	d := ir.Errorf(shape.RuleMissingKey, o.NameSpan, "output %q has no %s", o.Name, l.word("value"))
 	if bind.IsCall(o.Body, l.version) {
-		d = d.Helpf("put the function below a %q key", l.words.value)
+		d = d.Helpf("put the function below a %q key", l.word("value"))
 	}
 	return d
 }

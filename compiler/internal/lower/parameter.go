@@ -10,11 +10,14 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
+// parameterKinds is in the order of a version's ParameterTypes.
+var parameterKinds = [...]ir.TypeKind{ir.StringType, ir.NumberType, ir.BooleanType, ir.ListType, ir.JSONType}
+
 func (l *lowering) parameter(pair *ir.Pair) *ir.Parameter {
 	p := &ir.Parameter{Declaration: declaration(pair), Type: ir.AnyType.Plain()}
 	body := pair.Value
 	if !shape.IsMap(body) {
-		l.always.Mismatch(pair, "a map that declares the parameter's "+l.words.typ)
+		l.always.Mismatch(pair, "a map that declares the parameter's "+l.word("type"))
 		p.Default = shape.Bad(body.Span)
 		return p
 	}
@@ -24,30 +27,30 @@ func (l *lowering) parameter(pair *ir.Pair) *ir.Parameter {
 		// A map may be the next declaration, indented too far.
 		l.module.Partial = l.module.Partial || stray.Meant == "" && shape.IsMap(stray.Value)
 	}
-	p.Description = text(body.Get(l.words.description))
-	p.Default = nonNull(body.Get(l.words.defaultValue))
-	if shape.Meant(strays, l.words.defaultValue) {
+	p.Description = text(body.Get(l.word("description")))
+	p.Default = nonNull(body.Get(l.word("default")))
+	if shape.Meant(strays, l.word("default")) {
 		p.Default = shape.Bad(pair.KeySpan)
 	}
 
 	var constraints []ir.Constraint
-	if hidden := body.Get(l.words.hidden); l.version.IsHOT() {
+	if hidden := body.Get(l.word("hidden")); l.version.IsHOT() {
 		p.Hidden, p.Immutable = !shape.IsEmpty(hidden), !shape.IsEmpty(body.Get("immutable"))
 		constraints = l.hotConstraints(body.Pair("constraints"))
 	} else {
 		p.Hidden = strings.EqualFold(text(hidden), "true")
 		constraints = l.cfnConstraints(body)
 	}
-	p.Hidden = p.Hidden || shape.Meant(strays, l.words.hidden)
+	p.Hidden = p.Hidden || shape.Meant(strays, l.word("hidden"))
 	if tags := body.Pair("tags"); tags != nil && slices.Contains(l.version.ParameterKeys, "tags") && !shape.IsList(tags.Value) {
 		l.always.Mismatch(tags, "a list")
 	}
 
-	if typ := body.Pair(l.words.typ); typ != nil {
+	if typ := body.Pair(l.word("type")); typ != nil {
 		p.Type = l.parameterType(typ, constraints)
-	} else if !shape.Meant(strays, l.words.typ) {
-		l.always.Add(ir.Errorf(shape.RuleMissingKey, pair.KeySpan, "parameter %q has no %s", p.Name, l.words.typ).
-			Helpf("add %q with one of %s", l.words.typ, strings.Join(l.words.parameterTypes[:], ", ")))
+	} else if !shape.Meant(strays, l.word("type")) {
+		l.always.Add(ir.Errorf(shape.RuleMissingKey, pair.KeySpan, "parameter %q has no %s", p.Name, l.word("type")).
+			Helpf("add %q with one of %s", l.word("type"), strings.Join(l.version.ParameterTypes(), ", ")))
 	}
 	return p
 }
@@ -58,7 +61,7 @@ func (l *lowering) parameterType(pair *ir.Pair, constraints []ir.Constraint) *ir
 		l.always.Mismatch(pair, "the name of a type")
 		return ir.AnyType.Plain()
 	}
-	i := slices.Index(l.words.parameterTypes[:], name)
+	i := slices.Index(l.version.ParameterTypes(), name)
 	if i < 0 {
 		l.always.Add(l.unknownType(name, pair.Value.Span))
 		return ir.AnyType.Plain()
@@ -76,7 +79,7 @@ func (l *lowering) parameterType(pair *ir.Pair, constraints []ir.Constraint) *ir
 }
 
 func (l *lowering) unknownType(name string, span ir.Span) ir.Diagnostic {
-	names := l.words.parameterTypes[:]
+	names := l.version.ParameterTypes()
 	d := ir.Errorf(ruleDeclaration, span, "there is no parameter type %q", name).
 		Helpf("use one of %s", strings.Join(names, ", "))
 	if i := slices.Index(parameterKinds[:], kindMeant(name)); i >= 0 {

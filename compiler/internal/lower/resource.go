@@ -13,7 +13,7 @@ import (
 func resourceKeys(v *catalog.Version) []string { return v.ResourceKeys }
 
 func (l *lowering) resources() {
-	pairs := l.entries(l.words.resources, &l.used)
+	pairs := l.entries(l.word("resources"), &l.used)
 	for len(pairs) > 0 {
 		n := 1
 		for n < len(pairs) && l.isOutdented(&pairs[n], &pairs[0]) {
@@ -31,13 +31,13 @@ func (l *lowering) resources() {
 // isOutdented reports whether what stands as a resource is rather a key of the
 // one before it. Having no type, it is a mistake either way.
 func (l *lowering) isOutdented(pair, previous *ir.Pair) bool {
-	return slices.Contains(l.version.ResourceKeys, pair.Key) && pair.Value.Pair(l.words.typ) == nil &&
+	return slices.Contains(l.version.ResourceKeys, pair.Key) && pair.Value.Pair(l.word("type")) == nil &&
 		previous.Value.Pair(pair.Key) == nil
 }
 
 // splitResource stands for a resource whose key lost its indent.
 func (l *lowering) splitResource(pair, key *ir.Pair) *ir.Resource {
-	l.used.Add(ir.Errorf(shape.RuleStructure, key.KeySpan, "%q is read as the name of a resource, which has no %s", key.Key, l.words.typ).
+	l.used.Add(ir.Errorf(shape.RuleStructure, key.KeySpan, "%q is read as the name of a resource, which has no %s", key.Key, l.word("type")).
 		Also(pair.KeySpan, "the resource before it").Helpf("indent it below %q", pair.Key))
 	return &ir.Resource{Declaration: declaration(pair), TypeSpan: pair.KeySpan}
 }
@@ -46,7 +46,7 @@ func (l *lowering) splitResource(pair, key *ir.Pair) *ir.Resource {
 func (l *lowering) resource(pair *ir.Pair) *ir.Resource {
 	r := &ir.Resource{Declaration: declaration(pair), TypeSpan: pair.KeySpan}
 	if !shape.IsMap(r.Body) {
-		l.used.Mismatch(pair, "a map that declares the resource's "+l.words.typ)
+		l.used.Mismatch(pair, "a map that declares the resource's "+l.word("type"))
 		return r
 	}
 	strays := l.strayResourceKeys(r.Body)
@@ -69,15 +69,15 @@ func (l *lowering) resource(pair *ir.Pair) *ir.Resource {
 	if slices.ContainsFunc(strays, mayBeProperty) {
 		r.Properties = shape.Bad(r.NameSpan) // the strays may be what they lack
 	} else {
-		r.Properties = field(l.words.properties, l.mapField)
+		r.Properties = field(l.word("properties"), l.mapField)
 	}
-	r.Metadata = field(l.words.metadata, l.mapField)
-	r.UpdatePolicy = field(l.words.updatePolicy, l.mapField)
-	r.DeletionPolicy = field(l.words.deletionPolicy, l.stringField)
+	r.Metadata = field(l.word("metadata"), l.mapField)
+	r.UpdatePolicy = field(l.word("update_policy"), l.mapField)
+	r.DeletionPolicy = field(l.word("deletion_policy"), l.stringField)
 	r.ExternalID = field("external_id", l.stringField)
-	r.Condition = field(l.words.condition, l.conditionField)
-	r.DependsOn = l.dependsOn(r.Body.Pair(l.words.dependsOn))
-	if description := r.Body.Pair(l.words.description); description != nil && !shape.IsString(description.Value) {
+	r.Condition = field(l.word("condition"), l.conditionField)
+	r.DependsOn = l.dependsOn(r.Body.Pair(l.word("depends_on")))
+	if description := r.Body.Pair(l.word("description")); description != nil && !shape.IsString(description.Value) {
 		l.used.Mismatch(description, "a string")
 	}
 	r.Faults = l.faultsIfEnabled(r)
@@ -90,21 +90,21 @@ func (l *lowering) strayResourceKeys(body *ir.Expr) []shape.Stray {
 	strays := shape.Strays(body, l.version.ResourceKeys)
 	if !l.version.IsHOT() {
 		for _, stray := range strays {
-			if stray.Meant != l.words.typ {
+			if stray.Meant != l.word("type") {
 				l.used.Add(l.ignored(stray, "a resource", resourceKeys))
 			} else {
 				l.used.Add(l.refused(stray, "a resource", resourceKeys))
 			}
 		}
-		return slices.DeleteFunc(strays, func(s shape.Stray) bool { return s.Meant != l.words.typ })
+		return slices.DeleteFunc(strays, func(s shape.Stray) bool { return s.Meant != l.word("type") })
 	}
 	firstProperty := -1 // one message covers all the properties that lost their indent
 	for _, stray := range strays {
 		d := l.refused(stray, "a resource", resourceKeys)
 		switch {
-		case stray.Key == l.words.condition && l.conditionsRefused:
+		case stray.Key == l.word("condition") && l.conditionsRefused:
 			continue
-		case stray.Value.Pair(l.words.typ) != nil && stray.Meant == "":
+		case stray.Value.Pair(l.word("type")) != nil && stray.Meant == "":
 			d = d.Helpf("if %q is a resource of its own, indent it like the others", stray.Key)
 			l.module.Partial = true
 		case mayBeProperty(stray) && firstProperty >= 0:
@@ -125,10 +125,10 @@ func mayBeProperty(stray shape.Stray) bool {
 }
 
 func (l *lowering) resourceType(r *ir.Resource, strays []shape.Stray) {
-	pair := r.Body.Pair(l.words.typ)
+	pair := r.Body.Pair(l.word("type"))
 	if pair == nil {
-		if !shape.Meant(strays, l.words.typ) {
-			l.used.Add(ir.Errorf(shape.RuleMissingKey, r.NameSpan, "resource %q has no %s", r.Name, l.words.typ))
+		if !shape.Meant(strays, l.word("type")) {
+			l.used.Add(ir.Errorf(shape.RuleMissingKey, r.NameSpan, "resource %q has no %s", r.Name, l.word("type")))
 		}
 		return
 	}
@@ -136,7 +136,7 @@ func (l *lowering) resourceType(r *ir.Resource, strays []shape.Stray) {
 	switch {
 	case r.Type != "":
 	case shape.IsString(pair.Value) || pair.Value.IsNull():
-		l.used.Add(ir.Errorf(shape.RuleStructure, r.TypeSpan, "the %s of resource %q is empty", l.words.typ, r.Name))
+		l.used.Add(ir.Errorf(shape.RuleStructure, r.TypeSpan, "the %s of resource %q is empty", l.word("type"), r.Name))
 	default:
 		l.used.Mismatch(pair, "a type's name or a template's path, written out")
 	}
@@ -193,7 +193,7 @@ func (l *lowering) faultsIfEnabled(r *ir.Resource) []ir.Diagnostic {
 	if strings.Contains(r.Name, "/") {
 		faults.Add(ir.Errorf(ruleName, r.NameSpan, "the name of resource %q has a slash, which Heat does not allow", r.Name))
 	}
-	if p := l.parameters[r.Name]; p != nil || slices.Contains(l.words.pseudoParameters[:], r.Name) {
+	if p := l.parameters[r.Name]; p != nil || slices.Contains(l.version.PseudoParameters(), r.Name) {
 		d := ir.Errorf(ruleName, r.NameSpan, "resource %q has the name of a parameter", r.Name).Helpf("rename one of them")
 		if p != nil {
 			d = d.Also(p.NameSpan, "the parameter")

@@ -12,11 +12,7 @@ import (
 
 func (c context) parameterNames() []Option {
 	options := symbols(xref.Parameter, c.file)
-	pseudo := []string{"OS::stack_name", "OS::stack_id", "OS::project_id"}
-	if !c.file.Version().IsHOT() {
-		pseudo = []string{"AWS::StackName", "AWS::StackId", "AWS::Region"}
-	}
-	for _, name := range pseudo {
+	for _, name := range c.file.Version().PseudoParameters() {
 		options = append(options, Option{Label: name, Kind: Value, Detail: "pseudo-parameter", Doc: keywordDocs()[name]})
 	}
 	return options

@@ -18,7 +18,7 @@ func (c context) template() node {
 		case "heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion":
 			return versions(step.Key)
 		case word("parameters"):
-			return declarations(c.parameter(), "parameter", word("type")+": ${2:"+c.parameterTypes()[0]+"}")
+			return declarations(c.parameter(), "parameter", word("type")+": ${2:"+c.file.Version().ParameterTypes()[0]+"}")
 		case "parameter_groups":
 			return each(record([]string{"label", "description", "parameters"}, only("parameters", each(c.names(xref.Parameter)))))
 		case word("conditions"):
@@ -83,19 +83,12 @@ func (c context) newResources() []Option {
 	return options
 }
 
-func (c context) parameterTypes() []string {
-	if c.file.Version().IsHOT() {
-		return []string{"string", "number", "boolean", "comma_delimited_list", "json"}
-	}
-	return []string{"String", "Number", "Boolean", "CommaDelimitedList", "Json"}
-}
-
 func (c context) parameter() node {
 	keys := slices.DeleteFunc(slices.Clone(c.file.Version().ParameterKeys), func(key string) bool { return key == "schema" })
 	return record(keys, func(step cursor.Step) node {
 		switch step.Key {
 		case c.file.Word("type"):
-			return oneOf(c.parameterTypes()...)
+			return oneOf(c.file.Version().ParameterTypes()...)
 		case "hidden", "immutable", "NoEcho":
 			return boolean()
 		case "constraints":
