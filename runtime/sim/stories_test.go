@@ -184,3 +184,12 @@ func TestVolumeCannotShrinkAfterAFailedReplacement(t *testing.T) {
 	}
 	s.ends("impossible-update", volume("size: 1"))
 }
+
+func TestUnfinishedCreateIsNotDroppedByOneWhoCannotSeeIt(t *testing.T) {
+	atEveryKill(t, func(s *story, kill func(...string)) {
+		kill("data: {type: OS::Cinder::Volume, properties: {size: 1}}")
+		if s.user = histories.Junior; len(s.Objects()) > 0 {
+			s.ends("not-visible", "other: {type: OS::Heat::None}")
+		}
+	})
+}

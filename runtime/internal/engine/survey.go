@@ -172,11 +172,21 @@ func (v *survey) judge() {
 				Helpf("if it was deleted, pass %s", flag))
 		case len(lacking) > 0 && !v.seen[record.Type]:
 			v.presence[record.Mark] = planner.Present
-			v.faults = append(v.faults, ir.Errorf(planner.RuleNotVisible, ir.Span{}, "%q is not found, but this login may not be able to see it: it lacks the role %s",
-				record.Address, strings.Join(lacking, ", ")).
-				Helpf("run this with the roles that the stack was applied with; or, if you know that it was deleted, pass %s", flag))
+			v.faults = append(v.faults, outOfSight(record, "is not found", lacking))
 		}
 	}
+	// To resume or to discard an unfinished create is to search for it.
+	for _, record := range resourcesOf(v.state) {
+		t, _ := v.providers(record.Type)
+		if len(lacking) > 0 && !record.Life.Made() && !record.NeverMade() && !t.Local && !v.seen[record.Type] && !v.controls.AllowsLoss(record.Address) {
+			v.faults = append(v.faults, outOfSight(record, "may have been made by a run that did not finish", lacking))
+		}
+	}
+}
+
+func outOfSight(record *state.Record, fact string, lacking []string) ir.Diagnostic {
+	return ir.Errorf(planner.RuleNotVisible, ir.Span{}, "%q %s, but this login may not be able to see it: it lacks the role %s", record.Address, fact, strings.Join(lacking, ", ")).
+		Helpf("run this with the roles that the stack was applied with; or, if you know that it does not exist, pass %s", planner.AllowFlag(record.Address))
 }
 
 // lackingRoles returns the roles that the stack was last applied with, and that this login lacks.
