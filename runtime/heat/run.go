@@ -227,7 +227,7 @@ func (r *run) actionOf(address ir.Address, e event) runtime.Action {
 		return runtime.Create
 	case verb == "UPDATE":
 		// Heat finds out in an update that it must replace.
-		if _, keeps := r.foreseen(address, runtime.Keep); isFailed(e.status) || !(keeps && r.quiet[address]) && (!makes || made.Possible) {
+		if _, keeps := r.foreseen(address, runtime.Keep); isFailed(e.status) || (!keeps || !r.quiet[address]) && (!makes || made.Possible) {
 			return runtime.Update
 		}
 	case verb == "DELETE":
