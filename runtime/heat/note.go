@@ -140,7 +140,4 @@ func (j *job) newNote(flags, computed, sure ir.Value) ir.Value {
 var pinnable = []string{"signal_transport", "software_config_transport", "user_data_format"}
 
 // pin returns the default that the stack keeps for one of those.
-func (j *job) pin(property string) ir.Value {
-	d := j.options.Target.Defaults
-	return ir.String([]string{d.SignalTransport, d.SoftwareConfigTransport, d.UserDataFormat}[slices.Index(pinnable, property)])
-}
+func (j *job) pin(property string) ir.Value { return ir.String(j.options.Target.Defaults.Of(property)) }

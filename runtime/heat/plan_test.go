@@ -106,6 +106,9 @@ var planCases = map[string]planCase{
 		"resources: {n: {type: n.yaml, metadata: {a: b}}}\n-- n.yaml --\nresources: {s: {type: OS::Nova::Server, metadata: {resource_facade: metadata}, properties: {flavor: f, image: i}}}",
 		"", "resource-warning", []string{plainly},
 	},
+	"a default is written only where there is such a property": {
+		held{}, "resources: {s: {type: OS::Heat::DeployedServer}}", "create s", "", []string{plainly + `"properties": {"software_config_transport": "POLL_TEMP_URL"}`},
+	},
 	"a stack whose delete has begun": {held{status: "DELETE_FAILED"}, "", "", "impossible-update", nil},
 
 	"a handle stays":                {withHandle, signalling("curl, {get_resource: h}") + "\ndescription: new", "", "", []string{plainly}},

@@ -4,7 +4,7 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 
 var deployedServer = trait.Type{
 	Name: "OS::Heat::DeployedServer", Heat: trait.Heat{SetsMetadata: true},
-	Evaluation: trait.Evaluation{IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"}},
+	Evaluation: trait.Evaluation{IsServer: true, CloudDefaults: []string{"software_config_transport"}},
 }
 
 // deployments returns a type of deployment, and its group under both names.
