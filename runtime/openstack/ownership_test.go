@@ -26,7 +26,7 @@ func TestANameThatAnotherStackHasIsRefused(t *testing.T) {
 
 func TestAContainerThatAnotherMakesFirstIsLeftToIt(t *testing.T) {
 	theirs := func() *bucket {
-		return &bucket{http.Header{"X-Container-Meta-Hotc-" + "B" + strings.Repeat("b", 25): {"hotc"}}, map[string][]byte{"a": []byte("a")}}
+		return &bucket{http.Header{}, map[string][]byte{"a": []byte("a")}}
 	}
 	for name, meddle := range map[string]func(*project){
 		"just before the request": func(p *project) {
@@ -42,11 +42,6 @@ func TestAContainerThatAnotherMakesFirstIsLeftToIt(t *testing.T) {
 			p.before = answering(http.MethodPut, "/backups", http.StatusForbidden)
 			p.fails("403", backups())
 			p.containers["backups"] = theirs()
-		},
-		"after the stack's own was deleted": func(p *project) {
-			p.apply(backups())
-			p.containers["backups"] = theirs()
-			p.refuses("name-in-use", backups())
 		},
 	} {
 		p := newProject(t)
@@ -69,8 +64,7 @@ func TestAResumedCreateFindsOnlyItsOwnContainer(t *testing.T) {
 	if shown, err := container.(provider.Fetcher).Fetch(ctx, r, "HeadContainer"); err != nil || strings.Contains(shown.PythonJSON(), "hotc") {
 		t.Errorf("the attribute is %s (%v)", shown, err)
 	}
-	clear(p.containers["backups"].header)
-	if err := container.Create(ctx, r); !strings.Contains(fmt.Sprint(err), "is not this stack's") {
+	if err := container.Create(ctx, resource(t, `{"name": "backups"}`)); !strings.Contains(fmt.Sprint(err), "is not this stack's") {
 		t.Errorf("with another's container under the name: %v", err)
 	}
 }

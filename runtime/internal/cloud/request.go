@@ -37,6 +37,7 @@ type Reply struct {
 	Header http.Header
 	Data   []byte
 	Body   ir.Value // Data parsed, if it is JSON
+	Resent bool     // an earlier attempt may have arrived too
 }
 
 const (
@@ -66,6 +67,7 @@ func (c *Cloud) send(ctx context.Context, client *gophercloud.ProviderClient, ki
 	for attempt := 1; ; attempt++ {
 		reply, err := exchange(ctx, client, endpoint, r)
 		if err == nil {
+			reply.Resent = attempt > 1
 			return reply, nil
 		}
 		if ctx.Err() != nil {

@@ -21,7 +21,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 )
 
-// A container's id is its name, and its mark is a key of its metadata.
+// A container's id is its name. While it is made, its mark is a key of its metadata.
+// Then the mark goes, since all who may read a container see its metadata.
 type container struct {
 	cloud *cloud.Cloud
 	api   cloud.Service
@@ -29,7 +30,7 @@ type container struct {
 
 // The keys of a container's Data.
 const (
-	// marked is set if the container is made with its mark.
+	// marked is set while the container is the resource's only if it has the mark.
 	marked = "marked"
 	// takenOver is set in older states for a container that existed before its stack.
 	takenOver = "taken_over"
@@ -83,19 +84,24 @@ func (c container) Create(ctx context.Context, r *provider.Resource) error {
 		Path: []string{"name"}, Err: fmt.Errorf("the container %s exists, and is not this stack's", name),
 		Help: "give it another name, or use the one that exists through external_id",
 	}
-	r.Data = r.Data.With(marked, ir.Bool(r.ID == "" || r.Data.Get(marked).Bool())) // an older run may have made it without
+	r.Data = r.Data.With(marked, ir.Bool(r.ID == "" || r.Data.Get(marked).Bool())) // an earlier run may be past the mark
 	switch err := c.find(ctx, r, name); {
 	case errors.Is(err, errNotOwn):
 		return taken
-	case err != nil && !errors.Is(err, provider.ErrGone):
+	case errors.Is(err, provider.ErrGone):
+		r.ID, r.Data = name, r.Data.With(marked, ir.Bool(true))
+		if err := r.Save(ctx); err != nil {
+			return err
+		}
+		if won, err := c.make(ctx, r); err != nil || !won {
+			return cmp.Or(err, error(taken))
+		}
+	case err != nil:
 		return err
 	}
-	r.ID = name
+	r.ID, r.Data = name, r.Data.With(marked, ir.Bool(false))
 	if err := r.Save(ctx); err != nil {
 		return err
-	}
-	if won, err := c.make(ctx, r); err != nil || !won {
-		return cmp.Or(err, error(taken))
 	}
 	return c.Update(ctx, r, provider.Change{})
 }
@@ -110,7 +116,7 @@ func (c container) make(ctx context.Context, r *provider.Resource) (won bool, er
 		return true, err
 	}
 	header, err := objects.Head(ctx, c.api, r.ID)
-	if err != nil || !hasOtherMark(header, r) {
+	if err != nil || reply.Resent && !hasOtherMark(header, r) {
 		return true, err
 	}
 	_, err = send(http.MethodPost, "")
@@ -121,23 +127,13 @@ func (c container) make(ctx context.Context, r *provider.Resource) (won bool, er
 // errNotOwn means that a container has the resource's name, and is another's.
 var errNotOwn = fmt.Errorf("%w, and another has its name", provider.ErrGone)
 
-// find gives nil if the container of a name is the resource's. One that was made stays
-// its own if someone clears its metadata.
+// find gives nil if the container of a name is the resource's.
 func (c container) find(ctx context.Context, r *provider.Resource, name string) error {
 	header, err := objects.Head(ctx, c.api, name)
-	if err == nil && r.Data.Get(marked).Bool() && header.Get(markHeader(r)) == "" && (!r.Created || hasOtherMark(header, r)) {
+	if err == nil && r.Data.Get(marked).Bool() && header.Get(markHeader(r)) == "" {
 		return errNotOwn
 	}
 	return err
-}
-
-// Plan keeps a container whose name stays. Heat would make it again under that
-// name, and then delete it as the old one.
-func (container) Plan(r *provider.Resource, change provider.Change) provider.Change {
-	if r.Properties.Get("name").Truthy() && !change.Has("name") {
-		change.Replace = nil
-	}
-	return change
 }
 
 func (c container) Update(ctx context.Context, r *provider.Resource, change provider.Change) error {
@@ -152,6 +148,7 @@ func (c container) Update(ctx context.Context, r *provider.Resource, change prov
 			own[key] += "" // an empty header removes the setting
 		}
 	}
+	own[markHeader(r)] = ""
 	_, err = c.api.Do(ctx, cloud.Request{Method: http.MethodPut, Path: cloud.Path(r.ID), Header: own})
 	if err == nil && len(account) > 0 {
 		_, err = c.api.Do(ctx, cloud.Request{Method: http.MethodPost, Header: account, Repeatable: true})
@@ -183,7 +180,6 @@ func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute st
 	case "BytesUsed":
 		return ir.String(header.Get("X-Container-Bytes-Used")), err
 	}
-	maps.DeleteFunc(header, func(key string, _ []string) bool { return isMark(key) })
 	all := fields.Map{}
 	for key := range header {
 		all[strings.ToLower(key)] = ir.String(header.Get(key)).SecretIf(strings.Contains(key, "Temp-Url-Key"))
