@@ -86,3 +86,13 @@ func IsSecret(name, attribute string) bool {
 	t := Of(name)
 	return t.SecretAttribute != "" && cmp.Or(attribute, t.Heat.Reference) == t.SecretAttribute
 }
+
+// Show is the attribute that every type has: the whole object, as its service shows it.
+const Show = "show"
+
+// Lasts reports whether a key of that object keeps its value through every update.
+func Lasts(key string) bool {
+	return slices.Contains([]string{
+		"id", "project_id", "tenant_id", "user_id", "created", "created_at", "availability_zone", "OS-EXT-AZ:availability_zone", "network_id",
+	}, key)
+}

@@ -38,6 +38,8 @@ type Type struct {
 	Update func(Change) Effect
 	// Policies says what a change of a property does, unless PROPERTY_update_policy says otherwise.
 	Policies map[string]string
+	// InPlace reports whether hotc's own engine makes a change in place for which Heat replaces the resource.
+	InPlace func(Change) bool
 	// Handover is set if a resource may have to give something up before its replacement can be made.
 	Handover *Handover
 	// Attributes lists those that only some properties can change.

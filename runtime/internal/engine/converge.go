@@ -94,7 +94,7 @@ func (j *job) install(record *state.Record, edit func(*state.Record)) *state.Rec
 func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 	for _, other := range s.Others {
 		r.state.Edit(other.Mark, func(old *state.Record) {
-			old.DeletionPolicy, old.Hooks = other.DeletionPolicy, other.Hooks
+			old.DeletionPolicy, old.Hooks, old.Released = other.DeletionPolicy, other.Hooks, true
 			if old.Address != s.Address { // it has moved here to be replaced
 				old.Parent, old.Address, old.ReplacedBy = parent, s.Address, record.Mark
 			}

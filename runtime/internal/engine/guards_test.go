@@ -47,19 +47,22 @@ func TestLosingAStore(t *testing.T) {
 		before, after []string
 		lost          ir.Address // "" if the run needs no leave
 	}{
-		"replaced":           {[]string{volume("a", "")}, []string{volume("a", zone)}, "a"},
-		"mapped away":        {[]string{volume("a", "")}, []string{"a: {type: OS::Heat::None}"}, "a"},
-		"renamed":            {[]string{volume("a", "")}, []string{volume("b", "")}, "a"},
-		"moved into a group": {[]string{volume("a", "")}, []string{group("1", "")}, "a"},
-		"in a group":         {[]string{group("1", "")}, []string{group("1", zone)}, "g/0"},
-		"restored over":      {[]string{volume("a", "")}, []string{volume("a", "backup_id: b")}, "a"},
-		"with its server":    {[]string{volume("a", ""), boot("")}, []string{volume("a", "")}, "a"},
-		"of unknown size":    {[]string{volume("n", "description: '1'"), group(size, "")}, []string{volume("n", "description: '2'"), group(size, zone)}, "g/0"},
-		"removed":            {[]string{volume("a", ""), volume("b", "")}, []string{volume("b", "")}, ""},
-		"retained late":      {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Retain")}, ""},
-		"backed up":          {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Snapshot")}, ""},
-		"scaled away":        {[]string{group("2", "")}, []string{group("1", ""), volume("b", "")}, ""},
-		"scaled by unknown":  {[]string{volume("n", "description: '2'"), group(size, "")}, []string{volume("n", "description: '1'"), group(size, ""), volume("b", "")}, ""},
+		"replaced":              {[]string{volume("a", "")}, []string{volume("a", zone)}, "a"},
+		"mapped away":           {[]string{volume("a", "")}, []string{"a: {type: OS::Heat::None}"}, "a"},
+		"renamed":               {[]string{volume("a", "")}, []string{volume("b", "")}, "a"},
+		"moved into a group":    {[]string{volume("a", "")}, []string{group("1", "")}, "a"},
+		"in a group":            {[]string{group("1", "")}, []string{group("1", zone)}, "g/0"},
+		"restored over":         {[]string{volume("a", "")}, []string{volume("a", "backup_id: b")}, "a"},
+		"with its server":       {[]string{volume("a", ""), boot("")}, []string{volume("a", "")}, "a"},
+		"of unknown size":       {[]string{volume("n", "description: '1'"), group(size, "")}, []string{volume("n", "description: '2'"), group(size, zone)}, "g/0"},
+		"into an unsized group": {[]string{volume("a", "")}, []string{"n: {type: OS::Heat::TestResource, properties: {value: '1'}}", group("{get_attr: [n, output]}", "")}, "a"},
+		"onto a placeholder":    {[]string{volume("a", ""), "b: {type: OS::Heat::None}"}, []string{volume("b", "")}, "a"},
+		"to a stack":            {[]string{volume("a", "")}, []string{"a: {type: OS::Heat::ResourceGroup, properties: {resource_def: {type: OS::Heat::None}}}"}, "a"},
+		"removed":               {[]string{volume("a", ""), volume("b", "")}, []string{volume("b", "")}, ""},
+		"retained late":         {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Retain")}, ""},
+		"backed up":             {[]string{volume("a", "")}, []string{volume("a", zone, "deletion_policy: Snapshot")}, ""},
+		"scaled away":           {[]string{group("2", "")}, []string{group("1", ""), volume("b", "")}, ""},
+		"scaled by unknown":     {[]string{volume("n", "description: '2'"), group(size, "")}, []string{volume("n", "description: '1'"), group(size, ""), volume("b", "")}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c, request := newCloud(), guarded(resources(t, test.after...))
@@ -70,8 +73,27 @@ func TestLosingAStore(t *testing.T) {
 				request.AllowDataLoss = []ir.Address{test.lost[:1]} // that of the group covers its members
 			}
 			c.apply(t, request)
+			if test.lost != "" {
+				c.converged(t, request)
+			}
 		})
 	}
+}
+
+func TestTheSecondHalfOfAReplacementIsGuardedToo(t *testing.T) {
+	old, moved := resources(t, volume("a", "")), resources(t, volume("a", "availability_zone: z"))
+	c := newCloud()
+	c.apply(t, old)
+	c.objects["id-snapshot"] = &object{address: "snapshot", properties: ir.String(c.find("a"))}
+	c.refused(t, moved, "resource-failed")
+	c.barred(t, guarded(old), "data-loss") // the new volume has been in service
+
+	delete(c.objects, "id-snapshot")
+	careful := guarded(moved)
+	careful.Forbid = []runtime.Action{runtime.Replace}
+	c.barred(t, careful, "forbidden-change")
+	_, calls := c.apply(t, guarded(moved)) // that loss was allowed before
+	want(t, "calls", calls, "delete a")
 }
 
 func TestOnlyAQuestionThatNamesTheStoreAllowsItsLoss(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
@@ -28,6 +30,9 @@ func (*world) Differences(n *ir.Node, have *state.Record) planner.Difference {
 }
 
 func (w *world) Amend(n *ir.Node, have *state.Record, d planner.Difference, decided planner.Decided) planner.Difference {
+	if inPlace := types.Of(n.Type).InPlace; inPlace != nil && inPlace(trait.Change{Before: d.Before, After: d.After, Changed: d.Changed}) {
+		d.Replace = nil
+	}
 	own, ok := providerAs[provider.Planner](w.inventory, n.Type)
 	if !ok {
 		return d

@@ -59,8 +59,10 @@ func fate(c runtime.Change) string {
 }
 
 func (f *forecast) checkForbidden(e entry) {
+	wipes := e.Action == runtime.Update && e.Erases
+	endsReplacement := e.Action == runtime.Delete && e.Erases && e.node != nil && e.goes.Record.Superseded()
 	for _, action := range f.Forbid {
-		if action == e.Action || e.Action == runtime.Update && e.Erases && (action == runtime.Replace || action == runtime.Delete) {
+		if action == e.Action || action == runtime.Delete && wipes || action == runtime.Replace && (wipes || endsReplacement) {
 			f.refuse(ir.Errorf(ruleForbidden, e.place(), "%s, and this run forbids %s", fate(e.Change), action).
 				Helpf("undo the change, or leave %s out of --forbid", action))
 			return

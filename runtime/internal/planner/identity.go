@@ -103,6 +103,8 @@ type moves struct {
 	from map[ir.Address]string // marks
 	// ceded has, by mark, the properties that set up an object which is now a resource of its own.
 	ceded map[string][]string
+	// doomed says, by mark, why a store cannot stay.
+	doomed map[string]string
 }
 
 // records are those at one address.

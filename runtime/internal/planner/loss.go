@@ -21,8 +21,9 @@ type loss struct {
 
 func (f *forecast) checkLosses() {
 	created := map[string]entry{} // the first new resource of each type
-	for _, e := range slices.Backward(f.entries) {
-		if e.Action == runtime.Create && !e.External && !slices.Contains(e.Because, becauseGone) {
+	for _, e := range slices.Backward(slices.Concat(f.entries, f.anyMember)) {
+		isNew := e.Action == runtime.Create && !slices.Contains(e.Because, becauseGone) || e.Action == runtime.Replace && e.goes != nil && e.goes.Type != e.Type
+		if isNew && !e.External {
 			created[e.Type] = e
 		}
 	}
@@ -36,8 +37,8 @@ func (f *forecast) checkLosses() {
 		case !isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
 		case e.Action == runtime.Replace:
 			f.lose(e.Address, e.cause(), "undo the change, or set deletion_policy: Retain to keep the old one", "%s", fate(e.Change))
-		case !r.Record.Superseded() && f.from[e.Address] != "":
-			f.lose(e.Address, e.place(), "undo the change", "%q would be deleted, and the one of %q would take its place", e.Address, f.Step(e.Address).From)
+		case f.displacement(r.Record) != "":
+			f.lose(e.Address, e.place(), "undo the change, or set deletion_policy: Retain to keep it", "%q would be deleted, %s", e.Address, f.displacement(r.Record))
 		case !r.scaledAway && created[r.Type].node != nil:
 			twin := created[r.Type]
 			f.lose(e.Address, twin.place(), "if it was renamed, put the old name back; to keep it in the cloud, apply deletion_policy: Retain first",
@@ -45,6 +46,23 @@ func (f *forecast) checkLosses() {
 		}
 	}
 	f.checkTakenAlong()
+}
+
+// displacement says how a record's deletion is a replacement by another name, or gives "". To go back
+// from a replacement that never ended is none, since the old resource has stayed in service.
+func (f *forecast) displacement(record *state.Record) string {
+	switch s := f.aside[record.Mark].step; {
+	case s == nil || record.Released:
+	case record.Superseded():
+		return "to end a replacement that an earlier run began"
+	case s.Node.Child != nil:
+		return "and a nested stack would take its place"
+	case s.From != "":
+		return fmt.Sprintf("and the one of %q would take its place", s.From)
+	case s.Have != nil && s.Have.Life == state.Deleting:
+		return "and the one that it replaced, which the cloud refused to delete, would take its place again"
+	}
+	return ""
 }
 
 func isStore(typeName string) bool { return types.Of(typeName).Holds == trait.Data }
@@ -57,21 +75,40 @@ func (e entry) cause() ir.Span {
 	return e.place()
 }
 
-// checkTakenAlong finds the stores that the stack means to keep, and that the cloud would delete with a server.
-func (f *forecast) checkTakenAlong() {
-	erased := map[string]bool{}
-	for _, r := range f.Removals {
-		erased[r.Record.Mark] = r.Erases && r.Record.DeletionPolicy == ""
-	}
+// takenAlong yields the stores that the cloud would delete together with a resource that goes.
+func (f *forecast) takenAlong(yield func(store *state.Record, with *Removal) bool) {
 	for _, r := range f.Removals {
 		takes := types.Of(r.Type).TakesAlong
 		if takes == nil || r.Forgets || f.presence(r.Record) != Present || r.Record.NeverMade() {
 			continue
 		}
 		for _, id := range takes(r.Record.Properties.Value) {
-			if store := f.Have.Find(id.Text()); store != nil && f.Whole(store) && !erased[store.Mark] {
-				f.lose(store.Address, ir.Span{}, "back it up first", "%q would be deleted with %q, which has it with delete_on_termination", store.Address, r.Address)
+			if store := f.Have.Find(id.Text()); store != nil && f.Whole(store) && !yield(store, r) {
+				return
 			}
+		}
+	}
+}
+
+// findDoomed has those of them made again that the template still wants, and reports whether there is any.
+func (f *forecast) findDoomed() (found bool) {
+	for store, with := range f.takenAlong {
+		if f.claimed[store.Mark] && !store.External && f.doomed[store.Mark] == "" {
+			f.doomed[store.Mark], found = fmt.Sprintf("(the cloud deletes it with %s, by delete_on_termination)", with.Address), true
+		}
+	}
+	return found
+}
+
+// checkTakenAlong refuses to lose one of them that the stack means to keep.
+func (f *forecast) checkTakenAlong() {
+	erased := map[string]bool{}
+	for _, r := range f.Removals {
+		erased[r.Record.Mark] = r.Erases && r.Record.DeletionPolicy == ""
+	}
+	for store, with := range f.takenAlong {
+		if !erased[store.Mark] {
+			f.lose(store.Address, ir.Span{}, "back it up first", "%q would be deleted with %q, which has it with delete_on_termination", store.Address, with.Address)
 		}
 	}
 }

@@ -44,12 +44,12 @@ type entry struct {
 
 // Make returns the plan. An error is one of the World's.
 func Make(request Request) (*Plan, error) {
-	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, ceded: map[string][]string{}}
+	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, ceded: map[string][]string{}, doomed: map[string]string{}}
 	for {
 		f := newForecast(newPlanner(&request, m))
 		whole := f.run()
 		// What refers to a resource that moves may turn out to move too.
-		if whole && !request.FixedAddresses && (f.findMoves() || f.findCeded()) {
+		if whole && !request.FixedAddresses && (f.findMoves() || f.findCeded() || f.findDoomed()) {
 			continue
 		}
 		if f.listAll(); whole {

@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"slices"
-
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -16,8 +14,10 @@ type forecast struct {
 	*Planner
 	*Plan
 
-	claimed map[string]bool       // the marks that steps go on with
-	marks   map[ir.Address]string // of the stacks that exist
+	claimed   map[string]bool       // the marks that steps go on with
+	marks     map[ir.Address]string // of the stacks that exist
+	unsized   *Step                 // the group whose new members are being looked at, or nil
+	anyMember []entry               // what such members are made of
 }
 
 func newForecast(p *Planner) *forecast {
@@ -89,6 +89,12 @@ func Cycle(n *ir.Node) ir.Diagnostic {
 
 func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 	child, faults := stack.Resolve(n)
+	keepsSecret := types.Of(n.Type).KeepsSecret
+	f.HoldsSecrets = f.HoldsSecrets || n.Properties.IsSecret() || n.Metadata.IsSecret() || keepsSecret != nil && keepsSecret(n.Properties)
+	if f.unsized != nil {
+		f.visitAnyMember(n, child)
+		return
+	}
 	if f.evaluated(faults); f.Admit != nil {
 		f.faults = append(f.faults, f.Admit(n)...)
 	}
@@ -102,8 +108,6 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 	if s.Have != nil {
 		f.claimed[s.Have.Mark] = true
 	}
-	keepsSecret := types.Of(n.Type).KeepsSecret
-	f.HoldsSecrets = f.HoldsSecrets || n.Properties.IsSecret() || n.Metadata.IsSecret() || keepsSecret != nil && keepsSecret(n.Properties)
 	f.faults = append(f.faults, s.Faults...)
 	f.expectHooks(s.Gates...)
 	f.expectHooks(runtime.Hook{Address: n.Address, Name: s.Pause()})
@@ -122,92 +126,4 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 		f.faults = append(f.faults, faults...)
 		f.walk(child, child.Nodes())
 	}
-}
-
-// walkUnsized plans a group whose members are not known. It may gain any, and lose those that it has.
-func (f *forecast) walkUnsized(s *Step, group *eval.Stack) {
-	var unknown []string
-	for _, e := range s.Node.Properties.Entries() {
-		if !e.Value.IsKnown() {
-			unknown = append(unknown, e.Key)
-		}
-	}
-	f.open = append(f.open, s.Address)
-	f.list(entry{node: s.Node, Change: runtime.Change{Address: s.Address, Type: s.Type, Action: runtime.Create, Because: unknown, Possible: true}})
-	if s.Have == nil {
-		return
-	}
-	for _, member := range state.Sort(f.Have.Children(s.Have.Mark)) {
-		if member.Superseded() || member.Spare || slices.Contains(group.Removed(), member.Address.Name()) {
-			continue
-		}
-		if n := group.Member(member.Address.Name()); n != nil {
-			f.walk(group, []*ir.Node{n})
-		} else {
-			f.doubt(member, s.Node, unknown)
-		}
-	}
-}
-
-// doubt lists a record, and all that is in it, as something to which anything may happen.
-func (f *forecast) doubt(record *state.Record, n *ir.Node, because []string) {
-	f.claimed[record.Mark] = true
-	for _, inner := range f.Have.Children(record.Mark) {
-		f.doubt(inner, n, because)
-	}
-	if record.Stack == nil {
-		r := f.Removal(record, nil)
-		c := r.Change
-		c.Because, c.Possible = because, true
-		f.alsoPossible(entry{Change: c, node: n, goes: r})
-		c.Action = runtime.Replace
-		f.list(entry{Change: c, node: n, goes: r})
-	}
-}
-
-// stepOf returns a node's step, or nil for the node that stands for any member of a group.
-func (f *forecast) stepOf(n *ir.Node) *Step {
-	if s := f.Step(n.Address); s != nil && s.Node == n {
-		return s
-	}
-	return nil
-}
-
-// Reference gives what get_resource does.
-func (f *forecast) Reference(n *ir.Node) ir.Value {
-	if s := f.stepOf(n); s != nil {
-		return f.referenceAfter(s)
-	}
-	return ir.Reference(n.Address)
-}
-
-// Attribute gives one attribute of a resource.
-func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
-	s := f.stepOf(n)
-	if s == nil || s.Makes() || s.Action == runtime.Update && !types.Survives(n, name, s.Diff.Changed) {
-		return Unknown(n, name)
-	}
-	value, err := f.World.Attribute(n, s.Have, name)
-	if err != nil {
-		f.faults, f.broken = append(f.faults, ir.Errorf("resource-failed", n.Resource.NameSpan, "cannot read %s of %q: %v", name, n.Address, err)), true
-		return ir.Poison()
-	}
-	return value
-}
-
-// Unknown returns an attribute that is not known yet. Heat does not hold attributes
-// to their declared types, so neither does a plan.
-func Unknown(n *ir.Node, attribute string) ir.Value {
-	return ir.Unknown(ir.AnyType.Plain(), ir.Source{Node: n.Address, Name: attribute})
-}
-
-// Nested decides on a nested stack, which the evaluator is about to expand.
-func (f *forecast) Nested(n *ir.Node) eval.Nested {
-	s := f.Nest(f.marks[n.Address.Parent()], n)
-	if s.Have == nil {
-		unknown := ir.Unknown(ir.StringType.Plain(), ir.Source{Node: n.Address})
-		return eval.Nested{Name: unknown, ID: unknown}
-	}
-	f.marks[n.Address] = s.Have.Mark
-	return f.Planner.Nested(n, s.Have)
 }

@@ -30,6 +30,7 @@ type Record struct {
 	Life       Life   `json:"life"`
 	Failure    string `json:"failure,omitzero"`     // why the last call failed
 	ReplacedBy string `json:"replaced_by,omitzero"` // the mark that took its address
+	Released   bool   `json:"released,omitzero"`    // a run that passed the guards has set it aside, to be deleted
 	Paused     string `json:"paused,omitzero"`      // a post-create or post-update hook not yet cleared
 	Due        string `json:"renew,omitzero"`       // why it is to be made again
 

@@ -123,7 +123,7 @@ func (s *State) Install(r *Record) {
 		old.ReplacedBy = r.Mark
 		s.put(&old)
 	}
-	r.ReplacedBy = ""
+	r.ReplacedBy, r.Released = "", false
 	s.put(r)
 }
 

@@ -1,6 +1,7 @@
 package cinder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -57,13 +58,13 @@ func (v volume) whyDetach(ctx context.Context, r *provider.Resource, w work, cur
 	return why, nil
 }
 
-// Advise says if the volume will be detached.
+// Advise says if the volume will be detached, and refuses what the cloud cannot do.
 func (v volume) Advise(ctx context.Context, r *provider.Resource, c provider.Change) (warnings []string, err error) {
 	if !c.Has("size", "backup_id", "read_only") {
 		return nil, nil
 	}
 	current, err := v.Show(ctx, r.ID)
-	if err != nil {
+	if err = cmp.Or(err, checkSize(r, c, current)); err != nil {
 		return nil, err
 	}
 	why, err := v.whyDetach(ctx, r, workFor(r, c, current), current)

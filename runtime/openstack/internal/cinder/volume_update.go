@@ -25,14 +25,22 @@ func workFor(r *provider.Resource, c provider.Change, current ir.Value) work {
 	}
 }
 
+// checkSize compares with the cloud's size, since a volume may have grown unknown to the state.
+func checkSize(r *provider.Resource, c provider.Change, current ir.Value) error {
+	if size, had := r.Properties.Get("size").Int(), current.Get("size").Int(); c.Has("size") && size > 0 && size < had {
+		return provider.Invalid("size", "a volume cannot shrink, and this one has %d GiB", had)
+	}
+	return nil
+}
+
 func (v volume) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	p := r.Properties
 	current, err := v.idle(ctx, r.ID)
 	if err != nil || current.IsNull() {
 		return cmp.Or(err, provider.ErrGone)
 	}
-	if size, had := p.Get("size").Int(), current.Get("size").Int(); c.Has("size") && size > 0 && size < had {
-		return provider.Invalid("size", "a volume cannot shrink, and this one has %d GiB", had)
+	if err := checkSize(r, c, current); err != nil {
+		return err
 	}
 	w := workFor(r, c, current)
 	why, err := v.whyDetach(ctx, r, w, current)
