@@ -40,6 +40,9 @@ type made struct {
 	template   string // if it is a stack
 }
 
+// unmade is the id in the events of a resource that has none.
+const unmade = "s-name-abc"
+
 // canned returns a backend whose Heat has a stack with resources of these names, types and properties.
 func canned(t *testing.T, resources ...[3]string) (*cloudtest.Server, *backend) {
 	var h held
@@ -91,7 +94,7 @@ func (h held) serveResources(s *cloudtest.Server) (listed, events []string) {
 			s.Reply(fmt.Sprint(path, "/events/", i), http.StatusOK, fmt.Sprintf(`{"event": {"resource_type": %q, "resource_properties": %s}}`, r.kind, r.properties))
 		}
 		if i+1 == len(h.resources) || h.resources[i+1].address != r.address {
-			listed = append(listed, entry)
+			listed = append(listed, strings.Replace(entry, unmade, "", 1))
 			s.Reply(path+"/metadata", http.StatusOK, `{"metadata": {}}`)
 			s.Reply(path, http.StatusOK, `{"resource": {"attributes": `+cmp.Or(r.attributes, "{}")+`}}`)
 		}

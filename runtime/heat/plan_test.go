@@ -109,6 +109,10 @@ var planCases = map[string]planCase{
 	"a default is written only where there is such a property": {
 		held{}, "resources: {s: {type: OS::Heat::DeployedServer}}", "create s", "", []string{plainly + `"properties": {"software_config_transport": "POLL_TEMP_URL"}`},
 	},
+	"a deployment that has not run has no id": {
+		held{status: "UPDATE_FAILED", resources: []made{{address: "d", id: unmade, kind: "OS::Heat::SoftwareDeployment", properties: `{"server": "s", "actions": ["DELETE"]}`}}},
+		"resources: {d: {type: OS::Heat::SoftwareDeployment, properties: {server: s, actions: [DELETE]}}}", "", "", []string{plainly},
+	},
 	"a stack whose delete has begun": {held{status: "DELETE_FAILED"}, "", "", "impossible-update", nil},
 
 	"a handle stays":                {withHandle, signalling("curl, {get_resource: h}") + "\ndescription: new", "", "", []string{plainly}},

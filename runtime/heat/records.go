@@ -104,6 +104,7 @@ func (rs *records) findRows() (rows []*row) {
 	}
 	var made []*row
 	alive, latest, begun := map[key]*row{}, map[key]event{}, map[ir.Address]string{}
+	newest := map[ir.Address]event{}
 	rs.statuses = map[string]string{}
 	for _, e := range rs.history {
 		at, known := rs.addresses[e.in.id]
@@ -111,7 +112,9 @@ func (rs *records) findRows() (rows []*row) {
 		switch {
 		case e.ofStack():
 			rs.statuses[e.in.id] = e.status
+			continue
 		case !known:
+			continue
 		case e.status == "DELETE_COMPLETE":
 			delete(alive, k)
 		case e.status == "CREATE_IN_PROGRESS":
@@ -124,17 +127,24 @@ func (rs *records) findRows() (rows []*row) {
 			r.status, r.yielded = e.status, r.yielded || strings.HasSuffix(e.text, " requires replacement.")
 		}
 		// A container and its replacement have the same id, and the delete of the first comes last.
-		if _, met := latest[k]; known && !e.ofStack() && (!met || !isDeleting(e.status)) {
+		if !isDeleting(e.status) {
+			latest[k], newest[k.address] = e, e
+		} else if latest[k].id == "" {
 			latest[k] = e
 		}
 	}
 	rs.statuses[rs.id] = rs.status()
 	for _, listed := range rs.sorted() {
-		rows = append(rows, &row{resource: listed, last: latest[key{listed.address, listed.id}]})
+		k := key{listed.address, listed.id}
+		if listed.id == "" { // as for a deployment that has not run: its events have its name
+			k.id = newest[k.address].physical
+		}
+		delete(alive, k)
+		rows = append(rows, &row{resource: listed, last: latest[k]})
 	}
 	for _, r := range made {
-		k, listed := key{r.address, r.id}, rs.resources[r.address]
-		if alive[k] == r && !isComplete(rs.statuses[r.holder.id]) && (listed == nil || listed.id != r.id) && rs.scopes[r.address.Parent()] != nil {
+		k := key{r.address, r.id}
+		if alive[k] == r && !isComplete(rs.statuses[r.holder.id]) && rs.scopes[r.address.Parent()] != nil {
 			r.last, rows = latest[k], append(rows, r)
 		}
 	}
