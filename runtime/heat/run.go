@@ -219,7 +219,12 @@ func (r *run) handle(ctx context.Context, address ir.Address, e event) {
 func (r *run) actionOf(address ir.Address, e event) runtime.Action {
 	verb, _, _ := strings.Cut(e.status, "_")
 	was := r.before[address]
+	// A nested stack whose place a resource takes shows only through what was in it.
 	switch made, makes := r.foreseen(address, runtime.Create, runtime.Replace); {
+	case was != nil && was.isStack() && made.Action == runtime.Create && !made.Possible && (verb == "CREATE" || !isFailed(e.status)):
+		if verb == "CREATE" {
+			return runtime.Create
+		}
 	case verb == "CREATE" && was != nil && was.id == e.physical && !makes && len(r.expected) > 0: // it had failed, and is found sound
 	case verb == "CREATE" && was != nil:
 		return runtime.Replace
@@ -330,7 +335,7 @@ func (r *run) changes() (changes []runtime.Change) {
 		case !isComplete(have.status):
 		case t.did[runtime.Replace], t.did[runtime.Create] && t.did[runtime.Delete]:
 			add(have.address, runtime.Replace)
-		case r.before[have.address] == nil:
+		case r.before[have.address] == nil, r.before[have.address].isStack():
 			add(have.address, runtime.Create)
 		case t.did[runtime.Update]:
 			add(have.address, runtime.Update)

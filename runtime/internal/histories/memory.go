@@ -112,7 +112,8 @@ func (h *history) foresee(r *run) {
 		for _, o := range found {
 			r.fits[o.identity()] = w
 		}
-		if len(found) == 1 && h.known(found[0]).sure() {
+		// A volume that would have to shrink is no way back from a replacement.
+		if len(found) == 1 && h.known(found[0]).sure() && (found[0].Size <= w.size || len(h.applied) == 1) {
 			r.kept[w] = found[0]
 		}
 	}
