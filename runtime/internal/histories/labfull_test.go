@@ -181,7 +181,8 @@ func (l *lab) Objects() (all []histories.Object) {
 
 func isBusy(shown ir.Value) bool {
 	status := shown.Get("status").Text()
-	return strings.HasSuffix(status, "ing") && !strings.HasPrefix(status, "error") || status == "reserved" || status == "BUILD" || shown.Get("OS-EXT-STS:task_state").Truthy()
+	return strings.HasSuffix(status, "ing") && !strings.HasPrefix(status, "error") ||
+		slices.Contains([]string{"reserved", "BUILD", "DELETED"}, status) || shown.Get("OS-EXT-STS:task_state").Truthy()
 }
 
 // isScenery reports whether an object is the project's own, or a port that a router or a server has made for itself.
