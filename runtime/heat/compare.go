@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -52,6 +53,9 @@ func (w *world) Differences(n *ir.Node, have *state.Record) planner.Difference {
 	if key := bind.MemberKey(n.Type); key != "" {
 		was, given = was.With(key, w.asWritten(was.Get(key))), given.With(key, w.asWritten(given.Get(key)))
 	}
+	if group := types.Of(n.Type).Group; group.Is(trait.Chained) {
+		was, given = was.With(group.Shared, w.unpinned(was.Get(group.Shared))), given.With(group.Shared, w.unpinned(given.Get(group.Shared)))
+	}
 	d := planner.Compare(converted(w.catalog, n.Type, was), converted(w.catalog, n.Type, given))
 	var c comparison
 	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return w.isAsItWas(n, name, d) })
@@ -91,10 +95,17 @@ func (w *world) asWritten(definition ir.Value) ir.Value {
 	if kind.Kind() != ir.StringKind {
 		return definition
 	}
-	properties := ir.Map(slices.DeleteFunc(slices.Clone(definition.Get("properties").Entries()), func(e ir.Entry) bool {
+	return definition.With("type", ir.String(ir.Address(kind.Text()).Name())).With("properties", w.unpinned(definition.Get("properties")))
+}
+
+// unpinned takes from members' properties what the bundle adds to them.
+func (w *world) unpinned(properties ir.Value) ir.Value {
+	if properties.IsHole() {
+		return properties
+	}
+	return ir.Map(slices.DeleteFunc(slices.Clone(properties.Entries()), func(e ir.Entry) bool {
 		return slices.Contains(pinnable, e.Key) && ir.Equal(e.Value, w.pin(e.Key))
-	})...)
-	return definition.With("type", ir.String(ir.Address(kind.Text()).Name())).With("properties", properties.MapChildren(w.asWritten))
+	})...).MapChildren(w.asWritten)
 }
 
 // metadataDiffers looks at the keys of the template, since Heat adds others.

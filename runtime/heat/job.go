@@ -53,7 +53,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 	j.options = eval.Options{Target: &target, Catalog: s.catalog, StackName: s.name, StackID: s.id, ProjectID: b.cloud.ProjectID}
 	graph, found := eval.Instantiate(request.Program, j.options)
 	j.graph = graph
-	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Held: s.files.Keys()})
+	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Template: s.template, Files: s.files})
 	for _, b := range request.Program.Environment.Parameters {
 		if _, held := s.environment.Get("parameters").Lookup(b.Name); held && b.Value.Kind() == ir.UnknownKind {
 			j.kept = append(j.kept, b.Name)

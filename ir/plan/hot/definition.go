@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -49,35 +50,39 @@ func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 type site struct {
 	bind.Definition
 	kinds []*catalog.ResourceType
+	// inChain is set if it is, or may be, in what a chain's members share. Heat replaces
+	// a chain with all its members when that changes at all.
+	inChain bool
 }
 
 // sites finds the definitions of a module's resources and of their members.
 func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 	found, seen := map[*ir.Expr]*site{}, map[bind.Definition]bool{}
-	var add func(bind.Definition)
-	add = func(d bind.Definition) {
+	var add func(d bind.Definition, inChain bool)
+	add = func(d bind.Definition, inChain bool) {
 		if d.Type == nil || d.Body == nil || seen[d] {
 			return
 		}
 		seen[d] = true
 		if found[d.Body] == nil {
-			found[d.Body] = &site{Definition: d}
+			found[d.Body] = &site{Definition: d, inChain: inChain}
 		}
 		kinds := u.kinds(d)
 		found[d.Body].kinds = append(found[d.Body].kinds, kinds...)
 		if len(kinds) == 1 && kinds[0] != nil {
-			for _, member := range d.Members(types.Of(kinds[0].Name).Group) {
-				add(member)
+			group := types.Of(kinds[0].Name).Group
+			for _, member := range d.Members(group) {
+				add(member, inChain || group.Is(trait.Chained))
 			}
 		}
 	}
 	for _, r := range m.Resources {
-		add(bind.Resource(bind.Version(m), r.Name, r.Body))
+		add(bind.Resource(bind.Version(m), r.Name, r.Body), false)
 	}
 	// A definition can also reach its group through a parameter.
 	m.Document.Walk(func(e *ir.Expr) bool {
 		if found[e] == nil && u.members[e.Span] != nil {
-			add(bind.Member(e))
+			add(bind.Member(e), true)
 		}
 		return true
 	})
@@ -114,6 +119,9 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 		return v.With(s.TypeKey, ir.String(t.link(t.folder, "", t.names[file])))
 	}
 	defaults := t.uses.cloudDefaults(s.kinds)
+	if s.inChain {
+		defaults = slices.DeleteFunc(defaults, func(d ir.Entry) bool { return t.heldWithout(d.Key) })
+	}
 	if len(defaults) == 0 {
 		return v
 	}

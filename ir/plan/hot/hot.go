@@ -21,9 +21,9 @@ type Options struct {
 	// Defaults are written into each resource that leaves them out, so that a
 	// later change to the cloud's defaults does not reach it.
 	Defaults catalog.Defaults
-	// Held lists the names of the files that Heat holds for the stack. [Request]
-	// keeps them for the same files.
-	Held []string
+	// Template and Files are what Heat holds, if it has the stack. [Request] keeps the
+	// names of those files, and writes no default that would have Heat replace a chain.
+	Template, Files ir.Value
 }
 
 // A Bundle is all that Heat needs to make a stack.
@@ -40,7 +40,7 @@ type Bundle struct {
 // Request returns the bundle in the form of Heat's API, where a link is a key of
 // Files and a template is JSON. Files lacks the root template.
 func Request(graph *ir.Graph, options Options) (*Bundle, []ir.Diagnostic) {
-	u := newUnparser(graph, options, heldNames(relativeNames(graph.Program), options.Held))
+	u := newUnparser(graph, options, heldNames(relativeNames(graph.Program), options.Files.Keys()))
 	u.link = func(_, _, to string) string { return to }
 	b := u.bundle(func(_ *ir.Module, document ir.Value) string { return document.PythonJSON() })
 	delete(b.Files, b.Root)
@@ -67,12 +67,13 @@ type unparser struct {
 	// link spells the way from a folder to a file, given how it was written.
 	link    func(folder, written, to string) string
 	uses    *uses
+	held    held
 	servers map[*ir.Expr]string // by selector
 	faults  []ir.Diagnostic
 }
 
 func newUnparser(graph *ir.Graph, options Options, names map[string]string) *unparser {
-	u := &unparser{program: graph.Program, names: names, uses: usesIn(graph, options.Defaults)}
+	u := &unparser{program: graph.Program, names: names, uses: usesIn(graph, options.Defaults), held: heldBy(options)}
 	u.servers = u.selections()
 	return u
 }
@@ -88,7 +89,7 @@ func (u *unparser) bundle(render func(*ir.Module, ir.Value) string) *Bundle {
 		case m.Broken || m.Partial: // Heat minds only if it is used
 			b.Files[name] = m.File.Text()
 		default:
-			t := template{u, m, path.Dir(name), u.uses.sites(m)}
+			t := template{u, m, path.Dir(name), u.uses.sites(m), nil}
 			document := t.value(m.Document)
 			if b.Files[name] = render(m, document); m == u.program.Root {
 				b.Root, b.Template = name, document
@@ -106,9 +107,10 @@ func isAbsent(m *ir.Module) bool { return m == nil || m.Broken && m.File.Text() 
 type template struct {
 	*unparser
 
-	module *ir.Module
-	folder string
-	sites  map[*ir.Expr]*site
+	module      *ir.Module
+	folder      string
+	sites       map[*ir.Expr]*site
+	declaration []string // the section and the name that a value is under
 }
 
 func (t template) value(e *ir.Expr) ir.Value {
@@ -125,7 +127,11 @@ func (t template) value(e *ir.Expr) ir.Value {
 		}
 		entries := make([]ir.Entry, len(e.Pairs))
 		for i, pair := range e.Pairs {
-			entries[i] = ir.Entry{Key: pair.Key, Value: t.entry(pair)}
+			inner := t
+			if len(t.declaration) < 2 {
+				inner.declaration = append(slices.Clip(t.declaration), pair.Key)
+			}
+			entries[i] = ir.Entry{Key: pair.Key, Value: inner.entry(pair)}
 		}
 		if s := t.sites[e]; s != nil {
 			return t.definition(s, ir.Map(entries...))

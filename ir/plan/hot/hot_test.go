@@ -94,7 +94,8 @@ func TestARequestKeepsTheNamesThatHeatHolds(t *testing.T) {
 		{"../lib/part.yaml", "../lib/x.sh", "x.sh"},
 		{"file:///my%20home/lib/part.yaml", "file:///my%20home/lib/x.sh", "file:///my%20home/app/x.sh"},
 	} {
-		b, _ := hot.Request(graph, hot.Options{Held: want})
+		held := ir.Map(ir.Entry{Key: want[0]}, ir.Entry{Key: want[1]}, ir.Entry{Key: want[2]})
+		b, _ := hot.Request(graph, hot.Options{Files: held})
 		part, far, near := want[0], want[1], want[2]
 		if len(b.Files) != 3 || b.Files[far] != "far\n" || b.Files[near] != "near\n" || !strings.Contains(b.Files[part], `"`+far+`"`) ||
 			b.Template.Get("resources", "b", "type").Text() != part || b.Environment.Get("resource_registry", "My::Part").Text() != part {
@@ -196,6 +197,29 @@ resource_registry:
 		}
 		if got != want {
 			t.Errorf("%s is given %q, want %q", n.Address, got, want)
+		}
+	}
+}
+
+// Heat would replace the chain, and every server in it.
+func TestAChainThatHeatHasKeepsItsProperties(t *testing.T) {
+	const chain = `{type: OS::Heat::ResourceChain, properties: {resources: [OS::Nova::Server], resource_properties: {flavor: f, image: i}}}`
+	stack := func(inner, more string) *ir.Graph {
+		return compile(t, map[string]string{
+			"main.yaml": version + "resources: {chain: " + chain + ", inner: {type: " + inner + "}" + more + "}",
+			inner:       version + "resources: {chain: " + chain + "}",
+		}, "main.yaml")
+	}
+	defaults := catalog.Defaults{SoftwareConfigTransport: "POLL_TEMP_URL"}
+	for _, first := range []hot.Options{{}, {Defaults: defaults}} {
+		before, _ := hot.Request(stack("a.yaml", ""), first)
+		held := hot.Options{Defaults: defaults, Template: before.Template, Files: ir.Map(ir.Entry{Key: "a.yaml", Value: ir.String(before.Files["a.yaml"])})}
+		for _, inner := range []string{"a.yaml", "renamed.yaml"} {
+			after, _ := hot.Request(stack(inner, ", new: "+chain), held)
+			if resources := after.Template.Get("resources"); !ir.Equal(resources.Get("chain"), before.Template.Get("resources", "chain")) ||
+				after.Files[inner] != before.Files["a.yaml"] || !ir.HasKey(resources.Get("new"), "software_config_transport") {
+				t.Errorf("after %v, Heat is sent %s and %s", first.Defaults, resources.PythonJSON(), after.Files[inner])
+			}
 		}
 	}
 }
