@@ -38,6 +38,7 @@ type made struct {
 	reason     string
 	attributes string
 	template   string // if it is a stack
+	unlisted   bool   // only its events show it
 }
 
 // unmade is the id in the events of a resource that has none.
@@ -93,7 +94,7 @@ func (h held) serveResources(s *cloudtest.Server) (listed, events []string) {
 			events = append(events, entry)
 			s.Reply(fmt.Sprint(path, "/events/", i), http.StatusOK, fmt.Sprintf(`{"event": {"resource_type": %q, "resource_properties": %s}}`, r.kind, r.properties))
 		}
-		if i+1 == len(h.resources) || h.resources[i+1].address != r.address {
+		if !r.unlisted && (i+1 == len(h.resources) || h.resources[i+1].address != r.address) {
 			listed = append(listed, strings.Replace(entry, unmade, "", 1))
 			s.Reply(path+"/metadata", http.StatusOK, `{"metadata": {}}`)
 			s.Reply(path, http.StatusOK, `{"resource": {"attributes": `+cmp.Or(r.attributes, "{}")+`}}`)

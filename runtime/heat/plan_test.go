@@ -250,6 +250,31 @@ func TestHeatIsHeldToThePlan(t *testing.T) {
 	}
 }
 
+func TestAReplacedNestedStackIsStillSeen(t *testing.T) {
+	const (
+		nested = "resources: {n: {type: n.yaml}}\n-- n.yaml --\nresources: {v: {type: OS::Cinder::Volume, properties: {size: 1}}}"
+		plain  = "resources: {n: {type: OS::Heat::RandomString}}"
+	)
+	for _, c := range []struct{ old, successor, text, want string }{
+		{"CREATE_COMPLETE", "CREATE_FAILED", nested, ""},
+		{"CREATE_COMPLETE", "CREATE_FAILED", plain, "create n, delete n/v erases"},
+		{"DELETE_FAILED", "CREATE_COMPLETE", plain, "delete n/v erases"},
+		{"DELETE_FAILED", "CREATE_COMPLETE", nested, "delete n, replace n/v erases"},
+		{"CREATE_COMPLETE", "CREATE_COMPLETE", nested, "delete n, replace n/v erases"},
+	} {
+		inside := made{address: "n/v", kind: volume, properties: `{"size": 1}`, unlisted: true}
+		old := made{address: "n", kind: "n.yaml", template: "{}", properties: "{}", unlisted: true}
+		later := old
+		later.status, later.template = c.old, ""
+		s, b := held{status: "UPDATE_FAILED", resources: []made{old, inside, later, {address: "n", id: "new", kind: random, properties: "{}", status: c.successor}}}.serve(t)
+		s.Reply("GET /v1/stacks/n/n-id/resources", http.StatusOK, `{"resources": [{"resource_name": "v", "resource_type": "`+volume+`", "physical_resource_id": "v-id", `+
+			`"resource_status": "CREATE_COMPLETE", "links": [{"rel": "stack", "href": "/v1/stacks/n/n-id"}]}]}`)
+		if preview, err := b.Preview(s.Context(), request(t, c.text)); summary(preview) != c.want {
+			t.Errorf("with %s and %s the preview is %q, want %q (%v: %v)", c.old, c.successor, summary(preview), c.want, err, preview.Diagnostics)
+		}
+	}
+}
+
 func TestAStackInAPropertyIsPlanned(t *testing.T) {
 	const child = "\n-- child.yaml --\nparameters: {zone: {type: string}, name: {type: string}}\n" +
 		"resources: {v: {type: OS::Cinder::Volume, properties: {size: 1, name: {get_param: name}, availability_zone: {get_param: zone}}}}"

@@ -39,14 +39,14 @@ func put(into, v ir.Value, path ...string) ir.Value {
 var mentionsPolicy = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`deletion_policy|DeletionPolicy|external_id`) })
 
 // readTemplates reads those of the nested stacks. Most stacks have no policy, and are spared the requests.
-func (rs *records) readTemplates(ctx context.Context) error {
+func (rs *records) readTemplates(ctx context.Context, rows []*row) error {
 	rs.held = map[stackID]ir.Value{rs.stackID: rs.template}
 	if len(rs.remotes) == 0 && !isDeleting(rs.status()) && !mentionsPolicy().MatchString(ir.List(rs.template, rs.files, rs.environment).PythonJSON()) {
 		return nil
 	}
-	stacks := slices.DeleteFunc(rs.sorted(), func(r *resource) bool { return !r.isStack() })
+	stacks := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isStack() })
 	templates := make([]ir.Value, len(stacks))
-	err := each(stacks, func(i int, r *resource) (err error) {
+	err := each(stacks, func(i int, r *row) (err error) {
 		templates[i], err = rs.api.Get(ctx, r.nested.path()+"/template")
 		return err
 	})

@@ -30,6 +30,7 @@ type row struct {
 	*state.Record
 
 	unlisted bool
+	inFormer bool     // it is inside a nested stack that is unlisted
 	last     event    // the last that has its properties
 	given    ir.Value // those as the template computed them; null if Heat has purged the event
 	finished string   // when the create of an unlisted one ended
@@ -57,41 +58,52 @@ func (s *stack) readRecords(ctx context.Context, graph *ir.Graph) (*records, err
 	}
 	rows := rs.findRows()
 	err := each(rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
-	if err = cmp.Or(err, rs.readTemplates(ctx)); err != nil {
+	for _, r := range rows {
+		if r.isFormerStack() && err == nil {
+			var inside []*row
+			inside, err = rs.readFormer(ctx, r, graph)
+			rows = append(rows, inside...)
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(r *row) bool { return r.isFormerStack() && !r.isStack() })
+	if err = cmp.Or(err, rs.readTemplates(ctx, rows)); err != nil {
 		return nil, err
 	}
-	byAddress := map[ir.Address][]*row{}
+	members := map[string][]*row{} // by the id of their stack
 	for i, r := range rows {
-		// A nested stack that was replaced is beyond reach, with all that is in it.
-		if r.unlisted && (r.typeName == "" || types.Of(r.typeName).Scales) {
-			continue
-		}
 		rs.describe(r, strconv.Itoa(i), graph.Node(r.address))
-		byAddress[r.address] = append(byAddress[r.address], r)
+		members[r.holder.id] = append(members[r.holder.id], r)
 	}
-	for address, all := range byAddress {
-		rs.inUse[address] = choose(all)
-	}
-	rs.have.Put(&state.Record{Mark: state.Root, Name: s.name, ID: s.id, Life: state.Ready, Stack: &state.Stack{}})
-	members := map[ir.Address][]*row{}
-	for _, r := range rows {
-		if r.Record == nil {
-			continue
-		}
-		if r.Parent = state.Root; r.address.Parent() != "" {
-			r.Parent = s.resources[r.address.Parent()].mark()
-		}
-		rs.rows[r.Mark], members[r.address.Parent()] = r, append(members[r.address.Parent()], r)
-	}
-	for _, r := range rs.rows {
-		if r.isStack() {
-			describeGroup(r, members[r.address], graph.Node(r.address))
-		}
-	}
+	root := &state.Record{Mark: state.Root, Name: s.name, ID: s.id, Life: state.Ready, Stack: &state.Stack{}}
+	rs.have.Put(root)
+	rs.arrange(root, members[s.id], members, graph, true)
 	for _, r := range rs.rows {
 		rs.have.Put(r.Record)
 	}
 	return rs, nil
+}
+
+// arrange puts the records of one stack's rows under its own, and so on for those that are stacks.
+func (rs *records) arrange(stack *state.Record, rows []*row, members map[string][]*row, graph *ir.Graph, inUse bool) {
+	byAddress := map[ir.Address][]*row{}
+	for _, r := range rows {
+		r.Parent, rs.rows[r.Mark], byAddress[r.address] = stack.Mark, r, append(byAddress[r.address], r)
+	}
+	for address, all := range byAddress {
+		best := choose(all)
+		if inUse {
+			rs.inUse[address] = best
+		}
+		if stack.Due == becauseReplacing {
+			best.Due = becauseReplacing
+		}
+		for _, r := range all {
+			if r.isStack() {
+				rs.arrange(r.Record, members[r.nested.id], members, graph, inUse && r == best)
+				describeGroup(r, slices.Clone(members[r.nested.id]), graph.Node(address))
+			}
+		}
+	}
 }
 
 func (r *resource) mark() string { return "/" + string(r.address) }
@@ -144,11 +156,16 @@ func (rs *records) findRows() (rows []*row) {
 	}
 	for _, r := range made {
 		k := key{r.address, r.id}
-		if alive[k] == r && !isComplete(rs.statuses[r.holder.id]) && rs.scopes[r.address.Parent()] != nil {
+		if alive[k] == r && !isComplete(rs.statuses[r.holder.id]) && rs.lists(r.holder, r.address.Parent()) {
 			r.last, rows = latest[k], append(rows, r)
 		}
 	}
 	return rows
+}
+
+// lists reports whether a stack is the one that Heat lists at an address.
+func (rs *records) lists(stack stackID, at ir.Address) bool {
+	return at == "" || rs.resources[at] != nil && rs.resources[at].nested.id == stack.id
 }
 
 func (rs *records) readRow(ctx context.Context, r *row, graph *ir.Graph) (err error) {
@@ -176,7 +193,7 @@ func (rs *records) readRow(ctx context.Context, r *row, graph *ir.Graph) (err er
 // describe gives a row its record. n is the node at its address, or nil.
 func (rs *records) describe(r *row, number string, n *ir.Node) {
 	r.Record = &state.Record{Mark: r.mark(), Address: r.address, Type: r.typeName, ID: r.id, Life: state.Ready}
-	if r.unlisted {
+	if r.unlisted || r.inFormer {
 		r.Mark = number
 	}
 	kind := rs.catalog.Type(r.typeName)
