@@ -42,7 +42,7 @@ func survive(t *testing.T, stack string, plagues ...plague) {
 	}
 	apply := []string{"apply", template, "--plain-state"} // the proxy knows a repeated write by its text
 	if stack == "storage" {
-		apply = append(apply, "-P", "image_server="+labtest.Serve(t, labtest.Scenario("image-build", "www")))
+		apply = append(apply, "--allow-data-loss", "buckets", "-P", "image_server="+labtest.Serve(t, labtest.Scenario("image-build", "www")))
 	}
 	plagues = append([]plague{always(labtest.NoFault)}, plagues...)
 	snapshots := make([]ir.Value, len(plagues))
