@@ -343,7 +343,7 @@ func (r *run) changes() (changes []runtime.Change) {
 			add(have.address, runtime.Keep)
 		}
 		// One that an earlier run had replaced.
-		if c, left := r.foreseen(have.address, runtime.Delete); left && !c.Possible && r.deleted(have.address) {
+		if c, left := r.foreseen(have.address, runtime.Delete); left && !c.Possible && r.clearedAway(c) {
 			changes = append(changes, c)
 		}
 	}
@@ -357,8 +357,8 @@ func (r *run) changes() (changes []runtime.Change) {
 		}
 		add(address, runtime.Delete)
 	}
-	for address := range r.expected { // what was left of a failed create
-		if c, goes := r.foreseen(address, runtime.Delete); goes && r.before[address] == nil && r.resources[address] == nil && r.deleted(address) {
+	for address := range r.expected { // what was left of a failed create, or in a replaced stack
+		if c, goes := r.foreseen(address, runtime.Delete); goes && r.before[address] == nil && r.resources[address] == nil && r.clearedAway(c) {
 			changes = append(changes, c)
 		}
 	}
@@ -366,6 +366,11 @@ func (r *run) changes() (changes []runtime.Change) {
 }
 
 func (r *run) succeeded() bool { return r.ended && isComplete(r.status()) }
+
+// clearedAway reports whether a foreseen delete has happened. Heat leaves nothing over when it succeeds.
+func (r *run) clearedAway(c runtime.Change) bool {
+	return r.deleted(c.Address) || r.succeeded() && !c.Possible
+}
 
 func (r *run) deleted(address ir.Address) bool {
 	return r.tasks[address] != nil && r.tasks[address].did[runtime.Delete]
