@@ -25,7 +25,7 @@ type censor struct {
 // blindCensor is for a command that has no program.
 func (s *stack) blindCensor() *censor {
 	given := slices.Concat(s.environment.Get("parameters").Entries(), s.environment.Get("parameter_defaults").Entries(), s.body.Get("parameters").Entries())
-	return &censor{stack: s, blind: s.note().Get(noteSecretInputs).Truthy() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
+	return &censor{stack: s, blind: s.note().mayHaveSecrets() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
 }
 
 const withheld = "the reason may quote a hidden parameter; `openstack stack failures list` shows it"
@@ -44,10 +44,10 @@ func (c *censor) show(ctx context.Context, text string) string {
 // showID returns a resource's id, or the mask if that may be a secret.
 func (c *censor) showID(ctx context.Context, r *resource) string {
 	n := c.stack.note()
-	if r.id == "" || !n.hidesID(r) && (isGenerated(r.id) || n.whole && !n.Get(noteOpaque).Truthy()) {
+	if r.id == "" || !n.hidesID(r) && (isGenerated(r.id) || n.whole && !n.outrun && !n.Get(noteOpaque).Truthy()) {
 		return r.id
 	}
-	if !n.hidesID(r) && (n.whole || !c.blind) && c.learn(ctx) == nil && c.mask(r.id) == r.id {
+	if !n.hidesID(r) && (n.whole && !n.outrun || !c.blind) && c.learn(ctx) == nil && c.mask(r.id) == r.id {
 		return r.id
 	}
 	return ir.Mask
@@ -65,6 +65,33 @@ func isGenerated(id string) bool { return uuid().MatchString(id) }
 
 func (c *censor) mask(text string) string {
 	return signature().ReplaceAllString(c.secrets.Mask(text), "${1}"+ir.Mask)
+}
+
+// recall adds what a resource had in the places where it is now given secrets, and its id if that is one.
+func (c *censor) recall(r *row, n *ir.Node) {
+	if n != nil {
+		c.secrets = append(c.secrets, secret.In(formerSecrets(r.given, n.Given)...)...)
+	}
+	if c.stack.note().hidesID(r.resource) {
+		c.secrets = append(c.secrets, secret.In(ir.String(r.id).Secret())...)
+	}
+}
+
+func formerSecrets(was, now ir.Value) (found []ir.Value) {
+	switch {
+	case !now.IsSecret() || was.IsNull():
+	case was.Kind() == ir.MapKind && now.Kind() == ir.MapKind:
+		for _, e := range now.Entries() {
+			found = append(found, formerSecrets(was.Get(e.Key), e.Value)...)
+		}
+	case was.Kind() == ir.ListKind && now.Kind() == ir.ListKind && was.Len() == now.Len():
+		for i, item := range now.Items() {
+			found = append(found, formerSecrets(was.Items()[i], item)...)
+		}
+	default:
+		found = append(found, was.Secret())
+	}
+	return found
 }
 
 // learn adds the passwords and keys that Heat has made for the stack, once.

@@ -58,7 +58,7 @@ func (w *world) Differences(n *ir.Node, have *state.Record) planner.Difference {
 	}
 	d := planner.Compare(converted(w.catalog, n.Type, was), converted(w.catalog, n.Type, given))
 	var c comparison
-	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return w.isAsItWas(n, name, d) })
+	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return w.isAsItWas(n, r, name, d) })
 	// A string that is partly known may be seen to differ.
 	d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return !fits(d.Before.Get(name), d.After.Get(name)) })
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(was.Keys(), given.Keys(), pinnable)))) {
@@ -72,12 +72,12 @@ func (w *world) Differences(n *ir.Node, have *state.Record) planner.Difference {
 }
 
 // isAsItWas reports whether a property that is not wholly known is sure to turn out the same.
-func (w *world) isAsItWas(n *ir.Node, name string, d planner.Difference) bool {
+func (w *world) isAsItWas(n *ir.Node, r *row, name string, d planner.Difference) bool {
 	before, after := d.Before.Get(name), d.After.Get(name)
 	if _, given := n.Given.Lookup(name); !given { // under an old name
 		name = ""
 	}
-	return !after.IsKnown() && w.isSteady(after) && fits(before, after) && !w.edited(part{node: n, property: name})
+	return !after.IsKnown() && w.hasMetItsText(r) && w.isSteady(after) && fits(before, after) && !w.edited(part{node: n, property: name})
 }
 
 // asSent returns a property with the default that the bundle writes in.
@@ -200,7 +200,7 @@ func (w *world) replacesOnChange(d planner.Difference) bool {
 
 // isUntouched reports whether nothing that a node is made from can have changed.
 func (w *world) isUntouched(n *ir.Node, r *row) bool {
-	return w.isSettled(r.holder) && w.isSteady(n.Given) && !w.edited(part{node: n}) && !holdsKnownSecret(n.Given)
+	return w.hasMetItsText(r) && w.isSteady(n.Given) && !w.edited(part{node: n}) && !holdsKnownSecret(n.Given)
 }
 
 // holdsKnownSecret reports whether a value has a secret that is given anew, and so may be another.

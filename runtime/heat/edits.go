@@ -38,6 +38,15 @@ func (w *world) templatesOf(m *ir.Module) pair {
 	return p
 }
 
+// hasMetItsText reports whether a resource is as the templates and values that Heat holds
+// make it. An update that has failed may not have come to it.
+func (w *world) hasMetItsText(r *row) bool { return w.isSettled(w.stackID) && w.isSettled(r.holder) }
+
+// redeclares reports whether a parameter may take the same input for another value.
+func (p pair) redeclares(name string) bool {
+	return slices.ContainsFunc([]string{"type", "default", "Type", "Default"}, func(key string) bool { return p.differs(p.parameters, name, key) })
+}
+
 // A part is a piece of a node's definition.
 type part struct {
 	node     *ir.Node
@@ -94,7 +103,7 @@ func (w *world) namesEdit(n *ir.Node, text ir.Value, seen map[string]bool) bool 
 		file, isFile := w.bundle.Files[name]
 		_, isParameter := t.sent.Get(t.parameters).Lookup(name)
 		condition := t.sent.Get(t.conditions, name)
-		if isFile && file != w.files.Get(name).Text() || isParameter && (t.differs(t.parameters, name) || w.rebound(n.Stack, n.Address.Parent(), name)) ||
+		if isFile && file != w.files.Get(name).Text() || isParameter && (t.redeclares(name) || w.rebound(n.Stack, n.Address.Parent(), name)) ||
 			t.differs(t.conditions, name) || w.namesEdit(n, condition, seen) || w.givesAnother(n.Address.Parent().Child(name)) {
 			return true
 		}

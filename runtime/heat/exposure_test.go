@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 func TestTheNoteSaysWhereSecretsComeOut(t *testing.T) {
@@ -60,9 +61,11 @@ func TestACommandWithoutTheProgramShowsNoSecret(t *testing.T) {
 		`"secret_inputs": true,`:  "box a b", // the first release's note has too few outputs
 		`"secret_inputs": false,`: "a",
 		`"stack": "s", "secret_inputs": true, "secret_outputs": ["b"], "secret_ids": {"box": true},`: "box b",
-		`"stack": "outer", "secret_inputs": true,`:                                                   "box a b",
+		`"stack": "s", "had_secrets": true,`:       "box a b", // a failed update may have left them
+		`"stack": "s", "seal": {},`:                "box a b",
+		`"stack": "outer", "secret_inputs": true,`: "box a b",
 	} {
-		s, b := held{note: note, resources: []made{
+		s, b := held{status: "UPDATE_FAILED", note: note, resources: []made{
 			{address: "box", kind: container}, {address: "gen", kind: random, id: imageID, attributes: `{"value": "generated"}`},
 		}}.serve(t)
 		s.Reply("GET /v1/stacks/s/1", http.StatusOK, `{"stack": {"outputs": [{"output_key": "a", "output_value": "it is generated"}, {"output_key": "b", "output_value": "x"}]}}`)
@@ -81,5 +84,15 @@ func TestACommandWithoutTheProgramShowsNoSecret(t *testing.T) {
 		if got := strings.Join(masked, " "); got != want {
 			t.Errorf("with %s these are masked: %q, want %q", note, got, want)
 		}
+	}
+}
+
+func TestASecretThatIsReplacedStaysMasked(t *testing.T) {
+	was := fields.Map{"name": ir.String("box-old-canary"), "meta": fields.Map{"key": ir.String("second-canary"), "team": ir.String("storage")}.Value()}.Value()
+	now := put(was.With("name", ir.String("box-new").Secret()), ir.String("new").Secret(), "meta", "key")
+	c := &censor{stack: &stack{}}
+	c.recall(&row{resource: &resource{}, given: was}, &ir.Node{Given: now})
+	if got, want := c.mask("box-old-canary of storage has second-canary"), ir.Mask+" of storage has "+ir.Mask; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

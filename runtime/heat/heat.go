@@ -175,7 +175,7 @@ func (j *job) operate(ctx context.Context, clock *clock, r *run, bundle *hot.Bun
 	} else if err != nil {
 		return runtime.Result{}, err
 	}
-	j.live.environment = bundle.Environment
+	j.live.environment, j.live.altered = bundle.Environment, false
 	return r.follow(ctx, clock)
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // noteKey is the entry of parameter_defaults in which a stack carries its note.
-// An update without hotc drops it, together with the defaults that hotc wrote.
+// A whole update without hotc drops it, together with the defaults that hotc wrote.
 const noteKey = "hotc_note"
 
 // heatMask is what Heat shows for the value of a hidden parameter.
@@ -27,6 +27,8 @@ const (
 	noteOpaque        = "opaque"            // whether it has stacks that the lists of secrets do not cover
 	noteComputed      = "computed_policies" // by address, the deletion policies that functions give
 	noteSure          = "sure_policies"     // those that hold however far the operation comes
+	noteHadSecrets    = "had_secrets"       // whether resources may hold earlier secrets until the operation completes
+	noteSeal          = "seal"              // what was sent with the note
 )
 
 // A note has what hotc must remember of a stack, and Heat does not show. It is null
@@ -37,14 +39,17 @@ type note struct {
 	// whole is set if the note is this stack's own and has every key. The first
 	// release wrote only the defaults, secret_inputs and some of secret_outputs.
 	whole bool
+	// outrun is set if the stack may hold secrets that the note does not know of.
+	outrun bool
 }
 
-func noteIn(environment ir.Value, stack string) note {
-	v := environment.Get("parameter_defaults", noteKey)
-	return note{v, v.Get(noteStack).Text() == stack}
+func (s *stack) note() note {
+	v := s.environment.Get("parameter_defaults", noteKey)
+	return note{v, v.Get(noteStack).Text() == s.name && !s.altered, s.altered || v.Get(noteHadSecrets).Truthy() && !isComplete(s.status())}
 }
 
-func (s *stack) note() note { return noteIn(s.environment, s.name) }
+// mayHaveSecrets reports whether any resource may hold one that the stack was given.
+func (n note) mayHaveSecrets() bool { return n.outrun || n.Get(noteSecretInputs).Truthy() }
 
 func (n note) defaults() catalog.Defaults {
 	return catalog.Defaults{
@@ -61,7 +66,7 @@ func (n note) lists(key, name string) bool {
 // isSecret says whether an output may hold a secret. Without a whole note any may,
 // unless the stack is known to have been given none.
 func (n note) isSecret(output string) bool {
-	return n.lists(noteSecretOutputs, output) || !n.whole && (n.IsNull() || n.Get(noteSecretInputs).Truthy())
+	return n.lists(noteSecretOutputs, output) || n.outrun || !n.whole && (n.IsNull() || n.Get(noteSecretInputs).Truthy())
 }
 
 // hidesID says whether a resource's id may hold a secret.
@@ -129,6 +134,7 @@ func (j *job) newNote(flags, computed, sure ir.Value) ir.Value {
 		noteOpaque:        ir.Bool(x.opaque),
 		noteComputed:      computed,
 		noteSure:          sure,
+		noteHadSecrets:    ir.Bool(j.live.id != "" && (j.live.note().IsNull() || j.live.note().mayHaveSecrets())),
 	}
 	for _, name := range pinnable {
 		n[name] = j.pin(name)

@@ -61,6 +61,22 @@ func signalling(words string) string {
 	return "resources:\n  h: {type: AWS::CloudFormation::WaitConditionHandle}\n  c: {type: OS::Heat::SoftwareConfig, properties: {config: {list_join: [' ', [" + words + "]]}}}"
 }
 
+// withReader returns a stack in which a container has read the size of a volume, which now shows this one.
+func withReader(size string) held {
+	return held{
+		template: holding(`"v": {}, "c": {"properties": {"X-Container-Meta": {"disk": {"get_attr": ["v", "show", "size"]}}}}`),
+		resources: []made{
+			{address: "v", kind: volume, properties: `{"size": 1}`, attributes: `{"id": "x", "size": ` + size + `}`},
+			{address: "c", kind: container, properties: `{"X-Container-Meta": {"disk": 1}}`},
+		},
+	}
+}
+
+func reading(size string) string {
+	return "resources: {v: {type: OS::Cinder::Volume, properties: {size: " + size + "}},\n" +
+		"  c: {type: OS::Swift::Container, properties: {X-Container-Meta: {disk: {get_attr: [v, show, size]}}}}}"
+}
+
 // A planCase is a template for a stack, with what the preview says and what the apply sends.
 type planCase struct {
 	held
@@ -189,6 +205,20 @@ var planCases = map[string]planCase{
 	"to which a revert goes back": {
 		held{status: "UPDATE_FAILED", resources: append(slices.Clip(oneVolume), made{address: "v", id: "new", kind: volume, properties: `{"size": 1, "availability_zone": "z"}`, status: "CREATE_FAILED"})},
 		"resources: {v: {type: OS::Cinder::Volume, properties: {size: 1}}}", "", "", []string{plainly},
+	},
+
+	"a named container outlives a successor that was never made": {
+		held{status: "UPDATE_FAILED", resources: []made{
+			{address: "c", id: unmade, kind: container, properties: `{"name": "box"}`},
+			{address: "c", id: unmade, kind: container, properties: `{"name": "box", "X-Container-Read": ".r:"}`, status: "CREATE_FAILED"},
+		}},
+		"resources: {c: {type: OS::Swift::Container, properties: {name: box}}}", "", "", []string{plainly},
+	},
+	"show is read as it is now":  {withReader("1"), reading("1"), "", "", []string{plainly}},
+	"so a change outside counts": {withReader("2"), reading("1"), "replace c erases", "data-loss", nil},
+	"and so does an update":      {withReader("1"), reading("2"), "replace? c erases, update v", "data-loss", nil},
+	"a parameter is given since the note was written": {
+		held{parameters: `"n": "3"`, note: `"stack": "s", "seal": {},`}, "parameters: {n: {type: number, default: 1}}", "", "omitted-parameter", nil,
 	},
 
 	"a volume is detached to grow": {held{resources: oneVolume}, "resources: {v: {type: OS::Cinder::Volume, properties: {size: 2}}}", "update v", "resource-warning", []string{plainly}},
@@ -325,6 +355,15 @@ func TestAHiddenValueIsKeptInHeat(t *testing.T) {
 	for _, want := range []string{"PATCH ", `"clear_parameters": ["old"]`, `"resource_registry": {"My::*": null, "resources": {"c": {"hooks": null}}}`, `"flags": ["pw"]`} {
 		if err != nil || !strings.Contains(sent()[0], want) {
 			t.Fatalf("no %s in %q (%v)", want, sent(), err)
+		}
+	}
+	for status, want := range map[string]string{"UPDATE_COMPLETE": "", "UPDATE_FAILED": "replace? c"} {
+		later := h
+		later.status = status
+		s, b = later.serve(t)
+		described := request(t, strings.Replace(text, "hidden: true", "hidden: true, description: new", 1), &ir.Binding{Name: "pw", Value: pw})
+		if preview, err := b.Preview(s.Context(), described); err != nil || summary(preview) != want {
+			t.Errorf("after %s the preview is %q, want %q (%v)", status, summary(preview), want, err)
 		}
 	}
 	h.defaults = `"old": "z",`

@@ -135,8 +135,12 @@ func (rs *records) findRows() (rows []*row) {
 			alive[k] = &row{resource: &resource{address: k.address, id: k.id, holder: e.in, created: begun[k.address]}, unlisted: true, finished: e.time}
 			made = append(made, alive[k])
 		}
-		if r := alive[k]; r != nil {
+		// A create that has not made anything has the name in place of an id, which a named container has too.
+		if r := alive[k]; r != nil && !isUnmade(e.status) {
 			r.status, r.yielded = e.status, r.yielded || strings.HasSuffix(e.text, " requires replacement.")
+			if !isDeleting(e.status) {
+				r.last = e
+			}
 		}
 		// A container and its replacement have the same id, and the delete of the first comes last.
 		if !isDeleting(e.status) {
@@ -151,17 +155,21 @@ func (rs *records) findRows() (rows []*row) {
 		if listed.id == "" { // as for a deployment that has not run: its events have its name
 			k.id = newest[k.address].physical
 		}
-		delete(alive, k)
+		if listed.id != "" || !isUnmade(listed.status) {
+			delete(alive, k)
+		}
 		rows = append(rows, &row{resource: listed, last: latest[k]})
 	}
 	for _, r := range made {
 		k := key{r.address, r.id}
 		if alive[k] == r && !isComplete(rs.statuses[r.holder.id]) && rs.lists(r.holder, r.address.Parent()) {
-			r.last, rows = latest[k], append(rows, r)
+			rows = append(rows, r)
 		}
 	}
 	return rows
 }
+
+func isUnmade(status string) bool { return strings.HasPrefix(status, "CREATE_") && !isComplete(status) }
 
 // lists reports whether a stack is the one that Heat lists at an address.
 func (rs *records) lists(stack stackID, at ir.Address) bool {

@@ -61,6 +61,9 @@ func (r *run) expect(c *course) {
 	for _, change := range preview.Changes {
 		r.expected[change.Address] = append(r.expected[change.Address], change)
 	}
+	for _, have := range c.rows {
+		r.censor.recall(have, r.graph.Node(have.address))
+	}
 	r.before, r.quiet, r.result.Diagnostics = c.inService(), c.quiet, c.Added()
 }
 

@@ -37,8 +37,10 @@ func (j *job) request(bundle *hot.Bundle) ir.Value {
 	for _, name := range slices.Sorted(maps.Keys(bundle.Files)) {
 		files = append(files, ir.Entry{Key: name, Value: ir.String(bundle.Files[name])})
 	}
+	sealed := seal(bundle.Template, ir.Map(files...), bundle.Environment.Get("parameters"), j.kept)
+	environment := put(bundle.Environment, sealed, "parameter_defaults", noteKey, noteSeal)
 	body, held := fields.Map{
-		"template": bundle.Template, "environment": bundle.Environment, "files": ir.Map(files...),
+		"template": bundle.Template, "environment": environment, "files": ir.Map(files...),
 		"disable_rollback": ir.Bool(true), "timeout_mins": ir.Int(int64(math.Ceil(heatsTimeout(j.Timeout).Minutes()))),
 	}, j.live.environment
 	if tags := j.live.body.Get("tags"); tags.Len() > 0 { // an update that omits them drops them
@@ -47,9 +49,9 @@ func (j *job) request(bundle *hot.Bundle) ir.Value {
 	switch sinks := held.Get("event_sinks"); {
 	case len(j.kept) > 0: // a PATCH, which keeps whatever it is not told to drop
 		body["clear_parameters"] = fields.Strings(slices.DeleteFunc(held.Get("parameters").Keys(), func(name string) bool { return slices.Contains(j.kept, name) })...)
-		body["environment"] = bundle.Environment.With("resource_registry", replacing(held.Get("resource_registry"), bundle.Environment.Get("resource_registry")))
+		body["environment"] = environment.With("resource_registry", replacing(held.Get("resource_registry"), bundle.Environment.Get("resource_registry")))
 	case sinks.Len() > 0:
-		body["environment"] = bundle.Environment.With("event_sinks", sinks)
+		body["environment"] = environment.With("event_sinks", sinks)
 	}
 	return body.Value()
 }

@@ -35,6 +35,7 @@ type stack struct {
 	environment ir.Value // with the values of hidden parameters masked
 	template    ir.Value
 	files       ir.Value
+	altered     bool // since its note was written, by another than hotc
 	history     []event
 	// addresses has each nested stack by its id, and by its name once an event gave that.
 	addresses map[string]ir.Address
@@ -123,9 +124,7 @@ func (s *stack) updated() time.Time {
 func (s *stack) readAll(ctx context.Context) error {
 	err := together(
 		func() error { return s.readList(ctx) },
-		func() (err error) { s.history, err = s.events(ctx, s.stackID, ""); return err },
-		func() (err error) { s.template, err = s.api.Get(ctx, s.path()+"/template"); return err },
-		func() (err error) { s.files, err = s.api.Get(ctx, s.path()+"/files"); return err })
+		func() (err error) { s.history, err = s.events(ctx, s.stackID, ""); return err })
 	if err != nil {
 		return err
 	}
@@ -141,16 +140,22 @@ func (s *stack) eventsSoFar(ctx context.Context) ([]event, error) {
 	return append(own, remote...), cmp.Or(err, failure)
 }
 
-// readList reads the environment and the resources.
+// readList reads the definition and the resources.
 func (s *stack) readList(ctx context.Context) error {
-	if err := s.readEnvironment(ctx); err != nil {
+	if err := s.readDefinition(ctx); err != nil {
 		return err
 	}
 	return s.readResources(ctx)
 }
 
-func (s *stack) readEnvironment(ctx context.Context) (err error) {
-	s.environment, err = s.api.Get(ctx, s.path()+"/environment")
+// readDefinition reads what the stack was sent.
+func (s *stack) readDefinition(ctx context.Context) error {
+	err := together(
+		func() (err error) { s.environment, err = s.api.Get(ctx, s.path()+"/environment"); return err },
+		func() (err error) { s.template, err = s.api.Get(ctx, s.path()+"/template"); return err },
+		func() (err error) { s.files, err = s.api.Get(ctx, s.path()+"/files"); return err })
+	seal := s.note().Get(noteSeal)
+	s.altered = !seal.IsNull() && s.breaks(seal)
 	return err
 }
 

@@ -90,7 +90,7 @@ func (b *backend) Outputs(ctx context.Context, request runtime.OutputsRequest) (
 	if status := s.status(); strings.HasPrefix(status, "CREATE_") && conditionOf(status) != runtime.Complete {
 		return runtime.OutputsResult{}, fmt.Errorf("stack %q has no outputs yet, since it is %s", s.name, status)
 	}
-	if err := s.readEnvironment(ctx); err != nil {
+	if err := s.readDefinition(ctx); err != nil {
 		return runtime.OutputsResult{}, err
 	}
 	return s.outputs(ctx, s.blindCensor())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/provider"
@@ -68,7 +69,8 @@ func (w *world) Reference(n *ir.Node, have *state.Record) (v ir.Value, own bool)
 }
 
 func (w *world) leaveUnknown(n *ir.Node, name string) ir.Value {
-	w.unshown[ir.Source{Node: n.Address, Name: name}] = true
+	s := w.decided(n.Address)
+	w.unshown[ir.Source{Node: n.Address, Name: name}] = name != types.Show || s == nil || s.Action != runtime.Update
 	return planner.Unknown(n, name)
 }
 
@@ -93,8 +95,11 @@ func (w *world) readAttribute(r *row, name string) (ir.Value, bool, error) {
 	case software.IsDeployment(r.Type):
 		deployment, err := w.api.Show(w.ctx, cloud.Path("software_deployments", r.id), "software_deployment")
 		return deployment.Get("output_values", name), !deployment.IsNull(), err
-	case r.unlisted, r.isStack() && heat.Template == "", name == "show", slices.Contains(heat.Unshown, name):
+	case r.unlisted, r.isStack() && heat.Template == "", slices.Contains(heat.Unshown, name):
 		return ir.Null(), false, nil
+	case name == types.Show: // the API gives it in place of the attributes, and Heat reads it anew in each update
+		body, err := w.api.Show(w.ctx, r.path(), "resource")
+		return body.Get("attributes"), body.Get("attributes", "id").Truthy(), err
 	}
 	value, ok, err := w.attribute(w.ctx, r.resource, name)
 	return value, ok && !value.IsNull(), err // a failure shows as null

@@ -3,8 +3,11 @@ package cinder
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var volume = trait.Type{
-	Name:       "OS::Cinder::Volume",
-	Heat:       trait.Heat{Spares: true, Detaches: []string{"size", "read_only", "backup_id"}},
+	Name: "OS::Cinder::Volume",
+	Heat: trait.Heat{
+		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
+		Unshown: []string{"attachments", "encrypted", "metadata", "multiattach", "size"},
+	},
 	Holds:      trait.Data,
 	Update:     updateVolume,
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},

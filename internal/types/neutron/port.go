@@ -21,7 +21,7 @@ var port = trait.Type{
 			"admin_state_up":        trait.Boolean,
 		}),
 	},
-	Heat:     trait.Heat{Prepares: trait.Unaddressed},
+	Heat:     trait.Heat{Prepares: trait.Unaddressed, Unshown: []string{"device_id", "device_owner", "status"}},
 	Names:    []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:   updatePort,
 	Handover: &trait.Handover{Property: "fixed_ips", Needed: asksForAddress},
