@@ -10,7 +10,7 @@ builds:
   - main: ./cmd/hotc
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/hotc-project/hotc/cmd/cli.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     # On one line, which `make deb` replaces.
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]

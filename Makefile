@@ -42,7 +42,7 @@ lint-scripts:
 lint-recipes: $(call tool,actionlint)
 	env actionlint examples/ci/github.yml
 	check-jsonschema --builtin-schema vendor.gitlab-ci examples/ci/gitlab-ci.yml
-	ANSIBLE_CONFIG=cmd/hotc/testdata/zuul/ansible.cfg ansible-playbook --syntax-check -i localhost, \
+	ANSIBLE_CONFIG=cmd/cli/testdata/zuul/ansible.cfg ansible-playbook --syntax-check -i localhost, \
 		examples/ci/zuul/playbooks/hotc/plan.yaml examples/ci/zuul/playbooks/hotc/run.yaml </dev/null 2>&1
 
 # Needs jq.
@@ -63,7 +63,7 @@ bin/actionlint bin/golangci-lint bin/goreleaser bin/govulncheck:
 
 # Records what has been added to the command line.
 api:
-	UPDATE=1 go test -count 1 -run TestSurface ./cmd/hotc
+	UPDATE=1 go test -count 1 -run TestSurface ./cmd/cli
 
 # Writes docs/rules.md from the rules' pages.
 rules:

@@ -3,67 +3,12 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"os"
-	"runtime/debug"
-	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/hotc-project/hotc/cmd/hotc/internal/term"
+	"github.com/hotc-project/hotc/cmd/cli"
 )
-
-// The exit statuses other than 0.
-const (
-	exitFailed = 1 // errors in the input, or the run failed
-	exitMisuse = 2 // wrong usage, or a fault in hotc
-)
-
-// errReported ends a command that has said what went wrong.
-var errReported = errors.New("failed")
-
-// A usageError is a mistake on the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
 	delayFirstCollection()
-	os.Exit(execute(rootCommand(), os.Stderr))
+	os.Exit(cli.Run())
 }
-
-// execute runs a command and returns the exit status.
-func execute(root *cobra.Command, stderr io.Writer) (status int) {
-	say := func(format string, args ...any) {
-		_, _ = fmt.Fprintln(stderr, "hotc:", term.SafeLines(fmt.Sprintf(format, args...), "  "))
-	}
-	defer func() {
-		if fault := recover(); fault != nil {
-			status = exitMisuse
-			say("internal error: %v\nThis is a fault in hotc %s, not in your files. HOTC_DEBUG=1 shows where it is.", fault, version())
-			if os.Getenv("HOTC_DEBUG") != "" {
-				_, _ = stderr.Write(debug.Stack())
-			}
-		}
-	}()
-
-	// Whatever fails before a command starts is cobra's refusal of the command line.
-	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
-	command, err := root.ExecuteC()
-	switch {
-	case err == nil:
-		return 0
-	case !started || errors.As(err, &usageError{}):
-		say("%s\nsee `%s --help`", tidy(err), command.CommandPath())
-		return exitMisuse
-	case !errors.Is(err, errReported):
-		say("%v", err)
-	}
-	return exitFailed
-}
-
-// tidy puts cobra's suggestions on one line.
-func tidy(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

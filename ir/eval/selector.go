@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/query"
 )
 
 // A selector is hosted_on: {where: CEL}. It stands for get_resource of the one

@@ -12,11 +12,11 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/ir/plan"
-	"github.com/hotc-project/hotc/ir/plan/hot"
 )
 
 // format1 reads what hotc wrote when the format was new, from the files in

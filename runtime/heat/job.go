@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
-	"github.com/hotc-project/hotc/ir/plan/hot"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 	"github.com/hotc-project/hotc/runtime/internal/secret"

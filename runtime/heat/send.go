@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/plan/hot"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 )

@@ -11,8 +11,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // Options are the backend's settings.

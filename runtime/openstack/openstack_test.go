@@ -15,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func TestSupportNamesWhatTheCatalogHas(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func backups() string {

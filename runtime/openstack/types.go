@@ -8,13 +8,13 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/cinder"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/glance"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/nova"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/swift"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // With no Heat to call, guests talk to the run through temp URLs.

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A cloud is an index of the stack's networks and addresses. It is built from

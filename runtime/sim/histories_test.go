@@ -9,8 +9,8 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/histories"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store/storetest"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func TestHistories(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // guests are servers that answer at once: as the user has said, or else with success.

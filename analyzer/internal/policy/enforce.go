@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/query"
 )
 
 // A policy that compares resources with something that differs for each resource

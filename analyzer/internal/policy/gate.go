@@ -2,9 +2,9 @@ package policy
 
 import (
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
-	"github.com/hotc-project/hotc/ir/query"
 )
 
 // Gate returns a function that asks the policies about one node of a run, whose

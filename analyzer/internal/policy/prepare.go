@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
-	"github.com/hotc-project/hotc/ir/query"
 )
 
 // A policy is one of hotc.yaml, made ready for one graph.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // Providers returns the engine's own providers, for one run.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // made is a stack of the resources that a test has created.

@@ -20,7 +20,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // multipartMime is OS::Heat::MultipartMime.

@@ -3,7 +3,7 @@ package builtin
 import (
 	"context"
 
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // None is OS::Heat::None, and any type that Heat has made a placeholder.

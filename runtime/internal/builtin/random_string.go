@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // randomString is OS::Heat::RandomString. Its reference is its value.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // config is what the kinds of config share: an id, and a text that

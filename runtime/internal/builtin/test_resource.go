@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // testResource is OS::Heat::TestResource, which waits and fails on request.

@@ -3,7 +3,7 @@ package builtin
 import (
 	"context"
 
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // value is OS::Heat::Value. The evaluator checks its type and answers its attribute.

@@ -16,8 +16,8 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store/storetest"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A fault is what happens to one changing call, to the cloud or to the store.

@@ -13,8 +13,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/state"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // The names of the engine's own findings.

@@ -4,9 +4,9 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // secretsNamedBy returns the secrets of the resources whose ids are in v. An

@@ -9,9 +9,9 @@ import (
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A world answers the planner from the state, the survey and the providers.

@@ -11,8 +11,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/store"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A Home is a place where a project keeps stacks.

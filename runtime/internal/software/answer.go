@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func standardOutputs() []string {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A Job is one action of a deployment. A guest runs each id once.

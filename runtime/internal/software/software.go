@@ -8,7 +8,7 @@ import (
 	"errors"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A Transport carries jobs to servers and signals back. Every method may be

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func parse(t *testing.T, text string) ir.Value {

@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
-// The tests of cmd/hotc with the tag tools put the rules to git itself.
+// The tests of cmd/cli with the tag tools put the rules to git itself.
 func TestFolderGivesBackTheUsersFiles(t *testing.T) {
 	const theirs = "*.log" // with no line end
 	dir, ctx := t.TempDir(), t.Context()

@@ -9,8 +9,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // An association points a floating IP at a port. Its id is FLOATING_IP:PORT.

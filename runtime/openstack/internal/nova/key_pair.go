@@ -10,8 +10,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A key pair's id is its name, which is unique for its user.

@@ -14,9 +14,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // The microversions of Nova that the providers depend on.

@@ -13,8 +13,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/bootdata"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // bootRequest returns the request that creates the server, after making the

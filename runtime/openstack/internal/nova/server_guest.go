@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/swift"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A guest is a server together with the metadata document that it polls for

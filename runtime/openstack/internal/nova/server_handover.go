@@ -10,8 +10,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // givenUp is the key of a server's Data for the wiring of the ports that went to a successor, by their ids.

@@ -11,8 +11,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A nic is an entry of a server's networks, with names resolved.

@@ -9,8 +9,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // fits reports whether a port is one that the entry could have given the server.

@@ -15,8 +15,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
-	"github.com/hotc-project/hotc/runtime/internal/provider"
 	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // handle is a wait condition's handle, of any type: a box that takes signals.

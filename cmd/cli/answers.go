@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/sim"
+)
+
+// answerFlags name the file in which the user speaks for the simulator's servers.
+type answerFlags struct{ file string }
+
+func (f *answerFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.file, "sim-answers", "", "on sim, answer deployments and wait conditions from `FILE`")
+	completeFlag(cmd, "sim-answers", files(documentTypes...))
+}
+
+// load reads the file for the stack, and checks it against the findings' graphs.
+// It shows the mistakes and adds them to the findings; the error is then runtime.ErrFailed.
+func (f *answerFlags) load(b *backend, stack *stackFlags, findings *report.Findings) error {
+	if f.file == "" {
+		return nil
+	}
+	if b.isCloud {
+		return usagef("--sim-answers is for --backend sim: on %s the servers answer for themselves", b.name)
+	}
+	data, err := os.ReadFile(f.file)
+	if err != nil {
+		return fmt.Errorf("--sim-answers: %w", err)
+	}
+	document, faults := compiler.ParseData(f.file, data)
+	if len(faults) == 0 {
+		stack.answers, faults = sim.ReadAnswers(document)
+	}
+	if len(faults) == 0 && len(findings.Graphs) > 0 {
+		faults = stack.answers.Check(findings.Graphs[0])
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	own := *findings
+	own.List, findings.List = ir.Merge(faults), ir.Merge(findings.List, faults)
+	tell(func(p *report.Printer) { p.Diagnostics(own, ir.Warning) })
+	return runtime.ErrFailed
+}

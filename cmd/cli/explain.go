@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/ir"
+)
+
+func explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "explain [RULE]",
+		Short:   "Show a rule's page, or list the rules",
+		Long:    "Show what a rule finds and why, with a bad and a good example. The rule's name\nis in the brackets of a finding. For a policy, show what hotc.yaml says of it.",
+		Example: examples("hotc explain", "hotc explain cycle"),
+		Args:    cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				for _, t := range topics() {
+					names = append(names, cobra.CompletionWithDesc(t.name, t.summary))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return show(os.Stdout, listRules)
+			}
+			return explain(args[0])
+		},
+	}
+}
+
+func listRules(p *report.Printer) {
+	width := 0
+	for _, r := range analyzer.Rules() {
+		width = max(width, len(r.Name))
+	}
+	for _, r := range analyzer.Rules() {
+		p.Linef("%-*s  %-7s  %s", width, r.Name, r.Severity, r.Summary)
+	}
+}
+
+// A topic is a name that may stand in the brackets of a finding.
+type topic struct{ name, summary, page string }
+
+// The findings of a run that the command raises, and not a backend.
+const (
+	ruleLogin      = "login"
+	ruleWrongStack = "wrong-stack"
+)
+
+// runFindings are raised by a run, not by a check, so no setting or comment applies to them.
+var runFindings = [][2]string{
+	{"data-loss", "a change that would lose the data of a store, until --allow-data-loss names it"},
+	{"forbidden-change", "a change of a kind that --forbid names"},
+	{"hook", "a hook that stops the run until --clear-hook names it"},
+	{"immutable", "a change to a parameter, a property or an external_id that cannot change"},
+	{"impossible-update", "an update that the cloud cannot make, such as a volume that shrinks"},
+	{"interrupted", "a run that was stopped by Ctrl-C or a signal"},
+	{ruleLogin, "a cloud that hotc cannot log in to, or that has several regions while none is set"},
+	{"name-in-use", "a name that another backend's stack has, or an object that is not this stack's"},
+	{"not-visible", "a resource that this user cannot see, and that may well exist"},
+	{"omitted-parameter", "a parameter that would fall back to its default, until it is given or --existing keeps it"},
+	{"plain-state", "secrets that would be kept in the cloud with neither " + stateKeyVariable + " nor --plain-state"},
+	{"resource-failed", "work on a resource that failed"},
+	{"resource-warning", "something that a backend has to say about a resource"},
+	{"restricted-action", "a change that restricted_actions in the registry does not allow"},
+	{"sim-answers", "a mistake in the file of --sim-answers"},
+	{"state-key", "a " + stateKeyVariable + " that is too short to encrypt a state with, or that is about to encrypt a plain one"},
+	{"timeout", "a run that reached its --timeout"},
+	{"unforeseen-change", "a change that the run's own preview did not show, and that it therefore does not make"},
+	{ruleWrongStack, "a plan that was built with --stack for another stack"},
+}
+
+func topics() (all []topic) {
+	for _, r := range analyzer.Rules() {
+		all = append(all, topic{r.Name, r.Summary, r.Page})
+	}
+	for _, f := range runFindings {
+		all = append(all, topic{f[0], f[1], fmt.Sprintf("# %s\n\nA finding of a run, which cannot be silenced: %s.\n", f[0], f[1])})
+	}
+	return append(all, policyTopics()...)
+}
+
+func policyTopics() (all []topic) {
+	w, err := newWorkspace(&inputFlags{})
+	if err != nil {
+		return nil
+	}
+	setup, _ := w.project("").Setup()
+	for _, policy := range setup.Policies {
+		name := term.Safe(policy.Name.Value)
+		page := fmt.Sprintf("# %s\n\nA policy of this project, in %s.\n\n", name, term.Safe(w.shown(policy.Name.Span.String())))
+		for _, row := range [][2]string{
+			{"match", policy.Match.Value}, {"require", policy.Require.Value},
+			{"message", policy.Message.Value}, {"severity", policy.Severity.String()},
+		} {
+			if row[1] != "" {
+				page += row[0] + ": " + term.SafeLines(strings.TrimSpace(row[1]), "  ") + "\n"
+			}
+		}
+		all = append(all, topic{name, "a policy of this project", page})
+	}
+	return all
+}
+
+func explain(name string) error {
+	var names, near []string
+	for _, t := range topics() {
+		if t.name == name {
+			_, err := fmt.Print(t.page)
+			return err
+		}
+		if names = append(names, t.name); len(name) > 2 && strings.Contains(t.name, name) {
+			near = append(near, t.name)
+		}
+	}
+	if best, certain := ir.Nearest(name, names); best != "" && (certain || near == nil) {
+		near = []string{best}
+	}
+	if near == nil {
+		return usagef("there is no rule %q; `hotc explain` lists them", name)
+	}
+	return usagef("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
+}

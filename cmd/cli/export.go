@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/ir/plan"
+)
+
+type exportOptions struct {
+	inputs               inputFlags
+	stack, output        string
+	secrets, allowErrors bool
+}
+
+func exportCommand() *cobra.Command {
+	var o exportOptions
+	cmd := &cobra.Command{
+		Use:   "export [PLAN|TEMPLATE] -o DIR",
+		Short: "Write plain HOT that any Heat takes",
+		Long: "Write a stack's templates, its files and one environment to a new folder, for\n" +
+			"`openstack stack create`. Library types become files. If a target states the\n" +
+			"cloud's default transports, they are written into the resources. Secrets from\n" +
+			"flags and environments are left out.",
+		Example: examples(
+			"hotc export -e prod.yaml -o out main.yaml",
+			"openstack stack create -t out/main.yaml -e out/environment.yaml web",
+		),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: oneDocument,
+		RunE:              func(_ *cobra.Command, args []string) error { return o.run(first(args)) },
+	}
+	o.inputs.add(cmd)
+	addProjectStack(cmd, &o.stack, "export")
+	flags := cmd.Flags()
+	flags.StringVarP(&o.output, "output", "o", "", "write to `DIR`, which must be new or empty")
+	flags.BoolVar(&o.secrets, "with-secrets", false, "write secrets into the environment too")
+	flags.BoolVar(&o.allowErrors, "allow-errors", false, "export in spite of errors, if every file could be read")
+	completeFlag(cmd, "output", folders)
+	return cmd
+}
+
+func (o *exportOptions) run(path string) error {
+	if o.output == "" {
+		return usagef("name a folder with -o DIR")
+	}
+	if entries, _ := os.ReadDir(o.output); len(entries) > 0 {
+		return usagef("-o %s is not empty: remove it, or name a new folder", o.output)
+	}
+	s, err := loadStack(o.stack, path, &o.inputs)
+	if err != nil {
+		return err
+	}
+	s.Backend = "heat"
+	graph, findings := s.check(eval.Options{})
+	planned, _ := plan.New(graph, s.Setup)
+	exported := &ir.Graph{Program: planned.Program, Root: graph.Root}
+	if o.secrets {
+		exported = graph
+	}
+	var options hot.Options
+	if s.Target != nil {
+		options.Defaults = s.Target.Defaults
+	}
+	bundle, faults := hot.Export(exported, options)
+	if blocking := unrunnable(s.Unit); blocking != nil {
+		faults = blocking
+	}
+	findings.List = ir.Merge(findings.List, faults)
+	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Warning) })
+	if ir.HasErrors(faults) || ir.HasErrors(findings.List) && !o.allowErrors {
+		return errReported
+	}
+	return o.write(bundle, planned)
+}
+
+func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
+	environment := "environment.yaml"
+	for _, taken := b.Files[environment]; taken; _, taken = b.Files[environment] {
+		environment = "_" + environment
+	}
+	b.Files[environment] = hot.YAML(b.Environment)
+	mode := planned.Mode() // a template may have a hidden default
+	if o.secrets {
+		mode = 0o600
+	}
+	for name, text := range b.Files {
+		if err := writeNew(filepath.Join(o.output, filepath.FromSlash(name)), text, mode); err != nil {
+			return fmt.Errorf("cannot write the export: %w", err)
+		}
+	}
+	notef("wrote %s; to use it: openstack stack create -t %s -e %s NAME", o.output, filepath.Join(o.output, b.Root), filepath.Join(o.output, environment))
+	if lacking := slices.DeleteFunc(slices.Clone(planned.Required), func(name string) bool {
+		return !b.Environment.Get("parameters", name).IsNull() || !b.Environment.Get("parameter_defaults", name).IsNull()
+	}); len(lacking) > 0 {
+		notef("give Heat a value for %s, in one more environment", strings.Join(lacking, ", "))
+	}
+	return nil
+}
+
+func writeNew(path, text string, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), os.ModePerm); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), mode)
+}

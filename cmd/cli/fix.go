@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/cmd/cli/internal/fix"
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/certain"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+)
+
+// applyFixes makes the edits of the findings that the build would show.
+func (o *buildOptions) applyFixes(paths []string) error {
+	if slices.ContainsFunc(paths, isPlan) {
+		return usagef("--fix edits templates and environments, not a plan")
+	}
+	var w *workspace
+	draft, err := fix.Prepare(func(source compiler.Source) ([]ir.Diagnostic, error) {
+		trial := *o
+		trial.inputs.source = source
+		b, err := trial.examine(paths)
+		if err == nil {
+			w, err = b.workspace, trial.applyBaseline(b, paths)
+		}
+		if err != nil {
+			return nil, err
+		}
+		shown := slices.DeleteFunc(b.findings.List, func(d ir.Diagnostic) bool { return d.Severity == ir.Info && !o.info })
+		return b.withCertainEdits(shown), nil
+	})
+	if err != nil {
+		return err
+	}
+	return draft.Write(func(name string, edits int) { notef("made %s in %s", report.Count(edits, "edit"), w.shown(name)) })
+}
+
+// withCertainEdits takes from the findings the edits that some part of the project
+// speaks against, however little of it was asked for.
+func (b *build) withCertainEdits(found []ir.Diagnostic) []ir.Diagnostic {
+	judge := sync.OnceValue(func() *certain.Judge {
+		// --target is for this check. The project's stacks have their own.
+		w := &workspace{dir: b.dir, source: b.source, projects: map[string]*project.Project{}}
+		var all []*check.Unit
+		seen := map[*project.Project]bool{}
+		for _, u := range b.Units {
+			if p := w.project(u.Path); !seen[p] {
+				seen[p], all = true, append(all, p.Select().Units...)
+			}
+		}
+		return certain.NewJudge(b.results, all, func(units []*check.Unit) []analyzer.Result {
+			return analyzer.CheckAll(units, analyzer.Options{Backends: supportFor(units...)})
+		})
+	})
+	for i, d := range found {
+		if len(d.Edits) > 0 && !judge().Allows(d) {
+			found[i].Edits = nil
+		}
+	}
+	return found
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/cmd/cli/internal/starter"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+)
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init",
+		Short: "Write a hotc.yaml from the templates and environments at hand",
+		Long: "Write hotc.yaml in the working directory, with a stack for each root template in\n" +
+			"or below it and the environments that fit it. An existing file is left as it is.",
+		Example: examples(
+			"hotc init",
+			"hotc build",
+		),
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(*cobra.Command, []string) error { return initProject() },
+	}
+}
+
+func initProject() error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	dir = absolute(dir, "")
+	name := path.Join(dir, project.ConfigName)
+	if _, err := os.Lstat(name); err == nil {
+		return fmt.Errorf("%s exists: edit it, or remove it to start again", project.ConfigName)
+	}
+	stacks := starter.Guess(project.Open(compiler.Disk(), dir, project.Options{}))
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(starter.Text(dir, stacks))
+	if err = errors.Join(err, f.Close()); err != nil {
+		return errors.Join(err, os.Remove(name))
+	}
+	sound := 0
+	for _, s := range stacks {
+		if s.Fault == "" {
+			sound++
+		}
+	}
+	notef("wrote %s with %s; see that each has the right environments", project.ConfigName, report.Count(sound, "stack"))
+	if sound < len(stacks) {
+		notef("left %s commented out, because of errors; `hotc build TEMPLATE` shows them", report.Count(len(stacks)-sound, "more stack"))
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// A command is one of those that end in an outcome.
+type command string
+
+const (
+	previewing command = "preview"
+	applying   command = "apply"
+	destroying command = "destroy"
+)
+
+// An outcome is how a preview, an apply or a destroy ended.
+type outcome struct {
+	command                 command
+	stack                   *stackFlags
+	plainState, showSecrets bool
+	// findings are those that have been shown.
+	findings report.Findings
+	result   runtime.Result
+	err      error
+}
+
+func (o *outcome) where() report.Where { return o.stack.at(o.result.Site) }
+
+type outcomeJSON struct {
+	report.Where
+
+	Changes     []runtime.Change    `json:"changes"`
+	Outputs     *ir.Value           `json:"outputs,omitempty"`
+	Diagnostics []report.Diagnostic `json:"diagnostics"`
+	Hooks       []runtime.Hook      `json:"hooks,omitempty"`
+	Left        []runtime.Resource  `json:"left,omitempty"`
+	Error       string              `json:"error,omitempty"`
+}
+
+// conclude says on standard error what went wrong, prints the result on standard
+// output, as JSON or by calling text, and returns the command's error.
+func (o *outcome) conclude(format string, text func(*report.Printer)) error {
+	if errors.As(o.err, &usageError{}) {
+		return o.err
+	}
+	tell(o.explain)
+
+	var printErr error
+	if format == formatJSON {
+		printErr = report.WriteJSON(os.Stdout, o.json())
+	} else {
+		printErr = show(os.Stdout, text)
+	}
+	if errors.Is(o.err, runtime.ErrFailed) {
+		return errReported
+	}
+	return cmp.Or(o.err, printErr)
+}
+
+// showNew prints the findings that have not been shown yet.
+func (o *outcome) showNew(p *report.Printer, found []ir.Diagnostic) {
+	type identity struct {
+		span     ir.Span
+		severity ir.Severity
+		message  string
+	}
+	shown := map[identity]bool{}
+	for _, d := range o.findings.List {
+		shown[identity{d.Span, d.Severity, d.Message}] = true
+	}
+	o.findings.List = ir.Merge(o.findings.List, found)
+	fresh := o.findings
+	fresh.List = slices.DeleteFunc(slices.Clone(fresh.List), func(d ir.Diagnostic) bool {
+		return shown[identity{d.Span, d.Severity, d.Message}]
+	})
+	p.Diagnostics(fresh, ir.Warning)
+}
+
+// explain prints what the run found, and how to go on.
+func (o *outcome) explain(p *report.Printer) {
+	if len(o.result.Left) > 0 { // first, or a long list would bury the cause
+		p.Linef("the run did not complete; the next one goes on from what exists:")
+		p.Resources(o.result.Left)
+		p.Linef("")
+	}
+	o.showNew(p, o.result.Diagnostics)
+	if o.result.Encrypted {
+		p.Linef("the state is now encrypted: from here on, every command on this stack needs the same %s, and a lost key cannot be recovered", stateKeyVariable)
+	}
+	if o.result.PlainSecrets && !o.plainState {
+		p.Linef("the state holds secrets and is not encrypted: set %s to encrypt them", stateKeyVariable)
+	}
+	if !errors.Is(o.err, runtime.ErrFailed) {
+		return
+	}
+	for _, hook := range o.result.Hooks {
+		p.Linef("to pass the hook, run again with --clear-hook %q", hook.Name+":"+string(hook.Address))
+	}
+	// These commands have no --info, so the count leaves out what cannot be shown.
+	counted := o.findings
+	counted.List = slices.DeleteFunc(slices.Clone(counted.List), func(d ir.Diagnostic) bool { return d.Severity == ir.Info })
+	p.Summary(counted, ir.Warning)
+	if o.command != previewing {
+		p.Linef("the %s failed for %s", o.command, o.where())
+	}
+}
+
+func (o *outcome) json() outcomeJSON {
+	all, r := o.findings, o.result
+	if login, ok := errors.AsType[loginError](o.err); ok {
+		all.List = append(slices.Clip(all.List), ir.Errorf(ruleLogin, ir.Span{}, "%v", login))
+	}
+	object := outcomeJSON{Where: o.where(), Changes: append([]runtime.Change{}, r.Changes...), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}
+	if o.command == applying {
+		outputs := ir.Map(slices.Clone(r.Outputs.Entries())...)
+		if !o.showSecrets {
+			outputs = outputs.MapChildren(report.Masked)
+		}
+		object.Outputs = &outputs
+	}
+	if o.err != nil {
+		object.Error = o.err.Error()
+	}
+	return object
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/compiler/project"
+)
+
+// selectionFlags say what is checked, and against what.
+type selectionFlags struct {
+	inputs         inputFlags
+	stack, backend string
+}
+
+func (f *selectionFlags) add(cmd *cobra.Command) {
+	f.inputs.add(cmd)
+	addProjectStack(cmd, &f.stack, "check only")
+	addChoice(cmd, &f.backend, "backend", "also check that this backend can run the stack", backendNames()...)
+}
+
+// A build is what was checked, and what was found.
+type build struct {
+	*workspace
+	project.Selection
+
+	results  []analyzer.Result
+	findings report.Findings
+	notes    []string // for the closing count
+}
+
+// examine checks what the paths and the flags select.
+func (f *selectionFlags) examine(paths []string) (*build, error) {
+	w, err := newWorkspace(&f.inputs)
+	if err != nil {
+		return nil, err
+	}
+	b := &build{workspace: w}
+	if b.Selection, err = f.selection(w, paths); err != nil {
+		return nil, err
+	}
+	b.findings.Dir = w.dir
+	// A comment in a file that others share may serve a stack that is not checked now.
+	asked := map[string]bool{}
+	for _, u := range b.Units {
+		u.Backend = cmp.Or(f.backend, u.Backend)
+		asked[u.Path] = true
+	}
+	b.results = analyzer.CheckAll(b.Units, analyzer.Options{Backends: supportFor(b.Units...)})
+	for _, r := range b.results {
+		b.findings.Graphs = append(b.findings.Graphs, r.Graph)
+		b.findings.Omitted = append(b.findings.Omitted, r.Unit.Findings...)
+	}
+	b.findings.List = analyzer.Combine(b.results, func(file string) bool { return f.isWhole(paths) || asked[file] })
+	if b.Files+b.Skipped > 0 {
+		b.notes = append(b.notes, fmt.Sprintf("%s checked, %d skipped", report.Count(b.Files, "file"), b.Skipped))
+	}
+	return b, nil
+}
+
+func (f *selectionFlags) isWhole(paths []string) bool { return len(paths) == 0 && f.stack == "" }
+
+func (f *selectionFlags) selection(w *workspace, paths []string) (project.Selection, error) {
+	switch folders := slices.ContainsFunc(paths, isFolder); {
+	case slices.Contains(paths, ""):
+		return project.Selection{}, usagef("a PATH is empty")
+	case f.stack != "" && len(paths) > 0:
+		return project.Selection{}, usagef("--stack names a stack of hotc.yaml, and takes no PATH")
+	case f.stack != "":
+		return f.stacks("")
+	case f.inputs.given() && (folders || len(paths) == 0):
+		return project.Selection{}, usagef("environments and parameters are for a stack: name its template, or give --stack NAME")
+	case f.inputs.given() || len(paths) == 1 && isPlan(paths[0]):
+		return f.stacks(paths...)
+	case len(paths) == 1 && !folders:
+		return w.selectFile(paths[0]), nil
+	}
+	return w.selectPaths(paths), nil
+}
+
+// stacks makes a stack of each path with the inputs from the flags.
+func (f *selectionFlags) stacks(paths ...string) (project.Selection, error) {
+	var selection project.Selection
+	for _, path := range paths {
+		s, err := loadStack(f.stack, path, &f.inputs)
+		if err != nil {
+			return selection, err
+		}
+		selection.Units = append(selection.Units, s.Unit)
+	}
+	return selection, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
