@@ -95,12 +95,44 @@ type ApplyRequest struct {
 	// PlainState leaves a state that is not encrypted as it is, and lets a new
 	// stack keep secrets in the cloud that way.
 	PlainState bool
+	// Moves, Imports and Replace each happen once: asked again, the next run has nothing to do.
+	Moves   []Move
+	Imports []Import
+	Replace []ir.Address
+	// FromHeat takes the stack of this name over from Heat, which then lets go of it.
+	FromHeat bool
+	// KeepDrift leaves all that was changed outside hotc as it is, and IgnoreDrift some of it.
+	KeepDrift   bool
+	IgnoreDrift []IgnoredDrift
+	// Reviewed, unless it is nil, holds the changes of a preview. A run that would
+	// do something that they do not show fails before anything is touched.
+	Reviewed []Change
 	// Admit, if set, is asked about each node once its properties are computed, and
 	// before anything is done to it. An error fails the run. It is called
 	// concurrently, and not at all by a backend that leaves the work to another engine.
 	// The analyzer's Gate makes one that applies a project's policies.
 	Admit func(*ir.Node) []ir.Diagnostic
 	Controls
+}
+
+// A Move gives a resource, and all that is nested in it, a new address.
+type Move struct {
+	From, To ir.Address
+	Span     ir.Span // nowhere for a flag
+}
+
+// An Import takes an object of the cloud in as the resource at an address.
+type Import struct {
+	Address ir.Address
+	ID      string
+	Span    ir.Span // nowhere for a flag
+}
+
+// IgnoredDrift names properties that others may change.
+type IgnoredDrift struct {
+	Address    ir.Address // may be a pattern, and covers what is nested in it
+	Properties []string
+	Span       ir.Span
 }
 
 // A DestroyRequest asks for a stack to be deleted.
