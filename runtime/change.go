@@ -41,8 +41,11 @@ type Change struct {
 	From ir.Address `json:"from,omitempty"`
 	// Imported is the id of the object that is taken in.
 	Imported string `json:"imported,omitempty"`
-	// Diff holds the old and the new values.
+	// Diff holds the old and the new values, or those that a new resource is given. A
+	// resource that is kept has one if only its deletion policy changes.
 	Diff []Difference `json:"diff,omitempty"`
+	// Causes follows the properties that ask for a replacement back to what was edited.
+	Causes []Cause `json:"-"`
 	// Retained is set when what is deleted or replaced stays in the cloud: by its
 	// deletion_policy or its external_id, or since another resource stands for it.
 	Retained bool `json:"retained,omitempty"`
@@ -53,18 +56,6 @@ type Change struct {
 	DeleteAction bool `json:"delete_action,omitempty"`
 	// Temporary is set for a server that is deleted when the apply ends.
 	Temporary bool `json:"temporary,omitempty"`
-}
-
-// A Difference is the deepest place at which a resource's values differ.
-type Difference struct {
-	Path []ir.Value `json:"path"` // keys and indexes
-	// Before and After are nil where that side is absent. A secret is masked.
-	Before *ir.Value `json:"before,omitempty"`
-	After  *ir.Value `json:"after,omitempty"`
-	// Unknown is set, in place of After, for a value that is not known yet.
-	Unknown bool `json:"unknown,omitempty"`
-	// Drift is set when the change undoes drift. Before is then the cloud's value.
-	Drift bool `json:"drift,omitempty"`
 }
 
 // BecauseUnfinished is the cause of a Create for which the cloud may have an object already.

@@ -66,7 +66,8 @@ func (w *world) Differences(n *ir.Node, have *state.Record) planner.Difference {
 			c.respelled = append(c.respelled, name)
 		}
 	}
-	c.changed, d.Metadata = slices.Clone(d.Changed), w.metadataDiffers(n, r)
+	c.changed = slices.Clone(d.Changed)
+	d.Metadata, d.OldMetadata = w.compareMetadata(n, r)
 	w.compared[n.Address] = c
 	return d
 }
@@ -108,15 +109,21 @@ func (w *world) unpinned(properties ir.Value) ir.Value {
 	})...).MapChildren(w.asWritten)
 }
 
-// metadataDiffers looks at the keys of the template, since Heat adds others.
-func (w *world) metadataDiffers(n *ir.Node, r *row) ir.Truth {
+// compareMetadata looks at the keys of the templates, since Heat adds others.
+func (w *world) compareMetadata(n *ir.Node, r *row) (differs ir.Truth, old ir.Value) {
 	edited := w.edited(part{node: n, section: inMetadata})
+	definition, d := w.definitionOf(r.resource)
+	written := definition.Get(d.metadata)
 	if n.Metadata.Len() == 0 || r.unlisted || !types.Of(n.Type).Heat.SetsMetadata {
-		definition, d := w.definitionOf(r.resource)
-		return ir.TruthOf(edited && definition.Get(d.metadata).Len()+n.Metadata.Len() > 0)
+		return ir.TruthOf(edited && written.Len()+n.Metadata.Len() > 0), w.conceal(r, metadataPart, written, n.Metadata)
 	}
 	held, err := w.api.Show(w.ctx, r.path()+"/metadata", "metadata")
 	w.err = cmp.Or(w.err, err)
+	own := slices.DeleteFunc(slices.Clone(held.Entries()), func(e ir.Entry) bool { return written.Get(e.Key).IsNull() && n.Metadata.Get(e.Key).IsNull() })
+	return w.metadataDiffers(n, held, edited), w.conceal(r, metadataPart, ir.Map(own...), n.Metadata)
+}
+
+func (w *world) metadataDiffers(n *ir.Node, held ir.Value, edited bool) ir.Truth {
 	differs := ir.No
 	for _, e := range n.Metadata.Entries() {
 		switch {

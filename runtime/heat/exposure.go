@@ -129,3 +129,39 @@ func patternOf(n *ir.Node) ir.Address {
 		return patternOf(parent).Child(n.Address.Name())
 	}
 }
+
+// mayRepeat is repeats for a node of another evaluation, or of a stack that the graph lacks.
+func (x *exposure) mayRepeat(n *ir.Node, attribute string) bool {
+	own := x.graph.Node(n.Address)
+	if own == nil {
+		own = n
+	}
+	return x.repeats(own, attribute)
+}
+
+// metadataPart stands for the metadata section among the names of properties.
+const metadataPart = "(metadata)"
+
+// parts lists the properties that may hold a secret, under [partsKey].
+func (x *exposure) parts() ir.Value {
+	found := map[string][]string{}
+	for n := range x.graph.Nodes() {
+		key, given := partsKey(n.Type, patternOf(n).Name()), n.Given.With(metadataPart, n.Metadata)
+		for _, e := range given.Entries() {
+			if n.Type != "" && !slices.Contains(found[key], e.Key) && x.holdsSecret(e.Value) {
+				found[key] = append(found[key], e.Key)
+			}
+		}
+		if n.Type != "" && (n.Given.IsHole() || n.Given.IsWhollySecret()) && x.holdsSecret(n.Given) {
+			found[key] = []string{"*"}
+		}
+	}
+	lists := fields.Map{}
+	for key, names := range found {
+		lists[key] = fields.Strings(names...)
+	}
+	return lists.Value()
+}
+
+// partsKey tells resources apart well enough, and can be made of Heat's list alone. A group's member has the name *.
+func partsKey(typeName, name string) string { return typeName + " " + name }

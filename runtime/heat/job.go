@@ -19,11 +19,12 @@ import (
 type job struct {
 	runtime.ApplyRequest
 
-	live    *stack
-	options eval.Options
-	graph   *ir.Graph
-	bundle  *hot.Bundle
-	barred  []ir.Diagnostic // why the bundle cannot be sent
+	live     *stack
+	options  eval.Options
+	graph    *ir.Graph
+	exposure *exposure // nil for a destroy
+	bundle   *hot.Bundle
+	barred   []ir.Diagnostic // why the bundle cannot be sent
 	// kept names the hidden parameters whose values only Heat has, and is to keep.
 	kept      []string
 	sameFiles bool // Heat holds these very files
@@ -52,7 +53,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 	s.catalog = catalog.For(&target)
 	j.options = eval.Options{Target: &target, Catalog: s.catalog, StackName: s.name, StackID: s.id, ProjectID: b.cloud.ProjectID}
 	graph, found := eval.Instantiate(request.Program, j.options)
-	j.graph = graph
+	j.graph, j.exposure = graph, expose(graph)
 	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Template: s.template, Files: s.files})
 	for _, b := range request.Program.Environment.Parameters {
 		if _, held := s.environment.Get("parameters").Lookup(b.Name); held && b.Value.Kind() == ir.UnknownKind {

@@ -24,6 +24,7 @@ const (
 	noteSecretInputs  = "secret_inputs"     // whether the stack was given any secret
 	noteSecretOutputs = "secret_outputs"    // the outputs that may repeat one
 	noteSecretIDs     = "secret_ids"        // by pattern of addresses, whether even a UUID may be one
+	noteSecretParts   = "secret_properties" // by type and name, the properties that may hold one
 	noteOpaque        = "opaque"            // whether it has stacks that the lists of secrets do not cover
 	noteComputed      = "computed_policies" // by address, the deletion policies that functions give
 	noteSure          = "sure_policies"     // those that hold however far the operation comes
@@ -122,7 +123,7 @@ func (j *job) markSecrets() {
 
 // newNote returns the note that goes with the job. flags has the parameters that come from flags.
 func (j *job) newNote(flags, computed, sure ir.Value) ir.Value {
-	x := expose(j.graph)
+	x := j.exposure
 	secretFlags := slices.DeleteFunc(flags.Keys(), func(name string) bool { return !flags.Get(name).IsSecret() })
 	n := fields.Map{
 		noteStack:         ir.String(j.Stack),
@@ -131,6 +132,7 @@ func (j *job) newNote(flags, computed, sure ir.Value) ir.Value {
 		noteSecretInputs:  ir.Bool(x.given),
 		noteSecretOutputs: fields.Strings(x.outputs()...),
 		noteSecretIDs:     x.ids(),
+		noteSecretParts:   x.parts(),
 		noteOpaque:        ir.Bool(x.opaque),
 		noteComputed:      computed,
 		noteSure:          sure,

@@ -49,6 +49,7 @@ func (j *job) plan(ctx context.Context) (*course, error) {
 			return nil, err
 		}
 		request.Program = w.program
+		w.concealAll()
 	}
 	plan, err := planner.Make(request)
 	if err = cmp.Or(err, w.err); err != nil {

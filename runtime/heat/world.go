@@ -38,7 +38,10 @@ type world struct {
 	quiet map[ir.Address]bool
 	// renewed has those that Heat must be told to make again.
 	renewed map[ir.Address]bool
-	faults  []ir.Diagnostic
+	// suspects and plain tell which old values may be secrets.
+	suspects func(r *row, part string) bool
+	plain    words
+	faults   []ir.Diagnostic
 }
 
 // Watch lets the world see the steps.
@@ -85,7 +88,7 @@ func (w *world) Attribute(n *ir.Node, have *state.Record, name string) (ir.Value
 		if !ok {
 			value = w.leaveUnknown(n, name)
 		}
-		w.attributes[key] = value
+		w.attributes[key] = value.SecretIf(ok && w.exposure.mayRepeat(n, name))
 	}
 	return w.attributes[key], nil
 }

@@ -19,6 +19,7 @@ type Difference struct {
 	Doubtful      []string // the causes that may come to nothing
 	Replace       []string // those that ask for a new resource
 	Metadata      ir.Truth // whether the metadata section differs
+	OldMetadata   ir.Value
 }
 
 // Compare finds the properties that differ.
@@ -42,7 +43,7 @@ func Compare(before, after ir.Value) Difference {
 // Differences compares a node with the record that an executor wrote for it.
 func Differences(n *ir.Node, have *state.Record) Difference {
 	d := Compare(have.Properties.Value, n.Properties)
-	d.Metadata = differs(have.Metadata.Value, n.Metadata)
+	d.Metadata, d.OldMetadata = differs(have.Metadata.Value, n.Metadata), have.Metadata.Value
 	return d
 }
 

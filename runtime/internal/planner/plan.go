@@ -68,9 +68,10 @@ func (p *Plan) alsoPossible(e entry) {
 
 // listAll turns the steps and the removals into changes.
 func (f *forecast) listAll() {
-	creates := map[ir.Address]int{}
+	creates, told := map[ir.Address]int{}, f.newTeller()
 	for _, s := range f.Steps {
 		e := entry{Change: s.Change, node: s.Node}
+		e.Diff, e.Causes = told.step(s)
 		if s.Old != nil {
 			e.goes = f.Removal(s.Old, nil) // by now all that stands for it is known
 			e.Erases, e.Retained = e.goes.Erases, e.goes.Retained && e.goes.Heir != s.Address

@@ -1,0 +1,185 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
+)
+
+// The parts of a resource that a difference can be in, beside its type and its metadata.
+const (
+	partPolicy   = "(deletion_policy)"
+	partExternal = "(external_id)"
+)
+
+// A teller puts a plan's values in the form in which they may be shown.
+type teller struct {
+	*forecast
+
+	secrets secret.Index
+	causes  map[ir.Address][]runtime.Cause
+}
+
+// newTeller learns the secrets, old and new, which a value that is not marked may repeat.
+func (f *forecast) newTeller() *teller {
+	t := &teller{forecast: f, causes: map[ir.Address][]runtime.Cause{}}
+	seen := map[*ir.Stack]bool{}
+	for _, s := range f.All {
+		if stack := s.Node.Stack; !seen[stack] && stack.Module != nil {
+			seen[stack] = true
+			for _, p := range stack.Module.Parameters {
+				if p.Hidden || stack.Parent == nil {
+					t.secrets.Add(secret.In(stack.Parameters.Get(p.Name)))
+				}
+			}
+		}
+		// A script is secret if it holds a password, but its lines are those of other scripts too.
+		if old := cmp.Or(s.Have, s.Old); old != nil && s.Action != runtime.Keep {
+			t.secrets.Add(slices.DeleteFunc(secret.In(old.Properties.Value), func(text string) bool { return strings.Contains(text, "\n") }))
+		}
+	}
+	return t
+}
+
+// step returns what a step changes, and why it replaces. Steps must come after those that they wait for.
+func (t *teller) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
+	found := t.deltasOf(s)
+	if t.causes[s.Address] = t.trace(s, found); s.Action != runtime.Replace {
+		return t.show(found), nil
+	}
+	return t.show(found), t.causes[s.Address]
+}
+
+func (t *teller) deltasOf(s *Step) (found []delta) {
+	n, d, old := s.Node, s.Diff, cmp.Or(s.Old, s.Have)
+	part := func(name string, before, after ir.Value) {
+		found = append(found, deltas([]ir.Value{ir.String(name)}, nil, before, after)...)
+	}
+	if old == nil || s.Action == runtime.Create {
+		found = given(n)
+		part(becauseMetadata, ir.Map(), orEmpty(n.Metadata))
+		part(partExternal, ir.Null(), n.ExternalID)
+		if policy := policyName(n.DeletionPolicy); policy != policyName("") {
+			part(partPolicy, ir.Null(), ir.String(policy))
+		}
+		return found
+	}
+	if s.Old != nil && d.After.IsNull() { // it is replaced with no look at its values
+		d = Differences(n, old)
+	}
+	if old.Type != s.Type {
+		part(becauseType, ir.String(old.Type), ir.String(s.Type))
+	}
+	if s.Old != nil && (old.Type != s.Type || old.Properties.IsNull()) {
+		found, d.Changed = append(found, given(n)...), nil
+	}
+	for _, name := range union(d.Changed, nil) {
+		found = append(found, deltas([]ir.Value{ir.String(name)}, fieldType(n, name), d.Before.Get(name), d.After.Get(name))...)
+	}
+	if d.Metadata != ir.No {
+		part(becauseMetadata, orEmpty(d.OldMetadata), orEmpty(n.Metadata))
+	}
+	if !s.External {
+		part(partPolicy, ir.String(policyName(old.DeletionPolicy)), ir.String(policyName(n.DeletionPolicy)))
+	}
+	return found
+}
+
+// given returns the properties of a new resource, but for the defaults that its template does not name.
+func given(n *ir.Node) (found []delta) {
+	if n.Properties.IsHole() {
+		return []delta{{path: []ir.Value{}, after: &n.Properties}}
+	}
+	for _, name := range union(n.Properties.Keys(), nil) {
+		v, field := n.Properties.Get(name), n.Schema.Field(name)
+		isDefault := field != nil && n.Given.Get(name).IsNull() && ir.Equal(v, field.Default)
+		if !v.IsNull() && !isDefault {
+			found = append(found, delta{path: []ir.Value{ir.String(name)}, after: side(fieldType(n, name), v)})
+		}
+	}
+	return found
+}
+
+func fieldType(n *ir.Node, property string) *ir.Type {
+	return cmp.Or(n.Schema.Field(property), &ir.Field{}).Type
+}
+
+func orEmpty(v ir.Value) ir.Value {
+	if v.IsNull() {
+		return ir.Map()
+	}
+	return v
+}
+
+func policyName(policy string) string { return cmp.Or(saferPolicy(policy, ""), "Delete") }
+
+// show masks the secrets, and names what is not known.
+func (t *teller) show(found []delta) (shown []runtime.Difference) {
+	for _, d := range found {
+		entry := runtime.Difference{Path: slices.Clone(d.path), OldIndex: d.oldIndex}
+		for i := 1; i < len(d.path); i++ { // a key may be computed, but not a property's name
+			entry.Path[i] = t.fit(d.path[i])
+		}
+		if d.before != nil {
+			entry.Before = new(t.fit(*d.before))
+		}
+		if d.after != nil && d.after.IsKnown() {
+			entry.After = new(t.fit(*d.after))
+		} else if d.after != nil {
+			entry.Unknown, entry.Sketch = true, new(t.fit(*d.after))
+		}
+		shown = append(shown, entry)
+	}
+	return shown
+}
+
+// fit returns a value that is known and holds no secret.
+func (t *teller) fit(v ir.Value) ir.Value {
+	switch {
+	case v.IsWhollySecret():
+		return ir.String(ir.Mask)
+	case v.IsHole():
+		var text strings.Builder
+		for _, part := range v.Parts() {
+			if text.WriteString(part.Text()); part.IsHole() {
+				text.WriteString(gap(part.Sources()...))
+			}
+		}
+		return t.fit(ir.String(text.String()))
+	case v.Kind() == ir.StringKind:
+		return ir.String(t.secrets.Mask(strings.ToValidUTF8(v.Text(), "\uFFFD")))
+	case v.Kind() == ir.MapKind:
+		entries := make([]ir.Entry, v.Len())
+		for i, e := range v.Entries() {
+			entries[i] = ir.Entry{Key: t.secrets.Mask(e.Key), Value: t.fit(e.Value)}
+		}
+		return ir.Map(entries...)
+	case v.Kind() == ir.ListKind:
+		items := make([]ir.Value, v.Len())
+		for i, item := range v.Items() {
+			items[i] = t.fit(item)
+		}
+		return ir.List(items...)
+	}
+	return v
+}
+
+// gap stands for what these sources will give.
+func gap(sources ...ir.Source) string {
+	names := make([]string, len(sources))
+	for i, s := range sources {
+		switch {
+		case s.Name == "":
+			names[i] = "id of " + string(s.Node)
+		case s.Node == "":
+			names[i] = "parameter " + s.Name
+		default:
+			names[i] = string(s.Node) + "." + s.Name
+		}
+	}
+	return "«" + cmp.Or(strings.Join(names, ", "), "unknown") + "»"
+}
