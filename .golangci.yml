@@ -75,6 +75,9 @@ linters:
   exclusions:
     generated: strict
     presets: [std-error-handling]
+    rules:
+      # A type's variable is named after the type, and its package is imported for what it defines.
+      - {path: ^internal/types/, linters: [revive], text: "exported var .* should have (comment|its own)|a blank import"}
 
 formatters:
   enable: [gofmt, goimports]

@@ -6,43 +6,35 @@ package types
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/hotc-project/hotc/internal/types/aws"
-	"github.com/hotc-project/hotc/internal/types/barbican"
-	"github.com/hotc-project/hotc/internal/types/cinder"
-	"github.com/hotc-project/hotc/internal/types/designate"
-	"github.com/hotc-project/hotc/internal/types/heat"
-	"github.com/hotc-project/hotc/internal/types/manila"
-	"github.com/hotc-project/hotc/internal/types/neutron"
-	"github.com/hotc-project/hotc/internal/types/nova"
-	"github.com/hotc-project/hotc/internal/types/swift"
+	_ "github.com/hotc-project/hotc/internal/types/aws" // each service defines its types
+	_ "github.com/hotc-project/hotc/internal/types/barbican"
+	_ "github.com/hotc-project/hotc/internal/types/cinder"
+	_ "github.com/hotc-project/hotc/internal/types/designate"
+	_ "github.com/hotc-project/hotc/internal/types/heat"
+	_ "github.com/hotc-project/hotc/internal/types/manila"
+	_ "github.com/hotc-project/hotc/internal/types/neutron"
+	_ "github.com/hotc-project/hotc/internal/types/nova"
+	_ "github.com/hotc-project/hotc/internal/types/swift"
 	"github.com/hotc-project/hotc/internal/types/trait"
-	"github.com/hotc-project/hotc/internal/types/trove"
+	_ "github.com/hotc-project/hotc/internal/types/trove"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// All returns the types that have traits.
-func All() []*trait.Type {
-	return slices.Concat(aws.Types, barbican.Types, cinder.Types, designate.Types, heat.Types,
-		manila.Types, neutron.Types, nova.Types, swift.Types, trove.Types)
-}
-
-var byName = sync.OnceValue(func() map[string]*trait.Type {
-	index := map[string]*trait.Type{}
-	for _, t := range All() {
-		index[t.Name] = t
-	}
-	return index
+// All returns the types that have traits, by name.
+var All = sync.OnceValue(func() []*trait.Type {
+	return slices.SortedFunc(maps.Values(trait.Defined()), func(a, b *trait.Type) int { return cmp.Compare(a.Name, b.Name) })
 })
 
 var plain trait.Type
 
 // Of returns the traits of a type, which may be none. They must not be changed.
 func Of(name string) *trait.Type {
-	if t := byName()[name]; t != nil {
+	if t := trait.Defined()[name]; t != nil {
 		return t
 	}
 	return &plain

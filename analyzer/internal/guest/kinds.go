@@ -11,7 +11,7 @@ import (
 )
 
 // The catalog types that the rules name one by one.
-const (
+var (
 	NovaServer      = "OS::Nova::Server"
 	DeployedServer  = "OS::Heat::DeployedServer"
 	TemporaryServer = nova.TemporaryServer

@@ -3,5 +3,4 @@ package barbican
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-// Types lists them.
-var Types = []*trait.Type{{Name: "OS::Barbican::Secret", Holds: trait.Data}}
+var Secret = trait.Define(trait.Type{Name: "OS::Barbican::Secret", Holds: trait.Data})

@@ -1,8 +1,9 @@
+// Package cinder has the traits of the OS::Cinder types.
 package cinder
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-var volume = trait.Type{
+var Volume = trait.Define(trait.Type{
 	Name: "OS::Cinder::Volume",
 	Heat: trait.Heat{
 		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
@@ -11,7 +12,7 @@ var volume = trait.Type{
 	Holds:      trait.Data,
 	Update:     updateVolume,
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},
-}
+})
 
 func updateVolume(c trait.Change) (e trait.Effect) {
 	if c.Lowers("size") {
@@ -24,7 +25,7 @@ func updateVolume(c trait.Change) (e trait.Effect) {
 	return e
 }
 
-var volumeAttachment = trait.Type{
+var VolumeAttachment = trait.Define(trait.Type{
 	Name:     "OS::Cinder::VolumeAttachment",
 	Identity: &trait.Identity{Kind: "volume's attachment", Properties: []string{"volume_id", "instance_uuid"}},
-}
+})

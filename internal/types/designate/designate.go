@@ -3,5 +3,4 @@ package designate
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-// Types lists them.
-var Types = []*trait.Type{{Name: "OS::Designate::Zone", Holds: trait.Data}}
+var Zone = trait.Define(trait.Type{Name: "OS::Designate::Zone", Holds: trait.Data})

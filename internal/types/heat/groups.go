@@ -3,20 +3,20 @@ package heat
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var (
-	resourceGroup = trait.Type{
+	ResourceGroup = trait.Define(trait.Type{
 		Name:       "OS::Heat::ResourceGroup",
 		Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Numbered, Definition: "resource_def"}},
 		Scales:     true,
-	}
-	autoScalingGroup = trait.Type{
+	})
+	AutoScalingGroup = trait.Define(trait.Type{
 		Name:       "OS::Heat::AutoScalingGroup",
 		Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Scaled, Definition: "resource"}},
 		Heat:       trait.Heat{NamesMembers: true}, Scales: true,
-	}
-	instanceGroup = trait.Type{Name: "OS::Heat::InstanceGroup", Scales: true}
+	})
+	InstanceGroup = trait.Define(trait.Type{Name: "OS::Heat::InstanceGroup", Scales: true})
 )
 
-var resourceChain = trait.Type{
+var ResourceChain = trait.Define(trait.Type{
 	Name:       "OS::Heat::ResourceChain",
 	Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Chained, Types: "resources", Shared: "resource_properties"}},
-}
+})

@@ -6,16 +6,16 @@ import (
 )
 
 var (
-	updateHandle = trait.Type{Name: "OS::Heat::UpdateWaitConditionHandle", Heat: trait.Heat{AlwaysReplaces: true, HidesReference: true}}
-	swiftHandle  = trait.Type{
+	UpdateWaitConditionHandle = trait.Define(trait.Type{Name: "OS::Heat::UpdateWaitConditionHandle", Heat: trait.Heat{AlwaysReplaces: true, HidesReference: true}})
+	SwiftSignalHandle         = trait.Define(trait.Type{
 		Name:       "OS::Heat::SwiftSignalHandle",
 		Evaluation: trait.Evaluation{EarlyID: trait.NullID},
 		Heat:       trait.Heat{Reference: "endpoint"},
-	}
+	})
 )
 
 var (
-	waitCondition = trait.Type{Name: "OS::Heat::WaitCondition", Evaluation: signalled}
-	swiftSignal   = trait.Type{Name: "OS::Heat::SwiftSignal", Evaluation: signalled}
+	WaitCondition = trait.Define(trait.Type{Name: "OS::Heat::WaitCondition", Evaluation: signalled})
+	SwiftSignal   = trait.Define(trait.Type{Name: "OS::Heat::SwiftSignal", Evaluation: signalled})
 	signalled     = trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"data": trait.Text})}
 )

@@ -1,5 +1,6 @@
+// Package heat has the traits of the types that Heat implements itself.
 package heat
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-var stack = trait.Type{Name: "OS::Heat::Stack", Evaluation: trait.Evaluation{EarlyID: trait.NullID}, Heat: trait.Heat{Template: "template"}}
+var Stack = trait.Define(trait.Type{Name: "OS::Heat::Stack", Evaluation: trait.Evaluation{EarlyID: trait.NullID}, Heat: trait.Heat{Template: "template"}})

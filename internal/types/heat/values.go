@@ -7,14 +7,14 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var none = trait.Type{Name: "OS::Heat::None", Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }}
+var None = trait.Define(trait.Type{Name: "OS::Heat::None", Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }})
 
-var randomString = trait.Type{
+var RandomString = trait.Define(trait.Type{
 	Name:        "OS::Heat::RandomString",
 	Evaluation:  trait.Evaluation{SecretAttribute: "value", Shape: randomText},
 	Heat:        trait.Heat{Reference: "value"},
 	KeepsSecret: func(ir.Value) bool { return true },
-}
+})
 
 func randomText(attribute string, properties ir.Value) *ir.Type {
 	switch length := properties.Get("length"); {
@@ -26,7 +26,7 @@ func randomText(attribute string, properties ir.Value) *ir.Type {
 	return trait.Text
 }
 
-var value = trait.Type{Name: "OS::Heat::Value", Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}}
+var Value = trait.Define(trait.Type{Name: "OS::Heat::Value", Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
 
 // valueSchema gives the value the type that the resource names.
 func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {
@@ -49,9 +49,9 @@ func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {
 	return &typed
 }
 
-var testResource = trait.Type{Name: "OS::Heat::TestResource", Update: func(c trait.Change) (e trait.Effect) {
+var TestResource = trait.Define(trait.Type{Name: "OS::Heat::TestResource", Update: func(c trait.Change) (e trait.Effect) {
 	if replace := c.After.Get("update_replace"); c.Has("value") && (replace.Bool() || replace.IsHole()) {
 		e.Replaces = []string{"value"}
 	}
 	return e
-}}
+}})

@@ -3,5 +3,4 @@ package manila
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-// Types lists them.
-var Types = []*trait.Type{{Name: "OS::Manila::Share", Holds: trait.Data}}
+var Share = trait.Define(trait.Type{Name: "OS::Manila::Share", Holds: trait.Data})

@@ -10,14 +10,14 @@ import (
 // Association is the kind of the link from a floating IP to its port. It has one, whichever port that is.
 const Association = "floating IP's association"
 
-var floatingIP = trait.Type{
+var FloatingIP = trait.Define(trait.Type{
 	Name: "OS::Neutron::FloatingIP",
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"floating_ip_address": trait.Text}),
 		Waits: []trait.Wait{
-			{For: routerGateway.Name, If: floatingNetwork.Is(NetworkField), Why: "Heat makes a floating IP wait for the gateways on its network"},
-			{For: router.Name, If: onRoutersNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
-			{For: routerInterface.Name, If: onAnySubnet, ByPort: true, Why: "Heat makes a floating IP wait for the router interfaces on its port's subnets"},
+			{For: RouterGateway, If: floatingNetwork.Is(NetworkField), Why: "Heat makes a floating IP wait for the gateways on its network"},
+			{For: Router, If: onRoutersNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
+			{For: RouterInterface, If: onAnySubnet, ByPort: true, Why: "Heat makes a floating IP wait for the router interfaces on its port's subnets"},
 		},
 	},
 	Includes: func(id, properties ir.Value) []trait.Object {
@@ -30,18 +30,18 @@ var floatingIP = trait.Type{
 		{Name: "fixed_ip_address", ChangedBy: []string{"fixed_ip_address", "port_id"}},
 		{Name: "floating_network_id"},
 	},
-}
+})
 
-var floatingIPAssociation = trait.Type{
+var FloatingIPAssociation = trait.Define(trait.Type{
 	Name:       "OS::Neutron::FloatingIPAssociation",
 	Evaluation: trait.Evaluation{Waits: forPortsInterfaces},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
-}
+})
 
-var portForward = trait.Type{Name: "OS::Neutron::FloatingIPPortForward", Evaluation: trait.Evaluation{Waits: forPortsInterfaces}}
+var FloatingIPPortForward = trait.Define(trait.Type{Name: "OS::Neutron::FloatingIPPortForward", Evaluation: trait.Evaluation{Waits: forPortsInterfaces}})
 
-var forPortsInterfaces = []trait.Wait{{For: routerInterface.Name, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
+var forPortsInterfaces = []trait.Wait{{For: RouterInterface, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
 
 var floatingNetwork = trait.Field{"floating_network", "floating_network_id"}
 

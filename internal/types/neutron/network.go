@@ -1,3 +1,4 @@
+// Package neutron has the traits of the OS::Neutron types.
 package neutron
 
 import (
@@ -5,25 +6,22 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var network = trait.Type{
+var Net = trait.Define(trait.Type{
 	Name: "OS::Neutron::Net",
 	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 		"subnets":        trait.ListOf(trait.Text),
 		"admin_state_up": trait.Boolean,
 	})},
 	Attributes: []trait.Attribute{{Name: "subnets"}},
-}
+})
 
-// Subnet is the type that much else waits for.
-const Subnet = "OS::Neutron::Subnet"
-
-var subnet = trait.Type{Name: Subnet, Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
+var Subnet = trait.Define(trait.Type{Name: "OS::Neutron::Subnet", Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 	"allocation_pools": trait.ListOf(trait.Record("end", "start")),
 	"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
 	"dns_nameservers":  trait.ListOf(trait.Text),
 	"ip_version":       ir.IntegerType.Plain(),
 	"enable_dhcp":      trait.Boolean,
-})}}
+})}})
 
 // The properties by which resources name each other.
 var (

@@ -7,7 +7,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var port = trait.Type{
+var Port = trait.Define(trait.Type{
 	Name: "OS::Neutron::Port",
 	Evaluation: trait.Evaluation{
 		IsPort: true,
@@ -30,7 +30,7 @@ var port = trait.Type{
 		{Name: "subnets", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
 		{Name: "security_groups", ChangedBy: []string{"security_groups", "port_security_enabled"}},
 	},
-}
+})
 
 func updatePort(c trait.Change) (e trait.Effect) {
 	if c.Says("replacement_policy", "REPLACE_ALWAYS") {

@@ -8,7 +8,7 @@ import (
 // A router has one gateway, whichever network it leads to.
 const gateway = "router's gateway"
 
-var router = trait.Type{
+var Router = trait.Define(trait.Type{
 	Name: "OS::Neutron::Router",
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"admin_state_up": trait.Boolean}),
@@ -23,9 +23,9 @@ var router = trait.Type{
 		}
 		return []trait.Object{{Kind: gateway, Values: []ir.Value{id}, SetBy: []string{"external_gateway_info"}}}
 	},
-}
+})
 
-var routerGateway = trait.Type{
+var RouterGateway = trait.Define(trait.Type{
 	Name: "OS::Neutron::RouterGateway",
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
@@ -33,30 +33,30 @@ var routerGateway = trait.Type{
 	}},
 	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: gateway, Properties: []string{"router_id"}},
-}
+})
 
-var routerInterface = trait.Type{
+var RouterInterface = trait.Define(trait.Type{
 	Name:     "OS::Neutron::RouterInterface",
 	Identity: &trait.Identity{Kind: "router's interface", Properties: []string{"router", "subnet", "port"}},
-}
+})
 
-var extraRoute = trait.Type{
+var ExtraRoute = trait.Define(trait.Type{
 	Name: "OS::Neutron::ExtraRoute",
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
-		{For: routerGateway.Name, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
+		{For: RouterGateway, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
 	}},
 	Identity: &trait.Identity{Kind: "route", Properties: []string{"router_id", "destination", "nexthop"}},
-}
+})
 
-var extraRouteSet = trait.Type{
+var ExtraRouteSet = trait.Define(trait.Type{
 	Name:       "OS::Neutron::ExtraRouteSet",
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{forInterfaces}},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},
-}
+})
 
-var forInterfaces = trait.Wait{For: routerInterface.Name, If: routerField.Is(routerField), Why: "Heat waits for the interfaces of the router"}
+var forInterfaces = trait.Wait{For: RouterInterface, If: routerField.Is(routerField), Why: "Heat waits for the interfaces of the router"}
 
 func hasGatewayOn(router, network ir.Value) bool {
 	given := router.Get("external_gateway_info")

@@ -12,7 +12,7 @@ var ruleProperties = []string{
 	"security_group", "direction", "ethertype", "protocol", "port_range_min", "port_range_max", "remote_ip_prefix", "remote_group",
 }
 
-var securityGroupRule = trait.Type{
+var SecurityGroupRule = trait.Define(trait.Type{
 	Name:     "OS::Neutron::SecurityGroupRule",
 	Heat:     trait.Heat{WipedBy: &trait.Wipe{Owner: "security_group", Property: "rules"}},
 	Identity: &trait.Identity{Kind: "security group rule", Properties: ruleProperties},
@@ -20,4 +20,4 @@ var securityGroupRule = trait.Type{
 	Handover: &trait.Handover{Property: "security_group", Needed: func(before, after ir.Value) bool {
 		return !slices.ContainsFunc(ruleProperties, func(name string) bool { return ir.Compare(before.Get(name), after.Get(name)) == ir.No })
 	}},
-}
+})

@@ -7,10 +7,10 @@ import (
 
 // These two are retired, and stand for Neutron's objects.
 
-var floatingIP = trait.Type{Name: "OS::Nova::FloatingIP", Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}}}
+var FloatingIP = trait.Define(trait.Type{Name: "OS::Nova::FloatingIP", Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}}})
 
-var floatingIPAssociation = trait.Type{
+var FloatingIPAssociation = trait.Define(trait.Type{
 	Name:     "OS::Nova::FloatingIPAssociation",
 	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
-}
+})

@@ -5,7 +5,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var keyPair = trait.Type{
+var KeyPair = trait.Define(trait.Type{
 	Name:       "OS::Nova::KeyPair",
 	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID},
 	Heat:       trait.Heat{Prepares: trait.Deleted},
@@ -17,4 +17,4 @@ var keyPair = trait.Type{
 	Handover: &trait.Handover{Property: "name", Needed: func(before, after ir.Value) bool {
 		return ir.Compare(before.Get("name"), after.Get("name")) != ir.No && ir.Compare(before.Get("user"), after.Get("user")) != ir.No
 	}},
-}
+})

@@ -1,3 +1,4 @@
+// Package nova has the traits of the OS::Nova types.
 package nova
 
 import (
@@ -9,10 +10,10 @@ import (
 )
 
 // Server is the type of which any other server is a variant.
-const Server = "OS::Nova::Server"
+var Server = trait.Define(server)
 
 var server = trait.Type{
-	Name:     Server,
+	Name:     "OS::Nova::Server",
 	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
 	Evaluation: trait.Evaluation{
 		IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
@@ -43,12 +44,10 @@ var server = trait.Type{
 }
 
 // TemporaryServer is hotc's own type, which no Heat has.
-const TemporaryServer = "OS::Heat::TemporaryServer"
-
-var temporaryServer = func() trait.Type {
+var TemporaryServer = func() string {
 	t := server
-	t.Name, t.Like, t.Temporary, t.Holds = TemporaryServer, Server, true, trait.Nothing
-	return t
+	t.Name, t.Like, t.Temporary, t.Holds = "OS::Heat::TemporaryServer", Server, true, trait.Nothing
+	return trait.Define(t)
 }()
 
 // updateServer follows the three update policies. A rebuild gives the server a fresh root disk.

@@ -9,6 +9,18 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+var defined = map[string]*Type{}
+
+// Define records a type's traits, and returns its name. A type's file calls it
+// to set the variable by which other code refers to the type.
+func Define(t Type) string {
+	defined[t.Name] = &t
+	return t.Name
+}
+
+// Defined returns the types by name. It must not be changed.
+func Defined() map[string]*Type { return defined }
+
 // A Type holds the traits of one resource type. The zero value has none.
 type Type struct {
 	Name string

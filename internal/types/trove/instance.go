@@ -1,3 +1,4 @@
+// Package trove has the traits of the OS::Trove types.
 package trove
 
 import (
@@ -7,7 +8,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var instance = trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance}
+var Instance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance})
+
+var Cluster = trait.Define(trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
 
 func updateInstance(c trait.Change) (e trait.Effect) {
 	if c.Lowers("size") {

@@ -3,17 +3,14 @@ package swift
 
 import "github.com/hotc-project/hotc/internal/types/trait"
 
-// Types lists them.
-var Types = []*trait.Type{&container}
-
-var container = trait.Type{
+var Container = trait.Define(trait.Type{
 	Name:       "OS::Swift::Container",
 	Evaluation: trait.Evaluation{EarlyID: trait.WordNone},
 	Heat:       trait.Heat{Adopts: true},
 	Holds:      trait.Data,
 	Identity:   &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
 	InPlace:    staysTheSame,
-}
+})
 
 // staysTheSame is true of a container that keeps the name which the template gives it: Heat
 // would make it again under that name, and then delete it as the old one. It is also true
