@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 func TestTheNoteSaysWhereSecretsComeOut(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // noteKey is the entry of parameter_defaults in which a stack carries its note.

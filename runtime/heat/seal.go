@@ -5,8 +5,8 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // `openstack stack update --existing` keeps a stack's note, and may change all that the

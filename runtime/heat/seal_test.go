@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 func TestASealShowsAnUpdateWithoutHotc(t *testing.T) {

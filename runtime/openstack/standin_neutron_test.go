@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 func (s *standIn) serveNeutron() {

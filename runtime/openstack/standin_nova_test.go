@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 const novaRoot = "/compute/v2.1"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 func (s *standIn) serveCinder() {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // A standIn is a cloud in memory, which refuses what the services refuse. A change

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // Schema reads a type with its descriptions. It is null for one that Heat hides,

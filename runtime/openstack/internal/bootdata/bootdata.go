@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // Input is what goes into a server's boot data.

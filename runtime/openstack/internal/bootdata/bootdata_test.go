@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 )
 
 // unpack returns "name type" for each part of a message, and the parts' text by name.

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/fields"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/provider"
 )

@@ -1,4 +1,4 @@
-// Package fields shapes the JSON objects that providers send and receive.
+// Package fields shapes the JSON objects that services take and give.
 package fields
 
 import (
