@@ -14,12 +14,14 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler/project"
 )
 
 // Options are what a server needs from the program that runs it.
 type Options struct {
 	Version string           // of that program, for the editor's log
 	Check   analyzer.Options // as for a build
+	Project project.Options  // likewise
 }
 
 // Serve speaks the Language Server Protocol until the client says exit, its

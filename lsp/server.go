@@ -44,7 +44,7 @@ type server struct {
 func newServer(ctx context.Context, in io.Reader, out io.Writer, options Options) *server {
 	s := &server{lifetime: ctx, ready: make(chan struct{}), conn: newConn(in, out), version: options.Version, settled: make(chan struct{}, 1), exited: make(chan error, 1)}
 	s.work, s.stopWork = context.WithCancel(ctx)
-	s.workspace = workspace.New(s.work, workspace.Options{Check: options.Check, Publish: s.publish, Settled: s.settle, Fault: s.log})
+	s.workspace = workspace.New(s.work, workspace.Options{Check: options.Check, Project: options.Project, Publish: s.publish, Settled: s.settle, Fault: s.log})
 	s.handlers = map[string]handler{
 		"initialize":      request(s.initialize),
 		"initialized":     notification(s.initialized),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -23,12 +24,12 @@ func (f *answerFlags) add(cmd *cobra.Command) {
 
 // load reads the file for the stack, and checks it against the findings' graphs.
 // It shows the mistakes and adds them to the findings; the error is then runtime.ErrFailed.
-func (f *answerFlags) load(b *backend, stack *stackFlags, findings *report.Findings) error {
+func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) error {
 	if f.file == "" {
 		return nil
 	}
-	if b.isCloud {
-		return usagef("--sim-answers is for --backend sim: on %s the servers answer for themselves", b.name)
+	if !c.Backend.Simulates {
+		return driver.Usagef("--sim-answers is for --backend sim: on %s the servers answer for themselves", c.Backend.Name)
 	}
 	data, err := os.ReadFile(f.file)
 	if err != nil {
@@ -36,10 +37,10 @@ func (f *answerFlags) load(b *backend, stack *stackFlags, findings *report.Findi
 	}
 	document, faults := compiler.ParseData(f.file, data)
 	if len(faults) == 0 {
-		stack.answers, faults = sim.ReadAnswers(document)
+		c.Location.Answers, faults = sim.ReadAnswers(document)
 	}
 	if len(faults) == 0 && len(findings.Graphs) > 0 {
-		faults = stack.answers.Check(findings.Graphs[0])
+		faults = c.Location.Answers.Check(findings.Graphs[0])
 	}
 	if len(faults) == 0 {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
-	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -45,17 +44,19 @@ func applyCommand() *cobra.Command {
 }
 
 func (o *applyOptions) run(ctx context.Context, path string) error {
-	r, err := o.prepare(ctx, path)
-	if err == nil && r.refused() {
-		err = runtime.ErrFailed
+	run, end := o.prepare(ctx, applying, path)
+	end.showSecrets = o.showSecrets
+	if end.err == nil && run.Refused() {
+		end.err = runtime.ErrFailed
 	}
-	if err == nil {
-		err = o.answers.load(r.backend, &o.stack, &r.findings)
+	if end.err == nil {
+		end.err = o.answers.load(&run.Connection, &end.findings)
 	}
-	end := outcome{command: applying, stack: &o.stack, findings: r.findings, plainState: o.plainState, showSecrets: o.showSecrets, err: err}
-	if err == nil {
-		end.result, end.err = o.control.perform(ctx, r.backend, &end, func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
-			return r.apply(ctx, b, &o.stack, controls)
+	if end.err == nil {
+		end.result, end.err = o.control.perform(ctx, run.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
+			controls.AllowDataLoss = o.allowDataLoss
+			run.Settings.Controls = controls
+			return run.Apply(ctx)
 		})
 	}
 	return end.conclude(o.format, func(p *report.Printer) {
@@ -64,21 +65,4 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 			p.Outputs(end.result.Outputs, o.showSecrets)
 		}
 	})
-}
-
-// apply runs the request, unless the cloud lacks a name or a quota that it needs.
-func (r *request) apply(ctx context.Context, b runtime.Backend, stack *stackFlags, controls runtime.Controls) (runtime.Result, error) {
-	var preview runtime.Result
-	found := r.checkLive(ctx, stack, func() []runtime.Change {
-		preview, _ = b.Preview(ctx, runtime.ApplyRequest{Stack: r.Stack, Program: r.Program, Target: r.Target}) // Apply reports its errors
-		return preview.Changes
-	})
-	if ir.HasErrors(found) {
-		return runtime.Result{Site: preview.Site, Diagnostics: found}, runtime.ErrFailed
-	}
-	controls.AllowDataLoss = r.AllowDataLoss
-	r.Controls = controls
-	result, err := b.Apply(ctx, r.ApplyRequest)
-	result.Diagnostics = append(result.Diagnostics, found...)
-	return result, err
 }

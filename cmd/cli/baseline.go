@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/baseline"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -41,30 +42,33 @@ func baselineCommand() *cobra.Command {
 }
 
 // baselinePath returns the file that the flag names, else the project's.
-func (w *workspace) baselinePath(flag string, paths []string) string {
+func (w workspace) baselinePath(flag string, paths []string) string {
 	if flag != "" {
-		return absolute(w.dir, flag)
+		return w.Abs(flag)
 	}
-	return path.Join(w.project(first(paths)).Dir(), baseline.Name)
+	return path.Join(w.Project(first(paths)).Dir(), baseline.Name)
 }
 
 func (o *baselineOptions) run(paths []string) error {
 	if o.output == "" && (!o.isWhole(paths) || o.inputs.given()) {
-		return usagef("the project's baseline covers all of it: give no PATH and no --stack, or name another file with -o")
+		return driver.Usagef("the project's baseline covers all of it: give no PATH and no --stack, or name another file with -o")
 	}
 	b, err := o.examine(paths)
 	if err != nil {
 		return err
 	}
-	for _, p := range b.projects {
-		if _, err := b.requireSetup(p); err != nil {
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	for _, path := range paths {
+		if err := driver.CheckSetup(b.Project(path)); err != nil {
 			return err
 		}
 	}
 	name := b.baselinePath(o.output, paths)
 	if old, err := compiler.Disk().ReadFile(name); err == nil && len(old) > 0 && path.Base(name) != baseline.Name {
 		if _, err := baseline.Read("", old); err != nil {
-			return usagef("-o %s would overwrite a file that is no baseline", o.output)
+			return driver.Usagef("-o %s would overwrite a file that is no baseline", o.output)
 		}
 	}
 	known := baseline.New(path.Dir(name), b.findings)

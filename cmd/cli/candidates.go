@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/sim"
 )
 
 // This file has what a shell offers for arguments and for the values of flags. None
@@ -56,7 +58,7 @@ func completeProjectStack(_ *cobra.Command, args []string, _ string) ([]string, 
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return w.project(first(args)).Stacks(), cobra.ShellCompDirectiveNoFileComp
+	return w.Project(first(args)).Stacks(), cobra.ShellCompDirectiveNoFileComp
 }
 
 // completeName offers the stacks of hotc.yaml and those on the simulator.
@@ -82,7 +84,7 @@ func (f *stackFlags) completeOutput(cmd *cobra.Command, args []string, _ string)
 			keys = append(keys, o.Name)
 		}
 	} else if b := f.simulator(cmd); b != nil {
-		result, _ := b.Outputs(cmd.Context(), runtime.OutputsRequest{Stack: f.name})
+		result, _ := b.Outputs(cmd.Context(), runtime.OutputsRequest{Stack: f.Stack})
 		keys = result.Outputs.Keys()
 	}
 	return keys, directive
@@ -96,7 +98,7 @@ func (f *stackFlags) completeAddress(cmd *cobra.Command, args []string, _ string
 		}
 	}
 	if b := f.simulator(cmd); b != nil {
-		status, _ := b.Status(cmd.Context(), runtime.StatusRequest{Stack: f.name})
+		status, _ := b.Status(cmd.Context(), runtime.StatusRequest{Stack: f.Stack})
 		for _, s := range status.Stacks {
 			for _, r := range s.Resources {
 				addresses = append(addresses, string(r.Address))
@@ -108,10 +110,12 @@ func (f *stackFlags) completeAddress(cmd *cobra.Command, args []string, _ string
 
 // simulator returns nil if the flags name another backend.
 func (f *stackFlags) simulator(cmd *cobra.Command) runtime.Backend {
-	if f.backend != "" && f.backend != "sim" {
+	if f.Backend != "" && f.Backend != sim.Name {
 		return nil
 	}
-	b, _ := openSim(cmd.Context(), f)
+	onSim := *f
+	onSim.Backend = sim.Name
+	b, _ := onSim.open(cmd.Context())
 	return b
 }
 
@@ -129,11 +133,11 @@ func completeParameter(cmd *cobra.Command, args []string, typed string) (keys []
 }
 
 // stackOnLine returns the stack of a template or a plan, else that of --stack in hotc.yaml, else nil.
-func stackOnLine(cmd *cobra.Command, path string) *source {
+func stackOnLine(cmd *cobra.Command, path string) *check.Unit {
 	name, _ := cmd.Flags().GetString("stack")
 	if declared, _ := completeProjectStack(cmd, nil, ""); path == "" && !slices.Contains(declared, name) {
 		return nil
 	}
-	s, _ := loadStack(name, path, &inputFlags{})
+	_, s, _ := loadStack(name, path, &inputFlags{})
 	return s
 }

@@ -11,7 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // The exit statuses other than 0.
@@ -23,13 +26,15 @@ const (
 // errReported ends a command that has said what went wrong.
 var errReported = errors.New("failed")
 
-// A usageError is a mistake on the command line.
-type usageError struct{ error }
+// extensions are those of the one command that a process runs.
+var extensions driver.Extensions
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// Run does what the program's arguments say, and returns the exit status.
-func Run() int { return execute(rootCommand(), os.Stderr) }
+// Run does what the program's arguments say, and returns the exit status. A program
+// calls it once.
+func Run(with driver.Extensions) int {
+	extensions = with
+	return execute(rootCommand(), os.Stderr)
+}
 
 // execute runs a command and returns the exit status.
 func execute(root *cobra.Command, stderr io.Writer) (status int) {
@@ -50,10 +55,14 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteC()
+	if setup, ok := errors.AsType[driver.SetupError](err); ok {
+		dir, _ := os.Getwd() // without it, paths are shown in full
+		tell(func(p *report.Printer) { p.Diagnostics(report.Findings{List: setup.Diagnostics, Dir: dir}, ir.Warning) })
+	}
 	switch {
 	case err == nil:
 		return 0
-	case !started || errors.As(err, &usageError{}):
+	case !started || errors.As(err, &driver.UsageError{}):
 		say("%s\nsee `%s --help`", tidy(err), command.CommandPath())
 		return exitMisuse
 	case !errors.Is(err, errReported):

@@ -16,26 +16,30 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/sim"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"hotc": func() { os.Exit(Run()) },
+		"hotc": func() { os.Exit(Run(driver.Extensions{})) },
 		// The simulator, taken for a real cloud, to test the question before a run.
 		"hotc-with-cloud": func() {
-			backends = append(backends, &backend{name: "cloud", isCloud: true, support: sim.Support, open: openSim, available: cloudInFile})
-			os.Exit(Run())
+			open := func(_ context.Context, at driver.Location) (runtime.Backend, error) {
+				return sim.New(sim.Options{StateDir: at.StateDir, StateKey: at.StateKey}), nil
+			}
+			os.Exit(Run(driver.Extensions{Backends: []driver.Backend{{Name: "cloud", Open: open, Available: cloudInFile}}}))
 		},
 	})
 }
 
 // cloudInFile takes what a cloud has from cloud.yaml.
-func cloudInFile(context.Context, *stackFlags, *ir.Graph) (*catalog.Target, error) {
+func cloudInFile(context.Context, driver.Location, *ir.Graph) (*catalog.Target, error) {
 	dir, err := os.Getwd()
-	if cloud, _ := project.ReadTarget(compiler.Disk(), absolute(dir, "cloud.yaml")); cloud != nil {
+	if cloud, _ := project.ReadTarget(compiler.Disk(), filepath.Join(dir, "cloud.yaml")); cloud != nil {
 		return cloud, err
 	}
 	return nil, errors.New("no answer")

@@ -13,12 +13,10 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/progress"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
-
-// heatMinutes is the time limit that Heat gives a stack, and that templates are written for.
-const heatMinutes = 60
 
 // controlFlags steer a run that changes a stack.
 type controlFlags struct {
@@ -31,7 +29,7 @@ type controlFlags struct {
 func (f *controlFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing a real cloud")
-	flags.Float64Var(&f.minutes, "timeout", heatMinutes, "stop the run after so many `MINUTES`; 0 is no limit")
+	flags.Float64Var(&f.minutes, "timeout", driver.DefaultTimeout.Minutes(), "stop the run after so many `MINUTES`; 0 is no limit")
 	flags.IntVar(&f.parallelism, "parallelism", 0, "work on at most `N` resources at once")
 	flags.StringArrayVar(&f.hooks, "clear-hook", nil, "pass a hook, as `HOOK[:ADDRESS]`; the address may be a pattern")
 	completeFlag(cmd, "timeout", cobra.NoFileCompletions)
@@ -45,15 +43,15 @@ func (f *controlFlags) controls() (runtime.Controls, error) {
 	const maxMinutes = 365 * 24 * 60
 	c := runtime.Controls{Timeout: time.Duration(f.minutes * float64(time.Minute)), Parallelism: f.parallelism}
 	if inRange := f.minutes >= 0 && f.minutes <= maxMinutes; !inRange {
-		return c, usagef("--timeout takes minutes, from 0 for no limit to %d", maxMinutes)
+		return c, driver.Usagef("--timeout takes minutes, from 0 for no limit to %d", maxMinutes)
 	}
 	if f.parallelism < 0 {
-		return c, usagef("--parallelism cannot be negative")
+		return c, driver.Usagef("--parallelism cannot be negative")
 	}
 	for _, argument := range f.hooks {
 		name, address, _ := strings.Cut(argument, ":")
 		if !slices.Contains(hookNames, name) {
-			return c, usagef("--clear-hook: %q is no hook; choose from %s", name, strings.Join(hookNames, ", "))
+			return c, driver.Usagef("--clear-hook: %q is no hook; choose from %s", name, strings.Join(hookNames, ", "))
 		}
 		c.Clear = append(c.Clear, runtime.Hook{Address: ir.Address(address), Name: name})
 	}
@@ -61,17 +59,17 @@ func (f *controlFlags) controls() (runtime.Controls, error) {
 }
 
 // An operation is a backend's Apply or Destroy.
-type operation func(context.Context, runtime.Backend, runtime.Controls) (runtime.Result, error)
+type operation func(context.Context, runtime.Controls) (runtime.Result, error)
 
 // perform runs an operation with its question, its progress and its signals.
-func (f *controlFlags) perform(ctx context.Context, b *backend, end *outcome, run operation) (runtime.Result, error) {
+func (f *controlFlags) perform(ctx context.Context, b driver.Backend, end *outcome, run operation) (runtime.Result, error) {
 	controls, err := f.controls()
 	if err != nil {
 		return runtime.Result{}, err
 	}
 	asks := !f.yes && term.IsTerminal(os.Stdin)
-	if b.isCloud && !f.yes && !asks {
-		return runtime.Result{}, usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
+	if !b.Simulates && !f.yes && !asks {
+		return runtime.Result{}, driver.Usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
 	}
 
 	options := progress.Options{Paint: term.PainterFor(os.Stderr)}
@@ -87,14 +85,10 @@ func (f *controlFlags) perform(ctx context.Context, b *backend, end *outcome, ru
 	if asks {
 		controls.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return end.confirm(ctx, preview, stores) }
 	}
-	if asks && b.isCloud {
+	if asks && !b.Simulates {
 		controls.Confirm = func(preview runtime.Result) bool { return end.confirm(ctx, preview, nil) }
 	}
-	connection, err := b.connect(ctx, end.stack)
-	if err != nil {
-		return runtime.Result{}, err
-	}
-	return run(ctx, connection, controls)
+	return run(ctx, controls)
 }
 
 // interruptible returns a context that Ctrl-C or SIGTERM ends. A second signal

@@ -45,18 +45,22 @@ func (o *destroyOptions) run(ctx context.Context) error {
 	if err := o.stack.requireName(); err != nil {
 		return err
 	}
-	b, err := o.stack.choose("")
+	c, err := o.stack.locate()
 	if err != nil {
 		return err
 	}
-	destroy := func(ctx context.Context, b runtime.Backend, controls runtime.Controls) (runtime.Result, error) {
+	destroy := func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
+		b, err := c.Open(ctx)
+		if err != nil {
+			return runtime.Result{}, err
+		}
 		controls.AllowDataLoss = o.allowDataLoss
-		return b.Destroy(ctx, runtime.DestroyRequest{Stack: o.stack.name, Controls: controls})
+		return b.Destroy(ctx, runtime.DestroyRequest{Stack: c.Location.Stack, Controls: controls})
 	}
-	end := outcome{command: destroying, stack: &o.stack}
+	end := outcome{command: destroying, location: c.Location}
 	end.findings.Dir, _ = os.Getwd() // without it, paths are shown in full
-	if end.err = o.answers.load(b, &o.stack, &end.findings); end.err == nil {
-		end.result, end.err = o.control.perform(ctx, b, &end, destroy)
+	if end.err = o.answers.load(&c, &end.findings); end.err == nil {
+		end.result, end.err = o.control.perform(ctx, c.Backend, &end, destroy)
 	}
 	// Not a failure, so that a job which was cancelled at the very end can be run again.
 	absent := errors.Is(end.err, runtime.ErrNoStack)

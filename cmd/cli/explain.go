@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -8,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -37,12 +40,14 @@ func explainCommand() *cobra.Command {
 	}
 }
 
+func rules() []*rule.Rule { return append(analyzer.Rules(), extensions.Rules...) }
+
 func listRules(p *report.Printer) {
 	width := 0
-	for _, r := range analyzer.Rules() {
+	for _, r := range rules() {
 		width = max(width, len(r.Name))
 	}
-	for _, r := range analyzer.Rules() {
+	for _, r := range rules() {
 		p.Linef("%-*s  %-7s  %s", width, r.Name, r.Severity, r.Summary)
 	}
 }
@@ -50,11 +55,8 @@ func listRules(p *report.Printer) {
 // A topic is a name that may stand in the brackets of a finding.
 type topic struct{ name, summary, page string }
 
-// The findings of a run that the command raises, and not a backend.
-const (
-	ruleLogin      = "login"
-	ruleWrongStack = "wrong-stack"
-)
+// ruleLogin is the one finding that the command itself raises.
+const ruleLogin = "login"
 
 // runFindings are raised by a run, not by a check, so no setting or comment applies to them.
 var runFindings = [][2]string{
@@ -68,20 +70,20 @@ var runFindings = [][2]string{
 	{"name-in-use", "a name that another backend's stack has, or an object that is not this stack's"},
 	{"not-visible", "a resource that this user cannot see, and that may well exist"},
 	{"omitted-parameter", "a parameter that would fall back to its default, until it is given or --existing keeps it"},
-	{"plain-state", "secrets that would be kept in the cloud with neither " + stateKeyVariable + " nor --plain-state"},
+	{"plain-state", "secrets that would be kept in the cloud with neither " + driver.StateKeyVariable + " nor --plain-state"},
 	{"resource-failed", "work on a resource that failed"},
 	{"resource-warning", "something that a backend has to say about a resource"},
 	{"restricted-action", "a change that restricted_actions in the registry does not allow"},
 	{"sim-answers", "a mistake in the file of --sim-answers"},
-	{"state-key", "a " + stateKeyVariable + " that is too short to encrypt a state with, or that is about to encrypt a plain one"},
+	{"state-key", "a " + driver.StateKeyVariable + " that is too short to encrypt a state with, or that is about to encrypt a plain one"},
 	{"timeout", "a run that reached its --timeout"},
 	{"unforeseen-change", "a change that the run's own preview did not show, and that it therefore does not make"},
-	{ruleWrongStack, "a plan that was built with --stack for another stack"},
+	{driver.RuleWrongStack, "a plan that was built with --stack for another stack"},
 }
 
 func topics() (all []topic) {
-	for _, r := range analyzer.Rules() {
-		all = append(all, topic{r.Name, r.Summary, r.Page})
+	for _, r := range rules() {
+		all = append(all, topic{r.Name, r.Summary, cmp.Or(r.Page, "# "+r.Name+"\n\nFinds "+r.Summary+".\n")})
 	}
 	for _, f := range runFindings {
 		all = append(all, topic{f[0], f[1], fmt.Sprintf("# %s\n\nA finding of a run, which cannot be silenced: %s.\n", f[0], f[1])})
@@ -94,7 +96,7 @@ func policyTopics() (all []topic) {
 	if err != nil {
 		return nil
 	}
-	setup, _ := w.project("").Setup()
+	setup, _ := w.Project("").Setup()
 	for _, policy := range setup.Policies {
 		name := term.Safe(policy.Name.Value)
 		page := fmt.Sprintf("# %s\n\nA policy of this project, in %s.\n\n", name, term.Safe(w.shown(policy.Name.Span.String())))
@@ -126,7 +128,7 @@ func explain(name string) error {
 		near = []string{best}
 	}
 	if near == nil {
-		return usagef("there is no rule %q; `hotc explain` lists them", name)
+		return driver.Usagef("there is no rule %q; `hotc explain` lists them", name)
 	}
-	return usagef("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
+	return driver.Usagef("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
 }

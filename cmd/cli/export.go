@@ -11,10 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/ir/plan"
+	"github.com/hotc-project/hotc/runtime/heat"
 )
 
 type exportOptions struct {
@@ -52,17 +53,18 @@ func exportCommand() *cobra.Command {
 
 func (o *exportOptions) run(path string) error {
 	if o.output == "" {
-		return usagef("name a folder with -o DIR")
+		return driver.Usagef("name a folder with -o DIR")
 	}
 	if entries, _ := os.ReadDir(o.output); len(entries) > 0 {
-		return usagef("-o %s is not empty: remove it, or name a new folder", o.output)
+		return driver.Usagef("-o %s is not empty: remove it, or name a new folder", o.output)
 	}
-	s, err := loadStack(o.stack, path, &o.inputs)
+	w, s, err := loadStack(o.stack, path, &o.inputs)
 	if err != nil {
 		return err
 	}
-	s.Backend = "heat"
-	graph, findings := s.check(eval.Options{})
+	s.Backend = heat.Name
+	checked := w.Check(s)[0]
+	graph, findings := checked.Graph, w.findings(checked)
 	planned, _ := plan.New(graph, s.Setup)
 	exported := &ir.Graph{Program: planned.Program, Root: graph.Root}
 	if o.secrets {
@@ -73,7 +75,7 @@ func (o *exportOptions) run(path string) error {
 		options.Defaults = s.Target.Defaults
 	}
 	bundle, faults := hot.Export(exported, options)
-	if blocking := unrunnable(s.Unit); blocking != nil {
+	if blocking := driver.Unrunnable(s); blocking != nil {
 		faults = blocking
 	}
 	findings.List = ir.Merge(findings.List, faults)

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/certain"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -16,10 +17,10 @@ import (
 
 // applyFixes makes the edits of the findings that the build would show.
 func (o *buildOptions) applyFixes(paths []string) error {
-	if slices.ContainsFunc(paths, isPlan) {
-		return usagef("--fix edits templates and environments, not a plan")
+	if slices.ContainsFunc(paths, driver.IsPlan) {
+		return driver.Usagef("--fix edits templates and environments, not a plan")
 	}
-	var w *workspace
+	var w workspace
 	draft, err := fix.Prepare(func(source compiler.Source) ([]ir.Diagnostic, error) {
 		trial := *o
 		trial.inputs.source = source
@@ -31,7 +32,11 @@ func (o *buildOptions) applyFixes(paths []string) error {
 			return nil, err
 		}
 		shown := slices.DeleteFunc(b.findings.List, func(d ir.Diagnostic) bool { return d.Severity == ir.Info && !o.info })
-		return b.withCertainEdits(shown), nil
+		whole, err := newWorkspace(&inputFlags{source: source}) // --target is for this check. The project's stacks have their own.
+		if err != nil {
+			return nil, err
+		}
+		return whole.withCertainEdits(b, shown), nil
 	})
 	if err != nil {
 		return err
@@ -41,20 +46,16 @@ func (o *buildOptions) applyFixes(paths []string) error {
 
 // withCertainEdits takes from the findings the edits that some part of the project
 // speaks against, however little of it was asked for.
-func (b *build) withCertainEdits(found []ir.Diagnostic) []ir.Diagnostic {
+func (w workspace) withCertainEdits(b *build, found []ir.Diagnostic) []ir.Diagnostic {
 	judge := sync.OnceValue(func() *certain.Judge {
-		// --target is for this check. The project's stacks have their own.
-		w := &workspace{dir: b.dir, source: b.source, projects: map[string]*project.Project{}}
 		var all []*check.Unit
 		seen := map[*project.Project]bool{}
 		for _, u := range b.Units {
-			if p := w.project(u.Path); !seen[p] {
+			if p := w.Project(u.Path); !seen[p] {
 				seen[p], all = true, append(all, p.Select().Units...)
 			}
 		}
-		return certain.NewJudge(b.results, all, func(units []*check.Unit) []analyzer.Result {
-			return analyzer.CheckAll(units, analyzer.Options{Backends: supportFor(units...)})
-		})
+		return certain.NewJudge(b.results, all, func(units []*check.Unit) []analyzer.Result { return w.Check(units...) })
 	})
 	for i, d := range found {
 		if len(d.Edits) > 0 && !judge().Allows(d) {

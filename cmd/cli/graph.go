@@ -8,7 +8,6 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/draw"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval"
 )
 
 // The values of --format that only graph has.
@@ -45,13 +44,14 @@ func graphCommand() *cobra.Command {
 }
 
 func (o *graphOptions) run(path string) error {
-	s, err := loadStack(o.stack, path, &o.inputs)
+	w, u, err := loadStack(o.stack, path, &o.inputs)
 	if err != nil {
 		return err
 	}
-	graph, findings := s.check(eval.Options{})
+	checked := w.Check(u)[0]
+	graph, findings := checked.Graph, w.findings(checked)
 	if !graph.Program.Root.Broken {
-		if err := o.write(draw.New(graph, s.workspace.shown)); err != nil {
+		if err := o.write(draw.New(graph, w.shown)); err != nil {
 			return err
 		}
 	}

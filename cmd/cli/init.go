@@ -31,16 +31,16 @@ func initCommand() *cobra.Command {
 }
 
 func initProject() error {
-	dir, err := os.Getwd()
+	w, err := newWorkspace(&inputFlags{})
 	if err != nil {
 		return err
 	}
-	dir = absolute(dir, "")
+	dir := w.Abs("")
 	name := path.Join(dir, project.ConfigName)
 	if _, err := os.Lstat(name); err == nil {
 		return fmt.Errorf("%s exists: edit it, or remove it to start again", project.ConfigName)
 	}
-	stacks := starter.Guess(project.Open(compiler.Disk(), dir, project.Options{}))
+	stacks := starter.Guess(project.Open(compiler.Disk(), dir, w.ProjectOptions()))
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

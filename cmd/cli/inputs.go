@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -43,11 +43,8 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 }
 
 // inputs returns what the compiler needs to make a stack of a template.
-func (f *inputFlags) inputs(dir, template string) (compiler.Inputs, error) {
-	in := compiler.Inputs{Template: absolute(dir, template)}
-	for _, name := range f.environments {
-		in.Environments = append(in.Environments, absolute(dir, name))
-	}
+func (f *inputFlags) inputs(template string) (compiler.Inputs, error) {
+	in := compiler.Inputs{Template: template, Environments: f.environments}
 	for _, flag := range []struct {
 		usage     string
 		arguments []string
@@ -61,7 +58,7 @@ func (f *inputFlags) inputs(dir, template string) (compiler.Inputs, error) {
 		for _, argument := range flag.arguments {
 			key, rest, ok := strings.Cut(argument, "=")
 			if !ok || key == "" { // not quoted, since it may be a secret
-				return in, usagef("%s", flag.usage)
+				return in, driver.Usagef("%s", flag.usage)
 			}
 			value, err := flag.read(rest)
 			if err != nil {
@@ -92,12 +89,4 @@ func variableValue(name string) (string, error) {
 	default:
 		return value, nil
 	}
-}
-
-// absolute returns a path as the compiler names files.
-func absolute(dir, name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	return filepath.ToSlash(filepath.Clean(name))
 }

@@ -19,11 +19,11 @@ func lspCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options := lsp.Options{Version: version()}
-			for _, b := range backends {
-				options.Check.Backends = append(options.Check.Backends, b.support())
+			w, err := newWorkspace(&inputFlags{})
+			if err != nil {
+				return err
 			}
-			return lsp.Serve(cmd.Context(), os.Stdin, os.Stdout, options)
+			return lsp.Serve(cmd.Context(), os.Stdin, os.Stdout, lsp.Options{Version: version(), Check: w.CheckOptions(), Project: w.ProjectOptions()})
 		},
 	}
 	// Some clients add this flag to any server's command line.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -23,7 +24,7 @@ const (
 // An outcome is how a preview, an apply or a destroy ended.
 type outcome struct {
 	command                 command
-	stack                   *stackFlags
+	location                driver.Location
 	plainState, showSecrets bool
 	// findings are those that have been shown.
 	findings report.Findings
@@ -31,7 +32,13 @@ type outcome struct {
 	err      error
 }
 
-func (o *outcome) where() report.Where { return o.stack.at(o.result.Site) }
+// where says where the stack is, as far as the run came to know it.
+func (o *outcome) where() report.Where { return o.at(o.result.Site) }
+
+func (o *outcome) at(site runtime.Site) report.Where {
+	site.Backend = cmp.Or(site.Backend, o.location.Backend)
+	return report.Where{Stack: o.location.Stack, Site: site}
+}
 
 type outcomeJSON struct {
 	report.Where
@@ -47,7 +54,7 @@ type outcomeJSON struct {
 // conclude says on standard error what went wrong, prints the result on standard
 // output, as JSON or by calling text, and returns the command's error.
 func (o *outcome) conclude(format string, text func(*report.Printer)) error {
-	if errors.As(o.err, &usageError{}) {
+	if errors.As(o.err, &driver.UsageError{}) {
 		return o.err
 	}
 	tell(o.explain)
@@ -92,10 +99,10 @@ func (o *outcome) explain(p *report.Printer) {
 	}
 	o.showNew(p, o.result.Diagnostics)
 	if o.result.Encrypted {
-		p.Linef("the state is now encrypted: from here on, every command on this stack needs the same %s, and a lost key cannot be recovered", stateKeyVariable)
+		p.Linef("the state is now encrypted: from here on, every command on this stack needs the same %s, and a lost key cannot be recovered", driver.StateKeyVariable)
 	}
 	if o.result.PlainSecrets && !o.plainState {
-		p.Linef("the state holds secrets and is not encrypted: set %s to encrypt them", stateKeyVariable)
+		p.Linef("the state holds secrets and is not encrypted: set %s to encrypt them", driver.StateKeyVariable)
 	}
 	if !errors.Is(o.err, runtime.ErrFailed) {
 		return
@@ -114,7 +121,7 @@ func (o *outcome) explain(p *report.Printer) {
 
 func (o *outcome) json() outcomeJSON {
 	all, r := o.findings, o.result
-	if login, ok := errors.AsType[loginError](o.err); ok {
+	if login, ok := errors.AsType[driver.LoginError](o.err); ok {
 		all.List = append(slices.Clip(all.List), ir.Errorf(ruleLogin, ir.Span{}, "%v", login))
 	}
 	object := outcomeJSON{Where: o.where(), Changes: append([]runtime.Change{}, r.Changes...), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}

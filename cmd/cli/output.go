@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -53,7 +54,7 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := b.Outputs(ctx, runtime.OutputsRequest{Stack: o.stack.name})
+	result, err := b.Outputs(ctx, runtime.OutputsRequest{Stack: o.stack.Stack})
 	if err != nil {
 		return o.stack.named(err)
 	}
@@ -69,7 +70,7 @@ func (o *outputOptions) run(ctx context.Context, keys []string) error {
 		return report.WriteJSON(os.Stdout, outputsJSON{result.Outputs})
 	}
 	if len(result.Outputs.Keys()) == 0 {
-		notef("stack %q has no outputs", o.stack.name)
+		notef("stack %q has no outputs", o.stack.Stack)
 	}
 	return show(os.Stdout, func(p *report.Printer) { p.Outputs(result.Outputs, false) })
 }
@@ -81,9 +82,9 @@ func (o *outputOptions) printOne(result runtime.OutputsResult, key string) error
 	value, ok := result.Outputs.Lookup(key)
 	if !ok {
 		if near, _ := ir.Nearest(key, result.Outputs.Keys()); near != "" {
-			return fmt.Errorf("stack %q has no output %q; did you mean %q?", o.stack.name, key, near)
+			return fmt.Errorf("stack %q has no output %q; did you mean %q?", o.stack.Stack, key, near)
 		}
-		return fmt.Errorf("stack %q has no output %q; it has %s", o.stack.name, key, cmp.Or(someOf(result.Outputs.Keys()), "none"))
+		return fmt.Errorf("stack %q has no output %q; it has %s", o.stack.Stack, key, cmp.Or(phrase.SomeOf(result.Outputs.Keys()), "none"))
 	}
 	if o.format == formatJSON || value.Kind() != ir.StringKind {
 		return report.WriteJSON(os.Stdout, value)

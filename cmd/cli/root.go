@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/driver"
 )
 
 func rootCommand() *cobra.Command {
@@ -60,7 +62,7 @@ func helpCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			topic, rest, err := cmd.Root().Find(args)
 			if err != nil || len(rest) > 0 {
-				return usagef("there is no command %q; `hotc help` lists them", strings.Join(args, " "))
+				return driver.Usagef("there is no command %q; `hotc help` lists them", strings.Join(args, " "))
 			}
 			topic.InitDefaultHelpFlag()
 			return topic.Help()

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/driver"
 )
 
 // selectionFlags say what is checked, and against what.
@@ -22,12 +23,12 @@ type selectionFlags struct {
 func (f *selectionFlags) add(cmd *cobra.Command) {
 	f.inputs.add(cmd)
 	addProjectStack(cmd, &f.stack, "check only")
-	addChoice(cmd, &f.backend, "backend", "also check that this backend can run the stack", backendNames()...)
+	addChoice(cmd, &f.backend, "backend", "also check that this backend can run the stack", extensions.BackendNames()...)
 }
 
 // A build is what was checked, and what was found.
 type build struct {
-	*workspace
+	workspace
 	project.Selection
 
 	results  []analyzer.Result
@@ -45,14 +46,14 @@ func (f *selectionFlags) examine(paths []string) (*build, error) {
 	if b.Selection, err = f.selection(w, paths); err != nil {
 		return nil, err
 	}
-	b.findings.Dir = w.dir
+	b.findings.Dir = w.Dir()
 	// A comment in a file that others share may serve a stack that is not checked now.
 	asked := map[string]bool{}
 	for _, u := range b.Units {
 		u.Backend = cmp.Or(f.backend, u.Backend)
 		asked[u.Path] = true
 	}
-	b.results = analyzer.CheckAll(b.Units, analyzer.Options{Backends: supportFor(b.Units...)})
+	b.results = w.Check(b.Units...)
 	for _, r := range b.results {
 		b.findings.Graphs = append(b.findings.Graphs, r.Graph)
 		b.findings.Omitted = append(b.findings.Omitted, r.Unit.Findings...)
@@ -66,33 +67,33 @@ func (f *selectionFlags) examine(paths []string) (*build, error) {
 
 func (f *selectionFlags) isWhole(paths []string) bool { return len(paths) == 0 && f.stack == "" }
 
-func (f *selectionFlags) selection(w *workspace, paths []string) (project.Selection, error) {
+func (f *selectionFlags) selection(w workspace, paths []string) (project.Selection, error) {
 	switch folders := slices.ContainsFunc(paths, isFolder); {
 	case slices.Contains(paths, ""):
-		return project.Selection{}, usagef("a PATH is empty")
+		return project.Selection{}, driver.Usagef("a PATH is empty")
 	case f.stack != "" && len(paths) > 0:
-		return project.Selection{}, usagef("--stack names a stack of hotc.yaml, and takes no PATH")
+		return project.Selection{}, driver.Usagef("--stack names a stack of hotc.yaml, and takes no PATH")
 	case f.stack != "":
 		return f.stacks("")
 	case f.inputs.given() && (folders || len(paths) == 0):
-		return project.Selection{}, usagef("environments and parameters are for a stack: name its template, or give --stack NAME")
-	case f.inputs.given() || len(paths) == 1 && isPlan(paths[0]):
+		return project.Selection{}, driver.Usagef("environments and parameters are for a stack: name its template, or give --stack NAME")
+	case f.inputs.given() || len(paths) == 1 && driver.IsPlan(paths[0]):
 		return f.stacks(paths...)
 	case len(paths) == 1 && !folders:
-		return w.selectFile(paths[0]), nil
+		return w.SelectFile(paths[0]), nil
 	}
-	return w.selectPaths(paths), nil
+	return w.Select(paths...), nil
 }
 
 // stacks makes a stack of each path with the inputs from the flags.
 func (f *selectionFlags) stacks(paths ...string) (project.Selection, error) {
 	var selection project.Selection
 	for _, path := range paths {
-		s, err := loadStack(f.stack, path, &f.inputs)
+		_, u, err := loadStack(f.stack, path, &f.inputs)
 		if err != nil {
 			return selection, err
 		}
-		selection.Units = append(selection.Units, s.Unit)
+		selection.Units = append(selection.Units, u)
 	}
 	return selection, nil
 }

@@ -50,7 +50,7 @@ func (o *statusOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.name, Check: o.check})
+	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.Stack, Check: o.check})
 	if err != nil {
 		return o.stack.named(err)
 	}

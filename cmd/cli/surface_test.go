@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/draw"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -80,7 +81,7 @@ func commandSurface() (lines []string) {
 	for _, word := range hookNames {
 		lines = append(lines, "hook "+word)
 	}
-	return append(lines, "variable "+stateKeyVariable)
+	return append(lines, "variable "+driver.StateKeyVariable)
 }
 
 func jsonSurface(t *testing.T) []string {
@@ -137,7 +138,7 @@ func ruleSurface(t *testing.T) (lines []string) {
 	for _, id := range regexp.MustCompile(`(?m)^- id: (\S+)`).FindAllStringSubmatch(readText(t, "../../.pre-commit-hooks.yaml"), -1) {
 		lines = append(lines, "pre-commit "+id[1])
 	}
-	lines = append(lines, "rule "+ruleLogin, "rule "+ruleWrongStack)
+	lines = append(lines, "rule "+ruleLogin, "rule "+driver.RuleWrongStack)
 	// The runtime has no list of what it raises, so these are looked for in its source.
 	var source strings.Builder
 	err := filepath.WalkDir("../../runtime", func(name string, _ fs.DirEntry, err error) error {

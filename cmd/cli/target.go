@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -49,7 +50,7 @@ func targetCommand() *cobra.Command {
 			"hotc build --target clouds/prod.yaml",
 		),
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usagef("say what to do: hotc target pull") },
+		RunE: func(*cobra.Command, []string) error { return driver.Usagef("say what to do: hotc target pull") },
 	}
 	cmd.AddCommand(pull)
 	return cmd
@@ -101,14 +102,14 @@ func (o *pullOptions) earlier() (*catalog.Target, error) {
 	if info, _ := os.Stat(o.output); info == nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return &catalog.Target{}, nil
 	}
-	dir, err := os.Getwd()
+	w, err := newWorkspace(&inputFlags{})
 	if err != nil {
 		return nil, err
 	}
-	t, findings := project.ReadTarget(compiler.Disk(), absolute(dir, o.output))
+	t, findings := project.ReadTarget(compiler.Disk(), w.Abs(o.output))
 	if t == nil {
 		tell(func(p *report.Printer) {
-			p.Diagnostics(report.Findings{List: findings[:min(1, len(findings))], Dir: dir}, ir.Warning)
+			p.Diagnostics(report.Findings{List: findings[:min(1, len(findings))], Dir: w.Dir()}, ir.Warning)
 		})
 		return nil, fmt.Errorf("%s is no valid target, so it is left as it is: mend it or remove it", o.output)
 	}

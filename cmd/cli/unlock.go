@@ -38,13 +38,13 @@ func unlock(ctx context.Context, stack *stackFlags) error {
 	if err != nil {
 		return err
 	}
-	result, err := b.Unlock(ctx, runtime.UnlockRequest{Stack: stack.name})
+	result, err := b.Unlock(ctx, runtime.UnlockRequest{Stack: stack.Stack})
 	if err != nil {
 		return stack.named(err)
 	}
 	return show(os.Stdout, func(p *report.Printer) {
 		if result.Holder == nil {
-			p.Linef("stack %q was not locked", stack.name)
+			p.Linef("stack %q was not locked", stack.Stack)
 		} else {
 			p.Linef("removed the lock of %s", result.Holder)
 		}

@@ -6,9 +6,10 @@ import (
 	"os"
 
 	"github.com/hotc-project/hotc/cmd/cli"
+	"github.com/hotc-project/hotc/driver"
 )
 
 func main() {
 	delayFirstCollection()
-	os.Exit(cli.Run())
+	os.Exit(cli.Run(driver.Extensions{}))
 }

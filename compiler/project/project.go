@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // Find returns the folder of the project that a file or a folder belongs to: that
@@ -37,9 +38,11 @@ func Find(source compiler.Source, name, workingDir string) string {
 	return name
 }
 
-// Options take the place of what hotc.yaml says.
+// Options are what a project is told besides its hotc.yaml.
 type Options struct {
-	Target string // the path of a target file
+	Target   string                         // the path of a target file, in place of that of hotc.yaml
+	Backends []string                       // the names that hotc.yaml may give; nil for the stock ones
+	Types    map[string]*catalog.TypeSchema // added to any target
 }
 
 // A Project is a folder with its hotc.yaml, if it has one. It reads each file

@@ -48,7 +48,7 @@ func (p *Project) configured() *settings {
 func (p *Project) readSettings() *settings {
 	s, name := &settings{Config: &config.Config{}}, path.Join(p.dir, ConfigName)
 	if content, err := p.source.ReadFile(name); err == nil {
-		s.Config, s.findings = config.Read(name, content)
+		s.Config, s.findings = config.Read(name, content, p.options.Backends...)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		s.Broken, s.findings = true, []ir.Diagnostic{p.unreadable("configuration", check.Text{Value: name}, err)}
 	}
@@ -62,6 +62,7 @@ func (p *Project) readSettings() *settings {
 		s.setup.Target, findings = p.readTarget(target)
 		s.findings = append(s.findings, findings...)
 	}
+	s.setup.Target = s.setup.Target.With(p.options.Types)
 	s.setup.Catalog, s.findings = catalog.For(s.setup.Target), ir.Merge(s.findings)
 	return s
 }

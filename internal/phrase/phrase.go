@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -17,4 +18,13 @@ func List(names []string) string {
 		return strings.Join(names, "")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+// SomeOf lists names as they come, and counts those that would make a message long.
+func SomeOf(names []string) string {
+	const most = 8
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -6,6 +6,8 @@ const (
 	DuplicateKey     = "duplicate-key"
 	Limit            = "limit"
 	MissingFile      = "missing-file"
+	MissingParameter = "missing-parameter"
+	RemoteFile       = "remote-file"
 	Syntax           = "syntax"
 	UnknownParameter = "unknown-parameter"
 	UnknownType      = "unknown-type"

@@ -14,6 +14,8 @@ type TypeSchema struct {
 	Description string                  `json:"description,omitzero"`
 	Properties  map[string]*FieldSchema `json:"properties,omitzero"`
 	Attributes  map[string]*FieldSchema `json:"attributes,omitzero"`
+	// Store is set if deleting a resource loses users' data. Only Go code can say that.
+	Store bool `json:"-"`
 }
 
 // A FieldSchema describes a property or an attribute. See [ir.Field].

@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"maps"
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -28,6 +30,19 @@ type Target struct {
 	Quotas map[string]int64 `json:"quotas,omitzero"`
 	// Types add to the catalog's types and to their fields. They remove nothing.
 	Types map[string]*TypeSchema `json:"types,omitzero"`
+}
+
+// With returns a target that has these types too. t may be nil, and is not changed.
+func (t *Target) With(own map[string]*TypeSchema) *Target {
+	if len(own) == 0 {
+		return t
+	}
+	more := *cmp.Or(t, &Target{Version: 1})
+	all := map[string]*TypeSchema{}
+	maps.Copy(all, more.Types)
+	maps.Copy(all, own)
+	more.Types = all
+	return &more
 }
 
 // Availability says whether a cloud has a service.

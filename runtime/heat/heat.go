@@ -30,8 +30,11 @@ type Options struct {
 	Cloud string
 }
 
+// Name is the backend's, in flags and plans.
+const Name = "heat"
+
 // Support says what the backend runs, which is all that the cloud has.
-func Support() catalog.Backend { return catalog.Backend{Name: "heat", UsesHeat: true} }
+func Support() catalog.Backend { return catalog.Backend{Name: Name, UsesHeat: true} }
 
 // New logs in to the cloud and returns the backend for its project, or fails if
 // the cloud has no Heat. The context is for the login only.

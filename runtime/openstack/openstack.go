@@ -15,6 +15,9 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
+// Name is the backend's, in flags, plans and states.
+const Name = "openstack"
+
 // Options are the backend's settings.
 type Options struct {
 	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
@@ -25,6 +28,8 @@ type Options struct {
 	StateDir string
 	// StateKey encrypts the state, unless it is empty.
 	StateKey string
+	// Types are run beside the built-in ones.
+	Types []provider.Definition
 }
 
 // Configured reports whether a cloud is named, by the argument or by the
@@ -50,7 +55,8 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		state, others = store.Folder(o.StateDir), append(others, lookup.InSwift)
 	}
 	return engine.New(engine.Config{
-		Support:      Support(),
+		Support:      Support(o.Types...),
+		Schemas:      provider.Schemas(o.Types),
 		Project:      c.ProjectID,
 		ProjectName:  c.ProjectName,
 		Region:       c.Region,
@@ -61,7 +67,11 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		Key:          o.StateKey,
 		Names:        func(provider.Stack) provider.Names { return lookup.Names(c, others...) },
 		Providers: func(stack provider.Stack) provider.Set {
-			types := providers(c.ForRun(), stack)
+			run := c.ForRun()
+			types := providers(run, stack)
+			for _, own := range o.Types {
+				types[own.Name] = provider.Type{Provider: own.New(func(kind string) provider.Service { return run.Service(cloud.Kind(kind)) }, stack)}
+			}
 			return func(name string) (provider.Type, bool) {
 				t, ok := types[name]
 				return t, ok

@@ -23,13 +23,14 @@ const (
 	signalTransport = "TEMP_URL_SIGNAL"
 )
 
-// Support says what the backend runs. It needs no cloud.
-func Support() catalog.Backend {
+// Support says what the backend runs, with these types added. It needs no cloud.
+func Support(own ...provider.Definition) catalog.Backend {
 	types := slices.AppendSeq(engine.OwnTypes(), maps.Keys(providers(nil, nil)))
 	types = append(types, novatypes.TemporaryServer)
+	types = slices.AppendSeq(types, maps.Keys(provider.Schemas(own)))
 	slices.Sort(types)
 	return catalog.Backend{
-		Name:  "openstack",
+		Name:  Name,
 		Types: types,
 		UnsupportedProperties: map[string][]string{
 			"OS::Nova::Server":        {"deployment_swift_data", "reservation_id"},

@@ -15,6 +15,9 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
+// Name is the backend's, in flags, plans and states.
+const Name = "sim"
+
 // Options are the simulator's settings.
 type Options struct {
 	// StateDir is the folder for the stacks' state. Empty means ".hotc".
@@ -24,13 +27,15 @@ type Options struct {
 	// Answers are what the servers say to deployments and wait conditions. With
 	// none, each succeeds at once.
 	Answers Answers
+	// Types are run beside those of the catalog.
+	Types []provider.Definition
 }
 
 // projectID is the simulator's OS::project_id.
 const projectID = "51b51b51b51b451b851b51b51b51b51b"
 
 // Support says what the simulator runs, which is everything.
-func Support() catalog.Backend { return catalog.Backend{Name: "sim"} }
+func Support() catalog.Backend { return catalog.Backend{Name: Name} }
 
 // New returns a simulator. It touches no file until it is used, and needs no closing.
 func New(o Options) runtime.Backend {
@@ -43,14 +48,15 @@ func newIn(state store.Store, o Options) runtime.Backend {
 		Project:   projectID,
 		Store:     state,
 		Key:       o.StateKey,
-		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers) },
+		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers, o.Types...) },
+		Schemas:   provider.Schemas(o.Types),
 		Names:     func(stack provider.Stack) provider.Names { return names{&cloud{stack: stack}} },
 		Instant:   true,
 	})
 }
 
 // providers simulates a cloud that consists of the stack's own state.
-func providers(stack provider.Stack, answers Answers) provider.Set {
+func providers(stack provider.Stack, answers Answers, own ...provider.Definition) provider.Set {
 	d := dummy{cloud: &cloud{stack: stack}}
 	special := map[string]provider.Provider{
 		"OS::Neutron::Net":         network{d},
@@ -64,7 +70,16 @@ func providers(stack provider.Stack, answers Answers) provider.Set {
 		"OS::Cinder::Volume":       volume{d},
 	}
 	maps.Copy(special, software.Providers(stack, guests{answers}))
+	added := map[string]provider.Type{}
+	for _, t := range own {
+		if t.Simulate != nil {
+			added[t.Name] = provider.Type{Provider: t.Simulate(stack)}
+		}
+	}
 	return func(name string) (provider.Type, bool) {
+		if t, ok := added[name]; ok {
+			return t, true
+		}
 		t := provider.Type{Provider: special[name], Local: true}
 		if t.Provider == nil {
 			t.Provider = d

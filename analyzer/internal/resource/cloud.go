@@ -34,6 +34,9 @@ var imageTooLarge = &rule.Rule{
 	Run:      findLargeImages,
 }
 
+// LiveRules returns those that compare a stack with a cloud's lists and quotas.
+func LiveRules() []*rule.Rule { return []*rule.Rule{notInCloud, imageTooLarge, quota} }
+
 // An inventory is the target's list of one kind of thing.
 type inventory struct {
 	kind
@@ -138,7 +141,7 @@ func findUnlisted(pass *rule.Pass) {
 // check reports a name where it is written, so that all its uses give one finding.
 // A name from a flag is written nowhere, and is reported at its first use.
 func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span) {
-	if list == nil || !list.lacks(v.Text()) {
+	if list == nil || !list.lacks(v.Text()) || !u.pass.DemandOf(n).Names {
 		return
 	}
 	key := unlistedKey{list, v.Text(), writtenAt(v), ir.Yes}
@@ -150,7 +153,11 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 	}
 	u.seen[key] = true
 	at := v.Origin().Or(usedAt)
-	d := u.pass.Findingf(at, "the target has no %s %s", list.noun, v)
+	holder, help, orPull := "target", "if the cloud has it by now, run hotc target pull again", ", or run hotc target pull again"
+	if u.pass.Demand != nil {
+		holder, help, orPull = "cloud", "", ""
+	}
+	d := u.pass.Findingf(at, "the %s has no %s %s", holder, list.noun, v)
 	for _, span := range property.Way(v) {
 		if span != at && span != usedAt {
 			d = d.Also(span, "passed on here")
@@ -159,9 +166,9 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 	if usedAt != at {
 		d = d.Also(usedAt, "it must name %s here", article(list.noun))
 	}
-	d.Effect, d.Help = "the look-up fails, and so does the stack", "if the cloud has it by now, run hotc target pull again"
+	d.Effect, d.Help = "the look-up fails, and so does the stack", help
 	if count := len(list.names); count > 0 && count <= 8 {
-		d = d.Helpf("use %s, or run hotc target pull again", joined(slices.Sorted(slices.Values(list.names)), "or"))
+		d = d.Helpf("use %s%s", joined(slices.Sorted(slices.Values(list.names)), "or"), orPull)
 	}
 	if !v.IsSecret() {
 		d = d.Suggest(v.Text(), list.names)
@@ -188,7 +195,7 @@ func findLargeImages(pass *rule.Pass) {
 		return
 	}
 	check := func(image, holder property.Field, needs, has int, unit string) {
-		if has > 0 && has < needs {
+		if has > 0 && has < needs && pass.DemandOf(holder.Node).Names {
 			d := holder.Findingf("image %s needs %d %s, and %s %s gives less", image.Value, needs, unit, holder.Label(), holder.Value)
 			d.Effect, d.Help = "the cloud refuses to make it", "choose a larger "+holder.Label()
 			pass.Report(holder.Node, image.Note(d, "the image is chosen here"))

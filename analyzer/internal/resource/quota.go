@@ -32,7 +32,7 @@ func findOverQuota(pass *rule.Pass) {
 	flavors := inventories.Of(pass)["nova.flavor"]
 	total, over := map[string]int64{}, map[string]*ir.Node{}
 	for n := range pass.Graph.Nodes() {
-		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) {
+		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) || !pass.DemandOf(n).Quota {
 			continue
 		}
 		consume(property.Of(n), flavors, func(name string, amount int64) {
@@ -45,13 +45,18 @@ func findOverQuota(pass *rule.Pass) {
 	for _, name := range slices.Sorted(maps.Keys(over)) {
 		n := over[name]
 		d := pass.Findingf(n.Resource.NameSpan, "the quota for %s is %d, and the stack needs at least %d", name, pass.Target.Quotas[name], total[name])
-		d.Label, d.Effect = "the quota runs out here", "the stack fails part of the way, even in an empty project"
+		d.Effect, d.Help = "the stack fails part of the way, even in an empty project", "make the stack smaller, or have the quota raised and run hotc target pull again"
+		if pass.Demand != nil {
+			d = pass.Findingf(d.Span, "what is left of the quota for %s is %d, and this run needs at least %d", name, pass.Target.Quotas[name], total[name])
+			d.Effect, d.Help = "the run would fail part of the way", "free some of it, make the stack smaller, or have the quota raised"
+		}
+		d.Label = "the quota runs out here"
 		for outer := n.Stack.Parent; outer != nil; outer = outer.Stack.Parent {
 			if count := property.Of(outer).Key("count"); outer.Type == "OS::Heat::ResourceGroup" {
 				d = count.Note(d, "%s has this many members", property.Name(outer))
 			}
 		}
-		pass.Report(n, d.Helpf("make the stack smaller, or have the quota raised and run hotc target pull again"))
+		pass.Report(n, d)
 	}
 }
 

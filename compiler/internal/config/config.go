@@ -60,8 +60,11 @@ func version() form.Field {
 	return required("version", oneOf("1"), "the version of this format, which is 1")
 }
 
-// Form describes hotc.yaml.
-func Form() *form.Form {
+// Form describes hotc.yaml, for a program that has these backends, or with none the stock ones.
+func Form(backends ...string) *form.Form {
+	if backends == nil {
+		backends = []string{"sim", "openstack", "heat"}
+	}
 	stack := record("a stack",
 		required("template", text(), "the path of the root template"),
 		optional("environments", listOf(text()), "the paths of its environment files; a later one wins"),
@@ -74,7 +77,7 @@ func Form() *form.Form {
 		optional("severity", oneOf("error", "warning", "info"), "error, unless it is given"))
 	return record(Name, version(),
 		optional("target", text(), "the path of the file that describes the cloud"),
-		optional("backend", oneOf("sim", "openstack", "heat"), "what runs the stacks"),
+		optional("backend", oneOf(backends...), "what runs the stacks"),
 		optional("stacks", mapOf(stack), "the stacks, by name"),
 		optional("exclude", listOf(text()), "files and folders not to check, as patterns of .gitignore"),
 		optional("rules", mapOf(oneOf("off", "info", "warning", "error")), "the severity of a rule's findings, by its name"),
@@ -104,8 +107,8 @@ func parse(name string, content []byte, f *form.Form) (*ir.File, syntax.Document
 }
 
 // Read reads a hotc.yaml as far as it can.
-func Read(name string, content []byte) (*Config, []ir.Diagnostic) {
-	file, document, findings := parse(name, content, Form())
+func Read(name string, content []byte, backends ...string) (*Config, []ir.Diagnostic) {
+	file, document, findings := parse(name, content, Form(backends...))
 	root := document.Root
 	r := reader{&Config{File: file, Comments: document.Comments, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
 	r.Target = r.path(root.Get("target"))

@@ -16,8 +16,9 @@ import (
 // projects are the parsed files. They lag behind the workspace, and catch up
 // when they are used.
 type projects struct {
-	source *source
-	since  func(generation uint64) (*generation, []string)
+	source  *source
+	options project.Options
+	since   func(generation uint64) (*generation, []string)
 
 	mutex   sync.Mutex
 	seen    uint64 // the generation that they have caught up with
@@ -26,8 +27,8 @@ type projects struct {
 	dirs    map[string]string // for a file or a folder, that of its project
 }
 
-func newProjects(source *source, since func(uint64) (*generation, []string)) *projects {
-	return &projects{source: source, since: since, byDir: map[string]*state{}, dirs: map[string]string{}}
+func newProjects(source *source, options project.Options, since func(uint64) (*generation, []string)) *projects {
+	return &projects{source: source, options: options, since: since, byDir: map[string]*state{}, dirs: map[string]string{}}
 }
 
 // use calls a function with the present generation. Only it may call the other methods.
@@ -64,7 +65,7 @@ func (p *projects) of(name string) *state {
 		p.dirs[name] = dir
 	}
 	if p.byDir[dir] == nil {
-		p.byDir[dir] = &state{Project: project.Open(p.source, dir, project.Options{}), files: map[string]*xref.File{}}
+		p.byDir[dir] = &state{Project: project.Open(p.source, dir, p.options), files: map[string]*xref.File{}}
 	}
 	return p.byDir[dir]
 }

@@ -16,12 +16,14 @@ import (
 	"sync/atomic"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // Options say how a workspace checks, and where the findings go.
 type Options struct {
-	Check analyzer.Options
+	Check   analyzer.Options
+	Project project.Options
 	// Publish is given all of a file's diagnostics, and the version of its buffer
 	// if it is open. Calls are in order.
 	Publish func(name string, version *int32, diagnostics []ir.Diagnostic)
@@ -87,7 +89,7 @@ func New(ctx context.Context, options Options) *Workspace {
 		lifetime: ctx, options: options, source: newSource(), board: newBoard(options.Publish),
 		changedIn: map[string]uint64{}, drafts: map[string]draft{},
 	}
-	w.projects = newProjects(w.source, w.since)
+	w.projects = newProjects(w.source, options.Project, w.since)
 	w.begin(&generation{versions: map[string]int32{}})
 	return w
 }

@@ -37,8 +37,10 @@ func (k Kind) facts() (name, path string) {
 		return "Glance", "/v2"
 	case ObjectStore:
 		return "Swift", ""
-	default:
+	case Orchestration, CFN:
 		return "Heat", ""
+	default:
+		return string(k), ""
 	}
 }
 

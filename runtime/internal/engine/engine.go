@@ -42,6 +42,8 @@ type Config struct {
 	Key string
 	// Providers is called once for each run. The engine adds its own types.
 	Providers func(provider.Stack) provider.Set
+	// Schemas are those of the types that the catalog lacks.
+	Schemas map[string]*catalog.TypeSchema
 	// ConfigTransport and SignalTransport stand for a software_config_transport
 	// and a deployment's signal_transport that a template leaves out. If empty,
 	// the target's defaults do. A stack keeps those of its first apply.

@@ -38,6 +38,7 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 }
 
 func (s *session) makePlan(request runtime.ApplyRequest) (*planner.Plan, error) {
+	request.Target = request.Target.With(s.config.Schemas)
 	root := s.state.Get(state.Root)
 	if root == nil {
 		root = &state.Record{Stack: &state.Stack{Defaults: s.config.defaults(request.Target)}}

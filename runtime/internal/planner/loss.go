@@ -31,10 +31,10 @@ func (f *forecast) checkLosses() {
 		switch r := e.goes; {
 		case !e.Erases:
 		case r == nil:
-			if e.Action == runtime.Update && isStore(e.Type) {
+			if e.Action == runtime.Update && f.isStore(e.Type) {
 				f.lose(e.Address, e.place(), "undo the change", "%s", fate(e.Change))
 			}
-		case !isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
+		case !f.isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
 		case e.Action == runtime.Replace:
 			f.lose(e.Address, e.cause(), "undo the change, or set deletion_policy: Retain to keep the old one", "%s", fate(e.Change))
 		case f.displacement(r.Record) != "":
@@ -65,7 +65,12 @@ func (f *forecast) displacement(record *state.Record) string {
 	return ""
 }
 
-func isStore(typeName string) bool { return types.Of(typeName).Holds == trait.Data }
+func (p *Planner) isStore(typeName string) bool {
+	if t := p.Target; t != nil && t.Types[typeName] != nil && t.Types[typeName].Store {
+		return true
+	}
+	return types.Of(typeName).Holds == trait.Data
+}
 
 // cause returns where the first property that causes a change is written.
 func (e entry) cause() ir.Span {

@@ -44,7 +44,7 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	r.Retained = own.External || own.DeletionPolicy == state.Retain && (own.Life.Made() || own.Stack != nil) || whole && r.Heir != "" || presence == Foreign
 	// Whatever has a lost object's identity by now is another's.
 	r.Forgets = r.Retained || r.Heir != "" || own.Life == state.Retired || own.Life == state.Deleted || replaced && presence == Gone && traits.Identity != nil
-	r.Erases = whole && !r.Retained && traits.Holds != trait.Nothing
+	r.Erases = whole && !r.Retained && (traits.Holds != trait.Nothing || p.isStore(record.Type))
 	r.DeleteAction = !r.Forgets && own.Stack == nil && p.World.HasDeleteAction(record)
 	r.Listed = own.Stack == nil && !own.Spare && p.showsAlone(record, set.step)
 	if replaced && set.step.Node.Child == nil {

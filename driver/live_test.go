@@ -1,13 +1,11 @@
-package live
+package driver
 
 import (
-	"os"
-	"path/filepath"
+	"context"
 	"strings"
 	"testing"
 
-	"github.com/hotc-project/hotc/compiler"
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -19,12 +17,8 @@ resources:
   silenced: {type: OS::Nova::Server, properties: {flavor: odd, image: here, networks: [network: n]}} # hotc:ignore not-in-cloud
 `
 
-func TestCompare(t *testing.T) {
-	dir := filepath.ToSlash(t.TempDir())
-	if err := os.WriteFile(dir+"/main.yaml", []byte(template), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	unit := project.Open(compiler.Disk(), dir, project.Options{}).Compile(compiler.Inputs{Template: dir + "/main.yaml"})
+func TestTheLiveCheckCountsWhatTheRunAsksFor(t *testing.T) {
+	inFolderWith(t, template)
 	for name, c := range map[string]struct {
 		old       runtime.Change
 		instances int64
@@ -38,7 +32,12 @@ func TestCompare(t *testing.T) {
 	} {
 		c.old.Address = "old"
 		cloud := &catalog.Target{Flavors: []catalog.Item{{Name: "small"}}, Images: []catalog.Item{{Name: "here"}}, Quotas: map[string]int64{"instances": c.instances}}
-		found := Compare(unit, "s", cloud, func() []runtime.Change {
+		available := func(context.Context, Location, *ir.Graph) (*catalog.Target, error) { return cloud, nil }
+		run, err := driverWith(t, Backend{Name: "b", Available: available}).Prepare(t.Context(), requestFor("b"))
+		if err != nil {
+			t.Fatal(err, run.Checked.Diagnostics)
+		}
+		found := run.checkLive(t.Context(), func() []runtime.Change {
 			return []runtime.Change{c.old, {Address: "new", Action: runtime.Create}, {Address: "silenced", Action: runtime.Create}}
 		})
 		if len(found) != min(1, len(c.want)) {
@@ -54,7 +53,7 @@ func TestCompare(t *testing.T) {
 
 func TestWhichCreatesTakeQuota(t *testing.T) {
 	for because, want := range map[string]bool{"(it was deleted outside hotc)": true, runtime.BecauseUnfinished: false} {
-		if got := takesQuota(runtime.Change{Action: runtime.Create, Because: []string{because}}); got != want {
+		if got := demandOf(runtime.Change{Action: runtime.Create, Because: []string{because}}).Quota; got != want {
 			t.Errorf("%s: got %v", because, got)
 		}
 	}

@@ -1,0 +1,17 @@
+package analyzer
+
+import (
+	"cmp"
+
+	"github.com/hotc-project/hotc/analyzer/internal/resource"
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+// CheckLive compares a stack that has been checked with what a cloud has at the
+// start of a run: its names, and what is left of its quotas.
+func CheckLive(r Result, cloud *catalog.Target, demand func(*ir.Node) rule.Demand) []ir.Diagnostic {
+	subject := rule.Subject{Graph: r.Graph, Catalog: cmp.Or(r.Unit.Catalog, catalog.For(r.Unit.Target)), Target: cloud, Demand: demand}
+	return Settle(r.Unit.Setup, rule.Apply(subject, resource.LiveRules()...))
+}

@@ -1,0 +1,94 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/discover"
+	"github.com/hotc-project/hotc/runtime/heat"
+	"github.com/hotc-project/hotc/runtime/openstack"
+	"github.com/hotc-project/hotc/runtime/sim"
+)
+
+// A Backend is a value of --backend. Only Name and Open must be set.
+type Backend struct {
+	Name string
+	// Simulates is set if it changes nothing real, so that a run need not ask first.
+	Simulates bool
+	// Support must not use the network. Without it, the backend is taken to run anything.
+	Support func() catalog.Backend
+	Open    func(context.Context, Location) (runtime.Backend, error)
+	// Available asks the cloud for the names that a stack uses, and for what is left of its quotas.
+	Available func(context.Context, Location, *ir.Graph) (*catalog.Target, error)
+}
+
+func (b Backend) support() (support catalog.Backend) {
+	if b.Support != nil {
+		support = b.Support()
+	}
+	support.Name = b.Name
+	return support
+}
+
+// BackendNames returns the names of all backends, the built-in ones first.
+func (e Extensions) BackendNames() (names []string) {
+	for _, b := range (&Driver{options: Options{Extensions: e}}).allBackends() {
+		names = append(names, b.Name)
+	}
+	return names
+}
+
+func (d *Driver) allBackends() []Backend {
+	support := func() catalog.Backend { return openstack.Support(d.options.Types...) }
+	all := []Backend{
+		{Name: sim.Name, Simulates: true, Support: sim.Support, Open: d.openSim},
+		{Name: openstack.Name, Support: support, Open: d.openOpenStack, Available: askCloud},
+		{Name: heat.Name, Support: heat.Support, Open: openHeat, Available: askCloud},
+	}
+	for _, b := range d.options.Backends {
+		if i := indexOf(all, b.Name); i >= 0 {
+			all[i] = b
+		} else {
+			all = append(all, b)
+		}
+	}
+	return all
+}
+
+func indexOf(backends []Backend, name string) int {
+	return slices.IndexFunc(backends, func(b Backend) bool { return b.Name == name })
+}
+
+func (d *Driver) openSim(_ context.Context, at Location) (runtime.Backend, error) {
+	return sim.New(sim.Options{StateDir: cmp.Or(at.StateDir, at.projectState), StateKey: at.StateKey, Answers: at.Answers, Types: d.options.Types}), nil
+}
+
+func (d *Driver) openOpenStack(ctx context.Context, at Location) (runtime.Backend, error) {
+	return openstack.New(ctx, openstack.Options{Cloud: at.Cloud, StateDir: at.StateDir, StateKey: at.StateKey, Types: d.options.Types})
+}
+
+func openHeat(ctx context.Context, at Location) (runtime.Backend, error) {
+	return heat.New(ctx, heat.Options{Cloud: at.Cloud})
+}
+
+func askCloud(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Target, error) {
+	return discover.Available(ctx, discover.Options{Cloud: at.Cloud}, graph)
+}
+
+// projectState returns where the simulator keeps the stacks of a project that has a
+// hotc.yaml, so that each of its folders sees the same ones. It is "" where the
+// working directory will do.
+func (d *Driver) projectState() string {
+	dir := filepath.FromSlash(d.Project("").Dir())
+	if _, err := os.Stat(filepath.Join(dir, project.ConfigName)); err != nil || dir == d.dir {
+		return ""
+	}
+	return filepath.Join(dir, ".hotc")
+}

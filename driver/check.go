@@ -1,0 +1,55 @@
+package driver
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/ir/plan"
+)
+
+// Check instantiates units and runs every rule on them, offline. The results are in their order.
+func (d *Driver) Check(units ...*check.Unit) []analyzer.Result {
+	return analyzer.CheckAll(units, d.CheckOptions(units...))
+}
+
+// CheckOptions returns the options under which the units are checked, or with none
+// any unit, as an editor needs them.
+func (d *Driver) CheckOptions(units ...*check.Unit) analyzer.Options {
+	options := analyzer.Options{Extra: d.options.Rules}
+	for _, b := range d.backends {
+		if units == nil || slices.ContainsFunc(units, func(u *check.Unit) bool { return u.Backend == b.Name }) {
+			options.Backends = append(options.Backends, b.support())
+		}
+	}
+	return options
+}
+
+// Plan returns the plan of a stack that has been checked, and what there is to say
+// of it. With errors in the check or among these findings, the plan is nil.
+func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
+	if faults := Unrunnable(r.Unit); faults != nil || ir.HasErrors(r.Diagnostics) {
+		return nil, faults
+	}
+	p, warnings := plan.New(r.Graph, r.Unit.Setup)
+	if warnings = analyzer.Settle(r.Unit.Setup, warnings); ir.HasErrors(warnings) {
+		return nil, warnings
+	}
+	return p, warnings
+}
+
+// Unrunnable returns the errors of a stack that cannot be planned or run whatever
+// the settings and comments say: its files must be whole, and none at a URL.
+func Unrunnable(u *check.Unit) (faults []ir.Diagnostic) {
+	for _, d := range u.Findings {
+		if d.Rule == rulename.RemoteFile {
+			d.Severity = ir.Error
+		}
+		if d.Severity == ir.Error {
+			faults = append(faults, d)
+		}
+	}
+	return faults
+}

@@ -1,0 +1,137 @@
+// Package driver takes a stack through hotc's steps, in their order: load, check,
+// plan, preview and apply. The hotc command only adds flags and printing to it, so
+// a program that calls it gets the same checks and the same guards.
+//
+// [Driver.Load] reads a template, a plan or a stack of hotc.yaml. [Driver.Check]
+// and [Plan] work offline. [Driver.Prepare] checks a stack with its final values,
+// and gives a [Run] to preview or to apply.
+package driver
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/runtime/provider"
+)
+
+// Extensions add to what hotc knows. hotc.yaml, flags and comments accept their names.
+type Extensions struct {
+	// Backends come after the built-in ones. One of the same name takes its place.
+	Backends []Backend
+	// Types are known to every check, and run by sim and openstack.
+	Types []provider.Definition
+	Rules []*rule.Rule
+}
+
+// Options are a driver's settings. The zero value gives what the hotc command does.
+type Options struct {
+	Extensions
+
+	Source compiler.Source // nil for the disk
+	Target string          // the path of a target file, in place of that of hotc.yaml
+	// Note, if set, is told what a user should know but that stops nothing.
+	Note func(text string)
+}
+
+// A Driver works in the working directory, and reads each file once. It is not
+// safe for concurrent use, but the runs that it prepares are.
+type Driver struct {
+	options  Options
+	dir      string
+	backends []Backend
+	projects map[string]*project.Project
+}
+
+// New returns a driver. It reads nothing yet.
+func New(options Options) (*Driver, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	options.Source = cmp.Or(options.Source, compiler.Disk())
+	d := &Driver{options: options, dir: dir, projects: map[string]*project.Project{}}
+	d.backends = d.allBackends()
+	return d, nil
+}
+
+// Dir returns the working directory.
+func (d *Driver) Dir() string { return d.dir }
+
+// Abs returns a path as the compiler names files.
+func (d *Driver) Abs(name string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(d.dir, name)
+	}
+	return filepath.ToSlash(filepath.Clean(name))
+}
+
+func (d *Driver) note(text string) {
+	if d.options.Note != nil {
+		d.options.Note(text)
+	}
+}
+
+// ProjectOptions returns what a project must know of the driver's options.
+func (d *Driver) ProjectOptions() project.Options {
+	options := project.Options{Backends: d.options.BackendNames(), Types: provider.Schemas(d.options.Types)}
+	if d.options.Target != "" {
+		options.Target = d.Abs(d.options.Target)
+	}
+	return options
+}
+
+// Project returns the project of a path, or of the working directory for "".
+func (d *Driver) Project(path string) *project.Project {
+	dir := project.Find(compiler.Disk(), d.Abs(path), filepath.ToSlash(d.dir))
+	if d.projects[dir] == nil {
+		d.projects[dir] = project.Open(d.options.Source, dir, d.ProjectOptions())
+	}
+	return d.projects[dir]
+}
+
+// Select returns the units for files and folders, or with none for the project of
+// the working directory.
+func (d *Driver) Select(paths ...string) project.Selection {
+	if len(paths) == 0 {
+		return d.Project("").Select()
+	}
+	var order []*project.Project
+	names := map[*project.Project][]string{}
+	for _, path := range paths {
+		p := d.Project(path)
+		if names[p] == nil {
+			order = append(order, p)
+		}
+		names[p] = append(names[p], d.Abs(path))
+	}
+	var all project.Selection
+	for _, p := range order {
+		s := p.Select(names[p]...)
+		all.Units, all.Files, all.Skipped = append(all.Units, s.Units...), all.Files+s.Files, all.Skipped+s.Skipped
+	}
+	return all
+}
+
+// SelectFile returns the units for a file that is named alone. A template is then
+// a stack, unless the stacks of hotc.yaml reach it.
+func (d *Driver) SelectFile(path string) project.Selection {
+	p, name := d.Project(path), d.Abs(path)
+	if len(p.Stacks()) > 0 {
+		if s := p.Select(name); slices.ContainsFunc(s.Units, func(u *check.Unit) bool { return u.Kind == check.Stack }) {
+			return s
+		}
+	}
+	u := p.Compile(compiler.Inputs{Template: name})
+	if root := u.Program.Root; root.Broken || root.Partial {
+		if kind := p.KindOf(name); kind != project.Template && kind != project.Other {
+			return p.Select(name)
+		}
+	}
+	return project.Selection{Units: []*check.Unit{u}}
+}

@@ -1,0 +1,122 @@
+package driver
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/ir/plan"
+)
+
+// A source is one stack, with the means to give it more values.
+type source struct {
+	*check.Unit
+
+	planned *plan.Plan // nil for a template
+	inputs  compiler.Inputs
+	compile func(compiler.Inputs) *check.Unit
+}
+
+// Load compiles a template, or reads a plan in its place and binds more parameters
+// to it. It takes the named stack of hotc.yaml if the inputs have no template, or
+// only that stack's.
+func (d *Driver) Load(stack string, inputs compiler.Inputs) (*check.Unit, error) {
+	s, err := d.load(stack, inputs)
+	return s.Unit, err
+}
+
+func (d *Driver) load(name string, inputs compiler.Inputs) (s source, err error) {
+	path := inputs.Template
+	if name == "" && path == "" {
+		return s, Usagef("name a template or a plan, or give --stack NAME")
+	}
+	inputs.Template, inputs.Environments = d.Abs(path), slices.Clone(inputs.Environments)
+	for i, name := range inputs.Environments {
+		inputs.Environments[i] = d.Abs(name)
+	}
+	s.inputs = inputs
+	if s.planned, err = readPlan(path); err != nil {
+		return s, fmt.Errorf("%s: %w", path, err)
+	}
+	p := d.Project(path)
+	if s.planned == nil && (path == "" || len(inputs.Environments)+len(inputs.Parameters) == 0) {
+		s.compile = func(inputs compiler.Inputs) *check.Unit { return p.Stack(name, inputs) }
+		if s.Unit = s.compile(inputs); s.Unit != nil && (path == "" || s.Path == inputs.Template) {
+			return s, nil
+		}
+	}
+	switch {
+	case path == "":
+		return s, noStack(p, name)
+	case s.planned != nil:
+		s.compile = d.binder(s.planned)
+	default:
+		s.compile = p.Compile
+	}
+	s.Unit = s.compile(inputs)
+	return s, nil
+}
+
+// binder returns what makes the unit of a plan, which owes nothing to hotc.yaml.
+func (d *Driver) binder(p *plan.Plan) func(compiler.Inputs) *check.Unit {
+	c, options := compiler.New(compiler.Disk()), d.ProjectOptions()
+	return func(inputs compiler.Inputs) *check.Unit {
+		program, findings := c.Bind(p.Program, inputs)
+		u := &check.Unit{Name: p.Stack, Path: inputs.Template, Program: p.Supply(program), Findings: findings, Setup: p.Setup}
+		if options.Target != "" {
+			u.Target, findings = project.ReadTarget(compiler.Disk(), options.Target)
+			u.Findings = append(u.Findings, findings...)
+		}
+		u.Target = u.Target.With(options.Types)
+		return u
+	}
+}
+
+// noStack is the error for a name that hotc.yaml does not have.
+func noStack(p *project.Project, name string) error {
+	if err := CheckSetup(p); err != nil {
+		return err
+	}
+	names := p.Stacks()
+	if len(names) == 0 {
+		return Usagef("name a template or a plan, or describe stack %q in %s", name, project.ConfigName)
+	}
+	if near, _ := ir.Nearest(name, names); near != "" {
+		return Usagef("%s has no stack %q; did you mean %q?", project.ConfigName, name, near)
+	}
+	return Usagef("%s has no stack %q: name a template or a plan, or choose from %s", project.ConfigName, name, phrase.SomeOf(names))
+}
+
+// IsPlan is false for a file that cannot be read, of which the compiler says best
+// what is wrong.
+func IsPlan(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, 256)
+	n, _ := io.ReadFull(f, start)
+	return plan.Detect(start[:n])
+}
+
+// readPlan returns nil for anything but a plan.
+func readPlan(path string) (*plan.Plan, error) {
+	if !IsPlan(path) {
+		return nil, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Read(data)
+}

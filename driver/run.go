@@ -1,0 +1,134 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// DefaultTimeout is the time limit that Heat gives a stack, and that templates are written for.
+const DefaultTimeout = 60 * time.Minute
+
+// RuleWrongStack is the finding of a plan that was built for another stack.
+const RuleWrongStack = "wrong-stack"
+
+// A Request names a stack, and says what it should be.
+type Request struct {
+	Location Location
+	// Inputs are as for [Driver.Load].
+	Inputs compiler.Inputs
+	// Existing keeps the parameters that the last apply took from flags, unless they are given anew.
+	Existing bool
+	// Settings go to the backend. The driver sets their Stack, Program, Target and Admit.
+	Settings runtime.ApplyRequest
+}
+
+// A Run is a stack that has been checked with its final values.
+type Run struct {
+	Connection
+	// Checked has the graph, and all that was found.
+	Checked analyzer.Result
+	// Settings are what the backend is asked. A caller may still set their Controls.
+	Settings runtime.ApplyRequest
+
+	note func(string)
+}
+
+// Prepare loads a stack and checks it. If that finds errors, the error is [runtime.ErrFailed]
+// and the run only holds them. A stack that may be previewed but not applied is no error yet.
+func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
+	r, at := &Run{Settings: request.Settings, note: d.note}, request.Location
+	if at.Stack == "" {
+		return r, Usagef("name the stack with --stack NAME")
+	}
+	s, err := d.load(at.Stack, request.Inputs)
+	if err != nil {
+		return r, err
+	}
+	at.Backend = cmp.Or(at.Backend, s.Backend)
+	if r.Connection, err = d.Locate(at); err != nil {
+		return r, err
+	}
+	var hidden []*ir.Parameter
+	if request.Existing {
+		values, err := r.existingParameters(ctx)
+		if err != nil {
+			return r, err
+		}
+		hidden = s.keep(values)
+	}
+	s.Backend = r.Backend.Name
+	options := d.CheckOptions(s.Unit)
+	options.Eval.StackName, options.Eval.RequireValues = at.Stack, true
+	r.Checked = analyzer.Check(s.Unit, options)
+	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), Unrunnable(s.Unit))
+	if r.Checked.Diagnostics = ir.Merge(found, s.wrongStack(at.Stack)); ir.HasErrors(found) {
+		return r, runtime.ErrFailed
+	}
+	r.Settings.Stack, r.Settings.Program, r.Settings.Target = at.Stack, s.Program, s.Target
+	r.Settings.Admit = analyzer.Gate(s.Unit, r.Checked.Graph)
+	return r, nil
+}
+
+func (s *source) wrongStack(name string) []ir.Diagnostic {
+	if s.planned == nil || s.planned.Stack == "" || s.planned.Stack == name {
+		return nil
+	}
+	d := ir.Errorf(RuleWrongStack, ir.Span{}, "the plan was built for stack %q, not for %q", s.planned.Stack, name)
+	d.Effect = fmt.Sprintf("%q would get the template and the values of %q", name, s.planned.Stack)
+	return []ir.Diagnostic{d.Helpf("build the plan with --stack %s, or run this one with --stack %s", name, s.planned.Stack)}
+}
+
+// Refused reports whether the stack may not be applied, whatever the backend says.
+func (r *Run) Refused() bool { return ir.HasErrors(r.Checked.Diagnostics) }
+
+// Preview fails with every reason for which Apply would refuse to start, and still gives the changes.
+func (r *Run) Preview(ctx context.Context) (runtime.Result, error) {
+	if r.Settings.Program == nil {
+		return runtime.Result{}, runtime.ErrFailed
+	}
+	b, err := r.Open(ctx)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	result, err := b.Preview(ctx, r.Settings)
+	if err != nil && !errors.Is(err, runtime.ErrFailed) {
+		return result, err
+	}
+	found := r.checkLive(ctx, func() []runtime.Change { return result.Changes })
+	if result.Diagnostics = append(result.Diagnostics, found...); r.Refused() || ir.HasErrors(found) {
+		return result, runtime.ErrFailed
+	}
+	return result, err
+}
+
+// Apply creates or updates the stack, unless the cloud lacks a name or a quota that it needs.
+func (r *Run) Apply(ctx context.Context) (runtime.Result, error) {
+	if r.Settings.Program == nil || r.Refused() {
+		return runtime.Result{}, runtime.ErrFailed
+	}
+	b, err := r.Open(ctx)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	var preview runtime.Result
+	found := r.checkLive(ctx, func() []runtime.Change {
+		quiet := r.Settings
+		quiet.Progress = nil
+		preview, _ = b.Preview(ctx, quiet) // Apply reports its errors
+		return preview.Changes
+	})
+	if ir.HasErrors(found) {
+		return runtime.Result{Site: preview.Site, Diagnostics: found}, runtime.ErrFailed
+	}
+	result, err := b.Apply(ctx, r.Settings)
+	result.Diagnostics = append(result.Diagnostics, found...)
+	return result, err
+}
