@@ -64,7 +64,7 @@ type Holder struct {
 	User      string    `json:"user"`
 	Host      string    `json:"host"`
 	PID       int       `json:"pid"`
-	Operation string    `json:"operation"` // apply or destroy
+	Operation string    `json:"operation"` // apply, destroy or rekey
 	Since     time.Time `json:"since"`
 	Expires   time.Time `json:"expires"` // unless the holder renews it
 }

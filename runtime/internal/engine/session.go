@@ -84,8 +84,10 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	return result, err
 }
 
-func (s *session) site() runtime.Site {
-	return runtime.Site{Backend: s.config.Support.Name, Project: s.config.ProjectName, Region: s.config.Region}
+func (s *session) site() runtime.Site { return s.config.site() }
+
+func (c *Config) site() runtime.Site {
+	return runtime.Site{Backend: c.Support.Name, Project: c.ProjectName, Region: c.Region}
 }
 
 // linger returns a context that ends a while after ctx does, or at once if the

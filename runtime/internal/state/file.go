@@ -25,6 +25,11 @@ const (
 // errDamaged marks the errors for which the advice is to restore a copy.
 var errDamaged = errors.New("it is damaged")
 
+var (
+	errNoKey    = errors.New("it is encrypted; set HOTC_STATE_KEY to the key that it was written with")
+	errWrongKey = errors.New("HOTC_STATE_KEY is not the key that it was encrypted with")
+)
+
 // An Identity says whose state it is. State is refused under any other.
 type Identity struct {
 	Stack   string `json:"stack"`
@@ -199,7 +204,7 @@ func (c *codec) decode(f file) (b batch, err error) {
 
 func (c *codec) decrypt(f file) ([]byte, error) {
 	if c.key == "" {
-		return nil, errors.New("it is encrypted; set HOTC_STATE_KEY to the key that it was written with")
+		return nil, errNoKey
 	}
 	var sealed []byte
 	if json.Unmarshal(f.Content, &sealed) != nil {
@@ -210,7 +215,7 @@ func (c *codec) decrypt(f file) ([]byte, error) {
 	}
 	content, err := c.cipher.Open(nil, nil, sealed, f.bytes())
 	if err != nil {
-		return nil, errors.New("HOTC_STATE_KEY is not the key that it was encrypted with")
+		return nil, errWrongKey
 	}
 	return content, nil
 }

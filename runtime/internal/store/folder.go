@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -45,8 +46,22 @@ func (f folder) Put(_ context.Context, stack, name string, data []byte) error {
 		if err := os.Rename(draft, path); err != nil {
 			return err
 		}
+		if name == Snapshot {
+			removeDrafts(filepath.Dir(path), Snapshot, "journal.")
+		}
 		return syncFolder(filepath.Dir(path))
 	})
+}
+
+// removeDrafts deletes, as best it can, what killed runs have left of the objects whose
+// names start so. A draft of the state may be plain, or under a key that has been changed.
+func removeDrafts(dir string, names ...string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if isOwn(entry) && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(entry.Name(), "."+name) }) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 func (f folder) Create(_ context.Context, stack, name string, data []byte) error {
@@ -140,12 +155,7 @@ func (f folder) Delete(_ context.Context, stack, name string) error {
 	// Tidying is best effort: drafts that a killed run left, then the folders if they are empty.
 	dir := filepath.Dir(path)
 	if name == Snapshot {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), ".") && isOwn(entry) {
-				_ = os.Remove(filepath.Join(dir, entry.Name()))
-			}
-		}
+		removeDrafts(dir, "")
 	}
 	if _, err := os.Stat(filepath.Join(dir, Snapshot)); errors.Is(err, fs.ErrNotExist) {
 		unignore(dir)

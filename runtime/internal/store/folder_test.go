@@ -40,6 +40,27 @@ func TestFolder(t *testing.T) {
 	}
 }
 
+func TestANewSnapshotLeavesNoDraftOfTheOldState(t *testing.T) {
+	s := store.Folder(t.TempDir())
+	if err := s.Create(t.Context(), "a", store.Snapshot, nil); err != nil {
+		t.Fatal(err)
+	}
+	stays := map[string]bool{".state.json~1": false, ".journal.2~3": false, ".lock~4": true, ".state.json.swp": true}
+	for name := range stays {
+		if err := os.WriteFile(s.Where("a", name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := s.Put(t.Context(), "a", store.Snapshot, nil); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range stays {
+		if _, err := os.Stat(s.Where("a", name)); (err == nil) != want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestFolderKeepsNamesInside(t *testing.T) {
 	outer := t.TempDir()
 	s := store.Folder(filepath.Join(outer, "state"))
