@@ -104,9 +104,9 @@ type ApplyRequest struct {
 	// KeepDrift leaves all that was changed outside hotc as it is, and IgnoreDrift some of it.
 	KeepDrift   bool
 	IgnoreDrift []IgnoredDrift
-	// Reviewed, unless it is nil, holds the changes of a preview. A run that would
-	// do something that they do not show fails before anything is touched.
-	Reviewed []Change
+	// Reviewed, unless it is nil, is what a preview showed. A run that would do
+	// something else fails before anything is touched.
+	Reviewed *Review
 	// Admit, if set, is asked about each node once its properties are computed, and
 	// before anything is done to it. An error fails the run. It is called
 	// concurrently, and not at all by a backend that leaves the work to another engine.
@@ -150,6 +150,10 @@ type Result struct {
 	// A nested stack or a group appears through its resources, and by its own
 	// address only where those are not known yet.
 	Changes []Change
+	// OutputDiff says how the outputs will change, and NewStack that there is no such
+	// stack yet. Only a preview has them.
+	OutputDiff []Difference
+	NewStack   bool
 	// Outputs is a map after an apply that completed, and otherwise null.
 	// Secrets are marked as such.
 	Outputs ir.Value

@@ -1,6 +1,7 @@
 package backendtest
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,6 +102,35 @@ func forbid(s *stack) {
 	s.step(request, "update nested/item") // so the refused runs did not make this change
 }
 
+func reviewed(s *stack) {
+	review := func(parameters string) (runtime.Result, *runtime.Review) {
+		preview, err := s.Backend.Preview(s.Context(), s.request(chain, parameters))
+		if err != nil {
+			s.Fatalf("preview: %v: %v", err, preview.Diagnostics)
+		}
+		return preview, preview.Review(s.name)
+	}
+	under := func(review *runtime.Review, parameters string) runtime.ApplyRequest {
+		request := s.request(chain, parameters)
+		request.Reviewed = review
+		return request
+	}
+	_, first := review("")
+	s.step(under(first, ""), "create nested/item", "create spare", "create token", "create user")
+	if preview, _ := review(""); preview.HasWork() {
+		s.Errorf("after an apply the preview has %v and %v", preview.Changes, preview.OutputDiff)
+	}
+
+	preview, second := review("text: two, extra: false")
+	const want = `[{"path":["value"],"before":"one","after":"two"}]`
+	if got, _ := json.Marshal(preview.Changes[0].Diff); string(got) != want || len(preview.OutputDiff) != 1 {
+		s.Errorf("the diff is %s, and that of the outputs %v", got, preview.OutputDiff)
+	}
+	s.refused(under(second, "text: three"))
+	s.refused(under(second, "text: two, salt: two"))
+	s.step(under(second, "text: two"), "update nested/item") // less than was shown
+}
+
 func confirm(s *stack) {
 	request, shown := s.request(chain, ""), 0
 	request.Confirm = func(preview runtime.Result) bool { shown = len(preview.Changes); return false }
@@ -172,7 +202,8 @@ outputs:
 		request.Progress = func(e runtime.Event) { fmt.Fprintln(&shown, e) }
 		for _, do := range []method{s.Backend.Preview, s.Backend.Apply} {
 			result, err := do(s.Context(), request)
-			fmt.Fprintln(&shown, result.Changes, result.Left, result.Outputs, err)
+			review, _ := json.Marshal(result.Review(s.name))
+			fmt.Fprintln(&shown, string(review), result.Left, result.Outputs, err)
 			for _, d := range result.Diagnostics {
 				fmt.Fprintln(&shown, d.Message, d.Label, d.Help)
 			}

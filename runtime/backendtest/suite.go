@@ -34,8 +34,8 @@ func Run(t *testing.T, suite Suite) {
 		name string
 		run  func(*stack)
 	}{
-		{"lifecycle", lifecycle}, {"groups", groups}, {"forbid", forbid}, {"confirm", confirm}, {"failure", failure},
-		{"immutable", immutable}, {"secrets", secrets}, {"faulty output", faultyOutput}, {"no stack", noStack},
+		{"lifecycle", lifecycle}, {"groups", groups}, {"forbid", forbid}, {"reviewed", reviewed}, {"confirm", confirm},
+		{"failure", failure}, {"immutable", immutable}, {"secrets", secrets}, {"faulty output", faultyOutput}, {"no stack", noStack},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := &stack{T: t, Suite: suite, name: "conformance-" + strings.ToLower(rand.Text()[:8])}

@@ -19,13 +19,13 @@ import (
 // the policies that functions give, and those that hold even if an operation fails.
 
 // A dialect has the keys of one of the template formats.
-type dialect struct{ parameters, conditions, resources, properties, metadata, policy string }
+type dialect struct{ parameters, conditions, resources, properties, metadata, policy, outputs string }
 
 func dialectOf(template ir.Value) dialect {
 	if _, isHOT := template.Lookup("heat_template_version"); isHOT {
-		return dialect{"parameters", "conditions", "resources", "properties", "metadata", "deletion_policy"}
+		return dialect{"parameters", "conditions", "resources", "properties", "metadata", "deletion_policy", "outputs"}
 	}
-	return dialect{"Parameters", "Conditions", "Resources", "Properties", "Metadata", "DeletionPolicy"}
+	return dialect{"Parameters", "Conditions", "Resources", "Properties", "Metadata", "DeletionPolicy", "Outputs"}
 }
 
 // put returns the maps with a value at the end of a path.

@@ -108,6 +108,28 @@ func (w *world) readAttribute(r *row, name string) (ir.Value, bool, error) {
 	return value, ok && !value.IsNull(), err // a failure shows as null
 }
 
+// Outputs names those whose text, or something that it reads, has changed. Heat computes
+// the others anew each time, so their values say nothing about this run.
+func (w *world) Outputs() (names []string, old ir.Value) {
+	t, wanted := w.templatesOf(w.Program.Root), w.graph.Root.Outputs
+	changes := func(source ir.Source) bool {
+		s := w.decided(source.Node)
+		return s != nil && s.Action != runtime.Keep
+	}
+	for _, name := range slices.Concat(t.held.Get(t.outputs).Keys(), wanted.Keys()) {
+		if t.differs(t.outputs, name) || holdsKnownSecret(wanted.Get(name)) || slices.ContainsFunc(wanted.Get(name).Sources(), changes) ||
+			w.namesEdit(&ir.Node{Stack: w.graph.Root}, t.sent.Get(t.outputs, name), map[string]bool{}) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, ir.Null()
+	}
+	read, err := w.outputs(w.ctx, w.newCensor())
+	w.err = cmp.Or(w.err, err)
+	return names, read.Outputs
+}
+
 // HasDeleteAction reports whether deleting a deployment has its server run an action. Heat
 // clears each nested stack out as it ends, so a server that is replaced in one is
 // gone before the deployments outside it move, and Heat then skips their actions.

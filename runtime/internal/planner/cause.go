@@ -23,7 +23,9 @@ func (t *teller) trace(s *Step, found []delta) (causes []runtime.Cause) {
 				break
 			}
 		}
-		if !slices.ContainsFunc(causes, func(other runtime.Cause) bool { return len(cause.Through) > 0 && slices.Equal(other.Through, cause.Through) }) {
+		if !slices.ContainsFunc(causes, func(other runtime.Cause) bool {
+			return len(cause.Through) > 0 && slices.Equal(other.Through, cause.Through)
+		}) {
 			causes = append(causes, cause)
 		}
 	}

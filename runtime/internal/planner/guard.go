@@ -35,6 +35,7 @@ func (f *forecast) guard() {
 	f.checkLosses()
 	f.checkForeign()
 	f.checkNames()
+	f.checkReviewed()
 }
 
 func (f *forecast) refuse(d ir.Diagnostic) { f.faults = append(f.faults, d) }

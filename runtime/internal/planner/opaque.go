@@ -20,6 +20,8 @@ type Delegate interface {
 	Reference(n *ir.Node, have *state.Record) (v ir.Value, own bool)
 	// Inside returns the program of an opaque stack, or nil if that is not at hand.
 	Inside(n *ir.Node) *ir.Program
+	// Outputs returns the names of the outputs that the run may change, and the values that the stack has now.
+	Outputs() (names []string, old ir.Value)
 }
 
 // typeOf returns a node's type, which for one that only the cloud knows is as it is written.

@@ -23,6 +23,8 @@ type Plan struct {
 
 	planner *Planner
 	entries []entry
+	outputs []runtime.Difference
+	isNew   bool
 	open    []ir.Address // the groups that may gain members
 	hooks   []runtime.Hook
 	faults  []ir.Diagnostic
@@ -84,6 +86,12 @@ func (f *forecast) listAll() {
 		}
 		f.list(e)
 	}
+	for _, s := range f.All {
+		if diff := told.nested(s); len(diff) > 0 {
+			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, Diff: diff}, node: s.Node})
+		}
+	}
+	f.outputs = told.outputDiff()
 	for _, r := range f.Removals {
 		e := entry{Change: r.Change, goes: r}
 		if s := f.Step(r.Address); s != nil {
@@ -169,7 +177,10 @@ func (p *Plan) result() runtime.Result {
 			changes = append(changes, e.Change)
 		}
 	}
-	return runtime.Result{Site: p.planner.Site, Changes: Sort(changes), Hooks: SortHooks(p.hooks), Diagnostics: ir.Merge(p.faults, p.added)}
+	return runtime.Result{
+		Site: p.planner.Site, Changes: Sort(changes), OutputDiff: p.outputs, NewStack: p.isNew,
+		Hooks: SortHooks(p.hooks), Diagnostics: ir.Merge(p.faults, p.added),
+	}
 }
 
 // Preview lists the changes. The error is [runtime.ErrFailed] if the run would be refused.
@@ -215,6 +226,22 @@ func (p *Plan) Follow() *Planner {
 
 // Step returns the step for an address, or nil.
 func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
+
+// Tell gives the changes that an executor has made the values that the plan has for them.
+func (p *Plan) Tell(made []runtime.Change) []runtime.Change {
+	diffs := map[ir.Address][]runtime.Difference{}
+	for _, e := range p.entries {
+		if len(e.Diff) > 0 {
+			diffs[e.Address] = e.Diff
+		}
+	}
+	for i, c := range made {
+		if c.Action != runtime.Delete {
+			made[i].Diff = diffs[c.Address]
+		}
+	}
+	return made
+}
 
 // Check is for an executor, which knows a change for certain. It refuses one that the plan
 // does not foresee, or not as one that erases, and one that the plan could only warn of. n may be nil.

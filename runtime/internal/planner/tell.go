@@ -54,6 +54,18 @@ func (t *teller) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
 	return t.show(found), t.causes[s.Address]
 }
 
+// nested returns what changes in a nested stack itself, which is only ever its deletion policy.
+func (t *teller) nested(s *Step) []runtime.Difference {
+	if s.Node.Child == nil || s.Have == nil {
+		return nil
+	}
+	return t.show(policyDeltas(s.Have.DeletionPolicy, s.Node))
+}
+
+func policyDeltas(old string, n *ir.Node) []delta {
+	return deltas([]ir.Value{ir.String(partPolicy)}, nil, ir.String(policyName(old)), ir.String(policyName(n.DeletionPolicy)))
+}
+
 func (t *teller) deltasOf(s *Step) (found []delta) {
 	n, d, old := s.Node, s.Diff, cmp.Or(s.Old, s.Have)
 	part := func(name string, before, after ir.Value) {
@@ -84,7 +96,7 @@ func (t *teller) deltasOf(s *Step) (found []delta) {
 		part(becauseMetadata, orEmpty(d.OldMetadata), orEmpty(n.Metadata))
 	}
 	if !s.External {
-		part(partPolicy, ir.String(policyName(old.DeletionPolicy)), ir.String(policyName(n.DeletionPolicy)))
+		found = append(found, policyDeltas(old.DeletionPolicy, n)...)
 	}
 	return found
 }
@@ -166,20 +178,4 @@ func (t *teller) fit(v ir.Value) ir.Value {
 		return ir.List(items...)
 	}
 	return v
-}
-
-// gap stands for what these sources will give.
-func gap(sources ...ir.Source) string {
-	names := make([]string, len(sources))
-	for i, s := range sources {
-		switch {
-		case s.Name == "":
-			names[i] = "id of " + string(s.Node)
-		case s.Node == "":
-			names[i] = "parameter " + s.Name
-		default:
-			names[i] = string(s.Node) + "." + s.Name
-		}
-	}
-	return "«" + cmp.Or(strings.Join(names, ", "), "unknown") + "»"
 }

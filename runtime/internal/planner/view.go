@@ -28,7 +28,7 @@ func (f *forecast) Reference(n *ir.Node) ir.Value {
 // Attribute gives one attribute of a resource.
 func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	s := f.stepOf(n)
-	if s == nil || s.Makes() {
+	if s == nil || s.Makes() || f.readsAnew(s.Have, name) {
 		return Unknown(n, name)
 	}
 	changes := s.Action == runtime.Update && !types.Survives(n, name, s.Diff.Changed)
@@ -36,6 +36,9 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 		return Unknown(n, name)
 	}
 	value, err := f.World.Attribute(n, s.Have, name)
+	if err != nil && f.inOutputs { // that stops no run
+		return Unknown(n, name)
+	}
 	if err != nil {
 		f.faults, f.broken = append(f.faults, ir.Errorf("resource-failed", n.Resource.NameSpan, "cannot read %s of %q: %v", name, n.Address, err)), true
 		return ir.Poison()

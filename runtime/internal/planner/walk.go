@@ -14,6 +14,8 @@ type forecast struct {
 	*Planner
 	*Plan
 
+	stack     *eval.Stack           // the root; nil for a destroy
+	inOutputs bool                  // the root's outputs are being evaluated
 	claimed   map[string]bool       // the marks that steps go on with
 	marks     map[ir.Address]string // of the stacks that exist
 	unsized   *Step                 // the group whose new members are being looked at, or nil
@@ -39,7 +41,9 @@ func (f *forecast) run() bool {
 			return false
 		}
 		f.checkParameters(root, stack.Instance())
-		if f.walk(stack, stack.Nodes()); root == nil {
+		f.walk(stack, stack.Nodes())
+		f.stack, f.isNew = stack, root == nil
+		if f.isNew {
 			outputs, _ := stack.Outputs()
 			f.HoldsSecrets = f.HoldsSecrets || outputs.IsSecret()
 		}

@@ -1,0 +1,219 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+const ruleNotReviewed = "not-reviewed"
+
+// checkReviewed refuses all that the run would do and that the reviewed preview does not show.
+func (f *forecast) checkReviewed() {
+	review := f.Reviewed
+	if review == nil {
+		return
+	}
+	refuse := func(span ir.Span, message string) {
+		f.refuse(ir.Errorf(ruleNotReviewed, span, "%s", message).Helpf("preview again, and have that reviewed"))
+	}
+	elsewhere := false
+	for _, part := range [][3]string{
+		{"stack", review.Stack, f.Request.Stack}, {"backend", review.Backend, f.Site.Backend},
+		{"project", review.Project, f.Site.Project}, {"region", review.Region, f.Site.Region},
+	} {
+		if part[1] != part[2] {
+			refuse(ir.Span{}, fmt.Sprintf("the reviewed preview is of the %s %q, and this run is of %q", part[0], part[1], part[2]))
+			elsewhere = true
+		}
+	}
+	if elsewhere {
+		return
+	}
+	shown := map[ir.Address][]runtime.Change{}
+	for _, c := range review.Changes {
+		shown[c.Address] = append(shown[c.Address], c)
+	}
+	for _, e := range f.entries {
+		if e.unlisted || !e.HasWork() || isForeseenMember(e.Change, shown) {
+			continue
+		}
+		for _, message := range f.beyondAll(e.Change, shown[e.Address]) {
+			refuse(e.place(), message)
+		}
+	}
+	beyond, _ := f.beyondValues(f.outputs, review.OutputDiff)
+	for _, message := range beyond {
+		refuse(ir.Span{}, "the output "+message)
+	}
+}
+
+// isForeseenMember reports whether a change adds to a group whose members the review could not know.
+func isForeseenMember(c runtime.Change, shown map[ir.Address][]runtime.Change) bool {
+	for group := c.Address.Parent(); group != "" && c.Action == runtime.Create && len(shown[c.Address]) == 0; group = group.Parent() {
+		if slices.ContainsFunc(shown[group], func(g runtime.Change) bool { return g.Action == runtime.Create && g.Possible }) {
+			return true
+		}
+	}
+	return false
+}
+
+// beyondAll says what a change does that none of those at its address shows.
+func (f *forecast) beyondAll(c runtime.Change, shown []runtime.Change) (least []string) {
+	least = []string{fate(c) + ", which the reviewed preview does not show"}
+	if c.Action == runtime.Keep {
+		least = f.beyond(c, runtime.Change{Type: c.Type})
+	}
+	for _, other := range shown {
+		// A run that began a replacement and stopped leaves the next one its second half.
+		ends := c.Action == runtime.Delete && slices.Contains(c.Because, becauseLeftOver)
+		if other.Action == c.Action || c.Action == runtime.Keep || other.Action == runtime.Replace && (c.Action == runtime.Update || ends) {
+			if least = f.beyond(c, other); len(least) == 0 {
+				break
+			}
+		}
+	}
+	return least
+}
+
+// beyond is beyondAll for one change whose action covers that of c.
+func (f *forecast) beyond(c, shown runtime.Change) (found []string) {
+	removes := c.Action == runtime.Delete || c.Action == runtime.Replace
+	for _, fact := range []struct {
+		unseen bool
+		text   string
+	}{
+		{c.Type != shown.Type && c.Action != runtime.Delete, "be of the type " + c.Type},
+		{c.Erases && !shown.Erases, "lose its data"},
+		{removes && !c.Retained && shown.Retained, "not stay in the cloud"},
+		{c.DeleteAction && !shown.DeleteAction, "run its DELETE action"},
+		{c.Action == runtime.Create && !c.External && shown.External, "be made, and not only read"},
+		{c.From != "" && c.From != shown.From, fmt.Sprintf("move from %q", c.From)},
+		{c.Imported != "" && c.Imported != shown.Imported, fmt.Sprintf("take in the object %q", c.Imported)},
+	} {
+		if fact.unseen {
+			found = append(found, fmt.Sprintf("%q would %s, which the reviewed preview does not show", c.Address, fact.text))
+		}
+	}
+	beyond, unmet := f.beyondValues(c.Diff, shown.Diff)
+	for _, message := range append(beyond, f.halfDone(c, unmet)...) {
+		found = append(found, fmt.Sprintf("in %q, %s", c.Address, message))
+	}
+	return found
+}
+
+// beyondValues says which differences are not among those shown, and returns the shown ones that do not come up.
+func (f *forecast) beyondValues(diff, shown []runtime.Difference) (found []string, unmet []runtime.Difference) {
+	byPath, met := map[string][]int{}, map[int]bool{}
+	for i, d := range shown {
+		byPath[pathKey(d.Path)] = append(byPath[pathKey(d.Path)], i)
+	}
+	for _, d := range diff {
+		here := byPath[pathKey(d.Path)]
+		if at := slices.IndexFunc(here, func(i int) bool { return f.shows(shown[i], d) }); at >= 0 {
+			met[here[at]] = true
+			continue
+		}
+		isOpen := func(i int) bool { return shown[i].Unknown && (shown[i].Sketch == nil || isGap(*shown[i].Sketch)) }
+		inOpen := false // it lies within a value of which nothing was known
+		for n := range d.Path {
+			inOpen = inOpen || slices.ContainsFunc(byPath[pathKey(d.Path[:n])], isOpen)
+		}
+		switch {
+		case inOpen:
+		case len(here) == 0:
+			found = append(found, fmt.Sprintf("%s would %s, which the reviewed preview does not show", d.Place(), going(d)))
+		default:
+			met[here[0]] = true
+			found = append(found, fmt.Sprintf("%s would %s, but the reviewed preview has it %s", d.Place(), going(d), going(shown[here[0]])))
+		}
+	}
+	for i, d := range shown {
+		if !met[i] {
+			unmet = append(unmet, d)
+		}
+	}
+	return found, unmet
+}
+
+// halfDone says which of the differences that a change leaves out it may not. To leave one out is to do less,
+// but not within a new resource or an item of a list: a rule that gets only its new range is another rule.
+func (f *forecast) halfDone(c runtime.Change, unmet []runtime.Difference) (found []string) {
+	touched := map[string]bool{}
+	for _, d := range c.Diff {
+		touched[itemOf(d.Path)] = true
+	}
+	for _, d := range unmet {
+		item := itemOf(d.Path)
+		if (c.Action == runtime.Create || c.Action == runtime.Replace || item != "" && touched[item]) && !f.mayComeToNothing(d) {
+			found = append(found, fmt.Sprintf("%s would not %s, as the reviewed preview has it", d.Place(), going(d)))
+		}
+	}
+	return found
+}
+
+// mayComeToNothing reports whether a difference can have gone with no edit. An id is never null, nor a new one the old.
+func (f *forecast) mayComeToNothing(d runtime.Difference) bool {
+	for name := range awaited(*cmp.Or(d.Sketch, new(ir.Value))) {
+		address, isID := strings.CutPrefix(name, idOf)
+		if s := f.Step(ir.Address(address)); isID && (d.Before == nil || s != nil && s.Makes()) {
+			return false
+		}
+	}
+	return d.Unknown || d.Drift
+}
+
+func pathKey(path []ir.Value) string { return ir.List(path...).PythonJSON() }
+
+// itemOf returns the key of the innermost item of a list that a path leads into, or "".
+func itemOf(path []ir.Value) string {
+	for n := len(path) - 1; n > 0; n-- {
+		if path[n-1].IsNumber() {
+			return pathKey(path[:n])
+		}
+	}
+	return ""
+}
+
+// shows reports whether a difference is one that was shown at its path. A mask stands for any secret.
+func (f *forecast) shows(shown, d runtime.Difference) bool {
+	null := new(ir.Value) // JSON gives a side that is null back as one that is absent
+	was, before, after := *cmp.Or(shown.Before, null), *cmp.Or(d.Before, null), *cmp.Or(d.New(), null)
+	if !sameValue(was, before) && before.Text() != ir.Mask || (shown.OldIndex == nil) != (d.OldIndex == nil) {
+		return false
+	}
+	switch {
+	case !shown.Unknown:
+		return !d.Unknown && sameValue(*cmp.Or(shown.After, null), after)
+	case shown.Sketch == nil:
+		return true
+	}
+	known := awaited(*shown.Sketch)
+	for name := range awaited(after) {
+		if d.Unknown && !known[name] {
+			return false
+		}
+	}
+	return f.fills(*shown.Sketch, after)
+}
+
+// going words a difference, to follow "would".
+func going(d runtime.Difference) string {
+	after := "a value that is not known yet"
+	if d.New() != nil {
+		after = d.New().String()
+	}
+	switch {
+	case d.OldIndex != nil:
+		return fmt.Sprintf("move from place %d", *d.OldIndex)
+	case d.New() == nil && !d.Unknown:
+		return fmt.Sprintf("be taken out (%s)", cmp.Or(d.Before, new(ir.Value)))
+	case d.Before == nil:
+		return "be set to " + after
+	}
+	return fmt.Sprintf("go from %s to %s", d.Before, after)
+}

@@ -1,0 +1,101 @@
+package planner
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A sketch is a value with a gap for each part that is not known yet.
+
+const idOf = "id of "
+
+var gaps = regexp.MustCompile(`«([^«»]*)»`)
+
+// gap stands for what these sources will give.
+func gap(sources ...ir.Source) string {
+	names := make([]string, len(sources))
+	for i, s := range sources {
+		switch {
+		case s.Name == "":
+			names[i] = idOf + string(s.Node)
+		case s.Node == "":
+			names[i] = "parameter " + s.Name
+		default:
+			names[i] = string(s.Node) + "." + s.Name
+		}
+	}
+	return "«" + cmp.Or(strings.Join(names, ", "), "unknown") + "»"
+}
+
+// awaited returns the names in a sketch's gaps.
+func awaited(sketch ir.Value) map[string]bool {
+	names := map[string]bool{}
+	for v := range sketch.Scalars() {
+		for _, found := range gaps.FindAllStringSubmatch(v.Text(), -1) {
+			for name := range strings.SplitSeq(found[1], ", ") {
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+func isGap(v ir.Value) bool { return v.Text() != "" && gaps.FindString(v.Text()) == v.Text() }
+
+// fills reports whether a value is a sketch with some or all of its gaps filled.
+func (f *forecast) fills(sketch, v ir.Value) bool {
+	switch {
+	case sameValue(sketch, v):
+		return true
+	case isGap(sketch) && v.Kind() != ir.StringKind:
+		return true
+	case sketch.Kind() != v.Kind() || sketch.Len() != v.Len():
+		return false
+	case sketch.Kind() == ir.StringKind:
+		return f.fillsText(sketch.Text(), v.Text())
+	case sketch.Kind() == ir.MapKind:
+		return !slices.ContainsFunc(sketch.Entries(), func(e ir.Entry) bool {
+			other, has := v.Lookup(e.Key)
+			return !has || !f.fills(e.Value, other)
+		})
+	}
+	return sketch.Kind() == ir.ListKind && slices.EqualFunc(sketch.Items(), v.Items(), f.fills)
+}
+
+// fillsText lets any text fill the gap of an attribute, but that of an id only the resource's own.
+func (f *forecast) fillsText(sketch, text string) bool {
+	sketch = gaps.ReplaceAllStringFunc(sketch, func(gap string) string {
+		address, isID := strings.CutPrefix(strings.Trim(gap, "«»"), idOf)
+		s := f.Step(ir.Address(address))
+		switch {
+		case !isID || s == nil:
+			return anyText
+		case s.Makes():
+			return gap
+		}
+		return cmp.Or(f.referenceAfter(s).Text(), anyText)
+	})
+	runs := strings.Split(sketch, anyText)
+	rest, ok := strings.CutPrefix(text, runs[0])
+	for i := 1; ok && i < len(runs)-1; i++ {
+		_, rest, ok = strings.Cut(rest, runs[i])
+	}
+	return sketch == text || ok && len(runs) > 1 && strings.HasSuffix(rest, runs[len(runs)-1])
+}
+
+// anyText is no UTF-8, and so in no value that is shown.
+const anyText = "\xff"
+
+// sameValue compares two values as JSON holds them.
+func sameValue(a, b ir.Value) bool {
+	if ir.Equal(a, b) {
+		return true
+	}
+	x, _ := a.MarshalJSON() // both are known
+	y, _ := b.MarshalJSON()
+	return string(x) == string(y)
+}
