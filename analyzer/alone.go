@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -21,7 +23,7 @@ func softenTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic)
 			written[n.Resource.TypeSpan] = n.Resource.Type
 		}
 	}
-	names := slices.Concat(types.Names(), graph.Program.LibraryTypes)
+	names := slices.Concat(types.Names(), library.Types())
 	for i, d := range found {
 		if name := written[d.Span]; d.Rule == rulename.UnknownType && !isSlip(name, names) {
 			found[i] = d.AtMost(ir.Warning)
@@ -61,7 +63,7 @@ func softenDefaults(program *ir.Program, found []ir.Diagnostic) []ir.Diagnostic 
 // isSlip reports whether a name is a built-in type misspelt, or a path that Heat
 // does not take for a template.
 func isSlip(name string, builtIn []string) bool {
-	if _, certain := ir.Nearest(name, builtIn); certain || strings.HasSuffix(name, ".yml") {
+	if _, certain := spelling.Nearest(name, builtIn); certain || strings.HasSuffix(name, ".yml") {
 		return true
 	}
 	bare := strings.ReplaceAll(name, ":", "")

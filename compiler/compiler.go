@@ -6,19 +6,16 @@
 // merge. Functions, types and values are checked when the program is
 // instantiated. A file with mistakes compiles as far as it can.
 //
-// The stages are packages under internal: syntax (text to expressions), lower
-// (a template to a module), link (the files that it names), environment and
-// library (the provider templates that are built in).
+// The stages are internal packages: syntax (text to expressions), lower (a template
+// to a module), link (the files that it names) and environment.
 package compiler
 
 import (
-	"path"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -50,7 +47,7 @@ func New(source Source) *Compiler {
 func (c *Compiler) Forget(name string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	delete(c.files, absolute(name))
+	delete(c.files, syntax.FileName(name))
 }
 
 // Compile returns the program of one stack, and the findings in the order of
@@ -80,14 +77,4 @@ func (c *Compiler) Compile(inputs Inputs) (*ir.Program, []ir.Diagnostic) {
 	l.loadLibrary(l.order)
 	l.program.Secrets = bind.Secrets(l.program)
 	return l.program, ir.Merge(l.findings, registryFindings, valueFindings)
-}
-
-func absolute(name string) string {
-	if path.IsAbs(name) || strings.HasPrefix(name, ir.LibraryFolder) {
-		return path.Clean(name)
-	}
-	if full, err := filepath.Abs(name); err == nil {
-		name = full
-	}
-	return filepath.ToSlash(name)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
-	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -25,14 +25,14 @@ type Document struct {
 
 // Template reads a file as a template.
 func (c *Compiler) Template(name string) Document {
-	t := c.file(absolute(name)).template()
+	t := c.file(syntax.FileName(name)).template()
 	m := t.Module
 	return Document{File: m.File, Root: m.Document, Module: m, Links: localLinks(t.links), Findings: slices.Concat(t.Findings, t.RootFaults)}
 }
 
 // Environment reads a file as an environment. Any YAML map gives a Root.
 func (c *Compiler) Environment(name string) Document {
-	f, findings := c.file(absolute(name)).environment()
+	f, findings := c.file(syntax.FileName(name)).environment()
 	registry, _, _ := environment.MergeRegistries([]*environment.File{f})
 	return Document{File: f.Source, Root: f.Document(), Registry: registry, Links: localLinks(f.Links), Findings: findings}
 }
@@ -45,15 +45,4 @@ func localLinks(links []link.Link) map[ir.Span]string {
 		}
 	}
 	return names
-}
-
-// IsPlain reports whether Heat reads a text as that very string when it is
-// written without quotes, as a key or in brackets. Neither yes nor 22 is plain.
-func IsPlain(text string) bool {
-	document, _ := syntax.Parse(ir.NewFile("", "["+text+"]"), syntax.Options{})
-	if document.Recovered || document.Root == nil || len(document.Root.Items) != 1 {
-		return false
-	}
-	read, isString := document.Root.Items[0].Text()
-	return isString && read == text
 }

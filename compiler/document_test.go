@@ -36,14 +36,3 @@ func TestDocumentsOfHalfTypedFiles(t *testing.T) {
 		t.Errorf("a missing file is read as %+v", missing)
 	}
 }
-
-func TestIsPlain(t *testing.T) {
-	for text, want := range map[string]bool{
-		"web_1": true, "OS::Nova::Server": true, "größe": true, "two words": true,
-		"": false, "yes": false, "22": false, "~": false, "a, b": false, "a: b": false, "a #b": false, " a": false, "*a": false, "'a'": false,
-	} {
-		if got := compiler.IsPlain(text); got != want {
-			t.Errorf("IsPlain(%q) is %v", text, got)
-		}
-	}
-}

@@ -10,7 +10,8 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/lower"
-	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -46,7 +47,7 @@ func (c *Compiler) file(name string) *file {
 	f := c.files[name]
 	if f == nil {
 		source := c.source
-		if strings.HasPrefix(name, ir.LibraryFolder) {
+		if strings.HasPrefix(name, library.Folder) {
 			source = librarySource{}
 		}
 		f = newFile(source, name)

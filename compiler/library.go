@@ -4,13 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/library"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
-
-// LibraryTypes returns the names of the provider library's types, in order.
-// [Compiler.Module] gives the template of one by its [ir.LibraryFile].
-func LibraryTypes() []string { return slices.Clone(library.Types()) }
 
 type librarySource struct{}
 
@@ -63,7 +59,6 @@ func appendTargets(named []string, registry ir.Registry) []string {
 // It looks for their names in the environment and in the given templates.
 func (l *loader) loadLibrary(templates []*ir.Module) {
 	env := &l.program.Environment
-	l.program.LibraryTypes = library.Types()
 	named := appendTargets(nil, env.Registry)
 	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
 		named = appendLibraryTypes(named, b.Value)
@@ -77,6 +72,6 @@ func (l *loader) loadLibrary(templates []*ir.Module) {
 		}
 	}
 	for _, name := range named {
-		l.loadTemplate(ir.LibraryFile(name))
+		l.loadTemplate(library.File(name))
 	}
 }

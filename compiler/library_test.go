@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -14,8 +15,8 @@ import (
 // Each template repeats an interface, so this keeps them from drifting.
 func TestLibraryTypesStandInForHeats(t *testing.T) {
 	retired := []string{"admin_user", "personality"}
-	for _, name := range compiler.LibraryTypes() {
-		program, findings := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: ir.LibraryFile(name)})
+	for _, name := range library.Types() {
+		program, findings := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: library.File(name)})
 		if len(findings) > 0 {
 			t.Errorf("%s: %v", name, findings)
 		}

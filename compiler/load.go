@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -38,11 +39,11 @@ type loader struct {
 
 func newLoader(c *Compiler, inputs Inputs) *loader {
 	l := &loader{
-		compiler: c, root: absolute(inputs.Template), open: map[string]int{},
+		compiler: c, root: syntax.FileName(inputs.Template), open: map[string]int{},
 		program: &ir.Program{Modules: map[string]*ir.Module{}, Data: map[string]string{}},
 	}
 	for _, name := range inputs.Environments {
-		l.environments = append(l.environments, absolute(name))
+		l.environments = append(l.environments, syntax.FileName(name))
 	}
 	return l
 }

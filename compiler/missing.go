@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -149,7 +150,7 @@ func (l *loader) nearName(name string) string {
 			below = path.Join(path.Base(name), below)
 			continue
 		}
-		near, _ := ir.Nearest(path.Base(name), names)
+		near, _ := spelling.Nearest(path.Base(name), names)
 		if found := path.Join(path.Dir(name), near, below); near != "" && l.isFile(found) {
 			return found
 		}

@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // Module returns one template without the files that it names. It is Broken if
 // the file cannot be read as a template.
-func (c *Compiler) Module(name string) *ir.Module { return c.file(absolute(name)).template().Module }
+func (c *Compiler) Module(name string) *ir.Module {
+	return c.file(syntax.FileName(name)).template().Module
+}
 
 // CompileEnvironment is like Compile for one environment file with no template.
 // The program's Root is empty and Broken.

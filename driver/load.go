@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/phrase"
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
 )
@@ -87,7 +87,7 @@ func noStack(p *project.Project, name string) error {
 	if len(names) == 0 {
 		return Usagef("name a template or a plan, or describe stack %q in %s", name, project.ConfigName)
 	}
-	if near, _ := ir.Nearest(name, names); near != "" {
+	if near, _ := spelling.Nearest(name, names); near != "" {
 		return Usagef("%s has no stack %q; did you mean %q?", project.ConfigName, name, near)
 	}
 	return Usagef("%s has no stack %q: name a template or a plan, or choose from %s", project.ConfigName, name, phrase.SomeOf(names))

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/spelling"
 )
 
 // Severity says how sure and how bad a finding is.
@@ -73,6 +76,21 @@ func (d Diagnostic) Also(span Span, format string, args ...any) Diagnostic {
 // Helpf returns d with advice on what to do.
 func (d Diagnostic) Helpf(format string, args ...any) Diagnostic {
 	d.Help = fmt.Sprintf(format, args...)
+	return d
+}
+
+// Suggest returns d with "did you mean" as its help, if one of the candidates
+// is close to name. When d's span is the name itself, and one candidate alone is
+// a single slip away, and not in a number or a short word, it also carries the edit.
+func (d Diagnostic) Suggest(name string, candidates []string) Diagnostic {
+	best, certain := spelling.Nearest(name, candidates)
+	if best == "" {
+		return d
+	}
+	d = d.Helpf("did you mean %q?", best)
+	if text := d.Span.Text(); certain && strings.Trim(text, `"'`) == name && spelling.IsSlipOfKeyword(name, best) {
+		d.Edits = []Edit{{d.Span, strings.Replace(text, name, best, 1)}}
+	}
 	return d
 }
 

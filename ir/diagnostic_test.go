@@ -3,39 +3,10 @@ package ir_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hotc-project/hotc/ir"
 )
-
-func TestNearest(t *testing.T) {
-	for _, c := range []struct {
-		name, candidates, best string
-		certain                bool
-	}{
-		{"flavour", "image flavor", "flavor", true},
-		{"imgae", "image name", "image", true},
-		{"IMAGE", "images image", "image", true},
-		{"сервер", "сервис серверы", "серверы", true},
-		{"netwrk", "network network", "network", true},
-		{"scurity_grups", "security_groups", "security_groups", false},
-		{"port3", "port2 port1", "port1", false},
-		{"nat", "net", "net", false},
-		{"a", "b", "", false},
-		{"image", "image", "", false},
-		{"volume", "network subnet", "", false},
-		{strings.Repeat("a", 200), strings.Repeat("a", 201), "", false},
-	} {
-		candidates := strings.Fields(c.candidates)
-		for range 2 { // their order does not count
-			if best, certain := ir.Nearest(c.name, candidates); best != c.best || certain != c.certain {
-				t.Errorf("%s among %v: got %q, %v", c.name, candidates, best, certain)
-			}
-			slices.Reverse(candidates)
-		}
-	}
-}
 
 func TestSuggestEditsOnlyTheNameItself(t *testing.T) {
 	for text, want := range map[string]string{`imgae`: `image`, `"imgae"`: `"image"`, `{get_param: imgae}`: ``} {

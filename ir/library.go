@@ -3,34 +3,12 @@ package ir
 import (
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/library"
 )
 
-// LibraryFolder starts the name of every file of the provider library. Those
-// files are built in, and no path leads to them.
-const LibraryFolder = "hotc:library/"
-
-const libraryPrefix = "OS::Heat::"
-
-// LibraryFile returns the key that a library type's template has in a program's
-// Modules, if the program uses it. It is "" for a name that cannot be such a type.
-func LibraryFile(typeName string) string {
-	if name, ok := strings.CutPrefix(typeName, libraryPrefix); ok {
-		return LibraryFolder + name + ".yaml"
-	}
-	return ""
-}
-
-// LibraryType is the inverse of LibraryFile. It is "" for any other file.
-func LibraryType(file string) string {
-	base, inside := strings.CutPrefix(file, LibraryFolder)
-	if name, isTemplate := strings.CutSuffix(base, ".yaml"); inside && isTemplate {
-		return libraryPrefix + name
-	}
-	return ""
-}
-
 // InLibrary reports whether f, which may be nil, is a file of the library.
-func InLibrary(f *File) bool { return f != nil && strings.HasPrefix(f.name, LibraryFolder) }
+func InLibrary(f *File) bool { return f != nil && strings.HasPrefix(f.name, library.Folder) }
 
 // IsLibrary reports whether the node is of a library type.
 func (n *Node) IsLibrary() bool { return n.Provider != nil && InLibrary(n.Provider.File) }

@@ -11,10 +11,7 @@ type Program struct {
 	Modules     map[string]*Module // by file name, the root among them
 	Data        map[string]string  // what get_file gives, by file name
 	Environment Environment
-	// LibraryTypes names every type of the provider library, for suggestions.
-	// Modules has only those that the program can use.
-	LibraryTypes []string
-	Secrets      Secrets
+	Secrets     Secrets
 }
 
 // An Environment is the result of merging the environment files and the flags.
@@ -80,4 +77,17 @@ type ResourceEntry struct {
 	Hooks             []string
 	RestrictedActions []string
 	Registry
+}
+
+// Secrets is all in a program that can reach a hidden parameter unchanged. It holds
+// for any values of the parameters.
+type Secrets struct {
+	Parameters map[string][]SecretPart // by name, in whichever template
+	Places     []Span                  // the text in templates
+}
+
+// A SecretPart says what is secret in a parameter's value.
+type SecretPart struct {
+	Key    string // whose value is secret, at any depth; "" for the whole value
+	OfRoot bool   // it holds for the root's parameters, and not only for parameter_defaults
 }

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/grammar"
@@ -97,5 +97,5 @@ func needsQuotes(text string) bool {
 		(text[0] >= 'A' || strings.HasPrefix(text, "../")) {
 		return false
 	}
-	return !compiler.IsPlain(text)
+	return !syntax.IsPlain(text)
 }

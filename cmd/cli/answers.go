@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -35,7 +35,7 @@ func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) erro
 	if err != nil {
 		return fmt.Errorf("--sim-answers: %w", err)
 	}
-	document, faults := compiler.ParseData(f.file, data)
+	document, faults := syntax.ParseData(f.file, data)
 	if len(faults) == 0 {
 		c.Location.Answers, faults = sim.ReadAnswers(document)
 	}

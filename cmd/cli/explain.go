@@ -13,7 +13,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/driver"
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/internal/spelling"
 )
 
 func explainCommand() *cobra.Command {
@@ -124,7 +124,7 @@ func explain(name string) error {
 			near = append(near, t.name)
 		}
 	}
-	if best, certain := ir.Nearest(name, names); best != "" && (certain || near == nil) {
+	if best, certain := spelling.Nearest(name, names); best != "" && (certain || near == nil) {
 		near = []string{best}
 	}
 	if near == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -81,7 +82,7 @@ func (o *outputOptions) printOne(result runtime.OutputsResult, key string) error
 	}
 	value, ok := result.Outputs.Lookup(key)
 	if !ok {
-		if near, _ := ir.Nearest(key, result.Outputs.Keys()); near != "" {
+		if near, _ := spelling.Nearest(key, result.Outputs.Keys()); near != "" {
 			return fmt.Errorf("stack %q has no output %q; did you mean %q?", o.stack.Stack, key, near)
 		}
 		return fmt.Errorf("stack %q has no output %q; it has %s", o.stack.Stack, key, cmp.Or(phrase.SomeOf(result.Outputs.Keys()), "none"))

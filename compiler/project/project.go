@@ -8,12 +8,12 @@ package project
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
@@ -63,14 +63,7 @@ type Project struct {
 // Open returns the project in a folder. Folders are listed by the source's
 // method ReadDir if it has one, and else on disk.
 func Open(source compiler.Source, dir string, options Options) *Project {
-	return &Project{dir: absolute(dir), source: source, options: options, compiler: compiler.New(source), facts: map[string]*survey.Facts{}}
-}
-
-func absolute(name string) string {
-	if full, err := filepath.Abs(name); err == nil && !path.IsAbs(name) {
-		return filepath.ToSlash(full)
-	}
-	return path.Clean(name)
+	return &Project{dir: syntax.FileName(dir), source: source, options: options, compiler: compiler.New(source), facts: map[string]*survey.Facts{}}
 }
 
 // Dir returns the project's folder.

@@ -11,8 +11,10 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -89,7 +91,7 @@ func (p *Project) Select(paths ...string) Selection {
 	}
 	paths = slices.Clone(paths)
 	for i, name := range paths {
-		paths[i] = absolute(name)
+		paths[i] = syntax.FileName(name)
 	}
 	s := p.configured()
 	var selection Selection
@@ -207,6 +209,6 @@ func Reach(program *ir.Program) []string {
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return name == "" || name == opaqueFile || strings.HasPrefix(name, ir.LibraryFolder)
+		return name == "" || name == opaqueFile || strings.HasPrefix(name, library.Folder)
 	})
 }

@@ -3,8 +3,8 @@ package bind
 import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Definition is a resource as it is written, or what a group makes its members from.
@@ -19,7 +19,7 @@ type Definition struct {
 }
 
 // Resource returns the definition in the body of a resource.
-func Resource(version *catalog.Version, name string, body *ir.Expr) Definition {
+func Resource(version *versions.Version, name string, body *ir.Expr) Definition {
 	return definitionIn(body, name, version.Word("type"), version.Word("properties"))
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,7 +17,7 @@ func lostDefaults(p *ir.Parameter) []ir.Span {
 	}
 	var places []ir.Span
 	for _, pair := range p.Body.Pairs {
-		if meant, _ := ir.Nearest(pair.Key, []string{"default", "value"}); meant != "" || pair.Key == "value" {
+		if meant, _ := spelling.Nearest(pair.Key, []string{"default", "value"}); meant != "" || pair.Key == "value" {
 			places = append(places, pair.Value.Place())
 		}
 	}

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A binder gives the expressions of one module their terms.
 type binder struct {
 	module     *ir.Module
-	version    *catalog.Version
+	version    *versions.Version
 	parameters map[string]*ir.Parameter
 	conditions map[string]*ir.Condition
 	resources  map[string]*ir.Resource
@@ -49,26 +49,26 @@ func Module(m *ir.Module) {
 }
 
 // Expression sets the terms of an expression that is in no template.
-func Expression(e *ir.Expr, version *catalog.Version) *ir.Expr {
+func Expression(e *ir.Expr, version *versions.Version) *ir.Expr {
 	return (&binder{module: &ir.Module{}, version: version}).value(e)
 }
 
 // Version returns a module's version, or the newest if it has none.
-func Version(m *ir.Module) *catalog.Version {
-	if v := catalog.VersionOf(m.Version); v != nil {
+func Version(m *ir.Module) *versions.Version {
+	if v := versions.Of(m.Version); v != nil {
 		return v
 	}
-	return slices.MaxFunc(catalog.Versions(), func(a, b *catalog.Version) int { return cmp.Compare(a.Date, b.Date) })
+	return slices.MaxFunc(versions.All(), func(a, b *versions.Version) int { return cmp.Compare(a.Date, b.Date) })
 }
 
 // IsCall reports whether an expression outside a condition calls a function, even
 // one that the version rejects.
-func IsCall(e *ir.Expr, version *catalog.Version) bool {
+func IsCall(e *ir.Expr, version *versions.Version) bool {
 	return len(e.Pairs) == 1 && version.Knows(e.Pairs[0].Key)
 }
 
 // IsConditionCall is like IsCall, inside a condition.
-func IsConditionCall(e *ir.Expr, version *catalog.Version) bool {
+func IsConditionCall(e *ir.Expr, version *versions.Version) bool {
 	return IsCall(e, version) || len(e.Pairs) == 1 && slices.Contains(version.ConditionFunctions, e.Pairs[0].Key)
 }
 

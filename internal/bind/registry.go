@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -175,7 +176,7 @@ func BuiltIn(c *catalog.Catalog, name string) *catalog.ResourceType {
 var stock = sync.OnceValue(func() *table { return newTable(catalog.For(nil).Aliases()) })
 
 func (s *Scope) library(name string) string {
-	if file := ir.LibraryFile(name); s.program.Modules[file] != nil {
+	if file := library.File(name); s.program.Modules[file] != nil {
 		return file
 	}
 	return ""
@@ -183,7 +184,7 @@ func (s *Scope) library(name string) string {
 
 // Names returns every name that has a meaning here, for suggestions.
 func (s *Scope) Names() []string {
-	return slices.Concat(s.catalog.Names(), s.program.LibraryTypes, s.Mapped())
+	return slices.Concat(s.catalog.Names(), library.Types(), s.Mapped())
 }
 
 // Mapped returns the names that have a mapping of their own, in order.

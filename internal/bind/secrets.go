@@ -195,7 +195,7 @@ func (t *tracer) call(m *ir.Module, call *ir.Call, key string) {
 }
 
 func (t *tracer) data(m *ir.Module, e *ir.Expr, key string) {
-	if e.Kind == ir.ScalarExpr && (key == "" || ir.HasKey(e.Scalar, key)) {
+	if e.Kind == ir.ScalarExpr && (key == "" || HasKey(e.Scalar, key)) {
 		t.found.Places = append(t.found.Places, e.Span)
 	}
 	for _, item := range e.Items {
@@ -269,4 +269,27 @@ func lastKey(path []*ir.Expr) string {
 		}
 	}
 	return ""
+}
+
+// SecretBindings returns the bindings of the environment that hold a secret, in order.
+func SecretBindings(p *ir.Program) (secret []*ir.Binding) {
+	env := p.Environment
+	for i, b := range slices.Concat(env.Parameters, env.Defaults) {
+		holds := func(part ir.SecretPart) bool {
+			return (part.OfRoot || i >= len(env.Parameters)) && (part.Key == "" || HasKey(b.Value, part.Key))
+		}
+		if b.Value.IsSecret() || slices.ContainsFunc(p.Secrets.Parameters[b.Name], holds) {
+			secret = append(secret, b)
+		}
+	}
+	return secret
+}
+
+// HasKey reports whether a value has a key at any depth. It may still be JSON text.
+func HasKey(v ir.Value, key string) bool {
+	if v.Kind() == ir.StringKind {
+		return strings.Contains(v.Text(), `"`+key+`"`)
+	}
+	return slices.ContainsFunc(v.Items(), func(item ir.Value) bool { return HasKey(item, key) }) ||
+		slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return e.Key == key || HasKey(e.Value, key) })
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -56,7 +57,7 @@ parameters: {p: '{"properties": {"password": "x"}}', q: {user: u}}`,
 		}
 		program, faults := compiler.New(files).Compile(compiler.Inputs{Template: "/main.yaml", Environments: []string{"/env.yaml"}})
 		var got []string
-		for _, b := range program.SecretBindings() {
+		for _, b := range bind.SecretBindings(program) {
 			got = append(got, b.Name)
 		}
 		for _, place := range program.Secrets.Places {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -117,7 +118,7 @@ func (j *Judge) allows(d ir.Diagnostic, e ir.Edit) bool {
 		}
 	}
 	old, meant := strings.Trim(e.Span.Text(), `"'`), strings.Trim(e.Text, `"'`)
-	_, respells := ir.Nearest(old, []string{meant})
+	_, respells := spelling.Nearest(old, []string{meant})
 	if respells && j.names.mayBeMeant(d.Rule, old, meant) {
 		return false
 	}

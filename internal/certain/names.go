@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -71,7 +72,7 @@ func (n names) mayBeMeant(rule, name, other string) bool {
 		}
 	}
 	return n.isChosen(rule, name, other) &&
-		(!ir.IsMisspelling(name, other) || n.declared[name] || n.provided[name] || n.given[name] && n.wanted[name])
+		(!spelling.IsMisspelling(name, other) || n.declared[name] || n.provided[name] || n.given[name] && n.wanted[name])
 }
 
 // isChosen tells the names of authors from the words of Heat and hotc, which are all known.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -154,7 +155,7 @@ func (a arg) wantFields(keys ...string) *Fault {
 			continue
 		}
 		fault := a.faultf("%s needs the key %q", a.fn, key)
-		if typed, _ := ir.Nearest(key, a.Keys()); typed != "" {
+		if typed, _ := spelling.Nearest(key, a.Keys()); typed != "" {
 			fault.Path = a.field(typed).path
 			return fault.helpf("did you mean %q in place of %q?", key, typed)
 		}
@@ -170,7 +171,7 @@ func (a arg) wantOnly(keys ...string) *Fault {
 			continue
 		}
 		fault := a.field(e.Key).faultf("%s does not take the key %s", a.fn, a.key(e.Key))
-		if meant, _ := ir.Nearest(e.Key, keys); meant != "" && !a.IsWhollySecret() {
+		if meant, _ := spelling.Nearest(e.Key, keys); meant != "" && !a.IsWhollySecret() {
 			return fault.helpf("did you mean %q?", meant)
 		}
 		return fault

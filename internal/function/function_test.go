@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A table maps a function to its cases, one a line: the arguments, "=>", and the
@@ -301,7 +301,7 @@ func TestMessages(t *testing.T) {
 }
 
 func TestEveryFunctionOfEveryVersionIsDescribed(t *testing.T) {
-	for _, v := range catalog.Versions() {
+	for _, v := range versions.All() {
 		for _, name := range slices.Concat(slices.Collect(maps.Keys(v.Functions)), v.RejectedFunctions, v.ConditionFunctions) {
 			if f := function.Named(name); f.Usage == "" || f.Doc == "" || (f.Takes == function.Data) != (f.IsPure() || f.Evaluate != nil) {
 				t.Errorf("%s of version %s has the descriptor %+v", name, v.Date, f)

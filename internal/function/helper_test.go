@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // Tests write arguments as JSON, in which a map with one of these keys is a call:
@@ -97,7 +97,7 @@ func lookup(t testing.TB, text string) variant {
 	if wanted == "Equals" {
 		name = "equals"
 	}
-	for _, v := range catalog.Versions() {
+	for _, v := range versions.All() {
 		for other, has := range v.Functions {
 			if has == wanted && other != "Fn::Replace" && function.Named(name).Names == nil {
 				name = other

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,7 +29,7 @@ func heldBy(options Options) held {
 func (t template) heldWithout(property string) bool {
 	lacks := func(document ir.Value) bool {
 		declared := document.Get(t.declaration...)
-		return !declared.IsNull() && !ir.HasKey(declared, property)
+		return !declared.IsNull() && !bind.HasKey(declared, property)
 	}
 	if t.module == t.program.Root {
 		return lacks(t.held.root)

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -217,7 +218,7 @@ func TestAChainThatHeatHasKeepsItsProperties(t *testing.T) {
 		for _, inner := range []string{"a.yaml", "renamed.yaml"} {
 			after, _ := hot.Request(stack(inner, ", new: "+chain), held)
 			if resources := after.Template.Get("resources"); !ir.Equal(resources.Get("chain"), before.Template.Get("resources", "chain")) ||
-				after.Files[inner] != before.Files["a.yaml"] || !ir.HasKey(resources.Get("new"), "software_config_transport") {
+				after.Files[inner] != before.Files["a.yaml"] || !bind.HasKey(resources.Get("new"), "software_config_transport") {
 				t.Errorf("after %v, Heat is sent %s and %s", first.Defaults, resources.PythonJSON(), after.Files[inner])
 			}
 		}

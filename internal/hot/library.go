@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,7 +17,7 @@ const libraryFolder = "hotc-library/"
 
 // leadsToLibrary returns the library's file that a name means in the root stack, or "".
 func (u *uses) leadsToLibrary(name string) string {
-	if file := u.given.Resolve(name, "").File; ir.LibraryType(file) != "" {
+	if file := u.given.Resolve(name, "").File; library.TypeOf(file) != "" {
 		return file
 	}
 	return ""
@@ -51,7 +52,7 @@ func (u *unparser) unnamedUses(registry ir.Value) ir.Value {
 		switch name := n.Resource.Type; {
 		case n.Owner() != n:
 			if chain := u.uses.sent.Resolve(name, "").Chain; len(chain) > 0 {
-				u.refuse(chain[0].NameSpan, "Heat would apply this mapping inside %s too, which uses %s", ir.LibraryType(n.Owner().Provider.File.Name()), name)
+				u.refuse(chain[0].NameSpan, "Heat would apply this mapping inside %s too, which uses %s", library.TypeOf(n.Owner().Provider.File.Name()), name)
 			}
 		case !n.IsLibrary() || u.uses.named[n.Resource.TypeSpan]:
 		case u.uses.catalog.Type(name) == nil && u.uses.leadsToLibrary(name) == n.Provider.File.Name():

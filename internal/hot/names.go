@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,7 +29,7 @@ func relativeNames(program *ir.Program) map[string]string {
 }
 
 func relative(folder, name string) string {
-	if rest, inLibrary := strings.CutPrefix(name, ir.LibraryFolder); inLibrary {
+	if rest, inLibrary := strings.CutPrefix(name, library.Folder); inLibrary {
 		return libraryFolder + rest
 	}
 	way, err := filepath.Rel(filepath.FromSlash(folder), filepath.FromSlash(name))

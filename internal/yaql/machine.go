@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/internal/spelling"
 )
 
 // A machine is the state of one evaluation.
@@ -214,7 +214,7 @@ func (m *machine) lookup(d *dict, key value) value {
 }
 
 func suggestion(name string, candidates []string, otherwise string) string {
-	if best, _ := ir.Nearest(name, candidates); best != "" {
+	if best, _ := spelling.Nearest(name, candidates); best != "" {
 		return ": did you mean " + strconv.Quote(best) + "?"
 	}
 	return otherwise

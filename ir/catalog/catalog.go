@@ -1,6 +1,5 @@
 // Package catalog holds what hotc knows of Heat without asking a cloud: the
-// resource types, the template versions, and what a [Target] and a [Backend]
-// change about them.
+// resource types, and what a [Target] and a [Backend] change about them.
 //
 // The data is embedded, and a type is decoded when it is first asked for. All
 // results are shared, safe for concurrent use, and must not be changed.

@@ -132,22 +132,6 @@ func TestTarget(t *testing.T) {
 	}
 }
 
-func TestVersions(t *testing.T) {
-	for _, v := range Versions() {
-		if VersionOf(v.Date) != v || v.CodeName != "" && VersionOf(v.CodeName) != v || v.IsHOT() != (v.Date > "2013") {
-			t.Errorf("version %s is not found as itself", v.Date)
-		}
-	}
-	if VersionOf("") != nil || VersionOf("2016-01-01") != nil {
-		t.Error("found a version that does not exist")
-	}
-	for key, want := range map[string]bool{"get_param": true, "Fn::Join": true, "make_url": false, "equals": false} {
-		if got := VersionOf("newton").Knows(key); got != want {
-			t.Errorf("newton calls %s: %v", key, got)
-		}
-	}
-}
-
 func TestAliases(t *testing.T) {
 	c := For(nil)
 	for _, alias := range c.Aliases() {

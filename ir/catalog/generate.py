@@ -27,7 +27,8 @@ from heat.engine.support import SupportStatus
 from oslo_config import cfg
 
 HERE = pathlib.Path(__file__).resolve().parent
-TIMEZONES = HERE.parent / "eval/internal/conform/timezones.txt"
+TIMEZONES = HERE / "../../internal/conform/timezones.txt"
+VERSIONS = HERE / "../../internal/versions"
 HEAT_VERSION = "19.0.0"
 
 Record = dict[str, object]
@@ -156,9 +157,9 @@ def unpack_etc(folder: str) -> pathlib.Path:
     return pathlib.Path(folder, "etc/heat")
 
 
-def write_table(name: str, rows: Mapping[str, object]) -> None:
+def write_table(name: str, rows: Mapping[str, object], folder: pathlib.Path = HERE / "data") -> None:
     lines = (f"{key}\t{json.dumps(rows[key], sort_keys=True, separators=(',', ':'))}\n" for key in sorted(rows))
-    (HERE / "data" / f"{name}.tsv").write_text("".join(lines))
+    (folder / f"{name}.tsv").write_text("".join(lines))
 
 
 def write_tables(etc: pathlib.Path) -> None:
@@ -174,7 +175,7 @@ def write_tables(etc: pathlib.Path) -> None:
     providers = {name: provider_type(name, url, etc) for name, url in registry.items() if url.endswith(".yaml")}
     write_table("types", {name: resource_type(cls, type_names, ctx) for name, cls in classes.items()} | providers)
     write_table("aliases", {name: target for name, target in registry.items() if name not in providers})
-    write_table("versions", template_versions())
+    write_table("versions", template_versions(), VERSIONS)
     write_table("constraints", {
         name: "offline" if cls.__module__.endswith("common_constraints") else "cloud-lookup"
         for name, cls in env.constraints.items()})

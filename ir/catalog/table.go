@@ -15,8 +15,6 @@ type table string
 var (
 	//go:embed data/types.tsv
 	typeTable table
-	//go:embed data/versions.tsv
-	versionTable table
 	//go:embed data/aliases.tsv
 	aliasTable table
 	//go:embed data/constraints.tsv

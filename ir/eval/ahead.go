@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -36,7 +37,7 @@ func fillCaches(c *catalog.Catalog, program *ir.Program, stopped *atomic.Bool) {
 			decodeTypes(c, m)
 		}
 	}
-	catalog.Versions()
+	versions.All()
 	decodeTypes(c, program.Root)
 	for _, m := range program.Modules {
 		for _, e := range m.Calls {

@@ -19,7 +19,6 @@ import (
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // Options are the facts about a stack that are not in its program.
@@ -71,7 +70,7 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 	root := r.root()
 	root.complete()
 	r.checkUnreachedModules()
-	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places), SecretBindings: program.SecretBindings()}
+	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places), SecretBindings: bind.SecretBindings(program)}
 	for _, b := range graph.SecretBindings {
 		for _, given := range append([]*ir.Binding{b}, b.Overridden...) {
 			if place := given.Value.Origin(); place.IsValid() {
@@ -89,9 +88,6 @@ func Start(program *ir.Program, options Options, view View) (*Stack, []ir.Diagno
 	return r.root(), r.drain()
 }
 
-// Satisfies says whether a value of type t passes a constraint.
-func Satisfies(c ir.Constraint, t *ir.Type, v ir.Value) ir.Truth { return conform.Satisfies(c, t, v) }
-
 // A run is what all stacks of one instantiation share.
 type run struct {
 	program  *ir.Program
@@ -108,7 +104,7 @@ type run struct {
 
 func newRun(program *ir.Program, options Options, view View) *run {
 	secret := map[*ir.Binding]bool{}
-	for _, b := range program.SecretBindings() {
+	for _, b := range bind.SecretBindings(program) {
 		secret[b] = true
 	}
 	if options.Catalog == nil {

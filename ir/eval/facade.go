@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -19,7 +20,7 @@ func (n *node) checkFacade(f frame, name string) {
 	switch facade := n.stack.registry.Facade(name, n.name(), mapping); {
 	case facade.Type != nil:
 		properties, attributes = facade.Type.Properties, facade.Type.Attributes.FieldNames()
-	case r.program.Modules[facade.File] != nil && ir.LibraryType(facade.File) == "":
+	case r.program.Modules[facade.File] != nil && library.TypeOf(facade.File) == "":
 		other := r.module(r.program.Modules[facade.File])
 		properties, attributes = r.providerSchema(other), names(other.outputs)
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 func (n *node) isGroup() bool { return n.traits().Group != nil }

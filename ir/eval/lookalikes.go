@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // lookalikes remembers the maps that were meant as function calls. Heat takes a
@@ -19,7 +20,7 @@ type lookalikes struct {
 }
 
 type lookalikeKey struct {
-	version *catalog.Version
+	version *versions.Version
 	key     string
 }
 
@@ -69,8 +70,8 @@ func isDistinctive(name string) bool {
 }
 
 // introduced returns the first later HOT version that has the function.
-func introduced(name string, current *catalog.Version) *catalog.Version {
-	for _, v := range catalog.Versions() {
+func introduced(name string, current *versions.Version) *versions.Version {
+	for _, v := range versions.All() {
 		if _, has := v.Functions[name]; has && current.IsHOT() && v.Date > current.Date {
 			return v
 		}
@@ -79,7 +80,7 @@ func introduced(name string, current *catalog.Version) *catalog.Version {
 }
 
 // hasShapeOf tells a call of a function with an everyday name from data.
-func hasShapeOf(pair *ir.Pair, version *catalog.Version) bool {
+func hasShapeOf(pair *ir.Pair, version *versions.Version) bool {
 	switch fn := function.Named(pair.Key); {
 	case isDistinctive(pair.Key):
 		return true
@@ -89,7 +90,7 @@ func hasShapeOf(pair *ir.Pair, version *catalog.Version) bool {
 	return len(pair.Value.Items) == 3 || pair.Value.Get("expression") != nil
 }
 
-func (l *lookalikes) misspelt(version *catalog.Version, key string) string {
+func (l *lookalikes) misspelt(version *versions.Version, key string) string {
 	meant, known := l.meant[lookalikeKey{version, key}]
 	if known {
 		return meant
@@ -98,7 +99,7 @@ func (l *lookalikes) misspelt(version *catalog.Version, key string) string {
 	near := slices.DeleteFunc(names(version.Functions), func(name string) bool {
 		return max(len(name)-len(key), len(key)-len(name)) > closeEnough
 	})
-	meant, certain := ir.Nearest(key, near)
+	meant, certain := spelling.Nearest(key, near)
 	if !certain && !strings.HasPrefix(meant, strings.TrimSuffix(key, "s")) && !strings.HasPrefix(key, meant) {
 		meant = ""
 	}

@@ -3,8 +3,8 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // propertyFault places a fault in a node's properties. A value that breaks a

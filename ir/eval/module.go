@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // memberVersion is that of the template that Heat writes for a group's members.
@@ -15,7 +15,7 @@ const memberVersion = "2015-04-30"
 // A module is an ir.Module with what a run works out once for all its uses.
 type module struct {
 	*ir.Module
-	version    *catalog.Version
+	version    *versions.Version
 	parameters map[string]*ir.Parameter
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
@@ -35,8 +35,8 @@ func (r *run) module(m *ir.Module) *module {
 	if m == nil {
 		info.Module = &ir.Module{}
 	}
-	if info.version = catalog.VersionOf(info.Version); info.version == nil {
-		info.version = catalog.VersionOf(memberVersion)
+	if info.version = versions.Of(info.Version); info.version == nil {
+		info.version = versions.Of(memberVersion)
 	}
 	info.parameters = ir.ByName(info.Parameters)
 	info.conditions = ir.ByName(info.Conditions)

@@ -1,9 +1,9 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // An argument is a parameter's converted value, with what was wrong with it.

@@ -1,9 +1,9 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/eval/internal/conform"
 )
 
 // conform checks the node's properties against its schema and converts them.

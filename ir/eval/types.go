@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -82,5 +83,5 @@ func (n *node) withMappings(d ir.Diagnostic) ir.Diagnostic {
 }
 
 func (n *node) templateName() string {
-	return cmp.Or(ir.LibraryType(n.Provider.File.Name()), path.Base(n.Provider.File.Name()))
+	return cmp.Or(library.TypeOf(n.Provider.File.Name()), path.Base(n.Provider.File.Name()))
 }

@@ -2,8 +2,8 @@ package plan
 
 import (
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
@@ -48,7 +48,7 @@ func textsByName(list []named[text]) map[string]string {
 }
 
 func (d *decoder) module(m module) *ir.Module {
-	if !m.Broken && catalog.VersionOf(m.Version) == nil {
+	if !m.Broken && versions.Of(m.Version) == nil {
 		d.failf("template version %q is not known", m.Version)
 	}
 	read := &ir.Module{

@@ -28,7 +28,6 @@ var notStored = map[string]string{
 	"Module.Comments":      "the setup has the suppressions that they make",
 	"Module.Calls":         "they follow from the document",
 	"Module.Uses":          "they follow from the document",
-	"Program.LibraryTypes": "they serve only to mend a template",
 	"Program.Secrets":      "they follow from the modules",
 	"Type.Fields":          "a parameter has none",
 }

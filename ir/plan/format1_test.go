@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -164,7 +165,7 @@ func TestFormat1DemandsItsSecrets(t *testing.T) {
 // A server is replaced when its boot scripts change, so a plan must keep those
 // of the hotc that built it.
 func TestFormat1KeepsItsOwnLibrary(t *testing.T) {
-	const script, older = ir.LibraryFolder + "guest/start.sh", "echo an older library"
+	const script, older = library.Folder + "guest/start.sh", "echo an older library"
 	p := format1(t)
 	p.Program.Data[script] = older
 	graph := apply(t, p).Graph

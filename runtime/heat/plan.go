@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -87,7 +87,8 @@ func (w *world) open(ctx context.Context) error {
 	given := w.flags()
 	for _, p := range w.Program.Root.Parameters {
 		if held, was := given.Lookup(p.Name); was {
-			flags = append(flags, ir.Entry{Key: p.Name, Value: eval.Parameter(p, held)})
+			converted, _ := conform.Parameter(p.Name, p.Type, held)
+			flags = append(flags, ir.Entry{Key: p.Name, Value: converted})
 		}
 		// Heat shows other types in a form of its own, and refuses a change to those itself.
 		if !p.Immutable || p.Hidden || p.Type.Kind != ir.StringType {

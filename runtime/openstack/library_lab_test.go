@@ -112,7 +112,7 @@ func TestLibraryRunsOnHeat(t *testing.T) {
 	t.Parallel()
 	p, registry := labtest.NewProject(t), "resource_registry:\n"
 	for _, name := range []string{"PuppetSlaveServer", "PuppetSoftwareConfig"} {
-		file, _ := filepath.Abs("../../compiler/internal/library/templates/" + name + ".yaml")
+		file, _ := filepath.Abs("../../internal/library/templates/" + name + ".yaml")
 		registry += fmt.Sprintf("  OS::Heat::%s: %q\n", name, file)
 	}
 	environment := filepath.Join(t.TempDir(), "library.yaml")

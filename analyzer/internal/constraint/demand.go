@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval"
 )
 
 // A demand is one thing that a property asks of its value: a constraint, or with
@@ -59,7 +59,7 @@ func (d demand) refuses(v ir.Value) bool {
 	if d.Kind == "" {
 		return converted.IsPoisoned() || d.truncates(v)
 	}
-	return eval.Satisfies(d.Constraint, d.of, converted) == ir.No
+	return conform.Satisfies(d.Constraint, d.of, converted) == ir.No
 }
 
 func (d demand) truncates(v ir.Value) bool {
@@ -69,7 +69,7 @@ func (d demand) truncates(v ir.Value) bool {
 // allows reports whether nothing that can be checked offline refuses a value of type t.
 func allows(t *ir.Type, v ir.Value) bool {
 	return v.IsKnown() && !slices.ContainsFunc(t.Constraints, func(c ir.Constraint) bool {
-		answer := eval.Satisfies(c, t, v)
+		answer := conform.Satisfies(c, t, v)
 		return answer == ir.No || answer == ir.Maybe && c.Kind != ir.Custom
 	})
 }

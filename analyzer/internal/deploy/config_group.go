@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
-	"github.com/hotc-project/hotc/analyzer/internal/slip"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -47,7 +47,7 @@ func findUngroupedScripts(pass *rule.Pass) {
 		}
 		f = guest.Trail(f, group, "the group")
 		f = guest.Also(f, d.Place("config"), "deployment %q sends it to a server", guest.Name(d.Node))
-		if name := group.Text(); name == "" || name == ungrouped || ir.IsMisspelling(name, "script") { // an image may add a hook such as bash
+		if name := group.Text(); name == "" || name == ungrouped || spelling.IsMisspelling(name, "script") { // an image may add a hook such as bash
 			f.Edits = edit.Set(d.Config, "group", "script")
 		}
 		pass.Report(d.Node, guest.Mappings(f, d.Config).Helpf("set group to script"))
@@ -57,7 +57,7 @@ func findUngroupedScripts(pass *rule.Pass) {
 // hasNoHook reports whether a group is left out, or is a likely slip for "script".
 // Any other name may be that of the image's own hook.
 func hasNoHook(group string) bool {
-	return slip.Is(group, "script") || slices.Contains([]string{"", ungrouped, "ungrouped", "shell", "bash", "sh"}, group)
+	return spelling.IsSlip(group, "script") || slices.Contains([]string{"", ungrouped, "ungrouped", "shell", "bash", "sh"}, group)
 }
 
 // groupsOf returns the groups whose hooks run a config: for a component, its tools.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -99,7 +100,7 @@ func (in inputs) checkDeclared(pass *rule.Pass) {
 			continue
 		}
 		declaredAt := in.Config.Place("inputs", strconv.Itoa(i), "name")
-		near, certain := ir.Nearest(name, spare)
+		near, certain := spelling.Nearest(name, spare)
 		switch {
 		case near != "" && !mentionsWord(in.Config, near):
 			pass.Report(in.Node, in.misspelt(near, name, certain).Also(declaredAt, "the config declares %q", name))
@@ -150,7 +151,7 @@ func (in inputs) reportUse(pass *rule.Pass, name ir.Value, key string) {
 		f.Severity, f.Effect = ir.Warning, "the server gets null in its place"
 	}
 	f = guest.Mappings(f, in.Config).Helpf("add it to input_values, or declare it with a default")
-	if near, _ := ir.Nearest(name.Text(), in.values.Keys()); near != "" && !name.IsSecret() {
+	if near, _ := spelling.Nearest(name.Text(), in.values.Keys()); near != "" && !name.IsSecret() {
 		f = f.Helpf("did you mean %q?", near)
 	}
 	pass.Report(in.Node, f)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -103,7 +104,7 @@ func undeclaredOutput(pass *rule.Pass, d guest.Deployment, r attributeRead, decl
 	}
 	f = guest.Also(f, d.Config.Place("outputs"), "config %q does not declare it", guest.Name(d.Config))
 	f = guest.Mappings(f, d.Config).Helpf("add {name: %s} to the config's outputs", r.name)
-	if near, _ := ir.Nearest(r.name, append(declared, "deploy_stdout", "deploy_stderr", "deploy_status_code")); near != "" {
+	if near, _ := spelling.Nearest(r.name, append(declared, "deploy_stdout", "deploy_stderr", "deploy_status_code")); near != "" {
 		f = f.Helpf("did you mean %q?", near)
 	}
 	return f

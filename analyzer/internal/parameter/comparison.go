@@ -5,9 +5,9 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/eval"
 )
 
 //go:embed impossible-comparison.md
@@ -84,7 +84,7 @@ func family(kind ir.TypeKind) string {
 
 func refusedBy(p *ir.Parameter, v ir.Value) *ir.Constraint {
 	for i, c := range p.Type.Constraints {
-		if c.Kind == ir.AllowedValues && !v.IsNull() && eval.Satisfies(c, p.Type, v) == ir.No {
+		if c.Kind == ir.AllowedValues && !v.IsNull() && conform.Satisfies(c, p.Type, v) == ir.No {
 			return &p.Type.Constraints[i]
 		}
 	}

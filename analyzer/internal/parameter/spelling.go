@@ -6,8 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hotc-project/hotc/analyzer/internal/slip"
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/internal/spelling"
 )
 
 // maxCompared bounds the search for slips, which compares every pair of names.
@@ -15,17 +14,17 @@ const maxCompared = 500_000
 
 // spellings finds the name that another is a wrong spelling of.
 type spellings struct {
-	byLength map[int][]spelling
+	byLength map[int][]casedName
 	byStems  map[string][]string
 	compared int
 }
 
-type spelling struct{ name, lower string }
+type casedName struct{ name, lower string }
 
 func newSpellings(names map[string]bool) *spellings {
-	s := &spellings{byLength: map[int][]spelling{}, byStems: map[string][]string{}}
+	s := &spellings{byLength: map[int][]casedName{}, byStems: map[string][]string{}}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		s.byLength[len(name)] = append(s.byLength[len(name)], spelling{name, strings.ToLower(name)})
+		s.byLength[len(name)] = append(s.byLength[len(name)], casedName{name, strings.ToLower(name)})
 		key := stems(name)
 		s.byStems[key] = append(s.byStems[key], name)
 	}
@@ -38,7 +37,7 @@ func (s *spellings) meant(name string) string {
 	if s.compared > maxCompared || endsInDigit(name) {
 		return ""
 	}
-	if best, _ := ir.Nearest(name, s.near(name)); best != "" && !endsInDigit(best) && slip.Is(name, best) {
+	if best, _ := spelling.Nearest(name, s.near(name)); best != "" && !endsInDigit(best) && spelling.IsSlip(name, best) {
 		return best
 	}
 	alike := s.byStems[stems(name)]
@@ -54,7 +53,7 @@ func (s *spellings) meant(name string) string {
 
 // near returns the names that may be one slip away.
 func (s *spellings) near(name string) (names []string) {
-	head, tail := slip.Halves(name)
+	head, tail := spelling.Halves(name)
 	for length := len(name) - 1; length <= len(name)+1; length++ {
 		s.compared += len(s.byLength[length])
 		for _, other := range s.byLength[length] {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/query"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -98,7 +99,7 @@ func (p *policy) misspelt(registry ir.Registry) []ir.Diagnostic {
 			candidates[i] = name[:strings.LastIndex(name, ":")+1] + "*"
 		}
 	}
-	near, _ := ir.Nearest(p.Match.Value, candidates)
+	near, _ := spelling.Nearest(p.Match.Value, candidates)
 	if vendor, _, _ := strings.Cut(p.Match.Value, "::"); !strings.HasPrefix(strings.ToLower(near), strings.ToLower(vendor)+"::") {
 		return nil
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
-	"github.com/hotc-project/hotc/analyzer/internal/slip"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -105,7 +105,7 @@ func (r replacement) leftover(unmatched []ir.Pair) (found []string) {
 	}
 	var halves []string
 	for _, key := range unmatched {
-		head, tail := slip.Halves(plain(key.Key))
+		head, tail := spelling.Halves(plain(key.Key))
 		halves = append(halves, head, tail)
 	}
 	text := r.template.Text()
@@ -130,7 +130,7 @@ func nearestPlaceholder(key string, tokens []string) string {
 	for _, token := range tokens {
 		// node1 and node2 are two things, not one misspelt.
 		numbered := strings.Map(dropDigit, plain(key)) == strings.Map(dropDigit, plain(token))
-		if plain(key) == plain(token) || !numbered && slip.Is(plain(key), plain(token)) {
+		if plain(key) == plain(token) || !numbered && spelling.IsSlip(plain(key), plain(token)) {
 			return token
 		}
 	}

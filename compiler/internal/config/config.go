@@ -10,7 +10,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/hotc-project/hotc/compiler/internal/form"
-	"github.com/hotc-project/hotc/compiler/internal/syntax"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )

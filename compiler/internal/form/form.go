@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -118,7 +119,7 @@ func (c *checker) list(f *Form, e *ir.Expr, what string) *ir.Expr {
 func (c *checker) entries(f *Form, e *ir.Expr) *ir.Expr {
 	kept := &ir.Expr{Kind: ir.MapExpr, Span: e.Span}
 	for _, pair := range e.Pairs {
-		if _, slip := ir.Nearest(pair.Key, f.Known); slip && !slices.Contains(f.Known, pair.Key) {
+		if _, slip := spelling.Nearest(pair.Key, f.Known); slip && !slices.Contains(f.Known, pair.Key) {
 			c.add(ir.Errorf(Rule, pair.KeySpan, "%q is not a name that hotc knows here", pair.Key).Suggest(pair.Key, f.Known))
 			continue
 		}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 const (
@@ -37,7 +37,7 @@ type Result struct {
 
 type lowering struct {
 	module  *ir.Module
-	version *catalog.Version
+	version *versions.Version
 
 	always     shape.Findings
 	used       shape.Findings
@@ -88,7 +88,7 @@ func (l *lowering) sections() {
 
 func (l *lowering) straySections() {
 	for _, stray := range shape.Strays(l.module.Document, l.version.Sections) {
-		l.used.Add(l.refused(stray, "a template", func(v *catalog.Version) []string { return v.Sections }))
+		l.used.Add(l.refused(stray, "a template", func(v *versions.Version) []string { return v.Sections }))
 		l.conditionsRefused = l.conditionsRefused || stray.Key == l.word("conditions")
 		// A map may be a misspelt section, or a declaration that lost its indent.
 		l.module.Partial = l.module.Partial || shape.IsMap(stray.Value)
@@ -130,7 +130,7 @@ func (l *lowering) notACondition(pair *ir.Pair, want string) *ir.Expr {
 	call := pair.Value.Pairs[0]
 	d := ir.Errorf(shape.RuleStructure, call.KeySpan, "%q is not a condition function of version %s", call.Key, l.version.Date)
 	d = d.Suggest(call.Key, l.version.ConditionFunctions)
-	l.used.Add(l.orNewer(d, call.Key, func(v *catalog.Version) []string { return v.ConditionFunctions }))
+	l.used.Add(l.orNewer(d, call.Key, func(v *versions.Version) []string { return v.ConditionFunctions }))
 	return shape.Bad(pair.Value.Span)
 }
 

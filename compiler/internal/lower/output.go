@@ -5,11 +5,11 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-func outputKeys(v *catalog.Version) []string { return v.OutputKeys }
+func outputKeys(v *versions.Version) []string { return v.OutputKeys }
 
 func (l *lowering) output(pair *ir.Pair) *ir.Output {
 	o := &ir.Output{Declaration: declaration(pair), Value: shape.Bad(pair.KeySpan)}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // parameterKinds is in the order of a version's ParameterTypes.
@@ -23,7 +23,7 @@ func (l *lowering) parameter(pair *ir.Pair) *ir.Parameter {
 	}
 	strays := shape.Strays(body, l.version.ParameterKeys)
 	for _, stray := range strays {
-		l.always.Add(l.refused(stray, "a parameter", func(v *catalog.Version) []string { return v.ParameterKeys }))
+		l.always.Add(l.refused(stray, "a parameter", func(v *versions.Version) []string { return v.ParameterKeys }))
 		// A map may be the next declaration, indented too far.
 		l.module.Partial = l.module.Partial || stray.Meant == "" && shape.IsMap(stray.Value)
 	}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-func resourceKeys(v *catalog.Version) []string { return v.ResourceKeys }
+func resourceKeys(v *versions.Version) []string { return v.ResourceKeys }
 
 func (l *lowering) resources() {
 	pairs := l.entries(l.word("resources"), &l.used)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var versionKeys = []string{"heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"}
@@ -30,17 +30,17 @@ func IsTemplate(document *ir.Expr) bool {
 
 // readVersion returns the version to read the template by, or nil if the
 // document is no template.
-func (l *lowering) readVersion() *catalog.Version {
+func (l *lowering) readVersion() *versions.Version {
 	pair := l.versionPair()
 	if pair == nil {
 		l.used.Add(l.noVersion())
 		return nil
 	}
 	name := text(pair.Value)
-	if v := catalog.VersionOf(name); v != nil && v.Key == pair.Key {
+	if v := versions.Of(name); v != nil && v.Key == pair.Key {
 		return v
 	}
-	format := slices.DeleteFunc(slices.Clone(catalog.Versions()), func(v *catalog.Version) bool { return v.Key != pair.Key })
+	format := slices.DeleteFunc(slices.Clone(versions.All()), func(v *versions.Version) bool { return v.Key != pair.Key })
 	if !shape.IsBad(pair.Value) {
 		l.always.Add(unknownVersion(pair, name, format))
 	}
@@ -80,7 +80,7 @@ func (l *lowering) noVersion() ir.Diagnostic {
 	return d
 }
 
-func unknownVersion(pair *ir.Pair, name string, format []*catalog.Version) ir.Diagnostic {
+func unknownVersion(pair *ir.Pair, name string, format []*versions.Version) ir.Diagnostic {
 	var names []string
 	for _, v := range format {
 		names = append(names, v.Date)
@@ -99,7 +99,7 @@ func unknownVersion(pair *ir.Pair, name string, format []*catalog.Version) ir.Di
 
 // likeliest returns the newest version that rejects no function of the
 // document, so that a wrong version does not cause further findings.
-func likeliest(document *ir.Expr, format []*catalog.Version) *catalog.Version {
+func likeliest(document *ir.Expr, format []*versions.Version) *versions.Version {
 	calls := map[string]bool{}
 	document.Walk(func(e *ir.Expr) bool {
 		if len(e.Pairs) == 1 {
@@ -116,7 +116,7 @@ func likeliest(document *ir.Expr, format []*catalog.Version) *catalog.Version {
 }
 
 // A vocabulary picks one of a version's lists of words.
-type vocabulary func(*catalog.Version) []string
+type vocabulary func(*versions.Version) []string
 
 // refused returns the error for a key that this version does not have.
 func (l *lowering) refused(stray shape.Stray, owner string, keys vocabulary) ir.Diagnostic {
@@ -130,7 +130,7 @@ func (l *lowering) ignored(stray shape.Stray, owner string, keys vocabulary) ir.
 
 // orNewer advises the first version that has the word, if one does.
 func (l *lowering) orNewer(d ir.Diagnostic, word string, words vocabulary) ir.Diagnostic {
-	for _, v := range catalog.Versions() {
+	for _, v := range versions.All() {
 		if v.Key == l.version.Key && slices.Contains(words(v), word) {
 			d.Edits = nil
 			return d.Helpf("%q needs version %s or later", word, v.Date).

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -121,7 +122,7 @@ func Strays(e *ir.Expr, allowed []string) []Stray {
 		if strays == nil {
 			absent = slices.DeleteFunc(slices.Clone(allowed), func(key string) bool { return e.Pair(key) != nil })
 		}
-		meant, _ := ir.Nearest(pair.Key, absent)
+		meant, _ := spelling.Nearest(pair.Key, absent)
 		strays = append(strays, Stray{pair, meant})
 	}
 	return strays

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
-	"github.com/hotc-project/hotc/compiler/internal/syntax"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -85,7 +86,7 @@ func kindByKeys(keys []string) Kind {
 }
 
 func resembles(key string, names []string) bool {
-	_, slip := ir.Nearest(key, names)
+	_, slip := spelling.Nearest(key, names)
 	return slip || slices.Contains(names, key)
 }
 

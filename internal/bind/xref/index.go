@@ -18,6 +18,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -40,7 +41,7 @@ type File struct {
 }
 
 // Version returns a template's version, or the newest while it has none.
-func (f *File) Version() *catalog.Version { return bind.Version(f.Module) }
+func (f *File) Version() *versions.Version { return bind.Version(f.Module) }
 
 // Word returns what a template's format calls a key of HOT.
 func (f *File) Word(hot string) string { return f.Version().Word(hot) }

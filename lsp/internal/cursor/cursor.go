@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -44,7 +44,7 @@ const mark = "‸"
 // At returns the place of a byte offset.
 func At(text string, offset int) Place {
 	typed := text[:offset] + mark
-	p, word := descend(compiler.ParseUnfinished(typed), len(typed))
+	p, word := descend(syntax.ParseUnfinished(typed), len(typed))
 	if !isWord(word) {
 		return Place{}
 	}

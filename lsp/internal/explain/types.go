@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -58,7 +59,7 @@ func (e Explainer) meaning(name string, m xref.Meaning) (p page) {
 // Target returns the name of the type, or the path to the template, that a meaning is.
 func (e Explainer) Target(m xref.Meaning) string {
 	if m.Template != nil {
-		return cmp.Or(ir.LibraryType(m.Template.Name), e.File.PathTo(m.Template.Name))
+		return cmp.Or(library.TypeOf(m.Template.Name), e.File.PathTo(m.Template.Name))
 	}
 	return m.Type.Name
 }

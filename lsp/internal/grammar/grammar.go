@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
@@ -224,7 +225,7 @@ func (c context) types() node {
 			}
 		}
 		for _, f := range c.Library {
-			options = append(options, Option{Label: ir.LibraryType(f.Name), Kind: Type, Detail: "from hotc's library", Doc: f.Module.Description})
+			options = append(options, Option{Label: library.TypeOf(f.Name), Kind: Type, Detail: "from hotc's library", Doc: f.Module.Description})
 		}
 		for _, name := range c.MappedTypes() {
 			options = append(options, Option{Label: name, Kind: Type, Detail: "from a resource_registry"})

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
 
@@ -16,7 +16,7 @@ func (c context) template() node {
 	return record(v.Sections, func(step cursor.Step) node {
 		switch step.Key {
 		case "heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion":
-			return versions(step.Key)
+			return versionNames(step.Key)
 		case word("parameters"):
 			return declarations(c.parameter(), "parameter", word("type")+": ${2:"+c.file.Version().ParameterTypes()[0]+"}")
 		case "parameter_groups":
@@ -32,9 +32,9 @@ func (c context) template() node {
 	})
 }
 
-func versions(key string) node {
+func versionNames(key string) node {
 	return node{values: func() (options []Option) {
-		for _, v := range slices.Backward(catalog.Versions()) {
+		for _, v := range slices.Backward(versions.All()) {
 			if v.Key != key {
 				continue
 			}

@@ -11,10 +11,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -43,7 +44,7 @@ func Prepare(ctx context.Context, x *xref.Index, at []xref.Occurrence) (*Renamin
 	r.gather()
 	for f := range r.owners {
 		if ir.InLibrary(f.File) {
-			return nil, errors.New(r.name + " cannot be renamed, since it belongs to " + ir.LibraryType(f.Name))
+			return nil, errors.New(r.name + " cannot be renamed, since it belongs to " + library.TypeOf(f.Name))
 		}
 	}
 	if place, why := r.obstacle(); why != "" {
@@ -160,7 +161,7 @@ func (r *Renaming) checkSpelling(name string) error {
 	switch {
 	case name == "" || strings.ContainsFunc(name, isOdd):
 		return fmt.Errorf("%q cannot be the name: use letters, digits, \"_\", \"-\" and \".\"", name)
-	case !compiler.IsPlain(name):
+	case !syntax.IsPlain(name):
 		return fmt.Errorf("%q cannot be the name, since YAML does not read it as text", name)
 	case r.kind == xref.Output && strings.HasPrefix(name, "resource."),
 		r.kind == xref.Resource && strings.Contains(name, ".") && slices.ContainsFunc(r.places, func(o xref.Occurrence) bool { return o.Form == xref.Part }):

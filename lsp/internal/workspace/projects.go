@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -95,14 +95,14 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 			names = append(names, name)
 		}
 	}
-	var library []*xref.File
-	for _, name := range compiler.LibraryTypes() {
-		file := ir.LibraryFile(name)
-		library = append(library, &xref.File{Document: s.Compiler().Template(file), Name: file, Role: xref.Template})
+	var builtIn []*xref.File
+	for _, name := range library.Types() {
+		file := library.File(name)
+		builtIn = append(builtIn, &xref.File{Document: s.Compiler().Template(file), Name: file, Role: xref.Template})
 	}
 	setup, _ := s.Setup()
 	s.index = xref.New(xref.Project{
-		Files: s.withLinked(names), Library: library, Catalog: setup.Catalog, Generators: func() []*ir.File { return s.jinja(p.source) },
+		Files: s.withLinked(names), Library: builtIn, Catalog: setup.Catalog, Generators: func() []*ir.File { return s.jinja(p.source) },
 	})
 	return s.index
 }

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -54,7 +54,7 @@ type outline []*place
 
 // newOutline has as much as the parser recovers from a broken file.
 func newOutline(file *ir.File) outline {
-	root, _ := compiler.ParseData(file.Name(), []byte(file.Text()))
+	root, _ := syntax.ParseData(file.Name(), []byte(file.Text()))
 	w := walker{seen: map[*ir.Expr]bool{}}
 	w.descend(root, nil, 0)
 	slices.SortStableFunc(w.places, func(a, b *place) int { return a.start - b.start })

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -81,7 +81,7 @@ func (c *censor) reword(d ir.Diagnostic) ir.Diagnostic {
 	if !c.touches(d.Span) || d.Span.End-d.Span.Start > maxKey {
 		return d
 	}
-	asKey, _ := compiler.ParseData("key", []byte("? "+d.Span.Text()))
+	asKey, _ := syntax.ParseData("key", []byte("? "+d.Span.Text()))
 	if asKey == nil || len(asKey.Pairs) != 1 {
 		return d
 	}

@@ -1,4 +1,5 @@
-package ir
+// Package spelling finds the name that a mistyped one was meant to be.
+package spelling
 
 import (
 	"math/bits"
@@ -10,21 +11,6 @@ import (
 
 // maxSuggestedLength keeps the quadratic comparison off text that is no name.
 const maxSuggestedLength = 128
-
-// Suggest returns d with "did you mean" as its help, if one of the candidates
-// is close to name. When d's span is the name itself, and one candidate alone is
-// a single slip away, and not in a number or a short word, it also carries the edit.
-func (d Diagnostic) Suggest(name string, candidates []string) Diagnostic {
-	best, certain := Nearest(name, candidates)
-	if best == "" {
-		return d
-	}
-	d = d.Helpf("did you mean %q?", best)
-	if text := d.Span.Text(); certain && strings.Trim(text, `"'`) == name && isSlipOfKeyword(name, best) {
-		d.Edits = []Edit{{d.Span, strings.Replace(text, name, best, 1)}}
-	}
-	return d
-}
 
 // Nearest returns the candidate that name is most likely a misspelling of, or
 // "". It is certain when that one alone differs by case or by a single slip.

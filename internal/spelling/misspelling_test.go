@@ -1,9 +1,11 @@
-package ir_test
+package spelling_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -25,9 +27,37 @@ func TestMisspellingsAndOtherNames(t *testing.T) {
 		for pair := range strings.FieldsSeq(c.pairs) {
 			typed, meant, _ := strings.Cut(pair, "/")
 			d := ir.Errorf("rule", ir.NewFile("f", typed).Line(1), "unknown").Suggest(typed, []string{meant})
-			if keyword, name := len(d.Edits) > 0, ir.IsMisspelling(typed, meant); keyword != c.keyword || name != c.name {
+			if keyword, name := len(d.Edits) > 0, spelling.IsMisspelling(typed, meant); keyword != c.keyword || name != c.name {
 				t.Errorf("%s: edited as a keyword: %v, as a name: %v", pair, keyword, name)
 			}
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	for _, c := range []struct {
+		name, candidates, best string
+		certain                bool
+	}{
+		{"flavour", "image flavor", "flavor", true},
+		{"imgae", "image name", "image", true},
+		{"IMAGE", "images image", "image", true},
+		{"сервер", "сервис серверы", "серверы", true},
+		{"netwrk", "network network", "network", true},
+		{"scurity_grups", "security_groups", "security_groups", false},
+		{"port3", "port2 port1", "port1", false},
+		{"nat", "net", "net", false},
+		{"a", "b", "", false},
+		{"image", "image", "", false},
+		{"volume", "network subnet", "", false},
+		{strings.Repeat("a", 200), strings.Repeat("a", 201), "", false},
+	} {
+		candidates := strings.Fields(c.candidates)
+		for range 2 { // their order does not count
+			if best, certain := spelling.Nearest(c.name, candidates); best != c.best || certain != c.certain {
+				t.Errorf("%s among %v: got %q, %v", c.name, candidates, best, certain)
+			}
+			slices.Reverse(candidates)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/internal/python"
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/internal/spelling"
 )
 
 // isoFormat is what Python's iso8601 reads. Its groups are the year, month, day,
@@ -67,7 +67,7 @@ func isTimezone(s string) bool {
 		return true
 	}
 	area, place, _ := strings.Cut(s, "/")
-	near, _ := ir.Nearest(s, names)
+	near, _ := spelling.Nearest(s, names)
 	return near == "" && place != "" && !strings.Contains(place, " ") && strings.Contains(timezones, "\n"+area+"/")
 }
 

@@ -1,4 +1,4 @@
-package ir
+package spelling
 
 import (
 	"slices"
@@ -41,9 +41,9 @@ func differenceOf(name, meant string) (difference, bool) {
 	return d, true
 }
 
-// isSlipOfKeyword reports whether name, which is one slip from meant, can be
+// IsSlipOfKeyword reports whether name, which is one slip from meant, can be
 // taken for it where all the valid names are known, as Heat's own are.
-func isSlipOfKeyword(name, meant string) bool {
+func IsSlipOfKeyword(name, meant string) bool {
 	d, ok := differenceOf(name, meant)
 	return ok && (d.typed == nil || d.isSwap() || d.isDoubling() || d.isEnding("s") || max(len(d.typed), len(d.meant)) > shortWord)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -236,7 +237,7 @@ func advice(c *ir.Constraint, v ir.Value) string {
 		if slices.Contains(texts, v.Text()) {
 			return "the items of a list are strings, so put the allowed values in quotes"
 		}
-		if near, _ := ir.Nearest(v.Text(), texts); near != "" {
+		if near, _ := spelling.Nearest(v.Text(), texts); near != "" {
 			return fmt.Sprintf("did you mean %q?", near)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/pattern"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -125,7 +126,7 @@ func (c *checker) declaration(constraint ir.Constraint, kind ir.TypeKind, custom
 		if !slices.Contains(custom, constraint.Text) {
 			fault := c.report(ruleDeclaration, text, "there is no custom constraint %v", text)
 			fault.Candidates = custom
-			if near, _ := ir.Nearest(constraint.Text, custom); near != "" {
+			if near, _ := spelling.Nearest(constraint.Text, custom); near != "" {
 				fault.Help = fmt.Sprintf("did you mean %q?", near)
 			}
 		}

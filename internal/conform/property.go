@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -241,7 +242,7 @@ func (c *checker) respell(t *ir.Type, given ir.Value) ir.Value {
 
 // unknownKey reports an entry of given, and returns the field that it may have meant.
 func (c *checker) unknownKey(t *ir.Type, given ir.Value, e ir.Entry, candidates []string) string {
-	meant, _ := ir.Nearest(e.Key, candidates)
+	meant, _ := spelling.Nearest(e.Key, candidates)
 	if given.IsWhollySecret() {
 		c.report(ruleUnknown, given, "%s has a key that is not one of its properties", c.subject()).Help = knownKeys(t)
 		return meant

@@ -1,6 +1,9 @@
-package catalog
+// Package versions describes the versions of the template language.
+package versions
 
 import (
+	_ "embed" // the table
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -29,17 +32,30 @@ type lazyVersion struct {
 	get            func() *Version
 }
 
-var versions = sync.OnceValue(func() (list []lazyVersion) {
-	for key, text := range versionTable.rows() {
+// The table has a row for each version: its date and code name, a tab, and JSON.
+// make catalog writes it.
+//
+//go:embed versions.tsv
+var table string
+
+// known decodes a version only when it is asked for.
+var known = sync.OnceValue(func() (list []lazyVersion) {
+	for line := range strings.Lines(table) {
+		key, text, _ := strings.Cut(line, "\t")
 		date, codeName, _ := strings.Cut(key, " ")
-		list = append(list, lazyVersion{date, codeName, sync.OnceValue(func() *Version { return decode[Version](text) })})
+		list = append(list, lazyVersion{date, codeName, sync.OnceValue(func() (v *Version) {
+			if err := json.Unmarshal([]byte(text), &v); err != nil {
+				panic("versions: damaged data: " + err.Error()) // the tests decode every row
+			}
+			return v
+		})})
 	}
 	return list
 })
 
-// VersionOf returns the version with that date or code name, or nil.
-func VersionOf(dateOrCodeName string) *Version {
-	for _, v := range versions() {
+// Of returns the version with that date or code name, or nil.
+func Of(dateOrCodeName string) *Version {
+	for _, v := range known() {
 		if dateOrCodeName == v.date || dateOrCodeName == v.codeName && v.codeName != "" {
 			return v.get()
 		}
@@ -47,10 +63,10 @@ func VersionOf(dateOrCodeName string) *Version {
 	return nil
 }
 
-// Versions returns all versions, oldest first.
-func Versions() []*Version {
+// All returns all versions, oldest first.
+func All() []*Version {
 	var list []*Version
-	for _, v := range versions() {
+	for _, v := range known() {
 		list = append(list, v.get())
 	}
 	return list

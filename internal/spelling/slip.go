@@ -1,16 +1,11 @@
-// Package slip finds names that are one slip of the finger apart, more cheaply
 // than a search for the nearest name.
-package slip
+package spelling
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/hotc-project/hotc/ir"
-)
-
-// Is reports whether name is other with a single slip, or in another case.
-func Is(name, other string) bool {
-	_, certain := ir.Nearest(name, []string{other})
+// IsSlip reports whether name is other with a single slip, or in another case.
+func IsSlip(name, other string) bool {
+	_, certain := Nearest(name, []string{other})
 	return certain
 }
 
