@@ -33,7 +33,7 @@ func Schemas(definitions []Definition) map[string]*catalog.TypeSchema {
 type Cloud func(serviceType string) Service
 
 // A Service is a JSON API, with the run's login, retries and paging. Paths are
-// relative to its endpoint.
+// relative to its endpoint, and start with a slash.
 type Service interface {
 	Get(ctx context.Context, path string) (ir.Value, error)
 	// Post is not sent again if its outcome is unknown. Put may be.
