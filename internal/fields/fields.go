@@ -43,33 +43,16 @@ func (m Map) SetFilled(key string, v ir.Value) {
 	}
 }
 
-// Take removes a field, and returns it and whether it was there.
-func (m Map) Take(key string) (ir.Value, bool) {
-	v, ok := m[key]
-	delete(m, key)
-	return v, ok
-}
-
-// Rename gives a field another key, if it is there.
-func (m Map) Rename(from, to string) {
-	if v, ok := m.Take(from); ok {
-		m[to] = v
-	}
+// Take removes a field, and returns it or null.
+func (m Map) Take(key string) ir.Value {
+	defer delete(m, key)
+	return m[key]
 }
 
 // Drop removes fields.
 func (m Map) Drop(keys ...string) {
 	for _, key := range keys {
 		delete(m, key)
-	}
-}
-
-// ResetTo replaces a null in any of the fields.
-func (m Map) ResetTo(empty ir.Value, keys ...string) {
-	for _, key := range keys {
-		if v, ok := m[key]; ok && v.IsNull() {
-			m[key] = empty
-		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	_ "github.com/hotc-project/hotc/internal/types/barbican"
 	_ "github.com/hotc-project/hotc/internal/types/cinder"
 	_ "github.com/hotc-project/hotc/internal/types/designate"
+	_ "github.com/hotc-project/hotc/internal/types/glance"
 	_ "github.com/hotc-project/hotc/internal/types/heat"
 	_ "github.com/hotc-project/hotc/internal/types/manila"
 	_ "github.com/hotc-project/hotc/internal/types/neutron"

@@ -40,39 +40,19 @@ func Support(own ...provider.Definition) catalog.Backend {
 	}
 }
 
+var nameLimits = map[string]int{novatypes.Server: 53}
+
 // providers returns the provider of each type. Making one uses neither argument.
 func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
-	types := map[string]provider.Type{
-		"AWS::CloudFormation::WaitConditionHandle": {Provider: swift.Handle(c)},
-		"OS::Heat::SwiftSignalHandle":              {Provider: swift.Handle(c)},
-		"OS::Heat::WaitConditionHandle":            {Provider: swift.Handle(c)},
-
-		"OS::Cinder::Volume":                 {Provider: cinder.Volume(c)},
-		"OS::Cinder::VolumeAttachment":       {Provider: cinder.Attachment(c, stack)},
-		"OS::Glance::Image":                  {Provider: glance.Image(c)},
-		"OS::Glance::WebImage":               {Provider: glance.Image(c)},
-		"OS::Neutron::ExtraRoute":            {Provider: neutron.ExtraRoute(c)},
-		"OS::Neutron::ExtraRouteSet":         {Provider: neutron.ExtraRouteSet(c)},
-		"OS::Neutron::FloatingIP":            {Provider: neutron.FloatingIP(c)},
-		"OS::Neutron::FloatingIPAssociation": {Provider: neutron.Association(c, stack)},
-		"OS::Neutron::Net":                   {Provider: neutron.Net(c)},
-		"OS::Neutron::Port":                  {Provider: neutron.Port(c)},
-		"OS::Neutron::ProviderNet":           {Provider: neutron.Net(c)},
-		"OS::Neutron::Router":                {Provider: neutron.Router(c)},
-		"OS::Neutron::RouterGateway":         {Provider: neutron.RouterGateway(c, stack)},
-		"OS::Neutron::RouterInterface":       {Provider: neutron.RouterInterface(c)},
-		"OS::Neutron::SecurityGroup":         {Provider: neutron.SecurityGroup(c, stack)},
-		"OS::Neutron::SecurityGroupRule":     {Provider: neutron.SecurityGroupRule(c, stack)},
-		"OS::Neutron::Subnet":                {Provider: neutron.Subnet(c)},
-		"OS::Nova::FloatingIP":               {Provider: neutron.PoolIP(c)},
-		"OS::Nova::FloatingIPAssociation":    {Provider: neutron.ServerAssociation(c, stack)},
-		"OS::Nova::KeyPair":                  {Provider: nova.KeyPair(c)},
-		"OS::Nova::Server":                   {Provider: nova.Server(c, stack), NameLimit: nova.ServerNameLimit},
-		"OS::Nova::ServerGroup":              {Provider: nova.ServerGroup(c, stack)},
-		"OS::Swift::Container":               {Provider: swift.Container(c)},
-	}
-	for name, p := range software.Providers(stack, swift.Transport(c, stack)) {
-		types[name] = provider.Type{Provider: p}
+	handle, types := swift.Handle(c), map[string]provider.Type{}
+	for _, service := range []map[string]provider.Provider{
+		cinder.Providers(c, stack), neutron.Providers(c, stack), nova.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
+		{"OS::Glance::Image": glance.Image(c), "OS::Glance::WebImage": glance.Image(c), "OS::Swift::Container": swift.Container(c)},
+		{"AWS::CloudFormation::WaitConditionHandle": handle, "OS::Heat::SwiftSignalHandle": handle, "OS::Heat::WaitConditionHandle": handle},
+	} {
+		for name, p := range service {
+			types[name] = provider.Type{Provider: p, NameLimit: nameLimits[name]}
+		}
 	}
 	return types
 }

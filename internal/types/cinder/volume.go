@@ -4,7 +4,8 @@ package cinder
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var Volume = trait.Define(trait.Type{
-	Name: "OS::Cinder::Volume",
+	Name:    "OS::Cinder::Volume",
+	Request: VolumeRequest,
 	Heat: trait.Heat{
 		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
 		Unshown: []string{"attachments", "encrypted", "metadata", "multiattach", "size"},
@@ -13,6 +14,14 @@ var Volume = trait.Define(trait.Type{
 	Update:     updateVolume,
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},
 })
+
+var optional = trait.Mapping{Omit: trait.IsEmpty}
+
+var VolumeRequest = &trait.Request{Key: "volume", Beside: "OS-SCH-HNT:scheduler_hints", Listed: true, Fields: trait.Mappings{
+	"name": {Named: true, Omit: trait.IsEmpty}, "description": {}, "metadata": {}, "image": {As: "imageRef", Names: "glance.image"},
+	"size": optional, "availability_zone": optional, "snapshot_id": optional, "source_volid": optional, "volume_type": optional, "backup_id": optional,
+	"scheduler_hints": {As: "OS-SCH-HNT:scheduler_hints", Omit: trait.IsEmpty},
+}}
 
 func updateVolume(c trait.Change) (e trait.Effect) {
 	if c.Lowers("size") {
@@ -27,5 +36,11 @@ func updateVolume(c trait.Change) (e trait.Effect) {
 
 var VolumeAttachment = trait.Define(trait.Type{
 	Name:     "OS::Cinder::VolumeAttachment",
+	Request:  AttachmentRequest,
 	Identity: &trait.Identity{Kind: "volume's attachment", Properties: []string{"volume_id", "instance_uuid"}},
 })
+
+// AttachmentRequest goes to Nova, under the server's path.
+var AttachmentRequest = &trait.Request{Key: "volumeAttachment", Listed: true, Fields: trait.Mappings{
+	"volume_id": {As: "volumeId"}, "mountpoint": {As: "device", Omit: trait.IsEmpty},
+}}

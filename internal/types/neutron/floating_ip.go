@@ -1,8 +1,10 @@
 package neutron
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -11,7 +13,8 @@ import (
 const Association = "floating IP's association"
 
 var FloatingIP = trait.Define(trait.Type{
-	Name: "OS::Neutron::FloatingIP",
+	Name:    "OS::Neutron::FloatingIP",
+	Request: FloatingIPRequest,
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"floating_ip_address": trait.Text}),
 		Waits: []trait.Wait{
@@ -34,12 +37,28 @@ var FloatingIP = trait.Define(trait.Type{
 
 var FloatingIPAssociation = trait.Define(trait.Type{
 	Name:       "OS::Neutron::FloatingIPAssociation",
+	Request:    AssociationRequest,
 	Evaluation: trait.Evaluation{Waits: forPortsInterfaces},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
 })
 
 var FloatingIPPortForward = trait.Define(trait.Type{Name: "OS::Neutron::FloatingIPPortForward", Evaluation: trait.Evaluation{Waits: forPortsInterfaces}})
+
+var FloatingIPRequest = request("floatingip", trait.Mappings{
+	"floating_network": {As: "floating_network_id", Names: "neutron.network"}, "floating_subnet": subnetID,
+}, func(in trait.Input, m fields.Map) {
+	_, newPort := m["port_id"]
+	if _, newAddress := m["fixed_ip_address"]; newPort || newAddress { // Neutron takes the two only together
+		m.Drop("fixed_ip_address")
+		m["port_id"] = ir.Null()
+		maps.Copy(m, AssociationRequest.Create(in))
+	}
+})
+
+var AssociationRequest = &trait.Request{Key: "floatingip", Listed: true, Fields: trait.Mappings{
+	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty},
+}}
 
 var forPortsInterfaces = []trait.Wait{{For: RouterInterface, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
 

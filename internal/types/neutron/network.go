@@ -2,12 +2,14 @@
 package neutron
 
 import (
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var Net = trait.Define(trait.Type{
-	Name: "OS::Neutron::Net",
+	Name:    "OS::Neutron::Net",
+	Request: NetRequest,
 	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 		"subnets":        trait.ListOf(trait.Text),
 		"admin_state_up": trait.Boolean,
@@ -15,13 +17,47 @@ var Net = trait.Define(trait.Type{
 	Attributes: []trait.Attribute{{Name: "subnets"}},
 })
 
-var Subnet = trait.Define(trait.Type{Name: "OS::Neutron::Subnet", Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
+var ProviderNet = trait.Define(trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest})
+
+var NetRequest = request("network", trait.Mappings{
+	"name": {Named: true}, "qos_policy": qosPolicy, "dhcp_agent_ids": {Apart: true},
+	"network_type": {As: "provider:network_type"}, "physical_network": {As: "provider:physical_network"},
+	"segmentation_id": {As: "provider:segmentation_id"}, "router_external": {As: "router:external"},
+}, nil)
+
+var Subnet = trait.Define(trait.Type{Name: "OS::Neutron::Subnet", Request: SubnetRequest, Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 	"allocation_pools": trait.ListOf(trait.Record("end", "start")),
 	"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
 	"dns_nameservers":  trait.ListOf(trait.Text),
 	"ip_version":       ir.IntegerType.Plain(),
 	"enable_dhcp":      trait.Boolean,
 })}})
+
+var SubnetRequest = request("subnet", trait.Mappings{
+	"name": {Named: true}, "network": networkID,
+	"subnetpool": {As: "subnetpool_id", Names: "neutron.subnetpool"}, "segment": {As: "segment_id", Names: "neutron.segment"},
+	"allocation_pools": {Reset: ir.List()}, "dns_nameservers": {Reset: ir.List()}, "host_routes": {Reset: ir.List()},
+	"gateway_ip": {Convert: func(v ir.Value) ir.Value {
+		if trait.IsEmpty(v) || v.Text() == "~" {
+			return ir.Null() // no gateway, where leaving it out would choose one
+		}
+		return v
+	}},
+}, nil)
+
+// request adds what all of Neutron's objects have in common.
+func request(key string, own trait.Mappings, amend func(trait.Input, fields.Map)) *trait.Request {
+	own["value_specs"], own["tags"] = trait.Mapping{Spread: true}, trait.Mapping{Apart: true}
+	own["dns_name"], own["dns_domain"] = trait.Mapping{Reset: ir.String("")}, trait.Mapping{Reset: ir.String("")}
+	own["port_security_enabled"] = trait.Mapping{Omit: ir.Value.IsNull} // it has no value that means "as the cloud likes"
+	return &trait.Request{Key: key, Fields: own, Amend: amend}
+}
+
+var (
+	networkID = trait.Mapping{As: "network_id", Names: "neutron.network"}
+	subnetID  = trait.Mapping{As: "subnet_id", Names: "neutron.subnet"}
+	qosPolicy = trait.Mapping{As: "qos_policy_id", Names: "neutron.qos_policy"}
+)
 
 // The properties by which resources name each other.
 var (

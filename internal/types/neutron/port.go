@@ -3,12 +3,14 @@ package neutron
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var Port = trait.Define(trait.Type{
-	Name: "OS::Neutron::Port",
+	Name:    "OS::Neutron::Port",
+	Request: PortRequest,
 	Evaluation: trait.Evaluation{
 		IsPort: true,
 		Waits:  []trait.Wait{{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a port wait for the subnets of its network"}},
@@ -30,6 +32,17 @@ var Port = trait.Define(trait.Type{
 		{Name: "subnets", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
 		{Name: "security_groups", ChangedBy: []string{"security_groups", "port_security_enabled"}},
 	},
+})
+
+var PortRequest = request("port", trait.Mappings{
+	"name": {Named: true}, "network": networkID, "qos_policy": qosPolicy, "replacement_policy": {Apart: true},
+	"fixed_ips":             {Within: trait.Mappings{"subnet": subnetID}, Omit: trait.IsEmpty},
+	"allowed_address_pairs": {Within: trait.Mappings{}, Reset: ir.List()},
+	"security_groups":       {Names: securityGroup, Reset: fields.Strings("default")},
+}, func(_ trait.Input, m fields.Map) {
+	if m.Take("no_fixed_ips").Bool() {
+		m["fixed_ips"] = ir.List()
+	}
 })
 
 func updatePort(c trait.Change) (e trait.Effect) {

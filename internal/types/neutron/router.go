@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -9,7 +10,8 @@ import (
 const gateway = "router's gateway"
 
 var Router = trait.Define(trait.Type{
-	Name: "OS::Neutron::Router",
+	Name:    "OS::Neutron::Router",
+	Request: RouterRequest,
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"admin_state_up": trait.Boolean}),
 		Waits: []trait.Wait{{
@@ -26,7 +28,8 @@ var Router = trait.Define(trait.Type{
 })
 
 var RouterGateway = trait.Define(trait.Type{
-	Name: "OS::Neutron::RouterGateway",
+	Name:    "OS::Neutron::RouterGateway",
+	Request: GatewayRequest,
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
 		{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a gateway wait for the subnets of its network"},
@@ -37,11 +40,13 @@ var RouterGateway = trait.Define(trait.Type{
 
 var RouterInterface = trait.Define(trait.Type{
 	Name:     "OS::Neutron::RouterInterface",
+	Request:  InterfaceRequest,
 	Identity: &trait.Identity{Kind: "router's interface", Properties: []string{"router", "subnet", "port"}},
 })
 
 var ExtraRoute = trait.Define(trait.Type{
-	Name: "OS::Neutron::ExtraRoute",
+	Name:    "OS::Neutron::ExtraRoute",
+	Request: RouteRequest,
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
 		{For: RouterGateway, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
@@ -51,10 +56,26 @@ var ExtraRoute = trait.Define(trait.Type{
 
 var ExtraRouteSet = trait.Define(trait.Type{
 	Name:       "OS::Neutron::ExtraRouteSet",
+	Request:    RouteSetRequest,
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{forInterfaces}},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},
 })
+
+var RouterRequest = request("router", trait.Mappings{
+	"name": {Named: true}, "l3_agent_id": {Apart: true}, "l3_agent_ids": {Apart: true},
+	"external_gateway_info": {Within: trait.Mappings{"network": networkID, "external_fixed_ips": {Within: trait.Mappings{"subnet": subnetID}}}},
+}, nil)
+
+// These are sent to the router's own path.
+var (
+	GatewayRequest   = &trait.Request{Key: "external_gateway_info", Listed: true, Fields: trait.Mappings{"network": networkID}}
+	InterfaceRequest = &trait.Request{Listed: true, Fields: trait.Mappings{"subnet": subnetID, "port": {As: "port_id", Names: "neutron.port"}}}
+	RouteSetRequest  = &trait.Request{Key: "router", Listed: true, Fields: trait.Mappings{"routes": {}}}
+	RouteRequest     = &trait.Request{Key: "router", Listed: true, Amend: func(in trait.Input, m fields.Map) {
+		m["routes"] = ir.List(fields.Pick(in.Properties, "destination", "nexthop").Value())
+	}}
+)
 
 var forInterfaces = trait.Wait{For: RouterInterface, If: routerField.Is(routerField), Why: "Heat waits for the interfaces of the router"}
 

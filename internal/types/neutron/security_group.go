@@ -2,10 +2,38 @@ package neutron
 
 import (
 	"slices"
+	"strconv"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
+
+const securityGroup = "neutron.security_group"
+
+var SecurityGroup = trait.Define(trait.Type{Name: "OS::Neutron::SecurityGroup", Request: GroupRequest})
+
+var GroupRequest = request("security_group", trait.Mappings{"name": {Named: true}, "rules": {Apart: true}}, nil)
+
+// Rules returns the requests for the rules of the group with an id, in the template's order.
+func Rules(in trait.Input, group ir.Value) (rules []ir.Value) {
+	for i, rule := range in.Properties.Get("rules").Items() {
+		m := fields.Of(rule)
+		m["security_group_id"] = group
+		if remote := m.Take("remote_group_id"); m.Take("remote_mode").Text() == "remote_group_id" {
+			m.Drop("remote_ip_prefix")
+			if m["remote_group_id"] = group; trait.IsSet(remote) {
+				m["remote_group_id"] = in.ID(securityGroup, remote, "rules", strconv.Itoa(i), "remote_group_id")
+			}
+		}
+		rules = append(rules, m.Value())
+	}
+	return rules
+}
+
+var RuleRequest = request("security_group_rule", trait.Mappings{
+	"security_group": {As: "security_group_id", Names: securityGroup}, "remote_group": {As: "remote_group_id", Names: securityGroup},
+}, nil)
 
 // ruleProperties are those in which two rules of a group must differ.
 var ruleProperties = []string{
@@ -14,6 +42,7 @@ var ruleProperties = []string{
 
 var SecurityGroupRule = trait.Define(trait.Type{
 	Name:     "OS::Neutron::SecurityGroupRule",
+	Request:  RuleRequest,
 	Heat:     trait.Heat{WipedBy: &trait.Wipe{Owner: "security_group", Property: "rules"}},
 	Identity: &trait.Identity{Kind: "security group rule", Properties: ruleProperties},
 	// A rule cannot be edited, and Neutron refuses a second one that differs only in its description.

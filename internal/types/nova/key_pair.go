@@ -7,6 +7,7 @@ import (
 
 var KeyPair = trait.Define(trait.Type{
 	Name:       "OS::Nova::KeyPair",
+	Request:    KeyPairRequest,
 	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID},
 	Heat:       trait.Heat{Prepares: trait.Deleted},
 	Identity:   &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
@@ -18,3 +19,8 @@ var KeyPair = trait.Define(trait.Type{
 		return ir.Compare(before.Get("name"), after.Get("name")) != ir.No && ir.Compare(before.Get("user"), after.Get("user")) != ir.No
 	}},
 })
+
+// KeyPairRequest has Nova generate a key if it has no public one.
+var KeyPairRequest = &trait.Request{Key: "keypair", Listed: true, Fields: trait.Mappings{
+	"name": {}, "public_key": optional, "type": optional, "user": {As: "user_id", Names: "keystone.user"},
+}}

@@ -14,6 +14,7 @@ var Server = trait.Define(server)
 
 var server = trait.Type{
 	Name:     "OS::Nova::Server",
+	Request:  ServerRequest,
 	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
 	Evaluation: trait.Evaluation{
 		IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},

@@ -29,6 +29,9 @@ type Type struct {
 
 	Evaluation
 
+	// Request says what the service is sent for the properties.
+	Request *Request
+
 	// Holds says what is lost when a resource is deleted.
 	Holds Content
 	// TakesAlong returns the ids of the stores that the cloud deletes together with a resource.

@@ -9,64 +9,50 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-// A Kind is a type of object that has names.
-type Kind uint8
+// A Kind is a type of object that has names, in the words of Heat's custom constraints.
+type Kind string
 
-// The kinds that templates may name.
+// The kinds that providers look up by themselves.
 const (
-	Network Kind = iota
-	Subnet
-	SubnetPool
-	Segment
-	Port
-	Router
-	SecurityGroup
-	QoSPolicy
-	Image
-	Flavor
-	User
-	AddressScope
-	Server
-	Volume
-	VolumeType
-	Snapshot
-	Backup
-	Project
-	kinds // how many there are
+	Network       Kind = "neutron.network"
+	Subnet        Kind = "neutron.subnet"
+	Port          Kind = "neutron.port"
+	Router        Kind = "neutron.router"
+	SecurityGroup Kind = "neutron.security_group"
+	Image         Kind = "glance.image"
+	Flavor        Kind = "nova.flavor"
+	VolumeType    Kind = "cinder.vtype"
+	User          Kind = "keystone.user"
 )
 
-type collection struct {
+var collections = map[Kind]struct {
 	service         cloud.Kind
 	noun, path, key string
-	constraint      string // Heat's word for the kind
-}
-
-func (k Kind) collection() collection {
-	return [kinds]collection{
-		Network:       {cloud.Network, "network", "/networks", "networks", "neutron.network"},
-		Subnet:        {cloud.Network, "subnet", "/subnets", "subnets", "neutron.subnet"},
-		SubnetPool:    {cloud.Network, "subnet pool", "/subnetpools", "subnetpools", "neutron.subnetpool"},
-		Segment:       {cloud.Network, "segment", "/segments", "segments", "neutron.segment"},
-		Port:          {cloud.Network, "port", "/ports", "ports", "neutron.port"},
-		Router:        {cloud.Network, "router", "/routers", "routers", "neutron.router"},
-		SecurityGroup: {cloud.Network, "security group", "/security-groups", "security_groups", "neutron.security_group"},
-		QoSPolicy:     {cloud.Network, "QoS policy", "/qos/policies", "policies", "neutron.qos_policy"},
-		AddressScope:  {cloud.Network, "address scope", "/address-scopes", "address_scopes", "neutron.address_scope"},
-		Image:         {cloud.Image, "image", "/images", "images", "glance.image"},
-		Flavor:        {cloud.Compute, "flavor", "/flavors", "flavors", "nova.flavor"},
-		Server:        {cloud.Compute, "server", "/servers", "servers", "nova.server"},
-		Volume:        {cloud.BlockStorage, "volume", "/volumes", "volumes", "cinder.volume"},
-		VolumeType:    {cloud.BlockStorage, "volume type", "/types", "volume_types", "cinder.vtype"},
-		Snapshot:      {cloud.BlockStorage, "snapshot", "/snapshots", "snapshots", "cinder.snapshot"},
-		Backup:        {cloud.BlockStorage, "backup", "/backups", "backups", "cinder.backup"},
-		User:          {cloud.Identity, "user", "/users", "users", "keystone.user"},
-		Project:       {cloud.Identity, "project", "/projects", "projects", "keystone.project"},
-	}[k]
+}{
+	Network:                 {cloud.Network, "network", "/networks", "networks"},
+	Subnet:                  {cloud.Network, "subnet", "/subnets", "subnets"},
+	"neutron.subnetpool":    {cloud.Network, "subnet pool", "/subnetpools", "subnetpools"},
+	"neutron.segment":       {cloud.Network, "segment", "/segments", "segments"},
+	Port:                    {cloud.Network, "port", "/ports", "ports"},
+	Router:                  {cloud.Network, "router", "/routers", "routers"},
+	SecurityGroup:           {cloud.Network, "security group", "/security-groups", "security_groups"},
+	"neutron.qos_policy":    {cloud.Network, "QoS policy", "/qos/policies", "policies"},
+	"neutron.address_scope": {cloud.Network, "address scope", "/address-scopes", "address_scopes"},
+	Image:                   {cloud.Image, "image", "/images", "images"},
+	Flavor:                  {cloud.Compute, "flavor", "/flavors", "flavors"},
+	"nova.server":           {cloud.Compute, "server", "/servers", "servers"},
+	"cinder.volume":         {cloud.BlockStorage, "volume", "/volumes", "volumes"},
+	VolumeType:              {cloud.BlockStorage, "volume type", "/types", "volume_types"},
+	"cinder.snapshot":       {cloud.BlockStorage, "snapshot", "/snapshots", "snapshots"},
+	"cinder.backup":         {cloud.BlockStorage, "backup", "/backups", "backups"},
+	User:                    {cloud.Identity, "user", "/users", "users"},
+	"keystone.project":      {cloud.Identity, "project", "/projects", "projects"},
 }
 
 // A nameError says that no object has a name, or that several do.
@@ -82,36 +68,23 @@ func ID(ctx context.Context, c *cloud.Cloud, kind Kind, name ir.Value, path ...s
 	if kind != Flavor && isUUID(text) {
 		return name, nil // the request that uses it will say if it is wrong
 	}
-	id, err := c.RememberForRun(kind.collection().noun+" named "+text, func() (ir.Value, error) { return search(ctx, c, kind, text) })
+	id, err := c.RememberForRun(collections[kind].noun+" named "+text, func() (ir.Value, error) { return search(ctx, c, kind, text) })
 	return id, provider.At(err, path...)
 }
 
-// IDs returns the ids for a list of names.
-func IDs(ctx context.Context, c *cloud.Cloud, kind Kind, names ir.Value, property string) (ir.Value, error) {
-	var ids []ir.Value
-	for i, name := range names.Items() {
-		id, err := ID(ctx, c, kind, name, property, fmt.Sprint(i))
-		if err != nil {
-			return ir.Null(), err
+// Build makes a request from a resource, with the project's ids for its names.
+func Build[T any](ctx context.Context, c *cloud.Cloud, r *provider.Resource, request func(trait.Input) T) (_ T, err error) {
+	built := request(trait.Input{Properties: r.Properties, Name: r.Name, ID: func(kind string, name ir.Value, path ...string) (id ir.Value) {
+		if err == nil {
+			id, err = ID(ctx, c, Kind(kind), name, path...)
 		}
-		if !id.IsNull() {
-			ids = append(ids, id)
-		}
-	}
-	return ir.List(ids...), nil
-}
-
-// Field replaces a field that holds a name with one that holds the id. An empty
-// name counts as not given. within is the path of the property that m comes from.
-func Field(ctx context.Context, c *cloud.Cloud, kind Kind, m fields.Map, from, to string, within ...string) (err error) {
-	if name, ok := m.Take(from); ok && (name.Truthy() || name.IsNull()) {
-		m[to], err = ID(ctx, c, kind, name, append(within, from)...)
-	}
-	return err
+		return id
+	}})
+	return built, err
 }
 
 func candidates(ctx context.Context, c *cloud.Cloud, kind Kind, name string) ([]ir.Value, error) {
-	in := kind.collection()
+	in := collections[kind]
 	switch api := c.Service(in.service); kind {
 	case Flavor, VolumeType: // these have no filter by name, and a flavor's id can be any text
 		return api.List(ctx, in.path, in.key)
@@ -123,7 +96,7 @@ func candidates(ctx context.Context, c *cloud.Cloud, kind Kind, name string) ([]
 }
 
 func search(ctx context.Context, c *cloud.Cloud, kind Kind, name string) (ir.Value, error) {
-	in := kind.collection()
+	in := collections[kind]
 	all, err := candidates(ctx, c, kind, name)
 	if err != nil {
 		return ir.Null(), err

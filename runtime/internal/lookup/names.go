@@ -32,24 +32,17 @@ type names struct {
 // Names answers for a project during one run. It looks for namesakes in the other homes.
 func Names(c *cloud.Cloud, others ...Home) provider.Names { return names{c.ForRun(), others} }
 
-func (n names) ID(ctx context.Context, constraint, name string) (string, error) {
-	for kind := range kinds {
-		if in := kind.collection(); in.constraint == constraint {
-			return n.id(ctx, kind, name)
-		}
-	}
-	return "", nil
-}
-
-func (n names) id(ctx context.Context, kind Kind, name string) (string, error) {
-	switch {
+func (n names) ID(ctx context.Context, kind, name string) (string, error) {
+	switch in, known := collections[Kind(kind)]; {
+	case !known:
+		return "", nil
 	case isUUID(name):
 		return name, nil
-	case name == "" || !n.cloud.Has(kind.collection().service):
+	case name == "" || !n.cloud.Has(in.service):
 		return "", nil
 	}
-	id, err := n.cloud.RememberForRun(kind.collection().constraint+" "+name, func() (ir.Value, error) {
-		id, err := search(ctx, n.cloud, kind, name)
+	id, err := n.cloud.RememberForRun(kind+" "+name, func() (ir.Value, error) {
+		id, err := search(ctx, n.cloud, Kind(kind), name)
 		if err != nil {
 			return ir.Null(), unlessAnswered(err)
 		}

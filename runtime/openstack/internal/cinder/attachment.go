@@ -7,7 +7,6 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -21,11 +20,6 @@ type attachment struct {
 
 // leaving is set in an attachment's Data once a detach may have begun.
 const leaving = "leaving"
-
-// Attachment provides OS::Cinder::VolumeAttachment.
-func Attachment(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return attachment{newVolume(c), stack}
-}
 
 func (a attachment) claimed(r *provider.Resource) mount {
 	return mount{a.volumes, r.Data.Get("instance_uuid").Text(), r.ID}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -56,8 +58,7 @@ func (m mount) attach(ctx context.Context, device ir.Value) error {
 	find := func() (ir.Value, error) { return m.show(ctx) }
 	existing, err := find()
 	if err == nil && existing.IsNull() {
-		body := fields.Map{"volumeId": ir.String(m.volume)}
-		body.SetFilled("device", device)
+		body := types.AttachmentRequest.Create(trait.Input{Properties: fields.Map{"volume_id": ir.String(m.volume), "mountpoint": device}.Value()})
 		err = cloud.Insist(ctx, patience, func() error {
 			_, err := cloud.Ensure(ctx, func() (ir.Value, error) { return m.nova().Post(ctx, m.path(), body.In("volumeAttachment")) }, find)
 			return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -31,10 +32,11 @@ type volume struct {
 	api   cloud.Service
 }
 
-// Volume provides OS::Cinder::Volume.
-func Volume(c *cloud.Cloud) provider.Provider { return newVolume(c) }
-
-func newVolume(c *cloud.Cloud) volume { return volume{c, c.Service(cloud.BlockStorage)} }
+// Providers returns the provider of each type.
+func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provider {
+	v := volume{c, c.Service(cloud.BlockStorage)}
+	return map[string]provider.Provider{types.Volume: v, types.VolumeAttachment: attachment{v, stack}}
+}
 
 func status(object ir.Value) string { return object.Get("status").Text() }
 
@@ -124,19 +126,12 @@ func (v volume) Remove(ctx context.Context, id string) error {
 }
 
 func (v volume) request(ctx context.Context, r *provider.Resource) (ir.Value, error) {
-	p := r.Properties
-	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": p.Get("description"), "metadata": metadata(r)}
-	for _, key := range []string{"size", "availability_zone", "snapshot_id", "source_volid", "volume_type", "backup_id"} {
-		m.SetFilled(key, p.Get(key))
-	}
-	if version, err := v.api.Version(ctx); err == nil && version < createFromBackup && p.Get("backup_id").Truthy() {
+	if version, err := v.api.Version(ctx); err == nil && version < createFromBackup && r.Properties.Get("backup_id").Truthy() {
 		return ir.Null(), provider.Invalid("backup_id", "this Cinder would ignore the backup and make an empty volume; it needs the microversion 3.%d", createFromBackup)
 	}
-	image, err := lookup.ID(ctx, v.cloud, lookup.Image, p.Get("image"), "image")
-	m.Set("imageRef", image)
-	body := fields.Map{"volume": m.Value()}
-	body.SetFilled("OS-SCH-HNT:scheduler_hints", p.Get("scheduler_hints"))
-	return body.Value(), err
+	m, err := lookup.Build(ctx, v.cloud, r, types.VolumeRequest.Create)
+	m["metadata"] = metadata(r)
+	return types.VolumeRequest.Body(m), err
 }
 
 func (v volume) Create(ctx context.Context, r *provider.Resource) error {

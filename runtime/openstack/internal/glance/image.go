@@ -7,12 +7,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/glance"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
@@ -33,16 +34,8 @@ func imagePath(id string, below ...string) string {
 
 func status(image ir.Value) string { return image.Get("status").Text() }
 
-func (i image) show(ctx context.Context, id string) (ir.Value, error) {
+func (i image) Show(ctx context.Context, id string) (ir.Value, error) {
 	return i.api.Show(ctx, imagePath(id), "")
-}
-
-func (i image) current(ctx context.Context, r *provider.Resource) (ir.Value, error) {
-	current, err := i.show(ctx, r.ID)
-	if err == nil && current.IsNull() {
-		err = provider.ErrGone
-	}
-	return current, err
 }
 
 // idFor returns the UUID that belongs to a mark.
@@ -54,12 +47,7 @@ func idFor(mark string) string {
 
 // record returns the fields that properties give an image.
 func record(properties ir.Value, mark string) fields.Map {
-	m := fields.Of(properties)
-	m.Drop("id", "location", "members", "active", "extra_properties")
-	if public, _ := m.Take("is_public"); public.Bool() {
-		m["visibility"] = ir.String("public")
-	}
-	maps.Copy(m, fields.Of(properties.Get("extra_properties")))
+	m := fields.Of(types.ImageRequest.Create(trait.Input{Properties: properties}).Value())
 	m["tags"] = fields.Strings(append(fields.Texts(properties.Get("tags")), mark)...)
 	return m
 }
@@ -75,7 +63,7 @@ func (i image) Create(ctx context.Context, r *provider.Resource) error {
 	if cloud.Ignore(err, http.StatusConflict) != nil {
 		return err
 	}
-	current, showErr := i.show(ctx, r.ID)
+	current, showErr := i.Show(ctx, r.ID)
 	if showErr != nil || !mark.On(current, r.Mark) {
 		return cmp.Or(showErr, err, provider.ErrGone)
 	}
@@ -105,7 +93,7 @@ func (i image) download(ctx context.Context, r *provider.Resource, current ir.Va
 	if !begun(current) {
 		body := fields.Map{"name": ir.String("web-download"), "uri": r.Properties.Get("location")}.In("method")
 		_, err = cloud.Ensure(ctx, func() (ir.Value, error) { return i.api.Post(ctx, imagePath(r.ID, "import"), body) }, func() (ir.Value, error) {
-			now, err := i.current(ctx, r)
+			now, err := mark.Current(ctx, i, r)
 			return fields.First(fields.Where([]ir.Value{now}, begun)), err
 		})
 	}
@@ -113,7 +101,7 @@ func (i image) download(ctx context.Context, r *provider.Resource, current ir.Va
 		return err
 	}
 	return cloud.Poll(ctx, func() (bool, error) {
-		now, err := i.current(ctx, r)
+		now, err := mark.Current(ctx, i, r)
 		if err == nil && (failed(now) || status(now) == "queued") {
 			err = i.importFault(ctx, now)
 		}
@@ -135,7 +123,7 @@ func (i image) importFault(ctx context.Context, current ir.Value) error {
 }
 
 func (i image) Read(ctx context.Context, r *provider.Resource) error {
-	current, err := i.current(ctx, r)
+	current, err := mark.Current(ctx, i, r)
 	switch {
 	case status(current) == "deleted":
 		return provider.ErrGone
@@ -148,12 +136,12 @@ func (i image) Read(ctx context.Context, r *provider.Resource) error {
 }
 
 func (i image) Fetch(ctx context.Context, r *provider.Resource, _ string) (ir.Value, error) {
-	current, err := i.current(ctx, r)
+	current, err := mark.Current(ctx, i, r)
 	return mark.Strip(current), err
 }
 
 func (i image) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, err := i.current(ctx, r)
+	current, err := mark.Current(ctx, i, r)
 	var drifted []string
 	for _, key := range fields.Differing(current, record(r.Properties, r.Mark)) {
 		if r.Properties.Get(key).IsNull() && key != "tags" {
@@ -173,7 +161,7 @@ func (i image) Delete(ctx context.Context, r *provider.Resource) error {
 	if r.ID == "" {
 		return nil
 	}
-	current, err := i.show(ctx, r.ID)
+	current, err := i.Show(ctx, r.ID)
 	if err != nil || !mark.On(current, r.Mark) {
 		return err
 	}

@@ -10,11 +10,12 @@ import (
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func (i image) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
-	current, err := i.current(ctx, r)
+	current, err := mark.Current(ctx, i, r)
 	if err != nil {
 		return err
 	}

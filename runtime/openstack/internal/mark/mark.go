@@ -15,10 +15,14 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
+// A Shower returns the object with an id, or null.
+type Shower interface {
+	Show(ctx context.Context, id string) (ir.Value, error)
+}
+
 // A Kind is a type of object that can be found by its mark.
 type Kind interface {
-	// Show returns the object with the id, or null.
-	Show(ctx context.Context, id string) (ir.Value, error)
+	Shower
 	// Marked returns the objects that have the resource's mark.
 	Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error)
 	// Remove deletes an object and waits until it is gone.
@@ -67,7 +71,7 @@ func Ensure(ctx context.Context, r *provider.Resource, create, find func() (ir.V
 }
 
 // Current returns the resource's object, or [provider.ErrGone].
-func Current(ctx context.Context, kind Kind, r *provider.Resource) (ir.Value, error) {
+func Current(ctx context.Context, kind Shower, r *provider.Resource) (ir.Value, error) {
 	object, err := kind.Show(ctx, r.ID)
 	if err == nil && object.IsNull() {
 		err = provider.ErrGone

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -20,36 +21,30 @@ type association struct {
 	// property names the floating IP.
 	property string
 	// target returns the port and the address, which may be null.
-	target func(ctx context.Context, properties ir.Value) (port, address ir.Value, err error)
+	target func(ctx context.Context, c *cloud.Cloud, properties ir.Value) (port, address ir.Value, err error)
 }
 
-// Association provides OS::Neutron::FloatingIPAssociation.
-func Association(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return association{link{c}, stack, "floatingip_id", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
-		port, err = lookup.ID(ctx, c, lookup.Port, p.Get("port_id"), "port_id")
-		return port, p.Get("fixed_ip_address"), err
-	}}
+func namedPort(ctx context.Context, c *cloud.Cloud, p ir.Value) (port, address ir.Value, err error) {
+	m, err := lookup.Build(ctx, c, &provider.Resource{Properties: p}, types.AssociationRequest.Create)
+	return m["port_id"], m["fixed_ip_address"], err
 }
 
-// ServerAssociation provides the retired OS::Nova::FloatingIPAssociation, which
-// takes the server's first IPv4 address.
-func ServerAssociation(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return association{link{c}, stack, "floating_ip", func(ctx context.Context, p ir.Value) (port, address ir.Value, err error) {
-		path := cloud.Path("servers", p.Get("server_id").Text(), "os-interface")
-		interfaces, err := c.Service(cloud.Compute).List(ctx, path, "interfaceAttachments")
-		for _, attached := range interfaces {
-			for _, fixed := range attached.Get("fixed_ips").Items() {
-				if address := fixed.Get("ip_address"); !strings.Contains(address.Text(), ":") {
-					return attached.Get("port_id"), address, nil
-				}
+// firstPort takes a server's first IPv4 address, as the retired OS::Nova::FloatingIPAssociation does.
+func firstPort(ctx context.Context, c *cloud.Cloud, p ir.Value) (port, address ir.Value, err error) {
+	path := cloud.Path("servers", p.Get("server_id").Text(), "os-interface")
+	interfaces, err := c.Service(cloud.Compute).List(ctx, path, "interfaceAttachments")
+	for _, attached := range interfaces {
+		for _, fixed := range attached.Get("fixed_ips").Items() {
+			if address := fixed.Get("ip_address"); !strings.Contains(address.Text(), ":") {
+				return attached.Get("port_id"), address, nil
 			}
 		}
-		return port, address, provider.At(cmp.Or(err, errors.New("the server has no IPv4 address")), "server_id")
-	}}
+	}
+	return port, address, provider.At(cmp.Or(err, errors.New("the server has no IPv4 address")), "server_id")
 }
 
 func (a association) Create(ctx context.Context, r *provider.Resource) error {
-	port, address, err := a.target(ctx, r.Properties)
+	port, address, err := a.target(ctx, a.cloud, r.Properties)
 	if err != nil {
 		return err
 	}

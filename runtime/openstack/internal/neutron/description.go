@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -34,7 +35,7 @@ func withMark(description, word string) (text ir.Value, whole bool) {
 // restoreDescription gives up the mark for a description that needs its room.
 // Once the id is saved, the object can be found without it.
 func (o object) restoreDescription(ctx context.Context, r *provider.Resource) error {
-	if o.key == ruleKey {
+	if o.request == types.RuleRequest {
 		r.Warn("the description was cut short to make room for hotc's mark, since a rule cannot be changed later")
 		return nil
 	}

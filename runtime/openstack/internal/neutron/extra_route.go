@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -23,33 +24,14 @@ type routes struct {
 	link
 	// property names the router.
 	property string
-	// of returns the routes that properties ask for.
-	of func(properties ir.Value) []ir.Value
-	// suffix returns the rest of the resource's id.
-	suffix func(properties ir.Value) string
+	request  *trait.Request
+	// inID names the properties that follow the router in the resource's id, as in Heat.
+	inID []string
 }
 
-// ExtraRoute provides OS::Neutron::ExtraRoute. As in Heat, its id is ROUTER:DESTINATION:NEXTHOP.
-func ExtraRoute(c *cloud.Cloud) provider.Provider {
-	return routes{
-		link: link{c}, property: "router_id",
-		of: func(p ir.Value) []ir.Value {
-			if p.IsNull() {
-				return nil
-			}
-			return []ir.Value{fields.Pick(p, "destination", "nexthop").Value()}
-		},
-		suffix: func(p ir.Value) string { return ":" + p.Get("destination").Text() + ":" + p.Get("nexthop").Text() },
-	}
-}
-
-// ExtraRouteSet provides OS::Neutron::ExtraRouteSet. As in Heat, its id is the router's.
-func ExtraRouteSet(c *cloud.Cloud) provider.Provider {
-	return routes{
-		link: link{c}, property: "router",
-		of:     func(p ir.Value) []ir.Value { return p.Get("routes").Items() },
-		suffix: func(ir.Value) string { return "" },
-	}
+// of returns the routes that properties ask for.
+func (x routes) of(properties ir.Value) []ir.Value {
+	return x.request.Create(trait.Input{Properties: properties})["routes"].Items()
 }
 
 // routeText spells a route as Neutron would, which matters for IPv6.
@@ -120,7 +102,10 @@ func (x routes) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	id, wanted := router.Text()+x.suffix(r.Properties), x.of(r.Properties)
+	id, wanted := router.Text(), x.of(r.Properties)
+	for _, name := range x.inID {
+		id += ":" + r.Properties.Get(name).Text()
+	}
 	if err := mark.Claim(ctx, r, id, func() error { return x.vacant(ctx, id, wanted) }); err != nil {
 		return err
 	}

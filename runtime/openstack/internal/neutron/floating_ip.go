@@ -1,7 +1,6 @@
 package neutron
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -9,34 +8,8 @@ import (
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
-
-// FloatingIP provides OS::Neutron::FloatingIP.
-func FloatingIP(c *cloud.Cloud) provider.Provider { return newFloatingIP(c) }
-
-func newFloatingIP(c *cloud.Cloud) object {
-	return object{
-		cloud: c, key: "floatingip",
-		stable: []string{"floating_ip_address", "floating_network_id", "tenant_id"},
-		translate: func(ctx context.Context, r *provider.Resource, m fields.Map) error {
-			_, newPort := m["port_id"]
-			_, newAddress := m["fixed_ip_address"]
-			if newPort || newAddress { // Neutron takes the two only together
-				m["port_id"] = ir.Null()
-				m.SetFilled("port_id", r.Properties.Get("port_id"))
-				m.Drop("fixed_ip_address")
-				m.SetFilled("fixed_ip_address", r.Properties.Get("fixed_ip_address"))
-			}
-			return cmp.Or(
-				lookup.Field(ctx, c, lookup.Network, m, "floating_network", "floating_network_id"),
-				lookup.Field(ctx, c, lookup.Subnet, m, "floating_subnet", "subnet_id"),
-				lookup.Field(ctx, c, lookup.Port, m, "port_id", "port_id"),
-			)
-		},
-	}
-}
 
 // CheckFloatingIP refuses to take a floating IP from a port that has nothing to do
 // with the stack. It reports whether someone else has pointed it at the wanted port already.

@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -25,16 +27,12 @@ const patience = 20 * time.Second
 // An object provides a type that is one object in one of Neutron's collections.
 // Its mark is the last word of its description.
 type object struct {
-	cloud *cloud.Cloud
-	// key names the object in requests, such as "security_group".
-	key string
-	// named is set if the object takes the physical name when it has no other.
-	named bool
+	cloud   *cloud.Cloud
+	request *trait.Request
+	// agents is "dhcp" or "l3" if agents host the object.
+	agents string
 	// stable lists the attributes that only an update changes.
 	stable []string
-	// translate turns properties into Neutron's fields. In an update it is given
-	// those that changed, with null for any that was removed.
-	translate func(ctx context.Context, r *provider.Resource, m fields.Map) error
 	// finish, if set, makes the calls that follow a create or an update. current
 	// is the object; for a create, c names every property that has a value.
 	finish func(ctx context.Context, r *provider.Resource, current ir.Value, c provider.Change) error
@@ -43,11 +41,11 @@ type object struct {
 func (o object) api() cloud.Service { return o.cloud.Service(cloud.Network) }
 
 func (o object) path(below ...string) string {
-	return "/" + strings.ReplaceAll(o.key, "_", "-") + "s" + cloud.Path(below...)
+	return "/" + strings.ReplaceAll(o.request.Key, "_", "-") + "s" + cloud.Path(below...)
 }
 
 func (o object) Show(ctx context.Context, id string) (ir.Value, error) {
-	return o.api().Show(ctx, o.path(id), o.key)
+	return o.api().Show(ctx, o.path(id), o.request.Key)
 }
 
 func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
@@ -57,7 +55,7 @@ func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, e
 		owner := cmp.Or(r.Properties.Get("tenant_id").Text(), specs(r).Get("project_id").Text(), specs(r).Get("tenant_id").Text())
 		filter = []string{"project_id", cmp.Or(owner, o.cloud.ProjectID)}
 	}
-	found, err := o.api().List(ctx, o.path(), o.key+"s", filter...)
+	found, err := o.api().List(ctx, o.path(), o.request.Key+"s", filter...)
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 
@@ -66,40 +64,18 @@ func (o object) Remove(ctx context.Context, id string) error {
 }
 
 func (o object) post(ctx context.Context, m fields.Map) (ir.Value, error) {
-	reply, err := o.api().Post(ctx, o.path(), m.In(o.key))
-	return reply.Get(o.key), err
+	reply, err := o.api().Post(ctx, o.path(), m.In(o.request.Key))
+	return reply.Get(o.request.Key), err
 }
 
 func (o object) put(ctx context.Context, id string, m fields.Map) (ir.Value, error) {
-	reply, err := o.api().Put(ctx, o.path(id), m.In(o.key))
-	return reply.Get(o.key), err
-}
-
-// request turns properties into the fields of a create or an update.
-func (o object) request(ctx context.Context, r *provider.Resource, m fields.Map) error {
-	extra, _ := m.Take("value_specs")
-	m.Drop("tags")
-	m.ResetTo(ir.String(r.Name), "name")
-	m.ResetTo(ir.String(""), "dns_name", "dns_domain")
-	if m["port_security_enabled"].IsNull() {
-		m.Drop("port_security_enabled") // it has no value that means "as the cloud likes"
-	}
-	if err := o.translate(ctx, r, m); err != nil {
-		return err
-	}
-	for _, e := range extra.Entries() {
-		m[e.Key] = e.Value
-	}
-	return nil
+	reply, err := o.api().Put(ctx, o.path(id), m.In(o.request.Key))
+	return reply.Get(o.request.Key), err
 }
 
 func (o object) Create(ctx context.Context, r *provider.Resource) error {
-	m := fields.Of(r.Properties)
-	all := provider.Change{Changed: m.Value().Keys()}
-	if o.named {
-		m["name"] = r.Properties.Get("name")
-	}
-	if err := o.request(ctx, r, m); err != nil {
+	m, err := lookup.Build(ctx, o.cloud, r, o.request.Create)
+	if err != nil {
 		return err
 	}
 	text, whole := describe(r)
@@ -111,15 +87,13 @@ func (o object) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	return o.settle(ctx, r, current, all)
+	return o.settle(ctx, r, current, provider.Change{Changed: fields.Compact(r.Properties).Keys()})
 }
 
 func (o object) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
-	m := fields.Pick(r.Properties, c.Changed...)
-	if c.Has("value_specs") {
-		m["value_specs"] = changedSpecs(r, c)
-	}
-	if err := o.request(ctx, r, m); err != nil {
+	sent := &provider.Resource{Name: r.Name, Properties: r.Properties.With("value_specs", changedSpecs(r, c))}
+	m, err := lookup.Build(ctx, o.cloud, sent, o.request.Update(c.Changed...))
+	if err != nil {
 		return err
 	}
 	if _, ok := m["description"]; ok {
@@ -130,7 +104,6 @@ func (o object) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 		m["description"] = text
 	}
 	var current ir.Value
-	var err error
 	if len(m) > 0 {
 		current, err = o.put(ctx, r.ID, m)
 	} else {
@@ -164,6 +137,9 @@ func (o object) settle(ctx context.Context, r *provider.Resource, current ir.Val
 			return provider.At(err, "tags")
 		}
 	}
+	if err := o.schedule(ctx, r, c); err != nil {
+		return err
+	}
 	if o.finish != nil {
 		if err := o.finish(ctx, r, current, c); err != nil {
 			return err
@@ -185,7 +161,7 @@ func (o object) settle(ctx context.Context, r *provider.Resource, current ir.Val
 // fault says why an object is not sound, or gives "".
 func (o object) fault(current ir.Value) string {
 	if status := current.Get("status").Text(); status == "ERROR" || status == "DEGRADED" {
-		return fmt.Sprintf("%s %s has the status %s", o.key, fields.ID(current), status)
+		return fmt.Sprintf("%s %s has the status %s", o.request.Key, fields.ID(current), status)
 	}
 	return ""
 }
@@ -203,7 +179,7 @@ func (o object) Survey(ctx context.Context, resources []*provider.Resource) ([]s
 	for _, r := range resources {
 		filter = append(filter, "id", r.ID)
 	}
-	found, err := o.api().List(ctx, o.path(), o.key+"s", filter...)
+	found, err := o.api().List(ctx, o.path(), o.request.Key+"s", filter...)
 	return fields.IDs(found), err
 }
 
@@ -223,12 +199,12 @@ func (o object) Drift(ctx context.Context, r *provider.Resource) ([]string, erro
 	current = mark.Strip(current)
 	var drifted []string
 	for _, property := range r.Given {
-		m := fields.Of(fields.Pick(r.Properties, property).Value())
-		tags := m["tags"]
-		if err := o.request(ctx, r, m); err != nil {
+		m, err := lookup.Build(ctx, o.cloud, r, o.request.Update(property))
+		if err != nil {
 			return nil, err
+		} else if property == "tags" {
+			m.Set("tags", r.Properties.Get("tags"))
 		}
-		m.Set("tags", tags)
 		// Some fields are only for requests, or only shown to administrators.
 		if slices.ContainsFunc(fields.Differing(current, m), func(key string) bool { return slices.Contains(current.Keys(), key) }) {
 			drifted = append(drifted, property)

@@ -105,6 +105,9 @@ func (p port) Update(ctx context.Context, r *provider.Resource, c provider.Chang
 			return provider.At(err, "fixed_ips")
 		}
 	}
+	if c.Has("no_fixed_ips") {
+		c.Changed = append(slices.Clip(c.Changed), "fixed_ips")
+	}
 	return p.object.Update(ctx, r, c)
 }
 

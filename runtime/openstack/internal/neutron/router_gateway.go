@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -15,25 +16,22 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
+// As in Heat, a gateway's id is ROUTER:NETWORK.
 type routerGateway struct {
 	link
 	stack provider.Stack
 }
 
-// RouterGateway provides OS::Neutron::RouterGateway. As in Heat, its id is ROUTER:NETWORK.
-func RouterGateway(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return routerGateway{link{c}, stack}
-}
-
 func (g routerGateway) set(ctx context.Context, id string, gateway fields.Map) error {
 	router, _, _ := strings.Cut(id, ":")
-	_, err := newRouter(g.cloud).put(ctx, router, fields.Map{"external_gateway_info": gateway.Value()})
+	_, err := newRouter(g.cloud).put(ctx, router, fields.Map{types.GatewayRequest.Key: gateway.Value()})
 	return err
 }
 
 func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
 	router, routerErr := lookup.ID(ctx, g.cloud, lookup.Router, r.Properties.Get("router_id"), "router_id")
-	network, err := lookup.ID(ctx, g.cloud, lookup.Network, r.Properties.Get("network"), "network")
+	gateway, err := lookup.Build(ctx, g.cloud, r, types.GatewayRequest.Create)
+	network := gateway["network_id"]
 	if err = cmp.Or(routerErr, err); err != nil {
 		return err
 	}
@@ -54,7 +52,7 @@ func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil || r.Data.Get(borrowed).Bool() {
 		return err
 	}
-	return g.set(ctx, r.ID, fields.Map{"network_id": network})
+	return g.set(ctx, r.ID, gateway)
 }
 
 func (g routerGateway) Read(ctx context.Context, r *provider.Resource) error {

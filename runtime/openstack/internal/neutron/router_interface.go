@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -15,11 +16,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
+// As in Heat, an interface's id is ROUTER:subnet_id=SUBNET or ROUTER:port_id=PORT.
 type routerInterface struct{ link }
-
-// RouterInterface provides OS::Neutron::RouterInterface. As in Heat, its id is
-// ROUTER:subnet_id=SUBNET or ROUTER:port_id=PORT.
-func RouterInterface(c *cloud.Cloud) provider.Provider { return routerInterface{link{c}} }
 
 func parseInterface(id string) (router, key, target string) {
 	router, rest, _ := strings.Cut(id, ":")
@@ -74,20 +72,19 @@ func (i routerInterface) change(ctx context.Context, id, action string) (ir.Valu
 }
 
 func (i routerInterface) Create(ctx context.Context, r *provider.Resource) error {
-	property, kind := "subnet", lookup.Subnet
-	if !r.Properties.Get(property).Truthy() {
-		property, kind = "port", lookup.Port
-	}
 	router, routerErr := lookup.ID(ctx, i.cloud, lookup.Router, r.Properties.Get("router"), "router")
-	target, err := lookup.ID(ctx, i.cloud, kind, r.Properties.Get(property), property)
+	m, err := lookup.Build(ctx, i.cloud, r, types.InterfaceRequest.Create)
 	if err = cmp.Or(routerErr, err); err != nil {
 		return err
 	}
-	id := router.Text() + ":" + property + "_id=" + target.Text()
+	id := router.Text() + ":subnet_id=" + m["subnet_id"].Text()
+	if m["subnet_id"].IsNull() {
+		id = router.Text() + ":port_id=" + m["port_id"].Text()
+	}
 	err = mark.Claim(ctx, r, id, func() error {
 		port, err := i.port(ctx, id)
-		if !port.IsNull() && kind == lookup.Subnet {
-			return provider.Invalid(property, "the router is on this subnet already, by port %s", fields.ID(port))
+		if !port.IsNull() && !m["subnet_id"].IsNull() {
+			return provider.Invalid("subnet", "the router is on this subnet already, by port %s", fields.ID(port))
 		}
 		return err
 	})

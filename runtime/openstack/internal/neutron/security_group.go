@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -21,35 +23,15 @@ type securityGroup struct {
 	stack provider.Stack
 }
 
-// SecurityGroup provides OS::Neutron::SecurityGroup.
-func SecurityGroup(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	g := securityGroup{object{cloud: c, key: "security_group", named: true}, stack}
-	g.translate = func(_ context.Context, _ *provider.Resource, m fields.Map) error {
-		m.Drop("rules")
-		return nil
-	}
+func newSecurityGroup(c *cloud.Cloud, stack provider.Stack) securityGroup {
+	g := securityGroup{object{cloud: c, request: types.GroupRequest}, stack}
 	g.finish = g.setRules
 	return g
 }
 
 // wantedRules returns the group's rules as Neutron takes them, in the template's order.
 func (g securityGroup) wantedRules(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
-	var rules []ir.Value
-	for i, rule := range r.Properties.Get("rules").Items() {
-		m := fields.Of(rule)
-		m["security_group_id"] = ir.String(r.ID)
-		remote, _ := m.Take("remote_group_id")
-		if mode, _ := m.Take("remote_mode"); mode.Text() == "remote_group_id" {
-			id, err := lookup.ID(ctx, g.cloud, lookup.SecurityGroup, remote, "rules", strconv.Itoa(i), "remote_group_id")
-			if err != nil {
-				return nil, err
-			}
-			m.Drop("remote_ip_prefix")
-			m["remote_group_id"] = ir.String(cmp.Or(id.Text(), r.ID))
-		}
-		rules = append(rules, m.Value())
-	}
-	return rules, nil
+	return lookup.Build(ctx, g.cloud, r, func(in trait.Input) []ir.Value { return types.Rules(in, ir.String(r.ID)) })
 }
 
 // cloudsChoice is the key of Data for the rules in which a new group differed from a
@@ -122,13 +104,13 @@ func (g securityGroup) addRules(ctx context.Context, missing, wanted []ir.Value)
 		return err
 	}
 	if len(missing) > 1 {
-		err := add(ruleKey+"s", ir.List(missing...))
+		err := add(types.RuleRequest.Key+"s", ir.List(missing...))
 		if !cloud.HasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusConflict) {
 			return provider.At(err, "rules")
 		}
 	}
 	for _, rule := range missing {
-		err := add(ruleKey, rule)
+		err := add(types.RuleRequest.Key, rule)
 		// A full quota is a conflict too.
 		if err != nil && (!cloud.HasStatus(err, http.StatusConflict) || !strings.Contains(err.Error(), "already exists")) {
 			index := slices.IndexFunc(wanted, func(w ir.Value) bool { return ir.Equal(w, rule) })

@@ -1,18 +1,13 @@
 package neutron
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
-
-const ruleKey = "security_group_rule"
 
 type groupRule struct {
 	object
@@ -21,11 +16,6 @@ type groupRule struct {
 
 // withdrawn is set in the Data of a rule that was deleted to make way for a successor.
 const withdrawn = "withdrawn"
-
-// SecurityGroupRule provides OS::Neutron::SecurityGroupRule.
-func SecurityGroupRule(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return groupRule{newRule(c), stack}
-}
 
 // PrepareForReplace deletes the rule, since Neutron takes its successor for a duplicate.
 func (g groupRule) PrepareForReplace(ctx context.Context, old *provider.Resource) error {
@@ -72,15 +62,3 @@ func (g groupRule) Delete(ctx context.Context, r *provider.Resource) error {
 
 // Drift finds none: a rule cannot be edited, so only Neutron's spelling can differ.
 func (groupRule) Drift(context.Context, *provider.Resource) ([]string, error) { return nil, nil }
-
-func newRule(c *cloud.Cloud) object {
-	return object{
-		cloud: c, key: ruleKey,
-		translate: func(ctx context.Context, _ *provider.Resource, m fields.Map) error {
-			return cmp.Or(
-				lookup.Field(ctx, c, lookup.SecurityGroup, m, "security_group", "security_group_id"),
-				lookup.Field(ctx, c, lookup.SecurityGroup, m, "remote_group", "remote_group_id"),
-			)
-		},
-	}
-}

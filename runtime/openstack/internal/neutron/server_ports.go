@@ -3,11 +3,11 @@ package neutron
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -41,8 +41,10 @@ func (s ServerPorts) Ensure(ctx context.Context, number int, properties fields.M
 			return fields.ID(found), err
 		}
 	}
-	extra, _ := properties.Take("value_specs")
-	if err := translatePort(ctx, s.port.cloud, properties); err != nil {
+	extra := properties["value_specs"]
+	properties["value_specs"] = fields.Compact(extra)
+	properties, err := lookup.Build(ctx, s.port.cloud, &provider.Resource{Properties: properties.Value()}, s.port.request.Create)
+	if err != nil {
 		return "", err
 	}
 	if extra.Get("description").Truthy() {
@@ -50,7 +52,6 @@ func (s ServerPorts) Ensure(ctx context.Context, number int, properties fields.M
 			return "", err
 		}
 	}
-	maps.Copy(properties, fields.Of(extra))
 	properties["name"] = ir.String(name)
 	properties["description"], _ = withMark(extra.Get("description").Text(), s.server.Mark)
 	made, err := mark.Ensure(ctx, s.server, func() (ir.Value, error) { return s.port.post(ctx, properties) }, find)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -24,9 +25,6 @@ type keyPair struct {
 // true once Nova has deleted it. Its attributes still have the key.
 const freed = "freed"
 
-// KeyPair provides OS::Nova::KeyPair.
-func KeyPair(c *cloud.Cloud) provider.Provider { return keyPair{c, c.Service(cloud.Compute)} }
-
 // call reads or deletes a key pair. It gives null if there is none.
 func (k keyPair) call(ctx context.Context, method string, r *provider.Resource, name string) (ir.Value, error) {
 	path, err := lookup.KeyPairPath(ctx, k.cloud, name, r.Properties.Get("user"))
@@ -39,11 +37,7 @@ func (k keyPair) call(ctx context.Context, method string, r *provider.Resource, 
 
 // request makes a key pair. Without a public key, Nova generates one.
 func (k keyPair) request(ctx context.Context, properties, publicKey ir.Value) (cloud.Request, error) {
-	user, err := lookup.ID(ctx, k.cloud, lookup.User, properties.Get("user"), "user")
-	m := fields.Map{"name": properties.Get("name")}
-	m.SetFilled("public_key", publicKey)
-	m.SetFilled("type", properties.Get("type"))
-	m.Set("user_id", user)
+	m, err := lookup.Build(ctx, k.cloud, &provider.Resource{Properties: properties.With("public_key", publicKey)}, types.KeyPairRequest.Create)
 	request := cloud.Request{Method: http.MethodPost, Path: "/os-keypairs", Body: m.In("keypair")}
 	if !publicKey.Truthy() { // 2.92 allows "." and "@" in a name, but generates no key
 		request.Version = keyPairVersion

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -33,9 +34,6 @@ const (
 // patience is how long a change waits for a server that is busy with another.
 const patience = 2 * time.Minute
 
-// ServerNameLimit is the longest physical name of a server.
-const ServerNameLimit = 53
-
 // A server's mark is a tag or, where Nova takes no more at a create, a metadata key.
 type server struct {
 	cloud *cloud.Cloud
@@ -43,9 +41,10 @@ type server struct {
 	stack provider.Stack
 }
 
-// Server provides OS::Nova::Server.
-func Server(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return guest{server{c, c.Service(cloud.Compute), stack}}
+// Providers returns the provider of each type whose objects are Nova's.
+func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provider {
+	api := c.Service(cloud.Compute)
+	return map[string]provider.Provider{types.Server: guest{server{c, api, stack}}, types.KeyPair: keyPair{c, api}, types.ServerGroup: serverGroup{c, api, stack}}
 }
 
 func serverPath(id string, below ...string) string {

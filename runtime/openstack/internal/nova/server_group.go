@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -22,11 +24,6 @@ type serverGroup struct {
 
 // namesakes is the key of Data for the ids of those groups.
 const namesakes = "namesakes"
-
-// ServerGroup provides OS::Nova::ServerGroup.
-func ServerGroup(c *cloud.Cloud, stack provider.Stack) provider.Provider {
-	return serverGroup{c, c.Service(cloud.Compute), stack}
-}
 
 func (g serverGroup) Show(ctx context.Context, id string) (ir.Value, error) {
 	return g.api.Show(ctx, cloud.Path("os-server-groups", id), "server_group")
@@ -67,14 +64,13 @@ func (g serverGroup) noteNamesakes(ctx context.Context, r *provider.Resource) er
 func (g serverGroup) Create(ctx context.Context, r *provider.Resource) error {
 	defer g.cloud.Turn("server groups named " + r.NameOr("name"))()
 	version, err := g.api.Version(ctx)
-	if err = cmp.Or(err, g.noteNamesakes(ctx, r)); err != nil {
+	m, buildErr := lookup.Build(ctx, g.cloud, r, types.GroupRequest.Create)
+	if err = cmp.Or(err, buildErr, g.noteNamesakes(ctx, r)); err != nil {
 		return err
 	}
-	m := fields.Map{"name": ir.String(r.NameOr("name")), "policies": r.Properties.Get("policies")}
-	m.SetFilled("rules", fields.Compact(r.Properties.Get("rules")))
-	if version >= singleGroupPolicy {
-		policies, _ := m.Take("policies")
-		m["policy"] = fields.First(policies.Items())
+	if version < singleGroupPolicy {
+		m.Drop("policy")
+		m["policies"] = r.Properties.Get("policies")
 	}
 	_, err = mark.Create(ctx, g, r, func() (ir.Value, error) {
 		reply, err := g.api.Post(ctx, "/os-server-groups", m.In("server_group"))

@@ -90,13 +90,8 @@ func (s server) associate(ctx context.Context, n nic) error {
 	return neutron.Associate(ctx, s.cloud, n.floatingIP, n.port, ir.String(n.address))
 }
 
-// bootNetworks returns the networks of a create, after making their ports.
-func (s server) bootNetworks(ctx context.Context, r *provider.Resource, version cloud.Version) (ir.Value, error) {
-	if word := allocation(r.Properties); word == "auto" && version < networksRequired {
-		return ir.Null(), nil
-	} else if word != "" {
-		return ir.String(word), nil
-	}
+// withPorts returns the entries of networks for a create, after making the ports that they need.
+func (s server) withPorts(ctx context.Context, r *provider.Resource) (ir.Value, error) {
 	nics, err := s.nics(ctx, r.Properties)
 	if err != nil {
 		return ir.Null(), err
@@ -111,14 +106,7 @@ func (s server) bootNetworks(ctx context.Context, r *provider.Resource, version 
 		if err := s.associate(ctx, n); err != nil {
 			return ir.Null(), n.blame(err)
 		}
-		m := fields.Map{}
-		m.SetFilled("port", ir.String(n.port))
-		m.SetFilled("tag", ir.String(n.tag))
-		if n.port == "" {
-			m["uuid"] = ir.String(n.network)
-			m.SetFilled("fixed_ip", ir.String(n.address))
-		}
-		list = append(list, m.Value())
+		list = append(list, r.Properties.Get("networks").Items()[n.index].With("port", ir.String(n.port)))
 	}
 	return ir.List(list...), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	neutrontypes "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -149,9 +150,9 @@ func (s server) plug(ctx context.Context, r *provider.Resource, n nic, number in
 // the server's security groups.
 func (s server) connect(ctx context.Context, r *provider.Resource, n nic, port string, fresh bool) error {
 	if groups := r.Properties.Get("security_groups"); fresh && groups.Len() > 0 && n.port == "" && !n.needsOwnPort() {
-		ids, err := lookup.IDs(ctx, s.cloud, lookup.SecurityGroup, groups, "security_groups")
+		m, err := lookup.Build(ctx, s.cloud, r, neutrontypes.PortRequest.Update("security_groups"))
 		if err == nil {
-			_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), fields.Map{"security_groups": ids}.In("port"))
+			_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), m.In("port"))
 		}
 		if err != nil {
 			return err

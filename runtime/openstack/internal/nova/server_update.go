@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -143,7 +144,8 @@ func (s server) resize(ctx context.Context, r *provider.Resource) error {
 // rebuild gives the server a fresh disk from its image, and new user data if that is asked for.
 func (s server) rebuild(ctx context.Context, r *provider.Resource, c provider.Change, newBootData bool) error {
 	p := r.Properties
-	image, imageErr := lookup.ID(ctx, s.cloud, lookup.Image, p.Get("image"), "image")
+	m, imageErr := lookup.Build(ctx, s.cloud, r, types.ServerRequest.Update("image", "admin_pass", "personality"))
+	image := m["imageRef"]
 	version, versionErr := s.api.Version(ctx)
 	current, err := mark.Current(ctx, s, r)
 	if err = cmp.Or(imageErr, versionErr, err); err != nil {
@@ -159,9 +161,7 @@ func (s server) rebuild(ctx context.Context, r *provider.Resource, c provider.Ch
 		}
 		return nil
 	}
-	m := fields.Map{"imageRef": image, "metadata": metadata(r, version)}
-	m.SetFilled("adminPass", p.Get("admin_pass").Secret())
-	m.SetFilled("personality", files(p))
+	m["metadata"] = metadata(r, version)
 	m.SetFilled("preserve_ephemeral", ir.Bool(p.Get("image_update_policy").Text() == "REBUILD_PRESERVE_EPHEMERAL"))
 	if newBootData {
 		if m["user_data"], err = s.userData(r); err != nil {

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/swift"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
@@ -55,18 +57,12 @@ func hasOtherMark(header http.Header, r *provider.Resource) bool {
 // Container provides OS::Swift::Container.
 func Container(c *cloud.Cloud) provider.Provider { return container{c, c.Service(cloud.ObjectStore)} }
 
-// headers returns the headers for a map of metadata and, for the container, its access lists.
-func headers(properties ir.Value, property string) (map[string]string, error) {
+// headers returns a request's fields as text. A fault is shown at the property.
+func headers(m fields.Map, property string) (map[string]string, error) {
 	all := map[string]string{}
-	for _, e := range properties.Get(property).Entries() {
-		all[http.CanonicalHeaderKey(property+"-"+e.Key)] = e.Value.PythonText()
-	}
-	for _, key := range []string{"X-Container-Read", "X-Container-Write"} {
-		if access := properties.Get(key); !access.IsNull() && property == "X-Container-Meta" {
-			all[key] = access.Text()
-		}
-	}
-	for key, value := range all {
+	for key, v := range m {
+		value := v.PythonText()
+		all[key] = value
 		badKey := strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) })
 		if badKey || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && r != '\t' || r == '\x7f' }) {
 			return nil, provider.Invalid(property, "%q cannot be sent as an HTTP header: its name must be one word and its value one line", key)
@@ -137,14 +133,13 @@ func (c container) find(ctx context.Context, r *provider.Resource, name string) 
 }
 
 func (c container) Update(ctx context.Context, r *provider.Resource, change provider.Change) error {
-	own, ownErr := headers(r.Properties, "X-Container-Meta")
-	account, err := headers(r.Properties, "X-Account-Meta")
+	own, ownErr := headers(types.ContainerRequest.Create(trait.Input{Properties: r.Properties}), "X-Container-Meta")
+	account, err := headers(types.Headers(r.Properties, "X-Account-Meta"), "X-Account-Meta")
 	if err = cmp.Or(ownErr, err); err != nil {
 		return err
 	}
 	for _, earlier := range []ir.Value{change.Before, change.Unfinished} {
-		old, _ := headers(earlier, "X-Container-Meta")
-		for key := range old {
+		for key := range types.ContainerRequest.Create(trait.Input{Properties: earlier}) {
 			own[key] += "" // an empty header removes the setting
 		}
 	}

@@ -1,41 +1,14 @@
 package neutron
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
-
-// Router provides OS::Neutron::Router.
-func Router(c *cloud.Cloud) provider.Provider { return newRouter(c) }
-
-func newRouter(c *cloud.Cloud) object {
-	o := object{cloud: c, key: "router", named: true, stable: []string{"admin_state_up", "name", "tenant_id"}}
-	o.translate = func(ctx context.Context, _ *provider.Resource, m fields.Map) (err error) {
-		const property, addresses = "external_gateway_info", "external_fixed_ips"
-		m.Drop("l3_agent_id", "l3_agent_ids")
-		gateway := fields.Of(m[property])
-		if len(gateway) == 0 {
-			return nil
-		}
-		if list, ok := gateway[addresses]; ok {
-			gateway[addresses], err = fixedIPs(ctx, c, list, property, addresses)
-		}
-		err = cmp.Or(err, lookup.Field(ctx, c, lookup.Network, gateway, "network", "network_id", property))
-		m[property] = gateway.Value()
-		return err
-	}
-	o.finish = func(ctx context.Context, r *provider.Resource, _ ir.Value, change provider.Change) error {
-		return o.schedule(ctx, r, change, "l3_agent_ids", "l3")
-	}
-	return o
-}
 
 // A link provides a type that is no object of its own, but a setting of others.
 // Unless it says otherwise, it has no attributes and cannot change.
