@@ -1,6 +1,9 @@
 package analyzer
 
 import (
+	"embed"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -39,20 +42,40 @@ var runnable = sync.OnceValue(func() []*rule.Rule {
 	)
 })
 
-// builtin adds the rules that have nothing to run, whose pages a check need not read.
+// builtin adds the rules that have nothing to run.
 var builtin = sync.OnceValue(func() []*rule.Rule {
 	all := slices.Concat(runnable(), language.Rules())
 	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
 
+// A rule's page is NAME.md in the folder of its family. A test sees that each has one.
+//
+//go:embed internal/*/*.md
+var pages embed.FS
+
+// documented has a copy of each rule with its page, which a check need not read.
+var documented = sync.OnceValue(func() (all []*rule.Rule) {
+	texts := map[string][]byte{}
+	files, _ := fs.Glob(pages, "internal/*/*.md")
+	for _, file := range files {
+		texts[path.Base(file)], _ = pages.ReadFile(file)
+	}
+	for _, r := range builtin() {
+		r := *r
+		r.Page = string(texts[r.Name+".md"])
+		all = append(all, &r)
+	}
+	return all
+})
+
 // Rules returns the built-in rules by name, those that the compiler and the
 // evaluator raise among them. The rules must not be changed.
-func Rules() []*rule.Rule { return slices.Clone(builtin()) }
+func Rules() []*rule.Rule { return slices.Clone(documented()) }
 
 // Lookup returns the built-in rule of that name, or nil.
 func Lookup(name string) *rule.Rule {
-	for _, r := range builtin() {
+	for _, r := range documented() {
 		if r.Name == name {
 			return r
 		}

@@ -1,7 +1,6 @@
 package backend
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +12,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed unsupported.md
-var unsupportedPage string
-
 var unsupported = &rule.Rule{
 	Name:     "unsupported",
 	Summary:  "a resource type or a property that the chosen backend does not run",
 	Severity: ir.Error,
-	Page:     unsupportedPage,
 	Run:      findUnsupported,
 }
 

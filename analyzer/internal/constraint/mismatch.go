@@ -1,7 +1,6 @@
 package constraint
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed constraint-mismatch.md
-var mismatchPage string
-
 var mismatch = &rule.Rule{
 	Name:     "constraint-mismatch",
 	Summary:  "a parameter allows, or a resource generates, a value that is refused further down",
 	Severity: ir.Error,
-	Page:     mismatchPage,
 	Run:      findMismatches,
 }
 

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed component-actions.md
-var componentActionsPage string
-
 var componentActions = &rule.Rule{
 	Name:     "component-actions",
 	Summary:  "a software component whose actions clash, or override its deployment's",
 	Severity: ir.Error,
-	Page:     componentActionsPage,
 	Run:      findComponentActions,
 }
 

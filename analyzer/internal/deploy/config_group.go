@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,14 +12,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed config-group.md
-var configGroupPage string
-
 var configGroup = &rule.Rule{
 	Name:     "config-group",
 	Summary:  "a script that is deployed with no group",
 	Severity: ir.Warning,
-	Page:     configGroupPage,
 	Run:      findUngroupedScripts,
 }
 

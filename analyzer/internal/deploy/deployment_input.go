@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,14 +11,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed deployment-input.md
-var deploymentInputPage string
-
 var deploymentInput = &rule.Rule{
 	Name:     "deployment-input",
 	Summary:  "input values that do not match the inputs of the config",
 	Severity: ir.Error,
-	Page:     deploymentInputPage,
 	Run:      findInputMismatches,
 }
 

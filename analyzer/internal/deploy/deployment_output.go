@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
 
@@ -11,14 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed deployment-output.md
-var deploymentOutputPage string
-
 var deploymentOutput = &rule.Rule{
 	Name:     "deployment-output",
 	Summary:  "a read of an output that the deployment's config does not declare",
 	Severity: ir.Error,
-	Page:     deploymentOutputPage,
 	Run:      findUndeclaredOutputs,
 }
 

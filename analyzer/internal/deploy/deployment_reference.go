@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"path"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed deployment-reference.md
-var deploymentReferencePage string
-
 var deploymentReference = &rule.Rule{
 	Name:     "deployment-reference",
 	Summary:  "a deployment whose server is no server, or whose config is no config",
 	Severity: ir.Error,
-	Page:     deploymentReferencePage,
 	Run:      findWrongReferences,
 }
 

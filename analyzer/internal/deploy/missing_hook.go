@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,14 +11,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed missing-hook.md
-var missingHookPage string
-
 var missingHook = &rule.Rule{
 	Name:     "missing-hook",
 	Summary:  "a config of a group for which its server has no hook",
 	Severity: ir.Error,
-	Page:     missingHookPage,
 	Run:      findMissingHooks,
 }
 

@@ -1,21 +1,15 @@
 package deploy
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed no-signal-output.md
-var noSignalOutputPage string
-
 var noSignalOutput = &rule.Rule{
 	Name:     "no-signal-output",
 	Summary:  "a read of a result that a deployment with NO_SIGNAL never gets",
 	Severity: ir.Warning,
-	Page:     noSignalOutputPage,
 	Run:      findSilentOutputs,
 }
 

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed script-encoding.md
-var scriptEncodingPage string
-
 var scriptEncoding = &rule.Rule{
 	Name:     "script-encoding",
 	Summary:  "a deployed script that was saved with CRLF or a byte order mark",
 	Severity: ir.Warning,
-	Page:     scriptEncodingPage,
 	Run:      findUnrunnableScripts,
 }
 

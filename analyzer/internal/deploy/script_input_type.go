@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed script-input-type.md
-var scriptInputTypePage string
-
 var scriptInputType = &rule.Rule{
 	Name:     "script-input-type",
 	Summary:  "a number or a boolean as the input of a script",
 	Severity: ir.Warning,
-	Page:     scriptInputTypePage,
 	Run:      findTypedScriptInputs,
 }
 

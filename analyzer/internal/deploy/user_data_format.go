@@ -1,22 +1,16 @@
 package deploy
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed user-data-format.md
-var userDataFormatPage string
-
 var userDataFormat = &rule.Rule{
 	Name:     "user-data-format",
 	Summary:  "a deployment on a server that never fetches it",
 	Severity: ir.Error,
-	Page:     userDataFormatPage,
 	Run:      findDeafServers,
 }
 

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	_ "embed"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed user-data-ignored.md
-var userDataIgnoredPage string
-
 var userDataIgnored = &rule.Rule{
 	Name:     "user-data-ignored",
 	Summary:  "user data that has no effect under HEAT_CFNTOOLS",
 	Severity: ir.Warning,
-	Page:     userDataIgnoredPage,
 	Run:      findIgnoredUserData,
 }
 

@@ -3,15 +3,10 @@
 package language
 
 import (
-	"embed"
-
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
-
-//go:embed pages/*.md
-var pages embed.FS
 
 // Rules returns the rules of this family.
 func Rules() []*rule.Rule {
@@ -62,6 +57,5 @@ func Rules() []*rule.Rule {
 }
 
 func raised(name string, severity ir.Severity, summary string) *rule.Rule {
-	page, _ := pages.ReadFile("pages/" + name + ".md") // a test sees that each has one
-	return &rule.Rule{Name: name, Summary: summary, Severity: severity, Page: string(page)}
+	return &rule.Rule{Name: name, Summary: summary, Severity: severity}
 }

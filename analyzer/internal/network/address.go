@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"net/netip"
 	"slices"
 	"strings"
@@ -12,18 +11,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var (
-	//go:embed fixed-address.md
-	addressPage string
-	//go:embed duplicate-address.md
-	duplicatePage string
-)
-
 var fixedAddress = &rule.Rule{
 	Name:     "fixed-address",
 	Summary:  "an address or a subnet that the port's network does not have",
 	Severity: ir.Error,
-	Page:     addressPage,
 	Run:      findBadAddresses,
 }
 
@@ -31,7 +22,6 @@ var duplicateAddress = &rule.Rule{
 	Name:     "duplicate-address",
 	Summary:  "an IP or MAC address that two ports on one network ask for",
 	Severity: ir.Error,
-	Page:     duplicatePage,
 	Run:      findDuplicateAddresses,
 }
 

@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed floating-ip-route.md
-var floatingPage string
-
 var floatingRoute = &rule.Rule{
 	Name:     "floating-ip-route",
 	Summary:  "a floating IP for a port that no router joins to an external network",
 	Severity: ir.Error,
-	Page:     floatingPage,
 	Run:      findUnrouted,
 }
 

@@ -2,7 +2,6 @@ package network
 
 import (
 	"cmp"
-	_ "embed"
 	"net/netip"
 	"slices"
 
@@ -11,14 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed subnet-overlap.md
-var overlapPage string
-
 var subnetOverlap = &rule.Rule{
 	Name:     "subnet-overlap",
 	Summary:  "subnets with overlapping ranges on one network or one router",
 	Severity: ir.Error,
-	Page:     overlapPage,
 	Run:      findOverlaps,
 }
 

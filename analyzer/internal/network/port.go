@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -9,18 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var (
-	//go:embed port-security.md
-	portSecurityPage string
-	//go:embed port-replacement.md
-	replacementPage string
-)
-
 var portSecurity = &rule.Rule{
 	Name:     "port-security",
 	Summary:  "security groups or address pairs on a port whose port security is off",
 	Severity: ir.Error,
-	Page:     portSecurityPage,
 	Run:      findUnsecuredPorts,
 }
 
@@ -28,7 +19,6 @@ var portReplacement = &rule.Rule{
 	Name:     "port-replacement",
 	Summary:  "a port that every update replaces",
 	Severity: ir.Warning,
-	Page:     replacementPage,
 	Run:      findReplacedPorts,
 }
 

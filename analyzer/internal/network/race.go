@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed network-race.md
-var racePage string
-
 var networkRace = &rule.Rule{
 	Name:     "network-race",
 	Summary:  "a resource that does not wait for the subnet or the router interface that it needs",
 	Severity: ir.Warning,
-	Page:     racePage,
 	Run:      findRaces,
 }
 

@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -14,18 +13,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var (
-	//go:embed security-group-rule.md
-	securityPage string
-	//go:embed ignored-remote.md
-	remotePage string
-)
-
 var securityRule = &rule.Rule{
 	Name:     "security-group-rule",
 	Summary:  "a security group rule that Neutron refuses",
 	Severity: ir.Error,
-	Page:     securityPage,
 	Run:      findBadRules,
 }
 
@@ -33,7 +24,6 @@ var ignoredRemote = &rule.Rule{
 	Name:     "ignored-remote",
 	Summary:  "a security group rule whose remote_mode drops the remote that it names",
 	Severity: ir.Warning,
-	Page:     remotePage,
 	Run:      findIgnoredRemotes,
 }
 

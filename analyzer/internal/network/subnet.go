@@ -1,7 +1,6 @@
 package network
 
 import (
-	_ "embed"
 	"net/netip"
 	"slices"
 	"strings"
@@ -11,14 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed subnet-layout.md
-var subnetPage string
-
 var subnetLayout = &rule.Rule{
 	Name:     "subnet-layout",
 	Summary:  "a subnet whose range, gateway, pools and IP version do not fit together",
 	Severity: ir.Error,
-	Page:     subnetPage,
 	Run:      findBadSubnets,
 }
 

@@ -1,21 +1,16 @@
 package order
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed cycle.md
-var cyclePage string
-
 var cycle = &rule.Rule{
 	Name:     "cycle",
 	Summary:  "resources that wait for each other",
 	Severity: ir.Error,
-	Page:     cyclePage,
 	Run:      findCycles,
 }
 

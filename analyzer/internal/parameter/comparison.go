@@ -1,8 +1,6 @@
 package parameter
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/conform"
@@ -10,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed impossible-comparison.md
-var impossibleComparisonPage string
-
 var impossibleComparison = &rule.Rule{
 	Name:     "impossible-comparison",
 	Summary:  "an equals that is false for every value of its parameter",
 	Severity: ir.Warning,
-	Page:     impossibleComparisonPage,
 	Run: func(pass *rule.Pass) {
 		for _, t := range calls.Templates.Of(pass) {
 			for _, args := range t.ArgsOf(function.Equals) {

@@ -1,7 +1,6 @@
 package parameter
 
 import (
-	_ "embed"
 	"slices"
 	"sync"
 
@@ -9,18 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var (
-	//go:embed unused-default.md
-	unusedDefaultPage string
-	//go:embed masked-default.md
-	maskedDefaultPage string
-)
-
 var unusedDefault = &rule.Rule{
 	Name:     "unused-default",
 	Summary:  "an entry of parameter_defaults that no template declares",
 	Severity: ir.Warning,
-	Page:     unusedDefaultPage,
 	Run:      findUnusedDefaults,
 }
 
@@ -28,7 +19,6 @@ var maskedDefault = &rule.Rule{
 	Name:     "masked-default",
 	Summary:  "an entry of parameter_defaults that an earlier file's parameters override",
 	Severity: ir.Warning,
-	Page:     maskedDefaultPage,
 	Run:      findMaskedDefaults,
 }
 

@@ -1,7 +1,6 @@
 package parameter
 
 import (
-	_ "embed"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
@@ -9,18 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var (
-	//go:embed unused-parameter.md
-	unusedParameterPage string
-	//go:embed parameter-not-passed.md
-	notPassedPage string
-)
-
 var unusedParameter = &rule.Rule{
 	Name:     "unused-parameter",
 	Summary:  "a parameter that its template never reads",
 	Severity: ir.Info,
-	Page:     unusedParameterPage,
 	Run: func(pass *rule.Pass) {
 		for _, t := range calls.Templates.Of(pass) {
 			for _, p := range unread(t) {
@@ -34,7 +25,6 @@ var notPassed = &rule.Rule{
 	Name:     "parameter-not-passed",
 	Summary:  "a parameter that a nested template has too, and that is never handed to it",
 	Severity: ir.Warning,
-	Page:     notPassedPage,
 	Run:      findNotPassed,
 }
 

@@ -3,22 +3,16 @@
 package policy
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
-
-//go:embed invalid-policy.md
-var invalidPage string
 
 // invalid has no Run of its own: For makes a copy that has, for each policy.
 var invalid = &rule.Rule{
 	Name:     "invalid-policy",
 	Summary:  "a policy that cannot be checked as it is written",
 	Severity: ir.Error,
-	Page:     invalidPage,
 }
 
 // Rules returns the built-in rules of this family.

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -11,18 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var (
-	//go:embed not-in-cloud.md
-	cloudPage string
-	//go:embed image-too-large.md
-	imagePage string
-)
-
 var notInCloud = &rule.Rule{
 	Name:     "not-in-cloud",
 	Summary:  "a flavor, an image, a network or a key pair that the target does not list",
 	Severity: ir.Error,
-	Page:     cloudPage,
 	Run:      findUnlisted,
 }
 
@@ -30,7 +21,6 @@ var imageTooLarge = &rule.Rule{
 	Name:     "image-too-large",
 	Summary:  "an image that needs more memory or disk than its flavor or volume has",
 	Severity: ir.Error,
-	Page:     imagePage,
 	Run:      findLargeImages,
 }
 

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -12,14 +11,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed property-combination.md
-var combinationPage string
-
 var combination = &rule.Rule{
 	Name:     "property-combination",
 	Summary:  "properties that their type does not accept together, or one without another",
 	Severity: ir.Error,
-	Page:     combinationPage,
 	Run:      findCombinations,
 }
 

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
 
@@ -11,14 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed quota.md
-var quotaPage string
-
 var quota = &rule.Rule{
 	Name:     "quota",
 	Summary:  "a stack that by itself needs more than the target's quota",
 	Severity: ir.Error,
-	Page:     quotaPage,
 	Run:      findOverQuota,
 }
 

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -13,14 +12,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-//go:embed wrong-reference.md
-var referencePage string
-
 var wrongReference = &rule.Rule{
 	Name:     "wrong-reference",
 	Summary:  "a property that is given a resource of the wrong kind",
 	Severity: ir.Error,
-	Page:     referencePage,
 	Run:      findWrongReferences,
 }
 

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"fmt"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed shared-resource.md
-var sharedPage string
-
 var shared = &rule.Rule{
 	Name:     "shared-resource",
 	Summary:  "a port, a volume, a floating IP or a unique name that more than one resource uses",
 	Severity: ir.Error,
-	Page:     sharedPage,
 	Run: func(pass *rule.Pass) {
 		findSharedPorts(pass)
 		findSharedVolumes(pass)

@@ -1,20 +1,14 @@
 package resource
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
-
-//go:embed template-size.md
-var sizePage string
 
 var templateSize = &rule.Rule{
 	Name:     "template-size",
 	Summary:  "a template that is larger than the target allows",
 	Severity: ir.Error,
-	Page:     sizePage,
 	Run:      findLargeTemplates,
 }
 

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,18 +13,10 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var (
-	//go:embed retired.md
-	retiredPage string
-	//go:embed deprecated.md
-	deprecatedPage string
-)
-
 var retired = &rule.Rule{
 	Name:     "retired",
 	Summary:  "a resource type that Heat still accepts but no longer makes",
 	Severity: ir.Warning,
-	Page:     retiredPage,
 	Run:      findRetired,
 }
 
@@ -33,7 +24,6 @@ var deprecated = &rule.Rule{
 	Name:     "deprecated",
 	Summary:  "a type, a property or an attribute that works but is on its way out",
 	Severity: ir.Info,
-	Page:     deprecatedPage,
 	Run:      findDeprecated,
 }
 

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed password-not-hidden.md
-var notHiddenPage string
-
 var notHidden = &rule.Rule{
 	Name:     "password-not-hidden",
 	Summary:  "a parameter that holds a password and is not hidden",
 	Severity: ir.Warning,
-	Page:     notHiddenPage,
 	Run:      findNotHidden,
 }
 

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed secret-output.md
-var secretOutputPage string
-
 var secretOutput = &rule.Rule{
 	Name:     "secret-output",
 	Summary:  "a hidden parameter's value in an output of the root stack",
 	Severity: ir.Warning,
-	Page:     secretOutputPage,
 	Run:      findSecretOutputs,
 }
 

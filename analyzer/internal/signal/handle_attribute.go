@@ -1,7 +1,6 @@
 package signal
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed handle-attribute.md
-var handleAttributePage string
-
 var handleAttribute = &rule.Rule{
 	Name:     "handle-attribute",
 	Summary:  "a use of curl_cli, endpoint or token of a handle that has none",
 	Severity: ir.Error,
-	Page:     handleAttributePage,
 	Run:      findEmptyAttributes,
 }
 

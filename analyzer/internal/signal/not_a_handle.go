@@ -1,21 +1,15 @@
 package signal
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed not-a-handle.md
-var notAHandlePage string
-
 var notAHandle = &rule.Rule{
 	Name:     "not-a-handle",
 	Summary:  "a wait condition whose handle is not one that it can use",
 	Severity: ir.Error,
-	Page:     notAHandlePage,
 	Run:      findFalseHandles,
 }
 

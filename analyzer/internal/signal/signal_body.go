@@ -1,7 +1,6 @@
 package signal
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed signal-body.md
-var signalBodyPage string
-
 var signalBody = &rule.Rule{
 	Name:     "signal-body",
 	Summary:  "a signal whose keys or status its handle does not take",
 	Severity: ir.Warning,
-	Page:     signalBodyPage,
 	Run:      findWrongBodies,
 }
 

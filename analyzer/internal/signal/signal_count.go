@@ -1,21 +1,15 @@
 package signal
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed signal-count.md
-var signalCountPage string
-
 var signalCount = &rule.Rule{
 	Name:     "signal-count",
 	Summary:  "a wait condition that waits for more signals than can come",
 	Severity: ir.Warning,
-	Page:     signalCountPage,
 	Run:      findHighCounts,
 }
 

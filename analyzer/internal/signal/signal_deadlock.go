@@ -1,7 +1,6 @@
 package signal
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed signal-deadlock.md
-var signalDeadlockPage string
-
 var signalDeadlock = &rule.Rule{
 	Name:     "signal-deadlock",
 	Summary:  "a wait condition whose senders all wait for it",
 	Severity: ir.Error,
-	Page:     signalDeadlockPage,
 	Run:      findDeadlocks,
 }
 

@@ -1,21 +1,15 @@
 package signal
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed signal-never-sent.md
-var signalNeverSentPage string
-
 var signalNeverSent = &rule.Rule{
 	Name:     "signal-never-sent",
 	Summary:  "a wait condition whose handle reaches no server",
 	Severity: ir.Error,
-	Page:     signalNeverSentPage,
 	Run:      findUnsentSignals,
 }
 

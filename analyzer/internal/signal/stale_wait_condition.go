@@ -1,21 +1,15 @@
 package signal
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed stale-wait-condition.md
-var staleWaitConditionPage string
-
 var staleWaitCondition = &rule.Rule{
 	Name:     "stale-wait-condition",
 	Summary:  "a wait condition that stays complete when its server is replaced",
 	Severity: ir.Info,
-	Page:     staleWaitConditionPage,
 	Run:      findStaleConditions,
 }
 

@@ -1,7 +1,6 @@
 package signal
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed wrong-handle.md
-var wrongHandlePage string
-
 var wrongHandle = &rule.Rule{
 	Name:     "wrong-handle",
 	Summary:  "two wait conditions on one handle, while another handle has none",
 	Severity: ir.Warning,
-	Page:     wrongHandlePage,
 	Run:      findWrongHandles,
 }
 

@@ -1,7 +1,6 @@
 package text
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -9,14 +8,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed placeholder-in-word.md
-var placeholderInWordPage string
-
 var placeholderInWord = &rule.Rule{
 	Name:     "placeholder-in-word",
 	Summary:  "a key of str_replace that also matches part of a longer name",
 	Severity: ir.Warning,
-	Page:     placeholderInWordPage,
 	Run:      findInWords,
 }
 

@@ -1,7 +1,6 @@
 package text
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
@@ -11,14 +10,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed literal-newline.md
-var literalNewlinePage string
-
 var literalNewline = &rule.Rule{
 	Name:     "literal-newline",
 	Summary:  `a delimiter of \n outside double quotes, which is a backslash and an n`,
 	Severity: ir.Warning,
-	Page:     literalNewlinePage,
 	Run:      findLiteralNewlines,
 }
 

@@ -1,7 +1,6 @@
 package text
 
 import (
-	_ "embed"
 	"iter"
 	"regexp"
 	"slices"
@@ -16,14 +15,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed unmatched-placeholder.md
-var unmatchedPlaceholderPage string
-
 var unmatchedPlaceholder = &rule.Rule{
 	Name:     "unmatched-placeholder",
 	Summary:  "a key of str_replace that its template does not contain",
 	Severity: ir.Warning,
-	Page:     unmatchedPlaceholderPage,
 	Run:      findUnmatched,
 }
 

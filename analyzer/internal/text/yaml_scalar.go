@@ -1,7 +1,6 @@
 package text
 
 import (
-	_ "embed"
 	"regexp"
 	"slices"
 	"sort"
@@ -14,14 +13,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed yaml-scalar.md
-var yamlScalarPage string
-
 var yamlScalar = &rule.Rule{
 	Name:     "yaml-scalar",
 	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
 	Severity: ir.Warning,
-	Page:     yamlScalarPage,
 	Run:      findSurprises,
 }
 

@@ -1,21 +1,15 @@
 package transport
 
 import (
-	_ "embed"
-
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed cfn-hup.md
-var cfnHupPage string
-
 var cfnHup = &rule.Rule{
 	Name:     "cfn-hup",
 	Summary:  "cfn-hup on a server that cannot reach heat-api-cfn",
 	Severity: ir.Warning,
-	Page:     cfnHupPage,
 	Run:      findIdleCFNHup,
 }
 

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
@@ -10,14 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-//go:embed transport.md
-var transportPage string
-
 var transport = &rule.Rule{
 	Name:     "transport",
 	Summary:  "a transport that the target or the backend cannot serve",
 	Severity: ir.Error,
-	Page:     transportPage,
 	Run:      findUnservedTransports,
 }
 
