@@ -12,24 +12,44 @@ import (
 	"sync"
 
 	_ "github.com/hotc-project/hotc/internal/types/aws" // each service defines its types
-	_ "github.com/hotc-project/hotc/internal/types/barbican"
-	_ "github.com/hotc-project/hotc/internal/types/cinder"
-	_ "github.com/hotc-project/hotc/internal/types/designate"
+	"github.com/hotc-project/hotc/internal/types/cinder"
 	_ "github.com/hotc-project/hotc/internal/types/glance"
 	_ "github.com/hotc-project/hotc/internal/types/heat"
-	_ "github.com/hotc-project/hotc/internal/types/manila"
 	_ "github.com/hotc-project/hotc/internal/types/neutron"
 	_ "github.com/hotc-project/hotc/internal/types/nova"
+	_ "github.com/hotc-project/hotc/internal/types/octavia"
+	_ "github.com/hotc-project/hotc/internal/types/other"
 	_ "github.com/hotc-project/hotc/internal/types/swift"
 	"github.com/hotc-project/hotc/internal/types/trait"
-	_ "github.com/hotc-project/hotc/internal/types/trove"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// All returns the types that have traits, by name.
+// All returns the types that have traits, by name, with CloudFormation's last. The list must not be changed.
 var All = sync.OnceValue(func() []*trait.Type {
-	return slices.SortedFunc(maps.Values(trait.Defined()), func(a, b *trait.Type) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.SortedFunc(maps.Values(trait.Defined()), func(a, b *trait.Type) int {
+		return cmp.Or(cmp.Compare(b.Name[0], a.Name[0]), cmp.Compare(a.Name, b.Name))
+	})
 })
+
+// Where returns the names of the types that have some trait, in that order.
+func Where(has func(*trait.Type) bool) (names []string) {
+	for _, t := range All() {
+		if has(t) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+// Playing returns the names of the types that have one of the parts.
+func Playing(parts ...trait.Part) []string {
+	return Where(func(t *trait.Type) bool { return slices.Contains(parts, t.Part) })
+}
+
+// IsStock reports whether a name is in one of Heat's own namespaces.
+func IsStock(name string) bool {
+	return strings.HasPrefix(name, "OS::") || strings.HasPrefix(name, "AWS::")
+}
 
 var plain trait.Type
 
@@ -71,6 +91,34 @@ func EarlyID(name string) trait.EarlyID {
 		return trait.NullID
 	}
 	return Of(name).EarlyID
+}
+
+// HasOwnID says whether a type's reference is an id that nothing else has.
+// CloudFormation's types stand for Neutron's, and a cloud's own may too.
+func HasOwnID(name string) ir.Truth {
+	switch t := Of(name); {
+	case t.AnyID || !strings.HasPrefix(name, "OS::"):
+		return ir.No
+	case t.OwnID || t.Kind != "" && t.As == "" && (t.Identity == nil || !t.Identity.Named):
+		return ir.Yes
+	}
+	return ir.Maybe
+}
+
+// ImpliedKind says what a key names, at any depth of a type's properties, where Heat's schema does not.
+func ImpliedKind(name, key string) string {
+	switch {
+	case key == "instance_uuid" && name == cinder.VolumeAttachment:
+		return "nova.server"
+	case !strings.HasPrefix(name, "OS::Neutron::") && !strings.HasPrefix(name, "OS::Nova::"):
+	case key == "security_groups", key == "remote_group_id":
+		return "neutron.security_group"
+	case key == "floatingip_id", key == "floating_ip":
+		return "neutron.floatingip"
+	case key == "router_id":
+		return "neutron.router"
+	}
+	return ""
 }
 
 // IsSecret reports whether an attribute is a generated password or key. The name ""

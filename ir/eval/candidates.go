@@ -85,7 +85,7 @@ func (m *module) typedLike(server *ir.Type) *ir.Type {
 func (r *run) isServer(typeName string, provider *ir.Module, scope *bind.Scope, name string, via *ir.Mapping, depth int) (is bool) {
 	const deepest = 8
 	if provider == nil {
-		return types.Of(typeName).IsServer
+		return types.Of(typeName).Selectable
 	}
 	id := provider.Output(bind.StackID)
 	if id == nil || depth > deepest {

@@ -45,7 +45,7 @@ func describe(ctx context.Context, c *cloud.Cloud) (*catalog.Target, error) {
 	if c.Has(cloud.Orchestration) {
 		group.Go(func() (err error) {
 			if t.Defaults, err = orchestration.Defaults(ctx, c); err == nil {
-				t.Types, err = types(ctx, c)
+				t.Types, err = schemas(ctx, c)
 			}
 			return err
 		})

@@ -3,10 +3,9 @@ package discover
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/cloud"
 )
 
 // anyName stands for a name that is a secret, and so must stay out of a URL.
@@ -19,11 +18,10 @@ type needs struct {
 }
 
 func needsOf(graph *ir.Graph) needs {
-	n, types := needs{names: map[string]map[string]bool{}}, map[string]bool{}
-	bootsFromVolume := false
+	n, taken := needs{names: map[string]map[string]bool{}}, map[string]bool{}
+	anySize := func(ir.Value) (cores, ram int) { return 0, 0 }
 	for node := range graph.Nodes() {
-		types[node.Type] = true
-		bootsFromVolume = bootsFromVolume || node.Properties.Get("block_device_mapping_v2").Len() > 0
+		types.Of(node.Type).Take(node.Properties, anySize, func(quota string, _ int64) { taken[quota] = true })
 		n.add(node.Properties, node.Schema, "")
 	}
 	for stack := range graph.Stacks() {
@@ -39,11 +37,7 @@ func needsOf(graph *ir.Graph) needs {
 		}
 	}
 	for _, m := range meters() {
-		draws := bootsFromVolume && m.service == cloud.BlockStorage
-		for name := range types {
-			draws = draws || slices.ContainsFunc(m.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-		}
-		if draws {
+		if slices.ContainsFunc(m.names, func(quota string) bool { return taken[quota] }) {
 			n.meters = append(n.meters, m)
 		}
 	}

@@ -11,25 +11,17 @@ import (
 
 // A meter is where one service shows a project's quotas with their use.
 type meter struct {
-	service         cloud.Kind
-	path, suffix    string // around the project's id
-	key, used       string
-	names, prefixes []string // of the quotas, and of the types that draw on them
+	service      cloud.Kind
+	path, suffix string // around the project's id
+	key, used    string
+	names        []string // of the quotas
 }
 
 func meters() []meter {
 	return []meter{
-		{
-			cloud.Compute, "/os-quota-sets", "/detail", "quota_set", "in_use",
-			[]string{"instances", "cores", "ram", "key_pairs", "server_groups"},
-			[]string{"OS::Nova::"},
-		},
-		{
-			cloud.Network, "/quotas", "/details", "quota", "used",
-			[]string{"network", "subnet", "port", "router", "floatingip", "security_group", "security_group_rule"},
-			[]string{"OS::Neutron::", "OS::Nova::Server", "OS::Nova::FloatingIP", "AWS::EC2::EIP"},
-		},
-		{cloud.BlockStorage, "/os-quota-sets", "?usage=true", "quota_set", "in_use", []string{"volumes", "gigabytes"}, []string{"OS::Cinder::"}},
+		{cloud.Compute, "/os-quota-sets", "/detail", "quota_set", "in_use", []string{"instances", "cores", "ram", "key_pairs", "server_groups"}},
+		{cloud.Network, "/quotas", "/details", "quota", "used", []string{"network", "subnet", "port", "router", "floatingip", "security_group", "security_group_rule"}},
+		{cloud.BlockStorage, "/os-quota-sets", "?usage=true", "quota_set", "in_use", []string{"volumes", "gigabytes"}},
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
-// types reads every resource type that Heat shows.
-func types(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
+// schemas reads every resource type that Heat shows.
+func schemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
 	names, err := c.Service(cloud.Orchestration).List(ctx, "/resource_types", "resource_types")
 	if err != nil {
 		return nil, unlessRefused(err)

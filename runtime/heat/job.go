@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -95,7 +96,7 @@ func (j *job) overLimits(found []ir.Diagnostic) []ir.Diagnostic {
 // fetches refuses the templates that Heat would download, which nobody has checked.
 func (j *job) fetches() (faults []ir.Diagnostic) {
 	for n := range j.graph.Nodes() {
-		if n.Type == "AWS::CloudFormation::Stack" || n.Type == "" && n.Provider == nil && strings.Contains(n.Resource.Type, "://") {
+		if types.Of(n.Type).Heat.Fetches || n.Type == "" && n.Provider == nil && strings.Contains(n.Resource.Type, "://") {
 			faults = append(faults, ir.Errorf("remote-file", n.Resource.TypeSpan.Or(n.Resource.NameSpan), "Heat would fetch the template of %q from a URL", n.Address).
 				Helpf("keep a copy beside this template, and use its name as the type"))
 		}

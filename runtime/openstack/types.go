@@ -33,14 +33,12 @@ func Support(own ...provider.Definition) catalog.Backend {
 		Name:  Name,
 		Types: types,
 		UnsupportedProperties: map[string][]string{
-			"OS::Nova::Server":        {"deployment_swift_data", "reservation_id"},
+			novatypes.Server:          {"deployment_swift_data", "reservation_id"},
 			novatypes.TemporaryServer: {"deployment_swift_data", "reservation_id"},
 		},
 		Transports: []string{configTransport, signalTransport, "NO_SIGNAL"},
 	}
 }
-
-var nameLimits = map[string]int{novatypes.Server: 53}
 
 // providers returns the provider of each type. Making one uses neither argument.
 func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
@@ -51,7 +49,7 @@ func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
 		{"AWS::CloudFormation::WaitConditionHandle": handle, "OS::Heat::SwiftSignalHandle": handle, "OS::Heat::WaitConditionHandle": handle},
 	} {
 		for name, p := range service {
-			types[name] = provider.Type{Provider: p, NameLimit: nameLimits[name]}
+			types[name] = provider.Type{Provider: p}
 		}
 	}
 	return types

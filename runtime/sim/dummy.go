@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
@@ -30,15 +32,12 @@ type dummy struct {
 
 func (dummy) Create(_ context.Context, r *provider.Resource) error {
 	r.ID = builtin.NewUUID()
-	switch r.Type {
-	case "OS::Swift::Container", "OS::Zaqar::Queue":
-		r.ID = r.NameOr("name")
-	case "AWS::S3::Bucket", "AWS::IAM::User":
-		r.ID = r.Name
-	case "AWS::EC2::EIP":
-		r.Reference = dummyAddress(r, "")
-	case "AWS::CloudFormation::WaitConditionHandle", "OS::Heat::SwiftSignalHandle":
-		r.Reference = ir.String(urlOf(r))
+	sim := types.Of(r.Type).Sim
+	if sim.ID != "" {
+		r.ID = fill(r, "", ir.String(sim.ID)).Text()
+	}
+	if sim.Reference != "" {
+		r.Reference = fill(r, "", ir.String(sim.Reference))
 	}
 	return nil
 }
@@ -51,10 +50,12 @@ func (d dummy) attribute(r *provider.Resource, name string) ir.Value {
 	if name == "show" {
 		return d.show(r, ir.Map())
 	}
-	if v, ok := signalAttribute(r, name); ok {
-		return v
-	}
-	if v, ok := structuredAttribute(r, name); ok {
+	if text, has := types.Of(r.Type).Sim.Attributes[name]; has {
+		v, _ := ir.ParseJSON(text) // a test reads each
+		v = fill(r, name, v)
+		for _, key := range v.Keys() {
+			v = v.With(key, or(r.Properties.Get(name, key), v.Get(key)))
+		}
 		return v
 	}
 	// A cloud mostly gives back what it was given, with ids in place of names.
@@ -140,34 +141,16 @@ func invent(r *provider.Resource, name string, kind ir.TypeKind) ir.Value {
 	return ir.String("sim-" + name)
 }
 
-// structuredAttribute gives the attributes whose parts templates reach into.
-func structuredAttribute(r *provider.Resource, name string) (ir.Value, bool) {
-	switch r.Type + " " + name {
-	case "OS::Neutron::Router external_gateway_info":
-		given := r.Properties.Get(name)
-		if given.Len() == 0 {
-			return ir.Null(), true
-		}
-		outside := given.Get("network").Text()
-		fixed := object("subnet_id", madeUpID(outside+" subnet"), "ip_address", dummyAddress(r, name))
-		return object("network_id", madeUpID(outside), "enable_snat", or(given.Get("enable_snat"), ir.Bool(true)), "external_fixed_ips", ir.List(fixed)), true
-	case "OS::Neutron::Pool vip":
-		return object("id", madeUpID(r.ID+name), "address", or(r.Properties.Get(name, "address"), dummyAddress(r, name)),
-			"port_id", madeUpID(r.ID+"port"), "protocol_port", r.Properties.Get(name, "protocol_port")), true
-	case "OS::Heat::Stack outputs":
-		return ir.Map(), true
-	case "OS::Senlin::Receiver channel":
-		return object("alarm_url", urlOf(r)), true
-	case "OS::Zun::Container addresses":
-		return object("private", ir.List(object("addr", dummyAddress(r, name), "version", 4, "port", madeUpID(r.ID+"port")))), true
-	case "OS::Manila::Share export_locations":
-		return ir.List(ir.String(dummyAddress(r, name).Text() + ":/shares/" + r.ID)), true
-	case "OS::Swift::Container ObjectCount", "OS::Swift::Container BytesUsed":
-		return ir.Int(0), true
-	case "OS::Swift::Container HeadContainer":
-		return object("x-container-object-count", "0", "x-container-bytes-used", "0"), true
+// fill replaces the variables of a [trait.Sim] in the value of an attribute.
+func fill(r *provider.Resource, attribute string, v ir.Value) ir.Value {
+	if v.Kind() != ir.StringKind {
+		return v.MapChildren(func(part ir.Value) ir.Value { return fill(r, attribute, part) })
 	}
-	return ir.Null(), false
+	variables := map[string]string{
+		"id": r.ID, "name": r.NameOr("name"), "physical": r.Name, "url": urlOf(r), "address": dummyAddress(r, attribute).Text(),
+		"port": madeUpID(r.ID + "port"), "other": madeUpID(r.ID + attribute),
+	}
+	return ir.String(os.Expand(v.Text(), func(name string) string { return variables[name] }))
 }
 
 func urlOf(r *provider.Resource) string { return host + "/" + r.ID }

@@ -41,6 +41,20 @@ func (c *cloud) describeNetwork(id string) ir.Value {
 		"shared", false, "port_security_enabled", true, "router:external", false, "qos_policy_id", ir.Null(), "tenant_id", projectID, "tags", ir.List())
 }
 
+// router is OS::Neutron::Router.
+type router struct{ dummy }
+
+func (d router) Fetch(_ context.Context, r *provider.Resource, name string) (ir.Value, error) {
+	const key = "external_gateway_info"
+	gateway := ir.Null()
+	if given := r.Properties.Get(key); given.Len() > 0 {
+		outside := given.Get("network").Text()
+		fixed := object("subnet_id", madeUpID(outside+" subnet"), "ip_address", dummyAddress(r, key))
+		gateway = object("network_id", madeUpID(outside), "enable_snat", or(given.Get("enable_snat"), ir.Bool(true)), "external_fixed_ips", ir.List(fixed))
+	}
+	return d.answer(r, name, object(key, gateway)), nil
+}
+
 // subnet is OS::Neutron::Subnet.
 type subnet struct{ dummy }
 

@@ -51,24 +51,16 @@ func (g guests) Listen(condition, _ *provider.Resource) func(context.Context) ([
 	return func(context.Context) ([]software.Signal, error) { return signals, nil }
 }
 
-// signalAttribute answers for the handles of wait conditions.
-func signalAttribute(r *provider.Resource, name string) (ir.Value, bool) {
-	switch r.Type + " " + name {
-	case "OS::Heat::SwiftSignalHandle curl_cli":
-		return ir.String("curl -i -X PUT '" + urlOf(r) + "'"), true
-	case "OS::Heat::SwiftSignalHandle token":
-		return ir.String(""), true
+// handle is OS::Heat::WaitConditionHandle, whose attributes go by its transport.
+type handle struct{ dummy }
+
+func (h handle) Fetch(_ context.Context, r *provider.Resource, name string) (ir.Value, error) {
+	null := ir.Null()
+	known := object("token", null, "endpoint", null, "curl_cli", null, "signal", object("alarm_url", urlOf(r)).PythonJSON())
+	if r.Properties.Get("signal_transport").Text() == "TOKEN_SIGNAL" {
+		token := strings.ReplaceAll(madeUpID(r.ID+"token"), "-", "")
+		known = object("token", token, "endpoint", urlOf(r), "signal", null, "curl_cli",
+			"curl -i -X POST -H 'X-Auth-Token: "+token+"' -H 'Content-Type: application/json' -H 'Accept: application/json' "+urlOf(r))
 	}
-	if r.Type != "OS::Heat::WaitConditionHandle" {
-		return ir.Null(), false
-	}
-	if r.Properties.Get("signal_transport").Text() != "TOKEN_SIGNAL" {
-		if name == "signal" {
-			return ir.String(object("alarm_url", urlOf(r)).PythonJSON()), true
-		}
-		return ir.Null(), true
-	}
-	token := strings.ReplaceAll(madeUpID(r.ID+"token"), "-", "")
-	return object("token", token, "endpoint", urlOf(r), "curl_cli",
-		"curl -i -X POST -H 'X-Auth-Token: "+token+"' -H 'Content-Type: application/json' -H 'Accept: application/json' "+urlOf(r)).Get(name), true
+	return h.answer(r, name, known), nil
 }

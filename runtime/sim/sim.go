@@ -7,6 +7,10 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
@@ -59,15 +63,17 @@ func newIn(state store.Store, o Options) runtime.Backend {
 func providers(stack provider.Stack, answers Answers, own ...provider.Definition) provider.Set {
 	d := dummy{cloud: &cloud{stack: stack}}
 	special := map[string]provider.Provider{
-		"OS::Neutron::Net":         network{d},
-		"OS::Neutron::ProviderNet": network{d},
-		"OS::Neutron::Subnet":      subnet{d},
-		"OS::Neutron::Port":        port{d},
-		"OS::Neutron::FloatingIP":  floatingIP{d},
-		"OS::Nova::FloatingIP":     floatingIP{d},
-		"OS::Nova::Server":         server{d},
-		"OS::Nova::KeyPair":        keyPair{d},
-		"OS::Cinder::Volume":       volume{d},
+		neutron.Net:              network{d},
+		neutron.ProviderNet:      network{d},
+		neutron.Subnet:           subnet{d},
+		neutron.Port:             port{d},
+		neutron.Router:           router{d},
+		neutron.FloatingIP:       floatingIP{d},
+		nova.FloatingIP:          floatingIP{d},
+		nova.Server:              server{d},
+		nova.KeyPair:             keyPair{d},
+		cinder.Volume:            volume{d},
+		heat.WaitConditionHandle: handle{d},
 	}
 	maps.Copy(special, software.Providers(stack, guests{answers}))
 	added := map[string]provider.Type{}
@@ -80,13 +86,6 @@ func providers(stack provider.Stack, answers Answers, own ...provider.Definition
 		if t, ok := added[name]; ok {
 			return t, true
 		}
-		t := provider.Type{Provider: special[name], Local: true}
-		if t.Provider == nil {
-			t.Provider = d
-		}
-		if name == "OS::Nova::Server" {
-			t.NameLimit = 53
-		}
-		return t, true
+		return provider.Type{Provider: cmp.Or[provider.Provider](special[name], d), Local: true}, true
 	}
 }

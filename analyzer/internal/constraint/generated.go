@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -62,7 +63,7 @@ func generatorOf(graph *ir.Graph, v ir.Value) *ir.Node {
 		return nil
 	}
 	n := graph.Node(sources[0].Node)
-	if n == nil || n.Type != "OS::Heat::RandomString" || n.Properties.IsSecret() || n.Properties.IsPoisoned() || !n.ExternalID.IsNull() {
+	if n == nil || n.Type != heat.RandomString || n.Properties.IsSecret() || n.Properties.IsPoisoned() || !n.ExternalID.IsNull() {
 		return nil
 	}
 	// What is computed from the value has its source, but not the length in its type.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,13 +17,13 @@ var componentActions = &rule.Rule{
 }
 
 func findComponentActions(pass *rule.Pass) {
-	for component := range pass.Nodes(guest.Component) {
+	for component := range pass.Nodes(heat.SoftwareComponent) {
 		if !guest.IsExternal(component) {
 			checkClashes(pass, component)
 		}
 	}
 	for _, d := range guest.Deployments.Of(pass) {
-		if d.Config != nil && d.Config.Type == guest.Component {
+		if d.Config != nil && d.Config.Type == heat.SoftwareComponent {
 			checkOverridden(pass, d)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -24,7 +25,7 @@ const ungrouped = "Heat::Ungrouped"
 
 func findUngroupedScripts(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {
-		if d.Config == nil || d.Config.Type != guest.SoftwareConfig || d.IsIdle() {
+		if d.Config == nil || d.Config.Type != heat.SoftwareConfig || d.IsIdle() {
 			continue
 		}
 		group, text := d.Config.Properties.Get("group"), d.Config.Properties.Get("config")
@@ -57,7 +58,7 @@ func hasNoHook(group string) bool {
 
 // groupsOf returns the groups whose hooks run a config: for a component, its tools.
 func groupsOf(config *ir.Node) (groups []ir.Value) {
-	if config.Type != guest.Component {
+	if config.Type != heat.SoftwareComponent {
 		return []ir.Value{config.Properties.Get("group")}
 	}
 	for _, entry := range config.Properties.Get("configs").Items() {

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,7 +40,7 @@ func findInputMismatches(pass *rule.Pass) {
 			continue
 		}
 		in.checkDeclared(pass)
-		if d.Type == guest.StructuredDeployment {
+		if d.Type == heat.StructuredDeployment {
 			in.checkUses(pass, d.Config.Properties.Get("config"), d.Properties.Get("input_key").Text())
 		}
 	}

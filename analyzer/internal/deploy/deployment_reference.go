@@ -5,6 +5,9 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -17,24 +20,24 @@ var deploymentReference = &rule.Rule{
 
 func findWrongReferences(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {
-		if f, wrong := wrongReference(pass, d, "server", d.ServerPlace(), guest.Servers); wrong && !d.IsIdle() {
+		if f, wrong := wrongReference(pass, d, "server", d.ServerPlace(), nova.Server); wrong && !d.IsIdle() {
 			if f.Effect = hangs; !d.Waits() {
 				f.Severity, f.Effect = ir.Warning, "no server runs the config"
 			}
 			pass.Report(d.Node, f)
 		}
-		if f, wrong := wrongReference(pass, d, "config", d.Place("config"), guest.Configs); wrong {
+		if f, wrong := wrongReference(pass, d, "config", d.Place("config"), heat.SoftwareConfig); wrong {
 			f.Effect = "the deployment fails, since Heat finds no config with that id"
 			pass.Report(d.Node, f)
 		}
 	}
 }
 
-// wrongReference checks the property that must be the id of a node of some kind.
-func wrongReference(pass *rule.Pass, d guest.Deployment, property string, at ir.Span, kind guest.Kind) (ir.Diagnostic, bool) {
+// wrongReference checks the property that must be the id of a node with the same part as the usual type.
+func wrongReference(pass *rule.Pass, d guest.Deployment, property string, at ir.Span, usual string) (ir.Diagnostic, bool) {
 	v := d.Properties.Get(property)
 	to := guest.Referent(pass.Graph, v)
-	if kind.Has(to) {
+	if to != nil && types.Of(to.Type).Part == types.Of(usual).Part {
 		return ir.Diagnostic{}, false
 	}
 	f := pass.Findingf(at, "the %s of deployment %q is not a %s", property, guest.Name(d.Node), property)
@@ -54,7 +57,7 @@ func wrongReference(pass *rule.Pass, d guest.Deployment, property string, at ir.
 		return f, false
 	default:
 		f = guest.Also(f, to.Resource.TypeSpan, "%q is of type %s", guest.Name(to), to.Type)
-		f = f.Helpf("refer to a resource of type %s", kind[0])
+		f = f.Helpf("refer to a resource of type %s", usual)
 		if to.Child != nil && property == "server" {
 			f = f.Helpf("use an OS::Heat::SoftwareDeploymentGroup, with the group's refs_map attribute as its servers")
 		}

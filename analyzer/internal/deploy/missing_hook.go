@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -125,7 +126,7 @@ func reportMissingHook(pass *rule.Pass, d guest.Deployment, group ir.Value, has 
 		f.Effect = "the config is never run"
 	}
 	// Which of a component's tools runs depends on the action.
-	if !has.declared || !d.Waits() || d.Config.Type == guest.Component {
+	if !has.declared || !d.Waits() || d.Config.Type == heat.SoftwareComponent {
 		f.Severity = ir.Warning
 	}
 	pass.Report(d.Node, f.Helpf("use a server that installs this hook, or a config for a tool that the server has"))

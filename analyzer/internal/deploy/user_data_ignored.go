@@ -6,6 +6,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -17,7 +19,7 @@ var userDataIgnored = &rule.Rule{
 }
 
 func findIgnoredUserData(pass *rule.Pass) {
-	for server := range pass.Nodes(guest.NovaServer) {
+	for server := range pass.Nodes(nova.Server) {
 		format, data := server.Properties.Get("user_data_format"), guest.UserData(server)
 		// With deployments, user-data-format asks for the same change.
 		if format.Text() != "HEAT_CFNTOOLS" || guest.IsExternal(server) || len(guest.ByServer.Of(pass)[server]) > 0 {
@@ -47,7 +49,7 @@ func whyIgnored(graph *ir.Graph, data ir.Value) string {
 		return "this format passes on the config's id, not its text"
 	}
 	if sources := data.Sources(); data.IsHole() && len(data.Parts()) == 1 && len(sources) == 1 && sources[0].Name == "config" {
-		if config := graph.Node(sources[0].Node); (guest.Kind{guest.CloudConfig, guest.MultipartMime}).Has(config) {
+		if config := graph.Node(sources[0].Node); (guest.Kind{heat.CloudConfig, heat.MultipartMime}).Has(config) {
 			return notRun
 		}
 	}

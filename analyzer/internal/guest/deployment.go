@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -50,7 +51,7 @@ func deploymentOf(graph *ir.Graph, n *ir.Node) Deployment {
 // Actions returns the lists of the actions on which the deployment runs. A
 // component's own replace the deployment's.
 func (d Deployment) Actions() []ir.Value {
-	if d.Config == nil || d.Config.Type != Component {
+	if d.Config == nil || d.Config.Type != heat.SoftwareComponent {
 		return []ir.Value{d.Properties.Get("actions")}
 	}
 	configs := d.Config.Properties.Get("configs")

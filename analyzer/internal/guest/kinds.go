@@ -6,34 +6,9 @@ package guest
 import (
 	"slices"
 
-	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-)
-
-// The catalog types that the rules name one by one.
-var (
-	NovaServer      = "OS::Nova::Server"
-	DeployedServer  = "OS::Heat::DeployedServer"
-	TemporaryServer = nova.TemporaryServer
-	AWSInstance     = "AWS::EC2::Instance"
-
-	SoftwareConfig   = "OS::Heat::SoftwareConfig"
-	StructuredConfig = "OS::Heat::StructuredConfig"
-	Component        = "OS::Heat::SoftwareComponent"
-	CloudConfig      = "OS::Heat::CloudConfig"
-	MultipartMime    = "OS::Heat::MultipartMime"
-
-	SoftwareDeployment   = "OS::Heat::SoftwareDeployment"
-	StructuredDeployment = "OS::Heat::StructuredDeployment"
-
-	HeatHandle   = "OS::Heat::WaitConditionHandle"
-	SwiftHandle  = "OS::Heat::SwiftSignalHandle"
-	AWSHandle    = "AWS::CloudFormation::WaitConditionHandle"
-	UpdateHandle = "OS::Heat::UpdateWaitConditionHandle"
-
-	HeatCondition  = "OS::Heat::WaitCondition"
-	SwiftCondition = "OS::Heat::SwiftSignal"
-	AWSCondition   = "AWS::CloudFormation::WaitCondition"
 )
 
 // A Kind is a set of catalog types that play the same part.
@@ -41,11 +16,13 @@ type Kind []string
 
 // The kinds. A deployment group is not among them, since its members are.
 var (
-	Servers    = Kind{NovaServer, DeployedServer, TemporaryServer, AWSInstance}
-	Configs    = Kind{SoftwareConfig, StructuredConfig, Component, CloudConfig, MultipartMime}
-	Deployers  = Kind{SoftwareDeployment, StructuredDeployment}
-	Handles    = Kind{HeatHandle, SwiftHandle, AWSHandle, UpdateHandle}
-	Conditions = Kind{HeatCondition, SwiftCondition, AWSCondition}
+	Servers    = Kind(types.Playing(trait.Server))
+	Configs    = Kind(types.Playing(trait.Config))
+	Deployers  = Kind(types.Playing(trait.Deployment))
+	Handles    = Kind(types.Playing(trait.Handle))
+	Conditions = Kind(types.Playing(trait.Condition))
+	// Carriers hold text for a guest, and do nothing until something uses them.
+	Carriers = Kind(types.Playing(trait.Config, trait.Launcher))
 )
 
 // Has reports whether n, which may be nil, is of this kind.
@@ -79,12 +56,7 @@ func Referent(graph *ir.Graph, v ir.Value) *ir.Node {
 }
 
 // HandleProperty returns the property in which a wait condition names its handle.
-func HandleProperty(condition *ir.Node) string {
-	if condition.Type == AWSCondition {
-		return "Handle"
-	}
-	return "handle"
-}
+func HandleProperty(condition *ir.Node) string { return types.Of(condition.Type).Spell("handle") }
 
 // Sibling returns the resource of that name in n's template, or nil.
 func Sibling(graph *ir.Graph, n *ir.Node, name string) *ir.Node {

@@ -38,11 +38,6 @@ var Reads = rule.Fact[map[*ir.Node][]Read]{Compute: func(pass *rule.Pass) map[*i
 	return c.reads
 }}
 
-// Carriers hold text for a guest, and do nothing until something uses them.
-var Carriers = Kind{
-	SoftwareConfig, StructuredConfig, Component, CloudConfig, MultipartMime, "AWS::AutoScaling::LaunchConfiguration",
-}
-
 type collector struct {
 	pass    *rule.Pass
 	watched map[ir.Address]*ir.Node

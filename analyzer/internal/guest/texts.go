@@ -3,6 +3,7 @@ package guest
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -29,10 +30,7 @@ func Texts(v ir.Value, visit func(string)) (complete bool) {
 
 // UserData returns what a server boots with.
 func UserData(server *ir.Node) ir.Value {
-	if server.Type == AWSInstance {
-		return server.Properties.Get("UserData")
-	}
-	return server.Properties.Get("user_data")
+	return server.Properties.Get(types.Of(server.Type).Spell("user_data"))
 }
 
 // BootTexts is like Texts for a server's user data, with the configs that it is

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -52,10 +54,10 @@ func checkOnSubnet(pass *rule.Pass, t *topology, p plug, s *subnet) {
 
 func checkOnNetwork(pass *rule.Pass, p plug, network *ir.Node, subnets []*subnet) {
 	ip := address(p.address)
-	if len(subnets) == 0 && (ip.IsValid() || catalog.Base(p.node.Type) == serverType && !hasPortOptions(p.node)) {
+	if len(subnets) == 0 && (ip.IsValid() || catalog.Base(p.node.Type) == nova.Server && !hasPortOptions(p.node)) {
 		d := p.network.Findingf("%s needs an address on %s, which has no subnet", property.Name(p.node), property.Name(network))
 		d.Effect = "Heat accepts the stack, and it fails when the address is asked for"
-		pass.Report(p.node, d.Also(network.Resource.NameSpan, "the network is made here").Helpf("add an %s to the network", subnetType))
+		pass.Report(p.node, d.Also(network.Resource.NameSpan, "the network is made here").Helpf("add an %s to the network", neutron.Subnet))
 		return
 	}
 	if !ip.IsValid() || len(subnets) > subnetsSearched {
@@ -99,7 +101,7 @@ func checkAddress(pass *rule.Pass, p plug, s *subnet) {
 // the port a router's. Neutron allows both on a subnet with automatic addresses.
 func mayBeDerived(p plug, ip netip.Addr) bool {
 	bytes := ip.As16()
-	return bytes[11] == 0xff && bytes[12] == 0xfe || p.node.Type == routerType || property.Of(p.node).Key("device_owner").Filled() != ir.No
+	return bytes[11] == 0xff && bytes[12] == 0xfe || p.node.Type == neutron.Router || property.Of(p.node).Key("device_owner").Filled() != ir.No
 }
 
 func findDuplicateAddresses(pass *rule.Pass) {
@@ -115,14 +117,14 @@ func findDuplicateAddresses(pass *rule.Pass) {
 		}
 	}
 	claims = append(claims, gatewayClaims(pass, t)...)
-	for p := range property.Made(pass, portType) {
+	for p := range property.Made(pass, neutron.Port) {
 		if mac := p.Key("mac_address"); mac.Text() != "" {
 			claims = append(claims, property.Claim{Field: mac, Of: strings.ToLower(mac.Text()), Thing: p.Key("network").Identity()})
 		}
 	}
 	for _, c := range property.Clashes(claims) {
 		what, help := "the address "+c.String(), "give each its own address, or let Neutron choose"
-		if c.Node.Type == interfaceType {
+		if c.Node.Type == neutron.RouterInterface {
 			what = "the gateway address of subnet " + property.Describe(pass.Graph, c.Field)
 			help = "an interface that names a subnet takes its gateway: choose another address, or give the interface a port"
 		}
@@ -132,7 +134,7 @@ func findDuplicateAddresses(pass *rule.Pass) {
 
 // gatewayClaims returns those of the router interfaces that name a subnet.
 func gatewayClaims(pass *rule.Pass, t *topology) (claims []property.Claim) {
-	for p := range property.Made(pass, interfaceType) {
+	for p := range property.Made(pass, neutron.RouterInterface) {
 		named := p.Key("subnet")
 		claim := property.Claim{Field: named, Of: "gateway", Thing: named.Identity()}
 		if s := t.subnetAt[named.Referent()]; s != nil && s.gateway().IsValid() && s.network.Node != "" {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -30,13 +32,13 @@ var associations = rule.Fact[[]association]{Compute: func(pass *rule.Pass) (all 
 			all = append(all, t.associate(f, plugs))
 		}
 	}
-	for p := range property.Made(pass, floatingType, "OS::Neutron::FloatingIPAssociation") {
+	for p := range property.Made(pass, neutron.FloatingIP, neutron.FloatingIPAssociation) {
 		add(p.Key("port_id"), t.plugsBehind(p.Get("port_id")))
 	}
-	for p := range property.Made(pass, "OS::Neutron::FloatingIPPortForward") {
+	for p := range property.Made(pass, neutron.FloatingIPPortForward) {
 		add(p.Key("internal_port"), t.plugsBehind(p.Get("internal_port")))
 	}
-	for p := range property.Made(pass, serverType) {
+	for p := range property.Made(pass, nova.Server) {
 		for _, nic := range p.Key("networks").Elements() {
 			switch floating := nic.Key("floating_ip"); {
 			case floating.Filled() != ir.Yes:
@@ -59,7 +61,7 @@ func (t *topology) plugsBehind(port ir.Value) []plug {
 	}
 	plugs := t.plugsOf[sources[0].Node]
 	switch owner := plugs[0].node; {
-	case port.Referent() != "" && owner.Type == portType,
+	case port.Referent() != "" && owner.Type == neutron.Port,
 		sources[0].Name == "vip_port_id",
 		sources[0].Name == "addresses" && owner.Properties.Get("networks").Len() == 1:
 		return plugs
@@ -79,7 +81,7 @@ func (t *topology) associate(f property.Field, plugs []plug) association {
 func findUnrouted(pass *rule.Pass) {
 	t := layout.Of(pass)
 	separateGateways := false
-	for range pass.Nodes("OS::Neutron::RouterGateway") {
+	for range pass.Nodes(neutron.RouterGateway) {
 		separateGateways = true
 	}
 	for _, a := range associations.Of(pass) {
@@ -90,15 +92,15 @@ func findUnrouted(pass *rule.Pass) {
 		if len(a.uplinks) == 0 {
 			d := a.Findingf("the floating IP cannot reach %s, since no router joins its subnet on %s", property.Name(a.plug.node), property.Name(network))
 			refused(pass, a.Node, d.Also(network.Resource.NameSpan, "the network is new, so it has only the routers that the stack gives it"),
-				"add an "+interfaceType+" between the subnet and a router that has an external gateway")
+				"add an "+neutron.RouterInterface+" between the subnet and a router that has an external gateway")
 			continue
 		}
 		mayLeadOut := func(u uplink) bool {
-			router := u.Key("router").Target(t.graph, routerType)
+			router := u.Key("router").Target(t.graph, neutron.Router)
 			return router == nil || !isPlain(property.Of(router)) || property.Of(router).Key("external_gateway_info").Filled() != ir.No
 		}
 		if !separateGateways && !slices.ContainsFunc(a.uplinks, mayLeadOut) {
-			router := a.uplinks[0].Key("router").Target(t.graph, routerType)
+			router := a.uplinks[0].Key("router").Target(t.graph, neutron.Router)
 			d := a.Findingf("the floating IP cannot reach %s, since router %s has no external gateway", property.Name(a.plug.node), property.Name(router))
 			d = d.Also(a.uplinks[0].Place(), "this joins the subnet to the router").Also(router.Resource.NameSpan, "the router is made here")
 			refused(pass, a.Node, d, "give the router external_gateway_info, with the floating IP's network")

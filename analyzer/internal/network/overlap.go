@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -30,7 +31,7 @@ func findOverlaps(pass *rule.Pass) {
 	for _, s := range t.subnets {
 		onNetworks = append(onNetworks, member{s, s.Node, s.Key("network")})
 	}
-	for p := range property.Made(pass, interfaceType) {
+	for p := range property.Made(pass, neutron.RouterInterface) {
 		if s := t.subnetAt[p.Get("subnet").Referent()]; s != nil {
 			onRouters = append(onRouters, member{s, p.Node, p.Key("router")})
 		}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -24,10 +26,10 @@ var portReplacement = &rule.Rule{
 
 func findUnsecuredPorts(pass *rule.Pass) {
 	t := layout.Of(pass)
-	for p := range property.Made(pass, portType) {
+	for p := range property.Made(pass, neutron.Port) {
 		checkSecurity(pass, p, t.newNetwork(p.Key("network").Identity()), p.Key("security_groups"))
 	}
-	for p := range property.Made(pass, serverType) {
+	for p := range property.Made(pass, nova.Server) {
 		groups := p.Key("security_groups")
 		if groups.Len() == 1 && groups.Items()[0].Text() == "default" {
 			groups = property.Field{} // Nova takes this for no choice
@@ -59,7 +61,7 @@ func checkSecurity(pass *rule.Pass, port property.Field, network *ir.Node, group
 }
 
 func findReplacedPorts(pass *rule.Pass) {
-	for p := range property.Made(pass, portType) {
+	for p := range property.Made(pass, neutron.Port) {
 		if policy := p.Key("replacement_policy"); policy.Text() == "REPLACE_ALWAYS" {
 			d := policy.Findingf("every update replaces %s, even one that changes nothing", property.Name(p.Node))
 			d.Effect = "its server loses the interface, and gets one with other addresses"

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -21,7 +23,7 @@ func findRaces(pass *rule.Pass) {
 	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
 	for _, p := range t.plugs {
 		subnets := t.onNetwork[p.network.Identity()]
-		if p.node.Type != portType && catalog.Base(p.node.Type) != serverType || p.subnet.Filled() != ir.No ||
+		if p.node.Type != neutron.Port && catalog.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
 			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
 			continue
 		}

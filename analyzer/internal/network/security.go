@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -36,7 +37,7 @@ type filter struct {
 
 // filters returns the rules inside groups, then those that are resources.
 func filters(pass *rule.Pass) (all []filter) {
-	for p := range property.Made(pass, groupType) {
+	for p := range property.Made(pass, neutron.SecurityGroup) {
 		for _, r := range p.Key("rules").Elements() {
 			f := filter{Field: r, group: property.Field{Value: ir.Reference(p.Node.Address)}}
 			switch r.Get("remote_mode").Text() {
@@ -52,7 +53,7 @@ func filters(pass *rule.Pass) (all []filter) {
 			all = append(all, f)
 		}
 	}
-	for p := range property.Made(pass, groupRuleType) {
+	for p := range property.Made(pass, neutron.SecurityGroupRule) {
 		all = append(all, filter{p, p.Key("security_group"), p.Key("remote_group"), p.Key("remote_ip_prefix")})
 	}
 	return all
@@ -66,7 +67,7 @@ func findBadRules(pass *rule.Pass) {
 			checkEthertype(pass, f)
 		}
 	}
-	if len(all) > 0 && all[len(all)-1].Node.Type == groupRuleType {
+	if len(all) > 0 && all[len(all)-1].Node.Type == neutron.SecurityGroupRule {
 		findDuplicateRules(pass, all)
 	}
 }
@@ -126,7 +127,7 @@ func checkPortRange(pass *rule.Pass, f filter, low, high, given property.Field) 
 		refused(pass, f.Node, d, "start at 1, or leave the range out to allow every port")
 	case low.IsNull() || high.IsNull():
 		refused(pass, f.Node, given.Findingf("the rule has only one end of its port range"), "set both port_range_min and port_range_max")
-	case f.Node.Type == groupType && low.IsNumber() && high.IsNumber() && low.Int() > high.Int(): // Heat checks the other type
+	case f.Node.Type == neutron.SecurityGroup && low.IsNumber() && high.IsNumber() && low.Int() > high.Int(): // Heat checks the other type
 		d := low.Findingf("the port range %s to %s ends before it starts", low.Value, high.Value)
 		refused(pass, f.Node, high.Note(d, "the end"), "swap port_range_min and port_range_max")
 	}
@@ -174,7 +175,7 @@ func findDuplicateRules(pass *rule.Pass, all []filter) {
 		}
 	}
 	for _, c := range property.Clashes(claims) {
-		if c.Node.Type == groupRuleType {
+		if c.Node.Type == neutron.SecurityGroupRule {
 			property.ReportClash(pass, c, "the same rule in security group "+property.Describe(pass.Graph, c.Key("security_group")),
 				"Neutron refuses a rule that the group has already", "keep one of them")
 		}
@@ -182,7 +183,7 @@ func findDuplicateRules(pass *rule.Pass, all []filter) {
 }
 
 func findIgnoredRemotes(pass *rule.Pass) {
-	for p := range property.Made(pass, groupType) {
+	for p := range property.Made(pass, neutron.SecurityGroup) {
 		for _, r := range p.Key("rules").Elements() {
 			group, prefix := r.Key("remote_group_id"), r.Key("remote_ip_prefix")
 			switch mode := r.Get("remote_mode").Text(); {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -24,7 +25,7 @@ func findBadSubnets(pass *rule.Pass) {
 			checkPools(pass, s)
 		}
 	}
-	for p := range property.Made(pass, interfaceType) {
+	for p := range property.Made(pass, neutron.RouterInterface) {
 		s := t.subnetAt[p.Get("subnet").Referent()]
 		// A subnet from a pool gets a gateway whatever it asks for.
 		if s == nil || !isPlain(s.Field) || !s.Get("subnetpool").IsNull() {

@@ -6,20 +6,12 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
-)
-
-const (
-	netType         = "OS::Neutron::Net"
-	providerNetType = "OS::Neutron::ProviderNet"
-	subnetType      = "OS::Neutron::Subnet"
-	portType        = "OS::Neutron::Port"
-	routerType      = "OS::Neutron::Router"
-	interfaceType   = "OS::Neutron::RouterInterface"
-	floatingType    = "OS::Neutron::FloatingIP"
-	serverType      = "OS::Nova::Server"
-	groupType       = "OS::Neutron::SecurityGroup"
-	groupRuleType   = "OS::Neutron::SecurityGroupRule"
 )
 
 // A topology is what the stack says of its networks.
@@ -71,10 +63,9 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 // hasHiddenParts reports whether something may make subnets or routers that the graph lacks.
 func hasHiddenParts(pass *rule.Pass) bool {
 	for n := range pass.Graph.Nodes() {
-		switch {
+		switch nests := types.Of(n.Type).Heat; {
 		case n.Type == "" && (n.Child == nil || n.Provider.Broken || n.Provider.Partial),
-			n.Type == "OS::Heat::Stack", n.Type == "AWS::CloudFormation::Stack", n.Type == "AWS::EC2::Subnet",
-			n.Type != "" && !strings.HasPrefix(n.Type, "OS::") && !strings.HasPrefix(n.Type, "AWS::"):
+			nests.Template != "", nests.Fetches, n.Type == aws.Subnet, n.Type != "" && !types.IsStock(n.Type):
 			return true
 		}
 	}
@@ -82,7 +73,7 @@ func hasHiddenParts(pass *rule.Pass) bool {
 }
 
 func (t *topology) addSubnets(pass *rule.Pass) {
-	for p := range property.Made(pass, subnetType) {
+	for p := range property.Made(pass, neutron.Subnet) {
 		s := &subnet{Field: p, network: p.Key("network").Identity()}
 		if prefix, err := netip.ParsePrefix(p.Get("cidr").Text()); err == nil && isPlain(p) {
 			s.prefix = prefix.Masked()
@@ -109,7 +100,7 @@ func (t *topology) addPlugs(pass *rule.Pass) {
 			add(list.Node, network, ip.Key("subnet"), ip.Key("ip_address"))
 		}
 	}
-	for p := range property.Made(pass, portType) {
+	for p := range property.Made(pass, neutron.Port) {
 		if list := p.Key("fixed_ips"); list.Len() > 0 {
 			addList(p.Key("network"), list)
 		} else if p.Key("no_fixed_ips").Filled() == ir.No {
@@ -117,27 +108,27 @@ func (t *topology) addPlugs(pass *rule.Pass) {
 		}
 		t.allUplinks = t.allUplinks && !strings.Contains(p.Get("device_owner").Text(), "router")
 	}
-	for p := range property.Made(pass, serverType) {
+	for p := range property.Made(pass, nova.Server) {
 		for _, nic := range p.Key("networks").Elements() {
 			if nic.Key("port").Filled() == ir.No {
 				add(p.Node, nic.Key("network"), nic.Key("subnet"), nic.Key("fixed_ip"))
 			}
 		}
 	}
-	for p := range property.Made(pass, routerType) {
+	for p := range property.Made(pass, neutron.Router) {
 		gateway := p.Key("external_gateway_info")
 		addList(gateway.Key("network"), gateway.Key("external_fixed_ips"))
 	}
-	for p := range property.Made(pass, floatingType) {
+	for p := range property.Made(pass, neutron.FloatingIP) {
 		add(p.Node, p.Key("floating_network"), p.Key("floating_subnet"), p.Key("floating_ip_address"))
 	}
-	for p := range property.Made(pass, "OS::Octavia::LoadBalancer", "OS::Neutron::LBaaS::LoadBalancer") {
+	for p := range property.Made(pass, octavia.LoadBalancer, octavia.LBaaSLoadBalancer) {
 		add(p.Node, property.Field{}, p.Key("vip_subnet"), p.Key("vip_address"))
 	}
 }
 
 func (t *topology) addUplinks(pass *rule.Pass) {
-	for p := range property.Made(pass, interfaceType) {
+	for p := range property.Made(pass, neutron.RouterInterface) {
 		plugs := t.plugsOf[p.Get("port").Referent()]
 		if p.Key("port").Filled() == ir.No {
 			plugs = []plug{{node: p.Node, subnet: p.Key("subnet")}}
@@ -164,7 +155,7 @@ func (t *topology) networkOf(p plug) property.Identity {
 
 // newNetwork returns the node of a network that the stack makes, or nil.
 func (t *topology) newNetwork(id property.Identity) *ir.Node {
-	return property.Field{Value: ir.Reference(id.Node)}.Target(t.graph, netType, providerNetType)
+	return property.Field{Value: ir.Reference(id.Node)}.Target(t.graph, neutron.Net, neutron.ProviderNet)
 }
 
 // address returns a field's IP address, which is not valid unless it is known.

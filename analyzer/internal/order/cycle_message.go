@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -138,11 +140,9 @@ func dropDependsOn(w wait) string {
 	return "remove " + name(w.To) + " from the depends_on of " + name(w.from)
 }
 
-const serverType = "OS::Nova::Server"
-
 func usePort(w wait) string {
 	addresses := []string{"first_address", "networks", "addresses", "accessIPv4", "accessIPv6"}
-	if w.Reason != ir.UsesAttribute || catalog.Base(w.To.Type) != serverType || !slices.Contains(addresses, w.Detail) {
+	if w.Reason != ir.UsesAttribute || catalog.Base(w.To.Type) != nova.Server || !slices.Contains(addresses, w.Detail) {
 		return ""
 	}
 	return "give " + name(w.To) + " an OS::Neutron::Port and read the address from the port"
@@ -151,7 +151,7 @@ func usePort(w wait) string {
 // useDeployment is for what a server reads at boot, which could as well reach
 // it later.
 func useDeployment(w wait) string {
-	if catalog.Base(w.from.Type) != serverType || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
+	if catalog.Base(w.from.Type) != nova.Server || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
 		return ""
 	}
 	for _, property := range []string{"user_data", "metadata"} {
@@ -163,9 +163,8 @@ func useDeployment(w wait) string {
 }
 
 func useSeparateRule(w wait) string {
-	const group = "OS::Neutron::SecurityGroup"
 	switch {
-	case w.Reason != ir.UsesReference || w.from.Type != group || w.To.Type != group:
+	case w.Reason != ir.UsesReference || w.from.Type != neutron.SecurityGroup || w.To.Type != neutron.SecurityGroup:
 		return ""
 	case w.from == w.To:
 		return "leave out remote_group_id: with remote_mode: remote_group_id, a rule then means its own group"

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -72,11 +74,11 @@ func (c Claim) against(rivals []Field) Clash {
 func (c Claim) growingGroup() *ir.Node {
 	for n := c.Node; n.Stack.Parent != nil; n = n.Stack.Parent {
 		group := n.Stack.Parent
-		switch limit := group.Properties.Get("max_size"); {
+		switch limit, members := group.Properties.Get("max_size"), types.Of(group.Type).Group; {
 		case c.Thing.Node != "" && group.Address.Contains(c.Thing.Node):
 			return nil
-		case group.Type == "OS::Heat::AutoScalingGroup" && (limit.IsHole() || limit.Int() > 1),
-			group.Type == "OS::Heat::ResourceGroup" && (n.Stack.Symbolic || allowsSeveral(group.Given.Get("count"))):
+		case members.Is(trait.Scaled) && (limit.IsHole() || limit.Int() > 1),
+			members.Is(trait.Numbered) && (n.Stack.Symbolic || allowsSeveral(group.Given.Get("count"))):
 			return group
 		}
 	}

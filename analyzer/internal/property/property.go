@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -64,12 +65,7 @@ func (f Field) Label() string {
 }
 
 // Filled says whether the value will be anything but null, false, zero or empty.
-func (f Field) Filled() ir.Truth {
-	if f.IsHole() && f.Kind() != ir.ReferenceKind {
-		return ir.Maybe
-	}
-	return ir.TruthOf(f.IsHole() || f.Truthy())
-}
+func (f Field) Filled() ir.Truth { return trait.Filled(f.Value) }
 
 // Target returns the node that the value refers to, if the stack makes it and it
 // has one of the types.

@@ -1,9 +1,11 @@
 package resource
 
+import "github.com/hotc-project/hotc/internal/types/aws"
+
 func awsChecks() table {
 	snapshots := within("BlockDeviceMappings", atLeastOne(filled("Ebs")), within("Ebs", atLeastOne(filled("SnapshotId"))))
 	return table{
-		"AWS::AutoScaling::AutoScalingGroup": {
+		aws.AutoScalingGroup: {
 			ordered("MinSize", "DesiredCapacity", "MaxSize"),
 			notNegative("MinSize"),
 			refuse(several("VPCZoneIdentifier"), "has more than one subnet in VPCZoneIdentifier", "keep one subnet"),
@@ -11,21 +13,21 @@ func awsChecks() table {
 			launchConfigurationIsHere,
 			shortPause("AutoScalingRollingUpdate"),
 		},
-		"AWS::AutoScaling::LaunchConfiguration": {
+		aws.LaunchConfiguration: {
 			snapshots,
 			atLeastOne(filled("InstanceId"), both(filled("ImageId"), filled("InstanceType")).called("both ImageId and InstanceType")),
 		},
-		"AWS::AutoScaling::ScalingPolicy": {
+		aws.ScalingPolicy: {
 			requires(given("MinAdjustmentStep"), is("AdjustmentType", "PercentChangeInCapacity")),
 		},
-		"AWS::EC2::EIPAssociation": {
+		aws.EIPAssociation: {
 			exactlyOne(filled("EIP"), filled("AllocationId")),
 			first(requires(filled("EIP"), filled("InstanceId")), atLeastOne(filled("InstanceId"), filled("NetworkInterfaceId"))),
 		},
-		"AWS::EC2::Instance": {
+		aws.Instance: {
 			conflict(either(filled("SecurityGroups"), filled("SecurityGroupIds")), filled("NetworkInterfaces")),
 			snapshots,
 		},
-		"AWS::ElasticLoadBalancing::LoadBalancer": {within("HealthCheck", ordered("Timeout", "Interval"))},
+		aws.LoadBalancer: {within("HealthCheck", ordered("Timeout", "Interval"))},
 	}
 }

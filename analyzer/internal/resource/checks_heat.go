@@ -5,16 +5,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
 func heatChecks() table {
 	return table{
-		"OS::Heat::AccessPolicy":     {allowedResourcesExist},
-		"OS::Heat::AutoScalingGroup": {ordered("min_size", "desired_capacity", "max_size")},
-		"OS::Heat::InstanceGroup":    {launchConfigurationIsHere, shortPause("RollingUpdate")},
-		"OS::Heat::RandomString":     {minimumsFit},
-		"OS::Heat::ScalingPolicy": {
+		heat.AccessPolicy:     {allowedResourcesExist},
+		heat.AutoScalingGroup: {ordered("min_size", "desired_capacity", "max_size")},
+		heat.InstanceGroup:    {launchConfigurationIsHere, shortPause("RollingUpdate")},
+		heat.RandomString:     {minimumsFit},
+		heat.ScalingPolicy: {
 			requires(given("min_adjustment_step"), is("adjustment_type", "percent_change_in_capacity")),
 		},
 	}

@@ -3,6 +3,7 @@ package resource
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -10,35 +11,35 @@ func neutronChecks() table {
 	tunnel := is("network_type", "vxlan", "gre", "geneve")
 	agents := test("l3_agent_ids", "l3_agent_ids", func(v ir.Value) bool { return v.Len() > 1 || v.IsKnown() && v.Truthy() })
 	return table{
-		"OS::Neutron::FloatingIP": {requires(given("fixed_ip_address"), given("port_id"))},
-		"OS::Neutron::NetworkGateway": {within("connections",
+		neutron.FloatingIP: {requires(given("fixed_ip_address"), given("port_id"))},
+		neutron.NetworkGateway: {within("connections",
 			requires(is("segmentation_type", "vlan"), given("segmentation_id")),
 			conflict(filled("segmentation_id"), is("segmentation_type", "flat")),
 		)},
-		"OS::Neutron::Port": {conflict(filled("fixed_ips"), on("no_fixed_ips"))},
-		"OS::Neutron::ProviderNet": {
+		neutron.Port: {conflict(filled("fixed_ips"), on("no_fixed_ips"))},
+		neutron.ProviderNet: {
 			conflict(filled("segmentation_id"), is("network_type", "local", "flat")),
 			when(not(since("2024.2")), requires(filled("segmentation_id"), is("network_type", "vlan"))),
 			when(since("2025.1"), conflict(filled("physical_network"), is("network_type", "vxlan", "gre", "geneve", "local"))),
 		},
-		"OS::Neutron::Quota": {someQuota},
-		"OS::Neutron::RBACPolicy": {
+		neutron.Quota: {someQuota},
+		neutron.RBACPolicy: {
 			requires(is("action", "access_as_external"), is("object_type", "network")),
 		},
-		"OS::Neutron::Router": {
+		neutron.Router: {
 			conflict(agents, on("distributed")),
 			conflict(on("ha"), on("distributed")),
 			requires(several("l3_agent_ids"), on("ha")),
 		},
-		"OS::Neutron::RouterInterface": {exactlyOne(given("subnet"), given("port"))},
-		"OS::Neutron::SecurityGroup": {
+		neutron.RouterInterface: {exactlyOne(given("subnet"), given("port"))},
+		neutron.SecurityGroup: {
 			refuse(is("name", "default"), `cannot be called "default", which is the project's own group`, "choose another name"),
 		},
-		"OS::Neutron::SecurityGroupRule": {
+		neutron.SecurityGroupRule: {
 			conflict(given("remote_group"), given("remote_ip_prefix")),
 			when(not(is("protocol", "icmp", "icmpv6", "ipv6-icmp")), ordered("port_range_min", "port_range_max")),
 		},
-		"OS::Neutron::Segment": {
+		neutron.Segment: {
 			requires(is("network_type", "flat", "vlan"), given("physical_network")),
 			requires(is("network_type", "vlan"), given("segmentation_id")),
 			conflict(given("segmentation_id"), is("network_type", "local", "flat")),
@@ -46,7 +47,7 @@ func neutronChecks() table {
 			when(is("network_type", "vlan"), refuse(test("segmentation_id", "", func(v ir.Value) bool { return v.Int() > 4094 }),
 				"has a VLAN id above 4094", "use 1 to 4094")),
 		},
-		"OS::Neutron::Subnet": {
+		neutron.Subnet: {
 			exactlyOne(filled("cidr"), given("subnetpool")),
 			conflict(filled("prefixlen"), filled("cidr")),
 			requires(either(filled("ipv6_ra_mode"), filled("ipv6_address_mode")), is("ip_version", "6")),
@@ -54,7 +55,7 @@ func neutronChecks() table {
 			refuse(test("gateway_ip", "", isNoGateway), "has a gateway_ip that is not an IP address", "give an address, or null for no gateway"),
 			when(not(since("2026.1")), refuse(is("gateway_ip", "auto"), "has gateway_ip: auto, which needs release 2026.1", "leave gateway_ip out")),
 		},
-		"OS::Neutron::SubnetPool": {
+		neutron.SubnetPool: {
 			when(both(filled("min_prefixlen"), filled("max_prefixlen")), ordered("min_prefixlen", "max_prefixlen")),
 			when(filled("default_prefixlen"),
 				ordered("min_prefixlen", "default_prefixlen"),

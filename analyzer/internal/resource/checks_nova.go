@@ -1,20 +1,24 @@
 package resource
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/ir"
+)
 
 // novaChecks has the types of Nova and Cinder.
 func novaChecks() table {
 	sources := each(filled, "snapshot_id", "source_volid", "image")
 	return table{
-		"OS::Nova::Server": {serverDisks(), serverNetworks(), serverGroupsOnPort(), when(is("user_data_format", "SOFTWARE_CONFIG"), noDeploymentsKey)},
-		"OS::Nova::Quota":  {someQuota},
-		"OS::Cinder::Volume": {when(not(filled("backup_id")),
+		nova.Server: {serverDisks(), serverNetworks(), serverGroupsOnPort(), when(is("user_data_format", "SOFTWARE_CONFIG"), noDeploymentsKey)},
+		nova.Quota:  {someQuota},
+		cinder.Volume: {when(not(filled("backup_id")),
 			when(either(filled("size"), not(given("size"))), atMostOne(sources...)),
 			atLeastOne(given("size"), filled("snapshot_id"), filled("source_volid"), filled("backup_id")),
 			requires(filled("image"), given("size")),
 		)},
-		"OS::Cinder::VolumeType": {requires(filled("projects"), not(on("is_public")).called("is_public: false"))},
-		"OS::Cinder::Quota":      {someQuota},
+		cinder.VolumeType: {requires(filled("projects"), not(on("is_public")).called("is_public: false"))},
+		cinder.Quota:      {someQuota},
 	}
 }
 

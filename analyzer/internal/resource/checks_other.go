@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/internal/types/glance"
+	"github.com/hotc-project/hotc/internal/types/other"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -14,52 +16,52 @@ func otherChecks() table {
 	formats := when(is("container_format", "ami", "ari", "aki"), equal("container_format", "disk_format"))
 	limited := not(is("max_size", "-1"))
 	return table{
-		"OS::Barbican::CertificateContainer": {distinctSecrets},
-		"OS::Barbican::GenericContainer":     {distinctSecrets},
-		"OS::Barbican::RSAContainer":         {distinctSecrets},
-		"OS::Barbican::Order":                orderChecks(),
-		"OS::Barbican::Secret": {
+		other.BarbicanCertificateContainer: {distinctSecrets},
+		other.BarbicanGenericContainer:     {distinctSecrets},
+		other.BarbicanRSAContainer:         {distinctSecrets},
+		other.BarbicanOrder:                orderChecks(),
+		other.BarbicanSecret: {
 			requires(filled("payload_content_type"), filled("payload")),
 			requires(is("payload_content_type", "application/octet-stream"), filled("payload_content_encoding")),
 			requires(filled("payload_content_encoding"), is("payload_content_type", "application/octet-stream")),
 		},
-		"OS::Designate::Zone": {
+		other.DesignateZone: {
 			requires(is("type", "PRIMARY"), filled("email")),
 			requires(is("type", "SECONDARY"), either(filled("primaries"), filled("masters")).called("primaries")),
 		},
-		"OS::Glance::Image":                 {formats},
-		"OS::Glance::WebImage":              {formats, requires(filled("members"), is("visibility", "shared"))},
-		"OS::Keystone::Group":               roles,
-		"OS::Keystone::GroupRoleAssignment": roles,
-		"OS::Keystone::User":                roles,
-		"OS::Keystone::UserRoleAssignment":  roles,
-		"OS::Magnum::BayModel":              driverChecks(),
-		"OS::Magnum::ClusterTemplate":       driverChecks(),
-		"OS::Manila::ShareNetwork": {
+		glance.Image:                      {formats},
+		glance.WebImage:                   {formats, requires(filled("members"), is("visibility", "shared"))},
+		other.KeystoneGroup:               roles,
+		other.KeystoneGroupRoleAssignment: roles,
+		other.KeystoneUser:                roles,
+		other.KeystoneUserRoleAssignment:  roles,
+		other.MagnumBayModel:              driverChecks(),
+		other.MagnumClusterTemplate:       driverChecks(),
+		other.ManilaShareNetwork: {
 			conflict(filled("nova_network"), either(filled("neutron_network"), filled("neutron_subnet"))),
 			requires(filled("neutron_network"), filled("neutron_subnet")),
 		},
-		"OS::Mistral::CronTrigger": {atLeastOne(filled("pattern"), filled("first_time"))},
-		"OS::Mistral::Workflow":    workflowChecks(),
-		"OS::Monasca::Notification": {
+		other.MistralCronTrigger: {atLeastOne(filled("pattern"), filled("first_time"))},
+		other.MistralWorkflow:    workflowChecks(),
+		other.MonascaNotification: {
 			requires(given("period"), is("type", "webhook")),
 			when(both(is("type", "webhook"), filled("address")), startsWith("address", "http://", "https://")),
 			when(is("type", "email"), refuse(test("address", "", func(v ir.Value) bool { return v.Truthy() && !strings.Contains(v.Text(), "@") }),
 				"has an address that is no email address", "write it as name@domain")),
 		},
-		"OS::Sahara::ClusterTemplate": {atLeastOne(filled("neutron_management_network"))},
-		"OS::Sahara::JobBinary":       {startsWith("url", "swift://", "internal-db://")},
-		"OS::Senlin::Cluster": {
+		other.SaharaClusterTemplate: {atLeastOne(filled("neutron_management_network"))},
+		other.SaharaJobBinary:       {startsWith("url", "swift://", "internal-db://")},
+		other.SenlinCluster: {
 			ordered("min_size", "desired_capacity"),
 			when(limited, ordered("min_size", "max_size"), ordered("desired_capacity", "max_size")),
 		},
-		"OS::Trove::Cluster": {within("instances", within("networks", exactlyOne(given("network"), given("port"))))},
-		"OS::Trove::Instance": {
+		other.TroveCluster: {within("instances", within("networks", exactlyOne(given("network"), given("port"))))},
+		other.TroveInstance: {
 			first(requires(filled("users"), filled("databases")), usersHaveDatabases),
 			within("networks", exactlyOne(filled("network"), filled("port"))),
 		},
-		"OS::Zaqar::Subscription": {startsWith("subscriber", "http:", "https:", "mailto:", "trust+http:", "trust+https:")},
-		"OS::Zun::Container": {
+		other.ZaqarSubscription: {startsWith("subscriber", "http:", "https:", "mailto:", "trust+http:", "trust+https:")},
+		other.ZunContainer: {
 			when(filled("restart_policy"), refuse(test("restart_policy", "", isNoRestartPolicy),
 				"has a restart_policy that Zun does not know", "use no, always, unless-stopped, on-failure or on-failure:COUNT")),
 			within("mounts", atLeastOne(given("volume_id"), given("volume_size")), conflict(filled("volume_size"), filled("volume_id"))),
@@ -101,11 +103,11 @@ func workflowChecks() []check {
 }
 
 func startsWith(key string, prefixes ...string) check {
-	other := test(key, "", func(v ir.Value) bool {
+	wrong := test(key, "", func(v ir.Value) bool {
 		text := strings.ToLower(strings.TrimSpace(v.Text())) + ":"
 		return !v.IsNull() && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 	})
-	return refuse(other, "has an unsupported scheme in "+key, "start it with "+joined(prefixes, "or"))
+	return refuse(wrong, "has an unsupported scheme in "+key, "start it with "+joined(prefixes, "or"))
 }
 
 func isNoRestartPolicy(v ir.Value) bool {

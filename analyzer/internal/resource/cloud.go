@@ -6,6 +6,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -191,7 +193,7 @@ func findLargeImages(pass *rule.Pass) {
 			pass.Report(holder.Node, image.Note(d, "the image is chosen here"))
 		}
 	}
-	for p := range property.Made(pass, server) {
+	for p := range property.Made(pass, nova.Server) {
 		image, flavor := p.Key("image"), p.Key("flavor")
 		needs, has := images.find(image.Value), flavors.find(flavor.Value)
 		if has.RAM > 0 && has.RAM < needs.MinRAM {
@@ -204,7 +206,7 @@ func findLargeImages(pass *rule.Pass) {
 			check(disk.Key("image"), size, images.find(disk.Get("image")).MinDisk, int(size.Int()), "GiB of disk")
 		}
 	}
-	for p := range property.Made(pass, "OS::Cinder::Volume") {
+	for p := range property.Made(pass, cinder.Volume) {
 		check(p.Key("image"), p.Key("size"), images.find(p.Get("image")).MinDisk, int(p.Get("size").Int()), "GiB of disk")
 	}
 }

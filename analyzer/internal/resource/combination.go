@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -25,34 +26,13 @@ type table map[string][]check
 // A check returns the fault in a map of properties, if it is certain of one.
 type check func(scope) *ir.Diagnostic
 
-// Making a table words all its messages, so each waits until a stack needs it.
-var (
-	awsTable      = sync.OnceValue(awsChecks)
-	balancerTable = sync.OnceValue(balancerChecks)
-	heatTable     = sync.OnceValue(heatChecks)
-	neutronTable  = sync.OnceValue(neutronChecks)
-	novaTable     = sync.OnceValue(novaChecks)
-	otherTable    = sync.OnceValue(otherChecks)
-)
-
-func checksOf(typeName string) []check {
-	in := func(prefix string) bool { return strings.HasPrefix(typeName, prefix) }
-	switch {
-	case typeName == "":
-		return nil
-	case in("AWS::"):
-		return awsTable()[typeName]
-	case in("OS::Heat::"):
-		return heatTable()[typeName]
-	case in("OS::Octavia::"), in("OS::Neutron::LBaaS::"), in("OS::Neutron::Pool"):
-		return balancerTable()[typeName]
-	case in("OS::Neutron::"):
-		return neutronTable()[typeName]
-	case in("OS::Nova::"), in("OS::Cinder::"):
-		return novaTable()[typeName]
+var checksOf = sync.OnceValue(func() table {
+	all := table{}
+	for _, part := range []table{awsChecks(), balancerChecks(), heatChecks(), neutronChecks(), novaChecks(), otherChecks()} {
+		maps.Copy(all, part)
 	}
-	return otherTable()[typeName]
-}
+	return all
+})
 
 func findCombinations(pass *rule.Pass) {
 	release := -1
@@ -60,7 +40,7 @@ func findCombinations(pass *rule.Pass) {
 		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
 	}
 	for n := range pass.Graph.AllNodes() {
-		own := checksOf(catalog.Base(n.Type))
+		own := checksOf()[catalog.Base(n.Type)]
 		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
 			continue
 		}

@@ -1,13 +1,15 @@
 package resource
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -27,31 +29,12 @@ type kind struct {
 
 // kinds has the values of ir.Type.Identifies as keys.
 var kinds = sync.OnceValue(func() map[string]kind {
-	all := map[string]kind{
-		"cinder.volume":          {"volume", []string{"OS::Cinder::Volume", "OS::Cinder::VolumeAttachment"}},
-		"cinder.vtype":           {"volume type", []string{"OS::Cinder::VolumeType", "OS::Cinder::EncryptedVolumeType"}},
-		"glance.image":           {"image", []string{"OS::Glance::WebImage", "OS::Glance::Image", "OS::Sahara::ImageRegistry"}},
-		"keystone.domain":        {"domain", []string{"OS::Keystone::Domain"}},
-		"keystone.group":         {"group", []string{"OS::Keystone::Group"}},
-		"keystone.project":       {"project", []string{"OS::Keystone::Project"}},
-		"keystone.role":          {"role", []string{"OS::Keystone::Role"}},
-		"keystone.user":          {"user", []string{"OS::Keystone::User"}},
-		"neutron.floatingip":     {"floating IP", []string{"OS::Neutron::FloatingIP", "OS::Nova::FloatingIP"}},
-		"neutron.network":        {"network", []string{"OS::Neutron::Net", "OS::Neutron::ProviderNet"}},
-		"neutron.port":           {"port", []string{"OS::Neutron::Port"}},
-		"neutron.qos_policy":     {"QoS policy", []string{"OS::Neutron::QoSPolicy"}},
-		"neutron.router":         {"router", []string{"OS::Neutron::Router"}},
-		"neutron.security_group": {"security group", []string{"OS::Neutron::SecurityGroup"}},
-		"neutron.segment":        {"segment", []string{"OS::Neutron::Segment"}},
-		"neutron.subnet":         {"subnet", []string{"OS::Neutron::Subnet"}},
-		"neutron.subnetpool":     {"subnet pool", []string{"OS::Neutron::SubnetPool"}},
-		"nova.flavor":            {"flavor", []string{"OS::Nova::Flavor"}},
-		"nova.keypair":           {"key pair", []string{"OS::Nova::KeyPair"}},
-		"nova.server":            {"server", []string{"OS::Nova::Server"}},
-	}
-	for noun, name := range map[string]string{"load balancer": "LoadBalancer", "listener": "Listener", "pool": "Pool"} {
-		k := kind{noun, []string{"OS::Octavia::" + name, "OS::Neutron::LBaaS::" + name}}
-		all["octavia."+strings.ToLower(name)], all["neutron.lbaas."+strings.ToLower(name)] = k, k
+	all := map[string]kind{}
+	for _, t := range types.All() {
+		if usual := types.Of(cmp.Or(t.As, t.Name)); t.Kind != "" && t.Like == "" {
+			others := types.Where(func(o *trait.Type) bool { return o.As == usual.Name })
+			all[t.Kind] = kind{usual.Noun, append([]string{usual.Name}, others...)}
+		}
 	}
 	return all
 })
@@ -91,30 +74,11 @@ func appendNamings(all []naming, f property.Field, t *ir.Type, identifies string
 		if field == nil || !e.Value.IsHole() && !e.Value.Truthy() {
 			continue
 		}
-		if implied := impliedKind(f.Node.Type, e.Key); implied != "" || field.Type.Identifies != "" || e.Value.Len() > 0 {
+		if implied := types.ImpliedKind(f.Node.Type, e.Key); implied != "" || field.Type.Identifies != "" || e.Value.Len() > 0 {
 			all = appendNamings(all, f.Key(e.Key), field.Type, implied)
 		}
 	}
 	return all
-}
-
-// impliedKind says what a property names where Heat's schema does not.
-func impliedKind(typeName, key string) string {
-	if typeName == "OS::Cinder::VolumeAttachment" && key == "instance_uuid" {
-		return "nova.server"
-	}
-	if !strings.HasPrefix(typeName, "OS::Neutron::") && !strings.HasPrefix(typeName, "OS::Nova::") {
-		return ""
-	}
-	switch key {
-	case "security_groups", "remote_group_id":
-		return "neutron.security_group"
-	case "floatingip_id", "floating_ip":
-		return "neutron.floatingip"
-	case "router_id":
-		return "neutron.router"
-	}
-	return ""
 }
 
 func findWrongReferences(pass *rule.Pass) {
@@ -135,7 +99,7 @@ func findWrongReferences(pass *rule.Pass) {
 			Also(to.Resource.TypeSpan, "its type is declared here").
 			Helpf("refer to an %s", want.makers[0])
 		d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
-		property.Report(pass, use.Node, hasOwnID(catalog.Base(to.Type)), d)
+		property.Report(pass, use.Node, types.HasOwnID(to.Type), d)
 	}
 }
 
@@ -147,24 +111,6 @@ func reportStackARN(pass *rule.Pass, use naming, want kind, to *ir.Node) {
 	d = d.Also(to.Resource.TypeSpan, "this template has no output OS::stack_id")
 	d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
 	pass.Report(use.Node, d.Helpf("add an output OS::stack_id with the %s's get_resource", want.noun))
-}
-
-// hasOwnID says whether a type's reference is an id that nothing else has.
-func hasOwnID(typeName string) ir.Truth {
-	switch {
-	case !strings.HasPrefix(typeName, "OS::"), typeName == "OS::Heat::RandomString", typeName == "OS::Heat::DeployedServer":
-		return ir.No // EC2's types stand for Neutron's, and a random string may be a name
-	case typeName == "OS::Nova::KeyPair": // its reference is a name
-		return ir.Maybe
-	case typeName == "OS::Heat::ResourceGroup", typeName == "OS::Neutron::RouterInterface":
-		return ir.Yes
-	}
-	for _, k := range kinds() {
-		if k.makers[0] == typeName {
-			return ir.Yes
-		}
-	}
-	return ir.Maybe
 }
 
 func article(noun string) string {

@@ -1,10 +1,9 @@
 package resource
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -48,8 +47,7 @@ func (s scope) early() ir.Truth {
 // hasLateReference reports whether get_resource may be empty until the node
 // exists. For most types it is the resource's name.
 func hasLateReference(n *ir.Node) bool {
-	return n.Type == "" || strings.HasPrefix(n.Type, "OS::Neutron::") && n.Schema != nil ||
-		slices.Contains([]string{"OS::Nova::KeyPair", "OS::Heat::SwiftSignalHandle", "OS::Heat::Stack"}, n.Type)
+	return n.Type == "" || types.EarlyID(n.Type) == trait.NullID && n.Schema != nil
 }
 
 // known reports whether validation sees the value that the graph has.

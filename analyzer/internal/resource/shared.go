@@ -2,9 +2,15 @@ package resource
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/types/cinder"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -20,22 +26,32 @@ var shared = &rule.Rule{
 	},
 }
 
-const server = "OS::Nova::Server"
-
-// A use is a property that takes a thing for its node alone.
-type use struct{ typeName, list, key string }
-
-func claims(pass *rule.Pass, uses ...use) (all []property.Claim) {
-	for _, u := range uses {
-		for p := range property.Made(pass, u.typeName) {
-			holders := []property.Field{p}
-			if u.list != "" {
-				holders = p.Key(u.list).Elements()
+// claims returns the claims on one kind of object. Servers come first, since the rest is attached to them later.
+func claims(pass *rule.Pass, kind string) []property.Claim {
+	var first, rest []property.Claim
+	for _, t := range types.All() {
+		list := &rest
+		if t.Part == trait.Server {
+			list = &first
+		}
+		for _, claim := range t.Claims {
+			if claim.Kind == kind {
+				*list = appendClaims(*list, property.Made(pass, t.Name), claim)
 			}
-			for _, holder := range holders {
-				if f := holder.Key(u.key); !f.IsNull() {
-					all = append(all, property.Claim{Field: f, Thing: f.Identity()})
-				}
+		}
+	}
+	return append(first, rest...)
+}
+
+func appendClaims(all []property.Claim, made iter.Seq[property.Field], claim trait.Claim) []property.Claim {
+	for p := range made {
+		holders := []property.Field{p}
+		if claim.List != "" {
+			holders = p.Key(claim.List).Elements()
+		}
+		for _, holder := range holders {
+			if f := holder.Key(claim.Key); !f.IsNull() {
+				all = append(all, property.Claim{Field: f, Thing: f.Identity()})
 			}
 		}
 	}
@@ -43,19 +59,15 @@ func claims(pass *rule.Pass, uses ...use) (all []property.Claim) {
 }
 
 func findSharedPorts(pass *rule.Pass) {
-	all := claims(pass, use{server, "networks", "port"}, use{"OS::Neutron::RouterInterface", "", "port"},
-		use{"OS::Trove::Instance", "networks", "port"}, use{"OS::Zun::Container", "networks", "port"})
-	for _, c := range property.Clashes(all) {
+	for _, c := range property.Clashes(claims(pass, "neutron.port")) {
 		property.ReportClash(pass, c, "the port "+property.Describe(pass.Graph, c.Field),
 			"a port belongs to one device, so the second fails", "give each its own port; for a group, put the port and the server in one template")
 	}
 }
 
 func findSharedVolumes(pass *rule.Pass) {
-	all := claims(pass, use{server, "block_device_mapping", "volume_id"}, use{server, "block_device_mapping_v2", "volume_id"},
-		use{"OS::Cinder::VolumeAttachment", "", "volume_id"}, use{"AWS::EC2::VolumeAttachment", "", "VolumeId"})
-	for _, c := range property.Clashes(all) {
-		switch volume := c.Target(pass.Graph, "OS::Cinder::Volume", "AWS::EC2::Volume"); {
+	for _, c := range property.Clashes(claims(pass, "cinder.volume")) {
+		switch volume := c.Target(pass.Graph, cinder.Volume, aws.Volume); {
 		case volume == nil:
 			c.Sure = ir.Maybe
 		case mayMultiattach(property.Of(volume)):
@@ -74,14 +86,13 @@ func mayMultiattach(volume property.Field) bool {
 
 func findSharedFloatingIPs(pass *rule.Pass) {
 	var all []property.Claim
-	for p := range property.Made(pass, "OS::Neutron::FloatingIP") {
+	for p := range property.Made(pass, neutron.FloatingIP) {
 		if port := p.Key("port_id"); port.Filled() == ir.Yes {
 			all = append(all, property.Claim{Field: port, Thing: property.Identity{Node: p.Node.Address}})
 		}
 	}
 	own := len(all)
-	all = append(all, claims(pass, use{server, "networks", "floating_ip"},
-		use{"OS::Neutron::FloatingIPAssociation", "", "floatingip_id"}, use{"OS::Nova::FloatingIPAssociation", "", "floating_ip"})...)
+	all = append(all, claims(pass, "neutron.floatingip")...)
 	if len(all) == own {
 		return
 	}
@@ -91,7 +102,7 @@ func findSharedFloatingIPs(pass *rule.Pass) {
 		}
 		c.Sure = ir.Maybe // Neutron moves the address without complaint
 		help := "give each its own floating IP"
-		if c.Earlier.Node != nil && c.Earlier.Node.Type == "OS::Neutron::FloatingIP" {
+		if c.Earlier.Node != nil && c.Earlier.Node.Type == neutron.FloatingIP {
 			help = "port_id already binds the floating IP to a port: keep either that or this"
 		}
 		property.ReportClash(pass, c, "the floating IP "+property.Describe(pass.Graph, c.Field), "the address goes to whichever comes last", help)
@@ -104,29 +115,20 @@ func samePort(a, b *ir.Node) bool {
 }
 
 func findSharedNames(pass *rule.Pass) {
-	for _, unique := range []struct{ typeName, within, noun string }{
-		{"OS::Nova::KeyPair", "user", "key pair name"},
-		{"OS::Nova::Flavor", "", "flavor name"},
-		{"OS::Nova::HostAggregate", "", "aggregate name"},
-		{"OS::Cinder::VolumeType", "", "volume type name"},
-		{"OS::Designate::Zone", "", "zone name"},
-		{"OS::Keystone::Domain", "", "domain name"},
-		{"OS::Keystone::Group", "domain", "group name"},
-		{"OS::Keystone::Project", "domain", "project name"},
-		{"OS::Keystone::Role", "domain", "role name"},
-		{"OS::Keystone::User", "domain", "user name"},
-		{"OS::Manila::ShareType", "", "share type name"},
-	} {
+	for _, unique := range types.All() {
+		if !unique.Unique {
+			continue
+		}
 		var all []property.Claim
-		for p := range property.Made(pass, unique.typeName) {
-			name, owner := p.Key("name"), p.Key(unique.within)
+		for p := range property.Made(pass, unique.Name) {
+			name, owner := p.Key("name"), p.Key(unique.Within)
 			// An owner that the stack makes may be made once for each member of a group.
 			if owner.IsKnown() {
 				all = append(all, property.Claim{Field: name, Of: owner.Text(), Thing: name.Identity()})
 			}
 		}
 		for _, c := range property.Clashes(all) {
-			property.ReportClash(pass, c, fmt.Sprintf("the %s %s", unique.noun, property.Describe(pass.Graph, c.Field)),
+			property.ReportClash(pass, c, fmt.Sprintf("the %s name %s", unique.Noun, property.Describe(pass.Graph, c.Field)),
 				"the name must be unique, so the second fails", "make it once and pass it on, or give each its own name")
 		}
 	}

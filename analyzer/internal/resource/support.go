@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -72,38 +74,10 @@ func fromRelease(s ir.Support) string {
 
 func withSuccessor(d ir.Diagnostic, n *ir.Node, t *catalog.ResourceType) ir.Diagnostic {
 	d = guest.OwnMappings(d, n)
-	if name := successor(t); name != "" {
+	if name := cmp.Or(types.Of(t.Name).Successor, t.Support.Substitute); name != "" {
 		return d.Helpf("use %s", name)
 	}
 	return d.Helpf("Heat has no type that takes its place: remove it, or map it to a template of your own")
-}
-
-func successor(t *catalog.ResourceType) string {
-	if name, old := strings.CutPrefix(t.Name, "OS::Neutron::LBaaS::"); old {
-		return "OS::Octavia::" + name
-	}
-	switch t.Name {
-	case "OS::Neutron::HealthMonitor", "OS::Neutron::LoadBalancer", "OS::Neutron::Pool", "OS::Neutron::PoolMember",
-		"OS::Nova::FloatingIP", "OS::Nova::FloatingIPAssociation":
-		return strings.NewReplacer("Neutron", "Octavia", "Nova", "Neutron").Replace(t.Name)
-	case "OS::Aodh::Alarm":
-		return "OS::Aodh::GnocchiAggregationByResourcesAlarm"
-	case "OS::Aodh::CombinationAlarm":
-		return "OS::Aodh::CompositeAlarm"
-	case "OS::Designate::Domain":
-		return "OS::Designate::Zone"
-	case "OS::Designate::Record":
-		return "OS::Designate::RecordSet"
-	case "OS::Glance::Image":
-		return "OS::Glance::WebImage"
-	case "OS::Magnum::Bay":
-		return "OS::Magnum::Cluster"
-	case "OS::Magnum::BayModel":
-		return "OS::Magnum::ClusterTemplate"
-	case "OS::Neutron::RouterGateway":
-		return "external_gateway_info of OS::Neutron::Router"
-	}
-	return t.Support.Substitute
 }
 
 func findDeprecated(pass *rule.Pass) {

@@ -4,6 +4,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -13,12 +17,7 @@ type wait struct{ condition, handle *ir.Node }
 
 func (w wait) handlePlace() ir.Span { return w.condition.Place(guest.HandleProperty(w.condition)) }
 
-func (w wait) countProperty() string {
-	if w.condition.Type == guest.AWSCondition {
-		return "Count"
-	}
-	return "count"
-}
+func (w wait) countProperty() string { return types.Of(w.condition.Type).Spell("count") }
 
 func (w wait) count() ir.Value { return w.condition.Properties.Get(w.countProperty()) }
 
@@ -51,25 +50,16 @@ func named(pass *rule.Pass, condition *ir.Node) (*ir.Node, string) {
 }
 
 // handlesFor returns the types of handle that a condition takes.
-func handlesFor(condition *ir.Node) guest.Kind {
-	switch condition.Type {
-	case guest.SwiftCondition:
-		return guest.Kind{guest.SwiftHandle}
-	case guest.AWSCondition:
-		return guest.Kind{guest.AWSHandle, guest.UpdateHandle}
-	}
-	return guest.Kind{guest.HeatHandle, guest.AWSHandle, guest.UpdateHandle}
-}
+func handlesFor(condition *ir.Node) guest.Kind { return types.Of(condition.Type).Handles }
 
 func fits(condition, handle *ir.Node, attribute string) bool {
-	return handlesFor(condition).Has(handle) && (attribute == "" || attribute == "endpoint" && handle.Type == guest.SwiftHandle)
+	return handlesFor(condition).Has(handle) && (attribute == "" || attribute == types.Of(handle.Type).Heat.Reference)
 }
 
 // isSender reports whether a reader may do something with a handle. Of a type
 // that hotc knows little about, it assumes so.
 func isSender(reader *ir.Node) bool {
-	return reader != nil && !guest.Carriers.Has(reader) && !guest.Conditions.Has(reader) &&
-		reader.Type != "OS::Heat::Value" && reader.Type != "OS::Heat::None"
+	return reader != nil && !guest.Carriers.Has(reader) && !guest.Conditions.Has(reader) && types.Of(reader.Type).Part != trait.Idle
 }
 
 // A reach sums up where a handle, or a carrier with a handle in it, ends up.
@@ -127,7 +117,7 @@ func (f flow) through(r guest.Read) reach {
 		return f.from(n)
 	case !isSender(n):
 		return reach{}
-	case catalog.Base(n.Type) == guest.NovaServer || n.Type == guest.AWSInstance:
+	case catalog.Base(n.Type) == nova.Server || n.Type == aws.Instance:
 		return reach{senders: 1, server: n, uncounted: property.IsOneOfMany(n)}
 	default:
 		return reach{senders: 1, uncounted: property.IsOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -20,7 +21,7 @@ func findEmptyAttributes(pass *rule.Pass) {
 	for _, w := range waits.Of(pass) {
 		watched[w.handle] = watched[w.handle] || w.condition.Exists == ir.Yes
 	}
-	for handle := range pass.Nodes(guest.HeatHandle) {
+	for handle := range pass.Nodes(heat.WaitConditionHandle) {
 		if guest.IsExternal(handle) {
 			continue
 		}
@@ -34,7 +35,7 @@ func findEmptyAttributes(pass *rule.Pass) {
 		}
 		if len(uses) > 0 && !slices.ContainsFunc(uses, func(r guest.Read) bool { return r.Attribute != "" || !r.Direct || r.Reader == nil }) {
 			f := ir.Warningf("", uses[0].Span, "the reference to handle %q is no address to signal", guest.Name(handle))
-			f.Label, f.Effect = "for an "+guest.HeatHandle+", this is only an id", "the server cannot signal"
+			f.Label, f.Effect = "for an "+heat.WaitConditionHandle+", this is only an id", "the server cannot signal"
 			pass.Report(handle, guest.Mappings(f, handle).Helpf("use %s", address(handle)))
 		}
 	}
@@ -60,7 +61,7 @@ func checkTokenAttributes(pass *rule.Pass, handle *ir.Node, uses []guest.Read, n
 			f.Severity, f.Effect = ir.Warning, "no signal can be sent this way"
 		}
 		if f.Help = "set signal_transport to TOKEN_SIGNAL, or read the handle's signal attribute"; transport.Text() == "TEMP_URL_SIGNAL" {
-			f = f.Helpf("use an %s with an %s, which has curl_cli over a temp URL", guest.SwiftHandle, guest.SwiftCondition)
+			f = f.Helpf("use an %s with an %s, which has curl_cli over a temp URL", heat.SwiftSignalHandle, heat.SwiftSignal)
 		}
 		pass.Report(handle, f)
 	}

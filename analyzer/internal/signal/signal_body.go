@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -50,18 +51,18 @@ func findWrongBodies(pass *rule.Pass) {
 
 func checkBody(pass *rule.Pass, handle *ir.Node, r guest.Read, line command, body []field) (f ir.Diagnostic, wrong bool) {
 	right, other := heatKeys, cfnKeys
-	if handle.Type == guest.AWSHandle || handle.Type == guest.UpdateHandle {
+	if handle.Type == heat.AWSWaitConditionHandle || handle.Type == heat.UpdateWaitConditionHandle {
 		right, other = cfnKeys, heatKeys
 	}
 	script := r.Whole.Origin().Or(r.Reader.Resource.NameSpan)
 	f = pass.Findingf(script, "handle %q does not understand this signal", guest.Name(handle))
-	if f.Effect = "Heat refuses the signal, so " + timesOut; handle.Type == guest.SwiftHandle {
+	if f.Effect = "Heat refuses the signal, so " + timesOut; handle.Type == heat.SwiftSignalHandle {
 		f.Effect = "the signal's status and data are lost, so even a failure counts as a success"
 	}
 	f.Help = "use the keys " + strings.Join(right, ", ")
 	if strings.Contains(line.before, "cfn-signal") && right[0] == heatKeys[0] {
 		f.Span, f.Label = guest.Locate(script, "cfn-signal"), "cfn-signal sends CloudFormation's keys"
-		return f.Helpf("signal with the handle's curl_cli, or use an %s", guest.AWSHandle), true
+		return f.Helpf("signal with the handle's curl_cli, or use an %s", heat.AWSWaitConditionHandle), true
 	}
 	for _, entry := range body {
 		switch i := slices.Index(other, entry.key); {

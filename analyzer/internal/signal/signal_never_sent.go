@@ -3,6 +3,7 @@ package signal
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -33,7 +34,7 @@ func findUnsentSignals(pass *rule.Pass) {
 
 // address returns the expression that tells a guest where to signal.
 func address(handle *ir.Node) string {
-	if handle.Type == guest.HeatHandle || handle.Type == guest.SwiftHandle {
+	if handle.Type == heat.WaitConditionHandle || handle.Type == heat.SwiftSignalHandle {
 		return "{get_attr: [" + handle.Resource.Name + ", curl_cli]}"
 	}
 	return "{get_resource: " + handle.Resource.Name + "}"
@@ -86,7 +87,7 @@ var hasGuests = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
 
 // scalesFromNone says whether a group starts empty and may grow by itself.
 var scalesFromNone = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
-	for n := range pass.Nodes("OS::Heat::AutoScalingGroup") {
+	for n := range pass.Nodes(heat.AutoScalingGroup) {
 		if n.Child != nil && n.Child.Symbolic && n.Child.Nodes[0].Exists == ir.No {
 			return true
 		}

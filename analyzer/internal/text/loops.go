@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -32,7 +33,7 @@ var indexLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // findUnmatchedIndexes reports what looks like an index in a member, after the
 // group has replaced its own. A nested stack may have a group that replaces it.
 func findUnmatchedIndexes(pass *rule.Pass) {
-	for group := range pass.Nodes("OS::Heat::ResourceGroup") {
+	for group := range pass.Nodes(heat.ResourceGroup) {
 		variable := group.Properties.Get("index_var")
 		if group.Child == nil || len(group.Child.Nodes) == 0 || variable.IsHole() {
 			continue

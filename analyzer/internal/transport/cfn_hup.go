@@ -3,6 +3,7 @@ package transport
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -29,7 +30,7 @@ func findIdleCFNHup(pass *rule.Pass) {
 		}
 		f := pass.Findingf(guest.Locate(at, "cfn-hup"), "cfn-hup on %q cannot poll Heat's CloudFormation API: %s", guest.Name(server), why)
 		f.Effect = "cfn-init works at first boot, but the server never sees a change to its metadata"
-		pass.Report(server, guest.Mappings(f, server).Helpf("make later changes with an %s", guest.SoftwareDeployment))
+		pass.Report(server, guest.Mappings(f, server).Helpf("make later changes with an %s", heat.SoftwareDeployment))
 	}
 }
 

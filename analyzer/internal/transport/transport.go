@@ -6,6 +6,9 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -46,7 +49,7 @@ func findUnservedTransports(pass *rule.Pass) {
 
 func (c checker) server(n *ir.Node) {
 	switch format := n.Properties.Get("user_data_format"); {
-	case n.Type == guest.DeployedServer || format.Text() == "SOFTWARE_CONFIG":
+	case n.Type == heat.DeployedServer || format.Text() == "SOFTWARE_CONFIG":
 		// Heat sets these two up as it makes the server, whether or not they are used.
 		setUp := slices.Contains([]string{tempURL, zaqar}, c.missing(c.chosen(n, polling).Text()))
 		c.property(n, polling, setUp || slices.ContainsFunc(guest.ByServer.Of(c.pass)[n], guest.Deployment.Waits))
@@ -55,15 +58,15 @@ func (c checker) server(n *ir.Node) {
 		f.Label = "HEAT_CFNTOOLS writes that address into the user data"
 		f.Effect = "Heat cannot make the server, unless its own settings name an address"
 		f = guest.Mappings(guest.Trail(f, format, "the format"), n)
-		if f = f.Helpf("set user_data_format to RAW or SOFTWARE_CONFIG"); n.Type == guest.AWSInstance {
-			f = f.Helpf("use an %s with user_data_format: RAW", guest.NovaServer)
+		if f = f.Helpf("set user_data_format to RAW or SOFTWARE_CONFIG"); n.Type == aws.Instance {
+			f = f.Helpf("use an %s with user_data_format: RAW", nova.Server)
 		}
 		c.pass.Report(n, f)
 	}
 }
 
 func (c cloud) lacksCFNAddress(server *ir.Node) bool {
-	cfnTools := server.Type == guest.AWSInstance || server.Properties.Get("user_data_format").Text() == "HEAT_CFNTOOLS"
+	cfnTools := server.Type == aws.Instance || server.Properties.Get("user_data_format").Text() == "HEAT_CFNTOOLS"
 	return cfnTools && !c.withoutHeat() && c.target.Has(heatAPICFN) == ir.No
 }
 
@@ -122,7 +125,7 @@ func (c checker) handle(n *ir.Node) {
 	transport := c.handleTransport(n)
 	f, found := c.finding(n, waiting, transport, watched || c.missing(transport.Text()) == tempURL)
 	if !found {
-		if c.withoutHeat() && n.Type == guest.HeatHandle && n.Properties.Get(waiting.property).Text() == waiting.heatAPI {
+		if c.withoutHeat() && n.Type == heat.WaitConditionHandle && n.Properties.Get(waiting.property).Text() == waiting.heatAPI {
 			c.tokenReads(n, reads)
 		}
 		return
@@ -133,9 +136,9 @@ func (c checker) handle(n *ir.Node) {
 	case c.withoutHeat():
 		f = f.Helpf("leave signal_transport out, and signal with the handle's curl_cli")
 	case remedy == waiting.tempURL:
-		f = f.Helpf("use an %s with an %s, and signal with its curl_cli", guest.SwiftHandle, guest.SwiftCondition)
+		f = f.Helpf("use an %s with an %s, and signal with its curl_cli", heat.SwiftSignalHandle, heat.SwiftSignal)
 	default:
-		f = f.Helpf("use an %s with TOKEN_SIGNAL and an %s, and signal with its curl_cli", guest.HeatHandle, guest.HeatCondition)
+		f = f.Helpf("use an %s with TOKEN_SIGNAL and an %s, and signal with its curl_cli", heat.WaitConditionHandle, heat.WaitCondition)
 	}
 	c.pass.Report(n, f)
 }
@@ -143,9 +146,9 @@ func (c checker) handle(n *ir.Node) {
 func (c cloud) handleTransport(n *ir.Node) ir.Value {
 	transport := n.Properties.Get(waiting.property)
 	switch {
-	case n.Type == guest.SwiftHandle, c.withoutHeat() && (n.Type != guest.HeatHandle || transport.Text() == waiting.heatAPI):
+	case n.Type == heat.SwiftSignalHandle, c.withoutHeat() && (n.Type != heat.WaitConditionHandle || transport.Text() == waiting.heatAPI):
 		return ir.String(waiting.tempURL)
-	case n.Type != guest.HeatHandle:
+	case n.Type != heat.WaitConditionHandle:
 		return ir.String("CFN_SIGNAL")
 	}
 	return transport

@@ -1,11 +1,16 @@
 // Package cinder has the traits of the OS::Cinder types.
 package cinder
 
-import "github.com/hotc-project/hotc/internal/types/trait"
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
 
 var Volume = trait.Define(trait.Type{
 	Name:    "OS::Cinder::Volume",
 	Request: VolumeRequest,
+	Kind:    "cinder.volume", Noun: "volume", Quota: "volumes",
+	Takes: func(p ir.Value, take func(string, int64)) { take("gigabytes", p.Get("size").Int()) },
 	Heat: trait.Heat{
 		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
 		Unshown: []string{"attachments", "encrypted", "metadata", "multiattach", "size"},
@@ -35,8 +40,9 @@ func updateVolume(c trait.Change) (e trait.Effect) {
 }
 
 var VolumeAttachment = trait.Define(trait.Type{
-	Name:     "OS::Cinder::VolumeAttachment",
-	Request:  AttachmentRequest,
+	Name:    "OS::Cinder::VolumeAttachment",
+	Request: AttachmentRequest,
+	As:      Volume, Claims: []trait.Claim{{Kind: "cinder.volume", Key: "volume_id"}},
 	Identity: &trait.Identity{Kind: "volume's attachment", Properties: []string{"volume_id", "instance_uuid"}},
 })
 
@@ -44,3 +50,9 @@ var VolumeAttachment = trait.Define(trait.Type{
 var AttachmentRequest = &trait.Request{Key: "volumeAttachment", Listed: true, Fields: trait.Mappings{
 	"volume_id": {As: "volumeId"}, "mountpoint": {As: "device", Omit: trait.IsEmpty},
 }}
+
+var (
+	VolumeType = trait.Define(trait.Type{Name: "OS::Cinder::VolumeType", Kind: "cinder.vtype", Noun: "volume type", Unique: true})
+	_          = trait.Define(trait.Type{Name: "OS::Cinder::EncryptedVolumeType", As: VolumeType})
+	Quota      = trait.Define(trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
+)

@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	Image    = trait.Define(trait.Type{Name: "OS::Glance::Image", Request: ImageRequest})
-	WebImage = trait.Define(trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest})
+	WebImage = trait.Define(trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest, Kind: "glance.image", Noun: "image"})
+	Image    = trait.Define(trait.Type{Name: "OS::Glance::Image", Request: ImageRequest, As: WebImage, Successor: WebImage})
 )
 
 // ImageRequest makes the record. The data, the members and the status take calls of their own.

@@ -5,6 +5,7 @@ import "github.com/hotc-project/hotc/internal/types/trait"
 var (
 	ResourceGroup = trait.Define(trait.Type{
 		Name:       "OS::Heat::ResourceGroup",
+		OwnID:      true,
 		Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Numbered, Definition: "resource_def"}},
 		Scales:     true,
 	})
@@ -14,6 +15,7 @@ var (
 		Heat:       trait.Heat{NamesMembers: true}, Scales: true,
 	})
 	InstanceGroup = trait.Define(trait.Type{Name: "OS::Heat::InstanceGroup", Scales: true})
+	ScalingPolicy = trait.Define(trait.Type{Name: "OS::Heat::ScalingPolicy"})
 )
 
 var ResourceChain = trait.Define(trait.Type{

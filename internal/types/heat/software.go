@@ -3,9 +3,17 @@ package heat
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var DeployedServer = trait.Define(trait.Type{
-	Name: "OS::Heat::DeployedServer", Heat: trait.Heat{SetsMetadata: true},
-	Evaluation: trait.Evaluation{IsServer: true, CloudDefaults: []string{"software_config_transport"}},
+	Name: "OS::Heat::DeployedServer", Part: trait.Server, AnyID: true, Heat: trait.Heat{SetsMetadata: true},
+	Evaluation: trait.Evaluation{Selectable: true, CloudDefaults: []string{"software_config_transport"}},
 })
+
+var (
+	SoftwareConfig    = trait.Define(trait.Type{Name: "OS::Heat::SoftwareConfig", Part: trait.Config})
+	StructuredConfig  = trait.Define(trait.Type{Name: "OS::Heat::StructuredConfig", Part: trait.Config})
+	SoftwareComponent = trait.Define(trait.Type{Name: "OS::Heat::SoftwareComponent", Part: trait.Config})
+	CloudConfig       = trait.Define(trait.Type{Name: "OS::Heat::CloudConfig", Part: trait.Config})
+	MultipartMime     = trait.Define(trait.Type{Name: "OS::Heat::MultipartMime", Part: trait.Config})
+)
 
 var SoftwareDeployment, StructuredDeployment = deployment("OS::Heat::SoftwareDeployment"), deployment("OS::Heat::StructuredDeployment")
 
@@ -16,5 +24,5 @@ func deployment(name string) string {
 	many.Group = &trait.Group{Kind: trait.PerServer, MemberType: name}
 	trait.Define(trait.Type{Name: name + "Group", Evaluation: many})
 	trait.Define(trait.Type{Name: name + "s", Evaluation: many})
-	return trait.Define(trait.Type{Name: name, Evaluation: one})
+	return trait.Define(trait.Type{Name: name, Part: trait.Deployment, Evaluation: one})
 }

@@ -7,10 +7,11 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var None = trait.Define(trait.Type{Name: "OS::Heat::None", Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }})
+var None = trait.Define(trait.Type{Name: "OS::Heat::None", Part: trait.Idle, Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }})
 
 var RandomString = trait.Define(trait.Type{
 	Name:        "OS::Heat::RandomString",
+	AnyID:       true,
 	Evaluation:  trait.Evaluation{SecretAttribute: "value", Shape: randomText},
 	Heat:        trait.Heat{Reference: "value"},
 	KeepsSecret: func(ir.Value) bool { return true },
@@ -26,7 +27,7 @@ func randomText(attribute string, properties ir.Value) *ir.Type {
 	return trait.Text
 }
 
-var Value = trait.Define(trait.Type{Name: "OS::Heat::Value", Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
+var Value = trait.Define(trait.Type{Name: "OS::Heat::Value", Part: trait.Idle, Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
 
 // valueSchema gives the value the type that the resource names.
 func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {

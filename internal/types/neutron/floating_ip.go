@@ -15,6 +15,7 @@ const Association = "floating IP's association"
 var FloatingIP = trait.Define(trait.Type{
 	Name:    "OS::Neutron::FloatingIP",
 	Request: FloatingIPRequest,
+	Kind:    "neutron.floatingip", Noun: "floating IP", Quota: "floatingip",
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"floating_ip_address": trait.Text}),
 		Waits: []trait.Wait{
@@ -38,6 +39,7 @@ var FloatingIP = trait.Define(trait.Type{
 var FloatingIPAssociation = trait.Define(trait.Type{
 	Name:       "OS::Neutron::FloatingIPAssociation",
 	Request:    AssociationRequest,
+	Claims:     []trait.Claim{{Kind: "neutron.floatingip", Key: "floatingip_id"}},
 	Evaluation: trait.Evaluation{Waits: forPortsInterfaces},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},

@@ -10,6 +10,7 @@ import (
 var Net = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Net",
 	Request: NetRequest,
+	Kind:    "neutron.network", Noun: "network", Quota: "network",
 	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 		"subnets":        trait.ListOf(trait.Text),
 		"admin_state_up": trait.Boolean,
@@ -17,21 +18,34 @@ var Net = trait.Define(trait.Type{
 	Attributes: []trait.Attribute{{Name: "subnets"}},
 })
 
-var ProviderNet = trait.Define(trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest})
-
 var NetRequest = request("network", trait.Mappings{
 	"name": {Named: true}, "qos_policy": qosPolicy, "dhcp_agent_ids": {Apart: true},
 	"network_type": {As: "provider:network_type"}, "physical_network": {As: "provider:physical_network"},
 	"segmentation_id": {As: "provider:segmentation_id"}, "router_external": {As: "router:external"},
 }, nil)
 
-var Subnet = trait.Define(trait.Type{Name: "OS::Neutron::Subnet", Request: SubnetRequest, Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
-	"allocation_pools": trait.ListOf(trait.Record("end", "start")),
-	"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
-	"dns_nameservers":  trait.ListOf(trait.Text),
-	"ip_version":       ir.IntegerType.Plain(),
-	"enable_dhcp":      trait.Boolean,
-})}})
+var (
+	ProviderNet    = trait.Define(trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest, As: Net, Quota: "network"})
+	SubnetPool     = trait.Define(trait.Type{Name: "OS::Neutron::SubnetPool", Kind: "neutron.subnetpool", Noun: "subnet pool"})
+	Segment        = trait.Define(trait.Type{Name: "OS::Neutron::Segment", Kind: "neutron.segment", Noun: "segment"})
+	QoSPolicy      = trait.Define(trait.Type{Name: "OS::Neutron::QoSPolicy", Kind: "neutron.qos_policy", Noun: "QoS policy"})
+	NetworkGateway = trait.Define(trait.Type{Name: "OS::Neutron::NetworkGateway"})
+	RBACPolicy     = trait.Define(trait.Type{Name: "OS::Neutron::RBACPolicy"})
+	Quota          = trait.Define(trait.Type{Name: "OS::Neutron::Quota", SetsQuotas: true})
+)
+
+var Subnet = trait.Define(trait.Type{
+	Name:    "OS::Neutron::Subnet",
+	Request: SubnetRequest,
+	Kind:    "neutron.subnet", Noun: "subnet", Quota: "subnet",
+	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
+		"allocation_pools": trait.ListOf(trait.Record("end", "start")),
+		"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
+		"dns_nameservers":  trait.ListOf(trait.Text),
+		"ip_version":       ir.IntegerType.Plain(),
+		"enable_dhcp":      trait.Boolean,
+	})},
+})
 
 var SubnetRequest = request("subnet", trait.Mappings{
 	"name": {Named: true}, "network": networkID,

@@ -11,6 +11,7 @@ import (
 var Port = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Port",
 	Request: PortRequest,
+	Kind:    "neutron.port", Noun: "port", Quota: "port",
 	Evaluation: trait.Evaluation{
 		IsPort: true,
 		Waits:  []trait.Wait{{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a port wait for the subnets of its network"}},

@@ -12,6 +12,7 @@ const gateway = "router's gateway"
 var Router = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Router",
 	Request: RouterRequest,
+	Kind:    "neutron.router", Noun: "router", Quota: "router",
 	Evaluation: trait.Evaluation{
 		Shape: trait.Shapes(map[string]*ir.Type{"admin_state_up": trait.Boolean}),
 		Waits: []trait.Wait{{
@@ -28,8 +29,9 @@ var Router = trait.Define(trait.Type{
 })
 
 var RouterGateway = trait.Define(trait.Type{
-	Name:    "OS::Neutron::RouterGateway",
-	Request: GatewayRequest,
+	Name:      "OS::Neutron::RouterGateway",
+	Request:   GatewayRequest,
+	Successor: "external_gateway_info of " + Router,
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
 		{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a gateway wait for the subnets of its network"},
@@ -39,8 +41,9 @@ var RouterGateway = trait.Define(trait.Type{
 })
 
 var RouterInterface = trait.Define(trait.Type{
-	Name:     "OS::Neutron::RouterInterface",
-	Request:  InterfaceRequest,
+	Name:    "OS::Neutron::RouterInterface",
+	Request: InterfaceRequest,
+	OwnID:   true, Claims: []trait.Claim{{Kind: "neutron.port", Key: "port"}},
 	Identity: &trait.Identity{Kind: "router's interface", Properties: []string{"router", "subnet", "port"}},
 })
 

@@ -11,7 +11,10 @@ import (
 
 const securityGroup = "neutron.security_group"
 
-var SecurityGroup = trait.Define(trait.Type{Name: "OS::Neutron::SecurityGroup", Request: GroupRequest})
+var SecurityGroup = trait.Define(trait.Type{
+	Name: "OS::Neutron::SecurityGroup", Request: GroupRequest,
+	Kind: securityGroup, Noun: "security group", Quota: "security_group",
+})
 
 var GroupRequest = request("security_group", trait.Mappings{"name": {Named: true}, "rules": {Apart: true}}, nil)
 
@@ -43,6 +46,7 @@ var ruleProperties = []string{
 var SecurityGroupRule = trait.Define(trait.Type{
 	Name:     "OS::Neutron::SecurityGroupRule",
 	Request:  RuleRequest,
+	Quota:    "security_group_rule",
 	Heat:     trait.Heat{WipedBy: &trait.Wipe{Owner: "security_group", Property: "rules"}},
 	Identity: &trait.Identity{Kind: "security group rule", Properties: ruleProperties},
 	// A rule cannot be edited, and Neutron refuses a second one that differs only in its description.

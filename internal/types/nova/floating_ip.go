@@ -7,12 +7,19 @@ import (
 
 // These two are retired, and stand for Neutron's objects.
 
-var FloatingIP = trait.Define(trait.Type{Name: "OS::Nova::FloatingIP", Request: PoolRequest, Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}}})
+var FloatingIP = trait.Define(trait.Type{
+	Name:      "OS::Nova::FloatingIP",
+	Request:   PoolRequest,
+	Successor: neutron.FloatingIP, As: neutron.FloatingIP, Quota: "floatingip",
+	Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}},
+})
 
 var PoolRequest = &trait.Request{Key: "floatingip", Fields: trait.Mappings{"pool": {As: "floating_network_id", Names: "neutron.network"}}}
 
 var FloatingIPAssociation = trait.Define(trait.Type{
-	Name:     "OS::Nova::FloatingIPAssociation",
-	Heat:     trait.Heat{Adopts: true},
-	Identity: &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
+	Name:      "OS::Nova::FloatingIPAssociation",
+	Successor: neutron.FloatingIPAssociation,
+	Claims:    []trait.Claim{{Kind: "neutron.floatingip", Key: "floating_ip"}},
+	Heat:      trait.Heat{Adopts: true},
+	Identity:  &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
 })

@@ -6,8 +6,9 @@ import (
 )
 
 var KeyPair = trait.Define(trait.Type{
-	Name:       "OS::Nova::KeyPair",
-	Request:    KeyPairRequest,
+	Name:    "OS::Nova::KeyPair",
+	Request: KeyPairRequest,
+	Kind:    "nova.keypair", Noun: "key pair", Unique: true, Within: "user", Quota: "key_pairs",
 	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID},
 	Heat:       trait.Heat{Prepares: trait.Deleted},
 	Identity:   &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},

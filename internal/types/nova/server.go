@@ -13,11 +13,19 @@ import (
 var Server = trait.Define(server)
 
 var server = trait.Type{
-	Name:     "OS::Nova::Server",
-	Request:  ServerRequest,
+	Name:    "OS::Nova::Server",
+	Request: ServerRequest,
+	Kind:    "nova.server", Noun: "server", NameLimit: 53, Part: trait.Server,
+	Quota: "instances", Flavor: "flavor", Takes: portsAndVolumes,
+	Claims: []trait.Claim{
+		{Kind: "neutron.port", List: "networks", Key: "port"},
+		{Kind: "neutron.floatingip", List: "networks", Key: "floating_ip"},
+		{Kind: "cinder.volume", List: "block_device_mapping", Key: "volume_id"},
+		{Kind: "cinder.volume", List: "block_device_mapping_v2", Key: "volume_id"},
+	},
 	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
 	Evaluation: trait.Evaluation{
-		IsServer: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
+		Selectable: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
 		Waits: []trait.Wait{{For: neutron.Subnet, If: mayBeOnSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
 		Shape: trait.Shapes(map[string]*ir.Type{
 			"networks":      trait.MapOf(trait.ListOf(trait.Text)),
@@ -77,6 +85,21 @@ func sharesWiring(before, after ir.Value) bool {
 		return nic.IsHole() || !nic.Get("fixed_ip").IsNull() || !nic.Get("floating_ip").IsNull() || !extra.Get("mac_address").IsNull() ||
 			!port.IsNull() && slices.ContainsFunc(held.Items(), func(old ir.Value) bool { return ir.Compare(old.Get("port"), port) != ir.No })
 	})
+}
+
+// portsAndVolumes tells those that are made for the server.
+func portsAndVolumes(properties ir.Value, take func(quota string, amount int64)) {
+	for _, nic := range properties.Get("networks").Items() {
+		if !trait.IsSet(nic.Get("port")) && max(trait.Filled(nic.Get("network")), trait.Filled(nic.Get("subnet"))) == ir.Yes {
+			take("port", 1)
+		}
+	}
+	for _, disk := range properties.Get("block_device_mapping_v2").Items() {
+		if max(trait.Filled(disk.Get("image")), trait.Filled(disk.Get("snapshot_id"))) == ir.Yes {
+			take("volumes", 1)
+			take("gigabytes", disk.Get("volume_size").Int())
+		}
+	}
 }
 
 // doomedVolumes returns the volumes that Nova deletes with the server.

@@ -6,7 +6,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var ServerGroup = trait.Define(trait.Type{Name: "OS::Nova::ServerGroup", Request: GroupRequest, Heat: trait.Heat{Spares: true}})
+var ServerGroup = trait.Define(trait.Type{Name: "OS::Nova::ServerGroup", Request: GroupRequest, Quota: "server_groups", Heat: trait.Heat{Spares: true}})
 
 var GroupRequest = &trait.Request{Key: "server_group", Fields: trait.Mappings{
 	"name": named, "policies": {As: "policy", Convert: func(v ir.Value) ir.Value { return fields.First(v.Items()) }},

@@ -10,8 +10,11 @@ import (
 )
 
 var Container = trait.Define(trait.Type{
-	Name:       "OS::Swift::Container",
-	Request:    ContainerRequest,
+	Name:    "OS::Swift::Container",
+	Request: ContainerRequest,
+	Sim: trait.Sim{ID: "$name", Attributes: map[string]string{
+		"ObjectCount": "0", "BytesUsed": "0", "HeadContainer": `{"x-container-object-count": "0", "x-container-bytes-used": "0"}`,
+	}},
 	Evaluation: trait.Evaluation{EarlyID: trait.WordNone},
 	Heat:       trait.Heat{Adopts: true},
 	Holds:      trait.Data,

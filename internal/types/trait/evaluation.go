@@ -6,8 +6,8 @@ import "github.com/hotc-project/hotc/ir"
 type Evaluation struct {
 	// Group is set if a resource expands to a stack of members.
 	Group *Group
-	// IsServer is set if software can be deployed on a resource.
-	IsServer bool
+	// Selectable is set for the servers that a selector can pick.
+	Selectable bool
 	// CloudDefaults lists the properties whose defaults the cloud's operator sets.
 	CloudDefaults []string
 	// Schema narrows the schema of the properties by the ones that are given.

@@ -26,6 +26,8 @@ type Heat struct {
 
 	// Template names the property that holds the template of a stack of its own.
 	Template string
+	// Fetches is set if Heat downloads that template instead.
+	Fetches bool
 	// NamesMembers is set for a group that makes up its members' names, and lets the oldest go first.
 	NamesMembers bool
 }

@@ -5,6 +5,7 @@ package trait
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -14,6 +15,9 @@ var defined = map[string]*Type{}
 // Define records a type's traits, and returns its name. A type's file calls it
 // to set the variable by which other code refers to the type.
 func Define(t Type) string {
+	if defined[t.Name] != nil {
+		panic(t.Name + " is defined twice")
+	}
 	defined[t.Name] = &t
 	return t.Name
 }
@@ -26,6 +30,8 @@ type Type struct {
 	Name string
 	// Like is set for a type of hotc's own. It names the type of Heat's whose schema and rules it has.
 	Like string
+	// Successor says what to use in place of a type that is on its way out.
+	Successor string
 
 	Evaluation
 
@@ -38,6 +44,36 @@ type Type struct {
 	TakesAlong func(properties ir.Value) []ir.Value
 	// KeepsSecret reports whether a resource generates a secret, which its state then holds.
 	KeepsSecret func(properties ir.Value) bool
+
+	// Part is what a resource does in the configuring of servers.
+	Part Part
+	// Handles lists the types of handle that a wait condition takes.
+	Handles []string
+	// Capitalised is set if the properties are spelt as CloudFormation does: UserData for user_data.
+	Capitalised bool
+
+	// Kind is what its reference is, as a custom constraint has it, and Noun the word for that.
+	Kind, Noun string
+	// As is set if its reference is of the same kind as that of another type, which is the usual one.
+	As string
+	// OwnID is set if its reference is of no kind at all, and AnyID if it may be of any.
+	OwnID, AnyID bool
+	// Unique is set if no two may have the same name. Within names the property in which they may differ instead.
+	Unique bool
+	Within string
+	// NameLimit is the length of the longest name, if that is not the usual one.
+	NameLimit int
+
+	// Quota is the one of which a resource takes one, under its service's name for it.
+	Quota string
+	// Flavor names the property whose flavor counts against the quotas for cores and ram.
+	Flavor string
+	// Takes tells what else it is certain to take.
+	Takes func(properties ir.Value, take func(quota string, amount int64))
+	// SetsQuotas is set if it changes the limits.
+	SetsQuotas bool
+	// Claims lists the properties that take an object for this resource alone.
+	Claims []Claim
 
 	// Identity is set if the cloud knows the object by something other than a generated id.
 	Identity *Identity
@@ -66,6 +102,7 @@ type Type struct {
 	Temporary bool
 
 	Heat Heat
+	Sim  Sim
 }
 
 // Content is what a resource holds.
@@ -77,6 +114,56 @@ const (
 	Disk            // a server's own disks, which a template can fill again
 	Data            // users' data: the resource is a store
 )
+
+// Take tells all that a resource is certain to take of each quota. size looks up a flavor.
+func (t *Type) Take(properties ir.Value, size func(flavor ir.Value) (cores, ram int), take func(quota string, amount int64)) {
+	if t.Quota != "" {
+		take(t.Quota, 1)
+	}
+	if t.Flavor != "" {
+		cores, ram := size(properties.Get(t.Flavor))
+		take("cores", int64(cores))
+		take("ram", int64(ram))
+	}
+	if t.Takes != nil {
+		t.Takes(properties, take)
+	}
+}
+
+// Spell returns the type's own spelling of a property or an attribute.
+func (t *Type) Spell(name string) string {
+	if !t.Capitalised {
+		return name
+	}
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return strings.Join(words, "")
+}
+
+// A Part is what a resource does in the configuring of servers.
+type Part uint8
+
+// The parts. A group of deployments has none, since its members do.
+const (
+	Server   Part = iota + 1
+	Config        // what a deployment runs, or a server boots with
+	Launcher      // holds what the servers of a group boot with
+	Deployment
+	Handle
+	Condition
+	Idle // does nothing with what it is given
+)
+
+// Sim says what the simulator gives for a type, where it cannot guess. In each text, $id and $name
+// are the resource's, and $physical is the name that it gets by default. $url, $address,
+// the id of a $port and any $other id are made up.
+type Sim struct {
+	ID, Reference string
+	// Attributes are JSON. A key that the property of the same name has is taken from there.
+	Attributes map[string]string
+}
 
 // An Identity says which properties tell the cloud's object. Two resources that
 // agree in them stand for the same object.
@@ -103,6 +190,9 @@ type Name struct {
 	Property string
 	Kind     string // as a custom constraint has it, such as neutron.network
 }
+
+// A Claim is a Key that names an object of that Kind. It is a property, or is in each item of the property List.
+type Claim struct{ Kind, List, Key string }
 
 // A Change is an update that the template asks for.
 type Change struct {

@@ -8,25 +8,22 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-// Providers returns the engine's own providers, for one run.
-func Providers(stack provider.Stack) provider.Set {
-	byType := map[string]provider.Provider{
-		"OS::Heat::None":              None{},
-		"OS::Heat::Value":             value{},
-		"OS::Heat::RandomString":      randomString{},
-		"OS::Heat::TestResource":      testResource{},
-		"OS::Heat::SoftwareConfig":    softwareConfig{},
-		"OS::Heat::StructuredConfig":  softwareConfig{},
-		"OS::Heat::SoftwareComponent": softwareComponent{},
-		"OS::Heat::CloudConfig":       cloudConfig{},
-		"OS::Heat::MultipartMime":     multipartMime{stack: stack},
-	}
-	return func(name string) (provider.Type, bool) {
-		p, ok := byType[name]
-		return provider.Type{Provider: p, Local: true}, ok
+// Providers returns the engine's own providers, for one run. Making them does not use the stack.
+func Providers(stack provider.Stack) map[string]provider.Provider {
+	return map[string]provider.Provider{
+		heat.None:              None{},
+		heat.Value:             value{},
+		heat.RandomString:      randomString{},
+		heat.TestResource:      testResource{},
+		heat.SoftwareConfig:    softwareConfig{},
+		heat.StructuredConfig:  softwareConfig{},
+		heat.SoftwareComponent: softwareComponent{},
+		heat.CloudConfig:       cloudConfig{},
+		heat.MultipartMime:     multipartMime{stack: stack},
 	}
 }
 

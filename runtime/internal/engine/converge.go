@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hotc-project/hotc/internal/types"
@@ -188,7 +189,7 @@ func (j *job) yield(old *state.Record, property string) error {
 func (j *job) create() (mark string, err error) {
 	r, n, record := j.run, j.Node, j.Have
 	if record == nil {
-		record = r.newRecord(j.parent, n, j.provider.NameLimit)
+		record = r.newRecord(j.parent, n, cmp.Or(j.provider.NameLimit, types.Of(n.Type).NameLimit))
 	}
 	record = j.install(record, func(record *state.Record) {
 		record.On(state.Begin)

@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
@@ -19,9 +21,9 @@ func defaultsIn(c *catalog.Catalog) catalog.Defaults {
 		return c.Type(typeName).Properties.Field(property).Default.Text()
 	}
 	return catalog.Defaults{
-		SoftwareConfigTransport: of("OS::Nova::Server", "software_config_transport"),
-		SignalTransport:         of("OS::Heat::SoftwareDeployment", "signal_transport"),
-		UserDataFormat:          of("OS::Nova::Server", "user_data_format"),
+		SoftwareConfigTransport: of(nova.Server, "software_config_transport"),
+		SignalTransport:         of(heat.SoftwareDeployment, "signal_transport"),
+		UserDataFormat:          of(nova.Server, "user_data_format"),
 	}
 }
 

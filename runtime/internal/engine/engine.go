@@ -11,9 +11,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/store"
@@ -56,13 +61,11 @@ type Config struct {
 
 // OwnTypes returns the types that the engine runs without a backend's provider.
 func OwnTypes() []string {
-	return []string{
-		"OS::Heat::CloudConfig", "OS::Heat::MultipartMime", "OS::Heat::None", "OS::Heat::RandomString",
-		"OS::Heat::ResourceChain", "OS::Heat::ResourceGroup", "OS::Heat::SoftwareComponent", "OS::Heat::SoftwareConfig",
-		"OS::Heat::SoftwareDeploymentGroup", "OS::Heat::SoftwareDeployments", "OS::Heat::StructuredConfig",
-		"OS::Heat::StructuredDeploymentGroup", "OS::Heat::StructuredDeployments", "OS::Heat::TestResource", "OS::Heat::Value",
-	}
+	return slices.AppendSeq(types.Where(isOwnGroup), maps.Keys(builtin.Providers(nil)))
 }
+
+// isOwnGroup is false for a group that scales by itself, which takes signals.
+func isOwnGroup(t *trait.Type) bool { return t.Group != nil && !t.Group.Is(trait.Scaled) }
 
 // New returns a backend. It does no work until a method is called.
 func New(config Config) runtime.Backend { return &engine{config} }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
@@ -28,15 +28,15 @@ func newInventory(config *Config, name string, current *state.State) *inventory 
 	v := &inventory{name: name, state: current, catalog: catalog.For(nil)}
 	own, others := builtin.Providers(records{v}), config.Providers(records{v})
 	v.providers = func(name string) (provider.Type, bool) {
-		if t, ok := own(name); ok {
-			return t, true
+		if p, ok := own[name]; ok {
+			return provider.Type{Provider: p, Local: true}, true
 		}
 		if t, ok := others(catalog.Base(name)); ok {
 			return t, true
 		}
 		// A placeholder does nothing, nor does a nested stack that has an external_id.
 		t := v.catalog.Type(name)
-		inert := name == "" || t != nil && t.Placeholder || slices.Contains(OwnTypes(), name)
+		inert := name == "" || t != nil && t.Placeholder || isOwnGroup(types.Of(name))
 		return provider.Type{Provider: builtin.None{}, Local: true}, inert
 	}
 	v.world = &world{inventory: v}

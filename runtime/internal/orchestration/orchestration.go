@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -24,11 +26,11 @@ func Schema(ctx context.Context, c *cloud.Cloud, name string) (ir.Value, error) 
 
 // Defaults reads the defaults that the operator has set. One that Heat does not show is empty.
 func Defaults(ctx context.Context, c *cloud.Cloud) (catalog.Defaults, error) {
-	server, err := Schema(ctx, c, "OS::Nova::Server")
+	server, err := Schema(ctx, c, nova.Server)
 	if err != nil {
 		return catalog.Defaults{}, err
 	}
-	deployment, err := Schema(ctx, c, "OS::Heat::SoftwareDeployment")
+	deployment, err := Schema(ctx, c, heat.SoftwareDeployment)
 	return catalog.Defaults{
 		SoftwareConfigTransport: server.Get("properties", "software_config_transport", "default").Text(),
 		UserDataFormat:          server.Get("properties", "user_data_format", "default").Text(),

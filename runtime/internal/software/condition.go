@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -26,12 +27,7 @@ type condition struct {
 const dismissedKey = "dismissed"
 
 // field returns the name of a condition's property or attribute, which the AWS type capitalises.
-func field(r *provider.Resource, name string) string {
-	if r.Type == awsConditionType {
-		return strings.ToUpper(name[:1]) + name[1:]
-	}
-	return name
-}
+func field(r *provider.Resource, name string) string { return types.Of(r.Type).Spell(name) }
 
 // Count returns how many signals a condition waits for.
 func Count(condition *provider.Resource) int {

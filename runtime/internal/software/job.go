@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -26,7 +27,7 @@ func configOf(r *provider.Resource) config {
 	for _, key := range []string{"group", "options", "inputs", "outputs"} {
 		v = v.With(key, r.Properties.Get(key))
 	}
-	if r.Type == "OS::Heat::SoftwareComponent" {
+	if r.Type == heat.SoftwareComponent {
 		v = v.With("group", ir.String("component"))
 	}
 	return config{v}
@@ -68,7 +69,7 @@ func Awaited(deployment *provider.Resource) bool {
 func (j Job) Entry(r *provider.Resource, url ir.Value) (ir.Value, error) {
 	inputs := j.inputs(r, url)
 	body := or(j.config.Get("config"), ir.String(""))
-	if r.Type == structuredType {
+	if r.Type == heat.StructuredDeployment {
 		var err error
 		if body, err = substitute(or(body, ir.Map()), inputs, r.Properties); err != nil {
 			return ir.Null(), err

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -36,43 +38,24 @@ type Signal struct {
 
 // Providers returns the provider of each type.
 func Providers(stack provider.Stack, transport Transport) map[string]provider.Provider {
-	d, c := deployment{stack: stack, transport: transport}, condition{stack: stack, transport: transport}
-	return map[string]provider.Provider{
-		deploymentType:     d,
-		structuredType:     d,
-		conditionType:      c,
-		swiftConditionType: c,
-		awsConditionType:   c,
+	all := map[string]provider.Provider{}
+	for _, name := range types.Playing(trait.Deployment) {
+		all[name] = deployment{stack: stack, transport: transport}
 	}
+	for _, name := range types.Playing(trait.Condition) {
+		all[name] = condition{stack: stack, transport: transport}
+	}
+	return all
 }
-
-const (
-	deploymentType     = "OS::Heat::SoftwareDeployment"
-	conditionType      = "OS::Heat::WaitCondition"
-	swiftConditionType = "OS::Heat::SwiftSignal"
-	structuredType     = "OS::Heat::StructuredDeployment"
-	awsConditionType   = "AWS::CloudFormation::WaitCondition"
-	awsHandleType      = "AWS::CloudFormation::WaitConditionHandle"
-)
 
 // IsDeployment reports whether a type is a single deployment.
-func IsDeployment(typeName string) bool {
-	return typeName == deploymentType || typeName == structuredType
-}
+func IsDeployment(typeName string) bool { return types.Of(typeName).Part == trait.Deployment }
 
 // IsCondition reports whether a type is a wait condition.
-func IsCondition(typeName string) bool {
-	return typeName == conditionType || typeName == swiftConditionType || typeName == awsConditionType
-}
+func IsCondition(typeName string) bool { return types.Of(typeName).Part == trait.Condition }
 
 // IsHandle reports whether a type is one that a wait condition listens to.
-func IsHandle(typeName string) bool {
-	switch typeName {
-	case "OS::Heat::WaitConditionHandle", "OS::Heat::UpdateWaitConditionHandle", "OS::Heat::SwiftSignalHandle", awsHandleType:
-		return true
-	}
-	return false
-}
+func IsHandle(typeName string) bool { return types.Of(typeName).Part == trait.Handle }
 
 // object returns a signal's content. An empty one is an empty object.
 func (s Signal) object() (ir.Value, error) {

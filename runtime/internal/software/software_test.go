@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -106,7 +107,7 @@ func TestAServerThatNeverAnsweredIsNotAskedToDelete(t *testing.T) {
 func TestEntry(t *testing.T) {
 	job := Job{ID: "j", Action: "CREATE", created: "now", config: config{parse(t, `{"name": "c", "config": {"a": [{"get_input": "size"}, {"get_input": "none"}]},
 		"inputs": [{"name": "size", "type": "Number", "default": 2, "description": null, "replace_on_change": false}]}`)}}
-	r := &provider.Resource{Type: structuredType, Address: "a/run", StackName: "s", StackID: "1", Properties: parse(t,
+	r := &provider.Resource{Type: heat.StructuredDeployment, Address: "a/run", StackName: "s", StackID: "1", Properties: parse(t,
 		`{"server": "vm", "input_key": "get_input", "input_values": {"more": [1]}, "signal_transport": "TEMP_URL_SIGNAL"}`)}
 	inputs := `{"name": "size", "type": "Number", "default": 2, "value": 2}, {"name": "more", "type": "String", "value": [1]}`
 	for pair := range slices.Chunk(strings.Fields(`server_id vm action CREATE stack_id s/1 resource_name run
@@ -144,9 +145,9 @@ func TestOutputIsMaskedBeforeItIsCut(t *testing.T) {
 }
 
 func TestAFailureFailsOneTry(t *testing.T) {
-	w := &world{handle: provider.Resource{Type: awsHandleType}}
+	w := &world{handle: provider.Resource{Type: heat.AWSWaitConditionHandle}}
 	c := condition{stack: w, transport: w}
-	r := &provider.Resource{Type: awsConditionType, Host: w, Mask: secret.Set{}.Mask, Properties: parse(t, `{"Handle": "handle", "Count": 2, "Timeout": 60}`)}
+	r := &provider.Resource{Type: heat.AWSWaitCondition, Host: w, Mask: secret.Set{}.Mask, Properties: parse(t, `{"Handle": "handle", "Count": 2, "Timeout": 60}`)}
 	for i, step := range []struct{ signal, want string }{
 		{`{"UniqueId": "a", "Data": 1}`, "killed"},
 		{`{"UniqueId": "b", "Status": "FAILURE", "Reason": "no disk"}`, `signal "b" reports a failure: no disk`},

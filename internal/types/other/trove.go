@@ -1,5 +1,4 @@
-// Package trove has the traits of the OS::Trove types.
-package trove
+package other
 
 import (
 	"slices"
@@ -8,9 +7,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Instance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance})
-
-var Cluster = trait.Define(trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
+var (
+	TroveCluster  = trait.Define(trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
+	TroveInstance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance, Claims: ports})
+)
 
 func updateInstance(c trait.Change) (e trait.Effect) {
 	if c.Lowers("size") {

@@ -1,0 +1,41 @@
+// Package octavia has the traits of the OS::Octavia types, and of Neutron's that they replaced.
+package octavia
+
+import (
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/types/trait"
+)
+
+var (
+	LoadBalancer, LBaaSLoadBalancer = both("LoadBalancer", "load balancer")
+	Listener, LBaaSListener         = both("Listener", "listener")
+	Pool, LBaaSPool                 = both("Pool", "pool")
+	PoolMember, _                   = both("PoolMember", "")
+	HealthMonitor, _                = both("HealthMonitor", "")
+	L7Policy, LBaaSL7Policy         = both("L7Policy", "")
+	L7Rule, LBaaSL7Rule             = both("L7Rule", "")
+
+	Quota = trait.Define(trait.Type{Name: "OS::Octavia::Quota"})
+)
+
+// both defines a type under Octavia's name and under Neutron's. It has a noun if properties refer to it.
+func both(name, noun string) (current, former string) {
+	now := trait.Type{Name: "OS::Octavia::" + name}
+	was := trait.Type{Name: "OS::Neutron::LBaaS::" + name, Successor: now.Name}
+	if kind := strings.ToLower(name); noun != "" {
+		now.Kind, now.Noun, was.Kind, was.As = "octavia."+kind, noun, "neutron.lbaas."+kind, now.Name
+	}
+	return trait.Define(now), trait.Define(was)
+}
+
+// These are of Neutron's first load balancer.
+var (
+	_ = trait.Define(trait.Type{Name: "OS::Neutron::HealthMonitor", Successor: HealthMonitor})
+	_ = trait.Define(trait.Type{Name: "OS::Neutron::LoadBalancer", Successor: LoadBalancer})
+	_ = trait.Define(trait.Type{Name: "OS::Neutron::PoolMember", Successor: PoolMember})
+
+	NeutronPool = trait.Define(trait.Type{Name: "OS::Neutron::Pool", Successor: Pool, Sim: trait.Sim{
+		Attributes: map[string]string{"vip": `{"id": "$other", "address": "$address", "port_id": "$port", "protocol_port": null}`},
+	}})
+)
