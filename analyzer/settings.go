@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -62,7 +63,7 @@ func unknownSettings(u *check.Unit, extra []*rule.Rule) []ir.Diagnostic {
 	var found []ir.Diagnostic
 	for _, s := range u.Settings {
 		if names := ruleNames(u, extra); s.Span.IsValid() && !slices.Contains(names, s.Rule) {
-			found = append(found, ir.Errorf("config", s.Span, "there is no rule %q", s.Rule).Suggest(s.Rule, names))
+			found = append(found, ir.Errorf(rulename.Config, s.Span, "there is no rule %q", s.Rule).Suggest(s.Rule, names))
 		}
 	}
 	return found

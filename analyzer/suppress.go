@@ -3,11 +3,10 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
-
-const ruleUnusedSuppression = "unused-suppression"
 
 // suppress drops the findings that a comment silences, at their own place or at a
 // related one, and returns the suppressions that did so.
@@ -56,7 +55,7 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 		}
 	}
 	// A build without -o, or without a run, never meets these.
-	elsewhere := []string{ruleUnusedSuppression, "hidden-default", "missing-parameter"}
+	elsewhere := []string{rulename.UnusedSuppression, rulename.HiddenDefault, rulename.MissingParameter}
 	var all []ir.Diagnostic
 	for _, r := range results {
 		levels := levelsOf(r.Unit.Setup)
@@ -78,12 +77,12 @@ func unusedSuppressions(results []Result, complete func(file string) bool) []ir.
 func unused(s check.Suppression, rules []string, certain bool) ir.Diagnostic {
 	switch {
 	case s.Rule == "":
-		return ir.Warningf(ruleUnusedSuppression, s.Span, "this comment names no rule, so it silences nothing").
+		return ir.Warningf(rulename.UnusedSuppression, s.Span, "this comment names no rule, so it silences nothing").
 			Helpf("write the rule's name after hotc:ignore")
 	case !slices.Contains(rules, s.Rule):
-		return ir.Warningf(ruleUnusedSuppression, s.Span, "there is no rule %q, so this silences nothing", s.Rule).Suggest(s.Rule, rules)
+		return ir.Warningf(rulename.UnusedSuppression, s.Span, "there is no rule %q, so this silences nothing", s.Rule).Suggest(s.Rule, rules)
 	}
-	d := ir.Warningf(ruleUnusedSuppression, s.Span, "rule %q finds nothing here to silence", s.Rule).
+	d := ir.Warningf(rulename.UnusedSuppression, s.Span, "rule %q finds nothing here to silence", s.Rule).
 		Helpf("remove the comment, or move it to the finding's line or the line above")
 	if !certain {
 		d = d.AtMost(ir.Info)

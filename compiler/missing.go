@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	ruleRemote   = "remote-file"
 	ruleCycle    = "include-cycle"
 	ruleRegistry = "registry"
 )
@@ -36,7 +35,7 @@ func (l *loader) exists(to link.Link) bool {
 func (l *loader) readable(to link.Link) bool {
 	switch {
 	case to.Kind == link.Remote:
-		d := ir.Warningf(ruleRemote, to.Span, "%q is at a URL, which hotc does not fetch", to.Text).
+		d := ir.Warningf(rulename.RemoteFile, to.Span, "%q is at a URL, which hotc does not fetch", to.Text).
 			Helpf("keep a copy beside this file, and name that")
 		d.Effect = "its content is not checked, and no plan can be made"
 		l.report(d)

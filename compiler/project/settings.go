@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
-	"github.com/hotc-project/hotc/compiler/internal/form"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -85,10 +85,10 @@ func (p *Project) unreadable(kind string, name check.Text, err error) ir.Diagnos
 	at, base := name.Span.Or(ir.Span{File: ir.NewFile(name.Value, "")}), path.Base(name.Value)
 	if errors.Is(err, fs.ErrNotExist) {
 		names, _ := survey.Names(p.source, path.Dir(name.Value))
-		return ir.Errorf(form.Rule, at, "there is no %s %q", kind, base).Suggest(base, names)
+		return ir.Errorf(rulename.Config, at, "there is no %s %q", kind, base).Suggest(base, names)
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return ir.Errorf(form.Rule, at, "cannot read the %s %q: %v", kind, base, err)
+	return ir.Errorf(rulename.Config, at, "cannot read the %s %q: %v", kind, base, err)
 }

@@ -5,10 +5,9 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
-
-const ruleCondition = "invalid-condition"
 
 // call gives a call its term. The names in one that is invalid are still uses.
 func (b *binder) call(e *ir.Expr, inCondition bool) {
@@ -33,13 +32,13 @@ func (b *binder) call(e *ir.Expr, inCondition bool) {
 	switch allowed := b.version.ConditionFunctions; {
 	case inCondition && slices.Contains(allowed, pair.Key):
 	case !inTemplates:
-		d := ir.Errorf(function.Rule, pair.KeySpan, "%s was removed from the language before template version %s", pair.Key, b.version.Date)
+		d := ir.Errorf(rulename.InvalidFunction, pair.KeySpan, "%s was removed from the language before template version %s", pair.Key, b.version.Date)
 		if f.Instead != "" {
 			d = d.Helpf("use %s", f.Instead)
 		}
 		e.Term = invalid(call, ir.Validated, d)
 	case inCondition:
-		d := ir.Errorf(ruleCondition, pair.KeySpan, "%s cannot be used in a condition", pair.Key)
+		d := ir.Errorf(rulename.InvalidCondition, pair.KeySpan, "%s cannot be used in a condition", pair.Key)
 		e.Term = invalid(call, ir.Parsed, d.Helpf("a condition can use only %s", phrase.List(allowed)))
 	}
 }
@@ -56,7 +55,7 @@ func (b *binder) term(call ir.Call, takes function.Arguments, inCondition bool) 
 	case takes == function.AnyName && !written:
 		b.use(ir.ReadsParameter, call.Args)
 		b.use(ir.NamesResource, call.Args)
-		return invalid(call, ir.Evaluated, ir.Errorf(function.Rule, call.Args.Span, "%s takes a name that is written out", call.Function))
+		return invalid(call, ir.Evaluated, ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a name that is written out", call.Function))
 	case takes == function.ResourceName, takes == function.AnyName && b.resources[name] != nil && !inCondition:
 		b.useAll(ir.NamesResource, call.Args)
 		return &ir.ResourceRef{Call: call, Resource: b.resources[name]}
@@ -91,7 +90,7 @@ func (b *binder) attribute(call ir.Call) ir.Term {
 	}
 	args, mayAskAll := call.Args.Items, call.Variant == "GetAttAllAttributes"
 	refuse := func(help string) ir.Term {
-		d := ir.Errorf(function.Rule, call.Args.Span, "%s takes a list of a resource and an attribute", call.Function)
+		d := ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a list of a resource and an attribute", call.Function)
 		d.Help = help
 		return invalid(call, ir.Parsed, d)
 	}
@@ -123,7 +122,7 @@ func (b *binder) choice(call ir.Call) ir.Term {
 	if count == 3 || count == 2 && call.Variant == "IfNullable" {
 		return &ir.Choice{Call: call, Condition: parts[0], Then: parts[1], Else: parts[2]}
 	}
-	d := ir.Errorf(function.Rule, call.Args.Span, "%s takes a list of a condition, the value if it holds and the value if it does not", call.Function)
+	d := ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a list of a condition, the value if it holds and the value if it does not", call.Function)
 	if count == 2 {
 		d = d.Helpf("the last value can be left out only from heat_template_version 2021-04-16")
 	}
@@ -150,5 +149,5 @@ func (b *binder) logic(call ir.Call, operator ir.Operator) ir.Term {
 	default:
 		return logic
 	}
-	return invalid(call, ir.Parsed, ir.Errorf(ruleCondition, call.Args.Span, "%s takes %s", call.Function, want))
+	return invalid(call, ir.Parsed, ir.Errorf(rulename.InvalidCondition, call.Args.Span, "%s takes %s", call.Function, want))
 }

@@ -78,12 +78,12 @@ func (n names) mayBeMeant(rule, name, other string) bool {
 // isChosen tells the names of authors from the words of Heat and hotc, which are all known.
 func (n names) isChosen(rule, name, other string) bool {
 	switch rule {
-	case "unknown-parameter", "unknown-resource", "unknown-condition", "unused-default", "parameter-group",
-		"deployment-input", "missing-path", "invalid-function":
+	case rulename.UnknownParameter, rulename.UnknownResource, rulename.UnknownCondition, rulename.UnusedDefault, rulename.ParameterGroup,
+		rulename.DeploymentInput, rulename.MissingPath, rulename.InvalidFunction:
 		return true
-	case "unknown-attribute":
+	case rulename.UnknownAttribute:
 		return n.declared[other] || n.provided[name]
-	case "unknown-property", "unknown-type":
+	case rulename.UnknownProperty, rulename.UnknownType:
 		return n.provided[other] || n.provided[name]
 	}
 	return false

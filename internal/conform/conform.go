@@ -19,11 +19,8 @@ import (
 
 // The rules that faults carry.
 const (
-	ruleUnknown     = "unknown-property"
-	ruleMissing     = "missing-property"
 	ruleMismatch    = "type-mismatch"
 	ruleConstraint  = "constraint"
-	ruleConflict    = "property-conflict"
 	ruleDeclaration = "invalid-parameter"
 )
 

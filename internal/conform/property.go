@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -180,7 +181,7 @@ func (c *checker) member(field *ir.Field, given ir.Value, moves []move) ir.Value
 	c.enterKeys(keys...)
 	defer c.leave(len(keys))
 	if field.NotImplemented && v.Kind() != ir.PoisonKind {
-		fault := c.report(ruleUnknown, v, "%s is declared, but Heat does not implement it", c.subject())
+		fault := c.report(rulename.UnknownProperty, v, "%s is declared, but Heat does not implement it", c.subject())
 		fault.AtKey, fault.Help = true, "remove it"
 		return ir.Poison()
 	}
@@ -198,7 +199,7 @@ func (c *checker) absent(field *ir.Field, given ir.Value) ir.Value {
 		}
 		return v
 	case field.Required:
-		fault := c.report(ruleMissing, given, "property %q is required", c.name(field.Name))
+		fault := c.report(rulename.MissingProperty, given, "property %q is required", c.name(field.Name))
 		fault.Help = fmt.Sprintf("add %s", field.Name)
 		if field.Type.Kind != ir.AnyType {
 			fault.Help += ", which is " + noun(field.Type.Kind)
@@ -244,12 +245,12 @@ func (c *checker) respell(t *ir.Type, given ir.Value) ir.Value {
 func (c *checker) unknownKey(t *ir.Type, given ir.Value, e ir.Entry, candidates []string) string {
 	meant, _ := spelling.Nearest(e.Key, candidates)
 	if given.IsWhollySecret() {
-		c.report(ruleUnknown, given, "%s has a key that is not one of its properties", c.subject()).Help = knownKeys(t)
+		c.report(rulename.UnknownProperty, given, "%s has a key that is not one of its properties", c.subject()).Help = knownKeys(t)
 		return meant
 	}
 	c.enterKeys(e.Key)
 	defer c.leave(1)
-	fault := c.report(ruleUnknown, e.Value, "unknown %s", c.subject())
+	fault := c.report(rulename.UnknownProperty, e.Value, "unknown %s", c.subject())
 	fault.AtKey, fault.Candidates, fault.Help = true, candidates, knownKeys(t)
 	if meant != "" {
 		fault.Help = fmt.Sprintf("did you mean %q?", meant)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -94,7 +95,7 @@ func (c *checker) conflict(t *ir.Type, old ir.Value, from []string, key string) 
 	name := c.name(key)
 	c.enterKeys(from...)
 	defer c.leave(len(from))
-	fault := c.report(ruleConflict, old, "%s was replaced by %q, and both are set", c.subject(), name)
+	fault := c.report(rulename.PropertyConflict, old, "%s was replaced by %q, and both are set", c.subject(), name)
 	fault.AtKey, fault.Field = true, t.Field(from[0])
 	fault.Help = fmt.Sprintf("keep only %s", key)
 	return ir.Poison()

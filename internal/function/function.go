@@ -19,9 +19,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Rule is that of a call that Heat refuses.
-const Rule = "invalid-function"
-
 // A Function describes one function, in all its variants.
 type Function struct {
 	Names   []string

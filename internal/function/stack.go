@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -28,12 +29,12 @@ func resourceFacade(s Stack, e *ir.Expr, keys []string) ir.Value {
 	which, parent := slices.Index(keys, key), facts.Parent
 	switch {
 	case which < 0:
-		d := ir.Errorf(Rule, call.Args.Span, "%s takes one of %s", call.Function, phrase.List(keys))
+		d := ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes one of %s", call.Function, phrase.List(keys))
 		return s.Fail(ir.Parsed, d.Suggest(key, keys))
 	case facts.ParentUnknown:
 		return ir.Unknown(call.Result).At(e.Span)
 	case parent == nil:
-		return s.Fail(ir.Evaluated, ir.Errorf(Rule, call.NameSpan, "%s works only in a provider template, and this is the root stack", call.Function))
+		return s.Fail(ir.Evaluated, ir.Errorf(rulename.InvalidFunction, call.NameSpan, "%s works only in a provider template, and this is the root stack", call.Function))
 	}
 	v := []ir.Value{parent.Metadata, ir.String(parent.DeletionPolicy), parent.UpdatePolicy}[which]
 	if v.IsNull() {
@@ -51,7 +52,7 @@ var FindInMap = define(Function{
 func findInMap(s Stack, e *ir.Expr) ir.Value {
 	args, module := e.Call().Args, s.Facts().Module
 	if len(args.Items) != 3 {
-		return s.Fail(ir.Parsed, ir.Errorf(Rule, args.Span, "Fn::FindInMap takes a list of a mapping's name and two keys"))
+		return s.Fail(ir.Parsed, ir.Errorf(rulename.InvalidFunction, args.Span, "Fn::FindInMap takes a list of a mapping's name and two keys"))
 	}
 	keys := []ir.Value{s.Value(args.Items[0]), s.Value(args.Items[1]), s.Value(args.Items[2])}
 	found, missed := Follow(module.Mappings.Data(), keys, false)
@@ -61,7 +62,7 @@ func findInMap(s Stack, e *ir.Expr) ir.Value {
 	if module.Broken || module.Partial {
 		return ir.Poison()
 	}
-	d := ir.Errorf(Rule, args.Items[missed.Step].Span, "Fn::FindInMap finds no %s in the mappings", missed.Key)
+	d := ir.Errorf(rulename.InvalidFunction, args.Items[missed.Step].Span, "Fn::FindInMap finds no %s in the mappings", missed.Key)
 	if d = d.Also(missed.In.Origin(), "it is looked up here"); !missed.Key.IsSecret() {
 		d = d.Suggest(missed.Key.Text(), missed.In.Keys())
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -61,10 +62,10 @@ func evaluateYAQL(s Stack, e *ir.Expr) ir.Value {
 func yaqlArguments(args *ir.Expr) (ir.Diagnostic, bool) {
 	for _, pair := range args.Pairs {
 		if !slices.Contains(yaqlKeys, pair.Key) {
-			return ir.Errorf(Rule, pair.KeySpan, "yaql takes expression and data, not %q", pair.Key).Suggest(pair.Key, yaqlKeys), true
+			return ir.Errorf(rulename.InvalidFunction, pair.KeySpan, "yaql takes expression and data, not %q", pair.Key).Suggest(pair.Key, yaqlKeys), true
 		}
 	}
-	return ir.Errorf(Rule, args.Span, "yaql takes a map with an expression, and data for it"), args.Pair("expression") == nil
+	return ir.Errorf(rulename.InvalidFunction, args.Span, "yaql takes a map with an expression, and data for it"), args.Pair("expression") == nil
 }
 
 func yaqlFault(written *ir.Expr, text ir.Value, err *yaql.Error) ir.Diagnostic {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -158,7 +159,7 @@ func (t template) entry(pair ir.Pair) ir.Value {
 
 // missing refuses a link that Heat or its client would take for a URL to fetch.
 func (u *unparser) missing(span ir.Span, written string) {
-	u.faults = append(u.faults, ir.Errorf("remote-file", span, "%q is not among the stack's files, and hotc has nothing fetched", written).
+	u.faults = append(u.faults, ir.Errorf(rulename.RemoteFile, span, "%q is not among the stack's files, and hotc has nothing fetched", written).
 		Helpf("keep a copy beside the template, and name that"))
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -77,7 +78,7 @@ func (u *unparser) selections() map[*ir.Expr]string {
 		for _, selection := range s.Selections {
 			name := selection.Server.Resource.Name
 			if other, met := servers[selection.Selector]; met && other != name {
-				u.faults = append(u.faults, ir.Errorf("hosted-on", selection.Selector.Span, "this selects %q in one stack and %q in another, and Heat is sent one template for both", other, name).
+				u.faults = append(u.faults, ir.Errorf(rulename.HostedOn, selection.Selector.Span, "this selects %q in one stack and %q in another, and Heat is sent one template for both", other, name).
 					Helpf("choose the server with if and get_resource"))
 			}
 			servers[selection.Selector] = name
@@ -85,7 +86,7 @@ func (u *unparser) selections() map[*ir.Expr]string {
 	}
 	for n := range u.uses.graph.Nodes() {
 		if e := n.Resource.Properties.Get("hosted_on"); n.IsLibrary() && e.Get("where") != nil && servers[e] == "" {
-			u.faults = append(u.faults, ir.Errorf("hosted-on", e.Span, "the selector has no server yet, and Heat cannot run it").Helpf("give the parameters that it depends on"))
+			u.faults = append(u.faults, ir.Errorf(rulename.HostedOn, e.Span, "the selector has no server yet, and Heat cannot run it").Helpf("give the parameters that it depends on"))
 		}
 	}
 	return servers

@@ -3,6 +3,7 @@ package syntax
 import (
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -118,7 +119,7 @@ func (b *builder) bad(span ir.Span, message, help string) *ir.Expr {
 }
 
 func syntaxError(span ir.Span, message, help string) ir.Diagnostic {
-	return ir.Diagnostic{Rule: ruleSyntax, Span: span, Message: message, Help: help}
+	return ir.Diagnostic{Rule: rulename.Syntax, Span: span, Message: message, Help: help}
 }
 
 // A collection is a list or a map that is being read.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -49,7 +50,7 @@ func indexForbidden(text string, isJSON bool) int {
 
 func forbidden(character ir.Span) ir.Diagnostic {
 	r, _ := utf8.DecodeRuneInString(character.Text())
-	d := ir.Errorf(ruleSyntax, character, "the control character %U is not allowed", r)
+	d := ir.Errorf(rulename.Syntax, character, "the control character %U is not allowed", r)
 	if r == 0 {
 		return d.Helpf("if the file is UTF-32, or UTF-16 with no byte order mark, save it as UTF-8; otherwise remove the character")
 	}

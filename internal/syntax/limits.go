@@ -1,6 +1,9 @@
 package syntax
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
+)
 
 // The limits of one file. Heat itself takes templates of 512 KiB by default.
 const (
@@ -23,21 +26,21 @@ const (
 )
 
 func tooLarge(file *ir.File) ir.Diagnostic {
-	return ir.Errorf(ruleLimit, ir.Span{File: file}, "the file is larger than the limit of %d MiB", MaxFileSize>>20).
+	return ir.Errorf(rulename.Limit, ir.Span{File: file}, "the file is larger than the limit of %d MiB", MaxFileSize>>20).
 		Helpf("split it into several files")
 }
 
 func tooLong(span ir.Span) ir.Diagnostic {
-	return ir.Errorf(ruleLimit, span, "the file passes the limit of %d keys, values and separators here", MaxTokens).
+	return ir.Errorf(rulename.Limit, span, "the file passes the limit of %d keys, values and separators here", MaxTokens).
 		Helpf("split it into several files")
 }
 
 func tooDeep(span ir.Span) ir.Diagnostic {
-	return ir.Errorf(ruleLimit, span, "lists and maps nest deeper than the limit of %d levels", MaxDepth).
+	return ir.Errorf(rulename.Limit, span, "lists and maps nest deeper than the limit of %d levels", MaxDepth).
 		Helpf("flatten the data, or pass it as a string")
 }
 
 func tooExpanded(span ir.Span) ir.Diagnostic {
-	return ir.Errorf(ruleLimit, span, "aliases expand to more than the limit of %d MiB", MaxExpansion>>20).
+	return ir.Errorf(rulename.Limit, span, "aliases expand to more than the limit of %d MiB", MaxExpansion>>20).
 		Helpf("every alias is sent to Heat as a full copy: use a parameter or a nested template for what repeats")
 }

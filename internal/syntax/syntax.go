@@ -19,11 +19,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-const (
-	ruleSyntax = "syntax"
-	ruleLimit  = "limit"
-)
-
 // Options say how a file is to be read.
 type Options struct {
 	// Strip is for templates: white space around the text is dropped, and text

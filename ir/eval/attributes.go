@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -113,9 +114,9 @@ func (n *node) unknown(attribute string) ir.Value {
 }
 
 func unknownAttribute(n *node, q request, known []string) ir.Diagnostic {
-	d := ir.Errorf(ruleUnknownAttribute, q.at, "%s has no attribute %s", n.Resource.Type, q.name)
+	d := ir.Errorf(rulename.UnknownAttribute, q.at, "%s has no attribute %s", n.Resource.Type, q.name)
 	if n.Provider != nil {
-		d = n.withMappings(ir.Errorf(ruleUnknownAttribute, q.at, "%s has no output %s", n.templateName(), q.name))
+		d = n.withMappings(ir.Errorf(rulename.UnknownAttribute, q.at, "%s has no output %s", n.templateName(), q.name))
 	}
 	if len(known) > 0 {
 		d = d.Helpf("it has %s", phrase.List(known))
@@ -149,7 +150,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 			return ir.Poison()
 		}
 		name := ir.String(parts[1]).Like(q.name)
-		d := ir.Errorf(ruleUnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
+		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
 		return f.fail(ir.Evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
 	}
 	path := q.path

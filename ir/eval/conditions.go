@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -54,7 +55,7 @@ func (f frame) holds(e *ir.Expr) *ir.Guard {
 	case v.Kind() == ir.StringKind:
 		return f.named(v, e.Span)
 	}
-	f.fail(ir.Evaluated, ir.Errorf(ruleCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
+	f.fail(ir.Evaluated, ir.Errorf(rulename.InvalidCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
 	return f.test(e)
 }
 
@@ -100,7 +101,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	c := s.module.conditions[name.Text()]
 	if c == nil {
 		if !s.module.lost() {
-			d := ir.Errorf(ruleUnknownCondition, at, "there is no condition %s", name)
+			d := ir.Errorf(rulename.UnknownCondition, at, "there is no condition %s", name)
 			f.fail(ir.Evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
 		}
 		return ir.GuardTest("condition "+name.Text(), "true")
@@ -149,7 +150,7 @@ func (f frame) definition(c *ir.Condition) *ir.Guard {
 	case v.IsHole() && (kind == ir.BooleanType || kind == ir.AnyType):
 		return f.test(c.Body)
 	}
-	d := ir.Errorf(ruleCondition, c.Body.Place().Or(c.NameSpan), "condition %q must be true or false, but is %s", c.Name, describe(v))
+	d := ir.Errorf(rulename.InvalidCondition, c.Body.Place().Or(c.NameSpan), "condition %q must be true or false, but is %s", c.Name, describe(v))
 	if c.Body.Call() == nil {
 		f.fail(ir.Validated, d.Helpf("write true, false, or one of the functions %s", phrase.List(f.stack.module.version.ConditionFunctions)))
 	} else {

@@ -1,28 +1,19 @@
 package eval
 
 import (
-	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// The rules that the evaluator raises, or looks for in those of package conform.
+// The rules that the evaluator raises, besides those in package rulename.
 const (
-	ruleAttributePath        = "missing-path"
-	ruleCondition            = "invalid-condition"
 	ruleConditionalReference = "conditional-reference"
 	ruleCycle                = "cycle"
 	ruleDefinition           = "invalid-resource"
 	ruleFacade               = "facade"
-	ruleFunction             = function.Rule
-	ruleHostedOn             = "hosted-on"
-	ruleMissingParameter     = "missing-parameter"
-	ruleMissingProperty      = "missing-property"
-	rulePropertyConflict     = "property-conflict"
+	ruleFunction             = rulename.InvalidFunction
 	ruleNotAFunction         = "not-a-function"
 	ruleTooEarly             = "evaluated-too-early"
-	ruleUnknownAttribute     = "unknown-attribute"
-	ruleUnknownCondition     = "unknown-condition"
-	ruleUnknownResource      = "unknown-resource"
 )
 
 // findings collects the diagnostics of a run.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -84,7 +85,7 @@ func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
 // memberAttributes asks each member for the attribute that the path names.
 func (f frame) memberAttributes(members *Stack, shape ir.TypeKind, q request) ir.Value {
 	if len(q.path) == 0 {
-		d := ir.Errorf(ruleUnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
+		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
 		return f.fail(ir.Evaluated, d)
 	}
 	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(q.path...)) })

@@ -3,6 +3,7 @@ package eval
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -40,16 +41,16 @@ func (n *node) isHostable() bool { return n.IsLibrary() && n.Provider.Parameter(
 func (n *node) checkHosting(f frame) {
 	host := n.Given.Get(hostedOn)
 	if host.Kind() == ir.MapKind {
-		d := ir.Errorf(ruleHostedOn, n.Place(hostedOn), "hosted_on takes a server, or a map with the one key where")
+		d := ir.Errorf(rulename.HostedOn, n.Place(hostedOn), "hosted_on takes a server, or a map with the one key where")
 		if _, selects := host.Lookup(selectorKey); selects && host.Len() == 1 {
-			d = ir.Errorf(ruleHostedOn, d.Span, "a selector works only where it is written out, on a resource that is not a group's member")
+			d = ir.Errorf(rulename.HostedOn, d.Span, "a selector works only where it is written out, on a resource that is not a group's member")
 		}
 		n.Given = n.Given.With(hostedOn, f.fail(ir.Evaluated, d.Helpf("name the server with get_resource")))
 	}
 	if !n.Given.Get(removeConfig).Truthy() || host.IsHole() || host.Truthy() || n.stack.run.defaultFor(hostedOn) != nil {
 		return
 	}
-	d := ir.Warningf(ruleHostedOn, n.Place(removeConfig), "remove_config has no effect without hosted_on")
+	d := ir.Warningf(rulename.HostedOn, n.Place(removeConfig), "remove_config has no effect without hosted_on")
 	f.warn(d.Helpf("add hosted_on, or deploy the removal with an OS::Heat::SoftwareDeployment whose action is DELETE"))
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -17,7 +18,7 @@ func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnosti
 	d := diagnostic(fault, n.faultPlace(fault, written))
 	if origin := fault.Value.Origin(); fault.Constraint != nil && !fault.AtKey {
 		d = withTrail(d, fault.Value)
-	} else if !fault.AtKey && fault.Rule != ruleMissingProperty && !d.Span.Contains(origin) && !origin.Contains(d.Span) {
+	} else if !fault.AtKey && fault.Rule != rulename.MissingProperty && !d.Span.Contains(origin) && !origin.Contains(d.Span) {
 		d = d.Also(origin, "the value comes from here")
 	}
 	if n.Provider != nil {
@@ -52,7 +53,7 @@ func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
 	switch origin := fault.Value.Origin(); {
 	case whole && len(fault.Path) > 0:
 		return at.Span
-	case fault.Rule != ruleMissingProperty && at.Place().Contains(origin): // inside an if or a repeat
+	case fault.Rule != rulename.MissingProperty && at.Place().Contains(origin): // inside an if or a repeat
 		return origin.Or(n.Resource.NameSpan)
 	case at == written:
 		return n.Resource.NameSpan

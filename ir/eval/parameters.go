@@ -73,7 +73,7 @@ func (s *Stack) checkAtHand(p *ir.Parameter, v ir.Value) {
 	if !s.run.options.RequireValues || v.Kind() != ir.UnknownKind || v.Origin() != p.NameSpan || s.record.Exists() == ir.No {
 		return
 	}
-	d := ir.Errorf(ruleMissingParameter, p.NameSpan, "parameter %q has no value", p.Name)
+	d := ir.Errorf(rulename.MissingParameter, p.NameSpan, "parameter %q has no value", p.Name)
 	s.run.add(d.Helpf("give it with -P %s=VALUE, or in an environment file", p.Name), "")
 }
 

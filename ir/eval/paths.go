@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -47,7 +48,7 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	if !written || f.mode == placeholders || m.In.IsKnown() && !m.In.Truthy() {
 		return
 	}
-	d := ir.Warningf(ruleAttributePath, at.Span, "%s finds no %s in %s", call.Call().Function, m.Key, describe(m.In))
+	d := ir.Warningf(rulename.MissingPath, at.Span, "%s finds no %s in %s", call.Call().Function, m.Key, describe(m.In))
 	d.Effect = "the result is " + result + ", with no error"
 	d = d.Also(m.In.Origin(), "the value is set here")
 	var keys []string

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -61,7 +62,7 @@ func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translatio
 			continue
 		}
 		d := n.propertyFault(fault, written)
-		if fault.Rule == ruleMissingProperty && n.mayComeLater(fault.Field) {
+		if fault.Rule == rulename.MissingProperty && n.mayComeLater(fault.Field) {
 			d = d.AtMost(ir.Warning).Helpf("pass it, or give it under parameter_defaults when you apply")
 		}
 		f.fail(ir.Evaluated, d)
@@ -90,7 +91,7 @@ func (n *node) checkBranches(f frame, translations []catalog.Translation) {
 		_, faults := conform.Properties(n.Schema, translations, trial.value(n.Resource.Properties))
 		for _, fault := range faults {
 			// Taking one side of every if may join values that never meet.
-			if fault.Rule != rulePropertyConflict && fault.Rule != ruleMissingProperty {
+			if fault.Rule != rulename.PropertyConflict && fault.Rule != rulename.MissingProperty {
 				f.warn(n.propertyFault(fault, n.Resource.Properties))
 			}
 		}

@@ -53,7 +53,7 @@ func (n *node) usedWhenAbsent(at ir.Span) ir.Diagnostic {
 }
 
 func (s *Stack) unknownResource(name ir.Value, at ir.Span) ir.Diagnostic {
-	d := ir.Errorf(ruleUnknownResource, at, "there is no resource %s", name)
+	d := ir.Errorf(rulename.UnknownResource, at, "there is no resource %s", name)
 	if s.module.parameters[name.Text()] != nil {
 		return d.Helpf("%s is a parameter: use get_param", name)
 	}

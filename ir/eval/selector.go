@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/query"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -83,13 +84,13 @@ func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
 	case text.IsHole():
 		return nil, s.undecided(where.Span, nil)
 	case text.Kind() != ir.StringKind || text.IsSecret():
-		return nil, []ir.Diagnostic{ir.Errorf(ruleHostedOn, where.Span, "where takes a CEL expression as a string that is no secret, not %s", describe(text))}
+		return nil, []ir.Diagnostic{ir.Errorf(rulename.HostedOn, where.Span, "where takes a CEL expression as a string that is no secret, not %s", describe(text))}
 	}
 	candidates := s.candidates()
 	q, faults := query.Compile(text.Text(), where.Span, candidates.schemas...)
 	if q == nil {
 		for i := range faults {
-			faults[i].Rule = ruleHostedOn
+			faults[i].Rule = rulename.HostedOn
 		}
 		return nil, faults
 	}
@@ -101,7 +102,7 @@ func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
 		case !s.run.step(where.Span):
 			return nil, nil
 		case errors.Is(answer.Err, query.ErrCost):
-			return nil, []ir.Diagnostic{ir.Errorf(ruleHostedOn, where.Span, "the selector is too costly: %v", answer.Err)}
+			return nil, []ir.Diagnostic{ir.Errorf(rulename.HostedOn, where.Span, "the selector is too costly: %v", answer.Err)}
 		case answer.Err != nil: // as on a server whose metadata lacks the key
 			failure = answer.Err
 		case truth == ir.No:
@@ -122,17 +123,17 @@ func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Dia
 	var d ir.Diagnostic
 	switch all := s.candidates().nodes; {
 	case len(matches) > 1:
-		d = withServers(ir.Errorf(ruleHostedOn, at, "the selector matches %d servers: %s", len(matches), serverNames(matches)), matches, "it matches")
+		d = withServers(ir.Errorf(rulename.HostedOn, at, "the selector matches %d servers: %s", len(matches), serverNames(matches)), matches, "it matches")
 		d = d.Helpf("narrow it until it matches exactly one")
 	case len(open) > 0 || s.module.lost():
 		return nil, s.undecided(at, open)
 	case len(matches) == 1:
 		return s.nodes[matches[0].Resource.Name], nil
 	case len(all) == 0:
-		d = ir.Errorf(ruleHostedOn, at, "the selector matches no server, since this template declares none")
+		d = ir.Errorf(rulename.HostedOn, at, "the selector matches no server, since this template declares none")
 		d = d.Helpf("a selector does not look into groups or other templates: pass such a server by reference")
 	default:
-		d = withServers(ir.Errorf(ruleHostedOn, at, "the selector matches no server; the candidates are %s", serverNames(all)), all, "it does not match")
+		d = withServers(ir.Errorf(rulename.HostedOn, at, "the selector matches no server; the candidates are %s", serverNames(all)), all, "it does not match")
 		d = d.Helpf("widen it until it matches exactly one")
 	}
 	return nil, []ir.Diagnostic{d}
@@ -144,7 +145,7 @@ func (s *Stack) undecided(at ir.Span, open []*ir.Node) []ir.Diagnostic {
 	if !s.record.Parameters.IsKnown() || s.module.lost() || slices.ContainsFunc(open, isOpaque) {
 		return nil
 	}
-	d := withServers(ir.Errorf(ruleHostedOn, at, "the selector cannot be decided before the stack is made"), open, "whether it matches is not known")
+	d := withServers(ir.Errorf(rulename.HostedOn, at, "the selector cannot be decided before the stack is made"), open, "whether it matches is not known")
 	return []ir.Diagnostic{d.Helpf("select by what is written in the template or given as a parameter, such as name, flavor or metadata")}
 }
 

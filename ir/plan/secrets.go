@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -93,7 +94,7 @@ func hiddenDefaults(modules []*ir.Module) []ir.Diagnostic {
 			if !parameter.Hidden || !parameter.Default.Data().Truthy() {
 				continue
 			}
-			d := ir.Warningf("hidden-default", parameter.NameSpan, "the default of hidden parameter %q is copied into the plan", parameter.Name)
+			d := ir.Warningf(rulename.HiddenDefault, parameter.NameSpan, "the default of hidden parameter %q is copied into the plan", parameter.Name)
 			d.Effect = "whoever has the plan has the secret, so the file is made readable by its owner alone"
 			warnings = append(warnings, d.Helpf("remove the default, and give the value to apply with -P or -e"))
 		}

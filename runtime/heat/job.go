@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -72,7 +73,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 
 // overLimits holds the stack to the target's limits, of which Heat would meet some half way through.
 func (j *job) overLimits(found []ir.Diagnostic) []ir.Diagnostic {
-	faults := slices.DeleteFunc(found, func(d ir.Diagnostic) bool { return d.Rule != "limit" || d.Severity != ir.Error })
+	faults := slices.DeleteFunc(found, func(d ir.Diagnostic) bool { return d.Rule != rulename.Limit || d.Severity != ir.Error })
 	limit := j.options.Target.Limits.TemplateSize
 	if limit == nil {
 		return faults
@@ -97,7 +98,7 @@ func (j *job) overLimits(found []ir.Diagnostic) []ir.Diagnostic {
 func (j *job) fetches() (faults []ir.Diagnostic) {
 	for n := range j.graph.Nodes() {
 		if types.Of(n.Type).Heat.Fetches || n.Type == "" && n.Provider == nil && strings.Contains(n.Resource.Type, "://") {
-			faults = append(faults, ir.Errorf("remote-file", n.Resource.TypeSpan.Or(n.Resource.NameSpan), "Heat would fetch the template of %q from a URL", n.Address).
+			faults = append(faults, ir.Errorf(rulename.RemoteFile, n.Resource.TypeSpan.Or(n.Resource.NameSpan), "Heat would fetch the template of %q from a URL", n.Address).
 				Helpf("keep a copy beside this template, and use its name as the type"))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
@@ -128,7 +129,7 @@ func (j *job) withOutputs(ctx context.Context, result runtime.Result) (runtime.R
 	for _, o := range j.Program.Root.Outputs {
 		entries = append(entries, ir.Entry{Key: o.Name, Value: read.Outputs.Get(o.Name)})
 		if fault, failed := read.Faults[o.Name]; failed {
-			result.Diagnostics = append(result.Diagnostics, ir.Warningf("invalid-function", o.Value.Place().Or(o.NameSpan), "Heat cannot compute output %q: %s", o.Name, fault))
+			result.Diagnostics = append(result.Diagnostics, ir.Warningf(rulename.InvalidFunction, o.Value.Place().Or(o.NameSpan), "Heat cannot compute output %q: %s", o.Name, fault))
 		}
 	}
 	result.Outputs = ir.Map(entries...)

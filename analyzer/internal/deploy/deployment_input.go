@@ -7,13 +7,14 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var deploymentInput = &rule.Rule{
-	Name:     "deployment-input",
+	Name:     rulename.DeploymentInput,
 	Summary:  "input values that do not match the inputs of the config",
 	Severity: ir.Error,
 	Run:      findInputMismatches,

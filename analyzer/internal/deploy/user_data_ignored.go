@@ -6,13 +6,14 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var userDataIgnored = &rule.Rule{
-	Name:     "user-data-ignored",
+	Name:     rulename.UserDataIgnored,
 	Summary:  "user data that has no effect under HEAT_CFNTOOLS",
 	Severity: ir.Warning,
 	Run:      findIgnoredUserData,

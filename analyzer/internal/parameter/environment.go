@@ -5,11 +5,12 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var unusedDefault = &rule.Rule{
-	Name:     "unused-default",
+	Name:     rulename.UnusedDefault,
 	Summary:  "an entry of parameter_defaults that no template declares",
 	Severity: ir.Warning,
 	Run:      findUnusedDefaults,

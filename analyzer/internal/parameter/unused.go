@@ -5,11 +5,12 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var unusedParameter = &rule.Rule{
-	Name:     "unused-parameter",
+	Name:     rulename.UnusedParameter,
 	Summary:  "a parameter that its template never reads",
 	Severity: ir.Info,
 	Run: func(pass *rule.Pass) {

@@ -3,11 +3,12 @@ package signal
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var signalCount = &rule.Rule{
-	Name:     "signal-count",
+	Name:     rulename.SignalCount,
 	Summary:  "a wait condition that waits for more signals than can come",
 	Severity: ir.Warning,
 	Run:      findHighCounts,

@@ -5,11 +5,12 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var signalDeadlock = &rule.Rule{
-	Name:     "signal-deadlock",
+	Name:     rulename.SignalDeadlock,
 	Summary:  "a wait condition whose senders all wait for it",
 	Severity: ir.Error,
 	Run:      findDeadlocks,

@@ -3,12 +3,13 @@ package signal
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var signalNeverSent = &rule.Rule{
-	Name:     "signal-never-sent",
+	Name:     rulename.SignalNeverSent,
 	Summary:  "a wait condition whose handle reaches no server",
 	Severity: ir.Error,
 	Run:      findUnsentSignals,

@@ -10,6 +10,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -95,12 +96,12 @@ func parse(name string, content []byte, f *form.Form) (*ir.File, syntax.Document
 	case document.Recovered:
 		return file, syntax.Document{Comments: document.Comments}, findings
 	case document.Root.IsNull():
-		d := ir.Errorf(form.Rule, ir.Span{File: file}, "the file is empty")
+		d := ir.Errorf(rulename.Config, ir.Span{File: file}, "the file is empty")
 		return file, syntax.Document{Comments: document.Comments}, []ir.Diagnostic{d.Helpf("start it with \"version: 1\"")}
 	}
 	document.Root, findings = f.Check(document.Root)
 	for _, twice := range document.Duplicates {
-		findings = append(findings, ir.Errorf(form.Rule, twice.Kept, "key %q is given twice", twice.Key).
+		findings = append(findings, ir.Errorf(rulename.Config, twice.Kept, "key %q is given twice", twice.Key).
 			Also(twice.Lost, "first given here").Helpf("remove one, or rename it"))
 	}
 	return file, document, findings
@@ -160,7 +161,7 @@ func (r *reader) exclude(patterns []*ir.Expr) {
 		}
 		trial := gitignore.New("")
 		if trial.AddPatterns([]byte(pattern), ""); len(trial.Errors()) > 0 {
-			r.findings = append(r.findings, ir.Errorf(form.Rule, e.Span, "%q is not a pattern: %s", pattern, trial.Errors()[0].Message))
+			r.findings = append(r.findings, ir.Errorf(rulename.Config, e.Span, "%q is not a pattern: %s", pattern, trial.Errors()[0].Message))
 		}
 		r.Exclude.AddPatterns([]byte(pattern), "")
 	}
@@ -175,7 +176,7 @@ func (r *reader) policy(e *ir.Expr) {
 		p.Severity = ir.Info
 	}
 	if i := slices.IndexFunc(r.Policies, func(q *check.Policy) bool { return q.Name.Value == p.Name.Value }); i >= 0 {
-		r.findings = append(r.findings, ir.Errorf(form.Rule, p.Name.Span, "two policies are named %q", p.Name.Value).
+		r.findings = append(r.findings, ir.Errorf(rulename.Config, p.Name.Span, "two policies are named %q", p.Name.Value).
 			Also(r.Policies[i].Name.Span, "the first is here").Helpf("rename one"))
 	} else if p.Name.Span.IsValid() && p.Require.Span.IsValid() {
 		r.Policies = append(r.Policies, p)

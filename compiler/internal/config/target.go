@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -94,7 +95,7 @@ func ReadTarget(name string, content []byte) (*catalog.Target, []ir.Diagnostic) 
 		err = json.Unmarshal(data, target)
 	}
 	if err != nil {
-		return nil, []ir.Diagnostic{ir.Errorf(form.Rule, ir.Span{File: file}, "cannot read the target: %v", err)}
+		return nil, []ir.Diagnostic{ir.Errorf(rulename.Config, ir.Span{File: file}, "cannot read the target: %v", err)}
 	}
 	return target, nil
 }

@@ -8,12 +8,10 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
-
-// Rule is the rule of every finding in hotc's own files.
-const Rule = "config"
 
 // Kind is the shape of a value.
 type Kind uint8
@@ -60,7 +58,7 @@ func (f *Form) Check(e *ir.Expr) (*ir.Expr, []ir.Diagnostic) {
 type checker struct{ findings []ir.Diagnostic }
 
 func (c *checker) add(d ir.Diagnostic) {
-	d.Rule = Rule
+	d.Rule = rulename.Config
 	c.findings = append(c.findings, d)
 }
 
@@ -79,7 +77,7 @@ func (c *checker) value(f *Form, e *ir.Expr, what string, key ir.Span) *ir.Expr 
 		if n := e.Scalar.BigInt(); n.IsInt64() && n.Int64() >= f.Min {
 			return e
 		}
-		c.add(ir.Errorf(Rule, at, "%s is out of range", what).Helpf("give a whole number from %d up that fits in 64 bits", f.Min))
+		c.add(ir.Errorf(rulename.Config, at, "%s is out of range", what).Helpf("give a whole number from %d up that fits in 64 bits", f.Min))
 		return nil
 	case f.Kind == List && shape.IsList(e):
 		return c.list(f, e, what)
@@ -89,7 +87,7 @@ func (c *checker) value(f *Form, e *ir.Expr, what string, key ir.Span) *ir.Expr 
 		return c.record(f, e, key)
 	}
 	want := [...]string{Text: "a string", Integer: "a whole number", Boolean: "true or false", List: "a list", Map: "a map", Record: "a map"}
-	c.add(ir.Errorf(Rule, at, "%s must be %s, but it is %s", what, want[f.Kind], shape.Describe(e)))
+	c.add(ir.Errorf(rulename.Config, at, "%s must be %s, but it is %s", what, want[f.Kind], shape.Describe(e)))
 	return nil
 }
 
@@ -99,7 +97,7 @@ func (c *checker) text(f *Form, e *ir.Expr, what string, at ir.Span) *ir.Expr {
 		text = e.Span.Text()
 	}
 	if f.Enum != nil && !slices.Contains(f.Enum, text) {
-		d := ir.Errorf(Rule, at, "%s cannot be %q", what, text)
+		d := ir.Errorf(rulename.Config, at, "%s cannot be %q", what, text)
 		c.add(d.Helpf("choose from %s", strings.Join(f.Enum, ", ")).Suggest(text, f.Enum))
 		return nil
 	}
@@ -120,7 +118,7 @@ func (c *checker) entries(f *Form, e *ir.Expr) *ir.Expr {
 	kept := &ir.Expr{Kind: ir.MapExpr, Span: e.Span}
 	for _, pair := range e.Pairs {
 		if _, slip := spelling.Nearest(pair.Key, f.Known); slip && !slices.Contains(f.Known, pair.Key) {
-			c.add(ir.Errorf(Rule, pair.KeySpan, "%q is not a name that hotc knows here", pair.Key).Suggest(pair.Key, f.Known))
+			c.add(ir.Errorf(rulename.Config, pair.KeySpan, "%q is not a name that hotc knows here", pair.Key).Suggest(pair.Key, f.Known))
 			continue
 		}
 		c.keep(kept, f.Elem, pair)
@@ -152,7 +150,7 @@ func (c *checker) record(f *Form, e *ir.Expr, at ir.Span) *ir.Expr {
 	}
 	for _, field := range f.Fields {
 		if field.Required && e.Pair(field.Key) == nil && !shape.Meant(strays, field.Key) {
-			c.add(ir.Errorf(Rule, at, "%s needs the key %q", f.Name, field.Key).Helpf("add it: %s", field.Doc))
+			c.add(ir.Errorf(rulename.Config, at, "%s needs the key %q", f.Name, field.Key).Helpf("add it: %s", field.Doc))
 		}
 	}
 	return kept

@@ -20,7 +20,6 @@ import (
 const (
 	ruleVersion     = "template-version"
 	ruleDeclaration = "parameter-declaration"
-	ruleGroup       = "parameter-group"
 	ruleName        = "resource-name"
 )
 

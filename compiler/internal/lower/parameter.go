@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -128,9 +129,9 @@ func (l *lowering) groupMembers(group *ir.Expr) []*ir.Expr {
 	switch {
 	case shape.IsBad(group):
 	case !shape.IsMap(group):
-		l.used.Add(ir.Errorf(ruleGroup, group.Span, "a parameter group must be a map, but this is %s", shape.Describe(group)))
+		l.used.Add(ir.Errorf(rulename.ParameterGroup, group.Span, "a parameter group must be a map, but this is %s", shape.Describe(group)))
 	case members == nil:
-		d := ir.Errorf(ruleGroup, group.Span, "the parameter group has no list of parameters")
+		d := ir.Errorf(rulename.ParameterGroup, group.Span, "the parameter group has no list of parameters")
 		for _, stray := range shape.Strays(group, []string{"parameters"}) {
 			if stray.Meant != "" {
 				d.Span = stray.KeySpan
@@ -155,14 +156,14 @@ func (l *lowering) groupMember(member *ir.Expr, grouped map[string]ir.Span) {
 	switch {
 	case shape.IsBad(member):
 	case !isName:
-		l.used.Add(ir.Errorf(ruleGroup, member.Span, "a group lists the names of parameters, but this is %s", shape.Describe(member)))
+		l.used.Add(ir.Errorf(rulename.ParameterGroup, member.Span, "a group lists the names of parameters, but this is %s", shape.Describe(member)))
 	case repeated:
-		l.used.Add(ir.Errorf(ruleGroup, member.Span, "parameter %q is grouped twice", name).Also(first, "first grouped here"))
+		l.used.Add(ir.Errorf(rulename.ParameterGroup, member.Span, "parameter %q is grouped twice", name).Also(first, "first grouped here"))
 	// Heat checks the groups before the stack has a name.
 	case l.parameters[name] != nil || name == "OS::stack_id" || name == "OS::project_id" || l.module.Partial:
 		grouped[name] = member.Span
 	default:
-		d := ir.Errorf(ruleGroup, member.Span, "the group lists %q, which is not a parameter of this template", name)
+		d := ir.Errorf(rulename.ParameterGroup, member.Span, "the group lists %q, which is not a parameter of this template", name)
 		if len(l.used) < maxGroupHints {
 			d = d.Suggest(name, slices.Sorted(maps.Keys(l.parameters)))
 		}

@@ -3,8 +3,8 @@ package workspace
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -108,8 +108,9 @@ func (f focus) narrow(u *check.Unit) *check.Unit {
 // focus, it may only be out of sight.
 func isOfAbsence(d ir.Diagnostic) bool {
 	switch d.Rule {
-	case "hosted-on", "signal-count", "signal-deadlock", "signal-never-sent", "user-data-ignored":
+	case rulename.HostedOn, rulename.SignalCount, rulename.SignalDeadlock, rulename.SignalNeverSent, rulename.UserDataIgnored,
+		rulename.UnusedDefault, rulename.UnusedParameter, rulename.UnusedSuppression:
 		return true
 	}
-	return strings.HasPrefix(d.Rule, "unused-")
+	return false
 }

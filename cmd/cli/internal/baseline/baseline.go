@@ -16,6 +16,7 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/fingerprint"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -46,7 +47,7 @@ type entry struct {
 func New(dir string, f report.Findings) *Baseline {
 	b := &Baseline{dir, map[key]int{}}
 	for i, k := range fingerprint.Keys(dir, f) {
-		if d := f.List[i]; d.Severity != ir.Info && d.Rule != "config" {
+		if d := f.List[i]; d.Severity != ir.Info && d.Rule != rulename.Config {
 			b.counts[key{k, d.Severity.String()}]++
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,7 +40,7 @@ func Keys(dir string, findings report.Findings) []Key {
 		}
 		if at := outlines[file].find(d.Span); at != nil {
 			keys[i].Path = at.outside(file, isSecret).path()
-			if at.scalar != "" && d.Rule != "syntax" && !isSecret(ir.Span{File: file, Start: at.start, End: at.end}) { // in a broken file any scalar may be a parameter's
+			if at.scalar != "" && d.Rule != rulename.Syntax && !isSecret(ir.Span{File: file, Start: at.start, End: at.end}) { // in a broken file any scalar may be a parameter's
 				keys[i].Digest = digest(at.scalar)[:8]
 			}
 		}

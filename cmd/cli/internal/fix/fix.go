@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -114,7 +115,7 @@ func harmfulAmong(made map[string][]change, after []ir.Diagnostic) (harmful []in
 			}
 			return min(0, c.start+len(c.Text)-1-offset)
 		})
-		if inside && (d.Severity <= changes[i].severity || d.Rule == "duplicate-key") {
+		if inside && (d.Severity <= changes[i].severity || d.Rule == rulename.DuplicateKey) {
 			harmful = append(harmful, changes[i].finding)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -36,16 +37,16 @@ func newCensor(f Findings) *censor {
 	for _, d := range slices.Concat(f.List, f.Omitted) {
 		switch file := d.Span.File; {
 		case file == nil:
-		case d.Rule == "syntax" || d.Rule == "limit" || d.Rule == "config" && isConfig(file):
+		case d.Rule == rulename.Syntax || d.Rule == rulename.Limit || d.Rule == rulename.Config && isConfig(file):
 			if !c.doubtful[file] && c.templates[file] != nil {
 				lost = append(lost, doubtfulDefaults(file)...)
 			}
 			c.doubtful[file] = true
-		case d.Rule == "duplicate-key" && len(d.Related) > 0 && c.leadsToSecret(d.Span):
+		case d.Rule == rulename.DuplicateKey && len(d.Related) > 0 && c.leadsToSecret(d.Span):
 			value := valueAfter(d.Related[0].Span)
 			value.End = max(value.Start, min(value.End, d.Span.Start)) // in brackets, both keys may be on one line
 			lost = append(lost, value)
-		case d.Rule == "unknown-parameter" && d.Severity != ir.Error && c.templates[file] == nil:
+		case d.Rule == rulename.UnknownParameter && d.Severity != ir.Error && c.templates[file] == nil:
 			lost = append(lost, valueAfter(d.Span)) // Heat drops it
 		}
 	}
@@ -87,11 +88,11 @@ func (c *censor) reword(d ir.Diagnostic) ir.Diagnostic {
 	}
 	key := asKey.Pairs[0].Key
 	// A password may be spelt like its parameter, whose name a message may give.
-	if _, declared := c.hidden[key]; declared && d.Rule != "duplicate-key" || !strings.Contains(d.Message, strconv.Quote(key)) {
+	if _, declared := c.hidden[key]; declared && d.Rule != rulename.DuplicateKey || !strings.Contains(d.Message, strconv.Quote(key)) {
 		return d
 	}
 	d.Message, d.Edits = strings.ReplaceAll(d.Message, strconv.Quote(key), ir.Mask), nil
-	if d.Rule != "duplicate-key" {
+	if d.Rule != rulename.DuplicateKey {
 		d.Help = `this may be a part of a secret: write "name: value", and quote a value that has a comma`
 	}
 	return d
