@@ -7,12 +7,14 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var deploymentInput = &rule.Rule{
-	Name:     "deployment-input",
+	Name:     rulename.DeploymentInput,
 	Summary:  "input values that do not match the inputs of the config",
 	Severity: ir.Error,
 	Run:      findInputMismatches,
@@ -39,7 +41,7 @@ func findInputMismatches(pass *rule.Pass) {
 			continue
 		}
 		in.checkDeclared(pass)
-		if d.Type == guest.StructuredDeployment {
+		if d.Type == heat.StructuredDeployment {
 			in.checkUses(pass, d.Config.Properties.Get("config"), d.Properties.Get("input_key").Text())
 		}
 	}
