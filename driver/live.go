@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer"
@@ -25,15 +26,46 @@ func (r *Run) checkLive(ctx context.Context, preview func() []runtime.Change) []
 		r.note("names and quotas are not checked: " + err.Error())
 		return nil
 	}
+	r.available = cloud
 	everything := func(*ir.Node) rule.Demand { return rule.Demand{Names: true, Quota: true} }
 	if len(analyzer.CheckLive(r.Checked, cloud, everything)) == 0 {
 		return nil
 	}
+	return analyzer.CheckLive(r.Checked, cloud, demandsOf(preview()))
+}
+
+// withQuota adds to a preview what it takes of the quotas that the live check has read.
+func (r *Run) withQuota(preview runtime.Result) runtime.Result {
+	if r.available == nil {
+		return preview
+	}
+	taken := analyzer.QuotaTaken(r.Checked, r.available, demandsOf(preview.Changes))
+	for _, name := range slices.Sorted(maps.Keys(taken)) {
+		if left, limited := r.available.Quotas[name]; limited && left >= 0 && taken[name] > 0 {
+			preview.Quota = append(preview.Quota, runtime.QuotaUse{Name: name, Takes: taken[name], Left: left})
+		}
+	}
+	return preview
+}
+
+// askingWithQuota returns the settings with questions that show the quota too.
+func (r *Run) askingWithQuota() runtime.ApplyRequest {
+	settings := r.Settings
+	if ask := settings.Confirm; ask != nil {
+		settings.Confirm = func(preview runtime.Result) bool { return ask(r.withQuota(preview)) }
+	}
+	if ask := settings.ConfirmLoss; ask != nil {
+		settings.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return ask(r.withQuota(preview), stores) }
+	}
+	return settings
+}
+
+func demandsOf(changes []runtime.Change) func(*ir.Node) rule.Demand {
 	demands := map[ir.Address]rule.Demand{}
-	for _, c := range preview() {
+	for _, c := range changes {
 		demands[c.Address] = demandOf(c)
 	}
-	return analyzer.CheckLive(r.Checked, cloud, func(n *ir.Node) rule.Demand { return demands[n.Address] })
+	return func(n *ir.Node) rule.Demand { return demands[n.Address] }
 }
 
 func demandOf(c runtime.Change) rule.Demand {

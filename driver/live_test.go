@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,24 @@ func TestTheLiveCheckCountsWhatTheRunAsksFor(t *testing.T) {
 				t.Errorf("%s: got %q, with the help %q", name, d.Message, d.Help)
 			}
 		}
+	}
+}
+
+func TestAPreviewSaysWhatItTakesOfTheQuota(t *testing.T) {
+	inFolderWith(t, template)
+	cloud := &catalog.Target{Flavors: []catalog.Item{{Name: "small", VCPUs: 2, RAM: 512}}, Quotas: map[string]int64{"instances": 5, "cores": 9, "ram": -1, "volumes": 3}}
+	available := func(context.Context, Location, *ir.Graph) (*catalog.Target, error) { return cloud, nil }
+	run, err := driverWith(t, Backend{Name: "b", Available: available}).Prepare(t.Context(), requestFor("b"))
+	if err != nil {
+		t.Fatal(err, run.Checked.Diagnostics)
+	}
+	preview := runtime.Result{Changes: []runtime.Change{{Address: "old", Action: runtime.Keep}, {Address: "new", Action: runtime.Create}}}
+	run.checkLive(t.Context(), func() []runtime.Change { return preview.Changes })
+	run.Settings.Confirm = func(shown runtime.Result) bool {
+		return slices.Equal(shown.Quota, []runtime.QuotaUse{{Name: "cores", Takes: 2, Left: 9}, {Name: "instances", Takes: 1, Left: 5}})
+	}
+	if !run.askingWithQuota().Confirm(preview) {
+		t.Errorf("the quota is %v", run.withQuota(preview).Quota)
 	}
 }
 

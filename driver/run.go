@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -38,7 +39,8 @@ type Run struct {
 	// Settings are what the backend is asked. A caller may still set their Controls.
 	Settings runtime.ApplyRequest
 
-	note func(string)
+	note      func(string)
+	available *catalog.Target // what the cloud had at the last live check
 }
 
 // Prepare loads a stack and checks it. If that finds errors, the error is [runtime.ErrFailed]
@@ -103,6 +105,7 @@ func (r *Run) Preview(ctx context.Context) (runtime.Result, error) {
 		return result, err
 	}
 	found := r.checkLive(ctx, func() []runtime.Change { return result.Changes })
+	result = r.withQuota(result)
 	if result.Diagnostics = append(result.Diagnostics, found...); r.Refused() || ir.HasErrors(found) {
 		return result, runtime.ErrFailed
 	}
@@ -128,7 +131,7 @@ func (r *Run) Apply(ctx context.Context) (runtime.Result, error) {
 	if ir.HasErrors(found) {
 		return runtime.Result{Site: preview.Site, Diagnostics: found}, runtime.ErrFailed
 	}
-	result, err := b.Apply(ctx, r.Settings)
+	result, err := b.Apply(ctx, r.askingWithQuota())
 	result.Diagnostics = append(result.Diagnostics, found...)
 	return result, err
 }

@@ -154,6 +154,8 @@ type Result struct {
 	// stack yet. Only a preview has them.
 	OutputDiff []Difference
 	NewStack   bool
+	// Quota says what a preview's new resources take. The driver fills it in, not a backend.
+	Quota []QuotaUse
 	// Outputs is a map after an apply that completed, and otherwise null.
 	// Secrets are marked as such.
 	Outputs ir.Value

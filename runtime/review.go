@@ -23,5 +23,12 @@ func (r Result) HasWork() bool {
 
 // HasWork reports whether the change is more than to leave a resource as it is.
 func (c Change) HasWork() bool {
-	return c.Action != Keep || c.From != "" || c.Imported != "" || len(c.Diff) > 0
+	return c.Action != Keep || c.From != "" || c.Imported != "" || c.Temporary || len(c.Diff) > 0
+}
+
+// A QuotaUse is what a run takes of one quota at least, under the service's name for it.
+type QuotaUse struct {
+	Name  string `json:"name"`
+	Takes int64  `json:"takes"`
+	Left  int64  `json:"left"` // before the run
 }

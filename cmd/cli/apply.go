@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/cli/internal/preview"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -15,6 +16,7 @@ type applyOptions struct {
 	control     controlFlags
 	answers     answerFlags
 	showSecrets bool
+	reviewed    fileName
 }
 
 func applyCommand() *cobra.Command {
@@ -31,6 +33,7 @@ func applyCommand() *cobra.Command {
 			"hotc apply --stack web --backend openstack --os-cloud prod",
 			"hotc apply --stack web --existing -P size=20 --allow-data-loss cache",
 			"hotc apply --stack web --parameter-env password=PASSWORD --yes plan.json",
+			"hotc apply --stack web --reviewed preview.json --yes plan.json",
 		),
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: oneDocument,
@@ -40,6 +43,8 @@ func applyCommand() *cobra.Command {
 	o.control.add(cmd)
 	o.answers.add(cmd)
 	cmd.Flags().BoolVar(&o.showSecrets, "show-secrets", false, "print secret outputs in full")
+	cmd.Flags().Var(&o.reviewed, "reviewed", "fail before anything is touched if the run would do more than the preview's JSON in this `FILE` shows")
+	completeFlag(cmd, "reviewed", files("json"))
 	return cmd
 }
 
@@ -48,6 +53,9 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 	end.showSecrets = o.showSecrets
 	if end.err == nil && run.Refused() {
 		end.err = runtime.ErrFailed
+	}
+	if end.err == nil && o.reviewed != "" {
+		run.Settings.Reviewed, end.err = preview.Read(string(o.reviewed))
 	}
 	if end.err == nil {
 		end.err = o.answers.load(&run.Connection, &end.findings)

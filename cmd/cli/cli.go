@@ -21,10 +21,14 @@ import (
 const (
 	exitFailed = 1 // errors in the input, or the run failed
 	exitMisuse = 2 // wrong usage, or a fault in hotc
+	exitWork   = 3 // with --exit-code, there is something to do
 )
 
 // errReported ends a command that has said what went wrong.
 var errReported = errors.New("failed")
+
+// errWork ends a command that has succeeded, and was asked to tell whether there is something to do.
+var errWork = errors.New("there is something to do")
 
 // extensions are those of the one command that a process runs.
 var extensions driver.Extensions
@@ -62,6 +66,8 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errWork):
+		return exitWork
 	case !started || errors.As(err, &driver.UsageError{}):
 		say("%s\nsee `%s --help`", tidy(err), command.CommandPath())
 		return exitMisuse

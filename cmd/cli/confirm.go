@@ -15,11 +15,11 @@ import (
 )
 
 // confirm shows a preview with its warnings, and asks whether to go on at the cost of these stores.
-func (o *outcome) confirm(ctx context.Context, preview runtime.Result, lost []ir.Address) bool {
-	where := o.at(preview.Site)
+func (o *outcome) confirm(ctx context.Context, result runtime.Result, lost []ir.Address) bool {
+	where := o.at(result.Site)
 	tell(func(p *report.Printer) {
-		o.showNew(p, preview.Diagnostics)
-		p.Preview(where, preview)
+		o.showNew(p, result.Diagnostics)
+		o.preview(result, nil).Text(p)
 		p.Question(where, lost)
 	})
 	input, err := cancelreader.NewReader(os.Stdin)

@@ -35,6 +35,20 @@ func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ..
 	completeFlag(cmd, name, words(allowed...))
 }
 
+// A fileName is the value of a flag that must not pass for left out if it is empty, as from a variable that is not set.
+type fileName string
+
+func (f *fileName) String() string { return string(*f) }
+
+func (*fileName) Type() string { return "string" }
+
+func (f *fileName) Set(name string) error {
+	if *f = fileName(name); name == "" {
+		return errors.New("it is empty; give the name of a file")
+	}
+	return nil
+}
+
 // addressPatterns are the values of a flag that names resources, and may be repeated.
 type addressPatterns []ir.Address
 
@@ -64,9 +78,12 @@ const (
 	formatJSON = "json"
 )
 
-func addFormat(cmd *cobra.Command, format *string) {
+// formatMarkdown is for a comment on a merge request.
+const formatMarkdown = "markdown"
+
+func addFormat(cmd *cobra.Command, format *string, more ...string) {
 	*format = formatText
-	addChoice(cmd, format, "format", "what to print on standard output", formatText, formatJSON)
+	addChoice(cmd, format, "format", "what to print on standard output", append([]string{formatText, formatJSON}, more...)...)
 }
 
 func addCloud(cmd *cobra.Command, name *string) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/hotc-project/hotc/cmd/cli/internal/preview"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
@@ -40,15 +41,21 @@ func (o *outcome) at(site runtime.Site) report.Where {
 	return report.Where{Stack: o.location.Stack, Site: site}
 }
 
+func (o *outcome) preview(result runtime.Result, failure error) preview.Preview {
+	return preview.Preview{Result: result, Where: o.at(result.Site), Findings: o.findings, Failure: failure}
+}
+
 type outcomeJSON struct {
 	report.Where
 
-	Changes     []runtime.Change    `json:"changes"`
-	Outputs     *ir.Value           `json:"outputs,omitempty"`
-	Diagnostics []report.Diagnostic `json:"diagnostics"`
-	Hooks       []runtime.Hook      `json:"hooks,omitempty"`
-	Left        []runtime.Resource  `json:"left,omitempty"`
-	Error       string              `json:"error,omitempty"`
+	Changes     []preview.Change     `json:"changes"`
+	OutputDiff  []runtime.Difference `json:"output_diff,omitempty"`
+	Quota       []runtime.QuotaUse   `json:"quota,omitempty"`
+	Outputs     *ir.Value            `json:"outputs,omitempty"`
+	Diagnostics []report.Diagnostic  `json:"diagnostics"`
+	Hooks       []runtime.Hook       `json:"hooks,omitempty"`
+	Left        []runtime.Resource   `json:"left,omitempty"`
+	Error       string               `json:"error,omitempty"`
 }
 
 // conclude says on standard error what went wrong, prints the result on standard
@@ -124,7 +131,8 @@ func (o *outcome) json() outcomeJSON {
 	if login, ok := errors.AsType[driver.LoginError](o.err); ok {
 		all.List = append(slices.Clip(all.List), ir.Errorf(ruleLogin, ir.Span{}, "%v", login))
 	}
-	object := outcomeJSON{Where: o.where(), Changes: append([]runtime.Change{}, r.Changes...), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}
+	object := outcomeJSON{Where: o.where(), Changes: o.preview(r, o.err).JSON(), Diagnostics: all.JSON(), Hooks: r.Hooks, Left: r.Left}
+	object.OutputDiff, object.Quota = r.OutputDiff, r.Quota
 	if o.command == applying {
 		outputs := ir.Map(slices.Clone(r.Outputs.Entries())...)
 		if !o.showSecrets {

@@ -2,32 +2,47 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/driver"
 )
 
-type previewOptions struct{ requestFlags }
+type previewOptions struct {
+	requestFlags
+
+	save               fileName
+	exitCode, showKept bool
+}
 
 func previewCommand() *cobra.Command {
 	var o previewOptions
 	cmd := &cobra.Command{
 		Use:   "preview [PLAN|TEMPLATE] --stack NAME",
 		Short: "Show what apply would change",
-		Long: "Say for each resource whether apply would create, update, replace, delete or\n" +
-			"keep it, and which property causes that. On a cloud, also check the names and\n" +
+		Long: "Say what apply would create, update, replace or delete, with the old and the new\n" +
+			"values. What erases data comes first. On a cloud, also check the names and\n" +
 			"quotas that the stack uses. Whatever apply would refuse is an error here too.\n" +
 			"Nothing is changed.",
 		Example: examples(
 			"hotc preview --stack web --backend sim -P size=3 main.yaml",
 			"hotc preview --stack web --forbid replace,delete plan.json",
+			"hotc preview --stack web --format markdown --save preview.json plan.json",
 		),
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: oneDocument,
 		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), first(args)) },
 	}
-	o.add(cmd)
+	o.add(cmd, formatMarkdown)
+	flags := cmd.Flags()
+	flags.Var(&o.save, "save", "also write the preview as JSON to this `FILE`, for apply --reviewed")
+	flags.BoolVar(&o.exitCode, "exit-code", false, "exit with 3 if there is anything to do")
+	flags.BoolVar(&o.showKept, "show-kept", false, "also list the resources that stay as they are")
+	completeFlag(cmd, "save", files("json"))
 	return cmd
 }
 
@@ -36,9 +51,21 @@ func (o *previewOptions) run(ctx context.Context, path string) error {
 	if end.err == nil {
 		end.result, end.err = run.Preview(ctx)
 	}
-	return end.conclude(o.format, func(p *report.Printer) {
-		if end.err == nil || len(end.result.Changes) > 0 {
-			p.Preview(end.where(), end.result)
+	err := end.conclude(o.format, func(p *report.Printer) {
+		shown := end.preview(end.result, end.err)
+		if shown.ShowKept = o.showKept; o.format == formatMarkdown {
+			p.Verbatim(shown.Markdown())
+		} else {
+			shown.Text(p)
 		}
 	})
+	if o.save != "" && !errors.As(err, &driver.UsageError{}) { // one that failed too, or an earlier one would pass for it
+		if err := replaceFile(string(o.save), anyone, func(w io.Writer) error { return report.WriteJSON(w, end.json()) }); err != nil {
+			return fmt.Errorf("cannot write the preview to %s: %w", o.save, err)
+		}
+	}
+	if err == nil && o.exitCode && end.result.HasWork() {
+		return errWork
+	}
+	return err
 }

@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -40,7 +41,8 @@ type site struct {
 	secrets           variables
 	api               *http.ServeMux // has hotc's binary, and what a test adds
 	url, checksum     string
-	log               string // of the last command
+	log               string       // of the last command
+	comment           atomic.Value // the last on the request
 }
 
 func must[T any](value T, err error) T {
@@ -121,6 +123,45 @@ func (s *site) answer(uri, header, value string, body func() []byte) {
 	})
 }
 
+// takeComments makes the API take comments at a path, with this header.
+func (s *site) takeComments(path, header, value string) {
+	s.api.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+		var comment struct{ Body string }
+		if r.Header.Get(header) != value || r.Header.Get("Content-Type") != "application/json" || json.NewDecoder(r.Body).Decode(&comment) != nil {
+			http.Error(w, "refused", http.StatusForbidden)
+			return
+		}
+		s.refuseSecrets([]byte(comment.Body))
+		s.comment.Store(comment.Body)
+	})
+}
+
+// expectShown expects a text to be the preview of the new stack.
+func (s *site) expectShown(text any) {
+	s.Helper()
+	for _, want := range []string{"**3 to create**", "+   cidr: \"10.30.0.0/24\"", "+   config: ******"} {
+		s.expect(fmt.Sprint(text), want)
+	}
+}
+
+// showsFailedPreview runs a job with a key that is too short.
+func (s *site) showsFailedPreview(secrets variables, name string, job func() error) {
+	key := secrets[name]
+	secrets[name] = "short"
+	s.expect(fmt.Sprint(job()), "error[state-key]")
+	s.expect(fmt.Sprint(s.comment.Load()), "error[state-key]")
+	secrets[name] = key
+}
+
+// refusesMoreThanShown runs the job that applies, once the stack is no longer as its preview found it.
+func (s *site) refusesMoreThanShown(job func() error) {
+	other := filepath.Join(s.TempDir(), "other.yaml")
+	s.check(os.WriteFile(other, []byte("heat_template_version: 2021-04-16\nresources: {other: {type: OS::Heat::None}}\n"), 0o666))
+	s.hotc("apply", "--yes", other)
+	s.expect(fmt.Sprint(job()), "error[not-reviewed]")
+	s.hotc("destroy", "--yes")
+}
+
 func fixed(body string) func() []byte { return func() []byte { return []byte(body) } }
 
 // command runs with no variables but these, and fails the test if it shows a secret.
@@ -140,7 +181,7 @@ func (s *site) command(dir string, env variables, args ...string) error {
 
 func (s *site) refuseSecrets(text []byte) {
 	for _, name := range []string{"DB_PASSWORD", "HOTC_STATE_KEY", "OS_APPLICATION_CREDENTIAL_SECRET"} {
-		if bytes.Contains(text, []byte(s.secrets[name][:20])) {
+		if secret := s.secrets[name]; len(secret) >= 20 && bytes.Contains(text, []byte(secret[:20])) {
 			s.Errorf("%s is in:\n%s", name, text)
 		}
 	}

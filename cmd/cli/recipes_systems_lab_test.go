@@ -17,8 +17,8 @@ type workflow struct {
 	Env  variables
 	Jobs map[string]struct {
 		Steps []struct {
-			ID, Run, Uses string
-			Env, With     variables
+			ID, If, Run, Uses string
+			Env, With         variables
 		}
 	}
 }
@@ -29,7 +29,7 @@ type github struct {
 
 	workflow  workflow
 	context   variables         // the values of expressions
-	artifacts map[string][]byte // by run and name
+	artifacts map[string]string // folders, by run and name
 	summary   string
 }
 
@@ -48,24 +48,32 @@ func (g *github) expand(into, from variables) variables {
 	return into
 }
 
-func (g *github) job(run, name string) error {
+func (g *github) job(run, name string) (failure error) {
 	dir, temp := g.TempDir(), g.TempDir()
 	file := func(name string) string {
 		text, _ := os.ReadFile(filepath.Join(temp, name)) // a step need not write it
 		return strings.TrimSuffix(string(text), "\n")
 	}
 	for _, step := range g.workflow.Jobs[name].Steps {
+		if failure != nil && step.If != "${{ !cancelled() }}" {
+			continue
+		}
 		with := g.expand(variables{}, step.With)
 		switch action, _, _ := strings.Cut(step.Uses, "@"); action {
 		case "actions/checkout":
 			g.check(os.CopyFS(dir, os.DirFS(g.repository)))
 		case "actions/upload-artifact":
-			g.artifacts[run+with["name"]] = must(os.ReadFile(filepath.Join(dir, with["path"])))
+			g.artifacts[run+with["name"]] = g.TempDir()
+			for path := range strings.FieldsSeq(with["path"]) {
+				text := must(os.ReadFile(filepath.Join(dir, path)))
+				g.refuseSecrets(text)
+				g.check(os.WriteFile(filepath.Join(g.artifacts[run+with["name"]], path), text, 0o666))
+			}
 		case "actions/download-artifact":
 			if with["github-token"] == "" { // without it the action looks in its own run
 				with["run-id"] = run
 			}
-			g.check(os.WriteFile(filepath.Join(dir, "plan.json"), g.artifacts[with["run-id"]+with["name"]], 0o666))
+			g.check(os.CopyFS(dir, os.DirFS(g.artifacts[with["run-id"]+with["name"]])))
 		case "":
 			if strings.Contains(step.Run, "${{") {
 				g.Fatalf("an expression becomes shell code in: %s", step.Run)
@@ -75,23 +83,23 @@ func (g *github) job(run, name string) error {
 				"GITHUB_PATH": temp + "/path", "GITHUB_OUTPUT": temp + "/output", "GITHUB_STEP_SUMMARY": temp + "/summary",
 				"GITHUB_API_URL": g.url, "GITHUB_REPOSITORY": "o/r", "GITHUB_SHA": "merged",
 			}, g.workflow.Env), step.Env)
-			if err := g.command(dir, env, "bash", "-eo", "pipefail", "-c", step.Run); err != nil {
-				return err
-			}
+			failure = cmp.Or(failure, g.command(dir, env, "bash", "-eo", "pipefail", "-c", step.Run))
 			key, value, _ := strings.Cut(file("output"), "=")
 			g.context["steps."+step.ID+".outputs."+key], g.summary = value, file("summary")
 		default:
 			g.Fatalf("this test cannot play %s", step.Uses)
 		}
 	}
-	return nil
+	return failure
 }
 
 func TestRecipeForGitHub(t *testing.T) {
-	g := &github{site: newSite(t), artifacts: map[string][]byte{}}
+	g := &github{site: newSite(t), artifacts: map[string]string{}}
 	g.read("github.yml", &g.workflow)
 	g.workflow.Env["STACK"] = g.stack
 	g.context = variables{"vars.HOTC_URL": g.url + "/hotc", "vars.HOTC_SHA256": g.checksum, "vars.OS_AUTH_URL": g.secrets["OS_AUTH_URL"], "github.token": "t"}
+	g.context["github.event.number"] = "42"
+	g.takeComments("/repos/o/r/issues/42/comments", "Authorization", "Bearer t")
 	for name, value := range g.secrets {
 		g.context["secrets."+name] = value
 	}
@@ -101,11 +109,13 @@ func TestRecipeForGitHub(t *testing.T) {
 		fixed(`{"workflow_runs": [{"id": 12345678901}]}`))
 
 	g.check(g.job("12345678901", "plan"))
-	g.refuseSecrets(g.artifacts["12345678901plan"])
+	g.showsFailedPreview(g.context, "secrets.HOTC_STATE_KEY", func() error { return g.job("12345678901", "preview") })
 	g.check(g.job("12345678901", "preview"))
-	g.expect(g.summary, "    3 to create")
+	g.expectShown(g.summary)
+	g.expectShown(g.comment.Load())
 	g.refusesStalePlan(func() error { return g.job("2", "fetch") })
 	g.check(g.job("3", "fetch"))
+	g.refusesMoreThanShown(func() error { return g.job("3", "apply") })
 	g.check(g.job("3", "apply"))
 	g.expectApplied()
 }
@@ -128,7 +138,7 @@ func TestRecipeForGitLab(t *testing.T) {
 	s.read("gitlab-ci.yml", &pipeline)
 	maps.Copy(pipeline.Variables, variables{
 		"STACK": s.stack, "HOTC_URL": s.url + "/hotc", "HOTC_SHA256": s.checksum, "READ_API_TOKEN": "t",
-		"CI_API_V4_URL": s.url, "CI_PROJECT_ID": "7", "CI_COMMIT_SHA": "merged",
+		"CI_API_V4_URL": s.url, "CI_PROJECT_ID": "7", "CI_COMMIT_SHA": "merged", "CI_MERGE_REQUEST_IID": "42", "COMMENT_TOKEN": "c",
 	})
 	artifacts := map[string]string{"plan": t.TempDir(), "preview": t.TempDir(), "fetch": t.TempDir()}
 	artifact := func(job, name string) []byte { return must(os.ReadFile(filepath.Join(artifacts[job], name))) }
@@ -154,13 +164,18 @@ func TestRecipeForGitLab(t *testing.T) {
 		return nil
 	}
 	s.answer("/projects/7/repository/commits/merged/merge_requests", "Private-Token", "t", fixed(`[{"iid": 1, "state": "closed"}, {"iid": 42, "state": "merged"}]`))
-	s.answer("/projects/7/jobs/artifacts/refs%2Fmerge-requests%2F42%2Fhead/raw/plan.json?job=plan", "Private-Token", "t", func() []byte { return artifact("plan", "plan.json") })
+	for _, name := range []string{"plan.json", "preview.json"} {
+		s.answer("/projects/7/jobs/artifacts/refs%2Fmerge-requests%2F42%2Fhead/raw/"+name+"?job=preview", "Private-Token", "t", func() []byte { return artifact("preview", name) })
+	}
+	s.takeComments("/projects/7/merge_requests/42/notes", "Private-Token", "c")
 
 	s.check(run("plan"))
+	s.showsFailedPreview(s.secrets, "HOTC_STATE_KEY", func() error { return run("preview") })
 	s.check(run("preview"))
-	s.expect(string(artifact("preview", "preview.txt")), "3 to create")
+	s.expectShown(s.comment.Load())
 	s.refusesStalePlan(func() error { return run("fetch") })
 	s.check(run("fetch"))
+	s.refusesMoreThanShown(func() error { return run("apply") })
 	s.check(run("apply"))
 	s.expectApplied()
 }
@@ -186,8 +201,7 @@ func TestRecipeForZuul(t *testing.T) {
 			secret[name] = s.secrets[name]
 		}
 	}
-	run := func(pipeline, name string) {
-		t.Helper()
+	run := func(pipeline, name string) error {
 		job, logs, settings := jobs[name], filepath.Join(builds, pipeline, name), filepath.Join(t.TempDir(), "variables.json")
 		s.check(os.MkdirAll(logs, 0o777))
 		vars := maps.Clone(jobs[job.Parent].Vars)
@@ -200,14 +214,17 @@ func TestRecipeForZuul(t *testing.T) {
 			vars[use.Name] = secret
 		}
 		s.check(os.WriteFile(settings, must(json.Marshal(vars)), 0o600))
-		s.check(s.command(t.TempDir(), variables{"ANSIBLE_CONFIG": must(filepath.Abs("testdata/zuul/ansible.cfg"))},
-			"ansible-playbook", "-v", "-c", "local", "-i", "localhost,", "-e", "@"+settings, must(filepath.Abs(filepath.Join(recipes, "zuul", job.Run)))))
+		return s.command(t.TempDir(), variables{"ANSIBLE_CONFIG": must(filepath.Abs("testdata/zuul/ansible.cfg"))},
+			"ansible-playbook", "-v", "-c", "local", "-i", "localhost,", "-e", "@"+settings, must(filepath.Abs(filepath.Join(recipes, "zuul", job.Run))))
 	}
 
-	run("gate", "hotc-plan")
+	s.check(run("gate", "hotc-plan"))
 	s.check(os.RemoveAll(s.repository)) // the later jobs must need only the plan
-	run("gate", "hotc-preview")
-	s.expect(s.log, "3 to create")
-	run("promote", "hotc-apply")
+	s.check(run("gate", "hotc-preview"))
+	var returned struct{ Zuul struct{ Warnings []string } }
+	s.check(json.Unmarshal(must(os.ReadFile(filepath.Join(builds, "gate/hotc-preview/returned.json"))), &returned))
+	s.expectShown(returned.Zuul.Warnings)
+	s.refusesMoreThanShown(func() error { return run("promote", "hotc-apply") })
+	s.check(run("promote", "hotc-apply"))
 	s.expectApplied()
 }

@@ -24,10 +24,10 @@ type requestFlags struct {
 	format               string
 }
 
-func (f *requestFlags) add(cmd *cobra.Command) {
+func (f *requestFlags) add(cmd *cobra.Command, moreFormats ...string) {
 	f.stack.add(cmd)
 	f.inputs.add(cmd)
-	addFormat(cmd, &f.format)
+	addFormat(cmd, &f.format, moreFormats...)
 	addAllowDataLoss(cmd, &f.allowDataLoss, &f.stack)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.existing, "existing", false, "keep the parameters that the last apply took from flags, unless they are given anew")

@@ -41,18 +41,17 @@ jobs:
         with: {persist-credentials: false}
       - run: hotc build --format github
       - run: hotc build --stack "$STACK" --backend "$BACKEND" -o plan.json
-      - &upload
-        uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v5
         with: {name: plan, path: plan.json, if-no-files-found: error}
 
   preview:
     needs: plan
     runs-on: ubuntu-latest
     environment: preview
+    permissions: {pull-requests: write}
     steps:
       - *install
-      - &download
-        uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v6
         with: {name: plan}
       - name: Preview
         env: &cloud
@@ -61,10 +60,27 @@ jobs:
           OS_APPLICATION_CREDENTIAL_SECRET: ${{ secrets.OS_APPLICATION_CREDENTIAL_SECRET }}
           HOTC_STATE_KEY: ${{ secrets.HOTC_STATE_KEY }}
           DB_PASSWORD: ${{ secrets.DB_PASSWORD }}
-        # Indented, the summary is a block of code whatever it holds.
         run: |
-          hotc preview --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD plan.json |
-            sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"
+          hotc preview --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD \
+            --format markdown --save preview.json plan.json | tee preview.md >>"$GITHUB_STEP_SUMMARY"
+      - &keep
+        uses: actions/upload-artifact@v5
+        with:
+          name: reviewed
+          path: |
+            plan.json
+            preview.json
+          if-no-files-found: error
+          overwrite: true
+      - name: Show the preview on the pull request, also one that failed
+        if: ${{ !cancelled() }}
+        env:
+          TOKEN: ${{ github.token }}
+          REQUEST: ${{ github.event.number }}
+        run: |
+          jq -Rs '{body: .}' preview.md >comment.json
+          printf 'Authorization: Bearer %s' "$TOKEN" |
+            curl -fsS -o /dev/null -H @- --json @comment.json "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$REQUEST/comments"
 
   # An artifact belongs to its run, so the run of the merge must look for the pull request's.
   fetch:
@@ -86,14 +102,14 @@ jobs:
           echo "run=$run" >>"$GITHUB_OUTPUT"
       - uses: actions/download-artifact@v6
         with:
-          name: plan
+          name: reviewed
           run-id: ${{ steps.find.outputs.run }}
           github-token: ${{ github.token }}
       - name: Refuse a plan that is not that of the merged files
         run: |
           hotc build --stack "$STACK" --backend "$BACKEND" -o merged.json
           cmp plan.json merged.json
-      - *upload
+      - *keep
 
   apply:
     needs: fetch
@@ -101,8 +117,9 @@ jobs:
     environment: production
     steps:
       - *install
-      - *download
+      - uses: actions/download-artifact@v6
+        with: {name: reviewed}
       - name: Apply
         env: *cloud
         # With exec, the signal of a cancelled job reaches hotc, which saves its state.
-        run: exec hotc apply --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD --yes plan.json
+        run: exec hotc apply --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD --reviewed preview.json --yes plan.json

@@ -20,7 +20,7 @@ plan:
   script:
     - hotc build
     - hotc build --stack "$STACK" --backend "$BACKEND" -o plan.json
-  artifacts: &plan
+  artifacts:
     paths: [plan.json]
     expire_in: 30 days
 
@@ -31,11 +31,18 @@ preview:
   environment: {name: preview, action: prepare}
   variables: {GIT_STRATEGY: none}
   script:
-    - hotc preview --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD plan.json >preview.txt
-    - cat preview.txt
-  artifacts:
-    expose_as: preview
-    paths: [preview.txt]
+    - |
+      hotc preview --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD \
+        --format markdown --save preview.json plan.json >preview.md || failed=yes
+    # Show it on the merge request, also one that failed.
+    - |
+      jq -Rs '{body: .}' preview.md >comment.json
+      printf 'PRIVATE-TOKEN: %s' "$COMMENT_TOKEN" |
+        curl -fsS -o /dev/null -H @- --json @comment.json "$CI_API_V4_URL/projects/$CI_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
+    - test -z "$failed"
+  artifacts: &reviewed
+    paths: [plan.json, preview.json]
+    expire_in: 30 days
 
 # An artifact belongs to its pipeline, so that of the merge must ask the API for it.
 # The answer is from the merge request's latest pipeline that succeeded, preview and all.
@@ -48,11 +55,14 @@ fetch:
       api() { printf 'PRIVATE-TOKEN: %s' "$READ_API_TOKEN" | curl -fsS -H @- "$CI_API_V4_URL/projects/$CI_PROJECT_ID/$1"; }
     - api "repository/commits/$CI_COMMIT_SHA/merge_requests" >requests.json
     - request=$(jq -r 'map(select(.state == "merged"))[0].iid // error("this commit is from no merge request")' requests.json)
-    - api "jobs/artifacts/refs%2Fmerge-requests%2F$request%2F$MERGE_REQUEST_REF/raw/plan.json?job=plan" >plan.json
+    - |
+      for file in plan.json preview.json; do
+        api "jobs/artifacts/refs%2Fmerge-requests%2F$request%2F$MERGE_REQUEST_REF/raw/$file?job=preview" >"$file"
+      done
     # Refuse a plan that is not that of the merged files.
     - hotc build --stack "$STACK" --backend "$BACKEND" -o merged.json
     - cmp plan.json merged.json
-  artifacts: *plan
+  artifacts: *reviewed
 
 apply:
   stage: deploy
@@ -62,4 +72,4 @@ apply:
   resource_group: production
   variables: {GIT_STRATEGY: none}
   script:
-    - hotc apply --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD --yes plan.json
+    - hotc apply --stack "$STACK" --backend "$BACKEND" --parameter-env db_password=DB_PASSWORD --reviewed preview.json --yes plan.json

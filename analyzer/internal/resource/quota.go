@@ -25,23 +25,7 @@ func findOverQuota(pass *rule.Pass) {
 	for range pass.Nodes(types.Where(func(t *trait.Type) bool { return t.SetsQuotas })...) {
 		return // the stack may raise its own quota
 	}
-	flavors := inventories.Of(pass)["nova.flavor"]
-	size := func(name ir.Value) (cores, ram int) {
-		flavor := flavors.find(name)
-		return flavor.VCPUs, flavor.RAM
-	}
-	total, over := map[string]int64{}, map[string]*ir.Node{}
-	for n := range pass.Graph.Nodes() {
-		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) || !pass.DemandOf(n).Quota {
-			continue
-		}
-		types.Of(n.Type).Take(n.Properties, size, func(name string, amount int64) {
-			total[name] += min(max(amount, 0), 1<<40)
-			if limit, stated := pass.Target.Quotas[name]; stated && limit >= 0 && total[name] > limit && over[name] == nil {
-				over[name] = n
-			}
-		})
-	}
+	total, over := needs(pass, func(properties ir.Value) ir.Value { return properties })
 	for _, name := range slices.Sorted(maps.Keys(over)) {
 		n := over[name]
 		d := pass.Findingf(n.Resource.NameSpan, "the quota for %s is %d, and the stack needs at least %d", name, pass.Target.Quotas[name], total[name])
@@ -58,6 +42,44 @@ func findOverQuota(pass *rule.Pass) {
 		}
 		pass.Report(n, d)
 	}
+}
+
+// needs returns what is taken of each quota, and the node at which each runs out, if it does.
+func needs(pass *rule.Pass, view func(properties ir.Value) ir.Value) (total map[string]int64, over map[string]*ir.Node) {
+	flavors := inventories.Of(pass)["nova.flavor"]
+	size := func(name ir.Value) (cores, ram int) {
+		flavor := flavors.find(name)
+		return flavor.VCPUs, flavor.RAM
+	}
+	total, over = map[string]int64{}, map[string]*ir.Node{}
+	for n := range pass.Graph.Nodes() {
+		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) || !pass.DemandOf(n).Quota {
+			continue
+		}
+		types.Of(n.Type).Take(view(n.Properties), size, func(name string, amount int64) {
+			total[name] += min(max(amount, 0), 1<<40)
+			if limit, stated := pass.Target.Quotas[name]; stated && limit >= 0 && total[name] > limit && over[name] == nil {
+				over[name] = n
+			}
+		})
+	}
+	return total, over
+}
+
+// QuotaTaken returns what the nodes that a subject demands are certain to take, by the quotas' names.
+// It is for showing, so a size that is secret does not count.
+func QuotaTaken(subject rule.Subject) (total map[string]int64) {
+	counting := *quota
+	counting.Run = func(pass *rule.Pass) { total, _ = needs(pass, withoutSecrets) }
+	rule.Apply(subject, &counting)
+	return total
+}
+
+func withoutSecrets(v ir.Value) ir.Value {
+	if v.IsWhollySecret() {
+		return ir.Unknown(v.Type())
+	}
+	return v.MapChildren(withoutSecrets)
 }
 
 // isForAnother reports whether the resource may count against another project or user.

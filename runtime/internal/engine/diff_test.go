@@ -132,3 +132,19 @@ func TestAReplacementNamesItsRootCause(t *testing.T) {
 	_, changes = previewOf(t, in("north"), byFlag)
 	want(t, "b", describe(changes["b"]), `1 [a] availability_zone "" zone`)
 }
+
+func TestTheCauseInAComputedTextIsTheInputThatChanged(t *testing.T) {
+	stack := func(workers, lastLine string) runtime.ApplyRequest {
+		return files{
+			"main.yaml": "parameters: {n: {type: string}}\nresources: {app: {type: app.yaml, properties: {flags: {list_join: ['=', [workers, {get_param: n}]]}}}}",
+			"app.yaml": "parameters: {flags: {type: string}}\nresources: {c: {type: OS::Heat::SoftwareConfig, properties: " +
+				"{config: {str_replace: {template: {get_file: boot.sh}, params: {FLAGS: {get_param: flags}}}}}}}",
+			"boot.sh":  "start FLAGS\nwait\n" + lastLine + "\n",
+			"env.yaml": "parameters:\n  n: " + workers,
+		}.request(t)
+	}
+	_, changes := previewOf(t, stack("'2'", "exit 0"), stack("'8'", "exit 0"))
+	want(t, "a parameter", changes["app/c"].Causes[0].Span.String(), "/t/env.yaml:2:6")
+	_, changes = previewOf(t, stack("'2'", "exit 0"), stack("'2'", "exit 1"))
+	want(t, "a file", changes["app/c"].Causes[0].Span.String(), "/t/boot.sh:4:1") // each file of these tests gets a first line
+}

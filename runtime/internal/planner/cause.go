@@ -2,6 +2,7 @@ package planner
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -50,12 +51,76 @@ func (t *teller) causeOf(n *ir.Node, d delta) runtime.Cause {
 			return cause
 		}
 	}
-	cause.Span = d.after.Origin().Or(cause.Span)
+	v := *d.after
+	if d.before != nil && v.Text() != "" {
+		at, old := 0, d.before.Text()
+		for at < min(len(old), len(v.Text())) && old[at] == v.Text()[at] {
+			at++
+		}
+		v = t.inputAt(n.Stack, v, at)
+	}
+	cause.Span = v.Origin().Or(cause.Span)
 	// A flag's value has no place of its own, so its trail starts where it is read.
-	for step := d.after.Trail(); step != nil; step = step.Previous {
+	for step := v.Trail(); step != nil; step = step.Previous {
 		if step.Span == cause.Span && step.Parameter != nil {
 			cause.Span, cause.Parameter = ir.Span{}, step.Parameter.Name
 		}
 	}
 	return cause
+}
+
+// inputAt returns the parameter or the file that gives a computed text its byte at an offset, or else the text.
+func (t *teller) inputAt(stack *ir.Stack, v ir.Value, at int) ir.Value {
+	for stack.Module == nil || t.callsOf(stack.Module)[v.Origin()] == nil {
+		if stack.Parent == nil {
+			return v
+		}
+		stack = stack.Parent.Stack
+	}
+	text, found, inParameter := v.Text(), v, false
+	t.callsOf(stack.Module)[v.Origin()].Walk(func(e *ir.Expr) bool {
+		switch term := e.Term.(type) {
+		case *ir.ParameterRef:
+			if inParameter || term.Parameter == nil || e.Span == v.Origin() {
+				break
+			}
+			input := stack.Parameters.Get(term.Parameter.Name).Via(e.Span, term.Parameter)
+			part := input.PythonText()
+			from := max(0, at-len(part)+1)
+			if i := strings.Index(text[min(from, len(text)):min(len(text), at+len(part))], part); i >= 0 && part != "" && input.Origin() != v.Origin() {
+				found, inParameter = t.inputAt(stack, input, at-from-i), true
+			}
+		case *ir.FileRef:
+			written, _ := term.Args.Text()
+			name := stack.Module.Links[written]
+			if i := offsetIn(t.Program.Data[name], text, at); i >= 0 && !inParameter {
+				found = v.At(ir.Span{File: ir.NewFile(name, t.Program.Data[name]), Start: i, End: i})
+			}
+		}
+		return true
+	})
+	return found
+}
+
+// offsetIn returns where a file has the line that a text has at an offset, or -1.
+func offsetIn(file, text string, at int) int {
+	if file == text {
+		return at
+	}
+	line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:min(at, len(text))], '\n')+1:], "\n")
+	if strings.Count(file, line) != 1 || line == "" {
+		return -1
+	}
+	return strings.Index(file, line)
+}
+
+// callsOf returns a module's calls by their places.
+func (t *teller) callsOf(m *ir.Module) map[ir.Span]*ir.Expr {
+	if t.calls[m] == nil {
+		t.calls[m] = make(map[ir.Span]*ir.Expr, len(m.Calls))
+		for _, e := range m.Calls {
+			t.calls[m][e.Span] = e
+		}
+	}
+	return t.calls[m]
 }

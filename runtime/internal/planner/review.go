@@ -91,6 +91,7 @@ func (f *forecast) beyond(c, shown runtime.Change) (found []string) {
 		{c.Erases && !shown.Erases, "lose its data"},
 		{removes && !c.Retained && shown.Retained, "not stay in the cloud"},
 		{c.DeleteAction && !shown.DeleteAction, "run its DELETE action"},
+		{c.Temporary && !shown.Temporary, "be deleted when the apply ends"},
 		{c.Action == runtime.Create && !c.External && shown.External, "be made, and not only read"},
 		{c.From != "" && c.From != shown.From, fmt.Sprintf("move from %q", c.From)},
 		{c.Imported != "" && c.Imported != shown.Imported, fmt.Sprintf("take in the object %q", c.Imported)},

@@ -22,11 +22,12 @@ type teller struct {
 
 	secrets secret.Index
 	causes  map[ir.Address][]runtime.Cause
+	calls   map[*ir.Module]map[ir.Span]*ir.Expr
 }
 
 // newTeller learns the secrets, old and new, which a value that is not marked may repeat.
 func (f *forecast) newTeller() *teller {
-	t := &teller{forecast: f, causes: map[ir.Address][]runtime.Cause{}}
+	t := &teller{forecast: f, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
 	seen := map[*ir.Stack]bool{}
 	for _, s := range f.All {
 		if stack := s.Node.Stack; !seen[stack] && stack.Module != nil {

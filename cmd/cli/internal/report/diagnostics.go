@@ -82,7 +82,7 @@ func (b block) place(arrow string, span ir.Span, underline string, style term.St
 		return
 	}
 	at := span.File.Position(span.Start)
-	heading := fmt.Sprintf("%s%s %s:%d:%d", b.margin(), b.paint.Paint(term.Blue, arrow), term.Safe(b.findings.path(span.File)), at.Line, at.Column)
+	heading := fmt.Sprintf("%s%s %s:%d:%d", b.margin(), b.paint.Paint(term.Blue, arrow), term.Safe(b.findings.Path(span.File)), at.Line, at.Column)
 	label = term.Safe(label)
 	s := b.censor.snippet(span.File.Line(at.Line), span)
 	if s.isBlank() { // as is every line of a plan's environment

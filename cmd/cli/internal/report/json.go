@@ -57,7 +57,7 @@ func (f Findings) place(span ir.Span, message string) Place {
 	p := Place{Message: message}
 	p.Range.Start, p.Range.End = Position{1, 1}, Position{1, 1}
 	if span.IsValid() {
-		p.File = f.path(span.File)
+		p.File = f.Path(span.File)
 		p.Range.Start, p.Range.End = Position(span.File.Position(span.Start)), Position(span.File.Position(span.End))
 	}
 	return p

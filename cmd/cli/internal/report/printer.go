@@ -38,8 +38,16 @@ func (p *Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.w, f
 // maxAligned is the widest cell that the others of its column make room for.
 const maxAligned = 60
 
-// table prints rows in columns. style gives that of each row's first cell.
-func (p *Printer) table(rows [][]string, style func(row int) term.Style) {
+// Styled prints one line in a style, whatever characters it holds.
+func (p *Printer) Styled(style term.Style, text string) {
+	p.printf("%s\n", p.paint.Paint(style, term.Safe(text)))
+}
+
+// Verbatim prints text that is safe already.
+func (p *Printer) Verbatim(text string) { p.printf("%s", text) }
+
+// Align makes the cells of each column safe, and as wide as each other.
+func Align(rows [][]string) [][]string {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
@@ -47,13 +55,17 @@ func (p *Printer) table(rows [][]string, style func(row int) term.Style) {
 			widths[i] = max(widths[i], min(term.Width(row[i]), maxAligned))
 		}
 	}
-	for r, row := range rows {
+	for _, row := range rows {
 		for i := range row {
 			row[i] = term.Pad(row[i], widths[i])
 		}
-		row[0] = p.paint.Paint(style(r), row[0])
-		p.printf("  %s\n", strings.TrimRight(strings.Join(row, "  "), " "))
 	}
+	return rows
+}
+
+// Row prints a row that Align has made, with its first cell in a style.
+func (p *Printer) Row(style term.Style, row []string) {
+	p.printf("  %s\n", strings.TrimRight(p.paint.Paint(style, row[0])+"  "+strings.Join(row[1:], "  "), " "))
 }
 
 // Count returns a number with its noun, as in "2 errors".
@@ -75,8 +87,8 @@ type Findings struct {
 	Dir string
 }
 
-// path returns a file's name as it is shown. One from a plan is relative already.
-func (f Findings) path(file *ir.File) string {
+// Path returns a file's name as it is shown. One from a plan is relative already.
+func (f Findings) Path(file *ir.File) string {
 	name := filepath.FromSlash(file.Name())
 	if relative, err := filepath.Rel(f.Dir, name); err == nil && filepath.IsAbs(name) {
 		return filepath.ToSlash(relative)

@@ -21,10 +21,11 @@ func (w Where) String() string {
 	if w.Backend == "" {
 		return fmt.Sprintf("stack %q", w.Stack)
 	}
-	return fmt.Sprintf("stack %q (%s)", w.Stack, w.site())
+	return fmt.Sprintf("stack %q (%s)", w.Stack, w.SiteText())
 }
 
-func (w Where) site() string {
+// SiteText returns the site alone.
+func (w Where) SiteText() string {
 	text := "backend " + w.Backend
 	if w.Project != "" {
 		text += ", project " + w.Project
@@ -33,24 +34,6 @@ func (w Where) site() string {
 		text += ", region " + w.Region
 	}
 	return text
-}
-
-// Preview prints what a run would do to each resource, and the count.
-func (p *Printer) Preview(w Where, r runtime.Result) {
-	rows := make([][]string, len(r.Changes))
-	for i, c := range r.Changes {
-		rows[i] = []string{wordsOf(c).Do, string(c.Address), c.Type, remarks(c)}
-	}
-	p.table(rows, func(row int) term.Style {
-		if r.Changes[row].Erases {
-			return term.Red
-		}
-		return wordsOf(r.Changes[row]).Style
-	})
-	for _, hook := range r.Hooks {
-		p.Linef("the run stops at the %s hook of %s, unless it is cleared with --clear-hook", hook.Name, hook.Address)
-	}
-	p.boldf("%s (stack %s, %s)", tally(r.Changes, func(w Words) string { return "to " + w.Do }), w.Stack, w.site())
 }
 
 // Question asks whether a run may go ahead and lose these stores. The answer goes on its line.
@@ -68,11 +51,7 @@ func (p *Printer) Question(w Where, lost []ir.Address) {
 
 // Done prints the count of what a run did to a stack.
 func (p *Printer) Done(w Where, changes []runtime.Change) {
-	p.boldf("%s: %s (%s)", w.Stack, tally(changes, func(w Words) string { return w.Done }), w.site())
-}
-
-func (p *Printer) boldf(format string, args ...any) {
-	p.printf("%s\n", p.paint.Paint(term.Bold, term.Safe(fmt.Sprintf(format, args...))))
+	p.Styled(term.Bold, fmt.Sprintf("%s: %s (%s)", w.Stack, Tally(changes, func(w Words) string { return w.Done }), w.SiteText()))
 }
 
 // Outputs prints a map of outputs, one to a line.

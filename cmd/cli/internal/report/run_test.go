@@ -20,7 +20,6 @@ func TestTheWordsOfARun(t *testing.T) {
 	}
 	var text strings.Builder
 	p := NewPrinter(&text, false)
-	p.Preview(where, runtime.Result{Changes: changes})
 	p.Done(where, changes)
 	p.Done(where, changes[5:])
 	p.Resources([]runtime.Resource{{Address: "g", Type: "T", ID: "1", Condition: runtime.Complete, Faulty: true, Reason: "no valid host"}})
@@ -28,14 +27,7 @@ func TestTheWordsOfARun(t *testing.T) {
 	if err := p.Flush(); err != nil {
 		t.Fatal(err)
 	}
-	const want = `  create   a  T  because it was deleted outside hotc
-  read     b  T
-  replace  c  T  possibly because of size, its type, and because it failed (erases its data)
-  replace  d  T  because of its type (the old one stays in the cloud)
-  let go   e  T  (stays in the cloud)
-  move     f  T  (moves from old)
-1 to create, 1 to read, 2 to replace, 1 to let go, 1 to move (stack web, backend openstack, project demo, region RegionOne)
-web: 1 created, 1 read, 2 replaced, 1 let go, 1 moved (backend openstack, project demo, region RegionOne)
+	const want = `web: 1 created, 1 read, 2 replaced, 1 let go, 1 moved (backend openstack, project demo, region RegionOne)
 web: 1 moved (backend openstack, project demo, region RegionOne)
   faulty  g  T  1  no valid host
 Lose the data of "c", "db/0/data" for good, and go ahead with stack "web" (backend openstack, project demo, region RegionOne)? [y/N] `

@@ -15,7 +15,7 @@ func (p *Printer) Stack(s runtime.Stack) {
 	if !s.Updated.IsZero() {
 		line += ", updated " + s.Updated.UTC().Format(time.RFC3339)
 	}
-	p.boldf("%s", line)
+	p.Styled(term.Bold, line)
 	if s.Reason != "" {
 		p.Linef("  reason: %s", s.Reason)
 	}
@@ -44,5 +44,7 @@ func (p *Printer) Resources(list []runtime.Resource) {
 		}
 		rows[i] = []string{condition, string(r.Address), r.Type, term.Head(term.Safe(r.ID), maxAligned), note}
 	}
-	p.table(rows, func(row int) term.Style { return styles[row] })
+	for i, row := range Align(rows) {
+		p.Row(styles[i], row)
+	}
 }

@@ -22,15 +22,18 @@ var (
 	remove  = Words{"delete", "deleting", "deleted", term.Red}
 	letGo   = Words{"let go", "letting go", "let go", term.Yellow}
 	move    = Words{"move", "moving", "moved", term.Blue}
+	takeIn  = Words{"import", "importing", "imported", term.Green}
+	amend   = Words{"amend", "amending", "amended", term.Blue}
 	keep    = Words{"keep", "keeping", "kept", term.Faint}
 )
 
 // WordsFor returns the words for an event.
 func WordsFor(e runtime.Event) Words {
-	return wordsOf(runtime.Change{Action: e.Action, Retained: e.Retained, External: e.External})
+	return WordsOf(runtime.Change{Action: e.Action, Retained: e.Retained, External: e.External})
 }
 
-func wordsOf(c runtime.Change) Words {
+// WordsOf returns the words for a change.
+func WordsOf(c runtime.Change) Words {
 	switch {
 	case c.Action == runtime.Create && c.External:
 		return read
@@ -44,49 +47,36 @@ func wordsOf(c runtime.Change) Words {
 		return letGo
 	case c.Action == runtime.Delete:
 		return remove
+	case c.Imported != "":
+		return takeIn
 	case c.From != "":
 		return move
+	case len(c.Diff) > 0: // only its deletion policy changes
+		return amend
 	}
 	return keep
 }
 
-// tally counts changes, as in "3 created, 1 kept".
-func tally(changes []runtime.Change, tense func(Words) string) string {
+// Tally counts changes, as in "3 created, 1 kept". A move or an import counts beside what else happens to the resource.
+func Tally(changes []runtime.Change, tense func(Words) string) string {
 	counts := map[Words]int{}
 	for _, c := range changes {
-		counts[wordsOf(c)]++
+		words := WordsOf(c)
+		if counts[words]++; c.Imported != "" && words != takeIn {
+			counts[takeIn]++
+		}
+		if c.From != "" && words != move {
+			counts[move]++
+		}
 	}
 	var parts []string
 	if counts[keep] == len(changes) {
 		parts = append(parts, "no changes")
 	}
-	for _, w := range []Words{create, read, update, replace, remove, letGo, move, keep} {
+	for _, w := range []Words{create, read, takeIn, update, amend, replace, remove, letGo, move, keep} {
 		if n := counts[w]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, tense(w)))
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-// remarks returns what a preview says of a change beside its action.
-func remarks(c runtime.Change) string {
-	var all []string
-	for _, remark := range []struct {
-		applies bool
-		text    string
-	}{
-		{c.Possible, "possibly"},
-		{len(c.Because) > 0, c.Why()},
-		{c.Erases, "(erases its data)"},
-		{c.From != "", "(moves from " + string(c.From) + ")"},
-		{c.Retained && c.Action == runtime.Replace, "(the old one stays in the cloud)"},
-		{c.Retained && c.Action != runtime.Replace, "(stays in the cloud)"},
-		{c.DeleteAction, "(runs its DELETE action)"},
-		{c.Temporary, "(deleted when the apply ends)"},
-	} {
-		if remark.applies {
-			all = append(all, remark.text)
-		}
-	}
-	return strings.Join(all, " ")
 }

@@ -38,7 +38,7 @@
 - job:
     name: hotc-preview
     parent: hotc
-    description: Show what the plan would change.
+    description: Show what the plan would change, and keep that as an artifact.
     final: true
     # A template can make a preview print the secrets that it is given, so only an
     # approved change gets one. If you trust all who can upload a change, remove
@@ -49,13 +49,14 @@
     secrets:
       - {name: hotc_secrets, secret: hotc-cloud}
     vars:
-      hotc_command: [preview]
+      hotc_command: [preview, --format, markdown, --save, preview.json]
+      hotc_artifacts: [plan]
       hotc_plan_pipeline: "{{ zuul.pipeline }}"
 
 - job:
     name: hotc-apply
     parent: hotc
-    description: Apply the plan from the gate, which was built from exactly what was merged.
+    description: Apply what the gate previewed, from a plan of exactly what was merged.
     final: true
     post-review: true
     semaphores: [hotc-apply]
@@ -63,7 +64,8 @@
     secrets:
       - {name: hotc_secrets, secret: hotc-cloud}
     vars:
-      hotc_command: [apply, --yes]
+      hotc_command: [apply, --reviewed, preview.json, --yes]
+      hotc_artifacts: [plan, preview]
       hotc_plan_pipeline: gate
 
 - project:

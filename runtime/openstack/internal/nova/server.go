@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
