@@ -29,6 +29,17 @@ func Pick(v ir.Value, keys ...string) Map {
 	return m
 }
 
+// Only returns those of the named entries that a map has.
+func Only(v ir.Value, keys ...string) Map {
+	m := Map{}
+	for _, key := range keys {
+		if value, ok := v.Lookup(key); ok {
+			m[key] = value
+		}
+	}
+	return m
+}
+
 // Set adds a field, unless the value is null.
 func (m Map) Set(key string, v ir.Value) {
 	if !v.IsNull() {
@@ -63,6 +74,14 @@ func (m Map) Value() ir.Value {
 		entries = append(entries, ir.Entry{Key: key, Value: m[key]})
 	}
 	return ir.Map(entries...)
+}
+
+// Onto returns a map with the fields set in it.
+func (m Map) Onto(v ir.Value) ir.Value {
+	for _, e := range m.Value().Entries() {
+		v = v.With(e.Key, e.Value)
+	}
+	return v
 }
 
 // In returns the object wrapped in another, as most requests have it.
@@ -151,4 +170,13 @@ func Differing(actual ir.Value, wanted Map) []string {
 		}
 	}
 	return keys
+}
+
+// By groups objects by the text of a field.
+func By(key string, objects []ir.Value) map[string][]ir.Value {
+	groups := map[string][]ir.Value{}
+	for _, object := range objects {
+		groups[object.Get(key).Text()] = append(groups[object.Get(key).Text()], object)
+	}
+	return groups
 }

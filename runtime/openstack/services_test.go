@@ -69,35 +69,49 @@ func TestOnlyAGeneratedKeyPairNeedsTheOldMicroversion(t *testing.T) {
 	}
 }
 
+// drifted reports whether a resource that sets all its properties is read back with others.
+func drifted(t *testing.T, p provider.Provider, r *provider.Resource) bool {
+	t.Helper()
+	r.Given, r.Created = r.Properties.Keys(), true
+	if err := p.(provider.Observer).Observe(t.Context(), r); err != nil {
+		t.Fatal(err)
+	}
+	return !ir.Equal(r.Observed.Properties, r.Properties)
+}
+
 func TestAnOperatorsDefaultRulesAreNoDrift(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	const group = `{"security_group": {"id": "g", "security_group_rules": [{"direction": "ingress", "protocol": "icmp"}%s]}}`
 	s.Reply("POST /network/v2.0/security-groups", http.StatusCreated, fmt.Sprintf(group, ""))
-	p, r := providers(c, host{})["OS::Neutron::SecurityGroup"].Provider, resource(t, `{}`)
+	p, r := providers(c, host{})["OS::Neutron::SecurityGroup"].Provider, resource(t, `{"rules": []}`)
 	if err := p.Create(s.Context(), r); err != nil {
 		t.Fatal(err)
 	}
 	same := "200" + fmt.Sprintf(group, "")
-	inTurn(s, "GET /network/v2.0/security-groups/g", same, same, "200"+fmt.Sprintf(group, `, {"direction": "ingress", "protocol": "tcp"}`))
-	for _, want := range []int{0, 1} {
-		if drift, err := p.(provider.Drifter).Drift(s.Context(), r); err != nil || len(drift) != want {
-			t.Errorf("the drift is %q (%v), want %d", drift, err, want)
+	inTurn(s, "GET /network/v2.0/security-groups/g", same, "200"+fmt.Sprintf(group, `, {"direction": "ingress", "protocol": "tcp"}`))
+	for _, want := range []bool{false, true} {
+		if drifted(t, p, r) != want {
+			t.Errorf("it is read back as %s", r.Observed.Properties)
 		}
 	}
 }
 
-func TestASurveyVouchesOnlyForWhatItSees(t *testing.T) {
+func TestAListingVouchesOnlyForWhatItSees(t *testing.T) {
 	s, c := cloudtest.Start(t)
-	s.Reply("GET /volumev3/v3/p1/attachments", http.StatusOK, `{"attachments": [
-		{"volume_id": "kept", "instance": "a", "status": "attached"}, {"volume_id": "moved", "instance": "b", "status": "attached"},
-		{"volume_id": "going", "instance": "a", "status": "detaching"}, {"volume_id": "shared", "instance": "a", "status": "attached"}]}`)
-	var resources []*provider.Resource
-	for _, ends := range [][2]string{{"kept", "a"}, {"moved", "a"}, {"going", "a"}, {"shared", "a"}, {"shared", "b"}} {
-		resources = append(resources, &provider.Resource{ID: ends[0], Data: cloudtest.JSON(t, `{"instance_uuid": "`+ends[1]+`"}`)})
+	on := func(id, status, server string) string {
+		return fmt.Sprintf(`{"id": %q, "status": %q, "attachments": [{"server_id": %q}]}`, id, status, server)
 	}
-	ids, err := providers(c, host{})["OS::Cinder::VolumeAttachment"].Provider.(provider.Surveyor).Survey(s.Context(), resources)
-	if err != nil || !slices.Equal(ids, []string{"kept"}) {
-		t.Errorf("it vouches for %q (%v)", ids, err)
+	s.Reply("GET /volumev3/v3/p1/volumes/detail", http.StatusOK,
+		`{"volumes": [`+on("kept", "in-use", "a")+","+on("moved", "in-use", "b")+","+on("going", "detaching", "a")+`]}`)
+	var resources []*provider.Resource
+	for _, id := range []string{"kept", "moved", "going", "unlisted"} {
+		resources = append(resources, &provider.Resource{ID: id, Created: true, Data: cloudtest.JSON(t, `{"instance_uuid": "a"}`)})
+	}
+	err := providers(c, host{})["OS::Cinder::VolumeAttachment"].Provider.(provider.Observer).ObserveAll(s.Context(), resources)
+	for _, r := range resources {
+		if err != nil || (r.Observed != nil) != (r.ID == "kept") {
+			t.Errorf("%s is observed as %v (%v)", r.ID, r.Observed, err)
+		}
 	}
 }
 
@@ -158,9 +172,8 @@ func TestARespeltRuleIsNoDrift(t *testing.T) {
 	s.Reply("GET /network/v2.0/security-group-rules/x", http.StatusOK, `{"security_group_rule": `+stored+`}`)
 	for name, properties := range map[string]string{"SecurityGroup": `{"rules": [` + asked + `]}`, "SecurityGroupRule": asked} {
 		r := resource(t, properties)
-		r.ID, r.Given = "x", r.Properties.Keys()
-		if drift, err := providers(c, host{})["OS::Neutron::"+name].Provider.(provider.Drifter).Drift(s.Context(), r); err != nil || len(drift) > 0 {
-			t.Errorf("%s: the drift is %q (%v)", name, drift, err)
+		if r.ID = "x"; drifted(t, providers(c, host{})["OS::Neutron::"+name].Provider, r) {
+			t.Errorf("%s is read back as %s", name, r.Observed.Properties)
 		}
 	}
 }

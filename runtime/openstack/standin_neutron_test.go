@@ -21,7 +21,9 @@ func (s *standIn) serveNeutron() {
 			if hidden() {
 				return okay(kind+"s", ir.List())
 			}
-			return s.list(kind, q)
+			return okay(kind+"s", s.list(kind, q).body.Get(kind+"s").MapChildren(func(o ir.Value) ir.Value {
+				return s.inNeutron(kind, object(fields.Only(o, o.Keys()...))).body.Get(kind)
+			}))
 		})
 		s.on("GET "+path+"/{id}", kind, func(o object, _ request) reply {
 			if hidden() {

@@ -33,7 +33,7 @@ func TestAServerIsLabelledInPlace(t *testing.T) {
 
 	db.merge(p.json(`{"name": "other", "flavor": {"id": "x"}}`))
 	p.unplug(p.only("port"))
-	p.expect("drift", fmt.Sprint(p.checked("db").Drift), "[name flavor networks]")
+	p.expect("drift", fmt.Sprint(p.checked("db").Drift), "[flavor name networks]")
 }
 
 func TestAServerIsResized(t *testing.T) {
@@ -208,6 +208,7 @@ func TestAnImageIsUpdatedInPlace(t *testing.T) {
 	p.expect("image", app.shown("os_distro", "tags", "old", "new", "a/b", "_members", "status"), `["debian", ["b"], null, "2", "z", ["p3", "p4"], "deactivated"]`)
 	p.apply(image())
 	p.expect("image", app.shown("visibility", "new", "os_distro", "_members", "status"), `["private", null, null, [], "active"]`)
+	p.apply(image("tags: [a]"))
 	app["tags"] = fields.Strings()
 	p.expect("drift", fmt.Sprint(p.checked("app").Drift), "[tags]")
 	p.destroy()

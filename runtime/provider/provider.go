@@ -15,7 +15,7 @@ import (
 )
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [DeleteActor], a [Surveyor], a [Fetcher], a [Drifter], a [Deduplicator],
+// [Preparer], a [DeleteActor], an [Observer], a [Fetcher], a [Deduplicator],
 // a [Snapshotter] or an [Advisor].
 //
 // The engine saves the resource before and after each call that changes it,
@@ -31,7 +31,7 @@ type Provider interface {
 	// Delete and then creates under a new mark.
 	Create(ctx context.Context, r *Resource) error
 	// Read sets Attributes and Fault from the object r.ID, or returns [ErrGone] or
-	// [ErrGoing]. Every run reads each resource that no [Surveyor] has found, so it
+	// [ErrGoing]. Every run reads each resource that no [Observer] has found, so it
 	// should take one request. A resource with an external_id is never changed.
 	Read(ctx context.Context, r *Resource) error
 	// Update makes the resource match r.Properties in place, and sets
@@ -60,6 +60,8 @@ type Set func(typeName string) (Type, bool)
 // wanted.
 type Change struct {
 	Before ir.Value // the properties as they were applied
+	// Observed holds them as the cloud has them, if it was asked and they differ.
+	Observed ir.Value
 	// Changed names the top-level properties that differ or may, and those that
 	// an unfinished update touched.
 	Changed []string
@@ -120,16 +122,6 @@ type DeleteActor interface {
 	HasActed(r *Resource) bool
 }
 
-// A Surveyor can find many resources of its type with one request.
-type Surveyor interface {
-	// Survey returns the IDs of those that exist, of at most [SurveySize]. It may
-	// miss some or fail, since the engine then reads each of the others.
-	Survey(ctx context.Context, resources []*Resource) (ids []string, err error)
-}
-
-// SurveySize keeps a URL that names each resource near 2 KB. Proxies refuse from 4 KB on.
-const SurveySize = 40
-
 // A Fetcher has attributes that cost a request, or that change as other
 // resources are made. It leaves them out of Attributes.
 type Fetcher interface {
@@ -137,12 +129,6 @@ type Fetcher interface {
 	// resources the engine remembers the answer until r is updated. For the
 	// stack's outputs it asks each time. r is only for reading.
 	Fetch(ctx context.Context, r *Resource, attribute string) (ir.Value, error)
-}
-
-// A Drifter can tell how the cloud differs from what was applied.
-type Drifter interface {
-	// Drift names the properties that differ. It is called straight after Read.
-	Drift(ctx context.Context, r *Resource) ([]string, error)
 }
 
 // A Deduplicator cleans up after a create that may have been sent twice.

@@ -47,6 +47,8 @@ type Resource struct {
 	Attributes ir.Value
 	// Fault says why the object that Read found is not sound, as when a server is in ERROR.
 	Fault string
+	// Observed is set by an [Observer].
+	Observed *Observation
 	// Data is a map that is private to the provider.
 	Data ir.Value
 	// Uncertain means that a create with this mark may have reached the cloud

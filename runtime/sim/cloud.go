@@ -15,7 +15,8 @@ import (
 // the state when a run first needs it. A name or an id that is not the stack's is
 // taken for something that the cloud already had.
 type cloud struct {
-	stack provider.Stack
+	stack     provider.Stack
+	providers provider.Set
 
 	once         sync.Once
 	mu           sync.Mutex

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -31,7 +32,7 @@ type dummy struct {
 }
 
 func (dummy) Create(_ context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	sim := types.Of(r.Type).Sim
 	if sim.ID != "" {
 		r.ID = fill(r, "", ir.String(sim.ID)).Text()
@@ -41,6 +42,24 @@ func (dummy) Create(_ context.Context, r *provider.Resource) error {
 	}
 	return nil
 }
+
+// idFor gives a new id, unless the resource is one that is taken in.
+func idFor(r *provider.Resource) string { return cmp.Or(r.ID, builtin.NewUUID()) }
+
+// Observe finds every object as its template has it, since the cloud is the state.
+// One that the stack did not make is taken for something that the cloud already had.
+func (d dummy) Observe(ctx context.Context, r *provider.Resource) error {
+	if t, _ := d.cloud.providers(catalog.Base(r.Type)); !r.Created {
+		if err := t.Create(ctx, r); err != nil {
+			return err
+		}
+	}
+	r.Observed = &provider.Observation{Properties: r.Properties, Project: projectID}
+	return nil
+}
+
+// ObserveAll has no listing to save by.
+func (dummy) ObserveAll(context.Context, []*provider.Resource) error { return nil }
 
 func (d dummy) Fetch(_ context.Context, r *provider.Resource, name string) (ir.Value, error) {
 	return d.attribute(r, name), nil

@@ -241,6 +241,48 @@ func (b booked) Read(_ context.Context, r *provider.Resource) (err error) {
 	return err
 }
 
+// Observe reads back what configure sets. One that is not Created has the simulator set it up.
+func (b booked) Observe(ctx context.Context, r *provider.Resource) (err error) {
+	if err := b.Provider.(provider.Observer).Observe(ctx, r); err != nil {
+		return err
+	}
+	b.look(func() {
+		e := b.own(r)
+		if e == nil {
+			r.Observed, err = nil, provider.ErrGone
+			return
+		}
+		r.Observed.Mark = e.mark
+		for _, name := range r.Given {
+			r.Observed.Properties = r.Observed.Properties.With(name, b.shown(e, name, r.Properties.Get(name)))
+		}
+	})
+	return err
+}
+
+func (b booked) shown(e *entry, property string, given ir.Value) ir.Value {
+	port := b.see(b.user, histories.Port, first(given).Get("port").Text())
+	switch {
+	case property == "size":
+		return ir.Int(int64(e.Size)).Like(given)
+	case property == "image":
+		return ir.String(e.Image).Like(given)
+	case property == "description":
+		return ir.String(e.Note).Like(given)
+	case property == "metadata" || property == "X-Container-Meta":
+		return given.With("note", ir.String(e.Note).Like(given.Get("note")))
+	case property == "port_id" && e.Link != "":
+		return ir.String(e.Link)
+	case property == "port_id" || property == "external_gateway_info" && e.Link == "":
+		return ir.Null()
+	case property == "networks" && first(given).Get("port").Truthy() && (port == nil || port.Link != e.ID):
+		return ir.List()
+	}
+	return given
+}
+
+func (booked) ObserveAll(context.Context, []*provider.Resource) error { return nil }
+
 func (b booked) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	if err := b.Provider.Update(ctx, r, c); err != nil {
 		return err
@@ -344,6 +386,17 @@ func (b bookedLink) Read(_ context.Context, r *provider.Resource) (err error) {
 	})
 	return err
 }
+
+func (b bookedLink) Observe(ctx context.Context, r *provider.Resource) error {
+	if !r.Created {
+		to, _ := b.ID(ctx, "", r.Properties.Get(b.toName).Text())
+		r.ID = r.Properties.Get(b.fromName).Text() + ":" + to
+	}
+	r.Observed = &provider.Observation{Properties: r.Properties}
+	return b.Read(ctx, r)
+}
+
+func (bookedLink) ObserveAll(context.Context, []*provider.Resource) error { return nil }
 
 func (b bookedLink) Update(ctx context.Context, r *provider.Resource, _ provider.Change) error {
 	return b.Create(ctx, r)

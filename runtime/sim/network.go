@@ -7,7 +7,6 @@ import (
 	"net/netip"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -15,7 +14,7 @@ import (
 type network struct{ dummy }
 
 func (n network) Create(ctx context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	return n.Update(ctx, r, provider.Change{})
 }
 
@@ -59,7 +58,7 @@ func (d router) Fetch(_ context.Context, r *provider.Resource, name string) (ir.
 type subnet struct{ dummy }
 
 func (s subnet) Create(ctx context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	return s.Update(ctx, r, provider.Change{})
 }
 

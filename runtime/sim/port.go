@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -17,7 +16,7 @@ import (
 type port struct{ dummy }
 
 func (p port) Create(ctx context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	return p.Update(ctx, r, provider.Change{Changed: []string{"fixed_ips"}})
 }
 
@@ -169,7 +168,7 @@ func (w *wiring) claim(candidates []*segment, wanted ir.Value) (lease, error) {
 type floatingIP struct{ dummy }
 
 func (f floatingIP) Create(_ context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	return f.cloud.change(r, func() (ir.Value, error) {
 		w := wiring{cloud: f.cloud, owner: r}
 		network := f.cloud.network(or(r.Properties.Get("floating_network"), or(r.Properties.Get("pool"), ir.String("public"))).Text())

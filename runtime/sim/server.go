@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -20,7 +19,7 @@ const defaultNetwork = "private"
 type server struct{ dummy }
 
 func (s server) Create(ctx context.Context, r *provider.Resource) error {
-	r.ID = builtin.NewUUID()
+	r.ID = idFor(r)
 	return s.Update(ctx, r, provider.Change{Changed: []string{"networks"}})
 }
 

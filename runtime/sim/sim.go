@@ -82,10 +82,11 @@ func providers(stack provider.Stack, answers Answers, own ...provider.Definition
 			added[t.Name] = provider.Type{Provider: t.Simulate(stack)}
 		}
 	}
-	return func(name string) (provider.Type, bool) {
+	d.cloud.providers = func(name string) (provider.Type, bool) {
 		if t, ok := added[name]; ok {
 			return t, true
 		}
 		return provider.Type{Provider: cmp.Or[provider.Provider](special[name], d), Local: true}, true
 	}
+	return d.cloud.providers
 }

@@ -2,6 +2,7 @@
 package cinder
 
 import (
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -22,11 +23,19 @@ var Volume = trait.Define(trait.Type{
 
 var optional = trait.Mapping{Omit: trait.IsEmpty}
 
-var VolumeRequest = &trait.Request{Key: "volume", Beside: "OS-SCH-HNT:scheduler_hints", Listed: true, Fields: trait.Mappings{
+var VolumeRequest = &trait.Request{Key: "volume", Beside: "OS-SCH-HNT:scheduler_hints", Listed: true, Shown: shownVolume, Fields: trait.Mappings{
 	"name": {Named: true, Omit: trait.IsEmpty}, "description": {}, "metadata": {}, "image": {As: "imageRef", Names: "glance.image"},
-	"size": optional, "availability_zone": optional, "snapshot_id": optional, "source_volid": optional, "volume_type": optional, "backup_id": optional,
+	"size": optional, "availability_zone": optional, "snapshot_id": optional, "source_volid": optional, "backup_id": optional,
+	"volume_type": {Omit: trait.IsEmpty, Names: "cinder.vtype", ByName: true}, "read_only": {Apart: true},
 	"scheduler_hints": {As: "OS-SCH-HNT:scheduler_hints", Omit: trait.IsEmpty},
 }}
+
+// shownVolume leaves out the zone, for which Cinder may take its default.
+func shownVolume(_, volume ir.Value) ir.Value {
+	m := fields.Only(volume, "name", "description", "metadata", "size", "volume_type", "snapshot_id", "source_volid")
+	m["read_only"] = ir.Bool(volume.Get("metadata", "readonly").Text() == "True")
+	return m.Value()
+}
 
 func updateVolume(c trait.Change) (e trait.Effect) {
 	if c.Lowers("size") {

@@ -59,7 +59,7 @@ var FloatingIPRequest = request("floatingip", trait.Mappings{
 })
 
 var AssociationRequest = &trait.Request{Key: "floatingip", Listed: true, Fields: trait.Mappings{
-	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty},
+	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty, Respelt: true},
 }}
 
 var forPortsInterfaces = []trait.Wait{{For: RouterInterface, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}

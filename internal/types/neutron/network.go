@@ -2,6 +2,9 @@
 package neutron
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -50,7 +53,7 @@ var Subnet = trait.Define(trait.Type{
 var SubnetRequest = request("subnet", trait.Mappings{
 	"name": {Named: true}, "network": networkID,
 	"subnetpool": {As: "subnetpool_id", Names: "neutron.subnetpool"}, "segment": {As: "segment_id", Names: "neutron.segment"},
-	"allocation_pools": {Reset: ir.List()}, "dns_nameservers": {Reset: ir.List()}, "host_routes": {Reset: ir.List()},
+	"allocation_pools": {Reset: ir.List()}, "dns_nameservers": {Reset: ir.List(), Ordered: true}, "host_routes": {Reset: ir.List()},
 	"gateway_ip": {Convert: func(v ir.Value) ir.Value {
 		if trait.IsEmpty(v) || v.Text() == "~" {
 			return ir.Null() // no gateway, where leaving it out would choose one
@@ -64,7 +67,28 @@ func request(key string, own trait.Mappings, amend func(trait.Input, fields.Map)
 	own["value_specs"], own["tags"] = trait.Mapping{Spread: true}, trait.Mapping{Apart: true}
 	own["dns_name"], own["dns_domain"] = trait.Mapping{Reset: ir.String("")}, trait.Mapping{Reset: ir.String("")}
 	own["port_security_enabled"] = trait.Mapping{Omit: ir.Value.IsNull} // it has no value that means "as the cloud likes"
-	return &trait.Request{Key: key, Fields: own, Amend: amend}
+	for _, name := range respelt {
+		m := own[name]
+		m.Respelt = true
+		own[name] = m
+	}
+	return &trait.Request{Key: key, Fields: own, Amend: amend, Shown: shown}
+}
+
+var respelt = []string{
+	"allocation_pools", "allowed_address_pairs", "cidr", "dns_domain", "dns_name", "dns_nameservers", "external_gateway_info", "fixed_ip_address",
+	"fixed_ips", "floating_ip_address", "gateway_ip", "host_routes", "mac_address", "remote_ip_prefix", "value_specs",
+}
+
+// shown leaves out what Neutron and Nova fill in: the pools of a subnet that names none, and the device that has taken a port.
+func shown(properties, object ir.Value) ir.Value {
+	if properties.Get("allocation_pools").Len() == 0 {
+		object = object.Without("allocation_pools")
+	}
+	if service, _, _ := strings.Cut(object.Get("device_owner").Text(), ":"); slices.Contains([]string{"compute", "network", "trunk", "baremetal"}, service) {
+		object = object.Without("device_id").Without("device_owner")
+	}
+	return object
 }
 
 var (

@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"net"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
@@ -37,7 +38,7 @@ var Port = trait.Define(trait.Type{
 
 var PortRequest = request("port", trait.Mappings{
 	"name": {Named: true}, "network": networkID, "qos_policy": qosPolicy, "replacement_policy": {Apart: true},
-	"fixed_ips":             {Within: trait.Mappings{"subnet": subnetID}, Omit: trait.IsEmpty},
+	"fixed_ips":             {Within: trait.Mappings{"subnet": subnetID}, Omit: trait.IsEmpty, Adds: IsDerived},
 	"allowed_address_pairs": {Within: trait.Mappings{}, Reset: ir.List()},
 	"security_groups":       {Names: securityGroup, Reset: fields.Strings("default")},
 }, func(_ trait.Input, m fields.Map) {
@@ -45,6 +46,13 @@ var PortRequest = request("port", trait.Mappings{
 		m["fixed_ips"] = ir.List()
 	}
 })
+
+// IsDerived reports whether an entry of fixed_ips has an IPv6 address that is made from the MAC
+// address. Neutron gives a port one on each subnet that works so.
+func IsDerived(fixed ir.Value) bool {
+	ip := net.ParseIP(fixed.Get("ip_address").Text())
+	return ip != nil && ip.To4() == nil && ip[11] == 0xff && ip[12] == 0xfe
+}
 
 func updatePort(c trait.Change) (e trait.Effect) {
 	if c.Says("replacement_policy", "REPLACE_ALWAYS") {

@@ -67,7 +67,9 @@ var ExtraRouteSet = trait.Define(trait.Type{
 
 var RouterRequest = request("router", trait.Mappings{
 	"name": {Named: true}, "l3_agent_id": {Apart: true}, "l3_agent_ids": {Apart: true},
-	"external_gateway_info": {Within: trait.Mappings{"network": networkID, "external_fixed_ips": {Within: trait.Mappings{"subnet": subnetID}}}},
+	"external_gateway_info": {Within: trait.Mappings{"network": networkID, "external_fixed_ips": {
+		Within: trait.Mappings{"subnet": subnetID}, Omit: trait.IsEmpty, Adds: IsDerived,
+	}}},
 }, nil)
 
 // These are sent to the router's own path.

@@ -34,6 +34,15 @@ func Rules(in trait.Input, group ir.Value) (rules []ir.Value) {
 	return rules
 }
 
+// RuleAsWritten is the way back, for one rule.
+func RuleAsWritten(rule ir.Value) ir.Value {
+	m := fields.Of(fields.Pick(rule, "direction", "ethertype", "protocol", "port_range_min", "port_range_max", "remote_ip_prefix", "remote_group_id").Value())
+	if m["remote_group_id"].Truthy() {
+		m["remote_mode"] = ir.String("remote_group_id")
+	}
+	return m.Value()
+}
+
 var RuleRequest = request("security_group_rule", trait.Mappings{
 	"security_group": {As: "security_group_id", Names: securityGroup}, "remote_group": {As: "remote_group_id", Names: securityGroup},
 }, nil)

@@ -1,8 +1,10 @@
 package nova
 
 import (
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
+	"strings"
 )
 
 var KeyPair = trait.Define(trait.Type{
@@ -22,6 +24,15 @@ var KeyPair = trait.Define(trait.Type{
 })
 
 // KeyPairRequest has Nova generate a key if it has no public one.
-var KeyPairRequest = &trait.Request{Key: "keypair", Listed: true, Fields: trait.Mappings{
+var KeyPairRequest = &trait.Request{Key: "keypair", Listed: true, Shown: shownKeyPair, Fields: trait.Mappings{
 	"name": {}, "public_key": optional, "type": optional, "user": {As: "user_id", Names: "keystone.user"},
 }}
+
+// shownKeyPair takes a key for the same whatever space is around it.
+func shownKeyPair(properties, pair ir.Value) ir.Value {
+	m := fields.Only(pair, "name", "type", "public_key")
+	if strings.TrimSpace(m["public_key"].Text()) == strings.TrimSpace(properties.Get("public_key").Text()) {
+		m.Drop("public_key")
+	}
+	return m.Value()
+}

@@ -12,13 +12,13 @@ import (
 var optional, named = trait.Mapping{Omit: trait.IsEmpty}, trait.Mapping{Named: true, Omit: trait.IsEmpty}
 
 // ServerRequest lacks the user data, which is packed with the stack's software configs.
-var ServerRequest = &trait.Request{Key: "server", Beside: "os:scheduler_hints", Listed: true, Amend: addImage, Fields: trait.Mappings{
+var ServerRequest = &trait.Request{Key: "server", Beside: "os:scheduler_hints", Listed: true, Amend: addImage, Shown: shownServer, Fields: trait.Mappings{
 	"name": named, "key_name": optional, "availability_zone": optional, "config_drive": optional, "tags": optional,
 	"image": {As: "imageRef", Names: "glance.image"}, "flavor": {As: "flavorRef", Names: "nova.flavor"},
 	"admin_pass":      {As: "adminPass", Omit: trait.IsEmpty, Convert: ir.Value.Secret},
 	"diskConfig":      {As: "OS-DCF:diskConfig", Omit: trait.IsEmpty},
 	"scheduler_hints": {As: "os:scheduler_hints", Omit: trait.IsEmpty},
-	"metadata":        {Omit: trait.IsEmpty, Convert: Metadata},
+	"metadata":        {Omit: trait.IsEmpty, Convert: Metadata, Whole: true},
 	"personality":     {Omit: trait.IsEmpty, Convert: files},
 	"security_groups": {Omit: trait.IsEmpty, Convert: each(func(name ir.Value) ir.Value { return fields.Wrap("name", name) })},
 	"networks": {Omit: trait.IsEmpty, Convert: each(nic), Within: trait.Mappings{
@@ -29,6 +29,15 @@ var ServerRequest = &trait.Request{Key: "server", Beside: "os:scheduler_hints", 
 	}},
 	"block_device_mapping_v2": {Omit: trait.IsEmpty, Convert: each(blockDevice), Within: trait.Mappings{"image": {Names: "glance.image"}}},
 }}
+
+// shownServer leaves the networks and the security groups to Neutron, which knows them at first hand.
+func shownServer(_, server ir.Value) ir.Value {
+	m := fields.Only(server, "name", "metadata", "tags", "key_name")
+	m.Set("imageRef", server.Get("image", "id"))
+	m.Set("flavorRef", server.Get("flavor", "id"))
+	m.Set("flavorRef", server.Get("flavor", "original_name")) // from microversion 2.47 on
+	return m.Value()
+}
 
 func each(convert func(ir.Value) ir.Value) func(ir.Value) ir.Value {
 	return func(v ir.Value) ir.Value { return v.MapChildren(convert) }

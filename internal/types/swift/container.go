@@ -2,6 +2,8 @@
 package swift
 
 import (
+	"strings"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -25,7 +27,36 @@ var Container = trait.Define(trait.Type{
 // ContainerRequest gives headers. Those for X-Account-Meta go to the account.
 var ContainerRequest = &trait.Request{
 	Listed: true, Fields: trait.Mappings{"X-Container-Read": {}, "X-Container-Write": {}},
+	Shown: shown,
 	Amend: func(in trait.Input, m fields.Map) { maps.Copy(m, Headers(in.Properties, "X-Container-Meta")) },
+}
+
+// shown takes the container's name and its headers. Swift trims values, may write "-" for "_"
+// in a key, and has its own spelling for access lists.
+func shown(properties, container ir.Value) ir.Value {
+	m, metadata := fields.Only(container, "name"), fields.Map{}
+	for _, key := range []string{"X-Container-Read", "X-Container-Write"} {
+		if accessList(container.Get(key).Text()) != accessList(properties.Get(key).Text()) {
+			m[key] = container.Get(key)
+		}
+	}
+	for _, e := range properties.Get("X-Container-Meta").Entries() {
+		for _, key := range []string{e.Key, strings.ReplaceAll(e.Key, "_", "-")} {
+			metadata.Set(e.Key, container.Get(textproto.CanonicalMIMEHeaderKey("X-Container-Meta-"+key)))
+		}
+		if metadata[e.Key].Text() == strings.TrimSpace(e.Value.PythonText()) {
+			metadata[e.Key] = e.Value
+		}
+	}
+	m["X-Container-Meta"] = metadata.Value()
+	return m.Value()
+}
+
+var referrers = strings.NewReplacer(" ", "", ".referrer:", ".r:", ".referer:", ".r:", ".ref:", ".r:", "*.", ".")
+
+func accessList(text string) string {
+	entries := strings.FieldsFunc(referrers.Replace(text), func(r rune) bool { return r == ',' })
+	return strings.Join(entries, ",")
 }
 
 // Headers returns the headers for a property that is a map of metadata.

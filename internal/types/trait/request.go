@@ -19,6 +19,9 @@ type Request struct {
 	Listed bool // only the properties in Fields are sent
 	// Amend sets the fields that hang on several properties.
 	Amend func(Input, fields.Map)
+	// Shown is for a service that shows an object otherwise than it takes it. It returns the
+	// fields as they are sent, without those that say nothing of the properties.
+	Shown func(properties, object ir.Value) ir.Value
 }
 
 // Mappings are by the name of a property, or of a key in one.
@@ -36,6 +39,14 @@ type Mapping struct {
 	Named  bool // it falls back on the resource's physical name
 	Apart  bool // it is not in the body
 	Spread bool // its entries are fields, and outrank the others
+	ByName bool // a name is sent as it is, whatever Names says
+
+	// These are for reading back.
+
+	Respelt bool                     // it holds addresses or host names, which the service spells in its own way
+	Ordered bool                     // the order of the list matters
+	Whole   bool                     // keys that the template does not give count too
+	Adds    func(item ir.Value) bool // the items that the service adds to the list by itself
 }
 
 // IsEmpty is the opposite of [IsSet].
@@ -44,8 +55,9 @@ func IsEmpty(v ir.Value) bool { return !IsSet(v) }
 // An Input is what a request is made from.
 type Input struct {
 	Properties ir.Value
-	Name       string // the physical name
-	// ID gives the id for a name, which is at a path below the properties.
+	Name       string   // the physical name
+	Given      []string // the properties that the template itself sets
+	// ID gives the id for a name, which is at a path below the properties, or null.
 	ID func(kind string, name ir.Value, path ...string) ir.Value
 }
 
@@ -108,7 +120,7 @@ func (m Mapping) namesNothing(v ir.Value) bool { return m.Names != "" && ir.Equa
 // resolve applies Names and Within.
 func (m Mapping) resolve(in Input, v ir.Value, path []string) ir.Value {
 	switch {
-	case v.IsNull() || m.Names == "" && m.Within == nil:
+	case v.IsNull() || m.ByName || m.Names == "" && m.Within == nil:
 		return v
 	case v.Kind() == ir.ListKind:
 		var items []ir.Value

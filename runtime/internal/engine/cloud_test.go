@@ -264,12 +264,26 @@ func (f fake) RemoveDuplicates(_ context.Context, r *provider.Resource) (err err
 	return err
 }
 
-func (f fake) Drift(_ context.Context, r *provider.Resource) (names []string, _ error) {
-	if r.Attributes.Get("display_description").Text() != r.Properties.Get("description").Text() {
-		names = append(names, "description")
+func (f fake) Observe(ctx context.Context, r *provider.Resource) error {
+	if err := f.Read(ctx, r); err != nil {
+		return err
 	}
-	return names, nil
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.observe(r)
+	return nil
 }
+
+func (f fake) observe(r *provider.Resource) {
+	r.Observed = &provider.Observation{Properties: r.Properties}
+	for _, name := range r.Given {
+		if has := f.objects[r.ID].properties.Get(name); !ir.Equal(has, r.Properties.Get(name)) {
+			r.Observed.Properties = r.Observed.Properties.With(name, has)
+		}
+	}
+}
+
+func (fake) ObserveAll(context.Context, []*provider.Resource) error { return nil }
 
 func (f fake) note(what string, r *provider.Resource) error {
 	return f.change(func() error { f.log = append(f.log, what+" "+string(r.Address)); return nil }, func() {})
@@ -279,17 +293,17 @@ func (f fake) Snapshot(_ context.Context, r *provider.Resource) error { return f
 
 type server struct{ fake }
 
-// Survey misses the first of each lot, as a listing that lags would.
-func (s server) Survey(_ context.Context, resources []*provider.Resource) (ids []string, _ error) {
+// ObserveAll misses the first, as a listing that lags would.
+func (s server) ObserveAll(_ context.Context, resources []*provider.Resource) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.reads++
 	for _, r := range resources[1:] {
 		if s.objects[r.ID] != nil {
-			ids = append(ids, r.ID)
+			s.observe(r)
 		}
 	}
-	return ids, nil
+	return nil
 }
 
 func (s server) PrepareForReplace(_ context.Context, r *provider.Resource) error {

@@ -82,7 +82,7 @@ func TestFailedReplacementCanBeUndone(t *testing.T) {
 }
 
 func TestGoneAndDrift(t *testing.T) {
-	c, request := newCloud(), resources(t, volume("a", ""), volume("b", "metadata: {a: {get_resource: a}}"))
+	c, request := newCloud(), resources(t, volume("a", ""), volume("b", "description: mine, metadata: {a: {get_resource: a}}"))
 	c.apply(t, request)
 	delete(c.objects, c.find("a"))
 	b := c.objects[c.find("b")]

@@ -22,7 +22,7 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	work, end := s.phase(ctx)
 	defer end()
 	s.world.ctx = work.stop
-	findings := s.survey(work)
+	findings := s.survey(work, request.Program != nil)
 	plan, err := s.makePlan(request)
 	if err == nil {
 		plan.Add(findings...)

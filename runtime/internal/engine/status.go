@@ -12,7 +12,6 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (runtime.StatusResult, error) {
@@ -97,27 +96,15 @@ func describeAll(current *state.State) (all []runtime.Resource) {
 func (s *session) check(ctx context.Context, shown []runtime.Resource) error {
 	work, end := s.phase(ctx)
 	defer end()
-	v, place := s.newSurvey(work), map[string]*runtime.Resource{}
+	v, place := s.newSurvey(work, true), map[string]*runtime.Resource{}
 	for i, record := range resourcesOf(s.state) {
 		place[record.Mark] = &shown[i]
 	}
 	records := slices.DeleteFunc(s.standing(), v.needsNoLook)
-	work.each(len(records), func(i int) bool {
-		record, shown := records[i], place[records[i].Mark]
-		t, _ := s.providers(record.Type)
-		resource := s.resource(record, readOnly{})
-		err := t.Read(ctx, resource)
-		if drifter, ok := t.Provider.(provider.Drifter); ok && err == nil && !record.External {
-			shown.Drift, err = drifter.Drift(ctx, resource)
-		}
-		if v.note(record, resource, err); resource.Fault != "" {
-			shown.Faulty, shown.Condition, shown.Reason = true, runtime.Broken, resource.Mask(resource.Fault)
-		}
-		return true
-	})
-	v.judge()
+	v.lookAt(records)
 	for _, record := range records {
 		place[record.Mark].Gone = v.presence[record.Mark] == planner.Gone || v.presence[record.Mark] == planner.Going
+		v.found[record.Mark].Report(place[record.Mark], record.Properties.Value)
 	}
 	failures := []error{context.Cause(ctx)}
 	for _, d := range ir.Merge(v.faults) {

@@ -10,32 +10,46 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-// A survey finds out which resources the cloud still has. It leaves attributes
-// as they were applied, as Heat does, so that a second run is empty.
+// A survey finds out which resources the cloud still has, and how it has them. It leaves
+// attributes as they were applied, as Heat does, so that a second run is empty.
 type survey struct {
 	*session
 	work *scheduler
+	// reads is set if properties are read back.
+	reads bool
 
 	mu       sync.Mutex
 	presence map[string]planner.Presence // by mark, of those that are not simply there
 	missing  []*state.Record             // those that were not found, which is no proof yet
 	seen     map[string]bool             // the types of which one was found
+	found    map[string]planner.Finding  // by mark, of those that are in error or have drifted
 	faults   []ir.Diagnostic
 }
 
 // survey tells the world what the cloud has, and returns the findings.
-func (s *session) survey(work *scheduler) []ir.Diagnostic {
-	v := s.newSurvey(work)
+func (s *session) survey(work *scheduler, reads bool) []ir.Diagnostic {
+	v := s.newSurvey(work, reads)
 	for _, record := range s.state.All() {
 		if !record.Life.Made() && record.ID != "" && v.isForeign(record) { // it has claimed its name, and may exist
 			v.presence[record.Mark] = planner.Foreign
 		}
 	}
-	lots := v.lots(slices.DeleteFunc(s.standing(), v.needsNoLook))
+	v.lookAt(slices.DeleteFunc(s.standing(), v.needsNoLook))
+	s.world.presence, s.world.found = v.presence, v.found
+	return v.faults
+}
+
+func (s *session) newSurvey(work *scheduler, reads bool) *survey {
+	return &survey{session: s, work: work, reads: reads, presence: map[string]planner.Presence{}, seen: map[string]bool{}, found: map[string]planner.Finding{}}
+}
+
+func (v *survey) lookAt(records []*state.Record) {
+	lots, work := v.lots(records), v.work
 	work.each(len(lots), func(i int) bool {
 		unseen := v.list(lots[i])
 		if len(unseen) == 1 {
@@ -44,12 +58,6 @@ func (s *session) survey(work *scheduler) []ir.Diagnostic {
 		return work.aside(func() bool { return work.each(len(unseen), func(i int) bool { return v.look(unseen[i]) }) })
 	})
 	v.judge()
-	s.world.presence = v.presence
-	return v.faults
-}
-
-func (s *session) newSurvey(work *scheduler) *survey {
-	return &survey{session: s, work: work, presence: map[string]planner.Presence{}, seen: map[string]bool{}}
 }
 
 // standing returns the records of the resources that should exist.
@@ -82,44 +90,56 @@ func (v *survey) needsNoLook(record *state.Record) bool {
 	return true
 }
 
-// lots groups the records that one request can find.
+// lots groups the records that one listing can find.
 func (v *survey) lots(records []*state.Record) (lots [][]*state.Record) {
 	byType := map[string][]*state.Record{}
 	for _, record := range records {
 		byType[record.Type] = append(byType[record.Type], record)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byType)) {
-		size := 1
-		if _, ok := providerAs[provider.Surveyor](v.inventory, name); ok {
-			size = provider.SurveySize
-		}
-		lots = slices.AppendSeq(lots, slices.Chunk(byType[name], size))
+		lots = append(lots, byType[name])
 	}
 	return lots
 }
 
 // list returns the records of a lot that a listing does not settle. It may lag or be
 // filtered, so only a read can say that one is gone, or that one whose delete began is whole.
-func (v *survey) list(lot []*state.Record) []*state.Record {
-	surveyor, ok := providerAs[provider.Surveyor](v.inventory, lot[0].Type)
+func (v *survey) list(lot []*state.Record) (unseen []*state.Record) {
+	observer, ok := providerAs[provider.Observer](v.inventory, lot[0].Type)
 	if !ok {
 		return lot
 	}
 	resources := make([]*provider.Resource, len(lot))
 	for i, record := range lot {
-		resources[i] = v.resource(record, readOnly{})
+		resources[i] = v.subject(record)
 	}
-	ids, _ := surveyor.Survey(v.work.stop, resources) // the reads report a failure that lasts
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.seen[lot[0].Type] = v.seen[lot[0].Type] || slices.ContainsFunc(lot, func(record *state.Record) bool { return !record.External && slices.Contains(ids, record.ID) })
-	return slices.DeleteFunc(lot, func(record *state.Record) bool { return !record.Life.Ending() && slices.Contains(ids, record.ID) })
+	_ = observer.ObserveAll(v.work.stop, resources) // the reads report a failure that lasts
+	for i, record := range lot {
+		if resources[i].Observed == nil || record.Life.Ending() {
+			unseen = append(unseen, record)
+		} else {
+			v.note(record, resources[i], nil)
+		}
+	}
+	return unseen
+}
+
+// subject returns a record's resource, with nothing to read back unless that is wanted.
+func (v *survey) subject(record *state.Record) *provider.Resource {
+	resource := v.resource(record, readOnly{})
+	if !v.reads || record.External {
+		resource.Given = nil
+	}
+	return resource
 }
 
 func (v *survey) look(record *state.Record) bool {
 	t, _ := v.providers(record.Type)
-	resource := v.resource(record, readOnly{})
-	v.note(record, resource, t.Read(v.work.stop, resource))
+	read, resource := t.Read, v.subject(record)
+	if observer, ok := t.Provider.(provider.Observer); ok {
+		read = observer.Observe
+	}
+	v.note(record, resource, read(v.work.stop, resource))
 	return true
 }
 
@@ -138,6 +158,13 @@ func (v *survey) note(record *state.Record, read *provider.Resource, err error) 
 		v.missing = append(v.missing, record)
 	default:
 		v.seen[record.Type] = v.seen[record.Type] || !record.External
+		found := planner.Finding{Fault: read.Mask(read.Fault)}
+		if seen := read.Observed; seen != nil && !record.Properties.Is(seen.Properties) {
+			found.Properties = secret.In(read.Properties, read.Metadata, read.Data).Taint(seen.Properties)
+		}
+		if found.Fault != "" || !found.Properties.IsNull() {
+			v.found[record.Mark] = found
+		}
 	}
 }
 

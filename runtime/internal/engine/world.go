@@ -21,6 +21,7 @@ type world struct {
 	ctx      context.Context //nolint:containedctx // of the phase under way; the planner takes none
 	names    provider.Names  // may be nil
 	presence map[string]planner.Presence
+	found    map[string]planner.Finding
 }
 
 func (w *world) Presence(have *state.Record) planner.Presence { return w.presence[have.Mark] }

@@ -33,27 +33,32 @@ type names struct {
 func Names(c *cloud.Cloud, others ...Home) provider.Names { return names{c.ForRun(), others} }
 
 func (n names) ID(ctx context.Context, kind, name string) (string, error) {
-	switch in, known := collections[Kind(kind)]; {
+	return Find(ctx, n.cloud, Kind(kind), name)
+}
+
+// Find returns the id of the one object that has a name or an id, or "" if there is no such one.
+func Find(ctx context.Context, c *cloud.Cloud, kind Kind, name string) (string, error) {
+	switch in, known := collections[kind]; {
 	case !known:
 		return "", nil
 	case isUUID(name):
 		return name, nil
-	case name == "" || !n.cloud.Has(in.service):
+	case name == "" || !c.Has(in.service):
 		return "", nil
 	}
-	id, err := n.cloud.RememberForRun(kind+" "+name, func() (ir.Value, error) {
-		id, err := search(ctx, n.cloud, Kind(kind), name)
+	id, err := c.RememberForRun(string(kind)+" "+name, func() (ir.Value, error) {
+		id, err := search(ctx, c, kind, name)
 		if err != nil {
-			return ir.Null(), unlessAnswered(err)
+			return ir.Null(), UnlessAnswered(err)
 		}
 		return id, nil
 	})
 	return id.Text(), err
 }
 
-// unlessAnswered drops an error that is the cloud's answer: that there is no such
+// UnlessAnswered drops an error that is the cloud's answer: that there is no such
 // object, or that this user may not ask in this way.
-func unlessAnswered(err error) error {
+func UnlessAnswered(err error) error {
 	if _, ok := errors.AsType[nameError](err); ok || errors.Is(err, provider.ErrGone) {
 		return nil
 	}
@@ -77,7 +82,7 @@ func (n names) Taken(ctx context.Context, typeName string, properties ir.Value) 
 			_, err = n.cloud.Service(cloud.Compute).Get(ctx, path)
 		}
 	}
-	return err == nil, unlessAnswered(err)
+	return err == nil, UnlessAnswered(err)
 }
 
 // Namesake takes a home that gives no answer for empty, and soon: the run itself

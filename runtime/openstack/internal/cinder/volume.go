@@ -173,16 +173,20 @@ func describe(r *provider.Resource, current ir.Value) {
 	r.Attributes = m.Value()
 }
 
-func isGoing(volume ir.Value) bool { return strings.HasSuffix(status(volume), "deleting") }
-
 func (v volume) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, v, r)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case isGoing(current):
+	}
+	return takeIn(r, current)
+}
+
+// takeIn is the rest of a Read, once there is a volume.
+func takeIn(r *provider.Resource, current ir.Value) error {
+	if strings.HasSuffix(status(current), "deleting") {
 		return provider.ErrGoing
-	case strings.HasPrefix(status(current), "error"):
+	}
+	if strings.HasPrefix(status(current), "error") {
 		r.Fault = fmt.Sprintf("volume %s has the status %s", r.ID, status(current))
 	}
 	describe(r, current)
@@ -202,13 +206,6 @@ func (v volume) Fetch(ctx context.Context, r *provider.Resource, attribute strin
 		return current.Get("attachments"), err
 	}
 	return ir.String(current.Get(attribute).PythonText()), err
-}
-
-func (v volume) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, err := mark.Current(ctx, v, r)
-	wanted := fields.Of(fields.Pick(r.Properties, "size", "description", "metadata").Value())
-	wanted["name"] = ir.String(r.NameOr("name"))
-	return fields.Differing(current, wanted), err
 }
 
 func (v volume) Delete(ctx context.Context, r *provider.Resource) error {

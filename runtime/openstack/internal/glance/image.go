@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
@@ -22,11 +21,14 @@ import (
 
 // An image's id is chosen and saved before the image is made, so Glance refuses
 // a repeat. Its mark is a tag, and tells it from someone else's with that id.
-type image struct{ api cloud.Service }
+type image struct {
+	cloud *cloud.Cloud
+	api   cloud.Service
+}
 
 // Image provides OS::Glance::WebImage and OS::Glance::Image. The second was made
 // for an API that Glance no longer has, so its location is downloaded too.
-func Image(c *cloud.Cloud) provider.Provider { return image{c.Service(cloud.Image)} }
+func Image(c *cloud.Cloud) provider.Provider { return image{c, c.Service(cloud.Image)} }
 
 func imagePath(id string, below ...string) string {
 	return cloud.Path("images", id) + cloud.Path(below...)
@@ -124,6 +126,11 @@ func (i image) importFault(ctx context.Context, current ir.Value) error {
 
 func (i image) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, i, r)
+	return cmp.Or(err, takeIn(r, current))
+}
+
+// takeIn is the rest of a Read, once there is an image.
+func takeIn(r *provider.Resource, current ir.Value) error {
 	switch {
 	case status(current) == "deleted":
 		return provider.ErrGone
@@ -132,26 +139,12 @@ func (i image) Read(ctx context.Context, r *provider.Resource) error {
 	case failed(current):
 		r.Fault = fmt.Sprintf("image %s has no data, and has the status %s", r.ID, status(current))
 	}
-	return err
+	return nil
 }
 
 func (i image) Fetch(ctx context.Context, r *provider.Resource, _ string) (ir.Value, error) {
 	current, err := mark.Current(ctx, i, r)
 	return mark.Strip(current), err
-}
-
-func (i image) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, err := mark.Current(ctx, i, r)
-	var drifted []string
-	for _, key := range fields.Differing(current, record(r.Properties, r.Mark)) {
-		if r.Properties.Get(key).IsNull() && key != "tags" {
-			key = "extra_properties"
-		}
-		if !slices.Contains(drifted, key) {
-			drifted = append(drifted, key)
-		}
-	}
-	return drifted, err
 }
 
 func (i image) Delete(ctx context.Context, r *provider.Resource) error {

@@ -137,6 +137,15 @@ func On(object ir.Value, mark string) bool {
 		slices.Contains(strings.Fields(object.Get("description").Text()), mark)
 }
 
+// Of returns the mark that an object has, or "".
+func Of(object ir.Value) string {
+	words := slices.Concat(object.Get("metadata").Keys(), fields.Texts(object.Get("tags")), strings.Fields(object.Get("description").Text()))
+	if i := slices.IndexFunc(words, Is); i >= 0 {
+		return words[i]
+	}
+	return ""
+}
+
 // Carrier returns a test for objects that have the mark.
 func Carrier(mark string) func(ir.Value) bool {
 	return func(object ir.Value) bool { return On(object, mark) }

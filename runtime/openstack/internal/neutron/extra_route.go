@@ -97,27 +97,37 @@ func (x routes) change(ctx context.Context, id string, remove, add []ir.Value) (
 	return err
 }
 
-func (x routes) Create(ctx context.Context, r *provider.Resource) error {
+func (x routes) idOf(ctx context.Context, r *provider.Resource) (string, error) {
 	router, err := lookup.ID(ctx, x.cloud, lookup.Router, r.Properties.Get(x.property), x.property)
-	if err != nil {
-		return err
-	}
-	id, wanted := router.Text(), x.of(r.Properties)
+	id := router.Text()
 	for _, name := range x.inID {
 		id += ":" + r.Properties.Get(name).Text()
 	}
+	return id, err
+}
+
+func (x routes) Create(ctx context.Context, r *provider.Resource) error {
+	id, err := x.idOf(ctx, r)
+	if err != nil {
+		return err
+	}
+	wanted := x.of(r.Properties)
 	if err := mark.Claim(ctx, r, id, func() error { return x.vacant(ctx, id, wanted) }); err != nil {
 		return err
 	}
 	return x.change(ctx, id, nil, wanted)
 }
 
-// Read takes a set for gone only when none of its routes is left, so that making
-// it again meets none of them.
 func (x routes) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := x.current(ctx, r.ID)
+	return goneUnless(x.remains(r, current), err)
+}
+
+// remains takes a set for gone only when none of its routes is left, so that making
+// it again meets none of them.
+func (x routes) remains(r *provider.Resource, current []ir.Value) bool {
 	wanted := x.of(r.Properties)
-	return goneUnless(len(wanted) == 0 || r.Data.Get(changing).Len() > 0 || len(without(wanted, current)) < len(wanted), err)
+	return len(wanted) == 0 || r.Data.Get(changing).Len() > 0 || len(without(wanted, current)) < len(wanted)
 }
 
 // changing is the key of Data for all the routes that a set may have on the
@@ -142,14 +152,6 @@ func (x routes) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 	}
 	r.Data = r.Data.Without(changing)
 	return nil
-}
-
-func (x routes) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, err := x.current(ctx, r.ID)
-	if err != nil || len(without(x.of(r.Properties), current)) == 0 {
-		return nil, err
-	}
-	return []string{"routes"}, nil
 }
 
 func (x routes) Delete(ctx context.Context, r *provider.Resource) error {

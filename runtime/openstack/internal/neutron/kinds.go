@@ -45,7 +45,11 @@ func newFloatingIP(c *cloud.Cloud) object {
 	return object{cloud: c, request: types.FloatingIPRequest, stable: []string{"floating_ip_address", "floating_network_id", "tenant_id"}}
 }
 
-func newRule(c *cloud.Cloud) object { return object{cloud: c, request: types.RuleRequest} }
+func newRule(c *cloud.Cloud) object {
+	o := object{cloud: c, request: types.RuleRequest}
+	o.amend = o.readRule
+	return o
+}
 
 func newPort(c *cloud.Cloud) port {
 	return port{object{cloud: c, request: types.PortRequest, stable: []string{

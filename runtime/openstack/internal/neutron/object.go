@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +35,8 @@ type object struct {
 	// finish, if set, makes the calls that follow a create or an update. current
 	// is the object; for a create, c names every property that has a value.
 	finish func(ctx context.Context, r *provider.Resource, current ir.Value, c provider.Change) error
+	// amend, if set, reads back what the request cannot.
+	amend func(ctx context.Context, r *provider.Resource, current, actual ir.Value) (ir.Value, error)
 }
 
 func (o object) api() cloud.Service { return o.cloud.Service(cloud.Network) }
@@ -120,9 +121,10 @@ func (o object) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 func changedSpecs(r *provider.Resource, c provider.Change) ir.Value {
 	changed := fields.Map{}
 	for _, e := range specs(r).Entries() {
-		stays := ir.Equal(e.Value, c.Before.Get("value_specs", e.Key)) &&
-			(c.Unfinished.IsNull() || ir.Equal(e.Value, c.Unfinished.Get("value_specs", e.Key)))
-		if !stays {
+		differs := func(other ir.Value) bool {
+			return !other.IsNull() && !ir.Equal(e.Value, other.Get("value_specs", e.Key))
+		}
+		if differs(c.Before) || differs(c.Unfinished) || differs(c.Observed) {
 			changed[e.Key] = e.Value
 		}
 	}
@@ -169,18 +171,13 @@ func (o object) fault(current ir.Value) string {
 func (o object) Read(ctx context.Context, r *provider.Resource) error {
 	current, err := mark.Current(ctx, o, r)
 	if err == nil {
-		r.Attributes, r.Fault = fields.Pick(current, o.stable...).Value(), o.fault(current)
+		o.describe(r, current)
 	}
 	return err
 }
 
-func (o object) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
-	filter := []string{"fields", "id"}
-	for _, r := range resources {
-		filter = append(filter, "id", r.ID)
-	}
-	found, err := o.api().List(ctx, o.path(), o.request.Key+"s", filter...)
-	return fields.IDs(found), err
+func (o object) describe(r *provider.Resource, current ir.Value) {
+	r.Attributes, r.Fault = fields.Pick(current, o.stable...).Value(), o.fault(current)
 }
 
 func (o object) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
@@ -189,28 +186,6 @@ func (o object) Fetch(ctx context.Context, r *provider.Resource, attribute strin
 		return mark.Strip(current), err
 	}
 	return current.Get(attribute), err
-}
-
-func (o object) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, err := mark.Current(ctx, o, r)
-	if err != nil {
-		return nil, err
-	}
-	current = mark.Strip(current)
-	var drifted []string
-	for _, property := range r.Given {
-		m, err := lookup.Build(ctx, o.cloud, r, o.request.Update(property))
-		if err != nil {
-			return nil, err
-		} else if property == "tags" {
-			m.Set("tags", r.Properties.Get("tags"))
-		}
-		// Some fields are only for requests, or only shown to administrators.
-		if slices.ContainsFunc(fields.Differing(current, m), func(key string) bool { return slices.Contains(current.Keys(), key) }) {
-			drifted = append(drifted, property)
-		}
-	}
-	return drifted, nil
 }
 
 func (o object) Delete(ctx context.Context, r *provider.Resource) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
@@ -29,7 +30,7 @@ func Wiring(ctx context.Context, c *cloud.Cloud, port ir.Value) (ir.Value, error
 // refuses to be told one that it derives from the MAC address.
 func SameAddresses(port ir.Value) ir.Value {
 	return port.Get("fixed_ips").MapChildren(func(fixed ir.Value) ir.Value {
-		if ip := net.ParseIP(fixed.Get("ip_address").Text()); ip != nil && ip.To4() == nil && ip[11] == 0xff && ip[12] == 0xfe {
+		if types.IsDerived(fixed) {
 			return fixed.Without("ip_address")
 		}
 		return fixed

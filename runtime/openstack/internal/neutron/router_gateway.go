@@ -28,23 +28,28 @@ func (g routerGateway) set(ctx context.Context, id string, gateway fields.Map) e
 	return err
 }
 
-func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
+func (g routerGateway) idOf(ctx context.Context, r *provider.Resource) (string, error) {
 	router, routerErr := lookup.ID(ctx, g.cloud, lookup.Router, r.Properties.Get("router_id"), "router_id")
 	gateway, err := lookup.Build(ctx, g.cloud, r, types.GatewayRequest.Create)
-	network := gateway["network_id"]
-	if err = cmp.Or(routerErr, err); err != nil {
+	return router.Text() + ":" + gateway["network_id"].Text(), cmp.Or(routerErr, err)
+}
+
+func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
+	id, err := g.idOf(ctx, r)
+	if err != nil {
 		return err
 	}
-	err = mark.Claim(ctx, r, router.Text()+":"+network.Text(), func() error {
-		current, err := newRouter(g.cloud).Show(ctx, router.Text())
+	router, network, _ := strings.Cut(id, ":")
+	err = mark.Claim(ctx, r, id, func() error {
+		current, err := newRouter(g.cloud).Show(ctx, router)
 		switch has := current.Get("external_gateway_info", "network_id").Text(); {
-		case has == "" || madeBy(g.stack, current, router.Text()+":"+has):
-		case has == network.Text():
+		case has == "" || madeBy(g.stack, current, router+":"+has):
+		case has == network:
 			r.Data = r.Data.With(borrowed, ir.Bool(true))
 		default:
 			return &provider.Error{
 				Path: []string{"router_id"}, Err: fmt.Errorf("the router has a gateway to network %s, which is not this stack's", has),
-				Help: "to replace it, first run `openstack router unset --external-gateway " + router.Text() + "`",
+				Help: "to replace it, first run `openstack router unset --external-gateway " + router + "`",
 			}
 		}
 		return err
@@ -52,7 +57,7 @@ func (g routerGateway) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil || r.Data.Get(borrowed).Bool() {
 		return err
 	}
-	return g.set(ctx, r.ID, gateway)
+	return g.set(ctx, r.ID, fields.Map{"network_id": ir.String(network)})
 }
 
 func (g routerGateway) Read(ctx context.Context, r *provider.Resource) error {

@@ -25,17 +25,6 @@ func parseInterface(id string) (router, key, target string) {
 	return router, key, target
 }
 
-// ports returns the ports of the routers that the interfaces are on.
-func (i routerInterface) ports(ctx context.Context, ids ...string) ([]ir.Value, error) {
-	filter := []string{"fields", "id", "fields", "device_id", "fields", "device_owner", "fields", "fixed_ips"}
-	for _, id := range ids {
-		if router, _, _ := parseInterface(id); !slices.Contains(filter, router) {
-			filter = append(filter, "device_id", router)
-		}
-	}
-	return i.api().List(ctx, "/ports", "ports", filter...)
-}
-
 // serves returns a test for the port of an interface.
 func serves(id string) func(ir.Value) bool {
 	router, key, target := parseInterface(id)
@@ -53,17 +42,9 @@ func serves(id string) func(ir.Value) bool {
 
 // port returns the router's port for an interface, or null.
 func (i routerInterface) port(ctx context.Context, id string) (ir.Value, error) {
-	ports, err := i.ports(ctx, id)
+	router, _, _ := parseInterface(id)
+	ports, err := i.api().List(ctx, "/ports", "ports", "device_id", router)
 	return fields.First(fields.Where(ports, serves(id))), err
-}
-
-func (i routerInterface) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
-	ids := make([]string, len(resources))
-	for n, r := range resources {
-		ids[n] = r.ID
-	}
-	ports, err := i.ports(ctx, ids...)
-	return slices.DeleteFunc(ids, func(id string) bool { return !slices.ContainsFunc(ports, serves(id)) }), err
 }
 
 func (i routerInterface) change(ctx context.Context, id, action string) (ir.Value, error) {
@@ -71,19 +52,24 @@ func (i routerInterface) change(ctx context.Context, id, action string) (ir.Valu
 	return i.api().Put(ctx, cloud.Path("routers", router, action), fields.Wrap(key, ir.String(target)))
 }
 
-func (i routerInterface) Create(ctx context.Context, r *provider.Resource) error {
+func (i routerInterface) idOf(ctx context.Context, r *provider.Resource) (string, error) {
 	router, routerErr := lookup.ID(ctx, i.cloud, lookup.Router, r.Properties.Get("router"), "router")
 	m, err := lookup.Build(ctx, i.cloud, r, types.InterfaceRequest.Create)
-	if err = cmp.Or(routerErr, err); err != nil {
-		return err
+	key := "subnet_id"
+	if m[key].IsNull() {
+		key = "port_id"
 	}
-	id := router.Text() + ":subnet_id=" + m["subnet_id"].Text()
-	if m["subnet_id"].IsNull() {
-		id = router.Text() + ":port_id=" + m["port_id"].Text()
+	return router.Text() + ":" + key + "=" + m[key].Text(), cmp.Or(routerErr, err)
+}
+
+func (i routerInterface) Create(ctx context.Context, r *provider.Resource) error {
+	id, err := i.idOf(ctx, r)
+	if err != nil {
+		return err
 	}
 	err = mark.Claim(ctx, r, id, func() error {
 		port, err := i.port(ctx, id)
-		if !port.IsNull() && !m["subnet_id"].IsNull() {
+		if !port.IsNull() && r.Properties.Get("subnet").Truthy() {
 			return provider.Invalid("subnet", "the router is on this subnet already, by port %s", fields.ID(port))
 		}
 		return err

@@ -1,7 +1,6 @@
 package neutron
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -25,7 +24,7 @@ type securityGroup struct {
 
 func newSecurityGroup(c *cloud.Cloud, stack provider.Stack) securityGroup {
 	g := securityGroup{object{cloud: c, request: types.GroupRequest}, stack}
-	g.finish = g.setRules
+	g.finish, g.amend = g.setRules, g.readRules
 	return g
 }
 
@@ -46,9 +45,17 @@ func tolerate(r *provider.Resource, rules []ir.Value, test func(ir.Value) bool) 
 	return slices.DeleteFunc(rules, test)
 }
 
+// untolerated returns the rules that are not the cloud's choice.
+func untolerated(r *provider.Resource, rules []ir.Value) []ir.Value {
+	return fields.Where(rules, func(rule ir.Value) bool { return !r.Data.Get(cloudsChoice, ruleText(rule)).Bool() })
+}
+
 // inherited is the key of Data for the ids of the rules that were resources of the
 // stack, and that the group has as its own since. They keep their marks.
 const inherited = "inherited"
+
+// anyMark stands in where only the presence of a mark counts.
+const anyMark = "hotc:.........................."
 
 // withInherited returns the group with the marks taken off those rules, and their ids.
 func (g securityGroup) withInherited(r *provider.Resource, group ir.Value, wanted []ir.Value) (_ ir.Value, ids []string) {
@@ -61,6 +68,8 @@ func (g securityGroup) withInherited(r *provider.Resource, group ir.Value, wante
 		if _, isResource := g.stack.Find(id); isResource && texts[ruleText(rule)] || !isResource && slices.Contains(earlier, id) {
 			ids = append(ids, id)
 			return mark.Strip(rule)
+		} else if isResource && mark.Of(rule) == "" { // it was imported
+			return rule.With("description", ir.String(anyMark))
 		}
 		return rule
 	})
@@ -83,7 +92,9 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 		}
 	}
 	extra, missing := compare(group, wanted)
-	if r.Data = r.Data.Without(cloudsChoice); !r.Created { // a new group keeps the rules that the cloud gives it
+	if r.Created && c.Unfinished.IsNull() && ir.Equal(c.Before.Get("rules"), r.Properties.Get("rules")) { // only drift is undone
+		extra, missing = untolerated(r, extra), untolerated(r, missing)
+	} else if r.Data = r.Data.Without(cloudsChoice); !r.Created { // a new group keeps the rules that the cloud gives it
 		ownEgress := slices.ContainsFunc(wanted, isEgress)
 		extra = tolerate(r, extra, func(rule ir.Value) bool { return !ownEgress || !isEgress(rule) })
 		missing = tolerate(r, missing, func(rule ir.Value) bool { return !ownEgress && isEgress(rule) })
@@ -118,16 +129,4 @@ func (g securityGroup) addRules(ctx context.Context, missing, wanted []ir.Value)
 		}
 	}
 	return nil
-}
-
-func (g securityGroup) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	drifted, err := g.object.Drift(ctx, r)
-	group, showErr := g.Show(ctx, r.ID)
-	wanted, rulesErr := g.wantedRules(ctx, r)
-	group, _ = g.withInherited(r, group, wanted)
-	extra, missing := compare(group, wanted)
-	if slices.ContainsFunc(slices.Concat(extra, missing), func(rule ir.Value) bool { return !r.Data.Get(cloudsChoice, ruleText(rule)).Bool() }) {
-		drifted = append(drifted, "rules")
-	}
-	return drifted, cmp.Or(err, showErr, rulesErr)
 }

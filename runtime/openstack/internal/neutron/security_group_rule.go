@@ -59,6 +59,3 @@ func (g groupRule) Delete(ctx context.Context, r *provider.Resource) error {
 	}
 	return g.object.Delete(ctx, r)
 }
-
-// Drift finds none: a rule cannot be edited, so only Neutron's spelling can differ.
-func (groupRule) Drift(context.Context, *provider.Resource) ([]string, error) { return nil, nil }

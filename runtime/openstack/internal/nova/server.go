@@ -180,6 +180,7 @@ func (s server) Create(ctx context.Context, r *provider.Resource) error {
 			return err
 		}
 	}
+	r.Data = r.Data.With(bootImage, current.Get("image", "id"))
 	describe(r, current)
 	return nil
 }
@@ -189,6 +190,11 @@ func (s server) Read(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
+	return takeIn(r, current)
+}
+
+// takeIn is the rest of a Read, once there is a server.
+func takeIn(r *provider.Resource, current ir.Value) error {
 	if strings.HasSuffix(task(current), "deleting") || fault(current) != nil && r.Data.Get(halfDeleted).Bool() {
 		return provider.ErrGoing
 	}
@@ -196,19 +202,6 @@ func (s server) Read(ctx context.Context, r *provider.Resource) error {
 		r.Fault = fault(current).Error()
 	}
 	return nil
-}
-
-// Survey uses the short listing, which unlike a read makes Nova call no other service.
-func (s server) Survey(ctx context.Context, resources []*provider.Resource) ([]string, error) {
-	if version, err := s.api.Version(ctx); version < tagsAtCreate {
-		return nil, err
-	}
-	marks := make([]string, len(resources))
-	for i, r := range resources {
-		marks[i] = r.Mark
-	}
-	found, err := s.api.List(ctx, "/servers", "servers", "tags-any", strings.Join(marks, ","))
-	return fields.IDs(found), err
 }
 
 func (s server) Delete(ctx context.Context, r *provider.Resource) error {

@@ -75,7 +75,7 @@ func formerPorts(r *provider.Resource, nics []nic, attached []ir.Value) map[int]
 		}
 	}
 	former := map[int]ir.Value{}
-	for id, n := range pair(nics, lost, func(nic, string) bool { return true }) {
+	for id, n := range pair(nics, lost, anyPort) {
 		if n.port == "" {
 			former[n.index] = r.Data.Get(givenUp, id)
 		}

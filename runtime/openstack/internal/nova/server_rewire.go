@@ -49,6 +49,8 @@ func pair(nics []nic, ports []ir.Value, may func(nic, string) bool) map[string]n
 	return paired
 }
 
+func anyPort(nic, string) bool { return true }
+
 // A wiring says what becomes of the ports that a server has.
 type wiring struct {
 	keep, drop map[string]nic // by port, with the new and the old entry
@@ -58,7 +60,7 @@ type wiring struct {
 // planWiring keeps the ports that still fit. Ports that no old entry explains
 // are someone else's and stay, unless the old networks were not listed.
 func planWiring(old, wanted []nic, ports []ir.Value, ownsAll bool) wiring {
-	w := wiring{drop: pair(old, ports, func(nic, string) bool { return true })}
+	w := wiring{drop: pair(old, ports, anyPort)}
 	w.keep = pair(wanted, ports, func(n nic, port string) bool {
 		was, known := w.drop[port]
 		return !known || (was.port == "" || n.port != "") && was.tag == n.tag && ir.Equal(was.extra, n.extra)
@@ -117,7 +119,7 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 
 // unplug undoes what the old entries did and the new ones do not.
 func (s server) unplug(ctx context.Context, r *provider.Resource, w wiring, old []nic, ports []ir.Value) error {
-	for port, was := range pair(old, ports, func(nic, string) bool { return true }) {
+	for port, was := range pair(old, ports, anyPort) {
 		if was.floatingIP != "" && was.floatingIP != w.keep[port].floatingIP {
 			if err := neutron.Dissociate(ctx, s.cloud, was.floatingIP, port); err != nil {
 				return err

@@ -154,6 +154,7 @@ func (s server) rebuild(ctx context.Context, r *provider.Resource, c provider.Ch
 	if image.IsNull() {
 		return errors.New("a server needs an image to be rebuilt from: give one, or set the update policy to REPLACE")
 	}
+	r.Data = r.Data.With(bootImage, image)
 	hasImage := func(server ir.Value) bool { return ir.Equal(server.Get("image", "id"), image) }
 	if hasImage(current) && !newBootData && fault(current) == nil {
 		if c.Has("admin_pass") && c.Unfinished.IsNull() {
@@ -176,24 +177,4 @@ func (s server) rebuild(ctx context.Context, r *provider.Resource, c provider.Ch
 	}
 	current, err = s.idle(ctx, r)
 	return cmp.Or(err, fault(current))
-}
-
-func (s server) Drift(ctx context.Context, r *provider.Resource) ([]string, error) {
-	current, showErr := mark.Current(ctx, s, r)
-	image, imageErr := lookup.ID(ctx, s.cloud, lookup.Image, r.Properties.Get("image"), "image")
-	_, hasFlavor, flavorErr := s.hasFlavor(ctx, r)
-	nics, nicsErr := s.nics(ctx, r.Properties)
-	ports, portsErr := s.ports(ctx, r.ID)
-	wanted := fields.Map{"name": ir.String(r.NameOr("name")), "metadata": metadata(r, tagsAtCreate).Without(r.Mark), "tags": ir.List(r.Properties.Get("tags").Items()...)}
-	if current.Get("image").Truthy() && !image.IsNull() {
-		wanted["image"] = fields.Wrap("id", image)
-	}
-	drifted := fields.Differing(mark.Strip(current), wanted)
-	if !hasFlavor {
-		drifted = append(drifted, "flavor")
-	}
-	if len(planWiring(nil, nics, ports, false).add) > 0 {
-		drifted = append(drifted, "networks")
-	}
-	return drifted, cmp.Or(showErr, imageErr, flavorErr, nicsErr, portsErr)
 }

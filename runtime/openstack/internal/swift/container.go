@@ -20,6 +20,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+	"github.com/hotc-project/hotc/runtime/openstack/internal/observe"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -125,11 +126,16 @@ var errNotOwn = fmt.Errorf("%w, and another has its name", provider.ErrGone)
 
 // find gives nil if the container of a name is the resource's.
 func (c container) find(ctx context.Context, r *provider.Resource, name string) error {
+	_, err := c.head(ctx, r, name)
+	return err
+}
+
+func (c container) head(ctx context.Context, r *provider.Resource, name string) (http.Header, error) {
 	header, err := objects.Head(ctx, c.api, name)
 	if err == nil && r.Data.Get(marked).Bool() && header.Get(markHeader(r)) == "" {
-		return errNotOwn
+		return nil, errNotOwn
 	}
-	return err
+	return header, err
 }
 
 func (c container) Update(ctx context.Context, r *provider.Resource, change provider.Change) error {
@@ -166,6 +172,21 @@ func (c container) describe(r *provider.Resource) error {
 func (c container) Read(ctx context.Context, r *provider.Resource) error {
 	return cmp.Or(c.find(ctx, r, r.ID), c.describe(r))
 }
+
+func (c container) Observe(ctx context.Context, r *provider.Resource) error {
+	header, err := c.head(ctx, r, r.ID)
+	if err = cmp.Or(err, c.describe(r)); err != nil {
+		return err
+	}
+	shown := fields.Map{"name": ir.String(r.ID)}
+	for key := range header {
+		shown[key] = ir.String(header.Get(key)).SecretIf(strings.Contains(key, "Temp-Url-Key"))
+	}
+	return observe.Request(ctx, c.cloud, r, types.ContainerRequest, shown.Value())
+}
+
+// ObserveAll finds none, since the account's listing has no metadata, and lags behind.
+func (container) ObserveAll(context.Context, []*provider.Resource) error { return nil }
 
 func (c container) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
 	header, err := objects.Head(ctx, c.api, r.ID)
