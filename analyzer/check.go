@@ -52,7 +52,7 @@ func Check(u *check.Unit, options Options) Result {
 		_, assumed := examine(u, u.Assumed, options)
 		found = append(found, atMostWarnings(assumed)...)
 	}
-	found = slices.Concat(u.Findings, found)
+	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval.Stop))
 	if u.Kind == check.Template {
 		found = softenDefaults(u.Program, softenPlaceholders(found))
 	}

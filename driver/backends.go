@@ -71,15 +71,15 @@ func (d *Driver) openSim(_ context.Context, at Location) (runtime.Backend, error
 }
 
 func (d *Driver) openOpenStack(ctx context.Context, at Location) (runtime.Backend, error) {
-	return openstack.New(ctx, openstack.Options{Cloud: at.Cloud, StateDir: at.StateDir, StateKey: at.StateKey, Types: d.options.Types})
+	return openstack.New(ctx, openstack.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed, StateDir: at.StateDir, StateKey: at.StateKey, Types: d.options.Types})
 }
 
 func openHeat(ctx context.Context, at Location) (runtime.Backend, error) {
-	return heat.New(ctx, heat.Options{Cloud: at.Cloud})
+	return heat.New(ctx, heat.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed})
 }
 
 func askCloud(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Target, error) {
-	return discover.Available(ctx, discover.Options{Cloud: at.Cloud}, graph)
+	return discover.Available(ctx, discover.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed}, graph)
 }
 
 // projectState returns where the simulator keeps the stacks of a project that has a

@@ -34,6 +34,9 @@ func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
 		return nil, faults
 	}
 	p, warnings := plan.New(r.Graph, r.Unit.Setup)
+	if !p.Deployment.IsZero() { // that is true of one stack only
+		p.Stack = r.Unit.Name
+	}
 	if warnings = analyzer.Settle(r.Unit.Setup, warnings); ir.HasErrors(warnings) {
 		return nil, warnings
 	}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
@@ -39,12 +40,14 @@ type Options struct {
 	Note func(text string)
 }
 
-// A Driver works in the working directory, and reads each file once. It is not
-// safe for concurrent use, but the runs that it prepares are.
+// A Driver works in the working directory, and reads each file once. It is safe for
+// concurrent use.
 type Driver struct {
 	options  Options
 	dir      string
 	backends []Backend
+
+	mutex    sync.Mutex
 	projects map[string]*project.Project
 }
 
@@ -89,6 +92,8 @@ func (d *Driver) ProjectOptions() project.Options {
 // Project returns the project of a path, or of the working directory for "".
 func (d *Driver) Project(path string) *project.Project {
 	dir := project.Find(compiler.Disk(), d.Abs(path), filepath.ToSlash(d.dir))
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
 	if d.projects[dir] == nil {
 		d.projects[dir] = project.Open(d.options.Source, dir, d.ProjectOptions())
 	}

@@ -31,3 +31,10 @@ func CheckSetup(p *project.Project) error {
 	}
 	return nil
 }
+
+// A SkippedError says why a stack was left out of a run of several.
+type SkippedError struct{ Stack, WaitsFor string }
+
+func (e SkippedError) Error() string {
+	return fmt.Sprintf("stack %q was left as it is, since the work on %q did not complete", e.Stack, e.WaitsFor)
+}

@@ -37,19 +37,15 @@ func (c Connection) existingParameters(ctx context.Context) ([]ir.Entry, error) 
 func (s *source) keep(existing []ir.Entry) (hidden []*ir.Parameter) {
 	given := map[string]bool{}
 	for _, b := range s.Program.Environment.Parameters {
-		given[b.Name] = b.Value.IsKnown() && !b.Value.IsNull() // a secret that a plan left out is not known
+		given[b.Name] = b.Pending || b.Value.IsKnown() && !b.Value.IsNull() // a secret that a plan left out is not known
 	}
-	inputs := s.inputs
-	inputs.Parameters = slices.Clone(inputs.Parameters)
+	var kept []*ir.Binding
 	for _, e := range existing {
 		if !given[e.Key] && s.Program.Root.Parameter(e.Key) != nil {
-			inputs.Parameters = append(inputs.Parameters, &ir.Binding{Name: e.Key, Value: e.Value})
+			kept = append(kept, &ir.Binding{Name: e.Key, Value: e.Value})
 		}
 	}
-	kept := inputs.Parameters[len(s.inputs.Parameters):]
-	if len(kept) > 0 {
-		s.Unit = s.compile(inputs)
-	}
+	s.give(kept)
 	for _, b := range kept {
 		if !b.Value.IsKnown() {
 			hidden = append(hidden, s.Program.Root.Parameter(b.Name))

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
 )
@@ -19,6 +20,7 @@ type source struct {
 	*check.Unit
 
 	planned *plan.Plan // nil for a template
+	project *project.Project
 	inputs  compiler.Inputs
 	compile func(compiler.Inputs) *check.Unit
 }
@@ -45,6 +47,7 @@ func (d *Driver) load(name string, inputs compiler.Inputs) (s source, err error)
 		return s, fmt.Errorf("%s: %w", path, err)
 	}
 	p := d.Project(path)
+	s.project = p
 	if s.planned == nil && (path == "" || len(inputs.Environments)+len(inputs.Parameters) == 0) {
 		s.compile = func(inputs compiler.Inputs) *check.Unit { return p.Stack(name, inputs) }
 		if s.Unit = s.compile(inputs); s.Unit != nil && (path == "" || s.Path == inputs.Template) {
@@ -57,16 +60,25 @@ func (d *Driver) load(name string, inputs compiler.Inputs) (s source, err error)
 	case s.planned != nil:
 		s.compile = d.binder(s.planned)
 	default:
-		s.compile = p.Compile
+		s.compile = func(inputs compiler.Inputs) *check.Unit { return p.CompileAs(name, inputs) }
 	}
 	s.Unit = s.compile(inputs)
 	return s, nil
+}
+
+// give compiles the stack again, with more values.
+func (s *source) give(more []*ir.Binding) {
+	if len(more) > 0 {
+		s.inputs.Parameters = slices.Concat(s.inputs.Parameters, more)
+		s.Unit = s.compile(s.inputs)
+	}
 }
 
 // binder returns what makes the unit of a plan, which owes nothing to hotc.yaml.
 func (d *Driver) binder(p *plan.Plan) func(compiler.Inputs) *check.Unit {
 	c, options := compiler.New(compiler.Disk()), d.ProjectOptions()
 	return func(inputs compiler.Inputs) *check.Unit {
+		inputs.Parameters = slices.Concat(p.Deployment.Pending(), inputs.Parameters)
 		program, findings := c.Bind(p.Program, inputs)
 		u := &check.Unit{Name: p.Stack, Path: inputs.Template, Program: p.Supply(program), Findings: findings, Setup: p.Setup}
 		if options.Target != "" {

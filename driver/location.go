@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -21,12 +22,14 @@ const StateKeyVariable = "HOTC_STATE_KEY"
 type Location struct {
 	Stack, Backend string
 	Cloud          string // an entry of clouds.yaml
+	Region         string
 	StateDir       string
 	StateKey       string
 	// Answers speak for the simulator's servers.
 	Answers sim.Answers
 
 	projectState string
+	fixed        bool // hotc.yaml names the cloud, so the shell has no say in its region
 }
 
 // A Connection is a complete location, with its backend.
@@ -44,20 +47,56 @@ func (c Connection) Open(ctx context.Context) (runtime.Backend, error) {
 	return b, nil
 }
 
-// Locate completes a location. It does not use the network.
-func (d *Driver) Locate(at Location) (Connection, error) {
-	var err error
+// Locate completes a location. A stack of hotc.yaml is where its entry says, and a location that
+// says otherwise is refused, unless its backend only simulates. Locate does not use the network.
+func (d *Driver) Locate(at Location) (Connection, error) { return d.locate(at, d.Project("")) }
+
+func (d *Driver) locate(at Location, p *project.Project, homes ...check.Home) (c Connection, err error) {
+	entry, sure := p.Deployment(at.Stack)
+	namesCloud := at.Cloud != ""
+	for _, home := range append(homes, entry.Home) {
+		if at, err = d.settle(at, home); err != nil {
+			return c, err
+		}
+	}
 	if at.Backend == "" {
 		if at.Backend, err = d.defaultBackend(at); err != nil {
-			return Connection{}, err
+			return c, err
 		}
 	}
 	i := indexOf(d.backends, at.Backend)
-	if i < 0 {
-		return Connection{}, fmt.Errorf("this hotc has no backend %q: name another with --backend", at.Backend)
+	switch {
+	case i < 0:
+		return c, fmt.Errorf("this hotc has no backend %q: name another with --backend", at.Backend)
+	case !sure && !namesCloud && at.Stack != "" && !d.simulates(at.Backend):
+		return c, fmt.Errorf("cannot tell the cloud of stack %q, since %w: mend that, or give --os-cloud", at.Stack, CheckSetup(p))
 	}
 	at.StateKey, at.projectState = cmp.Or(at.StateKey, os.Getenv(StateKeyVariable)), d.projectState()
 	return Connection{at, d.backends[i]}, nil
+}
+
+func (d *Driver) simulates(backend string) bool {
+	i := indexOf(d.backends, backend)
+	return i >= 0 && d.backends[i].Simulates
+}
+
+// settle fills a location in from a stack's home.
+func (d *Driver) settle(at Location, home check.Home) (Location, error) {
+	if d.simulates(at.Backend) {
+		return at, nil
+	}
+	for _, part := range []struct {
+		noun  string
+		given *string
+		own   string
+	}{{"backend", &at.Backend, home.Backend}, {"cloud", &at.Cloud, home.Cloud}, {"region", &at.Region, home.Region}} {
+		if *part.given = cmp.Or(*part.given, part.own); part.own != "" && *part.given != part.own {
+			return at, fmt.Errorf("stack %q has the %s %q in %s, so it is not run on %q: leave the flag out, or change its entry and build any plan again",
+				at.Stack, part.noun, part.own, project.ConfigName, *part.given)
+		}
+	}
+	at.fixed = at.fixed || home.Cloud != ""
+	return at, nil
 }
 
 // defaultBackend does not guess when a cloud is at hand: a run that only seemed real

@@ -27,6 +27,8 @@ type Request struct {
 	Inputs compiler.Inputs
 	// Existing keeps the parameters that the last apply took from flags, unless they are given anew.
 	Existing bool
+	// Ahead is for a preview of several stacks. A run that rests on it cannot be applied.
+	Ahead Ahead
 	// Settings go to the backend. The driver sets their Stack, Program, Target and Admit.
 	Settings runtime.ApplyRequest
 }
@@ -41,12 +43,13 @@ type Run struct {
 
 	note      func(string)
 	available *catalog.Target // what the cloud had at the last live check
+	foreseen  bool            // it rests on previews of other stacks
 }
 
 // Prepare loads a stack and checks it. If that finds errors, the error is [runtime.ErrFailed]
 // and the run only holds them. A stack that may be previewed but not applied is no error yet.
 func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
-	r, at := &Run{Settings: request.Settings, note: d.note}, request.Location
+	r, at := &Run{Settings: request.Settings, note: d.note, foreseen: request.Ahead != nil}, request.Location
 	if at.Stack == "" {
 		return r, Usagef("name the stack with --stack NAME")
 	}
@@ -54,10 +57,11 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	if err != nil {
 		return r, err
 	}
-	at.Backend = cmp.Or(at.Backend, s.Backend)
-	if r.Connection, err = d.Locate(at); err != nil {
+	if r.Connection, err = d.locateSource(at, &s); err != nil {
 		return r, err
 	}
+	values, lacking := d.follow(ctx, &s, request, r.Connection)
+	s.give(values)
 	var hidden []*ir.Parameter
 	if request.Existing {
 		values, err := r.existingParameters(ctx)
@@ -70,13 +74,25 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	options := d.CheckOptions(s.Unit)
 	options.Eval.StackName, options.Eval.RequireValues = at.Stack, true
 	r.Checked = analyzer.Check(s.Unit, options)
-	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), Unrunnable(s.Unit))
+	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), Unrunnable(s.Unit), lacking)
 	if r.Checked.Diagnostics = ir.Merge(found, s.wrongStack(at.Stack)); ir.HasErrors(found) {
 		return r, runtime.ErrFailed
 	}
+	r.Settings = with(r.Settings, s.Deployment)
 	r.Settings.Stack, r.Settings.Program, r.Settings.Target = at.Stack, s.Program, s.Target
 	r.Settings.Admit = analyzer.Gate(s.Unit, r.Checked.Graph)
 	return r, nil
+}
+
+// locateSource also heeds what a plan says, and the hotc.yaml of the template's own project.
+func (d *Driver) locateSource(at Location, s *source) (Connection, error) {
+	entry, _ := s.project.Deployment(at.Stack)
+	here, _ := d.Project("").Deployment(at.Stack)
+	if s.planned != nil {
+		at.Backend = cmp.Or(at.Backend, s.Backend)
+	}
+	at.Backend = cmp.Or(at.Backend, entry.Backend, here.Backend, s.Backend)
+	return d.locate(at, d.Project(""), s.Deployment.Home, entry.Home)
 }
 
 func (s *source) wrongStack(name string) []ir.Diagnostic {
@@ -116,6 +132,9 @@ func (r *Run) Preview(ctx context.Context) (runtime.Result, error) {
 func (r *Run) Apply(ctx context.Context) (runtime.Result, error) {
 	if r.Settings.Program == nil || r.Refused() {
 		return runtime.Result{}, runtime.ErrFailed
+	}
+	if r.foreseen {
+		return runtime.Result{}, errors.New("a run that rests on previews of other stacks cannot be applied")
 	}
 	b, err := r.Open(ctx)
 	if err != nil {

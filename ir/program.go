@@ -33,6 +33,8 @@ type Binding struct {
 	// Value is unknown where there is one but it is not at hand, as for a
 	// secret that a plan left out.
 	Value Value
+	// Pending is set where that is because it will be another stack's output. Such a value is not demanded.
+	Pending bool
 	// Overridden holds the bindings of the same name and section that this one
 	// replaced or was merged from, oldest first. They have no Overridden.
 	Overridden []*Binding

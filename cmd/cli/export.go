@@ -102,7 +102,11 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 		}
 	}
 	notef("wrote %s; to use it: openstack stack create -t %s -e %s NAME", o.output, filepath.Join(o.output, b.Root), filepath.Join(o.output, environment))
-	if lacking := slices.DeleteFunc(slices.Clone(planned.Required), func(name string) bool {
+	var linked []string
+	for _, l := range planned.Deployment.Links {
+		linked = append(linked, l.Parameter.Value)
+	}
+	if lacking := slices.DeleteFunc(slices.Concat(planned.Required, linked), func(name string) bool {
 		return !b.Environment.Get("parameters", name).IsNull() || !b.Environment.Get("parameter_defaults", name).IsNull()
 	}); len(lacking) > 0 {
 		notef("give Heat a value for %s, in one more environment", strings.Join(lacking, ", "))

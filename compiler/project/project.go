@@ -79,7 +79,7 @@ func (p *Project) Forget(name string) {
 	p.compiler.Forget(name)
 	delete(p.facts, name)
 	p.index = nil
-	if s := p.settings; s != nil && (name == path.Join(p.dir, ConfigName) || name == s.targetPath) {
+	if s := p.settings; s != nil && (name == path.Join(p.dir, ConfigName) || s.reads(name)) {
 		p.settings, p.listing = nil, nil
 	}
 	// An edit leaves the list of files as it is, and anything else may change it.

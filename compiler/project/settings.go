@@ -33,7 +33,32 @@ type settings struct {
 	*config.Config
 	setup      check.Setup
 	targetPath string
+	targets    map[string]ownTarget // of the stacks that name one, by its path
+	positions  map[string]int       // of the stacks, by name
 	findings   []ir.Diagnostic
+}
+
+// An ownTarget is a target that stacks have in place of the project's.
+type ownTarget struct {
+	target   *catalog.Target
+	catalog  *catalog.Catalog
+	findings []ir.Diagnostic
+}
+
+// Deployment returns what hotc.yaml says of running a stack.
+// With a mistake in the file it may have said more, and sure is false.
+func (p *Project) Deployment(stack string) (d check.Deployment, sure bool) {
+	s := p.configured()
+	entry, _ := s.stack(stack)
+	return entry.Deployment, !s.Broken && !s.Faulty
+}
+
+func (s *settings) stack(name string) (config.Stack, bool) {
+	i, ok := s.positions[name]
+	if !ok {
+		return config.Stack{}, false
+	}
+	return s.Stacks[i], true
 }
 
 func (p *Project) configured() *settings {
@@ -62,9 +87,24 @@ func (p *Project) readSettings() *settings {
 		s.setup.Target, findings = p.readTarget(target)
 		s.findings = append(s.findings, findings...)
 	}
+	s.positions, s.targets = map[string]int{}, map[string]ownTarget{}
+	for i, stack := range s.Stacks {
+		s.positions[stack.Name.Value] = i
+		if _, read := s.targets[stack.Target.Value]; !read && stack.Target.Value != "" && p.options.Target == "" {
+			t, findings := p.readTarget(stack.Target)
+			t = t.With(p.options.Types)
+			s.targets[stack.Target.Value] = ownTarget{t, catalog.For(t), findings}
+		}
+	}
 	s.setup.Target = s.setup.Target.With(p.options.Types)
 	s.setup.Catalog, s.findings = catalog.For(s.setup.Target), ir.Merge(s.findings)
 	return s
+}
+
+// reads reports whether the settings come from a file other than hotc.yaml.
+func (s *settings) reads(name string) bool {
+	_, own := s.targets[name]
+	return own || name == s.targetPath
 }
 
 // ReadTarget reads a target file. With a mistake in it, the target is nil.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -31,12 +32,21 @@ func (p *Project) Stacks() []string {
 // Stack returns the unit of a stack in hotc.yaml, or nil if there is none of that
 // name. The extra environments and parameters come after its own.
 func (p *Project) Stack(name string, extra compiler.Inputs) *check.Unit {
-	for _, s := range p.configured().Stacks {
-		if s.Name.Value == name {
-			return p.stack(s, extra)
-		}
+	if s, ok := p.configured().stack(name); ok {
+		return p.linked(s, extra)
 	}
 	return nil
+}
+
+// CompileAs is Compile for a stack of this name. If hotc.yaml has it, with the same template,
+// all of its entry holds but the environments and the parameters.
+func (p *Project) CompileAs(name string, inputs compiler.Inputs) *check.Unit {
+	s, ok := p.configured().stack(name)
+	if !ok || s.Template.Value != inputs.Template {
+		return p.Compile(inputs)
+	}
+	s.Environments, s.Parameters = nil, nil
+	return p.linked(s, inputs)
 }
 
 // Compile returns the unit of a stack that is not in hotc.yaml.
@@ -45,14 +55,30 @@ func (p *Project) Compile(inputs compiler.Inputs) *check.Unit {
 	return p.unit(check.Stack, program.Root.File.Name(), program, findings)
 }
 
+// linked returns a stack's unit, with those whose outputs it takes.
+func (p *Project) linked(s config.Stack, extra compiler.Inputs) *check.Unit {
+	u, from := p.stack(s, extra), map[string]*check.Unit{}
+	u.Deployment.Links = slices.Clone(u.Deployment.Links)
+	for i, l := range u.Deployment.Links {
+		if other, ok := p.configured().stack(l.Stack); ok && from[l.Stack] == nil {
+			from[l.Stack] = p.stack(other, compiler.Inputs{})
+		}
+		u.Deployment.Links[i].From = from[l.Stack]
+	}
+	return u
+}
+
 func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
-	inputs := compiler.Inputs{Template: s.Template.Value, Parameters: slices.Concat(s.Parameters, extra.Parameters)}
+	inputs := compiler.Inputs{Template: s.Template.Value, Parameters: slices.Concat(s.Parameters, s.Deployment.Pending(), extra.Parameters)}
 	for _, environment := range s.Environments {
 		inputs.Environments = append(inputs.Environments, environment.Value)
 	}
 	inputs.Environments = append(inputs.Environments, extra.Environments...)
 	u := p.Compile(inputs)
-	u.Name = s.Name.Value
+	u.Name, u.Deployment, u.Backend = s.Name.Value, s.Deployment, cmp.Or(s.Deployment.Backend, u.Backend)
+	if own, ok := p.configured().targets[s.Target.Value]; ok {
+		u.Target, u.Catalog, u.Findings = own.target, own.catalog, append(u.Findings, own.findings...)
+	}
 
 	// The compiler has no place for an input that is not there, and hotc.yaml has.
 	for i, d := range u.Findings {
@@ -108,12 +134,13 @@ func (p *Project) Select(paths ...string) Selection {
 		return slices.ContainsFunc(paths, func(dir string) bool { _, inside := survey.Below(dir, name); return inside })
 	}
 	reached := map[string]bool{}
-	for i, u := range parallel.Map(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
+	for i, u := range parallel.Map(s.Stacks, func(stack config.Stack) *check.Unit { return p.linked(stack, compiler.Inputs{}) }) {
 		names := Reach(u.Program)
 		for _, environment := range s.Stacks[i].Environments {
 			names = append(names, environment.Value) // even one that is gone
 		}
-		if asked(own) || asked(s.targetPath) || slices.ContainsFunc(names, asked) {
+		takesFromAsked := func(l check.Link) bool { return l.From != nil && slices.ContainsFunc(Reach(l.From.Program), asked) }
+		if asked(own) || asked(cmp.Or(s.Stacks[i].Target.Value, s.targetPath)) || slices.ContainsFunc(names, asked) || slices.ContainsFunc(u.Deployment.Links, takesFromAsked) {
 			selection.Units = append(selection.Units, u)
 		}
 		for _, name := range names {

@@ -18,7 +18,10 @@ type Group struct {
 }
 
 // NewGroup returns a group. Its caller must call Wait.
-func NewGroup() *Group { return &Group{slots: make(chan struct{}, runtime.GOMAXPROCS(0))} }
+func NewGroup() *Group { return NewGroupOf(runtime.GOMAXPROCS(0)) }
+
+// NewGroupOf returns a group that runs so many functions at once, for work that mostly waits.
+func NewGroupOf(size int) *Group { return &Group{slots: make(chan struct{}, size)} }
 
 // Go starts a function, and does not wait for a free core.
 func (g *Group) Go(f func()) {

@@ -6,6 +6,7 @@ const (
 	Config            = "config"
 	DeploymentInput   = "deployment-input"
 	DuplicateKey      = "duplicate-key"
+	FromOutputs       = "from-outputs"
 	HiddenDefault     = "hidden-default"
 	HostedOn          = "hosted-on"
 	InvalidCondition  = "invalid-condition"

@@ -51,6 +51,7 @@ type Setup struct {
 	Settings     []Setting
 	Policies     []*Policy
 	Suppressions []Suppression
+	Deployment   Deployment
 }
 
 // A Setting overrides the severity of all that a rule finds.

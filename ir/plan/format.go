@@ -18,6 +18,7 @@ type body struct {
 	Settings     []setting       `json:"settings,omitempty"`
 	Policies     []policy        `json:"policies,omitempty"`
 	Suppressions []suppression   `json:"suppressions,omitempty"`
+	Deployment   deployment      `json:"deployment,omitzero"`
 	Root         text            `json:"root"`
 	Modules      []module        `json:"modules"`
 	Data         []named[text]   `json:"data,omitempty"`

@@ -24,7 +24,9 @@ func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
 	env := &program.Environment
 	env.Parameters = withhold(env.Parameters, secret, program.Root)
 	env.Defaults = withhold(env.Defaults, secret, everyModule...)
-	p.Required = required(graph, env)
+	p.Required = slices.DeleteFunc(required(graph, env), func(name string) bool {
+		return slices.ContainsFunc(setup.Deployment.Links, func(l check.Link) bool { return l.Parameter.Value == name })
+	})
 	return p, hiddenDefaults(everyModule)
 }
 
@@ -40,7 +42,7 @@ func withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, readers ...*i
 	}
 	var kept []*ir.Binding
 	for _, b := range bindings {
-		if !declared[b.Name] {
+		if !declared[b.Name] || b.Pending { // the setup has its link
 			continue
 		}
 		value := b.Value

@@ -28,9 +28,9 @@ func (e *encoder) setup(s check.Setup) {
 	b := &e.body
 	b.Backend, b.Target = s.Backend, s.Target
 	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
-	place := func(t check.Text) placed { return placed{e.span(t.Span), text(t.Value)} }
+	b.Deployment = e.deployment(s.Deployment)
 	b.Policies = each(s.Policies, func(p *check.Policy) policy {
-		return policy{place(p.Name), place(p.Match), place(p.Require), place(p.Message), severities[p.Severity]}
+		return policy{e.placed(p.Name), e.placed(p.Match), e.placed(p.Require), e.placed(p.Message), severities[p.Severity]}
 	})
 	for _, s := range s.Suppressions {
 		// Only the start of the last line, since its length may tell that of a secret.
@@ -42,13 +42,18 @@ func (e *encoder) setup(s check.Setup) {
 	}
 }
 
+func (e *encoder) placed(t check.Text) placed { return placed{e.span(t.Span), text(t.Value)} }
+
+func (d *decoder) placed(p placed) check.Text {
+	return check.Text{Value: string(p.Text), Span: d.span(p.Span)}
+}
+
 func (d *decoder) setup(b *body) check.Setup {
-	place := func(p placed) check.Text { return check.Text{Value: string(p.Text), Span: d.span(p.Span)} }
 	return check.Setup{
-		Backend: b.Backend, Target: b.Target,
+		Backend: b.Backend, Target: b.Target, Deployment: d.deployment(b.Deployment),
 		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
 		Policies: each(b.Policies, func(p policy) *check.Policy {
-			return &check.Policy{Name: place(p.Name), Match: place(p.Match), Require: place(p.Require), Message: place(p.Message), Severity: d.severity(p.Severity)}
+			return &check.Policy{Name: d.placed(p.Name), Match: d.placed(p.Match), Require: d.placed(p.Require), Message: d.placed(p.Message), Severity: d.severity(p.Severity)}
 		}),
 		Suppressions: each(b.Suppressions, func(s suppression) check.Suppression {
 			lines := d.span(s.Lines)

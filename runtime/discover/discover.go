@@ -19,12 +19,16 @@ type Options struct {
 	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
 	// other OS_* variables.
 	Cloud string
+	// Region, unless it is empty, beats both clouds.yaml and OS_REGION_NAME.
+	Region string
+	// Fixed makes the region that clouds.yaml gives the cloud beat OS_REGION_NAME.
+	Fixed bool
 }
 
 // Target describes the whole cloud. It holds no credential, address or usage, and
 // is the same from run to run while the cloud offers the same.
 func Target(ctx context.Context, o Options) (*catalog.Target, error) {
-	c, err := cloud.Connect(ctx, o.Cloud)
+	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +65,7 @@ func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target
 	if len(n.names)+len(n.meters) == 0 {
 		return &catalog.Target{Version: 1}, nil
 	}
-	c, err := cloud.Connect(ctx, o.Cloud)
+	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,10 @@ type Options struct {
 	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
 	// other OS_* variables.
 	Cloud string
+	// Region, unless it is empty, beats both clouds.yaml and OS_REGION_NAME.
+	Region string
+	// Fixed makes the region that clouds.yaml gives the cloud beat OS_REGION_NAME.
+	Fixed bool
 }
 
 // Name is the backend's, in flags and plans.
@@ -42,7 +46,7 @@ func Support() catalog.Backend { return catalog.Backend{Name: Name, UsesHeat: tr
 // The backend ignores a request's Parallelism and Admit, and refuses a status
 // with Check. Its Unlock cancels the operation that Heat has under way.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
-	c, err := cloud.Connect(ctx, o.Cloud)
+	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 	j.graph, j.exposure = graph, expose(graph)
 	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Template: s.template, Files: s.files})
 	for _, b := range request.Program.Environment.Parameters {
-		if _, held := s.environment.Get("parameters").Lookup(b.Name); held && b.Value.Kind() == ir.UnknownKind {
+		if _, held := s.environment.Get("parameters").Lookup(b.Name); held && b.Value.Kind() == ir.UnknownKind && !b.Pending {
 			j.kept = append(j.kept, b.Name)
 		}
 	}

@@ -23,6 +23,10 @@ type Options struct {
 	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
 	// other OS_* variables.
 	Cloud string
+	// Region, unless it is empty, beats both clouds.yaml and OS_REGION_NAME.
+	Region string
+	// Fixed makes the region that clouds.yaml gives the cloud beat OS_REGION_NAME.
+	Fixed bool
 	// StateDir is the folder for the stacks' state. Empty means the container
 	// hotc-state in the project's object store, and New fails if there is none.
 	StateDir string
@@ -39,7 +43,7 @@ func Configured(cloudName string) bool { return cloud.Configured(cloudName) }
 // New logs in to the cloud and returns the backend for its project. The context
 // is for the login only. The backend renews its token, and needs no closing.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
-	c, err := cloud.Connect(ctx, o.Cloud)
+	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}

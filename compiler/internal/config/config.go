@@ -24,20 +24,13 @@ type Config struct {
 	File     *ir.File
 	Comments []ir.Span
 	Broken   bool // the file could not be read at all
+	Faulty   bool // it has an error, so an entry may have lost a key
 	Target   check.Text
 	Backend  string
 	Stacks   []Stack
 	Exclude  *gitignore.Matcher // nil if there is no file
 	Settings []check.Setting
 	Policies []*check.Policy
-}
-
-// A Stack is an entry under stacks.
-type Stack struct {
-	Name         check.Text
-	Template     check.Text
-	Environments []check.Text
-	Parameters   []*ir.Binding
 }
 
 func text() *form.Form                  { return &form.Form{Kind: form.Text} }
@@ -66,10 +59,6 @@ func Form(backends ...string) *form.Form {
 	if backends == nil {
 		backends = []string{"sim", "openstack", "heat"}
 	}
-	stack := record("a stack",
-		required("template", text(), "the path of the root template"),
-		optional("environments", listOf(text()), "the paths of its environment files; a later one wins"),
-		optional("parameters", mapOf(&form.Form{}), "values for its parameters, which beat the environments"))
 	policy := record("a policy",
 		required("name", text(), "a name for the policy, such as small-servers"),
 		optional("match", text(), "the type of the resources that it applies to"),
@@ -79,7 +68,7 @@ func Form(backends ...string) *form.Form {
 	return record(Name, version(),
 		optional("target", text(), "the path of the file that describes the cloud"),
 		optional("backend", oneOf(backends...), "what runs the stacks"),
-		optional("stacks", mapOf(stack), "the stacks, by name"),
+		optional("stacks", mapOf(stackForm(backends)), "the stacks, by name"),
 		optional("exclude", listOf(text()), "files and folders not to check, as patterns of .gitignore"),
 		optional("rules", mapOf(oneOf("off", "info", "warning", "error")), "the severity of a rule's findings, by its name"),
 		optional("policies", listOf(policy), "constraints on resources"))
@@ -113,9 +102,7 @@ func Read(name string, content []byte, backends ...string) (*Config, []ir.Diagno
 	root := document.Root
 	r := reader{&Config{File: file, Comments: document.Comments, Broken: root == nil, Backend: textOf(root.Get("backend")).Value}, findings}
 	r.Target = r.path(root.Get("target"))
-	for _, pair := range root.Get("stacks").Entries() {
-		r.stack(pair)
-	}
+	r.stacks(root.Get("stacks"))
 	r.exclude(root.Get("exclude").OneOrMany())
 	for _, pair := range root.Get("rules").Entries() {
 		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: check.Level(textOf(pair.Value).Value)})
@@ -123,6 +110,7 @@ func Read(name string, content []byte, backends ...string) (*Config, []ir.Diagno
 	for _, item := range root.Get("policies").OneOrMany() {
 		r.policy(item)
 	}
+	r.Faulty = slices.ContainsFunc(r.findings, func(d ir.Diagnostic) bool { return d.Rule == rulename.Config && d.Severity == ir.Error })
 	return r.Config, r.findings
 }
 
@@ -137,19 +125,6 @@ func (r *reader) path(e *ir.Expr) check.Text {
 		t.Value = path.Join(path.Dir(r.File.Name()), t.Value)
 	}
 	return t
-}
-
-func (r *reader) stack(pair ir.Pair) {
-	s := Stack{Name: check.Text{Value: pair.Key, Span: pair.KeySpan}, Template: r.path(pair.Value.Get("template"))}
-	for _, item := range pair.Value.Get("environments").OneOrMany() {
-		s.Environments = append(s.Environments, r.path(item))
-	}
-	for _, p := range pair.Value.Get("parameters").Entries() {
-		s.Parameters = append(s.Parameters, &ir.Binding{Name: p.Key, NameSpan: p.KeySpan, Value: p.Value.Data()})
-	}
-	if s.Template.Span.IsValid() {
-		r.Stacks = append(r.Stacks, s)
-	}
 }
 
 func (r *reader) exclude(patterns []*ir.Expr) {

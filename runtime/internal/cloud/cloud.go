@@ -38,7 +38,12 @@ type Cloud struct {
 // Connect logs in to the named cloud of clouds.yaml, or with no name to the one
 // that the environment describes.
 func Connect(ctx context.Context, name string) (*Cloud, error) {
-	s, err := loadSettings(name)
+	return Choice{Cloud: name}.Connect(ctx)
+}
+
+// Connect logs in.
+func (c Choice) Connect(ctx context.Context) (*Cloud, error) {
+	s, err := loadSettings(c)
 	if err != nil {
 		return nil, err
 	}

@@ -112,6 +112,28 @@ func TestCredentials(t *testing.T) {
 	}
 }
 
+func TestAChoiceBeatsTheShell(t *testing.T) {
+	s := cloudtest.New(t)
+	s.Start()
+	isolate(t)
+	t.Setenv("OS_CLOUD", "other")
+	t.Setenv("OS_REGION_NAME", "west")
+	write(t, "clouds.yaml", strings.ReplaceAll(`clouds:
+  eastern: {region_name: east, auth: {auth_url: 'URL', user_id: u, password: p, project_id: p1}}
+  anywhere: {auth: {auth_url: 'URL', user_id: u, password: p, project_id: p1}}`, "URL", s.URL))
+	for choice, want := range map[cloud.Choice]string{
+		{Cloud: "eastern"}:                              "west",
+		{Cloud: "eastern", Fixed: true}:                 "east",
+		{Cloud: "anywhere", Fixed: true}:                "west",
+		{Cloud: "anywhere", Region: "east"}:             "east",
+		{Cloud: "eastern", Region: "west", Fixed: true}: "west",
+	} {
+		if c, err := choice.Connect(s.Context()); err != nil || c.Region != want {
+			t.Errorf("%+v is not in %s: %v", choice, want, err)
+		}
+	}
+}
+
 func TestEndpoints(t *testing.T) {
 	s, _ := cloudtest.Start(t)
 	for setting, want := range map[string]string{

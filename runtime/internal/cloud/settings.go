@@ -20,10 +20,22 @@ func Configured(name string) bool {
 	return cmp.Or(name, os.Getenv("OS_CLOUD"), os.Getenv("OS_AUTH_URL")) != ""
 }
 
+// A Choice says where to log in. What is empty is left to the environment.
+type Choice struct {
+	Cloud, Region string
+	// Fixed makes the region that clouds.yaml gives the cloud beat OS_REGION_NAME.
+	Fixed bool
+}
+
 // loadSettings reads the named cloud, or else OS_CLOUD, or else OS_* alone.
-func loadSettings(name string) (settings, error) {
+func loadSettings(choice Choice) (settings, error) {
 	environment := environmentSettings()
-	name = cmp.Or(name, environment["cloud"])
+	name := cmp.Or(choice.Cloud, environment["cloud"])
+	if choice.Fixed && choice.Region == "" {
+		own, _ := fileSettings(name, "") // its error comes again below
+		choice.Region = own["region_name"]
+	}
+	environment.take(settings{"region_name": choice.Region}, "region_name")
 	if name == "" {
 		if environment["auth_url"] == "" {
 			return nil, errors.New("no cloud is configured: name one of clouds.yaml with --os-cloud or OS_CLOUD, or set OS_AUTH_URL and the other OS_* variables")

@@ -201,7 +201,7 @@ func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name())
 // isPlain reports whether a line is by its form no parameter's value, but a
 // registry's mapping or one of hotc.yaml's own settings.
 func isPlain(file *ir.File, key, value string) bool {
-	own := []string{"version", "target", "backend", "template", "environments", "exclude", "rules", "match", "require", "severity"}
+	own := []string{"version", "target", "backend", "cloud", "region", "from_outputs", "moved", "imports", "ignore_drift", "template", "environments", "exclude", "rules", "match", "require", "severity"}
 	levels := []string{"off", "info", "warning", "error"}
 	return strings.Contains(key, "::") || isConfig(file) && (slices.Contains(own, key) || slices.Contains(levels, value))
 }

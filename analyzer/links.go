@@ -1,0 +1,60 @@
+package analyzer
+
+import (
+	"cmp"
+
+	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/ir/eval"
+)
+
+// checkLinks holds each parameter that from_outputs sets to the output that sets it.
+// The evaluator has reported a parameter that the template lacks.
+func checkLinks(u *check.Unit, stop <-chan struct{}) (found []ir.Diagnostic) {
+	graphs := map[*check.Unit]*ir.Graph{}
+	for _, l := range u.Deployment.Links {
+		from, p := l.From, u.Program.Root.Parameter(l.Parameter.Value)
+		if from == nil || p == nil || from.Program.Root.Broken || from.Program.Root.Partial {
+			continue
+		}
+		var declared *ir.Output
+		var names []string
+		for _, o := range from.Program.Root.Outputs {
+			if names = append(names, o.Name); o.Name == l.Output {
+				declared = o
+			}
+		}
+		if declared == nil {
+			found = append(found, ir.Errorf(rulename.FromOutputs, l.Span, "stack %q has no output %q", l.Stack, l.Output).Suggest(l.Output, names))
+			continue
+		}
+		if graphs[from] == nil { // its faults are reported with that stack
+			graphs[from], _ = eval.Instantiate(from.Program, eval.Options{Catalog: cmp.Or(from.Catalog, catalog.For(from.Target)), Target: from.Target, Stop: stop})
+		}
+		if value, ok := graphs[from].Root.Outputs.Lookup(l.Output); ok {
+			for _, d := range misfits(l, p, value) {
+				found = append(found, d.Also(declared.NameSpan, "the output is declared here").Also(p.NameSpan, "the parameter is declared here"))
+			}
+		}
+	}
+	return found
+}
+
+func misfits(l check.Link, p *ir.Parameter, value ir.Value) (found []ir.Diagnostic) {
+	if value.IsNull() {
+		return []ir.Diagnostic{ir.Errorf(rulename.FromOutputs, l.Span, "output %q of stack %q is null, so %q would have no value", l.Output, l.Stack, p.Name)}
+	}
+	if value.IsSecret() && !p.Hidden {
+		d := ir.Errorf(rulename.FromOutputs, l.Span, "output %q of stack %q is a secret, and parameter %q is not hidden", l.Output, l.Stack, p.Name)
+		d.Effect = "all who can see this stack's parameters could read it"
+		found = append(found, d.Helpf("give the parameter hidden: true"))
+	}
+	_, faults := conform.Parameter(p.Name, p.Type, value.SecretIf(p.Hidden))
+	for _, fault := range faults {
+		found = append(found, ir.Diagnostic{Rule: fault.Rule, Severity: fault.Severity, Span: l.Span, Message: fault.Message, Help: fault.Help})
+	}
+	return found
+}

@@ -1,0 +1,99 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/runtime"
+)
+
+// Ahead holds the previews of the stacks that are to be applied before this one, by name.
+// An output that they would change has its new value, or none yet.
+type Ahead map[string]runtime.Result
+
+// follow returns a binding for each link that no flag overrides, or the reasons why it cannot.
+func (d *Driver) follow(ctx context.Context, s *source, request Request, at Connection) (bindings []*ir.Binding, faults []ir.Diagnostic) {
+	type answer struct {
+		runtime.OutputsResult
+
+		err error
+	}
+	answers, given := map[string]answer{}, ir.ByName(s.Program.Environment.Parameters)
+	for _, l := range s.Deployment.Links {
+		if b := given[l.Parameter.Value]; b == nil || !b.Pending {
+			continue
+		}
+		if value, changes := nextValue(request.Ahead[l.Stack], l.Output); changes {
+			if value.IsKnown() {
+				bindings = append(bindings, l.Binding(value))
+			}
+			continue
+		}
+		a, asked := answers[l.Stack]
+		if !asked {
+			a.OutputsResult, a.err = d.outputs(ctx, l, request.Location, at)
+			answers[l.Stack] = a
+		}
+		switch value := a.Outputs.Get(l.Output); {
+		case a.err == nil && !value.IsNull():
+			bindings = append(bindings, l.Binding(value))
+		case a.err == nil || !asked:
+			faults = append(faults, lacking(l, a.OutputsResult, a.err))
+		}
+	}
+	return bindings, faults
+}
+
+// nextValue returns what an output will be, which may be unknown, if the preview changes it.
+func nextValue(preview runtime.Result, output string) (value ir.Value, changes bool) {
+	i := slices.IndexFunc(preview.OutputDiff, func(d runtime.Difference) bool { return d.Path[0].Text() == output })
+	if i >= 0 {
+		if d := preview.OutputDiff[i]; len(d.Path) == 1 && d.After != nil && !d.After.IsNull() && !strings.Contains(d.After.PythonJSON(), ir.Mask) {
+			return *d.After, true
+		}
+	}
+	return ir.Unknown(ir.AnyType.Plain()), i >= 0 || preview.NewStack
+}
+
+// outputs reads those of a link's stack. That is at its own home, and else where the
+// flags say. A simulation reads from the simulator.
+func (d *Driver) outputs(ctx context.Context, l check.Link, flags Location, here Connection) (runtime.OutputsResult, error) {
+	at := flags
+	at.Stack, at.Backend = l.Stack, here.Backend.Name
+	if !here.Backend.Simulates {
+		setup, _ := d.Project("").Setup()
+		at.Backend = cmp.Or(l.Home.Backend, flags.Backend, setup.Backend, at.Backend)
+		at.Cloud, at.Region = cmp.Or(l.Home.Cloud, flags.Cloud), cmp.Or(l.Home.Region, flags.Region)
+		if d.simulates(at.Backend) {
+			return runtime.OutputsResult{}, errors.New("it is only simulated, and this stack is real")
+		}
+	}
+	c, err := d.locate(at, d.Project(""), l.Home)
+	if err != nil {
+		return runtime.OutputsResult{}, err
+	}
+	b, err := c.Open(ctx)
+	if err != nil {
+		return runtime.OutputsResult{}, err
+	}
+	return b.Outputs(ctx, runtime.OutputsRequest{Stack: l.Stack})
+}
+
+func lacking(l check.Link, result runtime.OutputsResult, err error) ir.Diagnostic {
+	d := ir.Errorf(rulename.FromOutputs, l.Span, "stack %q has no value for output %q", l.Stack, l.Output)
+	switch fault, failed := result.Faults[l.Output]; {
+	case errors.Is(err, runtime.ErrNoStack):
+		d = ir.Errorf(rulename.FromOutputs, l.Span, "stack %q does not exist yet", l.Stack)
+	case err != nil:
+		return ir.Errorf(rulename.FromOutputs, l.Span, "cannot read the outputs of stack %q: %v", l.Stack, err)
+	case failed:
+		d.Message += ": " + fault
+	}
+	return d.Helpf("apply %s first, or use --all", l.Stack)
+}
