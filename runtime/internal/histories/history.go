@@ -120,6 +120,7 @@ func (h *history) execute(r *run) {
 	request.Progress = func(e runtime.Event) { r.events = append(r.events, e) }
 	if apart {
 		r.preview, r.previewErr = backend.Preview(h.ctx, request)
+		request.Reviewed = r.preview.Review(Stack)
 	} else {
 		request.Confirm = func(preview runtime.Result) bool { r.preview, asked = preview, true; return true }
 	}

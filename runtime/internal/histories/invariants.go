@@ -1,6 +1,7 @@
 package histories
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -218,9 +219,9 @@ func (h *history) checkEnd(r *run) {
 			h.faultf("%s has leaked: no resource stands for it, and none retained it", o)
 		}
 	}
-	busy := slices.DeleteFunc(slices.Clone(r.second.Changes), func(c runtime.Change) bool { return c.Action == runtime.Keep && c.From == "" })
-	if (r.secondErr != nil || len(busy) > 0) && !r.tookAlong {
-		h.faultf("a second preview is not empty: %+v %v %v", busy, r.secondErr, errorsOf(r.second))
+	busy := slices.DeleteFunc(slices.Clone(r.second.Changes), func(c runtime.Change) bool { return !c.HasWork() })
+	if (r.secondErr != nil || r.second.HasWork()) && !r.tookAlong {
+		h.faultf("a second preview is not empty: %+v %v %v %v", busy, r.second.OutputDiff, r.secondErr, errorsOf(r.second))
 	}
 }
 
@@ -295,7 +296,8 @@ func (r *run) shown() string {
 	resources := r.result.Left
 	for _, result := range []runtime.Result{r.preview, r.result, r.second} {
 		for _, c := range result.Changes {
-			lines = append(lines, c.Because...)
+			diff, _ := json.Marshal(c.Diff) // it holds only what is known
+			lines = append(append(lines, c.Because...), string(diff))
 		}
 		for _, d := range result.Diagnostics {
 			lines = append(lines, d.Message, d.Effect, d.Help)

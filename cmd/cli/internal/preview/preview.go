@@ -69,10 +69,11 @@ type narrator struct {
 	Preview
 
 	done map[ir.Address]string // what happens to each resource, as in "replaced"
+	told map[string]ir.Address // long values, by their lines
 }
 
 func (p Preview) narrator() narrator {
-	n := narrator{p, make(map[ir.Address]string, len(p.Changes))}
+	n := narrator{p, make(map[ir.Address]string, len(p.Changes)), map[string]ir.Address{}}
 	for _, c := range p.Changes {
 		if n.done[c.Address] == "" || c.Action != runtime.Delete {
 			n.done[c.Address] = report.WordsOf(c).Done
@@ -116,7 +117,24 @@ func (n narrator) details(c runtime.Change) (lines []line) {
 			lines = append(lines, line{explains, text + root(cause)})
 		}
 	}
-	return append(lines, linesOf(c.Diff)...)
+	for i := range c.Diff {
+		lines = append(lines, n.once(c.Address, linesOf(c.Diff[i:i+1]))...)
+	}
+	return lines
+}
+
+// once shows a long value the first time only, since the members of a group all have the same.
+func (n narrator) once(address ir.Address, lines []line) []line {
+	const long = 10
+	if len(lines) < long {
+		return lines
+	}
+	text := fmt.Sprintf("%q", lines)
+	if first, told := n.told[text]; told {
+		return []line{{lines[0].mark, fmt.Sprintf("%s as in %s", lines[0].text, first)}}
+	}
+	n.told[text] = address
+	return lines
 }
 
 func root(cause Cause) string {

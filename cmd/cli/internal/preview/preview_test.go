@@ -105,6 +105,14 @@ The run erases the data of c.
 	}
 }
 
+func TestALongValueIsShownOnce(t *testing.T) {
+	script := edit("config", "", strings.Repeat("line\n", 20))
+	got := text(t, of(update("g/0", script), update("g/1", script), update("h", edit("config", "", strings.Repeat("line\n", 21)))), false)
+	if strings.Count(got, "| line") != 41 || !strings.Contains(got, "+ config: as in g/0\n") {
+		t.Error(got)
+	}
+}
+
 const awkward = "a`b\x1b[2J\r\n```\n/merge\n::error::x\n@team <img src=x> | ##[error]\u202e"
 
 func withAwkwardText() Preview {
@@ -174,7 +182,7 @@ func TestALongPreviewLosesTheLeastImportantFirst(t *testing.T) {
 	} {
 		var changes []runtime.Change
 		for i := range creates {
-			changes = append(changes, runtime.Change{Address: ir.Address(fmt.Sprint("new/", i)), Type: "T", Action: runtime.Create, Diff: []runtime.Difference{edit("user_data", "", script[:250])}})
+			changes = append(changes, runtime.Change{Address: ir.Address(fmt.Sprint("new/", i)), Type: "T", Action: runtime.Create, Diff: []runtime.Difference{edit("user_data", "", fmt.Sprint(i, script[:250]))}})
 		}
 		changes = append(changes, update("long", edit("config", "old\ntext", script), edit("blob", "", strings.Repeat("`", Limit))), update("sg", edit("cidr", "lan", "all")),
 			runtime.Change{Address: "zdata", Type: "T", Action: runtime.Delete, Erases: true})
