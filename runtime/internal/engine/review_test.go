@@ -79,6 +79,20 @@ func TestAReviewIsOfOneStackAndOneFate(t *testing.T) {
 	}
 }
 
+func TestOutputsAreJudgedByTheirNewValues(t *testing.T) {
+	stack := func(output string) runtime.ApplyRequest {
+		return resources(t, volume("a", "")+"\noutputs: {o: {value: "+output+"}}")
+	}
+	c, request := newCloud(), stack("{x: [1, 2], z: 3}")
+	c.apply(t, stack("old"))
+	request.Reviewed = c.review(t, request)
+	c.apply(t, stack("{x: [1], gone: 0, z: 4}"))
+	other := stack("{x: [1, 5], z: 3}")
+	other.Reviewed = request.Reviewed
+	c.barred(t, other, "not-reviewed")
+	c.apply(t, request)
+}
+
 func TestAReviewHoldsForTheRunAfterAFailure(t *testing.T) {
 	stack := func(zone string) runtime.ApplyRequest {
 		return resources(t, volume("a", "availability_zone: "+zone), volume("b", "metadata: {of: {get_resource: a}}"),

@@ -59,7 +59,7 @@ func (t *teller) causeOf(n *ir.Node, d delta) runtime.Cause {
 		}
 		v = t.inputAt(n.Stack, v, at)
 	}
-	cause.Span = v.Origin().Or(cause.Span)
+	cause.Span = n.UsersPlace(v.Origin().Or(cause.Span))
 	// A flag's value has no place of its own, so its trail starts where it is read.
 	for step := v.Trail(); step != nil; step = step.Previous {
 		if step.Span == cause.Span && step.Parameter != nil {

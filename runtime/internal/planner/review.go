@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,10 +45,31 @@ func (f *forecast) checkReviewed() {
 			refuse(e.place(), message)
 		}
 	}
-	beyond, _ := f.beyondValues(f.outputs, review.OutputDiff)
-	for _, message := range beyond {
+	for _, message := range f.beyondOutputs(review.OutputDiff) {
 		refuse(ir.Span{}, "the output "+message)
 	}
+}
+
+// beyondOutputs judges by the new values alone. An old one is lost to nobody, and Heat computes it anew each time.
+func (f *forecast) beyondOutputs(shown []runtime.Difference) (found []string) {
+	byPath := map[string]runtime.Difference{}
+	for _, d := range shown {
+		if _, taken := byPath[pathKey(d.Path)]; !taken || d.New() != nil {
+			byPath[pathKey(d.Path)] = d
+		}
+	}
+	for _, d := range f.outputs {
+		covered := false
+		for n := 1; n <= len(d.Path) && !covered; n++ {
+			if outer, has := byPath[pathKey(d.Path[:n])]; has {
+				covered = d.New() == nil && (outer.New() == nil || n < len(d.Path) || d.Path[n-1].IsNumber()) || f.showsNew(outer, d, d.Path[n:])
+			}
+		}
+		if !covered {
+			found = append(found, fmt.Sprintf("%s would %s, which the reviewed preview does not show", d.Place(), going(d)))
+		}
+	}
+	return found
 }
 
 // isForeseenMember reports whether a change adds to a group whose members the review could not know.
@@ -159,7 +179,7 @@ func (f *forecast) halfDone(c runtime.Change, unmet []runtime.Difference) (found
 
 // mayComeToNothing reports whether a difference can have gone with no edit. An id is never null, nor a new one the old.
 func (f *forecast) mayComeToNothing(d runtime.Difference) bool {
-	for name := range awaited(*cmp.Or(d.Sketch, new(ir.Value))) {
+	for name := range awaited(orNull(d.Sketch)) {
 		address, isID := strings.CutPrefix(name, idOf)
 		if s := f.Step(ir.Address(address)); isID && (d.Before == nil || s != nil && s.Makes()) {
 			return false
@@ -182,24 +202,44 @@ func itemOf(path []ir.Value) string {
 
 // shows reports whether a difference is one that was shown at its path. A mask stands for any secret.
 func (f *forecast) shows(shown, d runtime.Difference) bool {
-	null := new(ir.Value) // JSON gives a side that is null back as one that is absent
-	was, before, after := *cmp.Or(shown.Before, null), *cmp.Or(d.Before, null), *cmp.Or(d.New(), null)
-	if !sameValue(was, before) && before.Text() != ir.Mask || (shown.OldIndex == nil) != (d.OldIndex == nil) {
-		return false
+	before := orNull(d.Before)
+	return (sameValue(orNull(shown.Before), before) || before.Text() == ir.Mask) && (shown.OldIndex == nil) == (d.OldIndex == nil) && f.showsNew(shown, d, nil)
+}
+
+// showsNew reports whether a difference's new value is what a shown one has at a path within it.
+func (f *forecast) showsNew(shown, d runtime.Difference, within []ir.Value) bool {
+	want, got := orNull(shown.New()), orNull(d.New())
+	for _, part := range within {
+		switch i := int(part.Int()); {
+		case isGap(want) || want.Text() == ir.Mask:
+			return true
+		case part.IsNumber() && i < len(want.Items()):
+			want = want.Items()[i]
+		default:
+			want = want.Get(part.Text())
+		}
 	}
 	switch {
 	case !shown.Unknown:
-		return !d.Unknown && sameValue(*cmp.Or(shown.After, null), after)
+		return !d.Unknown && sameValue(want, got)
 	case shown.Sketch == nil:
 		return true
 	}
-	known := awaited(*shown.Sketch)
-	for name := range awaited(after) {
+	known := awaited(want)
+	for name := range awaited(got) {
 		if d.Unknown && !known[name] {
 			return false
 		}
 	}
-	return f.fills(*shown.Sketch, after)
+	return f.fills(want, got)
+}
+
+// orNull takes a side that is absent for null, since JSON gives both back alike.
+func orNull(side *ir.Value) ir.Value {
+	if side == nil {
+		return ir.Null()
+	}
+	return *side
 }
 
 // going words a difference, to follow "would".
@@ -212,7 +252,7 @@ func going(d runtime.Difference) string {
 	case d.OldIndex != nil:
 		return fmt.Sprintf("move from place %d", *d.OldIndex)
 	case d.New() == nil && !d.Unknown:
-		return fmt.Sprintf("be taken out (%s)", cmp.Or(d.Before, new(ir.Value)))
+		return fmt.Sprintf("be taken out (%s)", orNull(d.Before))
 	case d.Before == nil:
 		return "be set to " + after
 	}

@@ -21,13 +21,14 @@ type teller struct {
 	*forecast
 
 	secrets secret.Index
+	masked  map[string]string // the members of a group have the same texts
 	causes  map[ir.Address][]runtime.Cause
 	calls   map[*ir.Module]map[ir.Span]*ir.Expr
 }
 
 // newTeller learns the secrets, old and new, which a value that is not marked may repeat.
 func (f *forecast) newTeller() *teller {
-	t := &teller{forecast: f, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
+	t := &teller{forecast: f, masked: map[string]string{}, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
 	seen := map[*ir.Stack]bool{}
 	for _, s := range f.All {
 		if stack := s.Node.Stack; !seen[stack] && stack.Module != nil {
@@ -164,11 +165,11 @@ func (t *teller) fit(v ir.Value) ir.Value {
 		}
 		return t.fit(ir.String(text.String()))
 	case v.Kind() == ir.StringKind:
-		return ir.String(t.secrets.Mask(strings.ToValidUTF8(v.Text(), "\uFFFD")))
+		return ir.String(t.mask(v.Text()))
 	case v.Kind() == ir.MapKind:
 		entries := make([]ir.Entry, v.Len())
 		for i, e := range v.Entries() {
-			entries[i] = ir.Entry{Key: t.secrets.Mask(e.Key), Value: t.fit(e.Value)}
+			entries[i] = ir.Entry{Key: t.mask(e.Key), Value: t.fit(e.Value)}
 		}
 		return ir.Map(entries...)
 	case v.Kind() == ir.ListKind:
@@ -179,4 +180,13 @@ func (t *teller) fit(v ir.Value) ir.Value {
 		return ir.List(items...)
 	}
 	return v
+}
+
+func (t *teller) mask(text string) string {
+	masked, met := t.masked[text]
+	if !met {
+		masked = strings.ToValidUTF8(t.secrets.Mask(text), "\uFFFD")
+		t.masked[text] = masked
+	}
+	return masked
 }
