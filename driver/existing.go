@@ -12,12 +12,12 @@ import (
 )
 
 // existingParameters returns the values that --existing keeps: none for a new stack.
-func (c Connection) existingParameters(ctx context.Context) ([]ir.Entry, error) {
+func (c Connection) existingParameters(ctx context.Context, fromHeat bool) ([]ir.Entry, error) {
 	b, err := c.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	status, err := b.Status(ctx, runtime.StatusRequest{Stack: c.Location.Stack})
+	status, err := b.Status(ctx, runtime.StatusRequest{Stack: c.Location.Stack, FromHeat: fromHeat})
 	switch {
 	case errors.Is(err, runtime.ErrNoStack):
 		return nil, nil

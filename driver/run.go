@@ -64,7 +64,7 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	s.give(values)
 	var hidden []*ir.Parameter
 	if request.Existing {
-		values, err := r.existingParameters(ctx)
+		values, err := r.existingParameters(ctx, request.Settings.FromHeat)
 		if err != nil {
 			return r, err
 		}

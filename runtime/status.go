@@ -10,6 +10,8 @@ import (
 type StatusRequest struct {
 	Stack string // "" lists every stack, without resources
 	Check bool   // compare each resource with the cloud
+	// FromHeat asks for the Parameters of a stack that is still to be taken over, as with [ApplyRequest.FromHeat].
+	FromHeat bool
 }
 
 // A StatusResult describes stacks, in the order of their names.

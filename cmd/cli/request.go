@@ -21,6 +21,7 @@ type requestFlags struct {
 	forbid               []string
 	allowDataLoss        addressPatterns
 	existing, plainState bool
+	fromHeat             bool
 	format               string
 }
 
@@ -32,6 +33,7 @@ func (f *requestFlags) add(cmd *cobra.Command, moreFormats ...string) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.existing, "existing", false, "keep the parameters that the last apply took from flags, unless they are given anew")
 	flags.BoolVar(&f.plainState, "plain-state", false, "do not encrypt a new or plain state, even if it holds secrets")
+	flags.BoolVar(&f.fromHeat, "from-heat", false, "take over the stack of this name from Heat, which then lets go of it")
 	flags.StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
 	completeFlag(cmd, "forbid", commaList(forbiddable))
 }
@@ -58,6 +60,7 @@ func (f *requestFlags) prepare(ctx context.Context, c command, path string) (*dr
 func (f *requestFlags) request(path string) (r driver.Request, err error) {
 	r.Location, r.Existing = f.stack.Location, f.existing
 	r.Settings.AllowDataLoss, r.Settings.PlainState = f.allowDataLoss, f.plainState
+	r.Settings.FromHeat = f.fromHeat
 	for _, name := range f.forbid {
 		if !slices.Contains(forbiddable, name) {
 			return r, driver.Usagef("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))

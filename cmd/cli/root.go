@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("Checking, offline:", baselineCommand(), buildCommand(), explainCommand(), exportCommand(), graphCommand(), initCommand(), lspCommand())
-	group("Running:", applyCommand(), destroyCommand(), outputCommand(), previewCommand(), statusCommand(), targetCommand(), unlockCommand())
+	group("Running:", applyCommand(), destroyCommand(), outputCommand(), previewCommand(), stateCommand(), statusCommand(), targetCommand(), unlockCommand())
 	root.AddCommand(completionCommand(), versionCommand())
 	root.SetHelpCommand(helpCommand())
 	return root

@@ -3,6 +3,7 @@ package heat
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/hot"
@@ -30,20 +31,31 @@ type course struct {
 	forced   map[*ir.Resource]bool          // the definitions in which that differs
 }
 
-// plan has the planner decide. For a destroy the job has no program.
-func (j *job) plan(ctx context.Context) (*course, error) {
+// newWorld reads the records of the job's stack.
+func (j *job) newWorld(ctx context.Context) (*world, error) {
 	rs, err := j.live.readRecords(ctx, j.graph)
 	if err != nil {
 		return nil, err
 	}
-	w := &world{
+	return &world{
 		job: j, records: rs, ctx: ctx, names: lookup.Names(rs.cloud, lookup.InSwift), modules: map[string]*ir.Module{},
 		attributes: map[ir.Source]ir.Value{}, unshown: map[ir.Source]bool{}, templates: map[*ir.Module]pair{}, edits: map[part]bool{},
 		compared: map[ir.Address]comparison{}, quiet: map[ir.Address]bool{}, renewed: map[ir.Address]bool{},
+	}, nil
+}
+
+// plan has the planner decide. For a destroy the job has no program.
+func (j *job) plan(ctx context.Context) (*course, error) {
+	if j.FromHeat {
+		return nil, errors.New("--from-heat takes a stack from Heat to --backend openstack; this backend runs a stack of Heat's as it is")
+	}
+	w, err := j.newWorld(ctx)
+	if err != nil {
+		return nil, err
 	}
 	// The evaluator's faults are left out: the checks have shown those that are
 	// certain, and Heat is the judge of the others.
-	request := planner.Request{ApplyRequest: j.ApplyRequest, Site: rs.site(), Options: j.options, Have: rs.have, World: w, Delegate: w, Lenient: true, FixedAddresses: true}
+	request := planner.Request{ApplyRequest: j.ApplyRequest, Site: w.site(), Options: j.options, Have: w.have, World: w, Delegate: w, Lenient: true, FixedAddresses: true}
 	if request.Admit = nil; j.Program != nil {
 		if err := w.open(ctx); err != nil {
 			return nil, err

@@ -172,20 +172,26 @@ func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor
 	return nil
 }
 
-// mark has Heat make a resource again, or else keep it. Heat calls only an unhealthy one healthy.
+// mark has Heat make a resource again, or else keep it.
 func (c *course) mark(ctx context.Context, r *row) error {
-	set := func(unhealthy bool, reason string) error {
-		_, err := c.api.Do(ctx, cloud.Request{
-			Method: http.MethodPatch, Path: r.path(), Repeatable: true, Raw: true,
-			Body: fields.Map{"mark_unhealthy": ir.Bool(unhealthy), "resource_status_reason": ir.String(reason)}.Value(),
-		})
-		return err
-	}
 	if c.renewed[r.address] {
-		return set(true, markedForRenewal)
+		return c.setHealth(ctx, r.resource, false, markedForRenewal)
 	}
-	if err := set(true, markedForHealing); err != nil {
+	return c.heal(ctx, r.resource)
+}
+
+// heal has Heat take a resource that has failed for sound. Heat calls only an unhealthy one healthy.
+func (s *stack) heal(ctx context.Context, r *resource) error {
+	if err := s.setHealth(ctx, r, false, markedForHealing); err != nil {
 		return err
 	}
-	return set(false, markedForHealing)
+	return s.setHealth(ctx, r, true, markedForHealing)
+}
+
+func (s *stack) setHealth(ctx context.Context, r *resource, healthy bool, reason string) error {
+	_, err := s.api.Do(ctx, cloud.Request{
+		Method: http.MethodPatch, Path: r.path(), Repeatable: true, Raw: true,
+		Body: fields.Map{"mark_unhealthy": ir.Bool(!healthy), "resource_status_reason": ir.String(reason)}.Value(),
+	})
+	return err
 }

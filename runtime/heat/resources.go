@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -23,8 +24,9 @@ type resource struct {
 	kind, typeName     string
 	id, status, reason string
 	created            string
-	holder             stackID // the stack that it is in
-	nested             stackID // the one that it stands for, if any
+	users              []string // the names of those in its stack that wait for it
+	holder             stackID  // the stack that it is in
+	nested             stackID  // the one that it stands for, if any
 }
 
 // A stackID is a stack's name and id, as the API wants them.
@@ -107,7 +109,7 @@ func (l *listing) add(v ir.Value, at ir.Address) *resource {
 	r := &resource{
 		address: at.Child(name), kind: v.Get("resource_type").Text(), id: v.Get("physical_resource_id").Text(),
 		status: v.Get("resource_status").Text(), reason: v.Get("resource_status_reason").Text(), created: v.Get("creation_time").Text(),
-		holder: linked(v, "stack"), nested: linked(v, "nested"),
+		holder: linked(v, "stack"), nested: linked(v, "nested"), users: fields.Texts(v.Get("required_by")),
 	}
 	if r.status == "INIT_COMPLETE" || r.status == "DELETE_COMPLETE" {
 		return nil

@@ -105,12 +105,15 @@ func (j *job) send(ctx context.Context, bundle *hot.Bundle) error {
 	return s.update(ctx, http.MethodPut, body)
 }
 
+// pythonRequest sends a body as Data, in Python's JSON with its NaN. Body tells the secrets.
+func pythonRequest(method, path string, body ir.Value) cloud.Request {
+	return cloud.Request{Method: method, Path: path, Body: body, Data: []byte(body.PythonJSON()), Header: map[string]string{"Content-Type": "application/json"}}
+}
+
 func (s *stack) call(ctx context.Context, method, path string, body ir.Value) (ir.Value, error) {
-	// Data is what is sent, in Python's JSON with its NaN. Body tells the secrets.
-	reply, err := s.api.Do(ctx, cloud.Request{
-		Method: method, Path: path, Body: body, Data: []byte(body.PythonJSON()), Header: map[string]string{"Content-Type": "application/json"},
-		Raw: method != http.MethodPost, Repeatable: method != http.MethodPost,
-	})
+	request := pythonRequest(method, path, body)
+	request.Raw, request.Repeatable = method != http.MethodPost, method != http.MethodPost
+	reply, err := s.api.Do(ctx, request)
 	return reply.Body.Get("stack"), err
 }
 

@@ -17,4 +17,13 @@ func TestEveryFault(t *testing.T) {
 			survive(t, stack, always(labtest.KillAfter, "--parallelism", "1"), always(labtest.LoseReply))
 		})
 	}
+	for _, fault := range []labtest.Fault{labtest.KillAfter, labtest.LoseReply} {
+		t.Run("from-heat/"+string(fault), func(t *testing.T) {
+			t.Parallel()
+			h := guestsMadeByHeat(t)
+			t.Logf("%d faults", h.Proxy().Chain(always(fault).choose, h.args("apply", "--from-heat")...))
+			h.expectTakenOver()
+			h.expectGuestsGoOn()
+		})
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/heat"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -68,6 +69,7 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		Roles:        c.Roles,
 		Store:        state,
 		StoreInCloud: o.StateDir == "",
+		Heat:         heat.Source(c),
 		Key:          o.StateKey,
 		Names:        func(provider.Stack) provider.Names { return lookup.Names(c, others...) },
 		Providers: func(stack provider.Stack) provider.Set {

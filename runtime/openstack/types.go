@@ -42,7 +42,7 @@ func Support(own ...provider.Definition) catalog.Backend {
 
 // providers returns the provider of each type. Making one uses neither argument.
 func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
-	handle, types := swift.Handle(c), map[string]provider.Type{}
+	handle, types := swift.Handle(c, stack), map[string]provider.Type{}
 	for _, service := range []map[string]provider.Provider{
 		cinder.Providers(c, stack), neutron.Providers(c, stack), nova.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
 		{"OS::Glance::Image": glance.Image(c), "OS::Glance::WebImage": glance.Image(c), "OS::Swift::Container": swift.Container(c)},

@@ -16,7 +16,7 @@ import (
 
 // A Provider manages the resources of one type. It may also be a [Planner], a
 // [Preparer], a [DeleteActor], an [Observer], a [Fetcher], a [Deduplicator],
-// a [Snapshotter] or an [Advisor].
+// a [Snapshotter], an [Inheritor] or an [Advisor].
 //
 // The engine saves the resource before and after each call that changes it,
 // even one that fails.

@@ -109,7 +109,7 @@ func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 func (j *job) keep() {
 	r, n, have := j.run, j.Node, j.Have
 	wanted := r.settingsOf(n).outliving(have, r.state)
-	settled := have.Failure == "" && have.Life != state.Deleting && len(j.Others) == 0 && j.From == "" && !have.Superseded()
+	settled := have.Failure == "" && have.Life != state.Deleting && len(j.Others) == 0 && j.From == "" && j.Imported == "" && !have.Superseded()
 	learnsOwner := r.ownerUnknown(have) && r.world.Presence(have) == planner.Present
 	if settled && !learnsOwner && wanted.match(have) && have.Properties.Is(n.Properties) && have.Metadata.Is(n.Metadata) {
 		return

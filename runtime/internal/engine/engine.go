@@ -22,6 +22,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/store"
+	"github.com/hotc-project/hotc/runtime/internal/takeover"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -43,6 +44,8 @@ type Config struct {
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
 	Names func(provider.Stack) provider.Names
+	// Heat is where stacks are taken over from, or nil.
+	Heat takeover.Source
 	// Key opens a state that is encrypted. An apply encrypts with it one that is not.
 	Key string
 	// Providers is called once for each run. The engine adds its own types.

@@ -22,13 +22,19 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	work, end := s.phase(ctx)
 	defer end()
 	s.world.ctx = work.stop
-	findings := s.survey(work, request.Program != nil)
-	plan, err := s.makePlan(request)
+	var plan *planner.Plan
+	result := runtime.Result{Site: s.site()}
+	findings, err := s.inherit(work, request)
+	if err == nil {
+		findings = append(findings, s.survey(work, request.Program != nil)...)
+		plan, err = s.makePlan(request)
+	}
 	if err == nil {
 		plan.Add(findings...)
 		err = s.review(work.stop, request, plan)
+	} else if errors.Is(err, runtime.ErrFailed) {
+		result.Diagnostics = ir.Merge(findings)
 	}
-	result := runtime.Result{Site: s.site()}
 	if work.stop.Err() != nil {
 		var why ir.Diagnostic
 		why, err = s.stopped(work.stop)
@@ -45,7 +51,7 @@ func (s *session) makePlan(request runtime.ApplyRequest) (*planner.Plan, error) 
 	}
 	s.catalog = pinned(request.Target, root.Stack.Defaults)
 	wanted := planner.Request{
-		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world,
+		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Inherited: s.inherited(),
 		Options: eval.Options{
 			Catalog: s.catalog, Target: request.Target, RequireValues: true,
 			StackName: s.name, StackID: root.ID, ProjectID: s.config.Project,
@@ -72,13 +78,13 @@ func (s *session) review(ctx context.Context, request runtime.ApplyRequest, plan
 		}
 	}
 	isNew := s.state.Get(state.Root) == nil
-	plan.Add(s.checkKey(request, isNew, plan.HoldsSecrets)...)
+	plan.Add(s.checkKey(request, isNew || s.borrowed, plan.HoldsSecrets || s.inheritsSecrets)...)
 	if !isNew || s.world.names == nil {
 		return nil
 	}
 	where, err := s.world.names.Namesake(ctx, s.name)
 	if where != "" {
-		plan.Add(planner.NameInUse(s.name, where))
+		plan.Add(nameInUse(s.name, where))
 	}
 	return err
 }

@@ -29,6 +29,8 @@ type session struct {
 	controls runtime.Controls
 	journal  *state.Journal
 	spent    time.Duration // of the timeout
+	// borrowed is set while the records are those of a stack in Heat, and not to be written.
+	borrowed, inheritsSecrets bool
 
 	// These are set while the lock is held.
 	writes  context.Context // outlives the request's, for a while
@@ -79,6 +81,7 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	result, err := work(ctx, s)
 	close(s.flushes)
 	flusher.Wait()
+	s.giveBack()
 	err = cmp.Or(journal.Close(writes), err)
 	result.Site, result.Encrypted = s.site(), journal.Encrypted() && !wasEncrypted
 	return result, err
@@ -149,9 +152,9 @@ func (s *session) perform(ctx context.Context, request runtime.ApplyRequest) (ru
 	r, release := s.newRun(work, plan)
 	defer release()
 	if request.Program == nil {
-		return r.finish(r.destroy())
+		return r.finish(r.takeOver() && r.destroy())
 	}
-	return r.finish(r.apply())
+	return r.finish(r.takeOver() && r.apply())
 }
 
 // stopped explains work that ended because its context did, or gives the fatal cause.

@@ -19,6 +19,9 @@ func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (run
 		return e.list(ctx)
 	}
 	stack, current, err := e.describe(ctx, request.Stack)
+	if request.FromHeat && e.config.Heat != nil && (errors.Is(err, runtime.ErrNoStack) || err == nil && stack.ID == "") {
+		return e.heatsParameters(ctx, request.Stack)
+	}
 	if err != nil {
 		return runtime.StatusResult{}, err
 	}

@@ -166,6 +166,9 @@ func (p *Planner) settle(s *Step, all records) {
 	} else if s.Old != nil && s.Old.Address != n.Address {
 		s.From = s.Old.Address
 	}
+	if s.Have != nil && p.Inherited[s.Have.Mark] != "" {
+		s.Imported = p.Inherited[s.Have.Mark]
+	}
 	wanted := p.objectsOf(s)
 
 	p.mu.Lock()

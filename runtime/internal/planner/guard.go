@@ -17,9 +17,10 @@ const (
 	ruleRestricted = "restricted-action"
 	ruleImmutable  = "immutable"
 	ruleDataLoss   = "data-loss"
-	ruleOmitted    = "omitted-parameter"
 	ruleNameInUse  = "name-in-use"
 	ruleUnforeseen = "unforeseen-change"
+	// RuleOmitted is for a parameter that would fall to another default.
+	RuleOmitted = "omitted-parameter"
 	// RuleImpossible is for an update that the cloud cannot make.
 	RuleImpossible = "impossible-update"
 	// RuleNotVisible is for a resource that this login cannot see.
@@ -36,6 +37,7 @@ func (f *forecast) guard() {
 	f.checkForeign()
 	f.checkNames()
 	f.checkReviewed()
+	f.checkInherited()
 }
 
 func (f *forecast) refuse(d ir.Diagnostic) { f.faults = append(f.faults, d) }

@@ -40,9 +40,9 @@ func asGiven(p *ir.Parameter, value ir.Value) ir.Value {
 }
 
 func omitted(p *ir.Parameter, held, value ir.Value) ir.Diagnostic {
-	d := ir.Errorf(ruleOmitted, p.NameSpan, "parameter %q is not given, so it would fall from %s to its default, %s", p.Name, held, value)
+	d := ir.Errorf(RuleOmitted, p.NameSpan, "parameter %q is not given, so it would fall from %s to its default, %s", p.Name, held, value)
 	if p.Hidden || held.IsSecret() || value.IsSecret() || !held.IsKnown() {
-		d = ir.Errorf(ruleOmitted, p.NameSpan, "parameter %q is not given, so it would fall from the stack's value to its default", p.Name)
+		d = ir.Errorf(RuleOmitted, p.NameSpan, "parameter %q is not given, so it would fall from the stack's value to its default", p.Name)
 	}
 	d.Effect = "all that is made from it would change"
 	return d.Helpf("pass --existing to keep the stack's value, or give the one that you want with -P %s=VALUE", p.Name)

@@ -34,6 +34,8 @@ type Request struct {
 	Delegate Delegate
 	// Renew says, by mark, why resources are to be made again.
 	Renew map[string]string
+	// Inherited has, by mark, the ids of the resources that the run takes over from Heat.
+	Inherited map[string]string
 	// Lenient leaves the evaluator's faults out, for a backend whose engine is their judge.
 	Lenient bool
 	// FixedAddresses is set if a resource cannot move to another address.

@@ -78,6 +78,8 @@ type Stack struct {
 	Stopped  string            `json:"stopped,omitzero"` // why the last run ended early, if that was no failure
 	Flags    Value             `json:"flags,omitzero"`   // the parameters that the last apply took from flags
 	Roles    []string          `json:"roles,omitzero"`   // those of the last login that applied it
+	// Heat is set until Heat has let go of a stack that is taken over. It has Heat's ids, by mark.
+	Heat map[string]string `json:"heat,omitzero"`
 }
 
 // Superseded reports whether another record has taken the address.

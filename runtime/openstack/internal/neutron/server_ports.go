@@ -64,7 +64,11 @@ func (s ServerPorts) all(ctx context.Context) ([]ir.Value, error) {
 		filter = []string{"project_id", s.port.cloud.ProjectID}
 	}
 	found, err := s.port.api().List(ctx, s.port.path(), "ports", filter...)
-	return fields.Where(found, mark.Carrier(s.server.Mark)), err
+	if err != nil {
+		return nil, err
+	}
+	inherited, err := s.inherited(ctx)
+	return append(fields.Where(found, mark.Carrier(s.server.Mark)), inherited...), err
 }
 
 // RemoveUnused deletes the ports that are not attached to the server with the
@@ -81,7 +85,7 @@ func (s ServerPorts) RemoveUnused(ctx context.Context, serverID string) error {
 
 // Remove deletes a port if it is one of them.
 func (s ServerPorts) Remove(ctx context.Context, port ir.Value) error {
-	if !mark.On(port, s.server.Mark) {
+	if !mark.On(port, s.server.Mark) && !s.isInherited(port) {
 		return nil
 	}
 	return s.port.Remove(ctx, fields.ID(port))

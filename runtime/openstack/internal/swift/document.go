@@ -34,19 +34,19 @@ func OpenDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resource
 // Metadata returns a server's metadata section, with the settings that lead
 // os-collect-config to the document if the server has one.
 func Metadata(c *cloud.Cloud, server *provider.Resource) ir.Value {
-	b, exists := boxOf(c, server)
+	_, _, address, exists := documentOf(c, server)
 	if !exists {
 		return server.Metadata
 	}
 	settings := server.Metadata.Get("os-collect-config").
-		With("request", fields.Wrap("metadata_url", b.url(http.MethodGet, documentName))).
+		With("request", fields.Wrap("metadata_url", address)).
 		With("collectors", fields.Strings("ec2", "request", "local"))
 	return server.Metadata.With("os-collect-config", settings)
 }
 
 // WriteDocument brings a server's document up to date, if it has one.
 func WriteDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resource) error {
-	b, exists := boxOf(c, server)
+	b, name, _, exists := documentOf(c, server)
 	if !exists {
 		return nil
 	}
@@ -55,12 +55,12 @@ func WriteDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resourc
 		jobs = append(jobs, e.Value)
 	}
 	slices.SortStableFunc(jobs, func(a, b ir.Value) int { return cmp.Compare(a.Get("name").Text(), b.Get("name").Text()) })
-	return b.put(ctx, documentName, Metadata(c, server).With("deployments", ir.List(jobs...)))
+	return b.put(ctx, name, Metadata(c, server).With("deployments", ir.List(jobs...)))
 }
 
 // CloseDocument deletes all that a server has in the object store.
 func CloseDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resource) error {
-	err := closeBox(ctx, c, server)
+	err := cmp.Or(closeBox(ctx, c, server), closeInherited(ctx, c, server))
 	if err == nil && !server.Data.IsNull() {
 		server.Data = server.Data.Without(jobsKey)
 	}
@@ -91,10 +91,14 @@ func (t transport) serverBox(deployment *provider.Resource) (box, bool) {
 	if !ok {
 		return box{}, false
 	}
-	return boxOf(t.cloud, server)
+	b, exists := boxOf(t.cloud, server)
+	return b, exists || !server.Data.Get(heatDocument).IsNull()
 }
 
 func (t transport) Publish(ctx context.Context, r *provider.Resource, job software.Job) error {
+	if err := t.openInherited(ctx, r); err != nil {
+		return err
+	}
 	b, ok := t.serverBox(r)
 	if !ok {
 		return t.unreachable(r, job)

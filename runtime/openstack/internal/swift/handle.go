@@ -23,11 +23,14 @@ import (
 type handle struct {
 	builtin.Inert
 	cloud *cloud.Cloud
+	stack provider.Stack
 }
 
 // Handle provides the handles of OS::Heat::WaitCondition, OS::Heat::SwiftSignal
 // and AWS::CloudFormation::WaitCondition.
-func Handle(c *cloud.Cloud) provider.Provider { return handle{cloud: c} }
+func Handle(c *cloud.Cloud, stack provider.Stack) provider.Provider {
+	return handle{cloud: c, stack: stack}
+}
 
 // signalName is the object that a handle's URL writes, and the prefix of those that curl_cli does.
 const signalName = "signal"
@@ -91,7 +94,10 @@ func (t transport) Listen(condition, handle *provider.Resource) func(context.Con
 	if software.Count(condition) > 1 && !handle.Data.Get(versionedKey).Bool() && handle.Type != "OS::Heat::WaitConditionHandle" {
 		condition.Warn("the object store keeps no versions, so signals that are not sent with curl_cli may overwrite each other")
 	}
-	b, _ := boxOf(t.cloud, handle)
+	b, exists := boxOf(t.cloud, handle)
+	if !exists {
+		return func(context.Context) ([]software.Signal, error) { return nil, errHeatsHandle }
+	}
 	l := listener{box: b, read: map[string]bool{}, signals: map[string]software.Signal{}}
 	return l.poll
 }

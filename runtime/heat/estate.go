@@ -1,0 +1,297 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
+	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+	"github.com/hotc-project/hotc/runtime/internal/takeover"
+)
+
+// Source returns a cloud's Heat for the openstack backend to take stacks over from.
+// Other programs ask for that with [runtime.ApplyRequest.FromHeat].
+func Source(c *cloud.Cloud) takeover.Source { return source{newBackend(c)} }
+
+type source struct{ *backend }
+
+func (b source) Parameters(ctx context.Context, name string) (ir.Value, error) {
+	s, err := b.open(ctx, name)
+	if err == nil {
+		err = s.readDefinition(ctx)
+	}
+	if err != nil {
+		return ir.Null(), err
+	}
+	return s.given(), nil
+}
+
+// given returns all the values that the root template has from its environment.
+func (s *stack) given() ir.Value {
+	values, declared := ir.Map(), s.template.Get(dialectOf(s.template).parameters)
+	for _, e := range slices.Concat(s.environment.Get("parameter_defaults").Entries(), s.environment.Get("parameters").Entries()) {
+		declaration, used := declared.Lookup(e.Key)
+		if e.Value.Text() == heatMask {
+			e.Value = ir.Unknown(ir.AnyType.Plain(), ir.Source{Name: e.Key}).Secret()
+		}
+		if used {
+			values = values.With(e.Key, e.Value.SecretIf(declaration.Get("hidden").Truthy() || declaration.Get("NoEcho").Truthy() || s.note().lists(noteSecretFlags, e.Key)))
+		}
+	}
+	return values
+}
+
+// An appraisal is one reading of a stack for a takeover.
+type appraisal struct {
+	*world
+
+	request takeover.Request
+	tree    []*row // a stack before what is in it
+}
+
+func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.Estate, error) {
+	j, err := b.prepare(ctx, request.ApplyRequest)
+	switch {
+	case err != nil:
+		return nil, err
+	case j.live.id == "":
+		return nil, runtime.ErrNoStack
+	}
+	w, err := j.newWorld(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := &appraisal{world: w, request: request}
+	for _, address := range slices.Sorted(maps.Keys(w.inUse)) {
+		a.tree = append(a.tree, w.inUse[address])
+	}
+	if a.checkAtRest(); len(a.faults) == 0 {
+		a.checkResources()
+	}
+	if a.checkValues(); len(a.faults) > 0 {
+		return &takeover.Estate{Faults: a.faults}, nil
+	}
+	return a.estate(ctx)
+}
+
+func (a *appraisal) bar(at ir.Span, help, format string, args ...any) {
+	a.faults = append(a.faults, ir.Errorf(takeover.Rule, at, format, args...).Helpf("%s", help))
+}
+
+// checkAtRest refuses a stack that Heat would not update as it stands.
+func (a *appraisal) checkAtRest() {
+	help := "have an update of it complete in Heat first"
+	switch status := a.status(); {
+	case a.running():
+		help = "wait until Heat has ended"
+	case status == "SUSPEND_COMPLETE":
+		help = "resume it first, with `openstack stack resume " + a.name + "`"
+	case isComplete(status):
+		return
+	}
+	a.bar(ir.Span{}, help, "stack %q is %s in Heat, and only one at rest can be taken over", a.name, a.status())
+}
+
+func (a *appraisal) checkResources() {
+	var purged []ir.Address
+	for _, r := range a.tree {
+		switch at := spanOf(a.graph, r.address); {
+		case r.Type != "" && !slices.Contains(a.request.Support.Types, r.Type) && !a.isPlaceholder(r.Type):
+			a.bar(at, "take it out of the stack in Heat first, or stay on --backend heat",
+				"%q is of the type %s, which the %s backend does not run", r.address, r.Type, a.request.Support.Name)
+		case !isComplete(r.status) || r.status == "SUSPEND_COMPLETE":
+			a.bar(at, "have an update of the stack complete in Heat first", "%q is %s in Heat", r.address, r.status)
+		case r.given.IsNull() && !r.isStack() && !r.External:
+			purged = append(purged, r.address)
+		}
+	}
+	if len(purged) > 0 {
+		a.bar(spanOf(a.graph, purged[0]), "run `openstack stack check "+a.name+"`, which has Heat log them again",
+			"Heat has purged the events that tell the properties of %d of the resources, such as %q", len(purged), purged[0])
+	}
+}
+
+func (a *appraisal) isPlaceholder(typeName string) bool {
+	kind := a.catalog.Type(typeName)
+	return kind != nil && kind.Placeholder
+}
+
+// checkValues refuses to go on without a value that only Heat has. The planner checks those of the root template.
+func (a *appraisal) checkValues() {
+	for _, b := range a.Program.Environment.Parameters {
+		if p := a.Program.Root.Parameter(b.Name); p != nil && b.Value.Kind() == ir.UnknownKind {
+			a.bar(p.NameSpan, "give it, as in --parameter-env "+p.Name+"=VARIABLE", "Heat does not show the value of the hidden parameter %q", p.Name)
+		}
+	}
+	seen := map[*ir.Parameter]bool{}
+	for s := range a.graph.Stacks() {
+		if s.Parent == nil || s.Module == nil {
+			continue
+		}
+		for _, p := range s.Module.Parameters {
+			held, was := a.environment.Get("parameter_defaults").Lookup(p.Name)
+			if was && !seen[p] && s.Parent.Given.Get(p.Name).IsNull() && !a.hasDefault(p.Name) && ir.Compare(asParameter(p, held), s.Parameters.Get(p.Name)) == ir.No {
+				seen[p] = true
+				a.faults = append(a.faults, ir.Errorf(planner.RuleOmitted, p.NameSpan, "parameter %q is not given, so it would fall from the stack's value to its default", p.Name).
+					Helpf("pass the environment that sets it under parameter_defaults; `openstack stack environment show %s` has it", a.name))
+			}
+		}
+	}
+}
+
+func asParameter(p *ir.Parameter, held ir.Value) ir.Value {
+	converted, _ := conform.Parameter(p.Name, p.Type, held) // a faulty one is poisoned
+	return converted
+}
+
+func (a *appraisal) hasDefault(name string) bool {
+	return slices.ContainsFunc(a.Program.Environment.Defaults, func(b *ir.Binding) bool { return b.Name == name })
+}
+
+// estate describes a stack that has passed the first checks.
+func (a *appraisal) estate(ctx context.Context) (*takeover.Estate, error) {
+	censor := a.newCensor()
+	if err := censor.learn(ctx); err != nil {
+		return nil, err
+	}
+	e := &takeover.Estate{
+		Records: []*state.Record{a.rootRecord()}, Graph: a.graph, Secrets: censor.secrets,
+		Concealed: map[ir.Address][2]ir.Value{}, Attribute: a.legacy,
+	}
+	target := *a.options.Target
+	target.Defaults = e.Records[0].Stack.Defaults
+	engines, known := catalog.For(&target), new(secret.Index).With(censor.secrets)
+	a.link()
+	if err := each(a.tree, func(_ int, r *row) error { return a.readRest(ctx, r) }); err != nil {
+		return nil, err
+	}
+	for _, r := range a.tree {
+		record := *r.Record
+		record.Properties = state.Of(converted(engines, r.Type, known.Taint(a.portable(r))))
+		record.Metadata, record.Given = state.Of(known.Taint(r.Metadata.Value)), fields.Compact(a.portable(r)).Keys()
+		e.Records = append(e.Records, &record)
+	}
+	a.concealAll()
+	for _, r := range a.tree {
+		var now ir.Value
+		if n := a.graph.Node(r.address); n != nil {
+			now = n.Metadata
+		}
+		e.Concealed[r.address] = [2]ir.Value{converted(engines, r.Type, known.Taint(a.portable(r))), a.conceal(r, metadataPart, r.Metadata.Value, now)}
+	}
+	err := a.rehearse(ctx, censor)
+	e.Faults = a.faults
+	return e, err
+}
+
+func (a *appraisal) rootRecord() *state.Record {
+	// The stack keeps Heat's defaults, where the backend has what they name.
+	defaults := a.options.Target.Defaults
+	if !a.carries(defaults.SoftwareConfigTransport) {
+		defaults.SoftwareConfigTransport = a.request.Defaults.SoftwareConfigTransport
+	}
+	if !a.carries(defaults.SignalTransport) {
+		defaults.SignalTransport = a.request.Defaults.SignalTransport
+	}
+	defaults.UserDataFormat = cmp.Or(defaults.UserDataFormat, a.request.Defaults.UserDataFormat)
+	var flags []ir.Entry
+	for _, e := range a.given().Entries() {
+		if p := a.Program.Root.Parameter(e.Key); p != nil && !a.hasDefault(e.Key) {
+			flags = append(flags, ir.Entry{Key: e.Key, Value: asParameter(p, e.Value)})
+		}
+	}
+	root := *a.have.Get(state.Root)
+	root.Stack = &state.Stack{Defaults: defaults, Flags: state.Of(ir.Map(flags...))}
+	return &root
+}
+
+func (a *appraisal) carries(transport string) bool {
+	return slices.Contains(a.request.Support.Transports, transport)
+}
+
+// portable returns a resource's properties without a transport that the template has given up since only Heat has it.
+func (a *appraisal) portable(r *row) ir.Value {
+	given, n := r.given, a.graph.Node(r.address)
+	for _, name := range types.Of(r.Type).CloudDefaults {
+		if held := given.Get(name).Text(); name != "user_data_format" && held != "" && !a.carries(held) && n != nil && n.Given.Get(name).Text() != held {
+			given = given.Without(name)
+		}
+	}
+	return given
+}
+
+var madeUpName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[a-z2-7]{12}$`) })
+
+// link gives the records their order of deletion, and the names that Heat has made up for them.
+func (a *appraisal) link() {
+	for _, r := range a.tree {
+		for _, name := range r.users {
+			if user := a.inUse[r.address.Parent().Child(name)]; user != nil {
+				user.Requires = append(user.Requires, r.Mark)
+			}
+		}
+	}
+	// Until a resource has an id, its events have its name.
+	for _, e := range a.history {
+		at, known := a.addresses[e.in.id]
+		if r := a.inUse[at.Child(e.name)]; known && r != nil && !r.isStack() && !e.ofStack() && e.status == "CREATE_IN_PROGRESS" &&
+			e.time <= r.last.time && r.given.Get("name").Text() == "" && madeUpName().MatchString(e.physical) {
+			r.Name = e.physical
+		}
+	}
+}
+
+// readRest reads a resource's metadata section, and its name if the event that had it is purged.
+func (a *appraisal) readRest(ctx context.Context, r *row) error {
+	if r.isStack() || r.External {
+		return nil
+	}
+	if r.Name == "" && r.given.Get("name").Text() == "" && !a.request.Virtual(r.Type) {
+		body, err := a.api.Show(ctx, r.path(), "resource")
+		if r.Name = body.Get("attributes", "name").Text(); err != nil {
+			return err
+		}
+	}
+	n := a.graph.Node(r.address)
+	if n == nil || n.Metadata.IsNull() {
+		return nil
+	}
+	// Heat adds keys and settings of its own to a server's.
+	held, err := a.api.Show(ctx, r.path()+"/metadata", "metadata")
+	if !n.Metadata.IsHole() {
+		const settings = "os-collect-config"
+		if own := n.Metadata.Get(settings); own.Kind() == ir.MapKind {
+			held = held.With(settings, only(held.Get(settings), own.Keys()))
+		}
+		held = only(held, n.Metadata.Keys())
+	}
+	r.Metadata = state.Of(held)
+	return err
+}
+
+func only(v ir.Value, keys []string) ir.Value {
+	return ir.Map(slices.DeleteFunc(slices.Clone(v.Entries()), func(e ir.Entry) bool { return !slices.Contains(keys, e.Key) })...)
+}
+
+// legacy reads an attribute. Of a deployment it gives all that Heat has, whatever the name.
+func (a *appraisal) legacy(ctx context.Context, at ir.Address, name string) (ir.Value, error) {
+	r := a.inUse[at]
+	if software.IsDeployment(r.Type) {
+		return a.api.Show(ctx, cloud.Path("software_deployments", r.id), "software_deployment")
+	}
+	value, _, err := a.attribute(ctx, r.resource, name)
+	return value, err
+}

@@ -1,0 +1,236 @@
+package heat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/objects"
+	"github.com/hotc-project/hotc/runtime/internal/software"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+	"github.com/hotc-project/hotc/runtime/internal/takeover"
+)
+
+// A stock Heat does not abandon a stack. It lets go of a resource only by deleting it under
+// the policy Retain, which only an update can set. An update with the stack's own templates
+// would not do: it computes every value anew, runs each deployment again, and makes the
+// members of a group afresh from a definition that has no place for a policy.
+//
+// So each stack, from the innermost out, gets a last template and is then deleted. That
+// template has the stack's own objects alone, retained, with the very properties that Heat
+// has stored, so that nothing differs. What it leaves out Heat deletes: the nested stacks,
+// which are gone by then, and what exists only in Heat, such as passwords and the users of handles.
+
+// lastWords is the description of a last template. It stays through the delete, and tells a later run that the delete is safe.
+const lastWords = "hotc is taking this stack over. Run `hotc apply --from-heat` again to finish that."
+
+// lastUpdate returns the request that gives a stack its last template. The rows are those that it retains.
+func lastUpdate(rows []*row) ir.Value {
+	definitions, values := fields.Map{}, fields.Map{}
+	for _, r := range rows {
+		name, given := r.address.Name(), r.given.Without("replacement_policy") // under which any update may replace a port
+		if software.IsDeployment(r.typeName) {                                 // any update would run it
+			given = given.Without("config").With("actions", ir.List())
+		}
+		// The values go in a parameter, since in a template a map may pass for a function.
+		properties := fields.Map{}
+		for _, key := range given.Keys() {
+			properties[key] = fields.Wrap("get_param", fields.Strings("held", name, key))
+		}
+		values[name] = given
+		definitions[name] = fields.Map{"type": ir.String(r.typeName), "deletion_policy": ir.String(state.Retain), "properties": properties.Value()}.Value()
+	}
+	template := fields.Map{
+		"heat_template_version": ir.String("2013-05-23"), "description": ir.String(lastWords), "resources": definitions.Value(),
+		"parameters": fields.Map{"type": ir.String("json"), "hidden": ir.Bool(true)}.In("held"),
+	}
+	environment := fields.Map{
+		"parameters":        values.In("held"),
+		"resource_registry": put(ir.Null(), ir.String("replace"), "resources", "*", "restricted_actions"),
+	}
+	return fields.Map{"template": template.Value(), "environment": environment.Value(), "disable_rollback": ir.Bool(true), "converge": ir.Bool(false)}.Value()
+}
+
+// retains reports whether a last template has a resource. Heat never deletes an external one.
+func retains(r *row, virtual takeover.Virtual) bool {
+	return !r.isStack() && !r.External && !virtual(r.Type)
+}
+
+// rehearse has Heat preview each last update. Heat refuses that where, say, a server's image has been deleted.
+// The changes that Heat lists are of no use: its preview takes a deprecated property for a replacement.
+func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
+	var holders []stackID
+	retained := map[stackID][]*row{}
+	for _, r := range a.tree {
+		if retains(r, a.request.Virtual) {
+			if retained[r.holder] == nil {
+				holders = append(holders, r.holder)
+			}
+			retained[r.holder] = append(retained[r.holder], r)
+		}
+	}
+	refusals := make([]error, len(holders))
+	err := each(holders, func(i int, holder stackID) error {
+		_, err := a.api.Do(ctx, pythonRequest(http.MethodPut, holder.path()+"/preview", lastUpdate(retained[holder])))
+		if cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusRequestEntityTooLarge) {
+			refusals[i], err = err, nil
+		}
+		return err
+	})
+	const help = "Heat keeps a resource only after an update that tells it to: mend the cause, so that Heat can update the stack as it is"
+	for i, holder := range holders {
+		at := a.addresses[holder.id]
+		if refusals[i] != nil {
+			a.bar(locate(a.graph, at, refusals[i].Error()), help, "Heat refuses to update %q: %s", cmp.Or(string(at), a.name), censor.mask(refusals[i].Error()))
+		}
+	}
+	return err
+}
+
+// A release is one try at having Heat let go.
+type release struct {
+	*backend
+
+	virtual takeover.Virtual
+	rows    map[string][]*row // by the id of their stack
+}
+
+func (b source) LetGo(ctx context.Context, have *state.State, virtual takeover.Virtual, commit func() error) error {
+	root := have.Get(state.Root)
+	s := &stack{backend: b.backend, stackID: stackID{root.Name, root.ID}, catalog: catalog.For(nil), addresses: map[string]ir.Address{root.ID: ""}}
+	rel := &release{backend: b.backend, virtual: virtual, rows: map[string][]*row{}}
+	gone, err := s.settle(ctx)
+	if err == nil && !gone {
+		err = rel.read(ctx, s, have)
+	}
+	if err == nil {
+		err = commit()
+	}
+	if err == nil {
+		err = rel.letGo(ctx, s.stackID, root.Name)
+	}
+	if err != nil {
+		return err
+	}
+	return each(have.All(), func(_ int, record *state.Record) error { return rel.tidy(ctx, record, have) })
+}
+
+// read finds what Heat still has, all of which the state must know.
+func (rel *release) read(ctx context.Context, s *stack, have *state.State) error {
+	if err := s.readAll(ctx); err != nil {
+		return err
+	}
+	known, ids := map[ir.Address]*state.Record{}, have.Get(state.Root).Stack.Heat
+	for _, record := range have.All() {
+		known[record.Address] = record
+	}
+	var retained []*row
+	for _, r := range slices.DeleteFunc((&records{stack: s}).findRows(), func(r *row) bool { return r.unlisted }) {
+		if r.Record = known[r.address]; r.Record == nil || ids[r.Mark] != r.id && !rel.virtual(r.Type) {
+			return fmt.Errorf("%q is not the resource that was there when the stack was read, so it has been updated in Heat since; to read it anew, delete hotc's state of it", r.address)
+		}
+		if rel.rows[r.holder.id] = append(rel.rows[r.holder.id], r); retains(r, rel.virtual) {
+			retained = append(retained, r)
+		}
+	}
+	return each(retained, func(_ int, r *row) (err error) {
+		if r.last.id != "" {
+			_, r.given, err = s.details(ctx, r.last)
+		}
+		return err
+	})
+}
+
+// settle waits until a stack has no operation under way, and reads its template. It reports whether the stack is deleted.
+func (s *stack) settle(ctx context.Context) (gone bool, err error) {
+	err = s.await(ctx, noTimeout, func() bool { return !s.running() })
+	if gone = s.status() == "DELETE_COMPLETE"; err == nil && !gone {
+		s.template, err = s.api.Get(ctx, s.path()+"/template")
+	}
+	if cloud.HasStatus(err, http.StatusNotFound) { // its row has been purged
+		return true, nil
+	}
+	return gone, err
+}
+
+// letGo ends a stack after those in it.
+func (rel *release) letGo(ctx context.Context, id stackID, label string) error {
+	s := &stack{backend: rel.backend, stackID: id}
+	gone, err := s.settle(ctx)
+	if gone || err != nil {
+		return err
+	}
+	isLast := func() bool { return s.template.Get("description").Text() == lastWords }
+	failed := func() error {
+		return fmt.Errorf("%q is %s: %s", label, s.status(), s.body.Get("stack_status_reason").Text())
+	}
+	if !isDeleting(s.status()) && (!isLast() || s.status() != "UPDATE_COMPLETE") {
+		if err := rel.retain(ctx, s); err != nil {
+			return err
+		}
+	}
+	if !isLast() || s.status() != "UPDATE_COMPLETE" && s.status() != "DELETE_FAILED" {
+		return failed()
+	}
+	if err := cloud.Ignore(s.delete(ctx), http.StatusNotFound); err != nil {
+		return err
+	}
+	if gone, err = s.settle(ctx); !gone && err == nil {
+		return failed()
+	}
+	return err
+}
+
+// retain ends the stacks in a stack, and has Heat update it with its last template.
+func (rel *release) retain(ctx context.Context, s *stack) error {
+	rows := rel.rows[s.id]
+	nested := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isStack() })
+	if err := each(nested, func(_ int, r *row) error { return rel.letGo(ctx, r.nested, string(r.address)) }); err != nil {
+		return err
+	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !retains(r, rel.virtual) })
+	for _, r := range rows {
+		if r.given.IsNull() {
+			return fmt.Errorf("the events that tell the properties of %q are purged; `openstack stack check` has them logged again", r.address)
+		}
+		// Heat would replace one whose last update an outage has failed.
+		if body, err := s.api.Show(ctx, r.path(), "resource"); err != nil {
+			return err
+		} else if isFailed(body.Get("resource_status").Text()) {
+			if err := s.heal(ctx, r.resource); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.update(ctx, http.MethodPut, lastUpdate(rows)); err != nil {
+		return err
+	}
+	_, err := s.settle(ctx)
+	return err
+}
+
+// tidy deletes what Heat keeps for a retained deployment, which holds its inputs and
+// outputs: its row, the config derived for it, and its stack's container of signals.
+func (rel *release) tidy(ctx context.Context, record *state.Record, have *state.State) error {
+	id := have.Get(state.Root).Stack.Heat[record.Mark]
+	if !software.IsDeployment(record.Type) || record.External || id == "" {
+		return nil
+	}
+	if rel.cloud.Has(cloud.ObjectStore) {
+		defer rel.cloud.Turn("signals")()
+		err := objects.RemoveContainer(ctx, rel.cloud.Service(cloud.ObjectStore), have.Get(record.Parent).ID, func(int) error { return nil })
+		if err = cloud.Ignore(err, http.StatusNotFound); err != nil {
+			return err
+		}
+	}
+	if err := rel.api.Delete(ctx, cloud.Path("software_deployments", id)); err != nil {
+		return err
+	}
+	return rel.api.Delete(ctx, cloud.Path("software_configs", software.LastJob(record.Data.Value)))
+}
