@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // An Address names a node by its path from the root stack, as in web/0/server.
 // Heat allows no slash in a resource's name. The root stack's address is "".
@@ -24,4 +27,14 @@ func (a Address) Name() string { return string(a[strings.LastIndexByte(string(a)
 func (a Address) Contains(other Address) bool {
 	rest, ok := strings.CutPrefix(string(other), string(a))
 	return ok && (a == "" || rest == "" || rest[0] == '/')
+}
+
+// Covers takes a as a pattern for [path.Match], and reports whether it matches other or a stack around it.
+func (a Address) Covers(other Address) bool {
+	for ; other != ""; other = other.Parent() {
+		if matched, _ := path.Match(string(a), string(other)); matched || a == other { // a bad pattern is a plain name
+			return true
+		}
+	}
+	return false
 }

@@ -11,7 +11,7 @@ package runtime
 
 import (
 	"context"
-	"path"
+	"slices"
 	"time"
 
 	"github.com/hotc-project/hotc/ir"
@@ -73,14 +73,7 @@ type Controls struct {
 
 // AllowsLoss reports whether AllowDataLoss covers an address.
 func (c Controls) AllowsLoss(address ir.Address) bool {
-	for ; address != ""; address = address.Parent() {
-		for _, pattern := range c.AllowDataLoss {
-			if matched, _ := path.Match(string(pattern), string(address)); matched || pattern == address { // a bad pattern is a plain name
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.AllowDataLoss, func(pattern ir.Address) bool { return pattern.Covers(address) })
 }
 
 // An ApplyRequest asks for a stack to match a program.

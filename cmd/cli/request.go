@@ -20,6 +20,7 @@ type requestFlags struct {
 	inputs               inputFlags
 	forbid               []string
 	allowDataLoss        addressPatterns
+	once                 onceFlags
 	existing, plainState bool
 	fromHeat             bool
 	format               string
@@ -30,6 +31,7 @@ func (f *requestFlags) add(cmd *cobra.Command, moreFormats ...string) {
 	f.inputs.add(cmd)
 	addFormat(cmd, &f.format, moreFormats...)
 	addAllowDataLoss(cmd, &f.allowDataLoss, &f.stack)
+	f.once.add(cmd, &f.stack)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.existing, "existing", false, "keep the parameters that the last apply took from flags, unless they are given anew")
 	flags.BoolVar(&f.plainState, "plain-state", false, "do not encrypt a new or plain state, even if it holds secrets")
@@ -66,6 +68,9 @@ func (f *requestFlags) request(path string) (r driver.Request, err error) {
 			return r, driver.Usagef("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))
 		}
 		r.Settings.Forbid = append(r.Settings.Forbid, runtime.Action(name))
+	}
+	if err := f.once.into(&r.Settings); err != nil {
+		return r, err
 	}
 	r.Inputs, err = f.inputs.inputs(path)
 	return r, err

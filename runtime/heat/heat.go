@@ -119,7 +119,7 @@ func (b *backend) apply(ctx context.Context, request runtime.ApplyRequest) (runt
 			return j.apply(ctx, clock)
 		}
 		// An operation of the same files is that of a job that was killed. Any other is waited for.
-		r, same := j.newRun(), j.same()
+		r, same := j.newRun(), j.same() && j.live.note().hasAll(j.Replace)
 		result, err := r.attach(ctx, clock)
 		switch {
 		case !r.ended, same && err != nil:

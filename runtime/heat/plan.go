@@ -70,7 +70,7 @@ func (j *job) plan(ctx context.Context) (*course, error) {
 	c := &course{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}, forced: map[*ir.Resource]bool{}}
 	if j.Program != nil {
 		computed, sure := policies(plan)
-		j.bundle.Environment = put(j.bundle.Environment, j.newNote(plan.Flags, computed, sure), "parameter_defaults", noteKey)
+		j.bundle.Environment = put(j.bundle.Environment, withDone(j.newNote(plan.Flags, computed, sure), plan.Done), "parameter_defaults", noteKey)
 		c.review()
 	}
 	plan.Add(w.faults...)

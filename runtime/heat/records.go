@@ -75,6 +75,7 @@ func (s *stack) readRecords(ctx context.Context, graph *ir.Graph) (*records, err
 		members[r.holder.id] = append(members[r.holder.id], r)
 	}
 	root := &state.Record{Mark: state.Root, Name: s.name, ID: s.id, Life: state.Ready, Stack: &state.Stack{}}
+	root.Stack.Done = s.note().done(rows)
 	rs.have.Put(root)
 	rs.arrange(root, members[s.id], members, graph, true)
 	for _, r := range rs.rows {
@@ -237,7 +238,7 @@ func (r *row) setLife() {
 	switch {
 	case isComplete(r.status), r.External, r.needsHealing():
 	case action == "CHECK":
-		if isFailed(r.status) && !r.isStack() && r.reason != markedForRenewal {
+		if isFailed(r.status) && !r.isStack() && !r.isMarkedByHotc() {
 			r.Due = becauseUnhealthy
 		}
 	case spared && action == "DELETE":

@@ -22,8 +22,14 @@ import (
 // The reasons with which hotc marks a resource unhealthy, and by which a later run knows its marks.
 const (
 	markedForRenewal = "hotc: to be made again, since the update of its group deletes it"
+	markedOnRequest  = "hotc: to be made again, since --replace asks for it"
 	markedForHealing = "hotc: to be kept, since the cloud has it whole"
 )
+
+// isMarkedByHotc reports whether hotc has marked a resource to be made again. The plan then decides anew whether it is.
+func (r *row) isMarkedByHotc() bool {
+	return r.status == "CHECK_FAILED" && (r.reason == markedForRenewal || r.reason == markedOnRequest)
+}
 
 // setPolicyFirst arranges for an update that changes nothing but a deletion policy.
 // Heat deletes a resource under the policy that it had, and also where another
@@ -174,6 +180,9 @@ func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor
 
 // mark has Heat make a resource again, or else keep it.
 func (c *course) mark(ctx context.Context, r *row) error {
+	if s := c.Step(r.address); s != nil && s.Asked() {
+		return c.setHealth(ctx, r.resource, false, markedOnRequest)
+	}
 	if c.renewed[r.address] {
 		return c.setHealth(ctx, r.resource, false, markedForRenewal)
 	}

@@ -17,7 +17,7 @@ func (c *course) review() {
 		if s.Have != nil {
 			c.reviewKept(s, c.rows[s.Have.Mark])
 		}
-		if s.Old != nil && c.renewed[s.Address] {
+		if s.Old != nil && (c.renewed[s.Address] || s.Asked()) && !c.rows[s.Old.Mark].unlisted {
 			c.marks = append(c.marks, c.rows[s.Old.Mark])
 		}
 	}
@@ -46,7 +46,7 @@ func (c *course) warn(span ir.Span, help, format string, args ...any) {
 func (c *course) reviewKept(s *planner.Step, r *row) {
 	heat := types.Of(r.Type).Heat
 	switch {
-	case r.needsHealing(), r.status == "CHECK_FAILED" && r.reason == markedForRenewal:
+	case r.needsHealing(), r.isMarkedByHotc():
 		c.marks = append(c.marks, r)
 	case r.Life == state.Yielded:
 		c.reviewYielded(r)

@@ -12,7 +12,9 @@ type Resource struct {
 	// The engine sets these.
 
 	Address ir.Address
-	Type    string
+	// Origin is the first address that it had. What is derived from that survives a move.
+	Origin ir.Address
+	Type   string
 	// Mark is "hotc:" and 26 random letters and digits. It is saved before
 	// Create is first called, and no other physical resource has it.
 	Mark string

@@ -190,7 +190,7 @@ func hash(seed string) uint64 {
 
 // dummyAddress is from a range that is kept for documentation.
 func dummyAddress(r *provider.Resource, name string) ir.Value {
-	return ir.String("192.0.2." + strconv.FormatUint(1+hash(string(r.Address)+name)%254, 10))
+	return ir.String("192.0.2." + strconv.FormatUint(1+hash(string(r.Origin)+name)%254, 10))
 }
 
 func macAddress(seed string) string {

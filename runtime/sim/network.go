@@ -84,7 +84,7 @@ func (s subnet) Fetch(_ context.Context, r *provider.Resource, name string) (ir.
 func prefixOf(r *provider.Resource) (netip.Prefix, error) {
 	cidr := r.Properties.Get("cidr").Text()
 	if cidr == "" {
-		spot, length := hash(string(r.Address)), r.Properties.Get("prefixlen")
+		spot, length := hash(string(r.Origin)), r.Properties.Get("prefixlen")
 		cidr = fmt.Sprintf("10.%d.%d.0/%d", spot%128, spot>>8%256, or(length, ir.Int(24)).Int())
 		if r.Properties.Get("ip_version").Int() == 6 {
 			cidr = fmt.Sprintf("2001:db8:%x::/%d", spot%0x10000, or(length, ir.Int(64)).Int())

@@ -134,11 +134,11 @@ func collectConfig(r *provider.Resource) ir.Value {
 	collector, settings := "request", object("metadata_url", urlOf(r))
 	switch r.Properties.Get("software_config_transport").Text() {
 	case "POLL_SERVER_CFN":
-		collector, settings = "cfn", object("metadata_url", urlOf(r), "stack_name", r.StackName, "path", r.Address.Name()+".Metadata",
+		collector, settings = "cfn", object("metadata_url", urlOf(r), "stack_name", r.StackName, "path", r.Origin.Name()+".Metadata",
 			"access_key_id", "sim-access-key", "secret_access_key", "sim-secret-key")
 	case "POLL_SERVER_HEAT", "ZAQAR_MESSAGE":
 		collector, settings = "heat", object("auth_url", host, "project_id", projectID, "stack_id", r.StackName+"/"+r.StackID,
-			"resource_name", r.Address.Name(), "user_id", madeUpID(r.ID+"user"), "password", "sim-password")
+			"resource_name", r.Origin.Name(), "user_id", madeUpID(r.ID+"user"), "password", "sim-password")
 	}
 	return object("collectors", ir.List(ir.String("ec2"), ir.String(collector), ir.String("local")), collector, settings)
 }

@@ -16,6 +16,7 @@ var Volume = trait.Define(trait.Type{
 		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
 		Unshown: []string{"attachments", "encrypted", "metadata", "multiattach", "size"},
 	},
+	Exclusive: true, SharedBy: "multiattach",
 	Holds:      trait.Data,
 	Update:     updateVolume,
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},

@@ -30,6 +30,12 @@ var FloatingIP = trait.Define(trait.Type{
 		}
 		return []trait.Object{{Kind: Association, Values: []ir.Value{id}, SetBy: []string{"port_id", "fixed_ip_address"}}}
 	},
+	Occupies: func(p ir.Value) []trait.Seat {
+		return []trait.Seat{
+			{Kind: "port", Property: "port_id", Values: []ir.Value{p.Get("port_id"), p.Get("fixed_ip_address"), floatingNetwork.In(p)}},
+			{Kind: "floating address", Property: "floating_ip_address", Values: []ir.Value{p.Get("floating_ip_address"), floatingNetwork.In(p)}},
+		}
+	},
 	Attributes: []trait.Attribute{
 		{Name: "fixed_ip_address", ChangedBy: []string{"fixed_ip_address", "port_id"}},
 		{Name: "floating_network_id"},

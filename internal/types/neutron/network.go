@@ -41,6 +41,7 @@ var Subnet = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Subnet",
 	Request: SubnetRequest,
 	Kind:    "neutron.subnet", Noun: "subnet", Quota: "subnet",
+	Occupies: addressRange,
 	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
 		"allocation_pools": trait.ListOf(trait.Record("end", "start")),
 		"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
@@ -96,6 +97,10 @@ var (
 	subnetID  = trait.Mapping{As: "subnet_id", Names: "neutron.subnet"}
 	qosPolicy = trait.Mapping{As: "qos_policy_id", Names: "neutron.qos_policy"}
 )
+
+func addressRange(properties ir.Value) []trait.Seat {
+	return []trait.Seat{{Kind: "range of addresses", Property: "cidr", Values: []ir.Value{properties.Get("cidr"), NetworkField.In(properties)}}}
+}
 
 // The properties by which resources name each other.
 var (

@@ -29,6 +29,7 @@ var Port = trait.Define(trait.Type{
 	Names:    []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:   updatePort,
 	Handover: &trait.Handover{Property: "fixed_ips", Needed: asksForAddress},
+	Occupies: fixedAddresses, Exclusive: true,
 	Attributes: []trait.Attribute{
 		{Name: "fixed_ips", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
 		{Name: "subnets", ChangedBy: []string{"fixed_ips", "no_fixed_ips"}},
@@ -68,4 +69,19 @@ func asksForAddress(_, after ir.Value) bool {
 	return wanted.IsHole() || slices.ContainsFunc(wanted.Items(), func(fixed ir.Value) bool {
 		return fixed.IsHole() || !fixed.Get("ip_address").IsNull()
 	})
+}
+
+func fixedAddresses(properties ir.Value) (all []trait.Seat) {
+	for _, fixed := range properties.Get("fixed_ips").Items() {
+		all = append(all, AddressSeat("fixed_ips", fixed.Get("ip_address"), NetworkField.In(properties), subnetField.In(fixed)))
+	}
+	return all
+}
+
+// AddressSeat is a fixed address on a network, or on a subnet if no network is named.
+func AddressSeat(property string, address, network, subnet ir.Value) trait.Seat {
+	if network.IsNull() {
+		network = subnet
+	}
+	return trait.Seat{Kind: "fixed address", Property: property, Values: []ir.Value{address, network}}
 }

@@ -40,6 +40,7 @@ var server = trait.Type{
 	Names:      []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:     updateServer,
 	Handover:   &trait.Handover{Property: "networks", Needed: sharesWiring},
+	Occupies:   fixedAddresses,
 	Attributes: []trait.Attribute{
 		{Name: "addresses", ChangedBy: []string{"networks"}},
 		{Name: "networks", ChangedBy: []string{"networks"}},
@@ -100,6 +101,13 @@ func portsAndVolumes(properties ir.Value, take func(quota string, amount int64))
 			take("gigabytes", disk.Get("volume_size").Int())
 		}
 	}
+}
+
+func fixedAddresses(properties ir.Value) (all []trait.Seat) {
+	for _, nic := range properties.Get("networks").Items() {
+		all = append(all, neutron.AddressSeat("networks", nic.Get("fixed_ip"), nic.Get("network"), nic.Get("subnet")))
+	}
+	return all
 }
 
 // doomedVolumes returns the volumes that Nova deletes with the server.

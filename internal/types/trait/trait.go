@@ -74,6 +74,9 @@ type Type struct {
 	SetsQuotas bool
 	// Claims lists the properties that take an object for this resource alone.
 	Claims []Claim
+	// Exclusive is set if the cloud refuses a second claim on an object of the type, unless its attribute SharedBy is true.
+	Exclusive bool
+	SharedBy  string
 
 	// Identity is set if the cloud knows the object by something other than a generated id.
 	Identity *Identity
@@ -93,6 +96,8 @@ type Type struct {
 	InPlace func(Change) bool
 	// Handover is set if a resource may have to give something up before its replacement can be made.
 	Handover *Handover
+	// Occupies returns the addresses that a resource has to itself, so that the cloud refuses them to any other.
+	Occupies func(properties ir.Value) []Seat
 	// Attributes lists those that only some properties can change.
 	Attributes []Attribute
 
@@ -232,6 +237,15 @@ type Handover struct {
 	Property string
 	// Needed reports whether the new resource wants what the old one has, or may.
 	Needed func(before, after ir.Value) bool
+}
+
+// A Seat is something that the cloud gives to one resource at a time.
+type Seat struct {
+	Kind     string // a noun, which the types that compete for it share
+	Property string // the one that asks for it
+	Values   []ir.Value
+	// SharedBy names an attribute of the object with the first value as its id. If that is true, several may have it.
+	SharedBy string
 }
 
 // An Attribute keeps its value through any update but one of these properties.

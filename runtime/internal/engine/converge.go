@@ -97,11 +97,12 @@ func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 		r.state.Edit(other.Mark, func(old *state.Record) {
 			old.DeletionPolicy, old.Hooks, old.Released = other.DeletionPolicy, other.Hooks, true
 			if old.Address != s.Address { // it has moved here to be replaced
-				old.Parent, old.Address, old.ReplacedBy = parent, s.Address, record.Mark
+				old.Move(parent, s.Address)
+				old.ReplacedBy = record.Mark
 			}
 		})
 	}
-	record.Parent, record.Address = parent, s.Address
+	record.Move(parent, s.Address)
 	record.Touched = union(record.Touched, r.planner.Ceded(record.Mark)) // see run.endCessions
 	r.state.Install(record)
 }
@@ -189,7 +190,7 @@ func (j *job) yield(old *state.Record, property string) error {
 func (j *job) create() (mark string, err error) {
 	r, n, record := j.run, j.Node, j.Have
 	if record == nil {
-		record = r.newRecord(j.parent, n, cmp.Or(j.provider.NameLimit, types.Of(n.Type).NameLimit))
+		record = planner.NewRecord(r.state.Get(j.parent), n.Address, n.Type, cmp.Or(j.provider.NameLimit, types.Of(n.Type).NameLimit))
 	}
 	record = j.install(record, func(record *state.Record) {
 		record.On(state.Begin)

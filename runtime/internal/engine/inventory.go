@@ -55,7 +55,7 @@ func providerAs[T any](v *inventory, typeName string) (T, bool) {
 
 func (v *inventory) resource(record *state.Record, h provider.Host) *provider.Resource {
 	resource := &provider.Resource{
-		Address: record.Address, Type: record.Type, Mark: record.Mark, Name: record.Name,
+		Address: record.Address, Origin: record.FirstAddress(), Type: record.Type, Mark: record.Mark, Name: record.Name,
 		Properties: record.Properties.Value, Given: record.Given, Metadata: record.Metadata.Value, Created: record.Life.Made(),
 		ID: record.ID, Reference: record.Reference.Value, Attributes: record.Attributes.Value, Data: record.Data.Value,
 		Uncertain: record.Uncertain, Host: h,

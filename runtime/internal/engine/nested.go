@@ -6,7 +6,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
@@ -25,8 +24,7 @@ func (r *run) newNest(n *ir.Node) *nest {
 	parent := r.claims.get(n.Address.Parent()).mark
 	s := &nest{Step: r.planner.Nest(parent, n), run: r, parent: parent}
 	if s.record = s.Have; s.Have == nil {
-		s.record = r.newRecord(parent, n, 0)
-		s.record.ID, s.record.Stack = builtin.NewUUID(), &state.Stack{}
+		s.record = planner.NewStack(r.state.Get(parent), n.Address, n.Type)
 	}
 	return s
 }

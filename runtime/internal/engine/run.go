@@ -92,6 +92,7 @@ func (r *run) apply() bool {
 		r.noteInputs(root.Stack)
 		r.state.Put(root)
 	}
+	r.plan.Commit()
 	options := request.Options
 	options.StackID = r.state.Get(state.Root).ID
 	stack, faults := eval.Start(request.Program, options, &r.view)

@@ -30,7 +30,7 @@ func (v *inventory) temporaryServers() []*state.Record {
 func (v *inventory) renewals(plan *planner.Plan) map[string]string {
 	// One that a failed run left goes on with its work, unless it is replaced anyway.
 	servers := slices.DeleteFunc(v.temporaryServers(), func(server *state.Record) bool {
-		step := plan.Step(server.Address)
+		step := plan.Step(plan.AddressOf(server))
 		return step == nil || !step.Makes() && (!server.Life.Retires() || !plan.Changes())
 	})
 	due := map[string]string{}

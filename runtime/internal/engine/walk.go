@@ -1,16 +1,13 @@
 package engine
 
 import (
-	"crypto/rand"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A frame is the stack that a walk is in.
@@ -92,16 +89,6 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 		return nested.perform(f.rolling)
 	}
 	return r.converge(f.mark, n)
-}
-
-// newRecord returns the record of a resource that is still to be made.
-func (v *inventory) newRecord(parent string, n *ir.Node, nameLimit int) *state.Record {
-	const suffixLength = 12
-	random := strings.ToLower(rand.Text())
-	return &state.Record{
-		Mark: "hotc:" + random, Parent: parent, Address: n.Address, Type: n.Type, Life: state.Creating,
-		Name: provider.PhysicalName(v.state.Get(parent).Name, n.Address.Name(), random[:suffixLength], nameLimit),
-	}
 }
 
 // settings are the parts of a record that follow the template with no call to a provider.

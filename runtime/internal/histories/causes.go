@@ -23,7 +23,7 @@ var refusals = map[string]func(*history, *run) bool{
 		})
 	},
 	"omitted-parameter": func(h *history, r *run) bool { return slices.ContainsFunc(h.applied, r.omits) },
-	"impossible-update": func(h *history, r *run) bool { return r.shrinks() || h.Rigid },
+	"impossible-update": func(h *history, r *run) bool { return r.shrinks() || h.isContested(r) || h.Rigid },
 	"name-in-use":       (*history).wantsLooseName,
 	"not-visible": func(h *history, r *run) bool {
 		foreign := func(o Object) bool { return o.Kind == KeyPair && !r.allows(h.known(o)) }

@@ -32,6 +32,10 @@ type history struct {
 	files    files
 	program  *ir.Program
 	memory
+	placing
+	orders
+	wasOrdered bool // the stack may remember a --replace
+	retry      *run // is to be run again as it was
 
 	last   outcome
 	faults []string
@@ -70,7 +74,7 @@ func (h *history) live() {
 		h.editor().grow()
 	}
 	steps := 3 + h.random.IntN(5)
-	for i := range steps {
+	for i := 0; i < steps || h.retry != nil; i++ {
 		h.log = append(h.log, []any{"step", i + 1})
 		if h.perform(h.next()); len(h.faults) > 0 {
 			return
@@ -92,7 +96,7 @@ func (h *history) perform(r *run) {
 			}
 		}
 		var faults []ir.Diagnostic
-		if h.files, h.program, faults = (renderer{h.design, h.world, h.removed}).compile(); ir.HasErrors(faults) {
+		if h.files, h.program, faults = (renderer{h.design, h.world, h.removed, h.layout}).compile(); ir.HasErrors(faults) {
 			h.faultf("the template does not compile: %v", faults)
 			return
 		}
@@ -101,6 +105,7 @@ func (h *history) perform(r *run) {
 	h.foresee(r)
 	h.choosePermissions(r)
 	h.execute(r)
+	h.layout.translate(r)
 	if r.release != nil {
 		r.release()
 	}
@@ -110,13 +115,14 @@ func (h *history) perform(r *run) {
 	h.report(r)
 	h.check(r)
 	h.learn(r)
+	h.settle(r)
 }
 
 // execute mostly takes the preview from the run's question, which spares a plan.
 func (h *history) execute(r *run) {
 	backend, asked, apart := h.world.Backend(r.user), false, h.chance(25) && !r.destroy
-	request := runtime.ApplyRequest{Stack: Stack, Program: h.program, Forbid: r.forbid, PlainState: true}
-	request.AllowDataLoss, request.Parallelism = r.allow, pick(h.random, 0, 1)
+	request := h.request()
+	request.Forbid, request.AllowDataLoss, request.Parallelism = r.forbid, h.layout.allWritten(r.allow), pick(h.random, 0, 1)
 	request.Progress = func(e runtime.Event) { r.events = append(r.events, e) }
 	if apart {
 		r.preview, r.previewErr = backend.Preview(h.ctx, request)
@@ -146,7 +152,7 @@ func (h *history) execute(r *run) {
 // lookBack asks for the status, and for a second preview.
 func (h *history) lookBack(r *run, backend runtime.Backend) {
 	if r.err == nil && !r.destroy {
-		r.second, r.secondErr = backend.Preview(h.ctx, runtime.ApplyRequest{Stack: Stack, Program: h.program, PlainState: true})
+		r.second, r.secondErr = backend.Preview(h.ctx, h.request())
 	}
 	status, err := backend.Status(h.ctx, runtime.StatusRequest{Stack: Stack})
 	if err == nil {

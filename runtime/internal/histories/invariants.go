@@ -26,6 +26,7 @@ func (h *history) check(r *run) {
 	}
 	h.checkOmitted(r)
 	h.checkReport(r)
+	h.checkMoved(r)
 	for _, o := range r.before {
 		if now, ok := find(r.after, o); ok {
 			h.checkChanged(r, o, now)
@@ -135,7 +136,7 @@ func (h *history) checkLoss(r *run, o Object, k *knowledge) {
 	case r.destroy:
 	case r.allows(k) || k.forfeit:
 		h.note("met: a store was lost, as allowed", o)
-	case heir != nil && len(h.fitting(heir, r.before)) == 0:
+	case heir != nil && (len(h.fitting(heir, r.before)) == 0 || h.condemned[o.identity()]):
 		h.faultf("%s was replaced, and its loss was not allowed", o)
 	case heir == nil && group != nil && group.grouped && strings.Count(string(k.home()), "/") > 0:
 		h.note("met: a group took a store away", o)
@@ -249,6 +250,9 @@ func (h *history) findServing(r *run, w *want) bool {
 func (h *history) checkServing(r *run, w *want, o Object, excused bool) {
 	if kept, ok := r.kept[w]; ok && kept.identity() != o.identity() && !excused && !h.Rigid {
 		h.faultf("%q is now %s, though %s was whole", w.address, o, kept)
+	}
+	if h.condemned[o.identity()] {
+		h.faultf("%s still serves %q, whose replacement was asked for", o, w.address)
 	}
 	wanted, link := w.Settings, r.serving[w.link].ID
 	if w.uses[Random] != "" && len(o.Note) >= randomLength {

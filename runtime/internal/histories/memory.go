@@ -113,7 +113,7 @@ func (h *history) foresee(r *run) {
 			r.fits[o.identity()] = w
 		}
 		// A volume that would have to shrink is no way back from a replacement.
-		if len(found) == 1 && h.known(found[0]).sure() && (found[0].Size <= w.size || len(h.applied) == 1) {
+		if len(found) == 1 && h.known(found[0]).sure() && !h.condemned[found[0].identity()] && (found[0].Size <= w.size || len(h.applied) == 1) {
 			r.kept[w] = found[0]
 		}
 	}

@@ -1,6 +1,7 @@
 package histories
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -35,6 +36,7 @@ type renderer struct {
 	*design
 	world   World
 	removed map[string][]string
+	layout  layout
 }
 
 func (r renderer) compile() (files, *ir.Program, []ir.Diagnostic) {
@@ -42,7 +44,7 @@ func (r renderer) compile() (files, *ir.Program, []ir.Diagnostic) {
 	fmt.Fprintf(root, "%sparameters:\n  %s: {type: number, default: %s}\n  %s: {type: string, default: %s}\n  %s: {type: string, hidden: true}\nresources:\n",
 		version, countFlag, defaults[countFlag], noteFlag, defaults[noteFlag], passwordFlag)
 	for _, p := range r.parts {
-		fmt.Fprintf(root, "  %s: {%s}\n", p.name, r.resource(p, all))
+		fmt.Fprintf(root, "  %s: {%s}\n", r.layout.spot(p.name).name, r.boxed(p, all))
 	}
 	all[rootFile] = root.String()
 	inputs := compiler.Inputs{Template: rootFile}
@@ -53,7 +55,35 @@ func (r renderer) compile() (files, *ir.Program, []ir.Diagnostic) {
 	return all, program, faults
 }
 
-// resource returns a part's definition, and adds its own template to the files.
+// boxed returns what the root template has for a part. A box is given the flags, and all that the part refers to.
+func (r renderer) boxed(p *part, all files) string {
+	definition, box := r.resource(p, all), r.layout.spot(p.name).box
+	given := []property{{countFlag, "number", ""}, {noteFlag, "string", ""}, {passwordFlag, "string", ""}}
+	for _, name := range slices.Sorted(maps.Values(p.uses)) {
+		s := r.layout.spot(name)
+		reference := "{get_resource: " + s.name + "}"
+		if s.box.Parent() != "" {
+			reference = "{get_attr: [" + s.name + ", refs, 0]}"
+		}
+		if given = append(given, property{name, "string", reference}); box != "" {
+			reference = "{get_param: " + name + "}"
+		}
+		definition = strings.ReplaceAll(definition, "<"+name+">", reference)
+	}
+	if box == "" {
+		return definition
+	}
+	file := p.name + "-box.yaml"
+	all["/"+file] = fmt.Sprintf("%sparameters: {%s}\nresources:\n  %s: {%s}\noutputs:\n  OS::stack_id: {value: {get_resource: %[3]s}}\n",
+		version, join(given, func(p property) string { return "{type: " + p.kind + "}" }), box.Name(), definition)
+	definition = fmt.Sprintf("type: %s, properties: {%s}", file, join(given, func(p property) string { return cmp.Or(p.value, "{get_param: "+p.name+"}") }))
+	if box.Parent() == "" {
+		return definition
+	}
+	return `type: "OS::Heat::ResourceGroup", properties: {resource_def: {` + definition + "}}"
+}
+
+// resource returns a part's definition, and adds its own template to the files. <NAME> stands for a reference.
 func (r renderer) resource(p *part, all files) string {
 	const retain = ", deletion_policy: Retain"
 	properties, kind, policy := r.properties(p), string(p.kind), ""
@@ -94,7 +124,7 @@ func join(properties []property, value func(property) string) string {
 
 // properties leaves out those that have no value.
 func (r renderer) properties(p *part) []property {
-	use := func(kind Kind) string { return wrap("{get_resource: %s}", p.uses[kind]) }
+	use := func(kind Kind) string { return wrap("<%s>", p.uses[kind]) }
 	text := func(name, value string) property { return property{name, "string", value} }
 	data := func(name, value string) property { return property{name, "json", value} }
 	label, title, public := r.label(p, use), strconv.Quote(p.id(index(p))), r.network(p, "public")
@@ -178,7 +208,7 @@ func (r renderer) network(p *part, name string) string {
 func (p *part) noteValue() string {
 	switch {
 	case p.uses[Random] != "":
-		return "{get_resource: " + p.uses[Random] + "}"
+		return "<" + p.uses[Random] + ">"
 	case p.note == noteFlag || p.note == passwordFlag:
 		return "{get_param: " + p.note + "}"
 	}

@@ -51,7 +51,7 @@ func Run(t *testing.T, o Options) Tally {
 	one := func(t *testing.T, seed uint64) {
 		h := &history{
 			Options: o, ctx: t.Context(), world: o.World(t), random: rand.New(rand.NewPCG(seed, 0)), tally: Tally{"histories": 1},
-			removed: map[string][]string{}, memory: memory{knowledge: map[identity]*knowledge{}},
+			removed: map[string][]string{}, placing: placing{layout: layout{}}, memory: memory{knowledge: map[identity]*knowledge{}},
 		}
 		h.live()
 		mu.Lock()

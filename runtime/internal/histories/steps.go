@@ -20,6 +20,9 @@ type run struct {
 	kill    float64 // where it dies, or 0
 	release func()  // ends a trouble that has the cloud refuse a delete
 
+	unmoved *placing // as it was, if this is the first run with its moves
+	moved   []string // the parts
+
 	design        *design
 	wants         []*want
 	before, after []Object
@@ -47,6 +50,11 @@ func (r *run) outcome() outcome {
 
 // next changes the design and the cloud for one step.
 func (h *history) next() *run {
+	if last := h.retry; last != nil {
+		h.retry = nil
+		h.note("step: the same again, after a kill")
+		return &run{user: last.user, allow: last.allow}
+	}
 	r := &run{user: Owner}
 	stuck := h.last != completed
 	switch {
@@ -68,6 +76,7 @@ func (h *history) next() *run {
 			back += h.random.IntN(len(h.earlier))
 		}
 		h.redesign(h.earlier[len(h.earlier)-back])
+		h.orders = orders{}
 		h.note("step: revert", h.design)
 	case h.chance(4):
 		r.destroy = true
@@ -77,6 +86,7 @@ func (h *history) next() *run {
 	default:
 		h.edit()
 	}
+	h.ask(r)
 	for _, trouble := range troubles {
 		if h.chance(trouble.percent) {
 			trouble.bring(h, r)
@@ -91,7 +101,7 @@ func (h *history) redesign(d *design) {
 
 func (h *history) edit() {
 	h.redesign(h.design.clone())
-	if h.last == completed && h.chance(25) && h.removeMember() {
+	if h.orders = (orders{}); h.last == completed && h.chance(25) && h.removeMember() {
 		return
 	}
 	for range pick(h.random, 1, 1, 2, 3) {

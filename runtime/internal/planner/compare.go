@@ -77,7 +77,7 @@ func (p *Planner) compare(s *Step, have *state.Record) {
 	}
 	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return slices.Contains(p.ceded[have.Mark], name) })
 	d = p.World.Amend(n, have, d, p.Step)
-	if why := cmp.Or(have.Due, p.Renew[have.Mark], p.doomed[have.Mark]); why != "" {
+	if why := cmp.Or(have.Due, p.Renew[have.Mark], p.doomed[have.Mark], p.asked(n, have)); why != "" {
 		d.Replace = []string{why}
 	} else if have.Life.Retires() && (len(d.Changed) > 0 || d.Metadata != ir.No) {
 		d.Replace = []string{state.TemporaryRenewal}

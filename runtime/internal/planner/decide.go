@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/types"
@@ -161,10 +162,8 @@ func (p *Planner) settle(s *Step, all records) {
 		}
 		s.Others = append(s.Others, &other)
 	}
-	if s.Have != nil && s.Have.Address != n.Address {
-		s.From = s.Have.Address
-	} else if s.Old != nil && s.Old.Address != n.Address {
-		s.From = s.Old.Address
+	if record := cmp.Or(s.Have, s.Old, all.holder); record != nil {
+		s.From = p.movedFrom(record, n.Address)
 	}
 	if s.Have != nil && p.Inherited[s.Have.Mark] != "" {
 		s.Imported = p.Inherited[s.Have.Mark]

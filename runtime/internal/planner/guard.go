@@ -21,6 +21,8 @@ const (
 	ruleUnforeseen = "unforeseen-change"
 	// RuleOmitted is for a parameter that would fall to another default.
 	RuleOmitted = "omitted-parameter"
+	ruleMove    = "move"
+	ruleReplace = "replace"
 	// RuleImpossible is for an update that the cloud cannot make.
 	RuleImpossible = "impossible-update"
 	// RuleNotVisible is for a resource that this login cannot see.
@@ -38,6 +40,7 @@ func (f *forecast) guard() {
 	f.checkNames()
 	f.checkReviewed()
 	f.checkInherited()
+	f.checkRivals()
 }
 
 func (f *forecast) refuse(d ir.Diagnostic) { f.faults = append(f.faults, d) }

@@ -99,6 +99,8 @@ func (p *Planner) sameObject(n *ir.Node, record *state.Record) bool {
 // moves says which records take another address: a resource that is renamed, and
 // still stands for the same object, keeps it.
 type moves struct {
+	relocation // those that the request asks for, which are made already
+
 	to   map[string]ir.Address // by mark
 	from map[ir.Address]string // marks
 	// ceded has, by mark, the properties that set up an object which is now a resource of its own.

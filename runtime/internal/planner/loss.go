@@ -3,7 +3,6 @@ package planner
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -27,6 +26,13 @@ func (f *forecast) checkLosses() {
 			created[e.Type] = e
 		}
 	}
+	// help puts a move first, where one would keep the store.
+	help := func(r *Removal, otherwise string) string {
+		if s := f.renamed(r.Record); s != nil && !f.FixedAddresses {
+			return f.moveHelp(r.Record, s) + "; or " + otherwise
+		}
+		return otherwise
+	}
 	for _, e := range f.entries {
 		switch r := e.goes; {
 		case !e.Erases:
@@ -35,13 +41,18 @@ func (f *forecast) checkLosses() {
 				f.lose(e.Address, e.place(), "undo the change", "%s", fate(e.Change))
 			}
 		case !f.isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
+		case slices.Contains(e.Because, becauseAsked):
+			f.lose(e.Address, e.place(), "leave it out of --replace, or set deletion_policy: Retain to keep the old one", "%s", fate(e.Change))
 		case e.Action == runtime.Replace:
-			f.lose(e.Address, e.cause(), "undo the change, or set deletion_policy: Retain to keep the old one", "%s", fate(e.Change))
+			f.lose(e.Address, e.cause(), help(r, "undo the change, or set deletion_policy: Retain to keep the old one"), "%s", fate(e.Change))
 		case f.displacement(r.Record) != "":
-			f.lose(e.Address, e.place(), "undo the change, or set deletion_policy: Retain to keep it", "%q would be deleted, %s", e.Address, f.displacement(r.Record))
+			f.lose(e.Address, e.place(), help(r, "undo the change, or set deletion_policy: Retain to keep it"), "%q would be deleted, %s", e.Address, f.displacement(r.Record))
 		case !r.scaledAway && created[r.Type].node != nil:
-			twin := created[r.Type]
-			f.lose(e.Address, twin.place(), "if it was renamed, put the old name back; to keep it in the cloud, apply deletion_policy: Retain first",
+			twin, s := created[r.Type], f.renamed(r.Record)
+			if s != nil {
+				twin = entry{Change: s.Change, node: s.Node}
+			}
+			f.lose(e.Address, twin.place(), f.moveHelp(r.Record, s)+"; to keep it in the cloud, apply deletion_policy: Retain first",
 				"%s while %q is created, which looks like a rename", fate(e.Change), twin.Address)
 		}
 	}
@@ -128,10 +139,4 @@ func (f *forecast) lose(address ir.Address, span ir.Span, otherwise, format stri
 }
 
 // AllowFlag returns the flag that allows the loss of one resource, fit for a shell.
-func AllowFlag(address ir.Address) string {
-	text := string(address)
-	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-./") != "" {
-		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return "--allow-data-loss " + text
-}
+func AllowFlag(address ir.Address) string { return "--allow-data-loss " + shellWord(string(address)) }

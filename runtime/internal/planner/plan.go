@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
 // A Plan is what a run will do, and why it may not.
@@ -21,7 +22,11 @@ type Plan struct {
 	// HoldsSecrets is set if the state of a new stack would.
 	HoldsSecrets bool
 
+	// Done is what the stack is to remember of the entries that happen once.
+	Done state.Done
+
 	planner *Planner
+	live    *state.State // as the request has it, without the moves
 	entries []entry
 	outputs []runtime.Difference
 	isNew   bool
@@ -47,6 +52,8 @@ type entry struct {
 // Make returns the plan. An error is one of the World's.
 func Make(request Request) (*Plan, error) {
 	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, ceded: map[string][]string{}, doomed: map[string]string{}}
+	live, unmoved := request.Have, []ir.Diagnostic(nil)
+	request.Have, m.relocation, unmoved = newPlanner(&request, m).relocate()
 	for {
 		f := newForecast(newPlanner(&request, m))
 		whole := f.run()
@@ -54,7 +61,12 @@ func Make(request Request) (*Plan, error) {
 		if whole && !request.FixedAddresses && (f.findMoves() || f.findCeded() || f.findDoomed()) {
 			continue
 		}
+		// Without its moves a plan would tell of losses that nobody has asked for.
+		if unmoved = append(unmoved, f.checkArrivals()...); whole && len(unmoved) > 0 {
+			return &Plan{planner: f.Planner, faults: unmoved}, f.Err()
+		}
 		if f.listAll(); whole {
+			f.live, f.Done = live, state.Done{Moves: f.doneMoves(), Replace: f.checkReplace()}
 			f.guard()
 		}
 		return f.Plan, f.Err()
@@ -88,7 +100,7 @@ func (f *forecast) listAll() {
 	}
 	for _, s := range f.All {
 		if diff := told.nested(s); len(diff) > 0 {
-			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, Diff: diff}, node: s.Node})
+			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, From: s.From, Diff: diff}, node: s.Node})
 		}
 	}
 	f.outputs = told.outputDiff()
@@ -217,9 +229,26 @@ func (p *Plan) Approve() (runtime.Result, error) {
 	return runtime.Result{Site: p.planner.Site}, nil
 }
 
+// Commit is an executor's first step. It makes the request's moves in the state, which has
+// a root by now, and in the same write notes the entries that are not to happen again.
+func (p *Plan) Commit() {
+	root := *p.live.Get(state.Root)
+	if own := *root.Stack; len(p.planner.changed) > 0 || !own.Done.Equal(p.Done) {
+		own.Done, root.Stack = p.Done, &own
+		p.live.Put(append(slices.Clip(p.planner.changed), &root)...)
+	}
+}
+
+// AddressOf returns a record's address once the request's moves are made.
+func (p *Plan) AddressOf(record *state.Record) ir.Address {
+	return p.planner.Have.Get(record.Mark).Address
+}
+
 // Follow returns a planner for an executor, which knows what this plan moves and keeps.
 func (p *Plan) Follow() *Planner {
-	next := newPlanner(p.planner.Request, p.planner.moves)
+	request := *p.planner.Request
+	request.Have = p.live
+	next := newPlanner(&request, p.planner.moves)
 	next.wants = p.planner.wants
 	return next
 }

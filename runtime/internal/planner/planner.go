@@ -79,6 +79,8 @@ type Planner struct {
 	*Request
 	moves
 
+	asks asks
+
 	mu    sync.Mutex
 	steps map[ir.Address]*Step
 	aside map[string]aside // by mark
@@ -93,7 +95,7 @@ type aside struct {
 }
 
 func newPlanner(request *Request, m moves) *Planner {
-	p := &Planner{Request: request, moves: m, steps: map[ir.Address]*Step{}, aside: map[string]aside{}, wants: objects{}}
+	p := &Planner{Request: request, moves: m, asks: request.newAsks(), steps: map[ir.Address]*Step{}, aside: map[string]aside{}, wants: objects{}}
 	if p.Delegate != nil {
 		p.Delegate.Watch(p.Step)
 	}

@@ -38,6 +38,7 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 		own.DeletionPolicy, own.Hooks = state.Retain, nil
 	}
 	r := &Removal{Record: &own, Heir: p.heir(record), Change: runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete}}
+	r.From = p.movedFrom(record, record.Address)
 	whole, presence, traits := p.Whole(record), p.presence(record), types.Of(record.Type)
 
 	// A resource that was never finished has nothing worth keeping.

@@ -25,6 +25,8 @@ func (p *Planner) Nest(parent string, n *ir.Node) *Step {
 		if all.holder != nil && slices.Contains(n.RestrictedActions, string(runtime.Replace)) {
 			s.Faults = append(s.Faults, restricted(runtime.Change{Address: n.Address, Action: runtime.Replace, Because: []string{becauseType}}, n.Resource.NameSpan, n.Address))
 		}
+	case p.built[s.Have.Mark]:
+		s.Gates = []runtime.Hook{{Address: n.Address, Name: HookIn(n.Hooks, PreCreate)}}
 	case s.Have.Life.Made():
 		if s.Diff = p.World.Differences(n, s.Have); len(s.Diff.Changed) > 0 {
 			s.Action = runtime.Update
@@ -71,7 +73,7 @@ func (p *Planner) Reference(record *state.Record) ir.Value {
 	case record.ID != "":
 		return ir.String(record.ID)
 	}
-	return ir.String(record.Address.Name())
+	return ir.String(record.FirstAddress().Name())
 }
 
 // referenceAfter returns what get_resource will give once a step is taken, as far as that is known.

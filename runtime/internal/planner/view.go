@@ -72,8 +72,9 @@ func Unknown(n *ir.Node, attribute string) ir.Value {
 func (f *forecast) Nested(n *ir.Node) eval.Nested {
 	if f.unsized == nil {
 		if s := f.Nest(f.marks[n.Address.Parent()], n); s.Have != nil {
-			f.marks[n.Address] = s.Have.Mark
-			return f.Planner.Nested(n, s.Have)
+			if f.marks[n.Address] = s.Have.Mark; !f.built[s.Have.Mark] { // else the next plan gives it another name
+				return f.Planner.Nested(n, s.Have)
+			}
 		}
 	}
 	unknown := ir.Unknown(ir.StringType.Plain(), ir.Source{Node: n.Address})

@@ -20,6 +20,7 @@ type forecast struct {
 	marks     map[ir.Address]string // of the stacks that exist
 	unsized   *Step                 // the group whose new members are being looked at, or nil
 	anyMember []entry               // what such members are made of
+	renames   map[string]*Step      // see renamed
 }
 
 func newForecast(p *Planner) *forecast {

@@ -7,6 +7,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -26,6 +27,7 @@ type Record struct {
 	Type    string     `json:"type,omitzero"` // "" for a template's stack
 	Name    string     `json:"name,omitzero"` // the physical name
 	Stack   *Stack     `json:"stack,omitzero"`
+	Origin  ir.Address `json:"origin,omitzero"` // its first address, once it has moved
 
 	Life       Life   `json:"life"`
 	Failure    string `json:"failure,omitzero"`     // why the last call failed
@@ -80,10 +82,22 @@ type Stack struct {
 	Roles    []string          `json:"roles,omitzero"`   // those of the last login that applied it
 	// Heat is set until Heat has let go of a stack that is taken over. It has Heat's ids, by mark.
 	Heat map[string]string `json:"heat,omitzero"`
+	Done Done              `json:"done,omitzero"`
 }
 
 // Superseded reports whether another record has taken the address.
 func (r *Record) Superseded() bool { return r.ReplacedBy != "" }
+
+// Move gives the record another address.
+func (r *Record) Move(parent string, address ir.Address) {
+	if address != r.Address {
+		r.Origin = r.FirstAddress()
+	}
+	r.Parent, r.Address = parent, address
+}
+
+// FirstAddress returns the address at which the record was made. What is derived from that survives a move.
+func (r *Record) FirstAddress() ir.Address { return cmp.Or(r.Origin, r.Address) }
 
 // NeverMade reports whether the cloud has refused to make the resource, so that there is nothing of it.
 func (r *Record) NeverMade() bool { return r.Life == CreateFailed && r.ID == "" && !r.Uncertain }

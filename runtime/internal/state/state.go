@@ -35,6 +35,23 @@ func New(size int) *State {
 	}
 }
 
+// Copy returns a state with the same records, which no journal writes.
+func (s *State) Copy() *State {
+	all := s.All()
+	next := New(len(all))
+	next.Put(all...)
+	return next
+}
+
+// Lineage returns the stacks around a record, from the root inward, and then the record.
+func (s *State) Lineage(record *Record) (line []*Record) {
+	for ; record != nil; record = s.Get(record.Parent) {
+		line = append(line, record)
+	}
+	slices.Reverse(line)
+	return line
+}
+
 // Get returns the record with that mark, or nil.
 func (s *State) Get(mark string) *Record {
 	s.mu.RLock()

@@ -31,7 +31,7 @@ func PortsFor(c *cloud.Cloud, server *provider.Resource) ServerPorts {
 // Ensure returns the id of an unused port with the number, and makes it from a
 // port's properties if there is none.
 func (s ServerPorts) Ensure(ctx context.Context, number int, properties fields.Map) (string, error) {
-	name := fmt.Sprintf("%s-port-%d", s.server.Address.Name(), number)
+	name := fmt.Sprintf("%s-port-%d", s.server.Origin.Name(), number)
 	find := func() (ir.Value, error) {
 		all, err := s.all(ctx)
 		return fields.First(fields.Where(fields.Where(all, fields.Has("name", name)), fields.Has("device_id", ""))), err

@@ -1,0 +1,28 @@
+package planner
+
+import (
+	"crypto/rand"
+	"strings"
+
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/state"
+	"github.com/hotc-project/hotc/runtime/provider"
+)
+
+// NewRecord returns the record of a resource that is still to be made in a stack.
+func NewRecord(stack *state.Record, address ir.Address, typeName string, nameLimit int) *state.Record {
+	const suffixLength = 12
+	random := strings.ToLower(rand.Text())
+	return &state.Record{
+		Mark: "hotc:" + random, Parent: stack.Mark, Address: address, Type: typeName, Life: state.Creating,
+		Name: provider.PhysicalName(stack.Name, address.Name(), random[:suffixLength], nameLimit),
+	}
+}
+
+// NewStack is NewRecord for a provider template or a group.
+func NewStack(stack *state.Record, address ir.Address, typeName string) *state.Record {
+	record := NewRecord(stack, address, typeName, 0)
+	record.ID, record.Stack = builtin.NewUUID(), &state.Stack{}
+	return record
+}
