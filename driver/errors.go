@@ -33,8 +33,8 @@ func CheckSetup(p *project.Project) error {
 }
 
 // A SkippedError says why a stack was left out of a run of several.
-type SkippedError struct{ Stack, WaitsFor string }
+type SkippedError struct{ WaitsFor string }
 
 func (e SkippedError) Error() string {
-	return fmt.Sprintf("stack %q was left as it is, since the work on %q did not complete", e.Stack, e.WaitsFor)
+	return fmt.Sprintf("it was left as it is, since the work on %q did not complete", e.WaitsFor)
 }

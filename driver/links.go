@@ -17,6 +17,9 @@ import (
 // An output that they would change has its new value, or none yet.
 type Ahead map[string]runtime.Result
 
+// Unforeseen stands for the preview of a stack of whose outputs nothing is known.
+var Unforeseen = runtime.Result{NewStack: true}
+
 // follow returns a binding for each link that no flag overrides, or the reasons why it cannot.
 func (d *Driver) follow(ctx context.Context, s *source, request Request, at Connection) (bindings []*ir.Binding, faults []ir.Diagnostic) {
 	type answer struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/parallel"
 )
@@ -78,7 +79,7 @@ func (o Order) Each(atOnce int, do func(stack string) error) map[string]error {
 			}
 			for _, other := range o.Waits[stack] {
 				if <-jobs[other].done; jobs[other].err != nil {
-					j.err = SkippedError{stack, other}
+					j.err = SkippedError{other}
 					return
 				}
 			}
@@ -93,4 +94,27 @@ func (o Order) Each(atOnce int, do func(stack string) error) map[string]error {
 		errs[stack] = j.err
 	}
 	return errs
+}
+
+// Share makes a request for each stack of one that names none. Each stack gets
+// the parameters that its template declares.
+func (d *Driver) Share(request Request, o Order) (map[string]Request, error) {
+	requests, taken := map[string]Request{}, map[string]bool{}
+	for _, stack := range o.Stacks {
+		root := d.Project("").Stack(stack, compiler.Inputs{}).Program.Root
+		own := request
+		own.Location.Stack, own.Inputs.Parameters = stack, nil
+		for _, b := range request.Inputs.Parameters {
+			if root.Parameter(b.Name) != nil || root.Broken {
+				own.Inputs.Parameters, taken[b.Name] = append(own.Inputs.Parameters, b), true
+			}
+		}
+		requests[stack] = own
+	}
+	for _, b := range request.Inputs.Parameters {
+		if !taken[b.Name] {
+			return nil, Usagef("no stack of %s has a parameter %q", project.ConfigName, b.Name)
+		}
+	}
+	return requests, nil
 }

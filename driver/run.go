@@ -49,7 +49,7 @@ type Run struct {
 // Prepare loads a stack and checks it. If that finds errors, the error is [runtime.ErrFailed]
 // and the run only holds them. A stack that may be previewed but not applied is no error yet.
 func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
-	r, at := &Run{Settings: request.Settings, note: d.note, foreseen: request.Ahead != nil}, request.Location
+	r, at := &Run{Settings: request.Settings, note: d.note, foreseen: len(request.Ahead) > 0}, request.Location
 	if at.Stack == "" {
 		return r, Usagef("name the stack with --stack NAME")
 	}

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/preview"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -42,6 +44,7 @@ func applyCommand() *cobra.Command {
 	o.add(cmd)
 	o.control.add(cmd)
 	o.answers.add(cmd)
+	o.stack.addAll(cmd, append(ofOneStack, "sim-answers")...)
 	cmd.Flags().BoolVar(&o.showSecrets, "show-secrets", false, "print secret outputs in full")
 	cmd.Flags().Var(&o.reviewed, "reviewed", "fail before anything is touched if the run would do more than the preview's JSON in this `FILE` shows")
 	completeFlag(cmd, "reviewed", files("json"))
@@ -49,28 +52,67 @@ func applyCommand() *cobra.Command {
 }
 
 func (o *applyOptions) run(ctx context.Context, path string) error {
-	run, end := o.prepare(ctx, applying, path)
-	end.showSecrets = o.showSecrets
-	if end.err == nil && run.Refused() {
-		end.err = runtime.ErrFailed
-	}
-	if end.err == nil && o.reviewed != "" {
-		run.Settings.Reviewed, end.err = preview.Read(string(o.reviewed))
-	}
-	if end.err == nil {
-		end.err = o.answers.load(&run.Connection, &end.findings)
-	}
-	if end.err == nil {
-		end.result, end.err = o.control.perform(ctx, run.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
-			controls.AllowDataLoss = o.allowDataLoss
-			run.Settings.Controls = controls
-			return run.Apply(ctx)
+	b, requests, err := o.start(applying, path)
+	if err != nil {
+		b.fail(err)
+	} else if !o.stack.all || o.checkAll(ctx, b, requests) {
+		b.each(ctx, o.control.atOnce(), func(ctx context.Context, end *outcome) {
+			run := o.check(ctx, b, requests[end.location.Stack], end)
+			if end.showFindings(); end.err == nil {
+				o.apply(ctx, run, end)
+			}
 		})
 	}
-	return end.conclude(o.format, func(p *report.Printer) {
+	return b.conclude(o.format, func(end *outcome, p *report.Printer) {
 		if end.err == nil {
 			p.Done(end.where(), end.result.Changes)
 			p.Outputs(end.result.Outputs, o.showSecrets)
 		}
+	})
+}
+
+// checkAll finds the mistakes of every stack before the first is touched. It leaves the outcomes of those that have any.
+func (o *applyOptions) checkAll(ctx context.Context, b *batch, requests map[string]driver.Request) bool {
+	ahead := driver.Ahead{}
+	for stack := range requests {
+		ahead[stack] = driver.Unforeseen
+	}
+	for _, stack := range b.order.Stacks {
+		request, end := requests[stack], b.outcome(stack)
+		request.Ahead = ahead
+		if run := o.check(ctx, b, request, end); end.err == nil {
+			_, end.err = o.control.controls(run.Backend)
+		}
+		if errors.As(end.err, &driver.UsageError{}) {
+			b.fail(end.err)
+			break
+		}
+		if end.err != nil {
+			end.showFindings()
+			b.ends = append(b.ends, end)
+		}
+	}
+	return b.ends == nil
+}
+
+func (o *applyOptions) check(ctx context.Context, b *batch, request driver.Request, end *outcome) *driver.Run {
+	run := b.prepare(ctx, request, end)
+	if end.showSecrets = o.showSecrets; end.err == nil && run.Refused() {
+		end.err = runtime.ErrFailed
+	}
+	if end.err == nil && o.reviewed != "" {
+		run.Settings.Reviewed, end.err = preview.Read(string(o.reviewed), end.location.Stack)
+	}
+	return run
+}
+
+func (o *applyOptions) apply(ctx context.Context, run *driver.Run, end *outcome) {
+	if end.err = o.answers.load(&run.Connection, &end.findings); end.err != nil {
+		return
+	}
+	end.result, end.err = o.control.perform(ctx, run.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
+		controls.AllowDataLoss = o.allowDataLoss
+		run.Settings.Controls = controls
+		return run.Apply(ctx)
 	})
 }

@@ -39,7 +39,7 @@ func (f *controlFlags) add(cmd *cobra.Command) {
 
 var hookNames = []string{"pre-create", "post-create", "pre-update", "post-update", "pre-delete", "post-delete"}
 
-func (f *controlFlags) controls() (runtime.Controls, error) {
+func (f *controlFlags) controls(b driver.Backend) (runtime.Controls, error) {
 	const maxMinutes = 365 * 24 * 60
 	c := runtime.Controls{Timeout: time.Duration(f.minutes * float64(time.Minute)), Parallelism: f.parallelism}
 	if inRange := f.minutes >= 0 && f.minutes <= maxMinutes; !inRange {
@@ -55,7 +55,20 @@ func (f *controlFlags) controls() (runtime.Controls, error) {
 		}
 		c.Clear = append(c.Clear, runtime.Hook{Address: ir.Address(address), Name: name})
 	}
+	if !b.Simulates && !f.yes && !f.asks() {
+		return c, driver.Usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
+	}
 	return c, nil
+}
+
+func (f *controlFlags) asks() bool { return !f.yes && term.IsTerminal(os.Stdin) }
+
+// atOnce returns how many stacks are worked on at once. A question must have the terminal to itself.
+func (f *controlFlags) atOnce() int {
+	if f.asks() {
+		return 1
+	}
+	return stacksAtOnce
 }
 
 // An operation is a backend's Apply or Destroy.
@@ -63,25 +76,27 @@ type operation func(context.Context, runtime.Controls) (runtime.Result, error)
 
 // perform runs an operation with its question, its progress and its signals.
 func (f *controlFlags) perform(ctx context.Context, b driver.Backend, end *outcome, run operation) (runtime.Result, error) {
-	controls, err := f.controls()
+	controls, err := f.controls(b)
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	asks := !f.yes && term.IsTerminal(os.Stdin)
-	if !b.Simulates && !f.yes && !asks {
-		return runtime.Result{}, driver.Usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
-	}
+	asks := f.asks()
 
 	options := progress.Options{Paint: term.PainterFor(os.Stderr)}
-	if term.CanDraw(os.Stderr) {
+	if term.CanDraw(os.Stderr) && (asks || !end.amongOthers) {
 		options.Size = func() (int, int) { return term.Size(os.Stderr) }
 	}
 	display := progress.Start(os.Stderr, options)
 	defer display.Close()
-	ctx, release := interruptible(ctx, display)
+	ctx, release := interruptible(ctx, display.Note)
 	defer release()
 
-	controls.Progress = display.Event
+	controls.Progress = func(e runtime.Event) {
+		if end.amongOthers {
+			e.Address = ir.Address(end.location.Stack+": ") + e.Address
+		}
+		display.Event(e)
+	}
 	if asks {
 		controls.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return end.confirm(ctx, preview, stores) }
 	}
@@ -93,12 +108,12 @@ func (f *controlFlags) perform(ctx context.Context, b driver.Backend, end *outco
 
 // interruptible returns a context that Ctrl-C or SIGTERM ends. A second signal
 // ends the process. A closed pipe, as after `| head`, does not.
-func interruptible(ctx context.Context, display *progress.Display) (_ context.Context, release func()) {
+func interruptible(ctx context.Context, note func(string)) (_ context.Context, release func()) {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	forget := context.AfterFunc(ctx, func() {
 		stop()
-		display.Note("stopping: nothing new is started, and the state is saved; interrupt again to quit at once")
+		note("stopping: nothing new is started, and the state is saved; interrupt again to quit at once")
 	})
 	return ctx, func() { forget(); stop() }
 }

@@ -3,11 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -38,39 +39,54 @@ func destroyCommand() *cobra.Command {
 	o.answers.add(cmd)
 	addAllowDataLoss(cmd, &o.allowDataLoss, &o.stack)
 	addFormat(cmd, &o.format)
+	o.stack.addAll(cmd, "sim-answers")
 	return cmd
 }
 
 func (o *destroyOptions) run(ctx context.Context) error {
-	if err := o.stack.requireName(); err != nil {
-		return err
-	}
-	c, err := o.stack.locate()
+	b, err := o.stack.batch(destroying, &inputFlags{}, "")
 	if err != nil {
 		return err
 	}
-	destroy := func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
+	connections := map[string]driver.Connection{}
+	for _, stack := range b.order.Stacks {
+		if connections[stack], err = b.Locate(b.outcome(stack).location); err != nil {
+			return err
+		}
+		if _, err := o.control.controls(connections[stack].Backend); err != nil && o.stack.all {
+			return err
+		}
+	}
+	if all, err := b.Order(); err == nil && !o.stack.all {
+		if users := all.Reversed().Waits[o.stack.Stack]; users != nil {
+			notef("warning: the outputs of %q are used by %s; --all destroys those first", o.stack.Stack, phrase.List(users))
+		}
+	}
+	b.order = b.order.Reversed()
+	b.each(ctx, o.control.atOnce(), func(ctx context.Context, end *outcome) { o.destroy(ctx, connections[end.location.Stack], end) })
+	return b.conclude(o.format, func(end *outcome, p *report.Printer) {
+		if end.err == nil && !end.absent {
+			p.Done(end.where(), end.result.Changes)
+		}
+	})
+}
+
+func (o *destroyOptions) destroy(ctx context.Context, c driver.Connection, end *outcome) {
+	end.location = c.Location
+	if end.err = o.answers.load(&c, &end.findings); end.err != nil {
+		return
+	}
+	end.result, end.err = o.control.perform(ctx, c.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {
 		b, err := c.Open(ctx)
 		if err != nil {
 			return runtime.Result{}, err
 		}
 		controls.AllowDataLoss = o.allowDataLoss
 		return b.Destroy(ctx, runtime.DestroyRequest{Stack: c.Location.Stack, Controls: controls})
-	}
-	end := outcome{command: destroying, location: c.Location}
-	end.findings.Dir, _ = os.Getwd() // without it, paths are shown in full
-	if end.err = o.answers.load(&c, &end.findings); end.err == nil {
-		end.result, end.err = o.control.perform(ctx, c.Backend, &end, destroy)
-	}
+	})
 	// Not a failure, so that a job which was cancelled at the very end can be run again.
-	absent := errors.Is(end.err, runtime.ErrNoStack)
-	if absent {
+	if end.absent = errors.Is(end.err, runtime.ErrNoStack); end.absent {
 		notef("there is no %s, so nothing was deleted", end.where())
 		end.err = nil
 	}
-	return end.conclude(o.format, func(p *report.Printer) {
-		if end.err == nil && !absent {
-			p.Done(end.where(), end.result.Changes)
-		}
-	})
 }

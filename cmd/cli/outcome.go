@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/preview"
@@ -27,6 +26,8 @@ type outcome struct {
 	command                 command
 	location                driver.Location
 	plainState, showSecrets bool
+	absent                  bool // a destroy found no stack
+	amongOthers             bool // it is one of --all
 	// findings are those that have been shown.
 	findings report.Findings
 	result   runtime.Result
@@ -56,26 +57,6 @@ type outcomeJSON struct {
 	Hooks       []runtime.Hook       `json:"hooks,omitempty"`
 	Left        []runtime.Resource   `json:"left,omitempty"`
 	Error       string               `json:"error,omitempty"`
-}
-
-// conclude says on standard error what went wrong, prints the result on standard
-// output, as JSON or by calling text, and returns the command's error.
-func (o *outcome) conclude(format string, text func(*report.Printer)) error {
-	if errors.As(o.err, &driver.UsageError{}) {
-		return o.err
-	}
-	tell(o.explain)
-
-	var printErr error
-	if format == formatJSON {
-		printErr = report.WriteJSON(os.Stdout, o.json())
-	} else {
-		printErr = show(os.Stdout, text)
-	}
-	if errors.Is(o.err, runtime.ErrFailed) {
-		return errReported
-	}
-	return cmp.Or(o.err, printErr)
 }
 
 // showNew prints the findings that have not been shown yet.
@@ -144,4 +125,9 @@ func (o *outcome) json() outcomeJSON {
 		object.Error = o.err.Error()
 	}
 	return object
+}
+
+// showFindings prints those of the check.
+func (o *outcome) showFindings() {
+	tell(func(p *report.Printer) { p.Diagnostics(o.findings, ir.Warning) })
 }

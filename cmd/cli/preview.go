@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
+	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -38,6 +40,7 @@ func previewCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), first(args)) },
 	}
 	o.add(cmd, formatMarkdown)
+	o.stack.addAll(cmd, ofOneStack...)
 	flags := cmd.Flags()
 	flags.Var(&o.save, "save", "also write the preview as JSON to this `FILE`, for apply --reviewed")
 	flags.BoolVar(&o.exitCode, "exit-code", false, "exit with 3 if there is anything to do")
@@ -47,25 +50,48 @@ func previewCommand() *cobra.Command {
 }
 
 func (o *previewOptions) run(ctx context.Context, path string) error {
-	run, end := o.prepare(ctx, previewing, path)
-	if end.err == nil {
-		end.result, end.err = run.Preview(ctx)
+	b, requests, err := o.start(previewing, path)
+	if err != nil {
+		b.fail(err)
+	} else {
+		b.previewEach(ctx, requests)
 	}
-	err := end.conclude(o.format, func(p *report.Printer) {
+	err = b.conclude(o.format, func(end *outcome, p *report.Printer) {
 		shown := end.preview(end.result, end.err)
-		if shown.ShowKept = o.showKept; o.format == formatMarkdown {
+		if shown.ShowKept, shown.Others = o.showKept, len(b.ends)-1; o.format == formatMarkdown {
 			p.Verbatim(shown.Markdown())
 		} else {
 			shown.Text(p)
 		}
 	})
 	if o.save != "" && !errors.As(err, &driver.UsageError{}) { // one that failed too, or an earlier one would pass for it
-		if err := replaceFile(string(o.save), anyone, func(w io.Writer) error { return report.WriteJSON(w, end.json()) }); err != nil {
+		if err := replaceFile(string(o.save), anyone, b.writeJSON); err != nil {
 			return fmt.Errorf("cannot write the preview to %s: %w", o.save, err)
 		}
 	}
-	if err == nil && o.exitCode && end.result.HasWork() {
+	if err == nil && o.exitCode && slices.ContainsFunc(b.ends, func(end *outcome) bool { return end.result.HasWork() }) {
 		return errWork
 	}
 	return err
+}
+
+// previewEach gives each stack the previews of those before it.
+func (b *batch) previewEach(ctx context.Context, requests map[string]driver.Request) {
+	var mutex sync.Mutex
+	done := driver.Ahead{}
+	b.each(ctx, stacksAtOnce, func(ctx context.Context, end *outcome) {
+		request := requests[end.location.Stack]
+		mutex.Lock()
+		request.Ahead = maps.Clone(done)
+		mutex.Unlock()
+		run := b.prepare(ctx, request, end)
+		if end.showFindings(); end.err == nil {
+			end.result, end.err = run.Preview(ctx)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done[end.location.Stack] = end.result; end.err != nil && len(end.result.Changes) == 0 {
+			done[end.location.Stack] = driver.Unforeseen
+		}
+	})
 }

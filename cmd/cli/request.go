@@ -8,9 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
-	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -40,23 +38,31 @@ func (f *requestFlags) add(cmd *cobra.Command, moreFormats ...string) {
 	completeFlag(cmd, "forbid", commaList(forbiddable))
 }
 
+// ofOneStack are those of them that cannot mean the same for every stack.
+var ofOneStack = []string{"allow-data-loss", "move", "import", "replace", "from-heat"}
+
 var forbiddable = []string{string(runtime.Create), string(runtime.Update), string(runtime.Replace), string(runtime.Delete)}
 
-// prepare checks the stack and shows what it finds. The outcome has the error, if the run cannot start.
-func (f *requestFlags) prepare(ctx context.Context, c command, path string) (*driver.Run, *outcome) {
-	end := &outcome{command: c, location: f.stack.Location, plainState: f.plainState}
+// start returns the stacks that the flags name, and the request for each.
+func (f *requestFlags) start(c command, path string) (*batch, map[string]driver.Request, error) {
+	b, err := f.stack.batch(c, &f.inputs, path)
+	if err != nil {
+		return b, nil, err
+	}
 	request, err := f.request(path)
-	var w workspace
-	if err == nil {
-		w, err = newWorkspace(&f.inputs)
+	requests := map[string]driver.Request{f.stack.Stack: request}
+	if err == nil && f.stack.all {
+		requests, err = b.Share(request, b.order)
 	}
-	if end.err = err; err != nil {
-		return nil, end
-	}
-	run, err := w.Prepare(ctx, request)
-	end.location.Backend, end.findings, end.err = cmp.Or(run.Backend.Name, f.stack.Backend), w.findings(run.Checked), err
-	tell(func(p *report.Printer) { p.Diagnostics(end.findings, ir.Warning) })
-	return run, end
+	return b, requests, err
+}
+
+// prepare checks a stack. The outcome has the findings, and the error if the run cannot start.
+func (b *batch) prepare(ctx context.Context, request driver.Request, end *outcome) *driver.Run {
+	run, err := b.Prepare(ctx, request)
+	end.location.Backend, end.plainState = cmp.Or(run.Backend.Name, end.location.Backend), request.Settings.PlainState
+	end.findings, end.err = b.findings(run.Checked), err
+	return run
 }
 
 func (f *requestFlags) request(path string) (r driver.Request, err error) {

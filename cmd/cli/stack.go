@@ -12,7 +12,11 @@ import (
 )
 
 // stackFlags say which stack is meant, and where it is.
-type stackFlags struct{ driver.Location }
+type stackFlags struct {
+	driver.Location
+
+	all bool
+}
 
 func (f *stackFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Stack, "stack", "", "the stack's `NAME`")

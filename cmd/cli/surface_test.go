@@ -89,6 +89,7 @@ func jsonSurface(t *testing.T) []string {
 	lines := slices.Concat(
 		fieldsOf("json build ", reflect.TypeFor[buildJSON]()),
 		fieldsOf("json apply ", reflect.TypeFor[outcomeJSON]()),
+		fieldsOf("json all ", reflect.TypeFor[batchJSON]())[:1],
 		fieldsOf("json output ", reflect.TypeFor[outputsJSON]()),
 		fieldsOf("json status ", reflect.TypeFor[runtime.StatusResult]()),
 		fieldsOf("json graph ", reflect.TypeFor[draw.Picture]()))

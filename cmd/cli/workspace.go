@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/hotc-project/hotc/analyzer"
@@ -17,7 +18,7 @@ type workspace struct{ *driver.Driver }
 func newWorkspace(flags *inputFlags) (workspace, error) {
 	note := func(text string) { notef("%s", text) }
 	d, err := driver.New(driver.Options{Extensions: extensions, Source: flags.source, Target: flags.target, Note: note})
-	return workspace{d}, err
+	return workspace{d}, cmp.Or(err, checkTarget(flags.target))
 }
 
 // loadStack gives the stack that a command line names.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -51,8 +52,8 @@ func (p Preview) causes(c runtime.Change) (causes []Cause) {
 	return causes
 }
 
-// Read takes the JSON of a preview back in from a file.
-func Read(name string) (*runtime.Review, error) {
+// Read takes the JSON of a preview back in from a file. Of a preview of all stacks, it takes that of this one.
+func Read(name, stack string) (*runtime.Review, error) {
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the reviewed preview: %w", err)
@@ -65,8 +66,12 @@ func Read(name string) (*runtime.Review, error) {
 		}
 		return fmt.Errorf("%s is not the JSON of a preview: %s\nmake one with `hotc preview --save FILE`", place, fmt.Sprintf(format, args...))
 	}
-	var review runtime.Review
-	err = json.Unmarshal(data, &review)
+	var file struct {
+		runtime.Review
+
+		Stacks []runtime.Review `json:"stacks"`
+	}
+	err = json.Unmarshal(data, &file)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, refuse(0, "it is empty")
 	}
@@ -74,9 +79,15 @@ func Read(name string) (*runtime.Review, error) {
 		return nil, refuse(syntax.Offset, "%v", syntax)
 	}
 	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && kind.Field != "" {
-		return nil, refuse(kind.Offset, "%q cannot be a JSON %s", kind.Field, kind.Value)
+		return nil, refuse(kind.Offset, "%q cannot be a JSON %s", strings.TrimPrefix(kind.Field, "Review."), kind.Value)
 	} else if ok {
 		return nil, refuse(kind.Offset, "it is a JSON %s, not an object", kind.Value)
+	}
+	review := file.Review
+	if i := slices.IndexFunc(file.Stacks, func(r runtime.Review) bool { return r.Stack == stack }); i >= 0 {
+		review = file.Stacks[i]
+	} else if file.Stacks != nil {
+		return nil, fmt.Errorf("%s has no preview of stack %q", name, stack)
 	}
 	if err == nil {
 		err = check(&review)

@@ -40,7 +40,7 @@ func (p Preview) Markdown() string {
 		p.findings("Errors", ir.Error, rankError), p.changes("Changes that erase data", erasing), p.changes("Changes", others),
 		p.outputs(), notes, p.findings("Warnings", ir.Warning, rankWarning),
 	}
-	return b.String() + fit(sections, Limit-b.Len())
+	return b.String() + fit(sections, Limit/(p.Others+1)-1-b.Len())
 }
 
 func (p Preview) site() string {

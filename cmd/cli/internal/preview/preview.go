@@ -23,6 +23,8 @@ type Preview struct {
 	Failure error
 	// ShowKept lists the resources to which nothing happens, which are otherwise only counted.
 	ShowKept bool
+	// Others counts the previews with which this one shares a comment.
+	Others int
 }
 
 // listed returns the changes to show: those that erase, and the others.

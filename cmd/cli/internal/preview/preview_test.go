@@ -217,7 +217,7 @@ func TestReadSaysWhatIsWrongWithAFile(t *testing.T) {
 		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Read(name); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := Read(name, "s"); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v, want %q", content, err, want)
 		}
 	}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotc-project/hotc/driver"
+)
+
+// This file answers what users of other tools type with hotc's way to do it.
+
+func commandsOfOtherTools() (commands []*cobra.Command) {
+	for name, way := range map[string]string{
+		"plan":     "`hotc preview --stack NAME` shows what apply would change, and `hotc build -o FILE` writes a plan file",
+		"validate": "`hotc build` checks templates and environments, with no cloud",
+		"import":   "`hotc apply --stack NAME --import ADDRESS=ID` takes an object in, as does imports in hotc.yaml, and --from-heat takes a whole stack from Heat",
+		"refresh":  "`hotc preview` and `hotc apply` always read the cloud, and `hotc status --stack NAME --check` shows what changed there",
+		"taint":    "`hotc apply --stack NAME --replace ADDRESS` makes a resource anew",
+	} {
+		commands = append(commands, &cobra.Command{
+			Use: name, Hidden: true, DisableFlagParsing: true,
+			RunE: func(*cobra.Command, []string) error { return driver.Usagef("there is no command %q: %s", name, way) },
+		})
+	}
+	return commands
+}
+
+const wholeStack = "hotc always works on a whole stack. --replace ADDRESS makes one resource anew, --forbid bounds what a run may do, " +
+	"and a resource is deleted by taking it out of the template. Parts that change apart belong in stacks of their own, joined by from_outputs"
+
+// checkTarget refuses a value of --target that is meant as a resource's address.
+func checkTarget(value string) error {
+	if _, err := os.Stat(value); err == nil || value == "" || slices.Contains(documentTypes, strings.TrimPrefix(filepath.Ext(value), ".")) {
+		return nil
+	}
+	return driver.Usagef("--target takes a file that describes a cloud, and there is no file %q. If that is an address: %s", value, wholeStack)
+}
+
+// explainFlag answers --target where there is no such flag, and -target.
+func explainFlag(_ *cobra.Command, err error) error {
+	if text := err.Error(); strings.HasSuffix(text, "unknown flag: --target") || strings.Contains(text, "in -target") {
+		return driver.Usagef("%w: %s", err, wholeStack)
+	}
+	return err
+}
