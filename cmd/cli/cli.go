@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,7 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 
 	// Whatever fails before a command starts is cobra's refusal of the command line.
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { started = cmd.ValidateFlagGroups() == nil }
 	command, err := root.ExecuteC()
 	if setup, ok := errors.AsType[driver.SetupError](err); ok {
 		dir, _ := os.Getwd() // without it, paths are shown in full
@@ -69,13 +68,10 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 	case errors.Is(err, errWork):
 		return exitWork
 	case !started || errors.As(err, &driver.UsageError{}):
-		say("%s\nsee `%s --help`", tidy(err), command.CommandPath())
+		say("%s\nsee `%s --help`", explained(err), command.CommandPath())
 		return exitMisuse
 	case !errors.Is(err, errReported):
 		say("%v", err)
 	}
 	return exitFailed
 }
-
-// tidy puts cobra's suggestions on one line.
-func tidy(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

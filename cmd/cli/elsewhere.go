@@ -1,32 +1,23 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/driver"
 )
 
 // This file answers what users of other tools type with hotc's way to do it.
 
-func commandsOfOtherTools() (commands []*cobra.Command) {
-	for name, way := range map[string]string{
-		"plan":     "`hotc preview --stack NAME` shows what apply would change, and `hotc build -o FILE` writes a plan file",
-		"validate": "`hotc build` checks templates and environments, with no cloud",
-		"import":   "`hotc apply --stack NAME --import ADDRESS=ID` takes an object in, as does imports in hotc.yaml, and --from-heat takes a whole stack from Heat",
-		"refresh":  "`hotc preview` and `hotc apply` always read the cloud, and `hotc status --stack NAME --check` shows what changed there",
-		"taint":    "`hotc apply --stack NAME --replace ADDRESS` makes a resource anew",
-	} {
-		commands = append(commands, &cobra.Command{
-			Use: name, Hidden: true, DisableFlagParsing: true,
-			RunE: func(*cobra.Command, []string) error { return driver.Usagef("there is no command %q: %s", name, way) },
-		})
-	}
-	return commands
+var otherCommands = map[string]string{
+	"plan":     "`hotc preview --stack NAME` shows what apply would change, and `hotc build -o FILE` writes a plan file",
+	"validate": "`hotc build` checks templates and environments, with no cloud",
+	"import":   "`hotc apply --stack NAME --import ADDRESS=ID` takes an object in, as does imports in hotc.yaml, and --from-heat takes a whole stack from Heat",
+	"refresh":  "`hotc preview` and `hotc apply` always read the cloud, and `hotc status --stack NAME --check` shows what changed there",
+	"taint":    "`hotc apply --stack NAME --replace ADDRESS` makes a resource anew",
 }
 
 const wholeStack = "hotc always works on a whole stack. --replace ADDRESS makes one resource anew, --forbid bounds what a run may do, " +
@@ -40,10 +31,16 @@ func checkTarget(value string) error {
 	return driver.Usagef("--target takes a file that describes a cloud, and there is no file %q. If that is an address: %s", value, wholeStack)
 }
 
-// explainFlag answers --target where there is no such flag, and -target.
-func explainFlag(_ *cobra.Command, err error) error {
-	if text := err.Error(); strings.HasSuffix(text, "unknown flag: --target") || strings.Contains(text, "in -target") {
-		return driver.Usagef("%w: %s", err, wholeStack)
+// explained words a refusal of the command line, with cobra's suggestions on one line.
+func explained(err error) string {
+	text := strings.Join(strings.Fields(err.Error()), " ")
+	for name, way := range otherCommands {
+		if strings.HasPrefix(text, fmt.Sprintf("unknown command %q", name)) {
+			return fmt.Sprintf("there is no command %q: %s", name, way)
+		}
 	}
-	return err
+	if text == "unknown flag: --target" || strings.Contains(text, " in -target") {
+		return text + ": " + wholeStack
+	}
+	return text
 }

@@ -38,8 +38,6 @@ func rootCommand() *cobra.Command {
 	group("Checking, offline:", baselineCommand(), buildCommand(), explainCommand(), exportCommand(), graphCommand(), initCommand(), lspCommand())
 	group("Running:", applyCommand(), destroyCommand(), outputCommand(), previewCommand(), stateCommand(), statusCommand(), targetCommand(), unlockCommand())
 	root.AddCommand(completionCommand(), versionCommand())
-	root.AddCommand(commandsOfOtherTools()...)
-	root.SetFlagErrorFunc(explainFlag)
 	root.SetHelpCommand(helpCommand())
 	return root
 }
