@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	novatypes "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -46,7 +47,7 @@ func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
 	for _, service := range []map[string]provider.Provider{
 		cinder.Providers(c, stack), neutron.Providers(c, stack), nova.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
 		{"OS::Glance::Image": glance.Image(c), "OS::Glance::WebImage": glance.Image(c), "OS::Swift::Container": swift.Container(c)},
-		{"AWS::CloudFormation::WaitConditionHandle": handle, "OS::Heat::SwiftSignalHandle": handle, "OS::Heat::WaitConditionHandle": handle},
+		{heat.AWSWaitConditionHandle: handle, heat.SwiftSignalHandle: handle, heat.WaitConditionHandle: handle},
 	} {
 		for name, p := range service {
 			types[name] = provider.Type{Provider: p}

@@ -1,13 +1,13 @@
 package resource
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -26,13 +26,28 @@ type table map[string][]check
 // A check returns the fault in a map of properties, if it is certain of one.
 type check func(scope) *ir.Diagnostic
 
-var checksOf = sync.OnceValue(func() table {
-	all := table{}
-	for _, part := range []table{awsChecks(), balancerChecks(), heatChecks(), neutronChecks(), novaChecks(), otherChecks()} {
-		maps.Copy(all, part)
+// tables has each under how its types' names start. Making a table words all its
+// messages, so each waits until a stack needs it.
+var tables = []struct {
+	starts []string
+	checks func() table
+}{
+	{[]string{"AWS::"}, sync.OnceValue(awsChecks)},
+	{[]string{"OS::Heat::"}, sync.OnceValue(heatChecks)},
+	{[]string{"OS::Octavia::", "OS::Neutron::LBaaS::", octavia.NeutronPool}, sync.OnceValue(balancerChecks)},
+	{[]string{"OS::Neutron::"}, sync.OnceValue(neutronChecks)},
+	{[]string{"OS::Nova::", "OS::Cinder::"}, sync.OnceValue(novaChecks)},
+	{[]string{"OS::"}, sync.OnceValue(otherChecks)},
+}
+
+func checksOf(typeName string) []check {
+	for _, t := range tables {
+		if slices.ContainsFunc(t.starts, func(start string) bool { return strings.HasPrefix(typeName, start) }) {
+			return t.checks()[typeName]
+		}
 	}
-	return all
-})
+	return nil
+}
 
 func findCombinations(pass *rule.Pass) {
 	release := -1
@@ -40,7 +55,7 @@ func findCombinations(pass *rule.Pass) {
 		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
 	}
 	for n := range pass.Graph.AllNodes() {
-		own := checksOf()[catalog.Base(n.Type)]
+		own := checksOf(catalog.Base(n.Type))
 		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
 			continue
 		}

@@ -5,7 +5,6 @@ package trait
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -56,15 +55,15 @@ type Type struct {
 	Kind, Noun string
 	// As is set if its reference is of the same kind as that of another type, which is the usual one.
 	As string
-	// OwnID is set if its reference is of no kind at all, and AnyID if it may be of any.
+	// OwnID is set if its reference can never stand for an object of some Kind, and AnyID if it may stand for any.
 	OwnID, AnyID bool
-	// Unique is set if no two may have the same name. Within names the property in which they may differ instead.
+	// Unique is set if no two may have the same name, unless they differ in the property Within.
 	Unique bool
 	Within string
 	// NameLimit is the length of the longest name, if that is not the usual one.
 	NameLimit int
 
-	// Quota is the one of which a resource takes one, under its service's name for it.
+	// Quota is the service's name for the quota that counts such resources.
 	Quota string
 	// Flavor names the property whose flavor counts against the quotas for cores and ram.
 	Flavor string
@@ -115,47 +114,6 @@ const (
 	Data            // users' data: the resource is a store
 )
 
-// Take tells all that a resource is certain to take of each quota. size looks up a flavor.
-func (t *Type) Take(properties ir.Value, size func(flavor ir.Value) (cores, ram int), take func(quota string, amount int64)) {
-	if t.Quota != "" {
-		take(t.Quota, 1)
-	}
-	if t.Flavor != "" {
-		cores, ram := size(properties.Get(t.Flavor))
-		take("cores", int64(cores))
-		take("ram", int64(ram))
-	}
-	if t.Takes != nil {
-		t.Takes(properties, take)
-	}
-}
-
-// Spell returns the type's own spelling of a property or an attribute.
-func (t *Type) Spell(name string) string {
-	if !t.Capitalised {
-		return name
-	}
-	words := strings.Split(name, "_")
-	for i, word := range words {
-		words[i] = strings.ToUpper(word[:1]) + word[1:]
-	}
-	return strings.Join(words, "")
-}
-
-// A Part is what a resource does in the configuring of servers.
-type Part uint8
-
-// The parts. A group of deployments has none, since its members do.
-const (
-	Server   Part = iota + 1
-	Config        // what a deployment runs, or a server boots with
-	Launcher      // holds what the servers of a group boot with
-	Deployment
-	Handle
-	Condition
-	Idle // does nothing with what it is given
-)
-
 // Sim says what the simulator gives for a type, where it cannot guess. In each text, $id and $name
 // are the resource's, and $physical is the name that it gets by default. $url, $address,
 // the id of a $port and any $other id are made up.
@@ -190,9 +148,6 @@ type Name struct {
 	Property string
 	Kind     string // as a custom constraint has it, such as neutron.network
 }
-
-// A Claim is a Key that names an object of that Kind. It is a property, or is in each item of the property List.
-type Claim struct{ Kind, List, Key string }
 
 // A Change is an update that the template asks for.
 type Change struct {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -50,9 +51,9 @@ func (h handle) Create(ctx context.Context, r *provider.Resource) error {
 	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned))
 	address := b.url(http.MethodPut, signalName)
 	switch r.Type {
-	case "AWS::CloudFormation::WaitConditionHandle":
+	case heat.AWSWaitConditionHandle:
 		r.Reference = address
-	case "OS::Heat::SwiftSignalHandle":
+	case heat.SwiftSignalHandle:
 		r.Reference, r.Attributes = address, fields.Map{"curl_cli": b.curl(), "endpoint": address, "token": ir.String("")}.Value()
 	default:
 		r.Attributes = fields.Map{"curl_cli": b.curl(), "signal": ir.String(fields.Wrap("alarm_url", address).PythonJSON()).Secret()}.Value()
@@ -88,7 +89,7 @@ func (h handle) Delete(ctx context.Context, r *provider.Resource) error {
 }
 
 func (t transport) Listen(condition, handle *provider.Resource) func(context.Context) ([]software.Signal, error) {
-	if software.Count(condition) > 1 && !handle.Data.Get(versionedKey).Bool() && handle.Type != "OS::Heat::WaitConditionHandle" {
+	if software.Count(condition) > 1 && !handle.Data.Get(versionedKey).Bool() && handle.Type != heat.WaitConditionHandle {
 		condition.Warn("the object store keeps no versions, so signals that are not sent with curl_cli may overwrite each other")
 	}
 	b, _ := boxOf(t.cloud, handle)
