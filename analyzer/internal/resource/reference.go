@@ -3,6 +3,7 @@ package resource
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -114,7 +115,7 @@ func reportStackARN(pass *rule.Pass, use naming, want kind, to *ir.Node) {
 }
 
 func article(noun string) string {
-	if noun == "image" {
+	if strings.ContainsAny(noun[:1], "aeio") { // but "a user"
 		return "an " + noun
 	}
 	return "a " + noun
