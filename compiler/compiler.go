@@ -15,7 +15,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/internal/bind"
-	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -47,7 +47,7 @@ func New(source Source) *Compiler {
 func (c *Compiler) Forget(name string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	delete(c.files, syntax.FileName(name))
+	delete(c.files, paths.Absolute(name))
 }
 
 // Compile returns the program of one stack, and the findings in the order of
@@ -59,11 +59,7 @@ func (c *Compiler) Compile(inputs Inputs) (*ir.Program, []ir.Diagnostic) {
 	l := newLoader(c, inputs)
 	l.prefetch()
 	l.loadRoot()
-	files := l.readEnvironments()
-	for _, f := range files {
-		l.loadRegistryFiles(f)
-	}
-	l.loadRecovered()
+	files := l.loadEnvironments()
 
 	env := &l.program.Environment
 	registry, unsent, registryFindings := environment.MergeRegistries(files)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
-	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -25,14 +25,14 @@ type Document struct {
 
 // Template reads a file as a template.
 func (c *Compiler) Template(name string) Document {
-	t := c.file(syntax.FileName(name)).template()
+	t := c.file(paths.Absolute(name)).template()
 	m := t.Module
 	return Document{File: m.File, Root: m.Document, Module: m, Links: localLinks(t.links), Findings: slices.Concat(t.Findings, t.RootFaults)}
 }
 
 // Environment reads a file as an environment. Any YAML map gives a Root.
 func (c *Compiler) Environment(name string) Document {
-	f, findings := c.file(syntax.FileName(name)).environment()
+	f, findings := c.file(paths.Absolute(name)).environment()
 	registry, _, _ := environment.MergeRegistries([]*environment.File{f})
 	return Document{File: f.Source, Root: f.Document(), Registry: registry, Links: localLinks(f.Links), Findings: findings}
 }

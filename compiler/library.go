@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -26,18 +27,16 @@ func libraryTypesIn(m *ir.Module) (named []string) {
 }
 
 func appendLibraryTypes(named []string, v ir.Value) []string {
-	if strings.Contains(v.Text(), "::") { // a parameter's list or map may still be text
-		for name := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
+	for scalar := range v.Scalars() {
+		if !strings.Contains(scalar.Text(), "::") {
+			continue
+		}
+		// A parameter's list or map may still be text.
+		for name := range strings.FieldsFuncSeq(scalar.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
 			if slices.Contains(library.Types(), name) && !slices.Contains(named, name) {
 				named = append(named, name)
 			}
 		}
-	}
-	for _, item := range v.Items() {
-		named = appendLibraryTypes(named, item)
-	}
-	for _, e := range v.Entries() {
-		named = appendLibraryTypes(named, e.Value)
 	}
 	return named
 }
@@ -45,9 +44,8 @@ func appendLibraryTypes(named []string, v ir.Value) []string {
 // appendTargets adds the library's types that a registry can lead to.
 func appendTargets(named []string, registry ir.Registry) []string {
 	for m := range registry.All() {
-		prefix, open := strings.CutSuffix(m.Target, "*")
 		for _, name := range library.Types() {
-			if m.File == "" && (name == m.Target || open && strings.HasPrefix(name, prefix)) {
+			if bind.MayGive(m, name) {
 				named = append(named, name)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/parallel"
-	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,11 +39,11 @@ type loader struct {
 
 func newLoader(c *Compiler, inputs Inputs) *loader {
 	l := &loader{
-		compiler: c, root: syntax.FileName(inputs.Template), open: map[string]int{},
+		compiler: c, root: paths.Absolute(inputs.Template), open: map[string]int{},
 		program: &ir.Program{Modules: map[string]*ir.Module{}, Data: map[string]string{}},
 	}
 	for _, name := range inputs.Environments {
-		l.environments = append(l.environments, syntax.FileName(name))
+		l.environments = append(l.environments, paths.Absolute(name))
 	}
 	return l
 }
@@ -178,6 +178,16 @@ func (l *loader) readEnvironments() []*environment.File {
 		env.Comments = append(slices.Clip(env.Comments), f.Comments...)
 		files = append(files, f)
 	}
+	return files
+}
+
+// loadEnvironments reads them, and loads the files that they name.
+func (l *loader) loadEnvironments() []*environment.File {
+	files := l.readEnvironments()
+	for _, f := range files {
+		l.loadRegistryFiles(f)
+	}
+	l.loadRecovered()
 	return files
 }
 

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -53,7 +53,7 @@ func (l *loader) unreadable(to link.Link) ir.Diagnostic {
 			Helpf("start a path with \"./\" if its first name has a colon, and a file URL with \"file:///\"")
 	}
 	if _, err := l.file(to.Name).content(); !errors.Is(err, fs.ErrNotExist) {
-		return ir.Errorf(rulename.UnreadableFile, to.Span, "cannot read %q: %s", to.Text, cause(err))
+		return ir.Errorf(rulename.UnreadableFile, to.Span, "cannot read %q: %s", to.Text, paths.Cause(err))
 	}
 	d := ir.Errorf(rulename.MissingFile, to.Span, "there is no file %q", to.Text)
 	if l.hints++; l.hints > maxHints {
@@ -64,10 +64,10 @@ func (l *loader) unreadable(to link.Link) ir.Diagnostic {
 		return d.Helpf("the path is read as a URL, so write %q", escape(to.Text))
 	}
 	if found := l.elsewhere(folder, to.Text); found != "" {
-		return d.Helpf("a path starts at the folder of the file that names it; did you mean %q?", escape(relative(folder, found)))
+		return d.Helpf("a path starts at the folder of the file that names it; did you mean %q?", escape(paths.Relative(folder, found)))
 	}
 	if found := l.nearName(to.Name); found != "" {
-		return d.Helpf("did you mean %q?", escape(relative(folder, found)))
+		return d.Helpf("did you mean %q?", escape(paths.Relative(folder, found)))
 	}
 	return d
 }
@@ -75,11 +75,11 @@ func (l *loader) unreadable(to link.Link) ir.Diagnostic {
 func (l *loader) unreadableInput(kind, name string, err error) ir.Diagnostic {
 	start := ir.Span{File: ir.NewFile(name, "")}
 	if !errors.Is(err, fs.ErrNotExist) {
-		return ir.Errorf(rulename.UnreadableFile, start, "cannot read the %s %q: %s", kind, path.Base(name), cause(err))
+		return ir.Errorf(rulename.UnreadableFile, start, "cannot read the %s %q: %s", kind, path.Base(name), paths.Cause(err))
 	}
 	d := ir.Errorf(rulename.MissingFile, start, "there is no %s %q", kind, path.Base(name))
 	if found := l.nearName(name); found != "" {
-		d = d.Helpf("did you mean %q?", relative(path.Dir(name), found))
+		d = d.Helpf("did you mean %q?", paths.Relative(path.Dir(name), found))
 	}
 	return d
 }
@@ -98,14 +98,6 @@ func (l *loader) notATarget(to link.Link) ir.Diagnostic {
 func notATemplateName(to link.Link) ir.Diagnostic {
 	return ir.Warningf(ruleRegistry, to.Span, "Heat does not take %q for a template, so the mapping leads nowhere", to.Text).
 		Helpf("give the file a name that ends in .yaml or .template")
-}
-
-// cause leaves out the absolute path that the system's errors start with.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // isFile does not use the cache, since no program depends on the answer.
@@ -156,13 +148,6 @@ func (l *loader) nearName(name string) string {
 		break
 	}
 	return ""
-}
-
-func relative(folder, name string) string {
-	if short, err := filepath.Rel(folder, name); err == nil {
-		return filepath.ToSlash(short)
-	}
-	return name
 }
 
 func escape(name string) string { return strings.NewReplacer("%", "%25", "#", "%23").Replace(name) }

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
-	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // Module returns one template without the files that it names. It is Broken if
 // the file cannot be read as a template.
 func (c *Compiler) Module(name string) *ir.Module {
-	return c.file(syntax.FileName(name)).template().Module
+	return c.file(paths.Absolute(name)).template().Module
 }
 
 // CompileEnvironment is like Compile for one environment file with no template.
@@ -19,11 +19,7 @@ func (c *Compiler) Module(name string) *ir.Module {
 func (c *Compiler) CompileEnvironment(name string) (*ir.Program, []ir.Diagnostic) {
 	l := newLoader(c, Inputs{Template: name, Environments: []string{name}})
 	l.program.Root = &ir.Module{File: ir.NewFile(l.root, ""), Broken: true}
-	files := l.readEnvironments()
-	for _, f := range files {
-		l.loadRegistryFiles(f)
-	}
-	l.loadRecovered()
+	files := l.loadEnvironments()
 	env := &l.program.Environment
 	registry, _, findings := environment.MergeRegistries(files)
 	// With no declarations, no value is converted, so merging finds nothing true.

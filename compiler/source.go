@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // maxFileSize is the most that is read of one file.
@@ -62,11 +64,4 @@ func (disk) ReadFile(name string) ([]byte, error) {
 	return data[:n], err
 }
 
-func (disk) ReadDir(name string) ([]string, error) {
-	entries, err := os.ReadDir(filepath.FromSlash(name))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names, err
-}
+func (disk) ReadDir(name string) ([]string, error) { return paths.List(name) }

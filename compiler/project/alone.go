@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/survey"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -132,6 +133,6 @@ func (p *Project) isOutside(name string) bool {
 	if top == "" {
 		top = p.dir
 	}
-	_, inside := survey.Below(top, name)
+	_, inside := paths.Below(top, name)
 	return !inside
 }

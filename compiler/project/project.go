@@ -13,7 +13,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
-	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
@@ -32,7 +32,7 @@ func Find(source compiler.Source, name, workingDir string) string {
 			break
 		}
 	}
-	if _, inside := survey.Below(workingDir, name); inside && workingDir != "" {
+	if _, inside := paths.Below(workingDir, name); inside && workingDir != "" {
 		return workingDir
 	}
 	return name
@@ -63,7 +63,7 @@ type Project struct {
 // Open returns the project in a folder. Folders are listed by the source's
 // method ReadDir if it has one, and else on disk.
 func Open(source compiler.Source, dir string, options Options) *Project {
-	return &Project{dir: syntax.FileName(dir), source: source, options: options, compiler: compiler.New(source), facts: map[string]*survey.Facts{}}
+	return &Project{dir: paths.Absolute(dir), source: source, options: options, compiler: compiler.New(source), facts: map[string]*survey.Facts{}}
 }
 
 // Dir returns the project's folder.

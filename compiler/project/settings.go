@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -87,8 +88,5 @@ func (p *Project) unreadable(kind string, name check.Text, err error) ir.Diagnos
 		names, _ := survey.Names(p.source, path.Dir(name.Value))
 		return ir.Errorf(rulename.Config, at, "there is no %s %q", kind, base).Suggest(base, names)
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return ir.Errorf(rulename.Config, at, "cannot read the %s %q: %v", kind, base, err)
+	return ir.Errorf(rulename.Config, at, "cannot read the %s %q: %v", kind, base, paths.Cause(err))
 }

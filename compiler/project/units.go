@@ -13,8 +13,8 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/survey"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
-	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -85,13 +85,13 @@ type Selection struct {
 // Select returns the units for files and folders: the stacks of hotc.yaml that
 // reach them, then alone each template and environment that none reaches but by
 // get_file. With no path it takes the whole project, and those of the folders below it.
-func (p *Project) Select(paths ...string) Selection {
-	if len(paths) == 0 {
-		paths = []string{p.dir}
+func (p *Project) Select(wanted ...string) Selection {
+	if len(wanted) == 0 {
+		wanted = []string{p.dir}
 	}
-	paths = slices.Clone(paths)
-	for i, name := range paths {
-		paths[i] = syntax.FileName(name)
+	wanted = slices.Clone(wanted)
+	for i, name := range wanted {
+		wanted[i] = paths.Absolute(name)
 	}
 	s := p.configured()
 	var selection Selection
@@ -105,7 +105,7 @@ func (p *Project) Select(paths ...string) Selection {
 	}
 
 	asked := func(name string) bool {
-		return slices.ContainsFunc(paths, func(dir string) bool { _, inside := survey.Below(dir, name); return inside })
+		return slices.ContainsFunc(wanted, func(dir string) bool { _, inside := paths.Below(dir, name); return inside })
 	}
 	reached := map[string]bool{}
 	for i, u := range parallel.Map(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
@@ -120,7 +120,7 @@ func (p *Project) Select(paths ...string) Selection {
 			reached[name] = reached[name] || !isData(u.Program, name)
 		}
 	}
-	p.selectAlone(&selection, paths, reached)
+	p.selectAlone(&selection, wanted, reached)
 	return selection
 }
 
@@ -132,8 +132,8 @@ func isData(program *ir.Program, name string) bool {
 		!slices.ContainsFunc(program.Environment.Files, func(f *ir.File) bool { return f.Name() == name })
 }
 
-func (p *Project) selectAlone(selection *Selection, paths []string, reached map[string]bool) {
-	kinds, nested := p.expand(paths, reached)
+func (p *Project) selectAlone(selection *Selection, wanted []string, reached map[string]bool) {
+	kinds, nested := p.expand(wanted, reached)
 	var alone []string
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		switch kinds[name] {
@@ -159,21 +159,21 @@ func (p *Project) selectAlone(selection *Selection, paths []string, reached map[
 }
 
 // expand returns the files at and below the paths, and the projects below them.
-func (p *Project) expand(paths []string, reached map[string]bool) (kinds map[string]Kind, nested []string) {
+func (p *Project) expand(wanted []string, reached map[string]bool) (kinds map[string]Kind, nested []string) {
 	kinds = map[string]Kind{}
-	for _, name := range paths {
+	for _, name := range wanted {
 		if !survey.IsFolder(p.source, name) {
 			kinds[name] = p.kindOfNamed(name, reached[name])
 			continue
 		}
 		x := p.indexed()
 		for _, file := range x.Files {
-			if _, inside := survey.Below(name, file); inside {
+			if _, inside := paths.Below(name, file); inside {
 				kinds[file] = p.kindInFolder(file)
 			}
 		}
 		for _, dir := range x.Projects {
-			if _, inside := survey.Below(name, dir); inside && !slices.Contains(nested, dir) {
+			if _, inside := paths.Below(name, dir); inside && !slices.Contains(nested, dir) {
 				nested = append(nested, dir)
 			}
 		}
@@ -184,7 +184,7 @@ func (p *Project) expand(paths []string, reached map[string]bool) (kinds map[str
 // kindOfNamed takes a file that is not there for a template, so that the compiler
 // says so.
 func (p *Project) kindOfNamed(name string, reached bool) Kind {
-	below, inside := survey.Below(p.dir, name)
+	below, inside := paths.Below(p.dir, name)
 	if exclude := p.configured().Exclude; inside && !reached && exclude != nil && exclude.Match(below) {
 		return Other
 	}

@@ -1,46 +1,41 @@
 package bind
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // lostDefaults finds the defaults that the declaration does not hold: one under a
-// misspelt key, and one that is given twice, which only the text still has.
-func lostDefaults(p *ir.Parameter) []ir.Span {
+// misspelt key, and one that is given twice.
+func lostDefaults(p *ir.Parameter) (places []ir.Span) {
 	if p.Body == nil {
 		return nil
 	}
-	var places []ir.Span
 	for _, pair := range p.Body.Pairs {
-		if meant, _ := spelling.Nearest(pair.Key, []string{"default", "value"}); meant != "" || pair.Key == "value" {
+		if pair.Key != "default" && meansDefault(pair.Key) {
 			places = append(places, pair.Value.Place())
 		}
 	}
-	body, written := p.Body.Span, blockDefault
-	if strings.HasPrefix(body.Text(), "{") {
-		written = flowDefault
+	// The tree has only the last of equal keys, so the declaration is parsed again, at its own indent.
+	body, indent := p.Body.Span, ""
+	if body.IsValid() && !strings.HasPrefix(body.Text(), "{") {
+		indent = strings.Repeat(" ", body.File.Position(body.Start).Column-1)
 	}
-	if strings.Count(strings.ToLower(body.Text()), "default") < 2 && p.Default != nil {
-		return places
-	}
-	for _, match := range written().FindAllStringSubmatchIndex(body.Text(), -1) {
-		if at := (ir.Span{File: body.File, Start: body.Start + match[2], End: body.Start + match[3]}); !at.Contains(p.Default.Place()) {
-			places = append(places, at)
+	document, _ := syntax.Parse(ir.NewFile("", indent+body.Text()), syntax.Options{})
+	for _, twice := range document.Duplicates {
+		if at, shift := twice.LostValue.Span, body.Start-len(indent); meansDefault(twice.Key) {
+			places = append(places, ir.Span{File: body.File, Start: at.Start + shift, End: at.End + shift})
 		}
 	}
 	return places
 }
 
-var (
-	blockDefault = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[ \t]*default[ \t]*:[ \t]*(\S(?:.*\S)?)`)
-	})
-	flowDefault = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[{,]\s*["']?default["']?\s*:\s*("(?:\\.|[^"\\])*"|'(?:''|[^'])*'|[^,}\n]+)`)
-	})
-)
+func meansDefault(key string) bool {
+	keys := []string{"default", "value"}
+	meant, _ := spelling.Nearest(key, keys)
+	return meant != "" || slices.Contains(keys, key)
+}

@@ -67,6 +67,14 @@ func IsCall(e *ir.Expr, version *versions.Version) bool {
 	return len(e.Pairs) == 1 && version.Knows(e.Pairs[0].Key)
 }
 
+// HasCall reports whether data would call a function at any depth, if it were an expression.
+func HasCall(v ir.Value, version *versions.Version) bool {
+	entries := v.Entries()
+	return len(entries) == 1 && version.Knows(entries[0].Key) ||
+		slices.ContainsFunc(entries, func(e ir.Entry) bool { return HasCall(e.Value, version) }) ||
+		slices.ContainsFunc(v.Items(), func(item ir.Value) bool { return HasCall(item, version) })
+}
+
 // IsConditionCall is like IsCall, inside a condition.
 func IsConditionCall(e *ir.Expr, version *versions.Version) bool {
 	return IsCall(e, version) || len(e.Pairs) == 1 && slices.Contains(version.ConditionFunctions, e.Pairs[0].Key)

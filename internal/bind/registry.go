@@ -270,12 +270,26 @@ func newTable(mappings []*ir.Mapping) *table {
 func (t *table) matches(name string) []*ir.Mapping {
 	found := slices.Clone(t.exact[name])
 	for _, m := range t.wildcards {
-		if name != m.Target && strings.HasPrefix(name, strings.TrimSuffix(m.Name, "*")) {
+		if Applies(m, name) {
 			found = append(found, m)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
 	return found
+}
+
+// Applies reports whether a mapping is for a type's name.
+func Applies(m *ir.Mapping, name string) bool {
+	if isWildcard(m) {
+		return name != m.Target && strings.HasPrefix(name, m.Name[:len(m.Name)-1])
+	}
+	return name == m.Name
+}
+
+// MayGive reports whether a mapping turns some name into this one.
+func MayGive(m *ir.Mapping, name string) bool {
+	prefix, open := strings.CutSuffix(m.Target, "*")
+	return m.File == "" && (name == m.Target || open && strings.HasPrefix(name, prefix))
 }
 
 // isWildcard is false for a mapping to a template, where Heat takes * literally.

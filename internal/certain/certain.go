@@ -4,12 +4,12 @@ package certain
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -159,10 +159,7 @@ func (j *Judge) fileOf(s ir.Span) string {
 // resolve follows symbolic links, by which stacks often share a file.
 func (j *Judge) resolve(name string) string {
 	if _, known := j.resolved[name]; !known {
-		j.resolved[name] = name
-		if target, err := filepath.EvalSymlinks(filepath.FromSlash(name)); err == nil {
-			j.resolved[name] = target
-		}
+		j.resolved[name] = paths.Real(name)
 	}
 	return j.resolved[name]
 }

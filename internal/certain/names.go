@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -12,16 +13,16 @@ import (
 
 // names are those that the authors of a project have chosen.
 type names struct {
-	templates map[string]bool // the files
-	declared  map[string]bool // parameters, resources, conditions and outputs
-	provided  map[string]bool // the types that are mapped, and the parameters and outputs of provider templates
-	prefixes  map[string]bool // of the types that a wildcard maps
-	given     map[string]bool // what environments give a value
-	wanted    map[string]bool // the parameters that templates use and lack
+	templates map[string]bool        // the files
+	declared  map[string]bool        // parameters, resources, conditions and outputs
+	provided  map[string]bool        // the types that are mapped, and the parameters and outputs of provider templates
+	mappings  map[string]*ir.Mapping // by their names
+	given     map[string]bool        // what environments give a value
+	wanted    map[string]bool        // the parameters that templates use and lack
 }
 
 func newNames() names {
-	return names{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return names{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]*ir.Mapping{}, map[string]bool{}, map[string]bool{}}
 }
 
 func (n names) learn(program *ir.Program) {
@@ -45,10 +46,7 @@ func (n names) learn(program *ir.Program) {
 		n.given[b.Name] = true
 	}
 	for _, m := range program.Environment.Registry.Mappings {
-		if prefix, isWildcard := strings.CutSuffix(m.Name, "*"); isWildcard {
-			n.prefixes[prefix] = true
-		}
-		n.provided[m.Name] = true
+		n.provided[m.Name], n.mappings[m.Name] = true, m
 	}
 }
 
@@ -66,8 +64,8 @@ func (n names) learnFindings(result analyzer.Result) {
 
 // mayBeMeant reports whether a name that a rule would respell may be right as it is.
 func (n names) mayBeMeant(rule, name, other string) bool {
-	for prefix := range n.prefixes {
-		if strings.HasPrefix(name, prefix) && !strings.HasPrefix(other, prefix) {
+	for _, m := range n.mappings {
+		if m.Name != name && bind.Applies(m, name) && !bind.Applies(m, other) {
 			return true
 		}
 	}

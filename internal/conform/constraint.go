@@ -3,13 +3,13 @@ package conform
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/pattern"
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -24,12 +24,12 @@ func Satisfies(c ir.Constraint, t *ir.Type, v ir.Value) ir.Truth {
 }
 
 func satisfies(c *ir.Constraint, kind ir.TypeKind, v ir.Value) (ir.Truth, error) {
-	if v.IsHole() || !appliesTo(c.Kind, kind) {
+	if v.IsHole() || !AppliesTo(c.Kind, kind) {
 		return ir.Maybe, nil
 	}
 	switch c.Kind {
 	case ir.Range:
-		number, ok := toNumber(v)
+		number, ok := python.Number(v)
 		return ir.TruthOf(ok && within(c, number)), nil
 	case ir.Length:
 		n, ok := length(v)
@@ -52,8 +52,8 @@ func satisfies(c *ir.Constraint, kind ir.TypeKind, v ir.Value) (ir.Truth, error)
 	}
 }
 
-// appliesTo reports whether Heat lets a type have the constraint.
-func appliesTo(c ir.ConstraintKind, kind ir.TypeKind) bool {
+// AppliesTo reports whether Heat lets a type have the constraint.
+func AppliesTo(c ir.ConstraintKind, kind ir.TypeKind) bool {
 	numeric, mapLike := kind == ir.NumberType || kind == ir.IntegerType, kind == ir.MapType || kind == ir.JSONType
 	switch c {
 	case ir.Range, ir.Modulo:
@@ -68,8 +68,8 @@ func appliesTo(c ir.ConstraintKind, kind ir.TypeKind) bool {
 }
 
 func within(c *ir.Constraint, number ir.Value) bool {
-	low, hasLow := toNumber(c.Min)
-	high, hasHigh := toNumber(c.Max)
+	low, hasLow := python.Number(c.Min)
+	high, hasHigh := python.Number(c.Max)
 	return (!hasLow || !less(number, low)) && (!hasHigh || !less(high, number))
 }
 
@@ -82,17 +82,17 @@ func length(v ir.Value) (int, bool) {
 
 // hasRemainder uses Python's %, whose result has the sign of the step.
 func hasRemainder(c *ir.Constraint, v ir.Value) ir.Truth {
-	step, hasStep := toInteger(c.Step)
-	offset, hasOffset := toInteger(c.Offset)
+	step, hasStep := python.Int(c.Step)
+	offset, hasOffset := python.Int(c.Offset)
 	if !hasStep || !hasOffset || !step.Truthy() {
 		return ir.Maybe
 	}
-	number, isNumber := toNumber(v)
-	whole, isFinite := toInteger(number)
-	if !isNumber || !isFinite || number.Float() != math.Trunc(number.Float()) {
+	number, isNumber := python.Number(v)
+	whole := python.Whole(number)
+	if !isNumber || whole == nil {
 		return ir.No
 	}
-	rest := new(big.Int).Mod(whole.BigInt(), step.BigInt())
+	rest := new(big.Int).Mod(whole, step.BigInt())
 	if step.Int() < 0 && rest.Sign() != 0 {
 		rest.Add(rest, step.BigInt())
 	}
@@ -105,7 +105,7 @@ func normalize(kind ir.TypeKind, v ir.Value) (ir.Value, bool) {
 	case ir.StringType:
 		return toString(v), true
 	case ir.NumberType, ir.IntegerType:
-		number, ok := toNumber(v)
+		number, ok := python.Number(v)
 		return number, ok && (kind == ir.NumberType || number.Kind() != ir.FloatKind)
 	case ir.BooleanType:
 		return toBoolean(v)
@@ -194,9 +194,9 @@ func (c *checker) violation(constraint *ir.Constraint, kind ir.TypeKind, v ir.Va
 func requirement(c *ir.Constraint) string {
 	switch c.Kind {
 	case ir.Range:
-		return "it must be " + bounds(c)
+		return "it must be " + Bounds(c)
 	case ir.Length:
-		return "its length must be " + bounds(c)
+		return "its length must be " + Bounds(c)
 	case ir.Modulo:
 		if !c.Offset.Truthy() {
 			return fmt.Sprintf("it must be a multiple of %v", c.Step)
@@ -215,7 +215,8 @@ func requirement(c *ir.Constraint) string {
 	}
 }
 
-func bounds(c *ir.Constraint) string {
+// Bounds words the limits of a range or a length.
+func Bounds(c *ir.Constraint) string {
 	switch {
 	case c.Max.IsNull():
 		return fmt.Sprintf("at least %v", c.Min)

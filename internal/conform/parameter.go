@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/pattern"
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -37,7 +38,7 @@ func Parameter(name string, t *ir.Type, v ir.Value) (ir.Value, []Fault) {
 func (c *checker) convertParameter(kind ir.TypeKind, v ir.Value) ir.Value {
 	switch kind {
 	case ir.NumberType, ir.IntegerType:
-		if number, ok := toNumber(v); ok {
+		if number, ok := python.Number(v); ok {
 			return number
 		}
 		return c.mismatch(v, "a number", "")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -95,9 +96,9 @@ func (c *checker) convertProperty(t *ir.Type, v ir.Value) ir.Value {
 			help = "put the number in quotes"
 		}
 	case ir.NumberType:
-		result, ok = toNumber(v)
+		result, ok = python.Number(v)
 	case ir.IntegerType:
-		result, ok = toInteger(v)
+		result, ok = python.Int(v)
 	case ir.BooleanType:
 		word := strings.ToLower(v.Text())
 		result, ok = ir.Bool(v.Bool() || word == "true").Like(v), kind == ir.BoolKind || word == "true" || word == "false"

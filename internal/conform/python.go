@@ -9,40 +9,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// toNumber is Heat's Schema.str_to_num. A boolean is a number to Python.
-func toNumber(v ir.Value) (ir.Value, bool) {
-	if v.Kind() != ir.StringKind {
-		return v, v.IsNumber() || v.Kind() == ir.BoolKind
-	}
-	number, ok := python.ParseInt(v.Text())
-	if !ok {
-		number, ok = python.ParseFloat(v.Text())
-	}
-	return number.Like(v), ok
-}
-
-// toInteger is Python's int, which cuts off a fraction.
-func toInteger(v ir.Value) (ir.Value, bool) {
-	switch v.Kind() {
-	case ir.IntKind:
-		return v, true
-	case ir.BoolKind:
-		if v.Bool() {
-			return ir.Int(1).Like(v), true
-		}
-		return ir.Int(0).Like(v), true
-	case ir.FloatKind:
-		if math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0) {
-			return v, false
-		}
-		whole, _ := big.NewFloat(v.Float()).Int(nil)
-		return ir.BigInt(whole).Like(v), true
-	default:
-		number, ok := python.ParseInt(v.Text())
-		return number.Like(v), ok
-	}
-}
-
 // toBoolean is oslo's strict bool_from_string.
 func toBoolean(v ir.Value) (ir.Value, bool) {
 	if v.Kind() == ir.BoolKind || v.Kind() == ir.ListKind || v.Kind() == ir.MapKind {
@@ -95,7 +61,7 @@ func isDigits(text string) bool { return consistsOf(text, "0123456789") }
 func exact(v ir.Value) *big.Float {
 	switch {
 	case v.Kind() != ir.FloatKind:
-		whole, _ := toInteger(v)
+		whole, _ := python.Int(v)
 		return new(big.Float).SetInt(whole.BigInt())
 	case math.IsNaN(v.Float()):
 		return nil

@@ -103,17 +103,12 @@ func (c *checker) conflict(t *ir.Type, old ir.Value, from []string, key string) 
 
 // addedFrom returns the name of the property whose value an add rule appends.
 func addedFrom(template ir.Value) string {
-	if name, ok := strings.CutPrefix(template.Text(), "$"); ok {
-		return name
+	for v := range template.Scalars() {
+		if name, ok := strings.CutPrefix(v.Text(), "$"); ok {
+			return name
+		}
 	}
-	name := ""
-	for _, item := range template.Items() {
-		name = max(name, addedFrom(item))
-	}
-	for _, e := range template.Entries() {
-		name = max(name, addedFrom(e.Value))
-	}
-	return name
+	return ""
 }
 
 func (c *checker) isAdded(key string) bool {

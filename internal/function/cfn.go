@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -57,7 +58,7 @@ func selectItem(a arg) (ir.Value, *Fault) {
 	}
 	item, found := from.Lookup(index.Text())
 	if i, _ := toInt(index.Value); from.Kind() == ir.ListKind {
-		item, found = at(from.Items(), i)
+		item, found = python.At(from.Items(), i)
 	}
 	if !found {
 		return nothing, nil

@@ -1,9 +1,7 @@
 package function
 
 import (
-	"strconv"
-	"strings"
-
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -40,13 +38,8 @@ func element(v, key ir.Value, lenient bool) (ir.Value, bool) {
 	for _, r := range v.Text() { // Python indexes a string too
 		items = append(items, ir.String(string(r)))
 	}
-	if i < 0 {
-		i += int64(len(items))
-	}
-	if !isIndex || i < 0 || i >= int64(len(items)) {
-		return ir.Null(), false
-	}
-	return items[i], true
+	item, found := python.At(items, i)
+	return item, found && isIndex
 }
 
 func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
@@ -69,17 +62,7 @@ func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
 	return ir.Derived(next, v), true
 }
 
-func asIndex(key ir.Value, lenient bool) (int64, bool) {
-	switch key.Kind() {
-	case ir.IntKind:
-		return key.Int(), true
-	case ir.BoolKind:
-		if key.Bool() {
-			return 1, true
-		}
-		return 0, true
-	default:
-		i, err := strconv.ParseInt(strings.TrimSpace(key.Text()), 10, 64)
-		return i, lenient && err == nil
-	}
+func asIndex(key ir.Value, lenient bool) (int, bool) {
+	i, ok := toInt(key)
+	return i, ok && key.Kind() != ir.FloatKind && (lenient || key.Kind() != ir.StringKind)
 }

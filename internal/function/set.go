@@ -1,10 +1,10 @@
 package function
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -82,24 +82,11 @@ func appendIdentity(b []byte, v ir.Value) []byte {
 		for _, key := range slices.Sorted(slices.Values(v.Keys())) {
 			b = appendIdentity(appendIdentity(b, ir.String(key)), v.Get(key))
 		}
-	case ir.BoolKind:
-		n, _ := toInt(v)
-		b = strconv.AppendInt(b, int64(n), 10)
-	case ir.FloatKind:
-		b = appendFloat(b, v.Float())
 	default:
+		if whole := python.Whole(v); whole != nil {
+			v = ir.BigInt(whole)
+		}
 		b = append(b, v.PythonText()...)
 	}
 	return append(b, ';')
-}
-
-// appendFloat writes a whole number with the digits of the integer that it equals.
-func appendFloat(b []byte, f float64) []byte {
-	switch f {
-	case 0: // of either sign
-		return append(b, '0')
-	case math.Trunc(f):
-		return strconv.AppendFloat(b, f, 'f', 0, 64)
-	}
-	return strconv.AppendFloat(b, f, 'e', -1, 64)
 }

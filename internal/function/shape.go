@@ -1,9 +1,11 @@
 package function
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -30,11 +32,7 @@ func (s shapes) String() string {
 			names = append(names, name)
 		}
 	}
-	last := len(names) - 1
-	if last < 1 {
-		return append(names, "null")[0]
-	}
-	return strings.Join(names[:last], ", ") + " or " + names[last]
+	return cmp.Or(phrase.Join(names, "or"), "null")
 }
 
 // shapesOf returns the forms that v has or may take, going by its type.

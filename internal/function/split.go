@@ -58,7 +58,7 @@ func piece(text, delimiter, index arg) (ir.Value, *Fault) {
 		return fail(fault)
 	}
 	i, _ := toInt(index.Value)
-	item, ok := at(list.Items(), i)
+	item, ok := python.At(list.Items(), i)
 	if !ok {
 		return fail(index.faultf("%s has no piece %s: the text splits into %s", index.fn, index.Value, list).
 			helpf("the first piece is 0, and the last is -1"))

@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -73,8 +74,8 @@ func makeURL(a arg) (ir.Value, *Fault) {
 		query(a.field("query")),
 		prefixed("#", quote(a.Get("fragment"), "/")),
 	)
-	url, fault := b.result(a)
-	return url.SecretIf(a.IsSecret()), fault
+	result, fault := b.result(a)
+	return result.SecretIf(a.IsSecret()), fault
 }
 
 // concat is ir.Concat without the empty parts.
@@ -173,19 +174,12 @@ func quote(v ir.Value, safe string) ir.Value {
 
 // escape is urllib's quote. A space that is safe becomes a plus, as in a query.
 func escape(text, safe string) string {
-	const digits = "0123456789ABCDEF"
-	var b strings.Builder
-	for i := range len(text) {
-		c := text[i]
-		plain := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("_.-~", c) >= 0
-		switch {
-		case !plain && strings.IndexByte(safe, c) < 0:
-			b.Write([]byte{'%', digits[c>>4], digits[c&0xf]})
-		case c == ' ':
-			b.WriteByte('+')
-		default:
-			b.WriteByte(c)
-		}
+	text = url.QueryEscape(text)
+	for _, c := range strings.ReplaceAll(safe, " ", "") {
+		text = strings.ReplaceAll(text, url.QueryEscape(string(c)), string(c))
 	}
-	return b.String()
+	if strings.Contains(safe, " ") {
+		return text
+	}
+	return strings.ReplaceAll(text, "+", "%20")
 }

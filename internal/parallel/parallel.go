@@ -7,14 +7,15 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A Group runs functions, no more at once than there are cores. They may add others.
 type Group struct {
 	running sync.WaitGroup
 	slots   chan struct{}
-	first   sync.Once
-	fault   error
+	panics  panics
 }
 
 // NewGroup returns a group. Its caller must call Wait.
@@ -24,21 +25,16 @@ func NewGroup() *Group { return &Group{slots: make(chan struct{}, runtime.GOMAXP
 func (g *Group) Go(f func()) {
 	g.running.Go(func() {
 		g.slots <- struct{}{}
-		defer func() {
-			<-g.slots
-			if fault := recover(); fault != nil {
-				g.first.Do(func() { g.fault = fmt.Errorf("%v\n%s", fault, debug.Stack()) })
-			}
-		}()
+		defer func() { <-g.slots }()
+		defer g.panics.catch()
 		f()
 	})
 }
 
 // Wait returns when all functions have, and panics if one did.
 func (g *Group) Wait() {
-	if g.running.Wait(); g.fault != nil {
-		panic(g.fault)
-	}
+	g.running.Wait()
+	g.panics.raise()
 }
 
 // Map returns f of each item, in order.
@@ -49,4 +45,42 @@ func Map[T, R any](items []T, f func(T) R) []R {
 	}
 	group.Wait()
 	return results
+}
+
+// Each calls f for every item, no more than limit at once, and returns the first error.
+func Each[T any](limit int, items []T, f func(int, T) error) error {
+	var group errgroup.Group
+	var panics panics
+	group.SetLimit(limit)
+	for i, item := range items {
+		group.Go(func() error {
+			defer panics.catch()
+			return f(i, item)
+		})
+	}
+	defer panics.raise()
+	return group.Wait()
+}
+
+// All runs the tasks at once, and returns the first error.
+func All(tasks ...func() error) error {
+	return Each(len(tasks), tasks, func(_ int, task func() error) error { return task() })
+}
+
+// panics keeps the first panic of some goroutines, for the one that waits for them.
+type panics struct {
+	first sync.Once
+	fault error
+}
+
+func (p *panics) catch() {
+	if fault := recover(); fault != nil {
+		p.first.Do(func() { p.fault = fmt.Errorf("%v\n%s", fault, debug.Stack()) })
+	}
+}
+
+func (p *panics) raise() {
+	if p.fault != nil {
+		panic(p.fault)
+	}
 }

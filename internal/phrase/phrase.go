@@ -14,10 +14,7 @@ func List(names []string) string {
 	if len(names) > most {
 		names = append(names[:most], "more")
 	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return Join(names, "and")
 }
 
 // SomeOf lists names as they come, and counts those that would make a message long.
@@ -27,4 +24,12 @@ func SomeOf(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// Join writes words as "a, b or c".
+func Join(words []string, conjunction string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	}
+	return strings.Join(words, "")
 }

@@ -77,3 +77,56 @@ func ParseFloat(text string) (ir.Value, bool) {
 	f, err := strconv.ParseFloat(text, 64)
 	return ir.Float(f), (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.ContainsAny(text, "xX")
 }
+
+// Number is Heat's Schema.str_to_num. A boolean is a number to Python.
+func Number(v ir.Value) (ir.Value, bool) {
+	if v.Kind() != ir.StringKind {
+		return v, v.IsNumber() || v.Kind() == ir.BoolKind
+	}
+	number, ok := ParseInt(v.Text())
+	if !ok {
+		number, ok = ParseFloat(v.Text())
+	}
+	return number.Like(v), ok
+}
+
+// Int is Python's int, which cuts off a fraction.
+func Int(v ir.Value) (ir.Value, bool) {
+	switch v.Kind() {
+	case ir.IntKind:
+		return v, true
+	case ir.BoolKind:
+		if v.Bool() {
+			return ir.Int(1).Like(v), true
+		}
+		return ir.Int(0).Like(v), true
+	case ir.FloatKind:
+		if math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0) {
+			return v, false
+		}
+		whole, _ := big.NewFloat(v.Float()).Int(nil)
+		return ir.BigInt(whole).Like(v), true
+	default:
+		number, ok := ParseInt(v.Text())
+		return number.Like(v), ok
+	}
+}
+
+// At indexes as Python does, from the end if i is negative.
+func At[T any](items []T, i int) (item T, found bool) {
+	if i < 0 {
+		i += len(items)
+	}
+	if i < 0 || i >= len(items) {
+		return item, false
+	}
+	return items[i], true
+}
+
+// Whole returns the integer that a number or a boolean equals, or nil if there is none.
+func Whole(v ir.Value) *big.Int {
+	if whole, ok := Int(v); ok && ir.Equal(whole, v) {
+		return whole.BigInt()
+	}
+	return nil
+}

@@ -1,12 +1,9 @@
 package syntax
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -14,7 +11,7 @@ import (
 // ParseData reads a YAML or JSON file that is neither a template nor an
 // environment, by the same rules of encoding and  An empty file gives nil.
 func ParseData(name string, data []byte) (*ir.Expr, []ir.Diagnostic) {
-	file, undecoded := Decode(FileName(name), data)
+	file, undecoded := Decode(paths.Absolute(name), data)
 	document, faults := Parse(file, Options{})
 	for _, d := range document.Duplicates {
 		faults = append(faults, ir.Errorf(rulename.DuplicateKey, d.Kept, "%q is given twice", d.Key).Also(d.Lost, "it is first given here"))
@@ -38,15 +35,4 @@ func IsPlain(text string) bool {
 	}
 	read, isString := document.Root.Items[0].Text()
 	return isString && read == text
-}
-
-// FileName returns the name that a file has in a program: absolute, and with slashes.
-func FileName(name string) string {
-	if path.IsAbs(name) || strings.HasPrefix(name, library.Folder) {
-		return path.Clean(name)
-	}
-	if full, err := filepath.Abs(name); err == nil {
-		name = full
-	}
-	return filepath.ToSlash(name)
 }

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"encoding/json"
-	"math"
 	"strings"
 
 	"github.com/hotc-project/hotc/ir"
@@ -148,27 +147,9 @@ func (r jsonReader) literal() *ir.Expr {
 	}
 	span := r.span(start, r.pos)
 	r.take(r.pos)
-	if v, ok := jsonLiteral(span.Text()); ok {
+	if v, err := ir.ParseJSON(span.Text()); err == nil {
 		return r.scalar(v, span)
 	}
 	r.fail(span, "a JSON value is expected here", jsonHelp)
 	return r.expr(ir.BadExpr, span)
-}
-
-func jsonLiteral(text string) (ir.Value, bool) {
-	switch text {
-	case "null", "true", "false":
-		return keyword(text)
-	case "NaN":
-		return ir.Float(math.NaN()), true
-	case "Infinity", "-Infinity":
-		return parseFloat(text)
-	}
-	switch {
-	case !json.Valid([]byte(text)):
-		return ir.Value{}, false
-	case strings.ContainsAny(text, ".eE"):
-		return parseFloat(text)
-	}
-	return parseInteger(text)
 }

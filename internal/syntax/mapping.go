@@ -1,10 +1,9 @@
 package syntax
 
 import (
-	"math"
-	"math/big"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,14 +38,9 @@ func (b *builder) addPair(c *collection, k key, value *ir.Expr) {
 
 // noteNumber records what a key equals in Python, where 1, 1.0 and true are one key.
 func (b *builder) noteNumber(v ir.Value, key ir.Span) {
-	number := v.BigInt()
-	switch f := v.Float(); {
-	case v.Bool():
-		number = big.NewInt(1)
-	case v.IsNull(), math.IsInf(f, 0), f != math.Trunc(f):
+	number := python.Whole(v)
+	if number == nil {
 		return
-	case v.Kind() == ir.FloatKind:
-		number, _ = big.NewFloat(f).Int(nil)
 	}
 	if b.numbers == nil {
 		b.numbers = map[int]string{}

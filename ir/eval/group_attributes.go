@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -61,13 +62,10 @@ func (f frame) scalingGroupAttribute(n *node, q request) ir.Value {
 	case strings.HasPrefix(name, "resource."):
 		return f.oneMember(n, q, func(position string) *node {
 			i, err := strconv.Atoi(position)
-			if i < 0 {
-				i += len(members.order)
+			if member, _ := python.At(members.order, i); err == nil {
+				return member
 			}
-			if err != nil || i < 0 || i >= len(members.order) {
-				return nil
-			}
-			return members.order[i]
+			return nil
 		})
 	}
 	return f.fail(ir.Evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))

@@ -75,18 +75,10 @@ func (r *run) linksAt(origin ir.Span) map[string]string {
 // reparse runs data that looks like a function call. Heat writes the members
 // into a template of their own and parses that like any other.
 func (f frame) reparse(v ir.Value, at ir.Span) ir.Value {
-	if !f.hasCall(v) {
+	if !bind.HasCall(v, f.stack.module.version) {
 		return v
 	}
 	return f.value(bind.Expression(asExpr(v, at), f.stack.module.version))
-}
-
-func (f frame) hasCall(v ir.Value) bool {
-	if entries := v.Entries(); len(entries) == 1 && f.stack.module.version.Knows(entries[0].Key) {
-		return true
-	}
-	return slices.ContainsFunc(v.Items(), f.hasCall) ||
-		slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool { return f.hasCall(e.Value) })
 }
 
 func asExpr(v ir.Value, at ir.Span) *ir.Expr {

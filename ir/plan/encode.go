@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -73,14 +74,10 @@ func sorted[T any](m map[string]T, name func(string) text) []named[T] {
 
 // name makes a file's name relative to the root template.
 func (e *encoder) name(name string) text {
-	if !path.IsAbs(name) && !filepath.IsAbs(name) {
-		return text(name)
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		name = paths.Relative(e.folder, name)
 	}
-	relative, err := filepath.Rel(filepath.FromSlash(e.folder), filepath.FromSlash(name))
-	if err != nil { // on another drive
-		return text(name)
-	}
-	return text(filepath.ToSlash(relative))
+	return text(name)
 }
 
 func (e *encoder) file(f *ir.File) index {

@@ -6,8 +6,7 @@ import (
 	"context"
 	"net/http"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -33,24 +32,22 @@ func Target(ctx context.Context, o Options) (*catalog.Target, error) {
 
 func describe(ctx context.Context, c *cloud.Cloud) (*catalog.Target, error) {
 	t := &catalog.Target{Version: 1}
-	var group errgroup.Group
-	for _, k := range kinds() {
-		group.Go(func() (err error) { *k.field(t), err = k.read(ctx, c, nil); return err })
-	}
-	group.Go(func() (err error) {
-		t.Quotas, err = quotas(ctx, c, meters(), func(limit, _ int64) int64 { return limit })
-		return err
-	})
-	group.Go(func() error { t.Services = services(ctx, c); return nil })
-	if c.Has(cloud.Orchestration) {
-		group.Go(func() (err error) {
+	return t, parallel.All(
+		func() error { return lists(ctx, c, t, nil) },
+		func() (err error) {
+			t.Quotas, err = quotas(ctx, c, meters(), func(limit, _ int64) int64 { return limit })
+			return err
+		},
+		func() error { t.Services = services(ctx, c); return nil },
+		func() (err error) {
+			if !c.Has(cloud.Orchestration) {
+				return nil
+			}
 			if t.Defaults, err = orchestration.Defaults(ctx, c); err == nil {
 				t.Types, err = schemas(ctx, c)
 			}
 			return err
 		})
-	}
-	return t, group.Wait()
 }
 
 // Available says what the cloud has now of the things that a stack names, and
@@ -70,17 +67,22 @@ func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target
 
 func available(ctx context.Context, c *cloud.Cloud, n needs) (*catalog.Target, error) {
 	t := &catalog.Target{Version: 1}
-	var group errgroup.Group
-	for _, k := range kinds() {
-		if names := n.names[k.identifies]; names != nil {
-			group.Go(func() (err error) { *k.field(t), err = k.read(ctx, c, names); return err })
+	return t, parallel.All(
+		func() error { return lists(ctx, c, t, n.names) },
+		func() (err error) {
+			t.Quotas, err = quotas(ctx, c, n.meters, func(limit, used int64) int64 { return max(limit-used, 0) })
+			return err
+		})
+}
+
+// lists fills the target's lists: those in which names are wanted, or all if wanted is nil.
+func lists(ctx context.Context, c *cloud.Cloud, t *catalog.Target, wanted map[string]map[string]bool) error {
+	return parallel.Each(len(kinds()), kinds(), func(_ int, k kind) (err error) {
+		if names := wanted[k.identifies]; names != nil || wanted == nil {
+			*k.field(t), err = k.read(ctx, c, names)
 		}
-	}
-	group.Go(func() (err error) {
-		t.Quotas, err = quotas(ctx, c, n.meters, func(limit, used int64) int64 { return max(limit-used, 0) })
 		return err
 	})
-	return t, group.Wait()
 }
 
 // unlessRefused drops the error of a request that this user, or this cloud, may not make.

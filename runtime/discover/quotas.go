@@ -4,8 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 )
 
@@ -27,28 +26,22 @@ func meters() []meter {
 
 // quotas gives the amount for each quota that is shown, and -1 where there is no limit.
 func quotas(ctx context.Context, c *cloud.Cloud, meters []meter, amount func(limit, used int64) int64) (map[string]int64, error) {
-	var (
-		group errgroup.Group
-		mutex sync.Mutex
-	)
+	var mutex sync.Mutex
 	found := map[string]int64{}
-	for _, m := range meters {
+	return found, parallel.Each(len(meters), meters, func(_ int, m meter) error {
 		if !c.Has(m.service) {
-			continue
+			return nil
 		}
-		group.Go(func() error {
-			set, err := c.Service(m.service).Show(ctx, m.path+cloud.Path(c.ProjectID)+m.suffix, m.key)
-			mutex.Lock()
-			defer mutex.Unlock()
-			for _, name := range m.names {
-				if limit := set.Get(name, "limit"); limit.IsNumber() && limit.Int() >= 0 {
-					found[name] = amount(limit.Int(), set.Get(name, m.used).Int())
-				} else if limit.IsNumber() {
-					found[name] = -1
-				}
+		set, err := c.Service(m.service).Show(ctx, m.path+cloud.Path(c.ProjectID)+m.suffix, m.key)
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, name := range m.names {
+			if limit := set.Get(name, "limit"); limit.IsNumber() && limit.Int() >= 0 {
+				found[name] = amount(limit.Int(), set.Get(name, m.used).Int())
+			} else if limit.IsNumber() {
+				found[name] = -1
 			}
-			return unlessRefused(err)
-		})
-	}
-	return found, group.Wait()
+		}
+		return unlessRefused(err)
+	})
 }

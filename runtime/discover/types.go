@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -24,14 +23,13 @@ func schemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchem
 	names = slices.DeleteFunc(names, func(name ir.Value) bool {
 		return slices.ContainsFunc(catalog.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name.Text() })
 	})
-	const parallel = 4
-	var group errgroup.Group
-	group.SetLimit(parallel)
+	const atOnce = 4
 	schemas := make([]ir.Value, len(names))
-	for i, name := range names {
-		group.Go(func() (err error) { schemas[i], err = orchestration.Schema(ctx, c, name.Text()); return err })
-	}
-	if err := group.Wait(); err != nil {
+	err = parallel.Each(atOnce, names, func(i int, name ir.Value) (err error) {
+		schemas[i], err = orchestration.Schema(ctx, c, name.Text())
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	found := map[string]*catalog.TypeSchema{}

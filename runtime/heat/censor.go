@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
@@ -108,7 +109,7 @@ func (c *censor) readGenerated(ctx context.Context) error {
 	}
 	makers := slices.DeleteFunc(c.stack.leaves(), func(r *resource) bool { return types.Of(r.typeName).SecretAttribute == "" })
 	values := make([]ir.Value, len(makers))
-	err := each(makers, func(i int, r *resource) (err error) {
+	err := parallel.Each(parallelReads, makers, func(i int, r *resource) (err error) {
 		values[i], _, err = c.stack.attribute(ctx, r, types.Of(r.typeName).SecretAttribute)
 		return err
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -41,5 +42,5 @@ func (rs *records) readFormer(ctx context.Context, former *row, graph *ir.Graph)
 	for _, r := range inside.sorted() {
 		rows = append(rows, &row{resource: r, last: latest[r.holder.id+r.id], inFormer: true})
 	}
-	return rows, each(rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
+	return rows, parallel.Each(parallelReads, rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
 }

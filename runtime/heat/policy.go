@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -46,7 +47,7 @@ func (rs *records) readTemplates(ctx context.Context, rows []*row) error {
 	}
 	stacks := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isStack() })
 	templates := make([]ir.Value, len(stacks))
-	err := each(stacks, func(i int, r *row) (err error) {
+	err := parallel.Each(parallelReads, stacks, func(i int, r *row) (err error) {
 		templates[i], err = rs.api.Get(ctx, r.nested.path()+"/template")
 		return err
 	})

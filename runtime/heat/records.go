@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -57,7 +58,7 @@ func (s *stack) readRecords(ctx context.Context, graph *ir.Graph) (*records, err
 		return rs, nil
 	}
 	rows := rs.findRows()
-	err := each(rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
+	err := parallel.Each(parallelReads, rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
 	for _, r := range rows {
 		if r.isFormerStack() && err == nil {
 			var inside []*row

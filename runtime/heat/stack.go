@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
@@ -122,7 +121,7 @@ func (s *stack) updated() time.Time {
 
 // readAll reads all that Heat shows of the stack in a few requests.
 func (s *stack) readAll(ctx context.Context) error {
-	err := together(
+	err := parallel.All(
 		func() error { return s.readList(ctx) },
 		func() (err error) { s.history, err = s.events(ctx, s.stackID, ""); return err })
 	if err != nil {
@@ -150,27 +149,13 @@ func (s *stack) readList(ctx context.Context) error {
 
 // readDefinition reads what the stack was sent.
 func (s *stack) readDefinition(ctx context.Context) error {
-	err := together(
+	err := parallel.All(
 		func() (err error) { s.environment, err = s.api.Get(ctx, s.path()+"/environment"); return err },
 		func() (err error) { s.template, err = s.api.Get(ctx, s.path()+"/template"); return err },
 		func() (err error) { s.files, err = s.api.Get(ctx, s.path()+"/files"); return err })
 	seal := s.note().Get(noteSeal)
 	s.altered = !seal.IsNull() && s.breaks(seal)
 	return err
-}
-
-func together(tasks ...func() error) error {
-	return each(tasks, func(_ int, task func() error) error { return task() })
-}
-
-// each does a read for each item, a few at a time.
-func each[T any](items []T, read func(int, T) error) error {
-	var group errgroup.Group
-	group.SetLimit(parallelReads)
-	for i, item := range items {
-		group.Go(func() error { return read(i, item) })
-	}
-	return group.Wait()
 }
 
 // events lists those of a root stack and of all its levels that follow the marker, oldest first.
@@ -192,7 +177,7 @@ func (s *stack) events(ctx context.Context, root stackID, marker string) ([]even
 
 func (s *stack) remoteEvents(ctx context.Context) ([]event, error) {
 	lists := make([][]event, len(s.remotes))
-	err := each(s.remotes, func(i int, remote stackID) (err error) { lists[i], err = s.events(ctx, remote, ""); return err })
+	err := parallel.Each(parallelReads, s.remotes, func(i int, remote stackID) (err error) { lists[i], err = s.events(ctx, remote, ""); return err })
 	return slices.Concat(lists...), err
 }
 

@@ -55,11 +55,10 @@ func (p declared) witnesses(d demand) []ir.Value {
 func (p declared) listed() (values []ir.Value) {
 	for _, v := range p.constraint(ir.AllowedValues).Allowed {
 		if p.Type.Kind == ir.StringType || p.Type.Kind == ir.ListType {
-			v = ir.String(v.PythonText())
-		} else if v = convert(p.Type.Kind, v); v.Kind() == ir.FloatKind {
-			v = number(v.Float())
+			values = append(values, ir.String(v.PythonText()))
+		} else {
+			values = append(values, convert(p.Type.Kind, v))
 		}
-		values = append(values, v)
 	}
 	return values
 }

@@ -3,9 +3,6 @@ package constraint
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
@@ -74,47 +71,15 @@ func allows(t *ir.Type, v ir.Value) bool {
 	})
 }
 
-// convert returns a witness as a property of that kind takes it, poison if it is
-// refused, and an unknown where that is not plain.
+// convert returns a witness as a property of that kind takes it, or poison if it is refused.
 func convert(to ir.TypeKind, v ir.Value) ir.Value {
-	switch {
-	case v.IsHole():
-		return v
-	case v.IsNull(): // an item of which nothing is promised
+	if v.IsNull() { // an item of which nothing is promised
 		return ir.Unknown(to.Plain())
-	case to == ir.StringType && v.Kind() == ir.FloatKind:
-		return ir.Poison()
-	case to == ir.StringType:
-		return ir.String(v.PythonText())
-	case to == ir.BooleanType && v.Kind() != ir.BoolKind:
-		if word := strings.ToLower(v.Text()); word == "true" || word == "false" {
-			return ir.Bool(word == "true")
-		}
-		return ir.Poison()
-	case to != ir.NumberType && to != ir.IntegerType:
-		return v
-	case v.Kind() == ir.StringKind:
-		return parseNumber(to, strings.TrimSpace(v.Text()))
-	case v.Kind() == ir.BoolKind:
-		return ir.Unknown(to.Plain())
-	case to == ir.IntegerType && v.Kind() == ir.FloatKind:
-		return number(math.Trunc(v.Float()))
+	}
+	if v, _ = conform.Properties(to.Plain(), nil, v); v.Kind() == ir.FloatKind {
+		return number(v.Float())
 	}
 	return v
-}
-
-func parseNumber(to ir.TypeKind, text string) ir.Value {
-	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return ir.Int(i)
-	}
-	f, err := strconv.ParseFloat(text, 64)
-	switch isWhole := text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) && !strings.ContainsRune("+-_", r) }); {
-	case isWhole: // Python reads more digits, and more kinds of them
-		return ir.Unknown(to.Plain())
-	case err != nil || to == ir.IntegerType:
-		return ir.Poison()
-	}
-	return number(f)
 }
 
 // number returns an integer where there is no fraction.

@@ -112,7 +112,7 @@ func draw(p piece, random *rand.Rand) (string, bool) {
 	length := int(properties.Get("length").Int())
 	var text, alphabet []rune
 	for _, set := range slices.Concat(sets.Items()[0].Items(), sets.Items()[1].Items()) {
-		letters := []rune(set.Get("sequence").Text() + classLetters(set.Get("class").Text()))
+		letters := []rune(set.Get("sequence").Text() + heat.CharacterClasses[set.Get("class").Text()])
 		for least := set.Get("min").Int(); least > 0 && len(letters) > 0 && len(text) < length; least-- {
 			text = append(text, letters[random.IntN(len(letters))])
 		}
@@ -123,27 +123,6 @@ func draw(p piece, random *rand.Rand) (string, bool) {
 	}
 	random.Shuffle(len(text), func(i, j int) { text[i], text[j] = text[j], text[i] })
 	return string(text), len(text) == length
-}
-
-func classLetters(class string) string {
-	const all = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	switch class {
-	case "lettersdigits":
-		return all
-	case "letters":
-		return all[:52]
-	case "lowercase":
-		return all[:26]
-	case "uppercase":
-		return all[26:52]
-	case "digits":
-		return all[52:]
-	case "octdigits":
-		return all[52:60]
-	case "hexdigits":
-		return all[52:] + all[26:32]
-	}
-	return ""
 }
 
 // excludes is sure only of the length: samples prove nothing about the rest.

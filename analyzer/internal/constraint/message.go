@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -65,9 +66,9 @@ func (d demand) wording() string {
 	}
 	switch d.Kind {
 	case ir.Range:
-		return takes + d.limits()
+		return takes + conform.Bounds(&d.Constraint)
 	case ir.Length:
-		return takes + "a length of " + d.limits()
+		return takes + "a length of " + conform.Bounds(&d.Constraint)
 	case ir.Modulo:
 		if d.Offset.Truthy() {
 			return fmt.Sprintf("%smultiples of %v plus %v", takes, d.Step, d.Offset)
@@ -84,18 +85,6 @@ func (d demand) wording() string {
 		return takes + "an integer"
 	}
 	return takes + "a " + d.of.Kind.String()
-}
-
-func (d demand) limits() string {
-	switch {
-	case d.Min.IsNull():
-		return d.Max.String() + " or less"
-	case d.Max.IsNull():
-		return d.Min.String() + " or more"
-	case ir.Equal(d.Min, d.Max):
-		return "exactly " + d.Min.String()
-	}
-	return d.Min.String() + " to " + d.Max.String()
 }
 
 // show writes a witness, or its size where that is all that matters.

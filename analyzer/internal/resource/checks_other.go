@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/glance"
 	"github.com/hotc-project/hotc/internal/types/other"
 	"github.com/hotc-project/hotc/ir"
@@ -107,7 +108,7 @@ func startsWith(key string, prefixes ...string) check {
 		text := strings.ToLower(strings.TrimSpace(v.Text())) + ":"
 		return !v.IsNull() && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 	})
-	return refuse(wrong, "has an unsupported scheme in "+key, "start it with "+joined(prefixes, "or"))
+	return refuse(wrong, "has an unsupported scheme in "+key, "start it with "+phrase.Join(prefixes, "or"))
 }
 
 func isNoRestartPolicy(v ir.Value) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
@@ -160,7 +161,7 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 	}
 	d.Effect, d.Help = "the look-up fails, and so does the stack", help
 	if count := len(list.names); count > 0 && count <= 8 {
-		d = d.Helpf("use %s%s", joined(slices.Sorted(slices.Values(list.names)), "or"), orPull)
+		d = d.Helpf("use %s%s", phrase.Join(slices.Sorted(slices.Values(list.names)), "or"), orPull)
 	}
 	if !v.IsSecret() {
 		d = d.Suggest(v.Text(), list.names)

@@ -2,8 +2,8 @@ package resource
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -52,7 +52,7 @@ func on(key string) term { return filled(key).called(key + ": true") }
 
 // is holds when the property has one of the values.
 func is(key string, values ...string) term {
-	return test(key, key+": "+joined(values, "or"), func(v ir.Value) bool {
+	return test(key, key+": "+phrase.Join(values, "or"), func(v ir.Value) bool {
 		return !v.IsNull() && slices.Contains(values, v.PythonText())
 	})
 }
@@ -91,7 +91,7 @@ func combine(terms []term, word string, start ir.Truth, join func(a, b ir.Truth)
 	for _, t := range terms {
 		texts, keys = append(texts, t.text), append(keys, t.keys...)
 	}
-	return term{joined(texts, word), keys, func(s scope) ir.Truth {
+	return term{phrase.Join(texts, word), keys, func(s scope) ir.Truth {
 		answer := start
 		for _, t := range terms {
 			answer = join(answer, t.holds(s))
@@ -106,12 +106,4 @@ func each(kind func(string) term, keys ...string) (terms []term) {
 		terms = append(terms, kind(key))
 	}
 	return terms
-}
-
-// joined writes words as "a, b or c".
-func joined(words []string, conjunction string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-	}
-	return strings.Join(words, "")
 }

@@ -81,7 +81,11 @@ func findSurprises(pass *rule.Pass) {
 	}
 	env := pass.Graph.Program.Environment
 	for _, b := range slices.Concat(env.Parameters, env.Defaults) {
-		s.inData(b.Value)
+		for v := range b.Value.Scalars() {
+			if v.IsNumber() { // in free-form data, only base 60 is never meant
+				s.report(v, v.Origin(), base60)
+			}
+		}
 	}
 }
 
@@ -108,19 +112,6 @@ func (s surprises) inValue(v ir.Value, t *ir.Type) {
 				s.inValue(e.Value, field.Type)
 			}
 		}
-	}
-}
-
-// inData looks in free-form data, where only base 60 is never meant.
-func (s surprises) inData(v ir.Value) {
-	if v.IsNumber() {
-		s.report(v, v.Origin(), base60)
-	}
-	for _, item := range v.Items() {
-		s.inData(item)
-	}
-	for _, e := range v.Entries() {
-		s.inData(e.Value)
 	}
 }
 

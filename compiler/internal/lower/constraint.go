@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"math"
-	"math/big"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
@@ -15,20 +13,6 @@ const moduloSince = "2017-02-24"
 
 // constraintKeys is in the order in which Heat picks an entry's one constraint.
 var constraintKeys = []string{"modulo", "range", "length", "allowed_values", "allowed_pattern", "custom_constraint", "description"}
-
-// applies reports whether a parameter of that kind may have the constraint.
-func applies(c ir.ConstraintKind, kind ir.TypeKind) bool {
-	switch c {
-	case ir.Range, ir.Modulo:
-		return kind == ir.NumberType
-	case ir.Length:
-		return kind == ir.StringType || kind == ir.ListType || kind == ir.JSONType
-	case ir.AllowedPattern:
-		return kind == ir.StringType
-	default:
-		return kind != ir.JSONType
-	}
-}
 
 func (l *lowering) hotConstraints(list *ir.Pair) []ir.Constraint {
 	if list == nil || list.Value.IsNull() {
@@ -173,7 +157,7 @@ func (l *lowering) modulo(c *ir.Constraint, stepPair, offsetPair *ir.Pair) bool 
 		return false
 	}
 	var need string
-	switch step, offset := wholeNumber(c.Step), wholeNumber(c.Offset); {
+	switch step, offset := python.Whole(c.Step), python.Whole(c.Offset); {
 	case c.Step.IsNull() || c.Offset.IsNull():
 		need = "both a step and an offset"
 	case step == nil || offset == nil:
@@ -191,27 +175,18 @@ func (l *lowering) modulo(c *ir.Constraint, stepPair, offsetPair *ir.Pair) bool 
 	return false
 }
 
-// wholeNumber returns nil for a number with a fraction.
-func wholeNumber(v ir.Value) *big.Int {
-	if v.Kind() == ir.IntKind {
-		return v.BigInt()
-	}
-	f := v.Float()
-	if f != math.Trunc(f) {
-		return nil
-	}
-	i, _ := big.NewFloat(f).Int(nil) // nil for an infinity
-	return i
-}
-
 // number reads a bound, which is null if it is left out.
 func (l *lowering) number(pair *ir.Pair, whole bool) (ir.Value, bool) {
 	if pair == nil || pair.Value.IsNull() {
 		return ir.Null(), true
 	}
-	switch v := toNumber(pair.Value.Scalar); {
+	v, isNumber := python.Number(pair.Value.Scalar)
+	if v.Kind() == ir.BoolKind {
+		v, _ = python.Int(v)
+	}
+	switch {
 	case shape.IsBad(pair.Value):
-	case v.IsNull():
+	case !isNumber:
 		l.always.Mismatch(pair, "a number")
 	case whole && v.Kind() != ir.IntKind:
 		l.always.Add(ir.Errorf(ruleDeclaration, pair.Value.Span, "%q must be a whole number, since it is a length", pair.Key))
@@ -219,23 +194,4 @@ func (l *lowering) number(pair *ir.Pair, whole bool) (ir.Value, bool) {
 		return v.At(pair.Value.Span), true
 	}
 	return ir.Null(), false
-}
-
-// toNumber reads a constraint's bound as Python's int or else float would. It
-// gives null for what is no number.
-func toNumber(v ir.Value) ir.Value {
-	switch {
-	case v.IsNumber():
-		return v
-	case v.Kind() == ir.BoolKind && v.Bool():
-		return ir.Int(1)
-	case v.Kind() == ir.BoolKind:
-		return ir.Int(0)
-	}
-	for _, parse := range []func(string) (ir.Value, bool){python.ParseInt, python.ParseFloat} {
-		if number, ok := parse(v.Text()); ok {
-			return number
-		}
-	}
-	return ir.Null()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
@@ -69,7 +70,7 @@ func (l *lowering) parameterType(pair *ir.Pair, constraints []ir.Constraint) *ir
 	}
 	t := &ir.Type{Kind: parameterKinds[i]}
 	for _, c := range constraints {
-		if !applies(c.Kind, t.Kind) {
+		if !conform.AppliesTo(c.Kind, t.Kind) {
 			l.used.Add(ir.Errorf(ruleDeclaration, c.Span, "a parameter of type %s cannot have the constraint %s", name, c.Kind).
 				Also(pair.Value.Span, "the parameter's type").Helpf("remove the constraint, or change the type"))
 			continue

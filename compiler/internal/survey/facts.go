@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
@@ -24,7 +23,7 @@ type Facts struct {
 // Read returns the facts of a file.
 func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 	content, err := source.ReadFile(name)
-	if err != nil || !mayBeForHeat(content) && !IsJinjaName(name) {
+	if err != nil {
 		return &Facts{}
 	}
 	file, _ := syntax.Decode(name, content)
@@ -48,16 +47,6 @@ func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 		f.scrape(file)
 	}
 	return f
-}
-
-// mayBeForHeat spares decoding most foreign files. Zero bytes may be UTF-16.
-func mayBeForHeat(content []byte) bool {
-	for _, word := range []string{"emplate", "ersion", "param", "resource", "event_sinks", "\x00"} {
-		if bytes.Contains(content, []byte(word)) {
-			return true
-		}
-	}
-	return false
 }
 
 func (f *Facts) addModule(m *ir.Module) {

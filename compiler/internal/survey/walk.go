@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // A Listing is what lies in a project's folder and is not ignored. Links and
@@ -26,14 +27,12 @@ type Listing struct {
 
 // Names lists a folder through the source if it can, and else on disk.
 func Names(source compiler.Source, dir string) ([]string, error) {
-	type lister interface {
-		ReadDir(name string) ([]string, error)
+	if lister, ok := source.(interface {
+		ReadDir(string) ([]string, error)
+	}); ok {
+		return lister.ReadDir(dir)
 	}
-	l, ok := source.(lister)
-	if !ok {
-		l = compiler.Disk().(lister)
-	}
-	return l.ReadDir(dir)
+	return paths.List(dir)
 }
 
 // Exists reports whether there is a file or a folder of that name.
@@ -61,14 +60,6 @@ func Repository(source compiler.Source, dir string) string {
 		}
 	}
 	return dir
-}
-
-// Below returns name relative to dir, and whether it is dir or lies in it.
-func Below(dir, name string) (string, bool) {
-	if name == dir {
-		return "", true
-	}
-	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // Walk lists a project. Like git it follows no link and enters no other
@@ -117,15 +108,15 @@ func (w *walker) gitFolder() string {
 
 func (w *walker) addPatterns(file, dir string) {
 	if text, err := w.source.ReadFile(file); err == nil {
-		scope, _ := Below(w.top, dir)
+		scope, _ := paths.Below(w.top, dir)
 		w.ignored.AddPatterns(bytes.TrimPrefix(text, []byte("\ufeff")), scope)
 	}
 }
 
 // isIgnored takes the suffix "/" for a folder.
 func (w *walker) isIgnored(name, suffix string) bool {
-	inRepository, _ := Below(w.top, name)
-	inProject, _ := Below(w.project, name)
+	inRepository, _ := paths.Below(w.top, name)
+	inProject, _ := paths.Below(w.project, name)
 	return inRepository != "" && w.ignored.Match(inRepository+suffix) ||
 		inProject != "" && w.exclude != nil && w.exclude.Match(inProject+suffix)
 }

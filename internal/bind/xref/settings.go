@@ -2,10 +2,10 @@ package xref
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -18,12 +18,12 @@ type stack struct {
 // NewSettings returns the file of a hotc.yaml, which is read as any YAML map.
 func NewSettings(name string, read compiler.Document) *File {
 	f := &File{Name: name, Role: Settings, Document: compiler.Document{File: read.File, Root: read.Root, Findings: read.Findings}}
-	paths := f.Root.Get("target").OneOrMany()
+	named := f.Root.Get("target").OneOrMany()
 	for _, s := range f.Root.Get("stacks").Entries() {
-		paths = slices.Concat(paths, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany())
+		named = slices.Concat(named, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany())
 	}
 	f.Links = map[ir.Span]string{}
-	for _, e := range paths {
+	for _, e := range named {
 		if written, isText := e.Text(); isText {
 			f.Links[e.Span] = f.Resolve(written)
 		}
@@ -60,10 +60,4 @@ func (f *File) Resolve(written string) string {
 }
 
 // PathTo returns the path from f to the file of that name.
-func (f *File) PathTo(name string) string {
-	relative, err := filepath.Rel(path.Dir(f.Name), name)
-	if err != nil {
-		return name
-	}
-	return filepath.ToSlash(relative)
-}
+func (f *File) PathTo(name string) string { return paths.Relative(path.Dir(f.Name), name) }

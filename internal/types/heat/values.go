@@ -56,3 +56,11 @@ var TestResource = trait.Define(trait.Type{Name: "OS::Heat::TestResource", Updat
 	}
 	return e
 }})
+
+const lower, upper, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+
+// CharacterClasses are those that a random string can draw from.
+var CharacterClasses = map[string]string{
+	"lettersdigits": lower + upper + digits, "letters": lower + upper, "lowercase": lower, "uppercase": upper,
+	"digits": digits, "hexdigits": digits + "ABCDEF", "octdigits": digits[:8],
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -55,9 +56,9 @@ func constraints(t *ir.Type) (facts []string) {
 	for _, c := range t.Constraints {
 		switch c.Kind {
 		case ir.Range:
-			facts = append(facts, "Range: "+bounds(c))
+			facts = append(facts, "Range: "+text(conform.Bounds(&c)))
 		case ir.Length:
-			facts = append(facts, "Length: "+bounds(c))
+			facts = append(facts, "Length: "+text(conform.Bounds(&c)))
 		case ir.Modulo:
 			facts = append(facts, fmt.Sprintf("A multiple of %s, plus %s", code(c.Step.String()), code(c.Offset.String())))
 		case ir.AllowedValues:
@@ -78,14 +79,4 @@ func constraints(t *ir.Type) (facts []string) {
 		}
 	}
 	return facts
-}
-
-func bounds(c ir.Constraint) string {
-	switch {
-	case c.Max.IsNull():
-		return "at least " + text(c.Min.String())
-	case c.Min.IsNull():
-		return "at most " + text(c.Max.String())
-	}
-	return text(c.Min.String()) + " to " + text(c.Max.String())
 }

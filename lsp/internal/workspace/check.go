@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -102,21 +101,20 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 		earlier = nil
 	}
 	results = make([]analyzer.Result, len(units))
-	var group errgroup.Group
-	group.SetLimit(max(1, runtime.GOMAXPROCS(0)-2)) // one is for previews, and one for the editor's requests
+	var changed []int
 	for i, u := range units {
 		if at := slices.IndexFunc(earlier, func(old analyzer.Result) bool { return isUnchanged(old.Unit, u) }); at >= 0 {
 			results[i] = earlier[at]
-			continue
+		} else {
+			changed = append(changed, i)
 		}
-		isFresh = true
-		group.Go(func() error {
-			c.guard(func() { results[i] = g.check(u, c.options.Check) })
-			return nil
-		})
 	}
-	_ = group.Wait() // no task fails
-	return slices.DeleteFunc(results, func(r analyzer.Result) bool { return r.Unit == nil }), isFresh
+	cores := max(1, runtime.GOMAXPROCS(0)-2) // one is for previews, and one for the editor's requests
+	_ = parallel.Each(cores, changed, func(_, i int) error {
+		c.guard(func() { results[i] = g.check(units[i], c.options.Check) })
+		return nil
+	})
+	return slices.DeleteFunc(results, func(r analyzer.Result) bool { return r.Unit == nil }), len(changed) > 0
 }
 
 // check stops early when the generation ends. Its result is then of no use.

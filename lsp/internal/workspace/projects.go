@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -57,7 +58,7 @@ func (p *projects) of(name string) *state {
 	if !isKnown {
 		workingDir := ""
 		for _, folder := range p.folders {
-			if strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/") && len(folder) > len(workingDir) {
+			if _, inside := paths.Below(folder, name); inside && len(folder) > len(workingDir) {
 				workingDir = folder
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // A source is the disk with the editor's buffers laid over it. It remembers how
@@ -50,12 +51,7 @@ func (s *source) ReadDir(name string) ([]string, error) {
 		return nil, fs.ErrInvalid
 	}
 	s.watch(name)
-	entries, err := os.ReadDir(filepath.FromSlash(name))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names, err
+	return paths.List(name)
 }
 
 // exists is true of a buffer and of a regular file.

@@ -6,24 +6,13 @@ import (
 	mathrand "math/rand/v2"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // randomString is OS::Heat::RandomString. Its reference is its value.
 type randomString struct{ Inert }
-
-func characterClass(name string) string {
-	const (
-		lower  = "abcdefghijklmnopqrstuvwxyz"
-		upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-		digits = "0123456789"
-	)
-	return map[string]string{
-		"lettersdigits": lower + upper + digits, "letters": lower + upper, "lowercase": lower, "uppercase": upper,
-		"digits": digits, "hexdigits": digits + "ABCDEF", "octdigits": digits[:8],
-	}[name]
-}
 
 func (randomString) Create(_ context.Context, r *provider.Resource) error {
 	var seed [32]byte
@@ -34,7 +23,7 @@ func (randomString) Create(_ context.Context, r *provider.Resource) error {
 	var text, allowed []rune
 	for _, property := range []string{"character_sequences", "character_classes"} {
 		for _, item := range r.Properties.Get(property).Items() {
-			letters := distinct([]rune(item.Get("sequence").Text() + characterClass(item.Get("class").Text())))
+			letters := distinct([]rune(item.Get("sequence").Text() + heat.CharacterClasses[item.Get("class").Text()]))
 			least := item.Get("min").Int()
 			if least > int64(length-len(text)) {
 				return provider.Invalid("length", "the minimums of its classes and sequences add up to more than its length")

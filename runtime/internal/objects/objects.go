@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -61,18 +60,21 @@ func remove(ctx context.Context, api cloud.Service, path string) error {
 // RemoveContainer deletes a container, after the objects in it if mayEmpty allows.
 // A listing may lag, so it starts again while the container is not empty.
 func RemoveContainer(ctx context.Context, api cloud.Service, container string, mayEmpty func(objects int) error) error {
-	const parallel = 8
+	const atOnce = 8
 	return cloud.Insist(ctx, Patience, func() error {
 		names, err := list(ctx, api, container, url.Values{})
 		if err = cmp.Or(err, mayEmpty(len(names))); err != nil {
 			return err
 		}
-		group, running := errgroup.WithContext(ctx)
-		group.SetLimit(parallel)
-		for _, name := range names {
-			group.Go(func() error { return api.Delete(running, Path(container, name)) })
-		}
-		if err := group.Wait(); err != nil {
+		running, stop := context.WithCancelCause(ctx)
+		defer stop(nil)
+		err = parallel.Each(atOnce, names, func(_ int, name string) error {
+			if err := api.Delete(running, Path(container, name)); err != nil {
+				stop(err)
+			}
+			return context.Cause(running)
+		})
+		if err != nil {
 			return err
 		}
 		return api.Delete(ctx, cloud.Path(container))

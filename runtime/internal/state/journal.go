@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
@@ -106,12 +105,11 @@ func (j *Journal) tidy(ctx context.Context, snapshotToo bool) error {
 		if last >= 2 {
 			first = last - (last-2)%window
 		}
-		var group errgroup.Group
+		var names []string
 		for ; last >= first; last-- {
-			name := segmentName(last)
-			group.Go(func() error { return j.at.Store.Delete(ctx, j.at.Stack, name) })
+			names = append(names, segmentName(last))
 		}
-		if err := group.Wait(); err != nil {
+		if err := parallel.Each(len(names), names, func(_ int, name string) error { return j.at.Store.Delete(ctx, j.at.Stack, name) }); err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 )
 
@@ -73,20 +72,17 @@ func unreadable(at Location, number int, err error) error {
 func fetch(ctx context.Context, at Location) (files [][]byte, err error) {
 	for size := 2; ; size = window {
 		found := make([][]byte, size)
-		var group errgroup.Group
-		for i := range found {
+		err := parallel.Each(size, found, func(i int, _ []byte) error {
 			name := segmentName(len(files) + i)
-			group.Go(func() error {
-				data, err := at.Store.Get(ctx, at.Stack, name)
-				if err == nil {
-					found[i] = append(data, ' ') // an empty file is not a missing one
-				} else if !errors.Is(err, fs.ErrNotExist) {
-					return fmt.Errorf("cannot read the state in %s: %w", at.Store.Where(at.Stack, name), err)
-				}
-				return nil
-			})
-		}
-		if err := group.Wait(); err != nil {
+			data, err := at.Store.Get(ctx, at.Stack, name)
+			if err == nil {
+				found[i] = append(data, ' ') // an empty file is not a missing one
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("cannot read the state in %s: %w", at.Store.Where(at.Stack, name), err)
+			}
+			return nil
+		})
+		if err != nil {
 			return nil, err
 		}
 		if files == nil && found[1] == nil {

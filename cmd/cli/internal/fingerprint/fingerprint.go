@@ -8,10 +8,10 @@ package fingerprint
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -34,7 +34,7 @@ func Keys(dir string, findings report.Findings) []Key {
 		if file == nil {
 			continue
 		}
-		keys[i].File = relative(dir, file.Name())
+		keys[i].File = strings.ToValidUTF8(paths.Relative(dir, file.Name()), "\ufffd") // as JSON will have it
 		if _, ok := outlines[file]; !ok {
 			outlines[file] = newOutline(file)
 		}
@@ -54,10 +54,3 @@ func (k Key) Sum() string {
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
-func relative(dir, name string) string {
-	if short, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(name)); err == nil {
-		name = filepath.ToSlash(short)
-	}
-	return strings.ToValidUTF8(name, "\ufffd") // as JSON will have it
-}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -32,7 +33,7 @@ type file struct {
 // ReadFile implements [compiler.Source].
 func (d *Draft) ReadFile(name string) ([]byte, error) {
 	if len(d.files) > 0 {
-		if f := d.files[resolve(name)]; f != nil {
+		if f := d.files[paths.Real(name)]; f != nil {
 			return f.fixed, nil
 		}
 	}
@@ -40,20 +41,7 @@ func (d *Draft) ReadFile(name string) ([]byte, error) {
 }
 
 // ReadDir lists a folder, so that the name of a missing file can be mended too.
-func (d *Draft) ReadDir(name string) (names []string, err error) {
-	entries, err := os.ReadDir(filepath.FromSlash(name))
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names, err
-}
-
-func resolve(name string) string {
-	if path, err := filepath.EvalSymlinks(filepath.FromSlash(name)); err == nil {
-		return path
-	}
-	return name
-}
+func (d *Draft) ReadDir(name string) ([]string, error) { return paths.List(name) }
 
 // A format is how a file's text is stored.
 type format struct {
@@ -66,7 +54,7 @@ type format struct {
 // if none does, as for a file that is damaged or not on disk, and for another name
 // of a file that is being edited.
 func (d *Draft) formatOf(f *ir.File, others map[string]*format) *format {
-	path := resolve(f.Name())
+	path := paths.Real(f.Name())
 	data, err := d.ReadFile(f.Name())
 	isSame := func(other *format) bool { return other != nil && other.path == path }
 	if err != nil || !filepath.IsAbs(path) || slices.ContainsFunc(slices.Collect(maps.Values(others)), isSame) {

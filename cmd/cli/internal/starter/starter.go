@@ -5,15 +5,14 @@ package starter
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -131,18 +130,10 @@ func each(common, names []string) [][]string {
 
 // try checks the template with each set of environments, in parallel.
 func (g *guesser) try(template string, sets ...[]string) []Stack {
-	stacks := make([]Stack, len(sets))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, environments := range sets {
+	return parallel.Map(sets, func(environments []string) Stack {
 		unit := g.Compile(compiler.Inputs{Template: template, Environments: environments})
-		group.Go(func() error {
-			stacks[i] = Stack{Template: template, Environments: environments, Fault: firstFault(unit)}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-	return stacks
+		return Stack{Template: template, Environments: environments, Fault: firstFault(unit)}
+	})
 }
 
 func firstFault(u *check.Unit) string {
@@ -206,8 +197,7 @@ func typesOf(program *ir.Program) []string {
 
 func mapsAny(registry ir.Registry, types []string) bool {
 	return slices.ContainsFunc(registry.Mappings, func(m *ir.Mapping) bool {
-		prefix, wild := strings.CutSuffix(m.Name, "*")
-		return slices.ContainsFunc(types, func(name string) bool { return m.Name == name || wild && strings.HasPrefix(name, prefix) })
+		return slices.ContainsFunc(types, func(name string) bool { return bind.Applies(m, name) })
 	})
 }
 

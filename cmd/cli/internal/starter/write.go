@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // Text returns the hotc.yaml of the folder dir. A stack with a fault is a comment,
@@ -64,13 +66,4 @@ func names(dir string, stacks []Stack) []string {
 	return list
 }
 
-// quote leaves plain only what YAML 1.1 is sure to read as that string.
-func quote(text string) string {
-	isLetter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
-	isOdd := func(r rune) bool { return !isLetter(r) && !strings.ContainsRune("0123456789_./-", r) }
-	words := []string{"yes", "no", "on", "off", "true", "false", "null"}
-	if strings.IndexFunc(text, isLetter) != 0 || strings.ContainsFunc(text, isOdd) || slices.Contains(words, strings.ToLower(text)) {
-		return strconv.Quote(text)
-	}
-	return text
-}
+func quote(text string) string { return strings.TrimSuffix(hot.YAML(ir.String(text)), "\n") }
