@@ -43,8 +43,8 @@ func (c *calls) cancel(p *protocol.CancelParams) {
 	}
 }
 
-// stepAside lets later messages be handled while this request goes on.
-func stepAside(ctx context.Context) {
+// unblockQueue lets later messages be handled while this request goes on.
+func unblockQueue(ctx context.Context) {
 	if transport, isCall := ctx.Value(transportKey{}).(context.Context); isCall {
 		jsonrpc2.Async(transport)
 	}

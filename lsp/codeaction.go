@@ -28,7 +28,7 @@ func (s *server) codeAction(ctx context.Context, p *protocol.CodeActionParams) (
 		return actions, nil
 	}
 	v := s.view(p.TextDocument.URI)
-	stepAside(ctx)
+	unblockQueue(ctx)
 	results, diagnostics := v.Results(ctx)
 	judge := sync.OnceValue(func() *certain.Judge { return s.workspace.Judge(v, results) })
 	for _, d := range fixable(diagnostics, v.Self.File, p.Range) {
@@ -86,7 +86,7 @@ func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandP
 	if p.Command != fixCommand || len(p.Arguments) != 1 || protocol.Unmarshal(p.Arguments[0], &params.Edit) != nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with an edit", fixCommand)
 	}
-	stepAside(ctx)
+	unblockQueue(ctx)
 	var result protocol.ApplyWorkspaceEditResult
 	if _, err := s.conn.Call(ctx, "workspace/applyEdit", &params, &result); err != nil {
 		return nil, refusal(err.Error())

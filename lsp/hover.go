@@ -27,7 +27,7 @@ func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 
 // explainer waits for the check of a view, and lets later messages pass meanwhile.
 func explainer(ctx context.Context, v workspace.View) explain.Explainer {
-	stepAside(ctx)
+	unblockQueue(ctx)
 	results, _ := v.Results(ctx)
 	return explain.Explainer{Index: v.Index, File: v.Self, Results: results}
 }

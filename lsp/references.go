@@ -14,7 +14,7 @@ func (s *server) references(ctx context.Context, p *protocol.ReferenceParams) ([
 	if len(at) == 0 {
 		return locations, nil
 	}
-	stepAside(ctx)
+	unblockQueue(ctx)
 	found, err := v.References(ctx, at)
 	for _, o := range found {
 		if o.Form != xref.Declaration || p.Context.IncludeDeclaration {

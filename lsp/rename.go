@@ -21,7 +21,7 @@ func (s *server) prepareRename(ctx context.Context, p *protocol.PrepareRenamePar
 	if len(at) == 0 {
 		return nil, lostKey(v, offset)
 	}
-	stepAside(ctx)
+	unblockQueue(ctx)
 	if _, err := rename.Prepare(ctx, v.Index, at); err != nil {
 		return nil, refusal(err.Error())
 	}
@@ -35,7 +35,7 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	if len(at) == 0 {
 		return nil, cmp.Or(lostKey(v, offset), refusal("there is no parameter, resource, output or condition here"))
 	}
-	stepAside(ctx)
+	unblockQueue(ctx)
 	renaming, err := rename.Prepare(ctx, v.Index, at)
 	if err != nil {
 		return nil, refusal(err.Error())

@@ -22,7 +22,7 @@ const (
 
 // A server handles messages one at a time, in order. A request that may take long
 // first takes a view of the workspace, and then lets later messages pass by
-// calling stepAside.
+// calling unblockQueue.
 type server struct {
 	lifetime  context.Context
 	work      context.Context // of all but the connection; it ends with the shutdown

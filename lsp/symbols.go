@@ -77,7 +77,7 @@ func informationOf(pair ir.Pair, kind protocol.SymbolKind, container string) pro
 // order, the shortest first.
 func (s *server) workspaceSymbol(ctx context.Context, p *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	indexes := s.workspace.Indexes()
-	stepAside(ctx)
+	unblockQueue(ctx)
 	var found []xref.Symbol
 	query, seen := strings.ToLower(p.Query), map[string]bool{}
 	for _, x := range indexes {

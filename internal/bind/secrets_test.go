@@ -72,3 +72,21 @@ parameters: {p: '{"properties": {"password": "x"}}', q: {user: u}}`,
 		}
 	}
 }
+
+func TestADefaultThatIsGivenTwiceIsSecret(t *testing.T) {
+	for _, declaration := range []string{
+		"{type: string, hidden: true, default: LOST, default: KEPT}",
+		"\n    default: LOST\n    type: string\n    hidden: true\n    default: KEPT",
+		"\r\n    type: string\r\n    description: 'default: none'\r\n    'default':\r\n      LOST\r\n    default: KEPT\r\n    hidden: true",
+	} {
+		files := folder{"/main.yaml": "heat_template_version: 2021-04-16\nparameters:\n  p: " + declaration}
+		program, _ := compiler.New(files).Compile(compiler.Inputs{Template: "/main.yaml"})
+		var got []string
+		for _, place := range program.Secrets.Places {
+			got = append(got, place.Text())
+		}
+		if !slices.Equal(got, []string{"KEPT", "LOST"}) {
+			t.Errorf("%q: the secrets are %q", declaration, got)
+		}
+	}
+}

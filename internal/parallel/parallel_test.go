@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,4 +18,16 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 		}
 	}()
 	Map([]int{1, 0, 3}, func(i int) int { return 6 / i })
+}
+
+func TestEachReturnsAnErrorAndRaisesAPanic(t *testing.T) {
+	if err := All(func() error { return nil }, func() error { return errors.ErrUnsupported }); !errors.Is(err, errors.ErrUnsupported) {
+		t.Error(err)
+	}
+	defer func() {
+		if fault := fmt.Sprint(recover()); !strings.Contains(fault, "on purpose") {
+			t.Error(fault)
+		}
+	}()
+	_ = Each(1, []int{1, 2}, func(int, int) error { panic("on purpose") })
 }

@@ -129,7 +129,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	name, inside := q.name.Text(), f.stack.run.module(n.Provider)
 	_, declared := inside.outputs[name]
 	switch reaches := strings.HasPrefix(name, "resource."); {
-	case !reaches && !declared && !inside.lost():
+	case !reaches && !declared && !inside.isIncomplete():
 		return f.fail(ir.Evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
 	case f.mode == noValues || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
@@ -146,7 +146,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 	parts := strings.SplitN(q.name.Text(), ".", 3)
 	inner := find(parts[1])
 	if inner == nil || inner.Guard.Truth() == ir.No {
-		if n.child.module.lost() {
+		if n.child.module.isIncomplete() {
 			return ir.Poison()
 		}
 		name := ir.String(parts[1]).Like(q.name)

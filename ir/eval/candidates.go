@@ -31,7 +31,7 @@ func (s *Stack) candidates() *candidates {
 		if n.Guard.Truth() == ir.No || !n.opaque() && !s.run.isServer(n.Type, n.Provider, s.registry, n.name(), n.via(), 0) {
 			continue
 		}
-		seen := n.beforehand()
+		seen := n.withEarlyValues()
 		if c.nodes = append(c.nodes, seen); !slices.Contains(c.schemas, seen.Schema) {
 			c.schemas = append(c.schemas, seen.Schema)
 		}
@@ -40,8 +40,8 @@ func (s *Stack) candidates() *candidates {
 	return c
 }
 
-// beforehand returns a copy of the node with what is known before anything is made.
-func (n *node) beforehand() *ir.Node {
+// withEarlyValues returns a copy of the node with what is known before anything is made.
+func (n *node) withEarlyValues() *ir.Node {
 	r, f, seen := n.stack.run, n.stack.offline(), *n.Node
 	seen.Properties, seen.Metadata = f.value(n.Resource.Properties), f.value(n.Resource.Metadata)
 	seen.ExternalID = f.value(n.Resource.ExternalID)

@@ -100,7 +100,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	s := f.stack
 	c := s.module.conditions[name.Text()]
 	if c == nil {
-		if !s.module.lost() {
+		if !s.module.isIncomplete() {
 			d := ir.Errorf(rulename.UnknownCondition, at, "there is no condition %s", name)
 			f.fail(ir.Evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
 		}

@@ -99,7 +99,7 @@ type run struct {
 	budget   budget
 	yaqlData yaql.Cache
 	findings
-	lookalikes
+	missedCalls
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {

@@ -32,7 +32,7 @@ func (f frame) item(e *ir.Expr) (ir.Value, ir.Truth) {
 	if e.Term != nil {
 		return f.term(e)
 	}
-	f.checkLookalike(e)
+	f.checkMissedCall(e)
 	return f.collection(e, f.item), ir.Yes
 }
 

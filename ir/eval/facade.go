@@ -12,7 +12,7 @@ import (
 // it has taken.
 func (n *node) checkFacade(f frame, name string) {
 	r, mapping := n.stack.run, n.Mappings[len(n.Mappings)-1]
-	if n.Provider == nil || r.module(n.Provider).lost() {
+	if n.Provider == nil || r.module(n.Provider).isIncomplete() {
 		return
 	}
 	var properties *ir.Type

@@ -48,7 +48,7 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 		}
 		return v.At(callAt)
 	}
-	if s.module.lost() {
+	if s.module.isIncomplete() {
 		return ir.Poison()
 	}
 	d := ir.Errorf(rulename.UnknownParameter, nameAt, "there is no parameter %s", name)

@@ -12,7 +12,7 @@ import (
 // constraint is shown where it was set, with its way down; any other fault
 // belongs to the property itself.
 func (n *node) propertyFault(fault conform.Fault, written *ir.Expr) ir.Diagnostic {
-	if d, is := n.stack.run.lookalikeAt(fault); is {
+	if d, is := n.stack.run.missedCallAt(fault); is {
 		return d
 	}
 	d := diagnostic(fault, n.faultPlace(fault, written))

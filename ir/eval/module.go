@@ -45,14 +45,14 @@ func (r *run) module(m *ir.Module) *module {
 	return info
 }
 
-// lost reports whether a name that is not declared may have been lost to a
+// isIncomplete reports whether a name that is not declared may have been lost to a
 // mistake that has been reported.
-func (m *module) lost() bool { return m.Broken || m.Partial }
+func (m *module) isIncomplete() bool { return m.Broken || m.Partial }
 
 // providerSchema returns a provider template's parameters as properties. One
 // that parameter_defaults sets is not required, and a null there removes its default.
 func (r *run) providerSchema(m *module) *ir.Type {
-	if m.schema != nil || m.lost() {
+	if m.schema != nil || m.isIncomplete() {
 		return m.schema
 	}
 	schema := *conform.ProviderSchema(m.Module)

@@ -113,7 +113,7 @@ func (n *node) linkDependsOn(f frame) {
 	for _, e := range n.Resource.DependsOn {
 		name, _ := e.Text()
 		switch to := s.nodes[name]; {
-		case to == nil && !s.module.lost():
+		case to == nil && !s.module.isIncomplete():
 			f.fail(ir.Linked, s.unknownResource(e.Scalar, e.Span))
 		case to != nil && to.Guard.Truth() != ir.No && n.Guard.Truth() != ir.No:
 			n.Edges = append(n.Edges, ir.Edge{To: to.Node, Reason: ir.DependsOn, Span: e.Span})

@@ -131,7 +131,7 @@ func (r *run) convert(p *ir.Parameter, v ir.Value) argument {
 // The compiler has removed those that Heat drops while it merges.
 func (s *Stack) checkGivenNames() {
 	for _, b := range s.run.program.Environment.Parameters {
-		if s.module.parameters[b.Name] == nil && !s.module.lost() {
+		if s.module.parameters[b.Name] == nil && !s.module.isIncomplete() {
 			at := b.NameSpan.Or(ir.Span{File: s.module.File})
 			d := ir.Errorf(rulename.UnknownParameter, at, "a value is given for %q, but the template has no such parameter", b.Name)
 			s.run.add(d.Suggest(b.Name, hintNames(s.run, s.module.parameters)), "")

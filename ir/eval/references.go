@@ -34,7 +34,7 @@ func (f frame) node(name ir.Value, at ir.Span, step ir.Stage) (*node, ir.Value) 
 		return nil, ir.Derived(ir.AnyType.Plain(), name)
 	case name.Kind() != ir.StringKind:
 		return nil, f.fail(step, ir.Errorf(ruleFunction, at, "a resource's name is needed here, not %s", describe(name)))
-	case n == nil && s.module.lost():
+	case n == nil && s.module.isIncomplete():
 		return nil, ir.Poison()
 	case n == nil:
 		return nil, f.fail(step, s.unknownResource(name, at))

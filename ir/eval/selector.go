@@ -125,7 +125,7 @@ func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Dia
 	case len(matches) > 1:
 		d = withServers(ir.Errorf(rulename.HostedOn, at, "the selector matches %d servers: %s", len(matches), serverNames(matches)), matches, "it matches")
 		d = d.Helpf("narrow it until it matches exactly one")
-	case len(open) > 0 || s.module.lost():
+	case len(open) > 0 || s.module.isIncomplete():
 		return nil, s.undecided(at, open)
 	case len(matches) == 1:
 		return s.nodes[matches[0].Resource.Name], nil
@@ -142,7 +142,7 @@ func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Dia
 // undecided is no fault while a value that is still to come may decide the selector.
 func (s *Stack) undecided(at ir.Span, open []*ir.Node) []ir.Diagnostic {
 	isOpaque := func(n *ir.Node) bool { return s.nodes[n.Resource.Name].opaque() }
-	if !s.record.Parameters.IsKnown() || s.module.lost() || slices.ContainsFunc(open, isOpaque) {
+	if !s.record.Parameters.IsKnown() || s.module.isIncomplete() || slices.ContainsFunc(open, isOpaque) {
 		return nil
 	}
 	d := withServers(ir.Errorf(rulename.HostedOn, at, "the selector cannot be decided before the stack is made"), open, "whether it matches is not known")

@@ -61,7 +61,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 			j.kept = append(j.kept, b.Name)
 		}
 	}
-	j.barred = slices.Concat(j.barred, j.overLimits(found), j.fetches(), j.lingering())
+	j.barred = slices.Concat(j.barred, j.overLimits(found), j.fetches(), j.refuseStaleDefaults())
 	j.markSecrets()
 	j.sameFiles = true
 	for name, text := range j.bundle.Files {

@@ -236,7 +236,7 @@ func (r *row) setLife() {
 	action, _, _ := strings.Cut(r.status, "_")
 	spared := r.sound && types.HeatSpares(r.typeName) || r.isStack()
 	switch {
-	case isComplete(r.status), r.External, r.needsHealing():
+	case isComplete(r.status), r.External, r.onlyFailedUpdate():
 	case action == "CHECK":
 		if isFailed(r.status) && !r.isStack() && r.reason != markedForRenewal {
 			r.Due = becauseUnhealthy
@@ -257,8 +257,8 @@ func (r *row) setLife() {
 	}
 }
 
-// needsHealing reports whether Heat would replace a sound store only since an update of it failed.
-func (r *row) needsHealing() bool {
+// onlyFailedUpdate reports whether Heat would replace a sound store only since an update of it failed.
+func (r *row) onlyFailedUpdate() bool {
 	return r.sound && !r.unlisted && (r.status == "UPDATE_FAILED" && !types.HeatSpares(r.typeName) || r.status == "CHECK_FAILED" && r.reason == markedForHealing)
 }
 

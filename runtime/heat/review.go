@@ -46,7 +46,7 @@ func (c *course) warn(span ir.Span, help, format string, args ...any) {
 func (c *course) reviewKept(s *planner.Step, r *row) {
 	heat := types.Of(r.Type).Heat
 	switch {
-	case r.needsHealing(), r.status == "CHECK_FAILED" && r.reason == markedForRenewal:
+	case r.onlyFailedUpdate(), r.status == "CHECK_FAILED" && r.reason == markedForRenewal:
 		c.marks = append(c.marks, r)
 	case r.Life == state.Yielded:
 		c.reviewYielded(r)

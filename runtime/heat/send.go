@@ -71,8 +71,8 @@ func replacing(held, wanted ir.Value) ir.Value {
 	return ir.Map(append(entries, wanted.Entries()...)...)
 }
 
-// lingering refuses a PATCH that would leave a default in force, since none can be removed by one.
-func (j *job) lingering() (faults []ir.Diagnostic) {
+// refuseStaleDefaults refuses a PATCH that would leave a default in force, since none can be removed by one.
+func (j *job) refuseStaleDefaults() (faults []ir.Diagnostic) {
 	if len(j.kept) == 0 {
 		return nil
 	}

@@ -113,7 +113,7 @@ func (s *stack) outputs(ctx context.Context, c *censor) (runtime.OutputsResult, 
 		if fault, failed := output.Lookup("output_error"); failed {
 			faults[key] = c.show(ctx, fault.Text())
 		}
-		entries = append(entries, ir.Entry{Key: key, Value: c.secrets.Taint(value).SecretIf(!value.IsNull() && n.isSecret(key))})
+		entries = append(entries, ir.Entry{Key: key, Value: c.secrets.MarkSecrets(value).SecretIf(!value.IsNull() && n.isSecret(key))})
 	}
 	slices.SortFunc(entries, func(a, b ir.Entry) int { return cmp.Compare(a.Key, b.Key) })
 	return runtime.OutputsResult{Outputs: ir.Map(entries...), Faults: faults}, nil

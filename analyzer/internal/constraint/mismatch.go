@@ -42,8 +42,8 @@ type conflict struct {
 }
 
 type finder struct {
-	pass   *rule.Pass
-	guards guards
+	pass           *rule.Pass
+	enclosingTests enclosingTests
 	// The members of a group ask the same again and again.
 	compared map[comparison]*conflict
 }
@@ -56,7 +56,7 @@ type comparison struct {
 }
 
 func findMismatches(pass *rule.Pass) {
-	f := finder{pass, guards{}, map[comparison]*conflict{}}
+	f := finder{pass, enclosingTests{}, map[comparison]*conflict{}}
 	for n := range pass.Graph.AllNodes() {
 		if n.Schema != nil && n.ExternalID.IsNull() {
 			f.walk(use{n, make([]string, 0, 8), n.Properties, n.Schema})
@@ -170,7 +170,7 @@ func enclosing(n *ir.Node, p *ir.Parameter) *ir.Module {
 
 func (f finder) report(u use, c *conflict, passed []*ir.Parameter) bool {
 	for _, p := range passed {
-		if f.guards.cover(enclosing(u.node, p), p, u) {
+		if f.enclosingTests.cover(enclosing(u.node, p), p, u) {
 			return false
 		}
 	}

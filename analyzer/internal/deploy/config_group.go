@@ -38,7 +38,7 @@ func findUngroupedScripts(pass *rule.Pass) {
 			f.Message = fmt.Sprintf("config %q is a script, but its group is %s", guest.Name(d.Config), group)
 			f.Label = "the group chooses the hook, and no stock hook has this name"
 		}
-		if f.Effect = hangs; d.IsSilent() {
+		if f.Effect = timesOut; d.SendsNoSignal() {
 			f.Effect = "the script is never run"
 		}
 		f = guest.Trail(f, group, "the group")

@@ -21,7 +21,7 @@ var deploymentReference = &rule.Rule{
 func findWrongReferences(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {
 		if f, wrong := wrongReference(pass, d, "server", d.ServerPlace(), nova.Server); wrong && !d.IsIdle() {
-			if f.Effect = hangs; !d.Waits() {
+			if f.Effect = timesOut; !d.Waits() {
 				f.Severity, f.Effect = ir.Warning, "no server runs the config"
 			}
 			pass.Report(d.Node, f)

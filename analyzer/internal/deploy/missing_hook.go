@@ -44,7 +44,7 @@ func findMissingHooks(pass *rule.Pass) {
 	finder := hookFinder{pass, map[string][]string{}}
 	for server := range pass.Nodes(guest.Servers...) {
 		deployments := guest.ByServer.Of(pass)[server]
-		if len(deployments) == 0 || isDeaf(server) {
+		if len(deployments) == 0 || neverPolls(server) {
 			continue
 		}
 		has, known := finder.hooksOf(server, deployments)
@@ -122,7 +122,7 @@ func reportMissingHook(pass *rule.Pass, d guest.Deployment, group ir.Value, has 
 		f = guest.Also(f, has.at, "the server's user data installs hooks by name, but not this one")
 	}
 	f = guest.Mappings(guest.Mappings(f, d.Config), d.Server)
-	if f.Effect = hangs; !d.Waits() {
+	if f.Effect = timesOut; !d.Waits() {
 		f.Effect = "the config is never run"
 	}
 	// Which of a component's tools runs depends on the action.

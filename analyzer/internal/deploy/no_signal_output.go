@@ -10,13 +10,13 @@ var noSignalOutput = &rule.Rule{
 	Name:     "no-signal-output",
 	Summary:  "a read of a result that a deployment with NO_SIGNAL never gets",
 	Severity: ir.Warning,
-	Run:      findSilentOutputs,
+	Run:      findOutputsWithoutSignal,
 }
 
-func findSilentOutputs(pass *rule.Pass) {
+func findOutputsWithoutSignal(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {
 		reads := attributeReads.Of(pass)[d.Node]
-		if !d.IsSilent() || len(reads) == 0 {
+		if !d.SendsNoSignal() || len(reads) == 0 {
 			continue
 		}
 		var outputs map[string]ir.Value

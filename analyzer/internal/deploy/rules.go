@@ -21,4 +21,4 @@ func Rules() []*rule.Rule {
 	}
 }
 
-const hangs = "the stack waits for a signal until it times out"
+const timesOut = "the stack waits for a signal until it times out"

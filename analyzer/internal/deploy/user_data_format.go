@@ -11,23 +11,23 @@ var userDataFormat = &rule.Rule{
 	Name:     "user-data-format",
 	Summary:  "a deployment on a server that never fetches it",
 	Severity: ir.Error,
-	Run:      findDeafServers,
+	Run:      findServersThatNeverPoll,
 }
 
 const softwareConfig = "SOFTWARE_CONFIG"
 
-func findDeafServers(pass *rule.Pass) {
+func findServersThatNeverPoll(pass *rule.Pass) {
 	ownAgent := map[*ir.Node]bool{}
 	for _, d := range guest.Deployments.Of(pass) {
 		checked := checkedByHeat(pass.Graph, d)
 		switch {
-		case isDeaf(d.Server) && isDeaf(checked):
-			reportDeaf(pass, d, d.Server, ir.Error, "Heat refuses the stack")
-		case isDeaf(checked):
-			reportDeaf(pass, d, checked, ir.Error, "Heat refuses the stack")
-		case !isDeaf(d.Server) || d.IsIdle():
+		case neverPolls(d.Server) && neverPolls(checked):
+			reportNeverPolls(pass, d, d.Server, ir.Error, "Heat refuses the stack")
+		case neverPolls(checked):
+			reportNeverPolls(pass, d, checked, ir.Error, "Heat refuses the stack")
+		case !neverPolls(d.Server) || d.IsIdle():
 		case !d.Waits():
-			reportDeaf(pass, d, d.Server, ir.Warning, "the config is never run")
+			reportNeverPolls(pass, d, d.Server, ir.Warning, "the config is never run")
 		default:
 			if _, known := ownAgent[d.Server]; !known {
 				ownAgent[d.Server] = guest.BootMentions(pass.Graph, d.Server, "metadata_url", "[heat]", "[zaqar]")
@@ -36,14 +36,14 @@ func findDeafServers(pass *rule.Pass) {
 			if ownAgent[d.Server] { // its user data may tell the agent where to poll
 				severity = ir.Warning
 			}
-			reportDeaf(pass, d, d.Server, severity, hangs)
+			reportNeverPolls(pass, d, d.Server, severity, timesOut)
 		}
 	}
 }
 
-// isDeaf reports whether n, which may be nil, has a format that gives the guest
+// neverPolls reports whether n, which may be nil, has a format that gives the guest
 // no address to poll.
-func isDeaf(n *ir.Node) bool {
+func neverPolls(n *ir.Node) bool {
 	if n == nil || guest.IsExternal(n) || n.Schema.Field("user_data_format") == nil {
 		return false
 	}
@@ -78,7 +78,7 @@ func checkedByHeat(graph *ir.Graph, d guest.Deployment) *ir.Node {
 	return guest.Sibling(graph, d.Node, server.Text())
 }
 
-func reportDeaf(pass *rule.Pass, d guest.Deployment, server *ir.Node, severity ir.Severity, effect string) {
+func reportNeverPolls(pass *rule.Pass, d guest.Deployment, server *ir.Node, severity ir.Severity, effect string) {
 	format := formatOf(server)
 	f := pass.Findingf(server.Place("user_data_format"), "server %q never fetches its deployments", guest.Name(server))
 	f.Label = "with " + guest.Show(format) + ", the server is not told where to fetch them"

@@ -75,14 +75,14 @@ func (d Deployment) RunsOnCreate() bool {
 	return slices.ContainsFunc(d.Actions(), func(list ir.Value) bool { return Lists(list, "CREATE") })
 }
 
-// IsSilent reports whether the deployment is certain to wait for no signal.
-func (d Deployment) IsSilent() bool {
+// SendsNoSignal reports whether the deployment is certain to wait for no signal.
+func (d Deployment) SendsNoSignal() bool {
 	return d.Properties.Get("signal_transport").Text() == "NO_SIGNAL"
 }
 
 // Waits reports whether the stack is certain to wait for this deployment's signal.
 func (d Deployment) Waits() bool {
-	return d.Exists == ir.Yes && d.RunsOnCreate() && d.Properties.Get("signal_transport").IsKnown() && !d.IsSilent()
+	return d.Exists == ir.Yes && d.RunsOnCreate() && d.Properties.Get("signal_transport").IsKnown() && !d.SendsNoSignal()
 }
 
 // ServerPlace returns where the deployment, or its group, names the server.

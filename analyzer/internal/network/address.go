@@ -32,7 +32,7 @@ const subnetsSearched = 256
 
 func findBadAddresses(pass *rule.Pass) {
 	t := layout.Of(pass)
-	for _, p := range t.plugs {
+	for _, p := range t.attachments {
 		if s := t.subnetOf(p); s != nil {
 			checkOnSubnet(pass, t, p, s)
 		} else if network := t.newNetwork(p.network.Identity()); network != nil && t.allSubnets && p.subnet.Filled() == ir.No {
@@ -41,7 +41,7 @@ func findBadAddresses(pass *rule.Pass) {
 	}
 }
 
-func checkOnSubnet(pass *rule.Pass, t *topology, p plug, s *subnet) {
+func checkOnSubnet(pass *rule.Pass, t *topology, p attachment, s *subnet) {
 	named, actual := t.newNetwork(p.network.Identity()), t.newNetwork(s.network)
 	if named == nil || actual == nil || named == actual {
 		checkAddress(pass, p, s)
@@ -52,7 +52,7 @@ func checkOnSubnet(pass *rule.Pass, t *topology, p plug, s *subnet) {
 	refused(pass, p.node, d, "name a subnet and its own network")
 }
 
-func checkOnNetwork(pass *rule.Pass, p plug, network *ir.Node, subnets []*subnet) {
+func checkOnNetwork(pass *rule.Pass, p attachment, network *ir.Node, subnets []*subnet) {
 	ip := address(p.address)
 	if len(subnets) == 0 && (ip.IsValid() || catalog.Base(p.node.Type) == nova.Server && !hasPortOptions(p.node)) {
 		d := p.network.Findingf("%s needs an address on %s, which has no subnet", property.Name(p.node), property.Name(network))
@@ -84,7 +84,7 @@ func hasPortOptions(server *ir.Node) bool {
 	})
 }
 
-func checkAddress(pass *rule.Pass, p plug, s *subnet) {
+func checkAddress(pass *rule.Pass, p attachment, s *subnet) {
 	ip, cidr, mode := address(p.address), s.Key("cidr"), s.Key("ipv6_address_mode")
 	switch {
 	case !ip.IsValid() || !s.prefix.IsValid():
@@ -99,7 +99,7 @@ func checkAddress(pass *rule.Pass, p plug, s *subnet) {
 
 // mayBeDerived reports whether the address may be the port's own by EUI-64, or
 // the port a router's. Neutron allows both on a subnet with automatic addresses.
-func mayBeDerived(p plug, ip netip.Addr) bool {
+func mayBeDerived(p attachment, ip netip.Addr) bool {
 	bytes := ip.As16()
 	return bytes[11] == 0xff && bytes[12] == 0xfe || p.node.Type == neutron.Router || property.Of(p.node).Key("device_owner").Filled() != ir.No
 }
@@ -107,7 +107,7 @@ func mayBeDerived(p plug, ip netip.Addr) bool {
 func findDuplicateAddresses(pass *rule.Pass) {
 	t := layout.Of(pass)
 	var claims []property.Claim
-	for _, p := range t.plugs {
+	for _, p := range t.attachments {
 		scope := t.networkOf(p)
 		if scope.IsZero() {
 			scope = p.subnet.Identity()

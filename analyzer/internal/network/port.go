@@ -36,7 +36,7 @@ func findUnsecuredPorts(pass *rule.Pass) {
 		}
 		for _, nic := range p.Key("networks").Elements() {
 			if nic.Key("port").Filled() == ir.No {
-				network := t.networkOf(plug{network: nic.Key("network"), subnet: nic.Key("subnet")})
+				network := t.networkOf(attachment{network: nic.Key("network"), subnet: nic.Key("subnet")})
 				checkSecurity(pass, nic.Key("port_extra_properties"), t.newNetwork(network), groups)
 			}
 		}
@@ -46,10 +46,10 @@ func findUnsecuredPorts(pass *rule.Pass) {
 // checkSecurity checks the options of one port. network is nil unless the stack makes it.
 func checkSecurity(pass *rule.Pass, port property.Field, network *ir.Node, groups property.Field) {
 	enabled := port.Key("port_security_enabled")
-	if enabled.IsNull() && network != nil && isPlain(property.Of(network)) {
+	if enabled.IsNull() && network != nil && hasNoValueSpecs(property.Of(network)) {
 		enabled = property.Of(network).Key("port_security_enabled")
 	}
-	if enabled.Kind() != ir.BoolKind || enabled.Bool() || !isPlain(port) {
+	if enabled.Kind() != ir.BoolKind || enabled.Bool() || !hasNoValueSpecs(port) {
 		return
 	}
 	for _, list := range []property.Field{groups, port.Key("allowed_address_pairs")} {

@@ -21,7 +21,7 @@ var networkRace = &rule.Rule{
 func findRaces(pass *rule.Pass) {
 	t := layout.Of(pass)
 	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
-	for _, p := range t.plugs {
+	for _, p := range t.attachments {
 		subnets := t.onNetwork[p.network.Identity()]
 		if p.node.Type != neutron.Port && catalog.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
 			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
@@ -32,11 +32,11 @@ func findRaces(pass *rule.Pass) {
 		}
 	}
 	for _, a := range associations.Of(pass) {
-		if t.subnetOf(a.plug) == nil && t.newNetwork(a.network) == nil || len(a.uplinks) == 0 {
+		if t.subnetOf(a.attachment) == nil && t.newNetwork(a.network) == nil || len(a.interfaces) == 0 {
 			continue // a subnet that exists may have a router already
 		}
-		if !slices.ContainsFunc(a.uplinks, func(u uplink) bool { return o.settled(a.Node, u.Node) }) {
-			report(pass, a.Field, a.uplinks[0].Node, "router interface",
+		if !slices.ContainsFunc(a.interfaces, func(u routerInterface) bool { return o.settled(a.Node, u.Node) }) {
+			report(pass, a.Field, a.interfaces[0].Node, "router interface",
 				"Neutron refuses the floating IP if it comes first, and refuses to delete the interface while it is in use")
 		}
 	}

@@ -28,7 +28,7 @@ func findBadSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.RouterInterface) {
 		s := t.subnetAt[p.Get("subnet").Referent()]
 		// A subnet from a pool gets a gateway whatever it asks for.
-		if s == nil || !isPlain(s.Field) || !s.Get("subnetpool").IsNull() {
+		if s == nil || !hasNoValueSpecs(s.Field) || !s.Get("subnetpool").IsNull() {
 			continue
 		}
 		if gateway := s.Key("gateway_ip"); gateway.Kind() == ir.StringKind && !gateway.Truthy() {

@@ -16,17 +16,17 @@ import (
 
 // A topology is what the stack says of its networks.
 type topology struct {
-	graph     *ir.Graph
-	subnets   []*subnet
-	subnetAt  map[ir.Address]*subnet
-	onNetwork map[property.Identity][]*subnet
-	plugs     []plug
-	plugsOf   map[ir.Address][]plug
-	uplinks   map[property.Identity][]uplink // by network
+	graph         *ir.Graph
+	subnets       []*subnet
+	subnetAt      map[ir.Address]*subnet
+	onNetwork     map[property.Identity][]*subnet
+	attachments   []attachment
+	attachmentsOf map[ir.Address][]attachment
+	interfaces    map[property.Identity][]routerInterface // by network
 
 	// A network that the stack makes has only what the stack puts there. These
 	// are false when some of that cannot be seen.
-	allSubnets, allUplinks bool
+	allSubnets, allInterfaces bool
 }
 
 type subnet struct {
@@ -35,14 +35,14 @@ type subnet struct {
 	prefix  netip.Prefix // not valid when it is not known
 }
 
-// A plug is a request for an address on a network. Any of its fields may be left out.
-type plug struct {
+// An attachment is a request for an address on a network. Any of its fields may be left out.
+type attachment struct {
 	node                     *ir.Node
 	network, subnet, address property.Field
 }
 
-// An uplink is a router interface.
-type uplink struct {
+// A routerInterface joins a subnet to a router.
+type routerInterface struct {
 	property.Field
 	subnet *subnet // nil when a port leaves the choice open
 }
@@ -50,13 +50,13 @@ type uplink struct {
 var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 	t := &topology{
 		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[property.Identity][]*subnet{},
-		plugsOf: map[ir.Address][]plug{}, uplinks: map[property.Identity][]uplink{},
+		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[property.Identity][]routerInterface{},
 	}
 	t.allSubnets = !hasHiddenParts(pass)
-	t.allUplinks = t.allSubnets
+	t.allInterfaces = t.allSubnets
 	t.addSubnets(pass)
-	t.addPlugs(pass)
-	t.addUplinks(pass)
+	t.addAttachments(pass)
+	t.addInterfaces(pass)
 	return t
 }}
 
@@ -75,7 +75,7 @@ func hasHiddenParts(pass *rule.Pass) bool {
 func (t *topology) addSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.Subnet) {
 		s := &subnet{Field: p, network: p.Key("network").Identity()}
-		if prefix, err := netip.ParsePrefix(p.Get("cidr").Text()); err == nil && isPlain(p) {
+		if prefix, err := netip.ParsePrefix(p.Get("cidr").Text()); err == nil && hasNoValueSpecs(p) {
 			s.prefix = prefix.Masked()
 		}
 		t.subnets, t.subnetAt[p.Node.Address] = append(t.subnets, s), s
@@ -86,14 +86,14 @@ func (t *topology) addSubnets(pass *rule.Pass) {
 	}
 }
 
-// isPlain reports whether the properties are all that Neutron is told. The keys
+// hasNoValueSpecs reports whether the properties are all that Neutron is told. The keys
 // of value_specs replace them.
-func isPlain(p property.Field) bool { return p.Key("value_specs").Filled() == ir.No }
+func hasNoValueSpecs(p property.Field) bool { return p.Key("value_specs").Filled() == ir.No }
 
-func (t *topology) addPlugs(pass *rule.Pass) {
+func (t *topology) addAttachments(pass *rule.Pass) {
 	add := func(n *ir.Node, network, subnet, address property.Field) {
-		p := plug{n, network, subnet, address}
-		t.plugs, t.plugsOf[n.Address] = append(t.plugs, p), append(t.plugsOf[n.Address], p)
+		p := attachment{n, network, subnet, address}
+		t.attachments, t.attachmentsOf[n.Address] = append(t.attachments, p), append(t.attachmentsOf[n.Address], p)
 	}
 	addList := func(network, list property.Field) {
 		for _, ip := range list.Elements() {
@@ -106,7 +106,7 @@ func (t *topology) addPlugs(pass *rule.Pass) {
 		} else if p.Key("no_fixed_ips").Filled() == ir.No {
 			add(p.Node, p.Key("network"), list.Key("subnet"), list.Key("ip_address"))
 		}
-		t.allUplinks = t.allUplinks && !strings.Contains(p.Get("device_owner").Text(), "router")
+		t.allInterfaces = t.allInterfaces && !strings.Contains(p.Get("device_owner").Text(), "router")
 	}
 	for p := range property.Made(pass, nova.Server) {
 		for _, nic := range p.Key("networks").Elements() {
@@ -127,26 +127,26 @@ func (t *topology) addPlugs(pass *rule.Pass) {
 	}
 }
 
-func (t *topology) addUplinks(pass *rule.Pass) {
+func (t *topology) addInterfaces(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.RouterInterface) {
-		plugs := t.plugsOf[p.Get("port").Referent()]
+		attachments := t.attachmentsOf[p.Get("port").Referent()]
 		if p.Key("port").Filled() == ir.No {
-			plugs = []plug{{node: p.Node, subnet: p.Key("subnet")}}
+			attachments = []attachment{{node: p.Node, subnet: p.Key("subnet")}}
 		}
-		t.allUplinks = t.allUplinks && len(plugs) > 0
-		for _, end := range plugs {
+		t.allInterfaces = t.allInterfaces && len(attachments) > 0
+		for _, end := range attachments {
 			network := t.networkOf(end)
-			t.uplinks[network] = append(t.uplinks[network], uplink{p, t.subnetOf(end)})
-			t.allUplinks = t.allUplinks && network.Node != ""
+			t.interfaces[network] = append(t.interfaces[network], routerInterface{p, t.subnetOf(end)})
+			t.allInterfaces = t.allInterfaces && network.Node != ""
 		}
 	}
 }
 
-// subnetOf returns the subnet that a plug names, if the stack makes it.
-func (t *topology) subnetOf(p plug) *subnet { return t.subnetAt[p.subnet.Referent()] }
+// subnetOf returns the subnet that an attachment names, if the stack makes it.
+func (t *topology) subnetOf(p attachment) *subnet { return t.subnetAt[p.subnet.Referent()] }
 
-// networkOf returns the network of a plug, which may name only its subnet.
-func (t *topology) networkOf(p plug) property.Identity {
+// networkOf returns the network of an attachment, which may name only its subnet.
+func (t *topology) networkOf(p attachment) property.Identity {
 	if s := t.subnetOf(p); s != nil && !s.network.IsZero() {
 		return s.network
 	}

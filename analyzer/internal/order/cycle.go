@@ -119,7 +119,7 @@ func arcsFrom(n *ir.Node, vertex map[*ir.Node]int) []arc {
 // or returns the arc that is there when a or b is, which may be always, as when
 // both branches of an if name the same resource.
 func (a arc) or(b arc) arc {
-	if firmness(b.edge) > firmness(a.edge) {
+	if rankOf(b.edge) > rankOf(a.edge) {
 		a.edge = b.edge
 	}
 	if a.guard = a.guard.Or(b.guard); a.guard != nil && a.guard.Not().Possible() == ir.No {
@@ -128,9 +128,9 @@ func (a arc) or(b arc) arc {
 	return a
 }
 
-// firmness ranks parallel edges. The one to show is the hardest to remove, or
+// rankOf ranks parallel edges. The one to show is the hardest to remove, or
 // the advice would be to drop a depends_on that changes nothing.
-func firmness(e *ir.Edge) int {
+func rankOf(e *ir.Edge) int {
 	rank := 0
 	switch e.Reason {
 	case ir.UsesReference, ir.UsesAttribute:

@@ -26,7 +26,7 @@ type wait struct {
 }
 
 func reportCycle(pass *rule.Pass, stack *ir.Stack, arcs []arc) {
-	lead := suspect(arcs)
+	lead := likelyMistake(arcs)
 	waits := make([]wait, len(arcs))
 	for i := range waits {
 		a := arcs[(lead+i)%len(arcs)]
@@ -42,7 +42,7 @@ func reportCycle(pass *rule.Pass, stack *ir.Stack, arcs []arc) {
 		last := waits[len(waits)-1]
 		d = d.Also(last.place(), "at the end of %d more, %s", more, last.sentence())
 	}
-	d.Effect, d.Help = "Heat refuses the stack, since no order of creation is possible", cure(waits)
+	d.Effect, d.Help = "Heat refuses the stack, since no order of creation is possible", advice(waits)
 	if slices.ContainsFunc(arcs, func(a arc) bool { return a.guard != nil }) {
 		d = d.AtMost(ir.Warning)
 		d.Effect = "for the values that make these conditions hold, " + d.Effect
@@ -50,9 +50,9 @@ func reportCycle(pass *rule.Pass, stack *ir.Stack, arcs []arc) {
 	pass.Report(waits[0].from, d)
 }
 
-// suspect returns the arc most likely to be the mistake. A depends_on is added
+// likelyMistake returns the arc most likely to be the mistake. A depends_on is added
 // more lightly than a reference, and templates mostly refer to what is above.
-func suspect(arcs []arc) int {
+func likelyMistake(arcs []arc) int {
 	score := func(a arc) (points int) {
 		if a.edge.Reason == ir.DependsOn {
 			points += 2
@@ -113,8 +113,8 @@ func (w wait) sentence() string {
 	return name(w.from) + " waits for " + what
 }
 
-// cure lists the ways to break the cycle.
-func cure(waits []wait) string {
+// advice lists the ways to break the cycle.
+func advice(waits []wait) string {
 	var ways []string
 	for _, remedy := range []func(wait) string{dropDependsOn, usePort, useDeployment, useSeparateRule, splitNested} {
 		for _, w := range waits {

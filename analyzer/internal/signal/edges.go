@@ -22,7 +22,7 @@ func Edges(graph *ir.Graph) map[*ir.Node][]ir.Edge {
 			flows.Of(pass).senders(w.handle, map[*ir.Node]bool{}, func(sender *ir.Node) { add(w.condition, sender, w.handlePlace()) })
 		}
 		for _, d := range guest.Deployments.Of(pass) {
-			if d.Server != nil && !d.IsSilent() && !d.IsIdle() {
+			if d.Server != nil && !d.SendsNoSignal() && !d.IsIdle() {
 				add(d.Node, d.Server, d.ServerPlace())
 			}
 		}

@@ -49,15 +49,15 @@ func needsToken(r guest.Read) bool {
 // needed says that the stack waits for the handle, and that all its uses are known.
 func checkTokenAttributes(pass *rule.Pass, handle *ir.Node, uses []guest.Read, needed bool) {
 	transport := handle.Properties.Get("signal_transport")
-	hopeless := needed && !signalsByName.Of(pass) && !slices.ContainsFunc(uses, func(r guest.Read) bool { return !needsToken(r) })
+	hasNoOtherWay := needed && !signalsByName.Of(pass) && !slices.ContainsFunc(uses, func(r guest.Read) bool { return !needsToken(r) })
 	for _, r := range uses {
-		if !needsToken(r) || !r.Direct && !hopeless {
+		if !needsToken(r) || !r.Direct && !hasNoOtherWay {
 			continue
 		}
 		f := pass.Findingf(r.Span, "%s of handle %q is null", r.Attribute, guest.Name(handle))
 		f = guest.Also(f, handle.Place("signal_transport"), "it has one only with TOKEN_SIGNAL, not with %s", guest.Show(transport))
 		f = guest.Mappings(guest.Trail(f, transport, "the transport"), handle)
-		if f.Effect = "the server cannot signal, so " + timesOut; !hopeless {
+		if f.Effect = "the server cannot signal, so " + timesOut; !hasNoOtherWay {
 			f.Severity, f.Effect = ir.Warning, "no signal can be sent this way"
 		}
 		if f.Help = "set signal_transport to TOKEN_SIGNAL, or read the handle's signal attribute"; transport.Text() == "TEMP_URL_SIGNAL" {

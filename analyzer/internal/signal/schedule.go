@@ -12,8 +12,8 @@ import (
 // It is done when it has started and all that is nested in it is done. Since
 // these are two events, a guest can signal while its stack is still unfinished.
 // A handle or a carrier has a third, which needs only one of its readers: it is
-// heard once any sender that holds it has started. A condition is done only
-// when its handle is heard. Each need is looked at once, so the work is linear.
+// signalled once any sender that holds it has started. A condition is done only
+// when its handle is signalled. Each need is looked at once, so the work is linear.
 type schedule struct {
 	events []event
 	index  map[*ir.Node]int // of a node's first event
@@ -24,7 +24,7 @@ type phase uint8
 const (
 	started phase = iota
 	done
-	heard
+	signalled
 	phases
 )
 
@@ -70,8 +70,8 @@ func newSchedule(pass *rule.Pass, doubtful bool) *schedule {
 	flow := flows.Of(pass)
 	for _, w := range waits.Of(pass) {
 		if flow.from(w.handle).senders > 0 && isAccountedFor(pass, w.handle) {
-			s.require(s.id(w.condition, done), need{event: s.id(w.handle, heard)})
-			s.listen(flow, w.handle)
+			s.require(s.id(w.condition, done), need{event: s.id(w.handle, signalled)})
+			s.addSenders(flow, w.handle)
 		}
 	}
 	s.run(cyclic)
@@ -102,9 +102,9 @@ func (s *schedule) order(n *ir.Node, doubtful bool) {
 	}
 }
 
-// listen adds the ways in which a handle or a carrier can be heard.
-func (s *schedule) listen(f flow, n *ir.Node) {
-	waiter := s.id(n, heard)
+// addSenders adds the ways in which a handle or a carrier can be signalled.
+func (s *schedule) addSenders(f flow, n *ir.Node) {
+	waiter := s.id(n, signalled)
 	if s.events[waiter].needs != nil {
 		return
 	}
@@ -112,8 +112,8 @@ func (s *schedule) listen(f flow, n *ir.Node) {
 		switch r := &f.reads[n][i]; {
 		case f.through(*r).senders == 0:
 		case guest.Carriers.Has(r.Reader):
-			s.require(waiter, need{event: s.id(r.Reader, heard), read: r})
-			s.listen(f, r.Reader)
+			s.require(waiter, need{event: s.id(r.Reader, signalled), read: r})
+			s.addSenders(f, r.Reader)
 		default:
 			s.require(waiter, need{event: s.id(r.Reader, started), read: r})
 		}
@@ -125,7 +125,7 @@ func (s *schedule) run(granted []int) {
 	ready := granted
 	for i := range s.events {
 		e := &s.events[i]
-		if e.happened, e.pending = false, len(e.needs); e.phase == heard {
+		if e.happened, e.pending = false, len(e.needs); e.phase == signalled {
 			e.pending = min(e.pending, 1)
 		}
 		if e.pending == 0 {
@@ -161,7 +161,7 @@ func (s *schedule) deadlocks() (rings [][]link) {
 		var path []link
 		at := first
 		for !s.events[at].happened && position[at] == 0 {
-			path = append(path, s.holdUp(at))
+			path = append(path, s.blockerOf(at))
 			position[at], at = len(path), path[len(path)-1].need.event
 		}
 		if position[at] > 0 {
@@ -174,7 +174,7 @@ func (s *schedule) deadlocks() (rings [][]link) {
 	return rings
 }
 
-func (s *schedule) holdUp(at int) link {
+func (s *schedule) blockerOf(at int) link {
 	l := link{event: &s.events[at]}
 	for _, l.need = range l.needs {
 		if !s.events[l.need.event].happened {

@@ -50,7 +50,7 @@ func reportDeadlock(pass *rule.Pass, ring []link, severity ir.Severity) {
 	next := func(i int) link { return ring[(i+1)%len(ring)] }
 	start := -1 // the same condition, wherever the ring was entered
 	for i, l := range ring {
-		waitsForSignal := l.phase == done && next(i).phase == heard
+		waitsForSignal := l.phase == done && next(i).phase == signalled
 		if waitsForSignal && (start < 0 || l.node.Address < ring[start].node.Address) {
 			start = i
 		}
@@ -71,7 +71,7 @@ func reportDeadlock(pass *rule.Pass, ring []link, severity ir.Severity) {
 	if signalsByName.Of(pass) {
 		severity = ir.Warning
 	}
-	pass.Report(w.condition, guest.Mappings(f, w.condition).AtMost(severity).Helpf("%s", cure(ring)))
+	pass.Report(w.condition, guest.Mappings(f, w.condition).AtMost(severity).Helpf("%s", advice(ring)))
 }
 
 func describeLink(f ir.Diagnostic, l, next link) ir.Diagnostic {
@@ -81,7 +81,7 @@ func describeLink(f ir.Diagnostic, l, next link) ir.Diagnostic {
 		return guest.Also(f, l.need.read.Span, "%q is given to %q", name, other)
 	case l.need.edge != nil:
 		return guest.Also(f, l.need.edge.Span, "%q waits for %q", name, other)
-	case next.phase == heard:
+	case next.phase == signalled:
 		return guest.Also(f, wait{l.node, next.node}.handlePlace(), "%q waits for a signal to %q", name, other)
 	case name == other:
 		return f
@@ -91,8 +91,8 @@ func describeLink(f ir.Diagnostic, l, next link) ir.Diagnostic {
 	return guest.Also(f, l.node.Resource.NameSpan, "%q is complete only when %q inside it is", name, other)
 }
 
-// cure picks the dependency that is easiest to do without.
-func cure(ring []link) string {
+// advice picks the dependency that is easiest to do without.
+func advice(ring []link) string {
 	help := "make the handle and its condition in the template that makes the sender, and let nothing that the sender needs wait for the condition"
 	for _, l := range ring {
 		switch e := l.need.edge; {

@@ -17,19 +17,19 @@ var yamlScalar = &rule.Rule{
 	Name:     "yaml-scalar",
 	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
 	Severity: ir.Warning,
-	Run:      findSurprises,
+	Run:      findMisreadings,
 }
 
-// A surprise is a way in which a plain scalar does not come out as written.
-type surprise uint8
+// A misreading is a way in which a plain scalar does not come out as written.
+type misreading uint8
 
 const (
-	none        surprise = iota
-	boolean              // yes, no, on, off
-	capitalised          // true becomes True
-	octal                // 0640
-	base60               // 22:22
-	respelt              // 1.10, 1_000, 0x1f, +1
+	none        misreading = iota
+	boolean                // yes, no, on, off
+	capitalised            // true becomes True
+	octal                  // 0640
+	base60                 // 22:22
+	respelt                // 1.10, 1_000, 0x1f, +1
 )
 
 var number = sync.OnceValue(func() *regexp.Regexp {
@@ -37,7 +37,7 @@ var number = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // classify looks at a scalar as it is written, given the text that it became.
-func classify(written, became string) surprise {
+func classify(written, became string) misreading {
 	const longest = 40
 	if written == became || written == "" || len(written) > longest {
 		return none
@@ -57,8 +57,8 @@ func classify(written, became string) surprise {
 	return respelt
 }
 
-func findSurprises(pass *rule.Pass) {
-	s := surprises{pass, map[ir.Span]bool{}}
+func findMisreadings(pass *rule.Pass) {
+	s := misreadings{pass, map[ir.Span]bool{}}
 	for _, t := range calls.Templates.Of(pass) {
 		s.inDocument(t)
 		for _, stack := range t.Stacks {
@@ -89,13 +89,13 @@ func findSurprises(pass *rule.Pass) {
 	}
 }
 
-type surprises struct {
+type misreadings struct {
 	pass *rule.Pass
 	seen map[ir.Span]bool
 }
 
 // inValue looks at the places where a type wants text or a number.
-func (s surprises) inValue(v ir.Value, t *ir.Type) {
+func (s misreadings) inValue(v ir.Value, t *ir.Type) {
 	switch {
 	case v.Kind() == ir.StringKind:
 		s.report(v, v.Origin(), boolean, capitalised, octal, base60, respelt)
@@ -115,7 +115,7 @@ func (s surprises) inValue(v ir.Value, t *ir.Type) {
 	}
 }
 
-func (s surprises) inDocument(t *calls.Template) {
+func (s misreadings) inDocument(t *calls.Template) {
 	t.Document.Walk(func(e *ir.Expr) bool {
 		if e.Scalar.IsNumber() {
 			s.report(e.Scalar, e.Span, base60)
@@ -143,7 +143,7 @@ func (s surprises) inDocument(t *calls.Template) {
 	}
 }
 
-func (s surprises) isSecret(at ir.Span) bool {
+func (s misreadings) isSecret(at ir.Span) bool {
 	// Of the spans that start before it, the one that reaches furthest decides.
 	spans := secretSpans.Of(s.pass)[at.File]
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].Start > at.Start })
@@ -165,7 +165,7 @@ var secretSpans = rule.Fact[map[*ir.File][]ir.Span]{Compute: func(pass *rule.Pas
 	return byFile
 }}
 
-func (s surprises) report(v ir.Value, at ir.Span, wanted ...surprise) {
+func (s misreadings) report(v ir.Value, at ir.Span, wanted ...misreading) {
 	if v.IsHole() || v.Len() > 0 {
 		return
 	}

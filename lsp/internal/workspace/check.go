@@ -57,7 +57,7 @@ func (c *checker) run(g *generation) {
 	if isFresh && !g.isStale() {
 		c.isSlow.Store(time.Since(start) > slowCheck)
 	}
-	if !c.board.replace(g, diagnostics) {
+	if !c.published.replace(g, diagnostics) {
 		return
 	}
 	c.number, c.results = g.number, results

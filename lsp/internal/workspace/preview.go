@@ -37,7 +37,7 @@ type preview struct {
 func (p *previewer) run(g *generation) {
 	maps.DeleteFunc(p.last, func(name string, _ preview) bool { return !p.isSlow.Load() || g.version(name) == nil })
 	if p.isSlow.Load() {
-		for _, name := range p.board.edited(g) {
+		for _, name := range p.published.edited(g) {
 			p.guard(func() { p.show(g, name) })
 		}
 	}
@@ -109,7 +109,7 @@ func (p *previewer) show(g *generation, name string) {
 	} else { // only an error is sure to hold in the stacks too
 		before.found = slices.DeleteFunc(slices.Clone(now.found), func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
 	}
-	if p.board.amend(g, name, func(shown []ir.Diagnostic) []ir.Diagnostic { return amend(shown, before.found, now.found, now.text) }) {
+	if p.published.amend(g, name, func(shown []ir.Diagnostic) []ir.Diagnostic { return amend(shown, before.found, now.found, now.text) }) {
 		p.last[name] = now
 	}
 }

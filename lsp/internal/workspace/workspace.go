@@ -5,7 +5,7 @@
 // stops and is never published. A change only takes note of the new text: files
 // are parsed, indexed and checked by whoever needs that next. So three locks keep
 // three speeds apart. The workspace's is held for moments, the projects' while
-// files are parsed, and the board's while diagnostics are written to the editor.
+// files are parsed, and that of what is published while diagnostics are written to the editor.
 package workspace
 
 import (
@@ -39,7 +39,7 @@ type Workspace struct {
 	options    Options
 	source     *source
 	projects   *projects
-	board      *board
+	published  *published
 	refreshing sync.Mutex
 	isSlow     atomic.Bool // the last check took longer than slowCheck
 
@@ -86,7 +86,7 @@ func (g *generation) version(name string) *int32 {
 // New returns a workspace with no folder and no buffer. Its work ends with the context.
 func New(ctx context.Context, options Options) *Workspace {
 	w := &Workspace{
-		lifetime: ctx, options: options, source: newSource(), board: newBoard(options.Publish),
+		lifetime: ctx, options: options, source: newSource(), published: newPublished(options.Publish),
 		changedIn: map[string]uint64{}, drafts: map[string]draft{},
 	}
 	w.projects = newProjects(w.source, options.Project, w.since)

@@ -39,7 +39,7 @@ func (r *run) converge(parent string, n *ir.Node) bool {
 	}
 	r.claims.set(n.Address, claim{mark: mark, node: n})
 	record := r.state.Get(mark)
-	r.vault.learn(record.Attributes.Value, record.Reference.Value)
+	r.knownSecrets.learn(record.Attributes.Value, record.Reference.Value)
 	if r.claims.spareAround(n.Address) == "" { // else it comes and goes within the run
 		r.changed(j.Change)
 	}
@@ -124,7 +124,7 @@ func (j *job) keep() {
 		}
 		secrets := secret.In(n.Properties) // a parameter may have been made hidden
 		for _, v := range []*state.Value{&record.Attributes, &record.Fetched, &record.Data} {
-			v.Value = secrets.Taint(v.Value)
+			v.Value = secrets.MarkSecrets(v.Value)
 		}
 	})
 }

@@ -16,12 +16,12 @@ import (
 
 // An inventory is a stack's records together with their providers.
 type inventory struct {
-	name      string
-	state     *state.State
-	catalog   *catalog.Catalog
-	providers provider.Set
-	world     *world
-	vault     vault
+	name         string
+	state        *state.State
+	catalog      *catalog.Catalog
+	providers    provider.Set
+	world        *world
+	knownSecrets knownSecrets
 }
 
 func newInventory(config *Config, name string, current *state.State) *inventory {
@@ -60,7 +60,7 @@ func (v *inventory) resource(record *state.Record, h provider.Host) *provider.Re
 		ID: record.ID, Reference: record.Reference.Value, Attributes: record.Attributes.Value, Data: record.Data.Value,
 		Uncertain: record.Uncertain, Host: h,
 	}
-	resource.Mask = v.vault.maskFor(resource)
+	resource.Mask = v.knownSecrets.maskFor(resource)
 	if resource.Reference.Text() == resource.ID && resource.Reference.IsSecret() {
 		resource.Reference = ir.Null() // it was added only to keep the secrecy
 	}
@@ -88,7 +88,7 @@ func (v *inventory) attribute(ctx context.Context, record *state.Record, name st
 	if value, err = fetcher.Fetch(ctx, resource, name); err != nil {
 		return ir.Null(), false, masked(err, resource)
 	}
-	return v.vault.repeatedBy(resource).With(v.secretsNamedBy(ir.List(value, resource.Properties))).Taint(value), true, nil
+	return v.knownSecrets.repeatedBy(resource).With(v.secretsNamedBy(ir.List(value, resource.Properties))).MarkSecrets(value), true, nil
 }
 
 // readOnly is the host of a call that changes nothing.

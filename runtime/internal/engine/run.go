@@ -51,7 +51,7 @@ func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.Can
 			root.Stack.Stopped = ""
 			r.noteInputs(root.Stack)
 		})
-		r.disownLost()
+		r.clearLostIDs()
 		// The next run may find no other change left.
 		for mark, why := range r.planner.Renew {
 			r.state.Edit(mark, func(record *state.Record) { record.Due = why })
@@ -59,13 +59,13 @@ func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.Can
 	})
 	r.actors = sync.OnceValue(r.deleteActors)
 	var release context.CancelFunc
-	r.calls, release = linger(work.stop, grace)
+	r.calls, release = withGrace(work.stop, grace)
 	return r, func() { release(); r.abandon(nil) }
 }
 
-// disownLost takes the ids from the records whose objects are gone, and are to be made again
+// clearLostIDs takes the ids from the records whose objects are gone, and are to be made again
 // under the same names or between the same ends. A later run would take the new for the old.
-func (r *run) disownLost() {
+func (r *run) clearLostIDs() {
 	for _, removal := range r.plan.Removals {
 		if removal.Heir != "" && r.world.Presence(removal.Record) == planner.Gone {
 			r.state.Edit(removal.Record.Mark, func(record *state.Record) {

@@ -32,24 +32,24 @@ func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
 	return found
 }
 
-// A vault holds the secrets that a run has met so far. A guest or a service may repeat
+// A knownSecrets holds the secrets that a run has met so far. A guest or a service may repeat
 // any of them, even one that reached it as a small part of a script or a name.
-type vault struct {
+type knownSecrets struct {
 	all     secret.Index
 	learned sync.Map // the stacks whose parameters are in it
 }
 
-func (v *vault) learn(values ...ir.Value) { v.all.Add(secret.In(values...)) }
+func (v *knownSecrets) learn(values ...ir.Value) { v.all.Add(secret.In(values...)) }
 
-func (v *vault) learnParameters(stack *ir.Stack) {
+func (v *knownSecrets) learnParameters(stack *ir.Stack) {
 	if _, seen := v.learned.Load(stack); !seen {
 		v.learn(stack.Parameters)
 		v.learned.Store(stack, true)
 	}
 }
 
-// maskFor returns what hides the vault's secrets, and those that a resource has by then.
-func (v *vault) maskFor(r *provider.Resource) func(string) string {
+// maskFor returns what hides the known secrets, and those that a resource has by then.
+func (v *knownSecrets) maskFor(r *provider.Resource) func(string) string {
 	return func(text string) string {
 		return v.all.With(secret.In(r.Properties, r.Metadata, r.Reference, r.Attributes, r.Data)).Mask(text)
 	}
@@ -57,7 +57,7 @@ func (v *vault) maskFor(r *provider.Resource) func(string) string {
 
 // repeatedBy returns the secrets that a resource's attributes may hold: its own, and
 // all others too if it passes on what guests say.
-func (v *vault) repeatedBy(r *provider.Resource) *secret.Index {
+func (v *knownSecrets) repeatedBy(r *provider.Resource) *secret.Index {
 	others := &secret.Index{}
 	if software.IsDeployment(r.Type) || software.IsCondition(r.Type) {
 		others = &v.all

@@ -50,7 +50,7 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	if err := cmp.Or(runtime.CheckName(stack), context.Cause(ctx)); err != nil {
 		return runtime.Result{}, err
 	}
-	writes, release := linger(ctx, closing)
+	writes, release := withGrace(ctx, closing)
 	defer release()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
@@ -88,9 +88,9 @@ func (s *session) site() runtime.Site {
 	return runtime.Site{Backend: s.config.Support.Name, Project: s.config.ProjectName, Region: s.config.Region}
 }
 
-// linger returns a context that ends a while after ctx does, or at once if the
+// withGrace returns a context that ends a while after ctx does, or at once if the
 // cause is fatal.
-func linger(ctx context.Context, while time.Duration) (context.Context, context.CancelFunc) {
+func withGrace(ctx context.Context, while time.Duration) (context.Context, context.CancelFunc) {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
 		if _, isFatal := errors.AsType[fatal](context.Cause(ctx)); isFatal {

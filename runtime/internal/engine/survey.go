@@ -35,9 +35,9 @@ func (s *session) survey(work *scheduler) []ir.Diagnostic {
 			v.presence[record.Mark] = planner.Foreign
 		}
 	}
-	lots := v.lots(slices.DeleteFunc(s.standing(), v.needsNoLook))
-	work.each(len(lots), func(i int) bool {
-		unseen := v.list(lots[i])
+	batches := v.batches(slices.DeleteFunc(s.standing(), v.needsNoLook))
+	work.each(len(batches), func(i int) bool {
+		unseen := v.list(batches[i])
 		if len(unseen) == 1 {
 			return v.look(unseen[0])
 		}
@@ -82,8 +82,8 @@ func (v *survey) needsNoLook(record *state.Record) bool {
 	return true
 }
 
-// lots groups the records that one request can find.
-func (v *survey) lots(records []*state.Record) (lots [][]*state.Record) {
+// batches groups the records that one request can find.
+func (v *survey) batches(records []*state.Record) (batches [][]*state.Record) {
 	byType := map[string][]*state.Record{}
 	for _, record := range records {
 		byType[record.Type] = append(byType[record.Type], record)
@@ -93,9 +93,9 @@ func (v *survey) lots(records []*state.Record) (lots [][]*state.Record) {
 		if _, ok := providerAs[provider.Surveyor](v.inventory, name); ok {
 			size = provider.SurveySize
 		}
-		lots = slices.AppendSeq(lots, slices.Chunk(byType[name], size))
+		batches = slices.AppendSeq(batches, slices.Chunk(byType[name], size))
 	}
-	return lots
+	return batches
 }
 
 // list returns the records of a lot that a listing does not settle. It may lag or be

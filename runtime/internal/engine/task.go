@@ -159,14 +159,14 @@ type host struct {
 
 func (h *host) store() {
 	resource := h.resource
-	secrets := h.task.run.vault.repeatedBy(resource)
+	secrets := h.task.run.knownSecrets.repeatedBy(resource)
 	reference := resource.Reference
-	if id := secrets.Taint(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
+	if id := secrets.MarkSecrets(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id
 	}
 	h.task.run.state.Edit(resource.Mark, func(record *state.Record) {
 		record.ID, record.Uncertain, record.Data = resource.ID, resource.Uncertain, state.Of(resource.Data)
-		record.Reference, record.Attributes = state.Of(secrets.Taint(reference)), state.Of(secrets.Taint(resource.Attributes))
+		record.Reference, record.Attributes = state.Of(secrets.MarkSecrets(reference)), state.Of(secrets.MarkSecrets(resource.Attributes))
 	})
 }
 

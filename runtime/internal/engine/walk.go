@@ -87,7 +87,7 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 	if admit := r.planner.Admit; admit != nil && !r.diagnose(admit(n)...) {
 		return false
 	}
-	r.vault.learnParameters(n.Stack)
+	r.knownSecrets.learnParameters(n.Stack)
 	if nested != nil {
 		return nested.perform(f.rolling)
 	}

@@ -46,8 +46,8 @@ func (e entry) place() ir.Span {
 	return e.node.Resource.NameSpan
 }
 
-// fate says what would happen to a resource, and why.
-func fate(c runtime.Change) string {
+// describeChange says what would happen to a resource, and why.
+func describeChange(c runtime.Change) string {
 	verb, done := "would be", strings.TrimSuffix(string(c.Action), "e")+"ed"
 	if c.Possible {
 		verb = "may be"
@@ -63,7 +63,7 @@ func (f *forecast) checkForbidden(e entry) {
 	endsReplacement := e.Action == runtime.Delete && e.Erases && e.node != nil && e.goes.Record.Superseded()
 	for _, action := range f.Forbid {
 		if action == e.Action || action == runtime.Delete && wipes || action == runtime.Replace && (wipes || endsReplacement) {
-			f.refuse(ir.Errorf(ruleForbidden, e.place(), "%s, and this run forbids %s", fate(e.Change), action).
+			f.refuse(ir.Errorf(ruleForbidden, e.place(), "%s, and this run forbids %s", describeChange(e.Change), action).
 				Helpf("undo the change, or leave %s out of --forbid", action))
 			return
 		}
@@ -92,7 +92,7 @@ func (p *Planner) checkRestricted(e entry) []ir.Diagnostic {
 }
 
 func restricted(c runtime.Change, span ir.Span, by ir.Address) ir.Diagnostic {
-	d := ir.Errorf(ruleRestricted, span, "%s, which the restricted_actions of %q do not allow", fate(c), by).
+	d := ir.Errorf(ruleRestricted, span, "%s, which the restricted_actions of %q do not allow", describeChange(c), by).
 		Helpf("undo the change, or lift the restriction in the resource_registry")
 	if c.Possible {
 		return d.AtMost(ir.Warning)

@@ -32,17 +32,17 @@ func (f *forecast) checkLosses() {
 		case !e.Erases:
 		case r == nil:
 			if e.Action == runtime.Update && f.isStore(e.Type) {
-				f.lose(e.Address, e.place(), "undo the change", "%s", fate(e.Change))
+				f.lose(e.Address, e.place(), "undo the change", "%s", describeChange(e.Change))
 			}
 		case !f.isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
 		case e.Action == runtime.Replace:
-			f.lose(e.Address, e.cause(), "undo the change, or set deletion_policy: Retain to keep the old one", "%s", fate(e.Change))
+			f.lose(e.Address, e.cause(), "undo the change, or set deletion_policy: Retain to keep the old one", "%s", describeChange(e.Change))
 		case f.displacement(r.Record) != "":
 			f.lose(e.Address, e.place(), "undo the change, or set deletion_policy: Retain to keep it", "%q would be deleted, %s", e.Address, f.displacement(r.Record))
 		case !r.scaledAway && created[r.Type].node != nil:
 			twin := created[r.Type]
 			f.lose(e.Address, twin.place(), "if it was renamed, put the old name back; to keep it in the cloud, apply deletion_policy: Retain first",
-				"%s while %q is created, which looks like a rename", fate(e.Change), twin.Address)
+				"%s while %q is created, which looks like a rename", describeChange(e.Change), twin.Address)
 		}
 	}
 	f.checkTakenAlong()

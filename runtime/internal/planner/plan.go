@@ -226,6 +226,6 @@ func (p *Plan) Check(c runtime.Change, n *ir.Node) []ir.Diagnostic {
 	if c.Action == runtime.Keep || slices.ContainsFunc(p.foreseen[c.Address], covers) || slices.ContainsFunc(p.open, gained) {
 		return p.planner.checkRestricted(e)
 	}
-	return []ir.Diagnostic{ir.Errorf(ruleUnforeseen, e.place(), "%s, which the preview did not show, so it was left as it is", fate(c)).
+	return []ir.Diagnostic{ir.Errorf(ruleUnforeseen, e.place(), "%s, which the preview did not show, so it was left as it is", describeChange(c)).
 		Helpf("a value turned out otherwise than expected: preview again, and apply")}
 }

@@ -91,7 +91,7 @@ func checkHidden(t *testing.T, how, secret, text string) {
 	if got := s.Mask("said: " + text + ", and left"); strings.ContainsAny(got, "QWZ") || !strings.HasPrefix(got, "said:") || !strings.HasSuffix(got, " and left") {
 		t.Fatalf("%s of %q is %q, and is masked as %q", how, secret, text, got)
 	}
-	if !s.Taint(ir.String(text)).IsSecret() {
+	if !s.MarkSecrets(ir.String(text)).IsSecret() {
 		t.Fatalf("%s of %q is %q, and is not tainted", how, secret, text)
 	}
 }

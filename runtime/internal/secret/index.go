@@ -53,7 +53,7 @@ func (x *Index) read() (f finder, release func()) {
 
 // A pattern is a text to look for.
 type pattern struct {
-	// weak is set for a short line of a secret. It is masked, but taints nothing.
+	// weak is set for a short line of a secret. It is masked, but marks no value as secret.
 	weak bool
 	// before and after say that the secret goes on there with quotes or the like.
 	before, after bool
@@ -91,18 +91,18 @@ func (x *Index) add(text string, weak bool) {
 	})
 }
 
-// Taint marks the strings and numbers in v that repeat a secret, and the maps that
+// MarkSecrets marks the strings and numbers in v that repeat a secret, and the maps that
 // have one for a key.
-func (x *Index) Taint(v ir.Value) ir.Value {
+func (x *Index) MarkSecrets(v ir.Value) ir.Value {
 	f, release := x.read()
 	defer release()
 	if len(f) == 0 {
 		return v
 	}
-	return f.taint(v)
+	return f.markSecrets(v)
 }
 
-func (f finder) taint(v ir.Value) ir.Value {
+func (f finder) markSecrets(v ir.Value) ir.Value {
 	if v.IsWhollySecret() {
 		return v
 	}
@@ -115,7 +115,7 @@ func (f finder) taint(v ir.Value) ir.Value {
 	if slices.ContainsFunc(v.Keys(), isSecretKey) || slices.ContainsFunc(textsOf(v), isSecretText) {
 		return v.Secret()
 	}
-	return v.MapChildren(f.taint)
+	return v.MapChildren(f.markSecrets)
 }
 
 // Mask hides the secrets in a message, also where it quotes them, encodes them or

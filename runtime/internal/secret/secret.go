@@ -58,8 +58,8 @@ func partsOf(text string) (parts []string) {
 	return parts
 }
 
-// Taint is [Index.Taint] for the set.
-func (s Set) Taint(v ir.Value) ir.Value { return new(Index).With(s).Taint(v) }
+// MarkSecrets is [Index.MarkSecrets] for the set.
+func (s Set) MarkSecrets(v ir.Value) ir.Value { return new(Index).With(s).MarkSecrets(v) }
 
 // Mask is [Index.Mask] for the set.
 func (s Set) Mask(message string) string { return new(Index).With(s).Mask(message) }

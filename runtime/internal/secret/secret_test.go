@@ -20,7 +20,7 @@ func TestMaskKnowsHowServicesQuote(t *testing.T) {
 
 func TestTaintHidesAKeyThatIsSecret(t *testing.T) {
 	networks := ir.Map(ir.Entry{Key: "canary", Value: ir.String("10.0.0.1")})
-	if shown := (Set{"canary"}).Taint(ir.List(ir.String("open"), networks)).String(); strings.Contains(shown, "canary") || !strings.Contains(shown, "open") {
+	if shown := (Set{"canary"}).MarkSecrets(ir.List(ir.String("open"), networks)).String(); strings.Contains(shown, "canary") || !strings.Contains(shown, "open") {
 		t.Errorf("got %s", shown)
 	}
 }
@@ -64,7 +64,7 @@ func TestTaint(t *testing.T) {
 		`4821`: true, `4821.0`: true, `"4821"`: true, `"{\"pin\": 4821}"`: true, `7`: true, `"7"`: true, `"+ login hunter22"`: true, `{"4821": 1}`: true,
 		`48210`: false, `"10.0.0.7"`: false, `"7 files"`: false, `"done"`: false, `{"admin_state_up": true}`: false, `null`: false,
 	} {
-		if v, _ := ir.ParseJSON(json); s.Taint(v).IsSecret() != want {
+		if v, _ := ir.ParseJSON(json); s.MarkSecrets(v).IsSecret() != want {
 			t.Errorf("%s: want secret to be %v", json, want)
 		}
 	}

@@ -11,24 +11,24 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// lookalikes remembers the maps that were meant as function calls. Heat takes a
+// missedCalls remembers the maps that were meant as function calls. Heat takes a
 // function that is misspelt, newer than the template, or beside another key for
 // plain data, without a word.
-type lookalikes struct {
-	meant    map[lookalikeKey]string // the function that a key is a misspelling of, or ""
+type missedCalls struct {
+	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
 	suspects map[ir.Span]ir.Diagnostic
 }
 
-type lookalikeKey struct {
+type missedCallKey struct {
 	version *versions.Version
 	key     string
 }
 
-func (f frame) checkLookalike(e *ir.Expr) {
+func (f frame) checkMissedCall(e *ir.Expr) {
 	if len(e.Pairs) == 0 || !f.checksUnused() {
 		return
 	}
-	if d, found := f.lookalike(e); found {
+	if d, found := f.missedCall(e); found {
 		r := f.stack.run
 		if r.suspects == nil {
 			r.suspects = map[ir.Span]ir.Diagnostic{}
@@ -39,7 +39,7 @@ func (f frame) checkLookalike(e *ir.Expr) {
 	}
 }
 
-func (f frame) lookalike(e *ir.Expr) (ir.Diagnostic, bool) {
+func (f frame) missedCall(e *ir.Expr) (ir.Diagnostic, bool) {
 	version := f.stack.module.version
 	if len(e.Pairs) > 1 {
 		for _, pair := range e.Pairs {
@@ -90,8 +90,8 @@ func hasShapeOf(pair *ir.Pair, version *versions.Version) bool {
 	return len(pair.Value.Items) == 3 || pair.Value.Get("expression") != nil
 }
 
-func (l *lookalikes) misspelt(version *versions.Version, key string) string {
-	meant, known := l.meant[lookalikeKey{version, key}]
+func (l *missedCalls) misspelt(version *versions.Version, key string) string {
+	meant, known := l.meant[missedCallKey{version, key}]
 	if known {
 		return meant
 	}
@@ -104,15 +104,15 @@ func (l *lookalikes) misspelt(version *versions.Version, key string) string {
 		meant = ""
 	}
 	if l.meant == nil {
-		l.meant = map[lookalikeKey]string{}
+		l.meant = map[missedCallKey]string{}
 	}
-	l.meant[lookalikeKey{version, key}] = meant
+	l.meant[missedCallKey{version, key}] = meant
 	return meant
 }
 
-// lookalikeAt returns the real cause, where a property is refused because of a
+// missedCallAt returns the real cause, where a property is refused because of a
 // map that was meant as a call.
-func (l *lookalikes) lookalikeAt(fault conform.Fault) (ir.Diagnostic, bool) {
+func (l *missedCalls) missedCallAt(fault conform.Fault) (ir.Diagnostic, bool) {
 	if d, is := l.suspects[fault.Value.Origin()]; is && fault.Value.Kind() == ir.MapKind && !fault.AtKey {
 		d.Severity, d.Effect = fault.Severity, fault.Message
 		return d, true

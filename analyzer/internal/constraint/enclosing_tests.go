@@ -6,14 +6,14 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// guards has, for the modules that were asked about, the tests under which each
+// enclosingTests has, for the modules that were asked about, the tests under which each
 // resource and each function call is used. The graph cannot tell: a test that the
 // values at hand decide leaves no trace in it.
-type guards map[*ir.Module]map[ir.Span][]*ir.Expr
+type enclosingTests map[*ir.Module]map[ir.Span][]*ir.Expr
 
 // cover reports whether a use of m's parameter p hangs on a test of p itself. Its
 // author has then seen to the values that do not fit.
-func (g guards) cover(m *ir.Module, p *ir.Parameter, u use) bool {
+func (g enclosingTests) cover(m *ir.Module, p *ir.Parameter, u use) bool {
 	if g[m] == nil {
 		g[m] = testsOf(m)
 	}

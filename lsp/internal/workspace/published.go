@@ -8,26 +8,26 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A board is the diagnostics that the editor has on show.
-type board struct {
+// published holds the diagnostics that the editor has on show.
+type published struct {
 	publish func(name string, version *int32, diagnostics []ir.Diagnostic)
 
 	mutex sync.Mutex
-	shown map[string]notice
+	shown map[string]publication
 }
 
-// A notice is what was last published for a file.
-type notice struct {
+// A publication is what was last published for a file.
+type publication struct {
 	version     *int32
 	diagnostics []ir.Diagnostic
 }
 
-func newBoard(publish func(string, *int32, []ir.Diagnostic)) *board {
-	return &board{publish: publish, shown: map[string]notice{}}
+func newPublished(publish func(string, *int32, []ir.Diagnostic)) *published {
+	return &published{publish: publish, shown: map[string]publication{}}
 }
 
 // edited returns the buffers whose present text has had no diagnostics yet.
-func (b *board) edited(g *generation) (names []string) {
+func (b *published) edited(g *generation) (names []string) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for name := range g.versions {
@@ -38,13 +38,13 @@ func (b *board) edited(g *generation) (names []string) {
 	return names
 }
 
-func (b *board) isBehind(g *generation, name string) bool {
+func (b *published) isBehind(g *generation, name string) bool {
 	now, then := g.version(name), b.shown[name].version
 	return now != nil && (then == nil || *then != *now)
 }
 
 // amend changes what is on show for one file.
-func (b *board) amend(g *generation, name string, change func(shown []ir.Diagnostic) []ir.Diagnostic) (isDone bool) {
+func (b *published) amend(g *generation, name string, change func(shown []ir.Diagnostic) []ir.Diagnostic) (isDone bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if g.isStale() {
@@ -56,7 +56,7 @@ func (b *board) amend(g *generation, name string, change func(shown []ir.Diagnos
 
 // replace shows a generation's diagnostics: first those of the edited files, then
 // those of the others that differ. No file is cleared on the way.
-func (b *board) replace(g *generation, diagnostics map[string][]ir.Diagnostic) (isDone bool) {
+func (b *published) replace(g *generation, diagnostics map[string][]ir.Diagnostic) (isDone bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if g.isStale() {
@@ -79,8 +79,8 @@ func (b *board) replace(g *generation, diagnostics map[string][]ir.Diagnostic) (
 	return true
 }
 
-func (b *board) show(g *generation, name string, diagnostics []ir.Diagnostic) {
-	b.shown[name] = notice{g.version(name), diagnostics}
+func (b *published) show(g *generation, name string, diagnostics []ir.Diagnostic) {
+	b.shown[name] = publication{g.version(name), diagnostics}
 	b.publish(name, g.version(name), diagnostics)
 }
 
