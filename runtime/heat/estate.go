@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -175,13 +176,13 @@ func (a *appraisal) estate(ctx context.Context) (*takeover.Estate, error) {
 	target.Defaults = e.Records[0].Stack.Defaults
 	engines, known := catalog.For(&target), new(secret.Index).With(censor.secrets)
 	a.link()
-	if err := each(a.tree, func(_ int, r *row) error { return a.readRest(ctx, r) }); err != nil {
+	if err := parallel.Each(parallelReads, a.tree, func(_ int, r *row) error { return a.readRest(ctx, r) }); err != nil {
 		return nil, err
 	}
 	for _, r := range a.tree {
 		record := *r.Record
-		record.Properties = state.Of(converted(engines, r.Type, known.Taint(a.portable(r))))
-		record.Metadata, record.Given = state.Of(known.Taint(r.Metadata.Value)), fields.Compact(a.portable(r)).Keys()
+		record.Properties = state.Of(converted(engines, r.Type, known.MarkSecrets(a.portable(r))))
+		record.Metadata, record.Given = state.Of(known.MarkSecrets(r.Metadata.Value)), fields.Compact(a.portable(r)).Keys()
 		e.Records = append(e.Records, &record)
 	}
 	a.concealAll()
@@ -190,7 +191,7 @@ func (a *appraisal) estate(ctx context.Context) (*takeover.Estate, error) {
 		if n := a.graph.Node(r.address); n != nil {
 			now = n.Metadata
 		}
-		e.Concealed[r.address] = [2]ir.Value{converted(engines, r.Type, known.Taint(a.portable(r))), a.conceal(r, metadataPart, r.Metadata.Value, now)}
+		e.Concealed[r.address] = [2]ir.Value{converted(engines, r.Type, known.MarkSecrets(a.portable(r))), a.conceal(r, metadataPart, r.Metadata.Value, now)}
 	}
 	err := a.rehearse(ctx, censor)
 	e.Faults = a.faults

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -57,7 +58,7 @@ func (s *stack) readRecords(ctx context.Context, graph *ir.Graph) (*records, err
 		return rs, nil
 	}
 	rows := rs.findRows()
-	err := each(rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
+	err := parallel.Each(parallelReads, rows, func(_ int, r *row) error { return rs.readRow(ctx, r, graph) })
 	for _, r := range rows {
 		if r.isFormerStack() && err == nil {
 			var inside []*row
@@ -236,7 +237,7 @@ func (r *row) setLife() {
 	action, _, _ := strings.Cut(r.status, "_")
 	spared := r.sound && types.HeatSpares(r.typeName) || r.isStack()
 	switch {
-	case isComplete(r.status), r.External, r.needsHealing():
+	case isComplete(r.status), r.External, r.onlyFailedUpdate():
 	case action == "CHECK":
 		if isFailed(r.status) && !r.isStack() && !r.isMarkedByHotc() {
 			r.Due = becauseUnhealthy
@@ -257,8 +258,8 @@ func (r *row) setLife() {
 	}
 }
 
-// needsHealing reports whether Heat would replace a sound store only since an update of it failed.
-func (r *row) needsHealing() bool {
+// onlyFailedUpdate reports whether Heat would replace a sound store only since an update of it failed.
+func (r *row) onlyFailedUpdate() bool {
 	return r.sound && !r.unlisted && (r.status == "UPDATE_FAILED" && !types.HeatSpares(r.typeName) || r.status == "CHECK_FAILED" && r.reason == markedForHealing)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -76,7 +77,7 @@ func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
 		}
 	}
 	refusals := make([]error, len(holders))
-	err := each(holders, func(i int, holder stackID) error {
+	err := parallel.Each(parallelReads, holders, func(i int, holder stackID) error {
 		_, err := a.api.Do(ctx, pythonRequest(http.MethodPut, holder.path()+"/preview", lastUpdate(retained[holder])))
 		if cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusRequestEntityTooLarge) {
 			refusals[i], err = err, nil
@@ -118,7 +119,7 @@ func (b source) LetGo(ctx context.Context, have *state.State, virtual takeover.V
 	if err != nil {
 		return err
 	}
-	return each(have.All(), func(_ int, record *state.Record) error { return rel.tidy(ctx, record, have) })
+	return parallel.Each(parallelReads, have.All(), func(_ int, record *state.Record) error { return rel.tidy(ctx, record, have) })
 }
 
 // read finds what Heat still has, all of which the state must know.
@@ -139,7 +140,7 @@ func (rel *release) read(ctx context.Context, s *stack, have *state.State) error
 			retained = append(retained, r)
 		}
 	}
-	return each(retained, func(_ int, r *row) (err error) {
+	return parallel.Each(parallelReads, retained, func(_ int, r *row) (err error) {
 		if r.last.id != "" {
 			_, r.given, err = s.details(ctx, r.last)
 		}
@@ -191,7 +192,7 @@ func (rel *release) letGo(ctx context.Context, id stackID, label string) error {
 func (rel *release) retain(ctx context.Context, s *stack) error {
 	rows := rel.rows[s.id]
 	nested := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isStack() })
-	if err := each(nested, func(_ int, r *row) error { return rel.letGo(ctx, r.nested, string(r.address)) }); err != nil {
+	if err := parallel.Each(parallelReads, nested, func(_ int, r *row) error { return rel.letGo(ctx, r.nested, string(r.address)) }); err != nil {
 		return err
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !retains(r, rel.virtual) })

@@ -18,7 +18,7 @@ func (e *engine) Rekey(ctx context.Context, request runtime.RekeyRequest) (runti
 	if err := cmp.Or(runtime.CheckName(request.Stack), checkNewKey(request), context.Cause(ctx)); err != nil {
 		return result, err
 	}
-	writes, release := linger(ctx, closing)
+	writes, release := withGrace(ctx, closing)
 	defer release()
 	lock, err := lease.Acquire(writes, e.config.Store, request.Stack, "rekey", func(error) {}) // each write checks the lock
 	if err != nil {

@@ -49,9 +49,9 @@ func (s *session) newSurvey(work *scheduler, reads bool) *survey {
 }
 
 func (v *survey) lookAt(records []*state.Record) {
-	lots, work := v.lots(records), v.work
-	work.each(len(lots), func(i int) bool {
-		unseen := v.list(lots[i])
+	batches, work := v.batches(records), v.work
+	work.each(len(batches), func(i int) bool {
+		unseen := v.list(batches[i])
 		if len(unseen) == 1 {
 			return v.look(unseen[0])
 		}
@@ -90,16 +90,16 @@ func (v *survey) needsNoLook(record *state.Record) bool {
 	return true
 }
 
-// lots groups the records that one listing can find.
-func (v *survey) lots(records []*state.Record) (lots [][]*state.Record) {
+// batches groups the records that one listing can find.
+func (v *survey) batches(records []*state.Record) (batches [][]*state.Record) {
 	byType := map[string][]*state.Record{}
 	for _, record := range records {
 		byType[record.Type] = append(byType[record.Type], record)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byType)) {
-		lots = append(lots, byType[name])
+		batches = append(batches, byType[name])
 	}
-	return lots
+	return batches
 }
 
 // list returns the records of a lot that a listing does not settle. It may lag or be
@@ -160,7 +160,7 @@ func (v *survey) note(record *state.Record, read *provider.Resource, err error) 
 		v.seen[record.Type] = v.seen[record.Type] || !record.External
 		found := planner.Finding{Fault: read.Mask(read.Fault)}
 		if seen := read.Observed; seen != nil && !record.Properties.Is(seen.Properties) {
-			found.Properties = secret.In(read.Properties, read.Metadata, read.Data).Taint(seen.Properties)
+			found.Properties = secret.In(read.Properties, read.Metadata, read.Data).MarkSecrets(seen.Properties)
 		}
 		if found.Fault != "" || !found.Properties.IsNull() {
 			v.found[record.Mark] = found

@@ -47,7 +47,7 @@ func (s *session) inherit(work *scheduler, request runtime.ApplyRequest) ([]ir.D
 		return estate.Faults, runtime.ErrFailed
 	}
 	s.borrowed = true
-	s.vault.all.Add(estate.Secrets)
+	s.knownSecrets.all.Add(estate.Secrets)
 	if unfit := s.fillIn(work, estate, s.enter(estate.Records)); len(unfit) > 0 {
 		return append(estate.Faults, unfit...), runtime.ErrFailed
 	}
@@ -154,11 +154,11 @@ func (s *session) fillInOne(ctx context.Context, estate *takeover.Estate, record
 			Help: "run this as the user who made the stack; or, if it was deleted, have Heat make it again, with `openstack stack check` and then an update",
 		}
 	}
-	secrets := &s.vault.all
+	secrets := &s.knownSecrets.all
 	s.state.Edit(record.Mark, func(record *state.Record) {
-		record.ID, record.Data = resource.ID, state.Of(secrets.Taint(resource.Data))
-		record.Reference, record.Attributes = state.Of(secrets.Taint(resource.Reference)), state.Of(secrets.Taint(resource.Attributes))
-		if id := secrets.Taint(ir.String(record.ID)); record.Reference.IsNull() && id.IsSecret() {
+		record.ID, record.Data = resource.ID, state.Of(secrets.MarkSecrets(resource.Data))
+		record.Reference, record.Attributes = state.Of(secrets.MarkSecrets(resource.Reference)), state.Of(secrets.MarkSecrets(resource.Attributes))
+		if id := secrets.MarkSecrets(ir.String(record.ID)); record.Reference.IsNull() && id.IsSecret() {
 			record.Reference = state.Of(id)
 		}
 	})
@@ -208,9 +208,9 @@ func (r *run) takeOver() bool {
 		return false
 	}
 	for _, record := range r.state.All() {
-		r.vault.learn(record.Properties.Value, record.Reference.Value, record.Attributes.Value)
+		r.knownSecrets.learn(record.Properties.Value, record.Reference.Value, record.Attributes.Value)
 	}
-	d := ir.Errorf(takeover.Rule, ir.Span{}, "Heat has not let go of %q: %s", r.name, r.vault.all.Mask(err.Error()))
+	d := ir.Errorf(takeover.Rule, ir.Span{}, "Heat has not let go of %q: %s", r.name, r.knownSecrets.all.Mask(err.Error()))
 	if r.borrowed {
 		r.giveBack()
 		return r.diagnose(d.Helpf("nothing was changed: run this again"))

@@ -14,7 +14,7 @@ func (f *forecast) checkInherited() {
 	}
 	for _, e := range f.entries {
 		if e.Action == runtime.Replace || e.Action == runtime.Delete || e.Erases {
-			f.refuse(ir.Errorf(takeover.Rule, e.place(), "%s, and a stack is taken over from Heat only as it is", fate(e.Change)).
+			f.refuse(ir.Errorf(takeover.Rule, e.place(), "%s, and a stack is taken over from Heat only as it is", describeChange(e.Change)).
 				Helpf("take it over with the templates and values that Heat has, and make this change in the next apply"))
 		}
 	}

@@ -84,7 +84,7 @@ func isForeseenMember(c runtime.Change, shown map[ir.Address][]runtime.Change) b
 
 // beyondAll says what a change does that none of those at its address shows.
 func (f *forecast) beyondAll(c runtime.Change, shown []runtime.Change) (least []string) {
-	least = []string{fate(c) + ", which the reviewed preview does not show"}
+	least = []string{describeChange(c) + ", which the reviewed preview does not show"}
 	if c.Action == runtime.Keep {
 		least = f.beyond(c, runtime.Change{Type: c.Type})
 	}
