@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/parallel"
@@ -94,7 +95,7 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 	// Heat runs a stack by itself, so no Gate will ask a policy again.
 	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
 	levels := levelsOf(u.Setup)
-	rules := slices.DeleteFunc(slices.Concat(runnable(), options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
+	rules := slices.DeleteFunc(slices.Concat(builtin.Rules, options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
 		return levels[r.Name] == check.Off
 	})
 	return graph, ir.Merge(found, rule.Apply(subject, rules...))

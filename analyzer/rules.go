@@ -8,46 +8,24 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hotc-project/hotc/analyzer/internal/backend"
-	"github.com/hotc-project/hotc/analyzer/internal/constraint"
-	"github.com/hotc-project/hotc/analyzer/internal/deploy"
-	"github.com/hotc-project/hotc/analyzer/internal/language"
-	"github.com/hotc-project/hotc/analyzer/internal/network"
-	"github.com/hotc-project/hotc/analyzer/internal/order"
-	"github.com/hotc-project/hotc/analyzer/internal/parameter"
-	"github.com/hotc-project/hotc/analyzer/internal/policy"
-	"github.com/hotc-project/hotc/analyzer/internal/resource"
-	"github.com/hotc-project/hotc/analyzer/internal/secret"
-	"github.com/hotc-project/hotc/analyzer/internal/signal"
-	"github.com/hotc-project/hotc/analyzer/internal/text"
-	"github.com/hotc-project/hotc/analyzer/internal/transport"
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+
+	// The families, each of which defines its rules.
+	_ "github.com/hotc-project/hotc/analyzer/internal/backend"
+	_ "github.com/hotc-project/hotc/analyzer/internal/constraint"
+	_ "github.com/hotc-project/hotc/analyzer/internal/deploy"
+	_ "github.com/hotc-project/hotc/analyzer/internal/language"
+	_ "github.com/hotc-project/hotc/analyzer/internal/network"
+	_ "github.com/hotc-project/hotc/analyzer/internal/order"
+	_ "github.com/hotc-project/hotc/analyzer/internal/parameter"
+	_ "github.com/hotc-project/hotc/analyzer/internal/policy"
+	_ "github.com/hotc-project/hotc/analyzer/internal/resource"
+	_ "github.com/hotc-project/hotc/analyzer/internal/secret"
+	_ "github.com/hotc-project/hotc/analyzer/internal/signal"
+	_ "github.com/hotc-project/hotc/analyzer/internal/text"
+	_ "github.com/hotc-project/hotc/analyzer/internal/transport"
 )
-
-// runnable joins the families, each of which lists its own rules.
-var runnable = sync.OnceValue(func() []*rule.Rule {
-	return slices.Concat(
-		backend.Rules(),
-		constraint.Rules(),
-		deploy.Rules(),
-		network.Rules(),
-		order.Rules(),
-		parameter.Rules(),
-		policy.Rules(),
-		resource.Rules(),
-		secret.Rules(),
-		signal.Rules(),
-		text.Rules(),
-		transport.Rules(),
-	)
-})
-
-// builtin adds the rules that have nothing to run.
-var builtin = sync.OnceValue(func() []*rule.Rule {
-	all := slices.Concat(runnable(), language.Rules())
-	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.Name, b.Name) })
-	return all
-})
 
 // A rule's page is NAME.md in the folder of its family. A test sees that each has one.
 //
@@ -61,11 +39,12 @@ var documented = sync.OnceValue(func() (all []*rule.Rule) {
 	for _, file := range files {
 		texts[path.Base(file)], _ = pages.ReadFile(file)
 	}
-	for _, r := range builtin() {
+	for _, r := range builtin.Rules {
 		r := *r
 		r.Page = string(texts[r.Name+".md"])
 		all = append(all, &r)
 	}
+	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
 

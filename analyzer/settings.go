@@ -3,6 +3,7 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -50,7 +51,7 @@ func (l levels) apply(list []ir.Diagnostic) []ir.Diagnostic {
 // ruleNames returns all that a setting or a comment may name.
 func ruleNames(u *check.Unit, extra []*rule.Rule) []string {
 	var names []string
-	for _, r := range slices.Concat(builtin(), extra) {
+	for _, r := range slices.Concat(builtin.Rules, extra) {
 		names = append(names, r.Name)
 	}
 	for _, p := range u.Policies {

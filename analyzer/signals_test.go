@@ -2,6 +2,8 @@ package analyzer_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,9 +11,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/analyzer/internal/deploy"
-	"github.com/hotc-project/hotc/analyzer/internal/signal"
-	"github.com/hotc-project/hotc/analyzer/internal/transport"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/ir"
@@ -81,7 +80,12 @@ func TestSignalEdges(t *testing.T) {
 }
 
 func BenchmarkGuestRules(b *testing.B) {
-	rules := slices.Concat(deploy.Rules(), signal.Rules(), transport.Rules())
+	rules := slices.DeleteFunc(analyzer.Rules(), func(r *rule.Rule) bool {
+		return !slices.ContainsFunc([]string{"deploy", "signal", "transport"}, func(family string) bool {
+			_, err := os.Stat(filepath.Join("internal", family, r.Name+".md"))
+			return err == nil
+		})
+	})
 	for _, nodes := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			target := &catalog.Target{Version: 1}

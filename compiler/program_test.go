@@ -51,7 +51,7 @@ outputs:
 		equal(t, "version", m.Version, version)
 		equal(t, "parameter", fmt.Sprintln(p.Type.Kind, p.Default.Data(), p.Hidden, c.Kind, c.Min, c.Max, c.Description), "number 2 true range 1 null why\n")
 		equal(t, "resource", fmt.Sprintln(r.Type, r.DependsOn[0].Data(), r.Condition.Data(), r.Properties.Data()), `T "other" "c" {"a": 1}`+"\n")
-		equal(t, "output", fmt.Sprintln(o.Value.Data(), o.Condition.Data(), m.Condition("c").Body.Data()), `3 "c" true`+"\n")
+		equal(t, "output", fmt.Sprintln(o.Value.Data(), o.Condition.Data(), ir.ByName(m.Conditions)["c"].Body.Data()), `3 "c" true`+"\n")
 	}
 }
 

@@ -85,9 +85,6 @@ type Output struct {
 // Parameter returns the parameter of that name, or nil.
 func (m *Module) Parameter(name string) *Parameter { return named(m.Parameters, name) }
 
-// Condition returns the condition of that name, or nil.
-func (m *Module) Condition(name string) *Condition { return named(m.Conditions, name) }
-
 // Resource returns the resource of that name, or nil.
 func (m *Module) Resource(name string) *Resource { return named(m.Resources, name) }
 

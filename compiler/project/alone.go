@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -129,10 +130,6 @@ func (p *Project) softenMissingFiles(findings []ir.Diagnostic) []ir.Diagnostic {
 }
 
 func (p *Project) isOutside(name string) bool {
-	top := survey.Repository(p.source, p.dir)
-	if top == "" {
-		top = p.dir
-	}
-	_, inside := paths.Below(top, name)
+	_, inside := paths.Below(cmp.Or(survey.Repository(p.source, p.dir), p.dir), name)
 	return !inside
 }

@@ -57,7 +57,7 @@ heat_template_version: 2021-04-16
 conditions: {same: &same {equals: [&join {list_join: ["", []]}, ""]}}
 outputs: {data: {value: *same}, joined: {value: *join}}
 `)).Module("/t.yaml")
-	test := m.Condition("same").Body.Call()
+	test := ir.ByName(m.Conditions)["same"].Body.Call()
 	if _, refused := test.Args.Items[0].Term.(*ir.InvalidCall); !refused {
 		t.Error("a condition may call list_join")
 	}

@@ -73,15 +73,3 @@ func retype(t *ir.Type, v ir.Value) ir.Value {
 
 // computed returns an unknown that stands for a conversion of v, which has holes.
 func computed(t *ir.Type, v ir.Value) ir.Value { return ir.Derived(t, v).Like(v) }
-
-// truthy says whether Python will take v for true.
-func truthy(v ir.Value) ir.Truth {
-	switch v.Kind() {
-	case ir.ReferenceKind:
-		return ir.Yes
-	case ir.UnknownKind, ir.PoisonKind:
-		return ir.Maybe
-	default:
-		return ir.TruthOf(v.Truthy())
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -89,7 +90,7 @@ func (c *checker) flatten(list ir.Value) ir.Value {
 	switch {
 	case !countable:
 		return ir.Derived(ir.ListType.Plain(), append(items, list)...).Like(list)
-	case len(items) == 1 && truthy(items[0]) == ir.No:
+	case len(items) == 1 && python.Truth(items[0]) == ir.No:
 		items = nil
 	}
 	return ir.List(items...).Like(list)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -82,11 +83,11 @@ func (c *checker) replace(t *ir.Type, given ir.Value, from []string, key string)
 	case old.IsNull():
 		// At the top, Heat converts the null first, so it satisfies required.
 		return old, !found && len(c.path) == 0
-	case truthy(current) != ir.Yes:
+	case python.Truth(current) != ir.Yes:
 		return old, true
-	case truthy(old) != ir.Yes:
+	case python.Truth(old) != ir.Yes:
 		// Even an empty old value wins in Heat.
-		return old, truthy(old) == ir.No
+		return old, python.Truth(old) == ir.No
 	}
 	return c.conflict(t, old, from, key), true
 }
@@ -128,13 +129,13 @@ func (c *checker) add(t *ir.Type, given, result ir.Value) ir.Value {
 		}
 		source := addedFrom(c.rules[i].Value)
 		old := result.Get(source)
-		if truthy(old) == ir.No {
+		if python.Truth(old) == ir.No {
 			continue
 		}
 		list := substitute(c.rules[i].Value, old).Like(old)
 		if _, both := given.Lookup(key); both {
 			list = result.Get(key)
-			if truthy(old) == ir.Yes && list.Kind() != ir.PoisonKind {
+			if python.Truth(old) == ir.Yes && list.Kind() != ir.PoisonKind {
 				list = c.conflict(t, old, []string{source}, key)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -111,7 +112,7 @@ func (a arg) want(role string, wanted shapes) *Fault {
 
 // wantOrEmpty also accepts whatever Python may take for false.
 func (a arg) wantOrEmpty(role string, wanted shapes) *Fault {
-	if truth(a.Value) != ir.Yes {
+	if python.Truth(a.Value) != ir.Yes {
 		return nil
 	}
 	return a.want(role, wanted)

@@ -3,6 +3,7 @@ package function
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -81,7 +82,7 @@ var _ = define(Function{
 
 func filter(a arg) (ir.Value, *Fault) {
 	unwanted, list := a.item(0), a.item(1)
-	if truth(list.Value) == ir.No {
+	if python.Truth(list.Value) == ir.No {
 		return list.Value, nil // whatever its shape
 	}
 	if fault := list.wantOrEmpty("the second argument", aList); fault != nil || list.IsHole() {

@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -15,7 +16,7 @@ var MapMerge = define(Function{
 
 func mapMerge(a arg) (ir.Value, *Fault) {
 	// Python loops over an empty string as happily as over an empty list.
-	if !mayBe(a.Value, aString) || truth(a.Value) == ir.Yes {
+	if !mayBe(a.Value, aString) || python.Truth(a.Value) == ir.Yes {
 		if fault := a.want("the arguments", aList); fault != nil {
 			return fail(fault)
 		}
@@ -103,7 +104,7 @@ func keyText(key ir.Value) string {
 // replaced looks v up in values. Keys are strings, so only a string can match.
 func replaced(v, values, anyValue ir.Value) ir.Value {
 	switch {
-	case truth(values) == ir.No || v.Kind() == ir.ReferenceKind || !mayBe(v, aString) && !isGuess(v):
+	case python.Truth(values) == ir.No || v.Kind() == ir.ReferenceKind || !mayBe(v, aString) && !isGuess(v):
 		return v
 	case v.IsHole() || values.IsHole():
 		return unknown(ir.AnyType, v, anyValue).Like(v)

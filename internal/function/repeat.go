@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -57,7 +58,7 @@ func loopsOf(forEach arg, inStep bool) ([]loop, *Fault) {
 	if fault := forEach.want("for_each", aMap); fault != nil {
 		return nil, fault
 	}
-	if truth(forEach.Value) == ir.No {
+	if python.Truth(forEach.Value) == ir.No {
 		return nil, forEach.faultf("for_each of %s needs at least one placeholder", forEach.fn)
 	}
 	allowed := aList | aNull

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -80,7 +81,7 @@ func (r replacer) checkParam(params arg, key string) *Fault {
 	case params.variant == "Replace" && !mayBe(value.Value, aScalar):
 		return value.want("the value for "+params.key(key).String(), aScalar).
 			helpf("str_replace writes lists and maps as JSON from heat_template_version 2015-10-15 on")
-	case r.filled && truth(value.Value) == ir.No && !mayBe(value.Value, aNumber|aBoolean):
+	case r.filled && python.Truth(value.Value) == ir.No && !mayBe(value.Value, aNumber|aBoolean):
 		return value.faultf("the value for %s is empty, which %s refuses", params.key(key), params.fn).
 			helpf("give it a value, or use str_replace_strict, which allows empty ones")
 	}

@@ -57,7 +57,7 @@ func (s *set) has(v ir.Value) ir.Truth {
 // neither empty nor of another shape.
 func compare(a, b ir.Value) ir.Truth {
 	differs := func(hole, other ir.Value) bool {
-		return hole.IsHole() && truth(hole) == ir.Yes && !other.IsHole() && other.Text() == ""
+		return hole.IsHole() && python.Truth(hole) == ir.Yes && !other.IsHole() && other.Text() == ""
 	}
 	if differs(a, b) || differs(b, a) {
 		return ir.No

@@ -55,19 +55,6 @@ func isGuess(v ir.Value) bool {
 	return v.Kind() == ir.UnknownKind && len(v.Parts()) == 1 && slices.ContainsFunc(v.Sources(), isAttribute)
 }
 
-// truth says whether Python takes v for true.
-func truth(v ir.Value) ir.Truth {
-	if !v.IsHole() {
-		return ir.TruthOf(v.Truthy())
-	}
-	for _, part := range v.Parts() {
-		if part.Truthy() || part.Kind() == ir.ReferenceKind {
-			return ir.Yes
-		}
-	}
-	return ir.Maybe
-}
-
 // describe names v for a message.
 func describe(v ir.Value) string {
 	switch s := shapesOf(v); {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -80,15 +81,15 @@ func makeURL(a arg) (ir.Value, *Fault) {
 
 // concat is ir.Concat without the empty parts.
 func concat(parts ...ir.Value) ir.Value {
-	return ir.Concat(slices.DeleteFunc(parts, func(part ir.Value) bool { return truth(part) == ir.No })...)
+	return ir.Concat(slices.DeleteFunc(parts, func(part ir.Value) bool { return python.Truth(part) == ir.No })...)
 }
 
 // ifAny returns the text if v has anything in it, and else nothing.
 func ifAny(v, text ir.Value) ir.Value {
-	if truth(v) == ir.Maybe {
+	if python.Truth(v) == ir.Maybe {
 		return unknown(ir.StringType, text)
 	}
-	if truth(v) == ir.No {
+	if python.Truth(v) == ir.No {
 		return v
 	}
 	return text
@@ -120,7 +121,7 @@ func host(v ir.Value) ir.Value {
 // location joins the authority and the path as Python 3.11's urlunsplit does.
 func location(scheme, authority, path ir.Value) ir.Value {
 	start := path.Parts()[0].Text()
-	if truth(authority) != ir.Yes {
+	if python.Truth(authority) != ir.Yes {
 		hasHost := slices.Contains(strings.Fields(hostSchemes), scheme.Text()) && !strings.HasPrefix(start, "//")
 		switch {
 		case scheme.IsHole() || path.IsHole() || authority.IsHole() && !hasHost:

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -213,9 +214,5 @@ func withNames(entry ir.Value, key string, names []string) ir.Value {
 	if len(names) == 0 {
 		return entry
 	}
-	items := make([]ir.Value, len(names))
-	for i, name := range names {
-		items[i] = ir.String(name)
-	}
-	return entry.With(key, ir.List(items...))
+	return entry.With(key, fields.Strings(names...))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -54,7 +55,7 @@ func heldNames(names map[string]string, held []string) map[string]string {
 	byBase := map[string][]string{}
 	for _, name := range slices.SortedFunc(slices.Values(held), shorterFirst) {
 		if strings.HasPrefix(name, "file://") {
-			base := path.Base(unescape(name))
+			base := path.Base(paths.Unescape(name))
 			byBase[base] = append(byBase[base], name)
 		}
 	}
@@ -66,7 +67,7 @@ func heldNames(names map[string]string, held []string) map[string]string {
 	}) {
 		_, down := descent(names[key])
 		candidates := byBase[path.Base(down)]
-		if i := slices.IndexFunc(candidates, func(name string) bool { return strings.HasSuffix(unescape(name), "/"+down) }); i >= 0 {
+		if i := slices.IndexFunc(candidates, func(name string) bool { return strings.HasSuffix(paths.Unescape(name), "/"+down) }); i >= 0 {
 			names[key] = candidates[i]
 			byBase[path.Base(down)] = slices.Delete(candidates, i, i+1)
 		}
@@ -75,13 +76,6 @@ func heldNames(names map[string]string, held []string) map[string]string {
 }
 
 func shorterFirst(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
-
-func unescape(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		return plain
-	}
-	return name
-}
 
 // folderNames names the files from the lowest folder that holds them all.
 func folderNames(program *ir.Program) map[string]string {

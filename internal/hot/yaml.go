@@ -1,12 +1,12 @@
 package hot
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -88,7 +88,7 @@ func isLiteral(text string) bool {
 func scalar(v ir.Value) string {
 	switch text := v.Text(); {
 	case v.Kind() == ir.FloatKind:
-		return float(v)
+		return python.YAMLFloat(v)
 	case v.Kind() != ir.StringKind:
 		return v.PythonJSON()
 	case isPlain(text):
@@ -96,19 +96,6 @@ func scalar(v ir.Value) string {
 	default:
 		return strconv.Quote(text) // YAML has all of Go's escapes
 	}
-}
-
-func float(v ir.Value) string {
-	text := v.PythonJSON()
-	switch {
-	case math.IsNaN(v.Float()):
-		return ".nan"
-	case math.IsInf(v.Float(), 0):
-		return strings.Replace(text, "Infinity", ".inf", 1)
-	case !strings.Contains(text, "."):
-		return strings.Replace(text, "e", ".0e", 1)
-	}
-	return text
 }
 
 func isPlain(text string) bool {

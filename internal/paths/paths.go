@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/library"
@@ -62,4 +63,20 @@ func Cause(err error) error {
 		return pathError.Err
 	}
 	return err
+}
+
+// Unescape reads a path in a URL. Like Python, and unlike net/url, it leaves a percent sign that starts no escape.
+func Unescape(text string) string {
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '%' && i+2 < len(text) {
+			if c, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				b.WriteByte(byte(c))
+				i += 2
+				continue
+			}
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
 }

@@ -130,3 +130,30 @@ func Whole(v ir.Value) *big.Int {
 	}
 	return nil
 }
+
+// Truth says whether Python takes v for true.
+func Truth(v ir.Value) ir.Truth {
+	if !v.IsHole() {
+		return ir.TruthOf(v.Truthy())
+	}
+	for _, part := range v.Parts() {
+		if part.Truthy() || part.Kind() == ir.ReferenceKind {
+			return ir.Yes
+		}
+	}
+	return ir.Maybe
+}
+
+// YAMLFloat writes a float as PyYAML does, so that YAML 1.1 reads it back.
+func YAMLFloat(v ir.Value) string {
+	text := v.PythonJSON()
+	switch {
+	case math.IsNaN(v.Float()):
+		return ".nan"
+	case math.IsInf(v.Float(), 0):
+		return strings.Replace(text, "Infinity", ".inf", 1)
+	case !strings.Contains(text, "."):
+		return strings.Replace(text, "e", ".0e", 1)
+	}
+	return text
+}

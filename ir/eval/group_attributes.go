@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -142,9 +143,5 @@ func (s *Stack) removedList() ir.Value {
 	if s.record.Symbolic && !s.isEmptyGroup() {
 		return ir.Unknown(ir.ListType.Plain(), ir.Source{Node: s.address(), Name: "removed_rsrc_list"})
 	}
-	items := make([]ir.Value, len(s.removed))
-	for i, name := range s.removed {
-		items[i] = ir.String(name)
-	}
-	return ir.List(items...)
+	return fields.Strings(s.removed...)
 }

@@ -164,29 +164,22 @@ func (s *Stack) complete() {
 	s.checkResourceCount()
 }
 
-// inOrder sorts the nodes by their edges, without recursion, since a chain can
-// be as long as the stack. In a cycle the order is arbitrary.
+// inOrder sorts the nodes by their edges. In a cycle the order is arbitrary.
 func (s *Stack) inOrder() []*node {
-	type visit struct {
-		n    *node
-		next int
-	}
 	sorted := make([]*node, 0, len(s.order))
-	var path []visit
-	enter := func(n *node) {
-		if !n.sorted {
-			n.sorted, path = true, append(path, visit{n: n})
+	var visit func(*node)
+	visit = func(n *node) {
+		if n.sorted {
+			return
 		}
+		n.sorted = true
+		for _, e := range n.Edges {
+			visit(s.nodes[e.To.Resource.Name])
+		}
+		sorted = append(sorted, n)
 	}
-	for _, start := range s.order {
-		for enter(start); len(path) > 0; {
-			top := &path[len(path)-1]
-			if top.next++; top.next <= len(top.n.Edges) {
-				enter(s.nodes[top.n.Edges[top.next-1].To.Resource.Name])
-				continue
-			}
-			sorted, path = append(sorted, top.n), path[:len(path)-1]
-		}
+	for _, n := range s.order {
+		visit(n)
 	}
 	return sorted
 }

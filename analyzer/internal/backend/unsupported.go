@@ -1,10 +1,12 @@
 package backend
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
@@ -12,12 +14,12 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var unsupported = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "unsupported",
 	Summary:  "a resource type or a property that the chosen backend does not run",
 	Severity: ir.Error,
 	Run:      findUnsupported,
-}
+})
 
 const useHeat = "use --backend heat, which hands the stack to the cloud's Heat"
 
@@ -72,19 +74,14 @@ func checkProperty(pass *rule.Pass, n *ir.Node, path string) {
 // setting follows a path of names, which passes through lists, to the first
 // value that asks for something. It returns it with its keys and indexes.
 func setting(v ir.Value, t *ir.Type, path []string) (ir.Value, []string) {
-	if t == nil {
-		t = ir.AnyType.Plain()
-	}
+	t = cmp.Or(t, ir.AnyType.Plain())
 	for i, item := range v.Items() {
 		if found, at := setting(item, t.Elem, path); at != nil {
 			return found, slices.Insert(at, 0, strconv.Itoa(i))
 		}
 	}
 	child, present := v.Lookup(path[0])
-	field := t.Field(path[0])
-	if field == nil {
-		field = &ir.Field{}
-	}
+	field := cmp.Or(t.Field(path[0]), &ir.Field{})
 	switch {
 	case !present:
 	case len(path) > 1:

@@ -1,6 +1,7 @@
 package constraint
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -40,9 +41,7 @@ func generatedBy(graph *ir.Graph, v ir.Value) *generated {
 		case n != nil:
 			g.pieces = append(g.pieces, piece{generator: n})
 			g.length += int(n.Properties.Get("length").Int())
-			if g.node == nil {
-				g.node = n
-			}
+			g.node = cmp.Or(g.node, n)
 		case part.Kind() == ir.StringKind && !part.IsSecret():
 			g.pieces = append(g.pieces, piece{text: part.Text()})
 			g.length += utf8.RuneCountInString(part.Text())

@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var mismatch = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "constraint-mismatch",
 	Summary:  "a parameter allows, or a resource generates, a value that is refused further down",
 	Severity: ir.Error,
 	Run:      findMismatches,
-}
+})
 
 // A use is a value that arrives at a property.
 type use struct {

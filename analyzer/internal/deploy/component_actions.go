@@ -3,18 +3,19 @@ package deploy
 import (
 	"strconv"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var componentActions = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "component-actions",
 	Summary:  "a software component whose actions clash, or override its deployment's",
 	Severity: ir.Error,
 	Run:      findComponentActions,
-}
+})
 
 func findComponentActions(pass *rule.Pass) {
 	for component := range pass.Nodes(heat.SoftwareComponent) {

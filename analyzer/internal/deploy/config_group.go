@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -13,12 +14,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var configGroup = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "config-group",
 	Summary:  "a script that is deployed with no group",
 	Severity: ir.Warning,
 	Run:      findUngroupedScripts,
-}
+})
 
 // ungrouped is the group of a config that names none.
 const ungrouped = "Heat::Ungrouped"

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -13,12 +14,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var deploymentInput = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.DeploymentInput,
 	Summary:  "input values that do not match the inputs of the config",
 	Severity: ir.Error,
 	Run:      findInputMismatches,
-}
+})
 
 // maxCompared bounds the search for a misspelling, which compares every pair.
 const maxCompared = 10_000

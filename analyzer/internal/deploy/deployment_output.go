@@ -4,18 +4,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var deploymentOutput = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "deployment-output",
 	Summary:  "a read of an output that the deployment's config does not declare",
 	Severity: ir.Error,
 	Run:      findUndeclaredOutputs,
-}
+})
 
 // An attributeRead is a get_attr on a deployment.
 type attributeRead struct {

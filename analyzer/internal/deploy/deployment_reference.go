@@ -3,6 +3,7 @@ package deploy
 import (
 	"path"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
@@ -11,12 +12,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var deploymentReference = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "deployment-reference",
 	Summary:  "a deployment whose server is no server, or whose config is no config",
 	Severity: ir.Error,
 	Run:      findWrongReferences,
-}
+})
 
 func findWrongReferences(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {

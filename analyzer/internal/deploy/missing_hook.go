@@ -6,18 +6,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var missingHook = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "missing-hook",
 	Summary:  "a config of a group for which its server has no hook",
 	Severity: ir.Error,
 	Run:      findMissingHooks,
-}
+})
 
 // hooksKey is the key of a server's resource metadata that lists all its hooks.
 const hooksKey = "software_config_hooks"

@@ -1,17 +1,18 @@
 package deploy
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var noSignalOutput = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "no-signal-output",
 	Summary:  "a read of a result that a deployment with NO_SIGNAL never gets",
 	Severity: ir.Warning,
 	Run:      findOutputsWithoutSignal,
-}
+})
 
 func findOutputsWithoutSignal(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {

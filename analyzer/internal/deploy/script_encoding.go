@@ -3,17 +3,18 @@ package deploy
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var scriptEncoding = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "script-encoding",
 	Summary:  "a deployed script that was saved with CRLF or a byte order mark",
 	Severity: ir.Warning,
 	Run:      findUnrunnableScripts,
-}
+})
 
 func findUnrunnableScripts(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {

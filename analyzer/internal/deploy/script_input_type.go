@@ -4,17 +4,18 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var scriptInputType = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "script-input-type",
 	Summary:  "a number or a boolean as the input of a script",
 	Severity: ir.Warning,
 	Run:      findTypedScriptInputs,
-}
+})
 
 func findTypedScriptInputs(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {

@@ -1,18 +1,19 @@
 package deploy
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var userDataFormat = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "user-data-format",
 	Summary:  "a deployment on a server that never fetches it",
 	Severity: ir.Error,
 	Run:      findServersThatNeverPoll,
-}
+})
 
 const softwareConfig = "SOFTWARE_CONFIG"
 

@@ -3,6 +3,7 @@ package deploy
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -12,12 +13,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var userDataIgnored = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.UserDataIgnored,
 	Summary:  "user data that has no effect under HEAT_CFNTOOLS",
 	Severity: ir.Warning,
 	Run:      findIgnoredUserData,
-}
+})
 
 func findIgnoredUserData(pass *rule.Pass) {
 	for server := range pass.Nodes(nova.Server) {

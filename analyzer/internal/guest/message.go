@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,12 +60,7 @@ func Show(v ir.Value) string {
 }
 
 // TypeOf names n's type for a message.
-func TypeOf(n *ir.Node) string {
-	if n.Type == "" {
-		return n.Resource.Type
-	}
-	return n.Type
-}
+func TypeOf(n *ir.Node) string { return cmp.Or(n.Type, n.Resource.Type) }
 
 // Locate narrows a span to the first of the texts that occurs in it.
 func Locate(span ir.Span, texts ...string) ir.Span {

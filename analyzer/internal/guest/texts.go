@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/types"
@@ -57,10 +58,5 @@ func BootMentions(graph *ir.Graph, server *ir.Node, words ...string) (found bool
 
 // Mentions reports whether the text has one of the words.
 func Mentions(text string, words ...string) bool {
-	for _, word := range words {
-		if strings.Contains(text, word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

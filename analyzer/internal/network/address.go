@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -13,19 +14,19 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var fixedAddress = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "fixed-address",
 	Summary:  "an address or a subnet that the port's network does not have",
 	Severity: ir.Error,
 	Run:      findBadAddresses,
-}
+})
 
-var duplicateAddress = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "duplicate-address",
 	Summary:  "an IP or MAC address that two ports on one network ask for",
 	Severity: ir.Error,
 	Run:      findDuplicateAddresses,
-}
+})
 
 // subnetsSearched bounds the work for one port on a network with very many subnets.
 const subnetsSearched = 256

@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -10,12 +11,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var floatingRoute = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "floating-ip-route",
 	Summary:  "a floating IP for a port that no router joins to an external network",
 	Severity: ir.Error,
 	Run:      findUnrouted,
-}
+})
 
 // An association binds a floating IP to a port whose network is known.
 type association struct {

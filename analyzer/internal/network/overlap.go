@@ -5,18 +5,19 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var subnetOverlap = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "subnet-overlap",
 	Summary:  "subnets with overlapping ranges on one network or one router",
 	Severity: ir.Error,
 	Run:      findOverlaps,
-}
+})
 
 // A member is a subnet that some node puts on a network or a router.
 type member struct {

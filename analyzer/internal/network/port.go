@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -10,19 +11,19 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var portSecurity = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "port-security",
 	Summary:  "security groups or address pairs on a port whose port security is off",
 	Severity: ir.Error,
 	Run:      findUnsecuredPorts,
-}
+})
 
-var portReplacement = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "port-replacement",
 	Summary:  "a port that every update replaces",
 	Severity: ir.Warning,
 	Run:      findReplacedPorts,
-}
+})
 
 func findUnsecuredPorts(pass *rule.Pass) {
 	t := layout.Of(pass)

@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -11,12 +12,12 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var networkRace = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "network-race",
 	Summary:  "a resource that does not wait for the subnet or the router interface that it needs",
 	Severity: ir.Warning,
 	Run:      findRaces,
-}
+})
 
 func findRaces(pass *rule.Pass) {
 	t := layout.Of(pass)

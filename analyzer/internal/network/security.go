@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -14,19 +15,19 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var securityRule = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "security-group-rule",
 	Summary:  "a security group rule that Neutron refuses",
 	Severity: ir.Error,
 	Run:      findBadRules,
-}
+})
 
-var ignoredRemote = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "ignored-remote",
 	Summary:  "a security group rule whose remote_mode drops the remote that it names",
 	Severity: ir.Warning,
 	Run:      findIgnoredRemotes,
-}
+})
 
 // A filter is one rule of a security group, as Heat sends it.
 type filter struct {

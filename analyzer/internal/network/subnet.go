@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var subnetLayout = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "subnet-layout",
 	Summary:  "a subnet whose range, gateway, pools and IP version do not fit together",
 	Severity: ir.Error,
 	Run:      findBadSubnets,
-}
+})
 
 func findBadSubnets(pass *rule.Pass) {
 	t := layout.Of(pass)

@@ -3,16 +3,17 @@ package order
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var cycle = &rule.Rule{
+var cycle = builtin.Define(rule.Rule{
 	Name:     "cycle",
 	Summary:  "resources that wait for each other",
 	Severity: ir.Error,
 	Run:      findCycles,
-}
+})
 
 func findCycles(pass *rule.Pass) {
 	eachCycle(pass.Graph, func(stack *ir.Stack, arcs []arc) { reportCycle(pass, stack, arcs) })

@@ -21,7 +21,6 @@ type component struct {
 }
 
 // components finds the strongly connected components with Tarjan's algorithm.
-// It keeps its own stack, as a chain of dependencies can be very long.
 func (g digraph) components() []component {
 	search := tarjan{graph: g, marks: make([]mark, len(g))}
 	for v := range g {
@@ -36,58 +35,37 @@ type tarjan struct {
 	graph   digraph
 	marks   []mark
 	visited int
-	path    []int // from the root of the search to the vertex in hand
 	open    []int // visited, and not yet given to a component
 	found   []component
 }
 
 type mark struct {
 	number, low           int // the order of visit from 1, and the least within reach
-	nextArc               int
 	onPath, open, isEntry bool
 }
 
-func (t *tarjan) explore(root int) {
-	t.enter(root)
-	for len(t.path) > 0 {
-		v := t.path[len(t.path)-1]
-		m := &t.marks[v]
-		if m.nextArc == len(t.graph[v]) {
-			t.leave(v)
-			continue
-		}
-		to := t.graph[v][m.nextArc].to
-		m.nextArc++
-		switch other := &t.marks[to]; {
+func (t *tarjan) explore(v int) {
+	t.visited++
+	m, first := &t.marks[v], len(t.open)
+	*m, t.open = mark{number: t.visited, low: t.visited, onPath: true, open: true}, append(t.open, v)
+	for _, a := range t.graph[v] {
+		switch other := &t.marks[a.to]; {
 		case other.number == 0:
-			t.enter(to)
+			t.explore(a.to)
+			m.low = min(m.low, other.low)
 		case other.open:
 			m.low = min(m.low, other.number)
 			other.isEntry = other.isEntry || other.onPath
 		}
 	}
+	if m.onPath = false; m.low == m.number {
+		t.close(t.open[first:])
+		t.open = t.open[:first]
+	}
 }
 
-func (t *tarjan) enter(v int) {
-	t.visited++
-	t.marks[v] = mark{number: t.visited, low: t.visited, onPath: true, open: true}
-	t.path, t.open = append(t.path, v), append(t.open, v)
-}
-
-func (t *tarjan) leave(v int) {
-	m := &t.marks[v]
-	m.onPath, t.path = false, t.path[:len(t.path)-1]
-	if m.low < m.number {
-		parent := &t.marks[t.path[len(t.path)-1]]
-		parent.low = min(parent.low, m.low)
-		return
-	}
-	first := len(t.open) - 1
-	for t.open[first] != v {
-		first--
-	}
-	members := t.open[first:]
-	t.open = t.open[:first]
+// close makes a component of vertices that all reach each other.
+func (t *tarjan) close(members []int) {
 	var c component
 	for _, member := range members {
 		t.marks[member].open = false

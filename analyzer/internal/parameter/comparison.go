@@ -1,6 +1,7 @@
 package parameter
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/conform"
@@ -8,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var impossibleComparison = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "impossible-comparison",
 	Summary:  "an equals that is false for every value of its parameter",
 	Severity: ir.Warning,
@@ -26,7 +27,7 @@ var impossibleComparison = &rule.Rule{
 			}
 		}
 	},
-}
+})
 
 // compareItems reports a number or a boolean that is sought in a list parameter.
 func compareItems(pass *rule.Pass, sought, list *ir.Expr) {

@@ -4,24 +4,25 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var unusedDefault = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.UnusedDefault,
 	Summary:  "an entry of parameter_defaults that no template declares",
 	Severity: ir.Warning,
 	Run:      findUnusedDefaults,
-}
+})
 
-var maskedDefault = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "masked-default",
 	Summary:  "an entry of parameter_defaults that an earlier file's parameters override",
 	Severity: ir.Warning,
 	Run:      findMaskedDefaults,
-}
+})
 
 // findUnusedDefaults warns only of a likely misspelling. An environment is often
 // shared by stacks that each take a part of it.

@@ -3,13 +3,14 @@ package parameter
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var unusedParameter = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.UnusedParameter,
 	Summary:  "a parameter that its template never reads",
 	Severity: ir.Info,
@@ -20,14 +21,14 @@ var unusedParameter = &rule.Rule{
 			}
 		}
 	},
-}
+})
 
-var notPassed = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "parameter-not-passed",
 	Summary:  "a parameter that a nested template has too, and that is never handed to it",
 	Severity: ir.Warning,
 	Run:      findNotPassed,
-}
+})
 
 func unread(t *calls.Template) []*ir.Parameter {
 	var found []*ir.Parameter

@@ -3,20 +3,18 @@
 package policy
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
 // invalid has no Run of its own: For makes a copy that has, for each policy.
-var invalid = &rule.Rule{
+var invalid = builtin.Define(rule.Rule{
 	Name:     "invalid-policy",
 	Summary:  "a policy that cannot be checked as it is written",
 	Severity: ir.Error,
-}
-
-// Rules returns the built-in rules of this family.
-func Rules() []*rule.Rule { return []*rule.Rule{invalid} }
+})
 
 // For returns the rules that check and enforce the policies. With final, they
 // will not be asked again, and one that is still undecided is reported.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
-	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -65,7 +65,7 @@ func (f Field) Label() string {
 }
 
 // Filled says whether the value will be anything but null, false, zero or empty.
-func (f Field) Filled() ir.Truth { return trait.Filled(f.Value) }
+func (f Field) Filled() ir.Truth { return python.Truth(f.Value) }
 
 // Target returns the node that the value refers to, if the stack makes it and it
 // has one of the types.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/phrase"
@@ -13,19 +14,19 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var notInCloud = &rule.Rule{
+var notInCloud = builtin.Define(rule.Rule{
 	Name:     "not-in-cloud",
 	Summary:  "a flavor, an image, a network or a key pair that the target does not list",
 	Severity: ir.Error,
 	Run:      findUnlisted,
-}
+})
 
-var imageTooLarge = &rule.Rule{
+var imageTooLarge = builtin.Define(rule.Rule{
 	Name:     "image-too-large",
 	Summary:  "an image that needs more memory or disk than its flavor or volume has",
 	Severity: ir.Error,
 	Run:      findLargeImages,
-}
+})
 
 // LiveRules returns those that compare a stack with a cloud's lists and quotas.
 func LiveRules() []*rule.Rule { return []*rule.Rule{notInCloud, imageTooLarge, quota} }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/octavia"
@@ -12,12 +13,12 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var combination = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "property-combination",
 	Summary:  "properties that their type does not accept together, or one without another",
 	Severity: ir.Error,
 	Run:      findCombinations,
-}
+})
 
 // A table gives the checks of each type. They follow the validate methods of Heat
 // 19's resource plug-ins, as far as those need no cloud.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
@@ -11,12 +12,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var quota = &rule.Rule{
+var quota = builtin.Define(rule.Rule{
 	Name:     "quota",
 	Summary:  "a stack that by itself needs more than the target's quota",
 	Severity: ir.Error,
 	Run:      findOverQuota,
-}
+})
 
 func findOverQuota(pass *rule.Pass) {
 	if pass.Target == nil || len(pass.Target.Quotas) == 0 {

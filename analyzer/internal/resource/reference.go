@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -15,12 +16,12 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var wrongReference = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "wrong-reference",
 	Summary:  "a property that is given a resource of the wrong kind",
 	Severity: ir.Error,
 	Run:      findWrongReferences,
-}
+})
 
 // A kind is something that a property can name.
 type kind struct {
@@ -56,12 +57,8 @@ var namings = rule.Fact[[]naming]{Compute: func(pass *rule.Pass) (all []naming) 
 }}
 
 func appendNamings(all []naming, f property.Field, t *ir.Type, identifies string) []naming {
-	if t == nil {
-		t = ir.AnyType.Plain()
-	}
-	if t.Identifies != "" {
-		identifies = t.Identifies
-	}
+	t = cmp.Or(t, ir.AnyType.Plain())
+	identifies = cmp.Or(t.Identifies, identifies)
 	if identifies != "" && (f.Referent() != "" || f.Text() != "") {
 		return append(all, naming{f, identifies})
 	}

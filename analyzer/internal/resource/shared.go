@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
@@ -14,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var shared = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "shared-resource",
 	Summary:  "a port, a volume, a floating IP or a unique name that more than one resource uses",
 	Severity: ir.Error,
@@ -24,7 +25,7 @@ var shared = &rule.Rule{
 		findSharedFloatingIPs(pass)
 		findSharedNames(pass)
 	},
-}
+})
 
 // claims returns the claims on one kind of object. Servers come first, since the rest is attached to them later.
 func claims(pass *rule.Pass, kind string) []property.Claim {

@@ -1,16 +1,17 @@
 package resource
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var templateSize = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "template-size",
 	Summary:  "a template that is larger than the target allows",
 	Severity: ir.Error,
 	Run:      findLargeTemplates,
-}
+})
 
 func findLargeTemplates(pass *rule.Pass) {
 	if pass.Target == nil || pass.Target.Limits.TemplateSize == nil {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -15,19 +16,19 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-var retired = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "retired",
 	Summary:  "a resource type that Heat still accepts but no longer makes",
 	Severity: ir.Warning,
 	Run:      findRetired,
-}
+})
 
-var deprecated = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "deprecated",
 	Summary:  "a type, a property or an attribute that works but is on its way out",
 	Severity: ir.Info,
 	Run:      findDeprecated,
-}
+})
 
 // declarations has one node for each way in which a declaration is resolved.
 var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []*ir.Node) {

@@ -4,17 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var notHidden = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "password-not-hidden",
 	Summary:  "a parameter that holds a password and is not hidden",
 	Severity: ir.Warning,
 	Run:      findNotHidden,
-}
+})
 
 func findNotHidden(pass *rule.Pass) {
 	uses := map[*ir.Parameter]ir.Span{}

@@ -3,17 +3,18 @@ package secret
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var secretOutput = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "secret-output",
 	Summary:  "a hidden parameter's value in an output of the root stack",
 	Severity: ir.Warning,
 	Run:      findSecretOutputs,
-}
+})
 
 // maxShownDepth parts outputs that people read from the deep maps of settings
 // that a template hands to another, which need their passwords.

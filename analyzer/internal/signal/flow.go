@@ -1,6 +1,8 @@
 package signal
 
 import (
+	"cmp"
+
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -76,9 +78,7 @@ const maxSenders = 1 << 30
 
 func (r *reach) add(other reach) {
 	r.senders = min(r.senders+other.senders, maxSenders)
-	if r.server == nil {
-		r.server = other.server
-	}
+	r.server = cmp.Or(r.server, other.server)
 	r.uncounted = r.uncounted || other.uncounted
 	r.published = r.published || other.published
 	r.exported = r.exported || other.exported

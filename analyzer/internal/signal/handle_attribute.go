@@ -3,18 +3,19 @@ package signal
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var handleAttribute = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "handle-attribute",
 	Summary:  "a use of curl_cli, endpoint or token of a handle that has none",
 	Severity: ir.Error,
 	Run:      findEmptyAttributes,
-}
+})
 
 func findEmptyAttributes(pass *rule.Pass) {
 	watched := map[*ir.Node]bool{}

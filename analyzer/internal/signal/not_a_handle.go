@@ -1,17 +1,18 @@
 package signal
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var notAHandle = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "not-a-handle",
 	Summary:  "a wait condition whose handle is not one that it can use",
 	Severity: ir.Error,
 	Run:      findFalseHandles,
-}
+})
 
 func findFalseHandles(pass *rule.Pass) {
 	for condition := range pass.Nodes(guest.Conditions...) {

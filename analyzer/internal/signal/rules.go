@@ -5,22 +5,6 @@
 // enough signals have reached its handle.
 package signal
 
-import "github.com/hotc-project/hotc/analyzer/rule"
-
-// Rules returns the rules of this family.
-func Rules() []*rule.Rule {
-	return []*rule.Rule{
-		handleAttribute,
-		notAHandle,
-		signalBody,
-		signalCount,
-		signalDeadlock,
-		signalNeverSent,
-		staleWaitCondition,
-		wrongHandle,
-	}
-}
-
 // maxShown is how many uses of one handle a message looks at.
 const maxShown = 16
 

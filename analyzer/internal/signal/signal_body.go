@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var signalBody = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "signal-body",
 	Summary:  "a signal whose keys or status its handle does not take",
 	Severity: ir.Warning,
 	Run:      findWrongBodies,
-}
+})
 
 // The keys of a signal, in the same order for both kinds of handle.
 var (

@@ -1,18 +1,19 @@
 package signal
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var signalCount = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.SignalCount,
 	Summary:  "a wait condition that waits for more signals than can come",
 	Severity: ir.Warning,
 	Run:      findHighCounts,
-}
+})
 
 // A tally is the most signals that a handle can get.
 type tally struct {

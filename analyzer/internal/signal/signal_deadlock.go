@@ -3,18 +3,19 @@ package signal
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var signalDeadlock = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.SignalDeadlock,
 	Summary:  "a wait condition whose senders all wait for it",
 	Severity: ir.Error,
 	Run:      findDeadlocks,
-}
+})
 
 func findDeadlocks(pass *rule.Pass) {
 	if len(waits.Of(pass)) == 0 {

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -8,12 +9,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var signalNeverSent = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     rulename.SignalNeverSent,
 	Summary:  "a wait condition whose handle reaches no server",
 	Severity: ir.Error,
 	Run:      findUnsentSignals,
-}
+})
 
 func findUnsentSignals(pass *rule.Pass) {
 	for _, w := range waits.Of(pass) {

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
@@ -8,12 +9,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var staleWaitCondition = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "stale-wait-condition",
 	Summary:  "a wait condition that stays complete when its server is replaced",
 	Severity: ir.Info,
 	Run:      findStaleConditions,
-}
+})
 
 func findStaleConditions(pass *rule.Pass) {
 	for _, w := range waits.Of(pass) {

@@ -3,17 +3,18 @@ package signal
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var wrongHandle = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "wrong-handle",
 	Summary:  "two wait conditions on one handle, while another handle has none",
 	Severity: ir.Warning,
 	Run:      findWrongHandles,
-}
+})
 
 func findWrongHandles(pass *rule.Pass) {
 	spare := unwatchedHandles(pass)

@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var placeholderInWord = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "placeholder-in-word",
 	Summary:  "a key of str_replace that also matches part of a longer name",
 	Severity: ir.Warning,
 	Run:      findInWords,
-}
+})
 
 func findInWords(pass *rule.Pass) {
 	for r := range replacements(pass, replaceFunctions...) {

@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var literalNewline = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "literal-newline",
 	Summary:  `a delimiter of \n outside double quotes, which is a backslash and an n`,
 	Severity: ir.Warning,
 	Run:      findLiteralNewlines,
-}
+})
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -15,12 +16,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var unmatchedPlaceholder = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "unmatched-placeholder",
 	Summary:  "a key of str_replace that its template does not contain",
 	Severity: ir.Warning,
 	Run:      findUnmatched,
-}
+})
 
 var replaceFunctions = []*function.Function{function.Replace, function.ReplaceStrict, function.ReplaceFilled}
 

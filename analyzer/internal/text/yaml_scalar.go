@@ -7,18 +7,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var yamlScalar = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "yaml-scalar",
 	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
 	Severity: ir.Warning,
 	Run:      findMisreadings,
-}
+})
 
 // A misreading is a way in which a plain scalar does not come out as written.
 type misreading uint8

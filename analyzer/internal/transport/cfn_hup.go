@@ -1,18 +1,19 @@
 package transport
 
 import (
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
-var cfnHup = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "cfn-hup",
 	Summary:  "cfn-hup on a server that cannot reach heat-api-cfn",
 	Severity: ir.Warning,
 	Run:      findIdleCFNHup,
-}
+})
 
 func findIdleCFNHup(pass *rule.Pass) {
 	c := cloud{pass.Target, pass.Backend}

@@ -3,6 +3,7 @@ package transport
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -12,12 +13,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var transport = &rule.Rule{
+var _ = builtin.Define(rule.Rule{
 	Name:     "transport",
 	Summary:  "a transport that the target or the backend cannot serve",
 	Severity: ir.Error,
 	Run:      findUnservedTransports,
-}
+})
 
 const noRemedy = "neither temp URLs nor Heat's API work here: choose another cloud or backend, or correct the target"
 

@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/shape"
@@ -78,16 +79,10 @@ func (m *merger) overlay(parent *slot, pair, owner *ir.Pair) {
 	case s.other == nil:
 		for i := range pair.Value.Pairs {
 			inner := &pair.Value.Pairs[i]
-			if owner == nil {
-				m.overlay(s, inner, inner)
-			} else {
-				m.overlay(s, inner, owner)
-			}
+			m.overlay(s, inner, cmp.Or(owner, inner))
 		}
 	case len(pair.Value.Pairs) > 0:
-		if owner == nil {
-			owner = pair
-		}
+		owner = cmp.Or(owner, pair)
 		m.faulty[owner.KeySpan] = true
 		m.Add(ir.Errorf(ruleMerge, pair.KeySpan, "in %q a map replaces %s of an earlier file, on which Heat's client fails", owner.Key, shape.Describe(s.other.Value)).
 			Also(s.other.KeySpan, "the earlier value").Helpf("make the earlier value a map, such as {}"))

@@ -4,10 +4,10 @@ package link
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -101,7 +101,7 @@ func (t Target) resolvePath(reference string) Target {
 		name = "/" + below
 	}
 	folder := t.Name
-	if name = unescape(name); path.IsAbs(name) {
+	if name = paths.Unescape(name); path.IsAbs(name) {
 		folder = "/"
 	}
 	full := path.Join(folder, name)
@@ -130,20 +130,4 @@ func splitScheme(url string) (scheme, rest string) {
 		}
 	}
 	return "", url
-}
-
-// unescape, unlike net/url, leaves a percent sign that starts no escape.
-func unescape(text string) string {
-	var b strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '%' && i+2 < len(text) {
-			if c, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				b.WriteByte(byte(c))
-				i += 2
-				continue
-			}
-		}
-		b.WriteByte(text[i])
-	}
-	return b.String()
 }

@@ -3,6 +3,7 @@ package survey
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -65,10 +66,7 @@ func Repository(source compiler.Source, dir string) string {
 // Walk lists a project. Like git it follows no link and enters no other
 // repository. exclude may be nil.
 func Walk(source compiler.Source, dir string, exclude *gitignore.Matcher) Listing {
-	w := walker{source: source, project: dir, top: Repository(source, dir), exclude: exclude, ignored: gitignore.New("")}
-	if w.top == "" {
-		w.top = dir
-	}
+	w := walker{source: source, project: dir, top: cmp.Or(Repository(source, dir), dir), exclude: exclude, ignored: gitignore.New("")}
 	w.addPatterns(path.Join(w.gitFolder(), "info/exclude"), w.top)
 	var above []string
 	for up := dir; up != w.top; up = path.Dir(up) {

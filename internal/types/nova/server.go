@@ -4,6 +4,7 @@ package nova
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -90,12 +91,12 @@ func sharesWiring(before, after ir.Value) bool {
 // portsAndVolumes tells those that are made for the server.
 func portsAndVolumes(properties ir.Value, take func(quota string, amount int64)) {
 	for _, nic := range properties.Get("networks").Items() {
-		if !trait.IsSet(nic.Get("port")) && max(trait.Filled(nic.Get("network")), trait.Filled(nic.Get("subnet"))) == ir.Yes {
+		if !trait.IsSet(nic.Get("port")) && max(python.Truth(nic.Get("network")), python.Truth(nic.Get("subnet"))) == ir.Yes {
 			take("port", 1)
 		}
 	}
 	for _, disk := range properties.Get("block_device_mapping_v2").Items() {
-		if max(trait.Filled(disk.Get("image")), trait.Filled(disk.Get("snapshot_id"))) == ir.Yes {
+		if max(python.Truth(disk.Get("image")), python.Truth(disk.Get("snapshot_id"))) == ir.Yes {
 			take("volumes", 1)
 			take("gigabytes", disk.Get("volume_size").Int())
 		}

@@ -43,14 +43,6 @@ func (f Field) Is(theirs Field) func(own, other ir.Value) bool {
 // IsSet reports whether a value is not empty, or is not known.
 func IsSet(v ir.Value) bool { return v.IsHole() || v.Truthy() }
 
-// Filled says whether a value is not empty. A reference never is.
-func Filled(v ir.Value) ir.Truth {
-	if v.IsHole() && v.Kind() != ir.ReferenceKind {
-		return ir.Maybe
-	}
-	return ir.TruthOf(IsSet(v))
-}
-
 // Same is ir.Equal, but also holds for two reads of one unknown, such as a parameter with no value.
 func Same(a, b ir.Value) bool {
 	if a.Kind() == ir.UnknownKind && b.Kind() == ir.UnknownKind {

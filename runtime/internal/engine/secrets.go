@@ -32,7 +32,7 @@ func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
 	return found
 }
 
-// A knownSecrets holds the secrets that a run has met so far. A guest or a service may repeat
+// knownSecrets holds the secrets that a run has met so far. A guest or a service may repeat
 // any of them, even one that reached it as a small part of a script or a name.
 type knownSecrets struct {
 	all     secret.Index

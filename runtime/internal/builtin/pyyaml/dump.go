@@ -5,9 +5,9 @@
 package pyyaml
 
 import (
-	"math"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -85,16 +85,12 @@ func (w *writer) entry(e ir.Entry, indent int) {
 }
 
 func (w *writer) scalar(v ir.Value, indent int, isKey bool) {
-	switch text := v.PythonText(); {
-	case v.Kind() == ir.StringKind:
-		w.text(text, indent, isKey)
-	case v.Kind() != ir.FloatKind:
-		w.put(v.PythonJSON()) // null, a boolean, an integer, [] or {}
-	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
-		w.put(strings.NewReplacer("nan", ".nan", "inf", ".inf").Replace(text))
-	case !strings.Contains(text, "."):
-		w.put(strings.Replace(text, "e", ".0e", 1))
+	switch v.Kind() {
+	case ir.StringKind:
+		w.text(v.Text(), indent, isKey)
+	case ir.FloatKind:
+		w.put(python.YAMLFloat(v))
 	default:
-		w.put(text)
+		w.put(v.PythonJSON()) // null, a boolean, an integer, [] or {}
 	}
 }

@@ -1,0 +1,2 @@
+// Package order holds the rules on what waits for what.
+package order

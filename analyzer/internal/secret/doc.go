@@ -1,0 +1,2 @@
+// Package secret holds the rules on passwords that others can read.
+package secret
