@@ -100,15 +100,17 @@ func (rs *records) isExternal(r *resource, n *ir.Node) bool {
 	if written := definition.Get("external_id"); rs.isSettled(r.holder) && written.Kind() != ir.MapKind {
 		return !written.IsNull()
 	}
-	// Heat checks such a resource in place of a create, and never updates it.
+	// Heat adopts and checks such a resource in place of a create, and never updates it.
 	return r.status == "CHECK_COMPLETE" && (n == nil || n.Exists == ir.No || !n.ExternalID.IsNull()) && !rs.wasCreated(r)
 }
 
 func (rs *records) wasCreated(r *resource) bool {
 	if rs.created == nil {
 		rs.created = map[string]bool{}
+		adopted := map[string]bool{} // a stack that was adopted whole owns what it did not create
 		for _, e := range rs.history {
-			rs.created[e.physical] = rs.created[e.physical] || !strings.HasPrefix(e.status, "CHECK_")
+			adopted[e.in.id] = adopted[e.in.id] || e.ofStack() && strings.HasPrefix(e.status, "ADOPT_")
+			rs.created[e.physical] = rs.created[e.physical] || !strings.HasPrefix(e.status, "CHECK_") && (!strings.HasPrefix(e.status, "ADOPT_") || adopted[e.in.id])
 		}
 	}
 	created, met := rs.created[r.id]

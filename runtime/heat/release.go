@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -31,21 +32,26 @@ import (
 // lastWords is the description of a last template. It stays through the delete, and tells a later run that the delete is safe.
 const lastWords = "hotc is taking this stack over. Run `hotc apply --from-heat` again to finish that."
 
-// lastUpdate returns the request that gives a stack its last template. The rows are those that it retains.
-func lastUpdate(rows []*row) ir.Value {
+// lastUpdate returns the request that gives a stack its last template. The rows are those
+// that it retains, and held is the template that it has.
+func lastUpdate(rows []*row, held ir.Value) ir.Value {
 	definitions, values := fields.Map{}, fields.Map{}
 	for _, r := range rows {
-		name, given := r.address.Name(), r.given.Without("replacement_policy") // under which any update may replace a port
-		if software.IsDeployment(r.typeName) {                                 // any update would run it
-			given = given.Without("config").With("actions", ir.List())
+		name, given := r.address.Name(), r.given
+		if idle := types.Of(r.typeName).Heat.Idle; idle != nil {
+			given = idle(given)
 		}
+		written := held.Get(dialectOf(held).resources, name)
 		// The values go in a parameter, since in a template a map may pass for a function.
 		properties := fields.Map{}
 		for _, key := range given.Keys() {
 			properties[key] = fields.Wrap("get_param", fields.Strings("held", name, key))
 		}
 		values[name] = given
-		definitions[name] = fields.Map{"type": ir.String(r.typeName), "deletion_policy": ir.String(state.Retain), "properties": properties.Value()}.Value()
+		definitions[name] = fields.Map{
+			"type": ir.String(r.typeName), "deletion_policy": ir.String(state.Retain), "properties": properties.Value(),
+			"description": ir.String(cmp.Or(written.Get("description").Text(), written.Get("Description").Text())), // the default of the property of that name
+		}.Value()
 	}
 	template := fields.Map{
 		"heat_template_version": ir.String("2013-05-23"), "description": ir.String(lastWords), "resources": definitions.Value(),
@@ -78,7 +84,7 @@ func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
 	}
 	refusals := make([]error, len(holders))
 	err := parallel.Each(parallelReads, holders, func(i int, holder stackID) error {
-		_, err := a.api.Do(ctx, pythonRequest(http.MethodPut, holder.path()+"/preview", lastUpdate(retained[holder])))
+		_, err := a.api.Do(ctx, pythonRequest(http.MethodPut, holder.path()+"/preview", lastUpdate(retained[holder], ir.Null())))
 		if cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusRequestEntityTooLarge) {
 			refusals[i], err = err, nil
 		}
@@ -200,19 +206,32 @@ func (rel *release) retain(ctx context.Context, s *stack) error {
 		if r.given.IsNull() {
 			return fmt.Errorf("the events that tell the properties of %q are purged; `openstack stack check` has them logged again", r.address)
 		}
-		// Heat would replace one whose last update an outage has failed.
-		if body, err := s.api.Show(ctx, r.path(), "resource"); err != nil {
-			return err
-		} else if isFailed(body.Get("resource_status").Text()) {
-			if err := s.heal(ctx, r.resource); err != nil {
-				return err
-			}
-		}
 	}
-	if err := s.update(ctx, http.MethodPut, lastUpdate(rows)); err != nil {
+	if err := s.healAll(ctx, rows); err != nil {
+		return err
+	}
+	if err := s.update(ctx, http.MethodPut, lastUpdate(rows, s.template)); err != nil {
 		return err
 	}
 	_, err := s.settle(ctx)
+	return err
+}
+
+// healAll has Heat take for sound the resources whose last update has failed, which it would replace.
+func (s *stack) healAll(ctx context.Context, rows []*row) error {
+	if isComplete(s.status()) {
+		return nil
+	}
+	listed, err := s.api.List(ctx, s.path()+"/resources", "resources")
+	statuses := map[string]string{}
+	for _, v := range listed {
+		statuses[v.Get("resource_name").Text()] = v.Get("resource_status").Text()
+	}
+	for _, r := range rows {
+		if err == nil && isFailed(statuses[r.address.Name()]) {
+			err = s.heal(ctx, r.resource)
+		}
+	}
 	return err
 }
 

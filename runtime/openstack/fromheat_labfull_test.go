@@ -80,6 +80,10 @@ func TestWhatOnlyHeatKnowsComesAlong(t *testing.T) {
 	if strings.Contains(shown, "hidden-token") || strings.Contains(shown, h.outputs.Get("password").Text()) || !strings.Contains(shown, `"update"`) {
 		t.Errorf("with other values the preview is %s", shown)
 	}
+	before := h.Snapshot()
 	h.takeOver()
+	for _, e := range h.Snapshot().Entries() {
+		h.Same(e.Key, e.Value, before.Get(e.Key))
+	}
 	h.expectGuestsGoOn()
 }

@@ -2,13 +2,15 @@
 package glance
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var (
-	WebImage = trait.Define(trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest, Kind: "glance.image", Noun: "image"})
+	WebImage = trait.Define(trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest, Kind: "glance.image", Noun: "image", Heat: trait.Heat{Idle: withTagsRespelt}})
 	Image    = trait.Define(trait.Type{Name: "OS::Glance::Image", Request: ImageRequest, As: WebImage, Successor: WebImage})
 )
 
@@ -31,4 +33,17 @@ func shown(properties, image ir.Value) ir.Value {
 		image = image.Without("members")
 	}
 	return image.With("active", ir.Bool(image.Get("status").Text() != "deactivated")).Without("location").Without("disk_format").Without("container_format")
+}
+
+// withTagsRespelt gives the same set of tags in another form. Heat 19's handle_update of a
+// WebImage raises an UnboundLocalError if no property differs.
+func withTagsRespelt(properties ir.Value) ir.Value {
+	switch tags, given := properties.Lookup("tags"); {
+	case !given:
+		return properties.With("tags", ir.List())
+	case tags.Len() == 0:
+		return properties.Without("tags")
+	default:
+		return properties.With("tags", ir.List(slices.Concat(tags.Items(), tags.Items()[:1])...))
+	}
 }

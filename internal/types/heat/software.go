@@ -1,6 +1,9 @@
 package heat
 
-import "github.com/hotc-project/hotc/internal/types/trait"
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
 
 var DeployedServer = trait.Define(trait.Type{
 	Name: "OS::Heat::DeployedServer", Part: trait.Server, AnyID: true, Heat: trait.Heat{SetsMetadata: true},
@@ -24,5 +27,10 @@ func deployment(name string) string {
 	many.Group = &trait.Group{Kind: trait.PerServer, MemberType: name}
 	trait.Define(trait.Type{Name: name + "Group", Evaluation: many})
 	trait.Define(trait.Type{Name: name + "s", Evaluation: many})
-	return trait.Define(trait.Type{Name: name, Part: trait.Deployment, Evaluation: one})
+	return trait.Define(trait.Type{Name: name, Part: trait.Deployment, Evaluation: one, Heat: trait.Heat{Idle: withNothingToRun}})
+}
+
+// withNothingToRun drops the config too, since a component has actions of its own.
+func withNothingToRun(properties ir.Value) ir.Value {
+	return properties.Without("config").With("actions", ir.List())
 }

@@ -25,7 +25,10 @@ var Port = trait.Define(trait.Type{
 			"admin_state_up":        trait.Boolean,
 		}),
 	},
-	Heat:     trait.Heat{Prepares: trait.Unaddressed, Unshown: []string{"device_id", "device_owner", "status"}},
+	Heat: trait.Heat{
+		Prepares: trait.Unaddressed, Unshown: []string{"device_id", "device_owner", "status"},
+		Idle: func(properties ir.Value) ir.Value { return properties.Without("replacement_policy") },
+	},
 	Names:    []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:   updatePort,
 	Handover: &trait.Handover{Property: "fixed_ips", Needed: asksForAddress},

@@ -1,5 +1,7 @@
 package trait
 
+import "github.com/hotc-project/hotc/ir"
+
 // Heat says how Heat's own plug-in treats a type, where its schema does not tell.
 type Heat struct {
 	// Spares is set if Heat asks the cloud before it replaces a resource that has failed.
@@ -16,6 +18,9 @@ type Heat struct {
 	SetsMetadata bool
 	// WipedBy is set if an update of another resource deletes this one, unknown to Heat.
 	WipedBy *Wipe
+	// Idle is set if an update of the definition alone does harm. It returns the
+	// resource's properties as they must be for such an update to do nothing.
+	Idle func(properties ir.Value) ir.Value
 
 	// Reference names the attribute that get_resource gives in place of the id.
 	Reference string

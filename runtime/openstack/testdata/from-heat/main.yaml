@@ -55,6 +55,10 @@ resources:
     type: OS::Neutron::SecurityGroup
     external_id: {get_param: shared_group}
 
+  access:
+    type: OS::Neutron::SecurityGroup
+    description: Heat gives the group this description.
+
   server:
     type: OS::Nova::Server
     metadata: {role: web}
