@@ -92,8 +92,8 @@ const (
 	Failed  Phase = "failed"
 )
 
-// An Event is a step in the action on one resource. A resource that is kept has
-// none. A replacement has those of Replace, and later those of Delete.
+// An Event is a step in the action on one resource. A resource that is simply kept
+// has none. A replacement has those of Replace, and later those of Delete.
 type Event struct {
 	Time    time.Time
 	Address ir.Address
@@ -104,6 +104,8 @@ type Event struct {
 	// Retained is set for a Delete that only lets go of the resource, and External
 	// for a Create that only reads it.
 	Retained, External bool
+	// Imported is the id of a resource that Heat is letting go of. Its Action is then Keep.
+	Imported string
 	// Message says for whom the resource is Waiting, as in "a signal from
 	// db/server", or why it Failed.
 	Message string

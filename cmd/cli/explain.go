@@ -62,6 +62,7 @@ const ruleLogin = "login"
 var runFindings = [][2]string{
 	{"data-loss", "a change that would lose the data of a store, until --allow-data-loss names it"},
 	{"forbidden-change", "a change of a kind that --forbid names"},
+	{"from-heat", "a stack that cannot be taken over from Heat, or not with this template, or that Heat has not let go of"},
 	{"hook", "a hook that stops the run until --clear-hook names it"},
 	{"immutable", "a change to a parameter, a property or an external_id that cannot change"},
 	{"import", "an import that names nothing, another type or another stack's object, or that would replace its object"},

@@ -81,6 +81,9 @@ func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.E
 	}
 	if a.checkAtRest(); len(a.faults) == 0 {
 		a.checkResources()
+		if err := cmp.Or(a.checkNotBegun(ctx), a.checkSnapshots(ctx)); err != nil {
+			return nil, err
+		}
 	}
 	if a.checkValues(); len(a.faults) > 0 {
 		return &takeover.Estate{Faults: a.faults}, nil
@@ -123,6 +126,36 @@ func (a *appraisal) checkResources() {
 		a.bar(spanOf(a.graph, purged[0]), "run `openstack stack check "+a.name+"`, which has Heat log them again",
 			"Heat has purged the events that tell the properties of %d of the resources, such as %q", len(purged), purged[0])
 	}
+}
+
+// checkNotBegun refuses a stack that Heat has let go of in part. What it has forgotten would be made a second time.
+func (a *appraisal) checkNotBegun(ctx context.Context) error {
+	stacks := []stackID{a.stackID}
+	for _, r := range a.tree {
+		if r.isStack() {
+			stacks = append(stacks, r.nested)
+		}
+	}
+	begun := make([]bool, len(stacks))
+	err := each(stacks, func(i int, id stackID) error {
+		body, err := a.api.Show(ctx, id.path()+"?resolve_outputs=false", "stack")
+		begun[i] = body.IsNull() || isDeleting(body.Get("stack_status").Text()) || body.Get("description").Text() == lastWords
+		return err
+	})
+	if i := slices.Index(begun, true); i >= 0 && err == nil {
+		a.bar(ir.Span{}, "if a takeover has begun, finish it with the state that it wrote: run it with the same --state-dir, or with none",
+			"Heat has deleted %q or is letting go of it, and this hotc has no state of that", cmp.Or(string(a.addresses[stacks[i].id]), a.name))
+	}
+	return err
+}
+
+func (a *appraisal) checkSnapshots(ctx context.Context) error {
+	snapshots, err := a.api.List(ctx, a.path()+"/snapshots", "snapshots")
+	if len(snapshots) > 0 {
+		a.bar(ir.Span{}, "copy what you need of them, and delete them with `openstack stack snapshot delete`",
+			"stack %q has snapshots in Heat, whose images and backups Heat would delete as it lets go", a.name)
+	}
+	return err
 }
 
 func (a *appraisal) isPlaceholder(typeName string) bool {

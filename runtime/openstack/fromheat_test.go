@@ -88,6 +88,18 @@ func TestAStackComesFromHeatAsItIs(t *testing.T) {
 	b.expectCount("network", 3)
 }
 
+func TestATakeoverTellsOfEachResource(t *testing.T) {
+	b, phases := newBequest(t), map[runtime.Phase]int{}
+	b.request.Progress = func(e runtime.Event) {
+		if e.Imported != "" {
+			phases[e.Phase]++
+		}
+	}
+	if b.apply(b.template...); phases[runtime.Started] != 6 || phases[runtime.Done] != 6 {
+		t.Errorf("the events are %v", phases)
+	}
+}
+
 func TestATakeoverMakesTheChangesThatLoseNothing(t *testing.T) {
 	b := newBequest(t)
 	b.template[2] = "port: {type: OS::Neutron::Port, properties: {network: {get_resource: net}, name: plain}}"
@@ -116,6 +128,7 @@ func TestWhatCannotComeFromHeatIsRefused(t *testing.T) {
 		`"disks/1" would be deleted`:            func(b *bequest) { b.template[3] = strings.Replace(b.template[3], "count: 2", "count: 1", 1) },
 		`"password" would be replaced`:          func(b *bequest) { b.template[0] = "password: {type: OS::Heat::RandomString, properties: {length: 9}}" },
 		"would hold secrets, unencrypted":       func(b *bequest) { b.request.PlainState = false },
+		"has snapshots in Heat":                 func(b *bequest) { b.add("snapshot", `{}`) },
 		"declined":                              func(b *bequest) { b.request.Confirm = func(runtime.Result) bool { return false } },
 		"has been updated in Heat since": func(b *bequest) {
 			b.request.Confirm = func(runtime.Result) bool { b.group.resource("1").id = "another"; return true }
@@ -176,6 +189,11 @@ func TestATakeoverGoesOnFromAnyRequest(t *testing.T) {
 				before := b.contents()
 				b.fails("Heat has not let go", b.template...)
 				b.before = nil
+				if cut > 0 { // a run that lacks the state must not take what is left for the whole
+					b.options.StateDir = t.TempDir()
+					b.refuses("finish it with the state that it wrote", b.template...)
+					b.options.StateDir = ""
+				}
 				finish(b, before)
 				b.expectLetGo()
 			}

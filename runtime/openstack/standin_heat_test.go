@@ -86,6 +86,7 @@ func (h *heatStack) serve(path string) {
 	s.route("GET "+path+"/template", whole(func() ir.Value { return h.template }))
 	s.route("GET "+path+"/environment", whole(func() ir.Value { return h.environment }))
 	s.route("GET "+path+"/files", whole(func() ir.Value { return ir.Map() }))
+	s.route("GET "+path+"/snapshots", func(q request) reply { return s.list("snapshot", q) })
 	s.route("GET "+path+"/resources", func(request) reply { return okay("resources", ir.List(h.listed()...)) })
 	s.route("GET "+path+"/events", func(request) reply { return okay("events", ir.List(h.listed()...)) })
 	s.route("GET "+path+"/resources/{name}", func(q request) reply {
@@ -117,6 +118,7 @@ func (h *heatStack) update(q request) reply {
 		return refuse(http.StatusBadRequest, h.refusal)
 	}
 	h.template = q.body.Get("template")
+	h.object["description"] = h.template.Get("description")
 	h.set("stack_status", "UPDATE_COMPLETE")
 	h.resources = slices.DeleteFunc(h.resources, func(r *heatResource) bool {
 		definition, stays := h.template.Get("resources").Lookup(r.name)

@@ -195,28 +195,40 @@ func (r *run) takeOver() bool {
 	if root := r.state.Get(state.Root); root == nil || root.Stack.Heat == nil {
 		return true
 	}
+	var tasks []*task
 	err := r.config.Heat.LetGo(r.stop, r.state, r.isVirtual, func() error {
 		r.borrowed = false
 		r.state.EditStack(state.Root, func(root *state.Record) { r.noteInputs(root.Stack) })
+		for _, record := range resourcesOf(r.state) {
+			tasks = append(tasks, r.start(runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Keep, Imported: r.planner.Inherited[record.Mark]}, nil))
+		}
 		return r.sync()
 	})
-	if err == nil {
-		r.state.EditStack(state.Root, func(root *state.Record) { root.Stack.Heat = nil })
-		return r.sync() == nil
+	for _, t := range tasks {
+		if err == nil {
+			t.emit(runtime.Done, "")
+		} else {
+			t.emit(runtime.Failed, "Heat has not let go of the stack")
+		}
 	}
-	if r.stop.Err() != nil {
-		return false
+	if err != nil {
+		defer r.giveBack()
+		return r.stop.Err() == nil && r.diagnose(r.notLetGo(err))
 	}
+	r.state.EditStack(state.Root, func(root *state.Record) { root.Stack.Heat = nil })
+	return r.sync() == nil
+}
+
+func (r *run) notLetGo(err error) ir.Diagnostic {
 	for _, record := range r.state.All() {
 		r.knownSecrets.learn(record.Properties.Value, record.Reference.Value, record.Attributes.Value)
 	}
 	d := ir.Errorf(takeover.Rule, ir.Span{}, "Heat has not let go of %q: %s", r.name, r.knownSecrets.all.Mask(err.Error()))
 	if r.borrowed {
-		r.giveBack()
-		return r.diagnose(d.Helpf("nothing was changed: run this again"))
+		return d.Helpf("nothing was changed: run this again")
 	}
 	d.Effect = "the stack is in hotc's state, " + r.config.Store.Where(r.name, store.Snapshot) + ", and in part still Heat's"
-	return r.diagnose(d.Helpf("mend the cause and run this again; do not delete the stack in Heat, which would delete what it has not let go of"))
+	return d.Helpf("mend the cause and run this again; do not delete the stack in Heat, which would delete what it has not let go of")
 }
 
 // heatsParameters answers for a stack that is still to be taken over.

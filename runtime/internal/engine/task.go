@@ -46,11 +46,15 @@ func (t *task) emit(phase runtime.Phase, message string) {
 	}
 	t.run.add(func() {
 		now := time.Now()
-		t.run.controls.Progress(runtime.Event{
+		e := runtime.Event{
 			Time: now, Address: t.change.Address, Type: t.change.Type, Action: t.change.Action,
 			Phase: phase, Elapsed: now.Sub(t.started), Message: message,
 			Retained: t.change.Retained && t.change.Action == runtime.Delete, External: t.change.External,
-		})
+		}
+		if e.Action == runtime.Keep {
+			e.Imported = t.change.Imported
+		}
+		t.run.controls.Progress(e)
 	})
 }
 

@@ -29,7 +29,7 @@ var (
 
 // WordsFor returns the words for an event.
 func WordsFor(e runtime.Event) Words {
-	return WordsOf(runtime.Change{Action: e.Action, Retained: e.Retained, External: e.External})
+	return WordsOf(runtime.Change{Action: e.Action, Retained: e.Retained, External: e.External, Imported: e.Imported})
 }
 
 // WordsOf returns the words for a change.
