@@ -288,18 +288,27 @@ func (a *appraisal) link() {
 	}
 }
 
-// readRest reads a resource's metadata section, and its name if the event that had it is purged.
+// readRest reads what a resource's events do not tell: its metadata section, the description
+// section that stands in for the property, and its name if the event that had that is purged.
 func (a *appraisal) readRest(ctx context.Context, r *row) error {
 	if r.isStack() || r.External {
 		return nil
 	}
-	if r.Name == "" && r.given.Get("name").Text() == "" && !a.request.Virtual(r.Type) {
+	n := a.graph.Node(r.address)
+	unnamed := r.Name == "" && r.given.Get("name").Text() == "" && !a.request.Virtual(r.Type)
+	described := n != nil && r.given.Get("description").IsNull() && n.Properties.Get("description").Text() != ""
+	if unnamed || described {
 		body, err := a.api.Show(ctx, r.path(), "resource")
-		if r.Name = body.Get("attributes", "name").Text(); err != nil {
+		if err != nil {
 			return err
 		}
+		if unnamed {
+			r.Name = body.Get("attributes", "name").Text()
+		}
+		if text := body.Get("description"); described && text.Text() != "" {
+			r.given = r.given.With("description", text)
+		}
 	}
-	n := a.graph.Node(r.address)
 	if n == nil || n.Metadata.IsNull() {
 		return nil
 	}

@@ -45,7 +45,7 @@ func guestsMadeByHeat(t *testing.T) *heir {
 	}
 	h := madeByHeat(t, p, folder, "guests", filepath.Join(folder, "main.yaml"), "-P", "shared_group="+shared, "-P", "token=a-hidden-token")
 	// The container of Heat's signals is named after the stack, and goes with it.
-	h.ids = slices.DeleteFunc(h.ids, func(id string) bool { return id == h.outputs.Get("stack").Text() })
+	h.ids = slices.DeleteFunc(h.ids, func(id string) bool { return id == "container "+h.outputs.Get("stack").Text() })
 	return h
 }
 
