@@ -137,7 +137,7 @@ func (a *appraisal) checkNotBegun(ctx context.Context) error {
 		}
 	}
 	begun := make([]bool, len(stacks))
-	err := each(stacks, func(i int, id stackID) error {
+	err := parallel.Each(parallelReads, stacks, func(i int, id stackID) error {
 		body, err := a.api.Show(ctx, id.path()+"?resolve_outputs=false", "stack")
 		begun[i] = body.IsNull() || isDeleting(body.Get("stack_status").Text()) || body.Get("description").Text() == lastWords
 		return err
