@@ -22,7 +22,7 @@ func (f *forecast) checkReviewed() {
 	}
 	elsewhere := false
 	for _, part := range [][3]string{
-		{"stack", review.Stack, f.Request.Stack}, {"backend", review.Backend, f.Site.Backend},
+		{"stack", review.Stack, f.Stack}, {"backend", review.Backend, f.Site.Backend},
 		{"project", review.Project, f.Site.Project}, {"region", review.Region, f.Site.Region},
 	} {
 		if part[1] != part[2] {
