@@ -310,3 +310,23 @@ func (h history) snapshot(volume string) (remove func()) {
 		}))
 	}
 }
+
+func TestReplaceOnRequest(t *testing.T) {
+	histories(t, map[string]func(history){"nested": func(h history) {
+		const text = `
+resources:
+  g: {type: OS::Heat::ResourceGroup, properties: {count: 2, resource_def: {type: n.yaml}}}
+  top: {type: OS::Heat::RandomString}
+-- n.yaml --
+resources: {r: {type: OS::Heat::RandomString}, v: {type: OS::Heat::Value, properties: {value: a}}}`
+		r := h.request(text)
+		h.run(r)
+		for range 2 {
+			r.Replace = []ir.Address{"g/*/r", "top"}
+			if got := summary(h.run(r)); got != "replace g/0/r, replace g/1/r, replace top" {
+				h.Errorf("the run made %q", got)
+			}
+			h.apply(text, "")
+		}
+	}})
+}

@@ -56,7 +56,11 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 
 func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 	state, others := objects.Store(c), []lookup.Home{lookup.InHeat}
+	var otherStores []store.Store
 	if o.StateDir != "" {
+		if c.Has(cloud.ObjectStore) {
+			otherStores = append(otherStores, state)
+		}
 		state, others = store.Folder(o.StateDir), append(others, lookup.InSwift)
 	}
 	return engine.New(engine.Config{
@@ -70,6 +74,8 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		Store:        state,
 		StoreInCloud: o.StateDir == "",
 		Heat:         heat.Source(c),
+		OtherStores:  otherStores,
+		Holdings:     heat.Holdings(c),
 		Key:          o.StateKey,
 		Names:        func(provider.Stack) provider.Names { return lookup.Names(c, others...) },
 		Providers: func(stack provider.Stack) provider.Set {

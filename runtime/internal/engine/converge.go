@@ -66,7 +66,7 @@ func (j *job) allowed() bool {
 
 // take takes the step, and returns the mark of the node's record.
 func (j *job) take() (mark string, err error) {
-	if j.Action == runtime.Keep {
+	if j.takeIn(); j.Action == runtime.Keep {
 		j.keep()
 		return j.Have.Mark, nil
 	}

@@ -40,6 +40,9 @@ type Config struct {
 	User  string
 	Roles []string
 	Store store.Store
+	// OtherStores and Holdings, which may be nil, tell which other stacks own what is imported.
+	OtherStores []store.Store
+	Holdings    takeover.Holdings
 	// StoreInCloud is set if all who are in the project can read the store.
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
@@ -134,11 +137,10 @@ func (e *engine) read(ctx context.Context, stack string) (*state.Journal, error)
 	if err := runtime.CheckName(stack); err != nil {
 		return nil, err
 	}
-	return state.Read(ctx, e.location(stack))
+	return state.Read(ctx, e.config.location(stack))
 }
 
-func (e *engine) location(stack string) state.Location {
-	c := &e.config
+func (c *Config) location(stack string) state.Location {
 	return state.Location{
 		Store: c.Store, Key: c.Key,
 		Identity: state.Identity{Stack: stack, Backend: c.Support.Name, Project: c.Project, Region: c.Region},

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"unicode/utf8"
@@ -23,15 +24,16 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	defer end()
 	s.world.ctx = work.stop
 	var plan *planner.Plan
+	imports := &importer{session: s}
 	result := runtime.Result{Site: s.site()}
 	findings, err := s.inherit(work, request)
 	if err == nil {
 		findings = append(findings, s.survey(work, request.Program != nil)...)
-		plan, err = s.makePlan(request)
+		plan, err = s.makePlan(request, imports)
 	}
 	if err == nil {
 		plan.Add(findings...)
-		err = s.review(work.stop, request, plan)
+		err = cmp.Or(s.review(work.stop, request, plan), imports.checkOwners(work.stop, plan))
 	} else if errors.Is(err, runtime.ErrFailed) {
 		result.Diagnostics = ir.Merge(findings)
 	}
@@ -43,7 +45,7 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	return plan, result, err
 }
 
-func (s *session) makePlan(request runtime.ApplyRequest) (*planner.Plan, error) {
+func (s *session) makePlan(request runtime.ApplyRequest, imports *importer) (*planner.Plan, error) {
 	request.Target = request.Target.With(s.config.Schemas)
 	root := s.state.Get(state.Root)
 	if root == nil {
@@ -51,7 +53,7 @@ func (s *session) makePlan(request runtime.ApplyRequest) (*planner.Plan, error) 
 	}
 	s.catalog = pinned(request.Target, root.Stack.Defaults)
 	wanted := planner.Request{
-		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Inherited: s.inherited(),
+		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Importer: imports, Inherited: s.inherited(),
 		Options: eval.Options{
 			Catalog: s.catalog, Target: request.Target, RequireValues: true,
 			StackName: s.name, StackID: root.ID, ProjectID: s.config.Project,
@@ -96,7 +98,7 @@ func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *plan
 		plan.Add(s.unsupported(n))
 	}
 	advisor, advises := t.Provider.(provider.Advisor)
-	if !advises || step.Action != runtime.Update {
+	if !advises || step.Action != runtime.Update || step.Imported != "" && ir.HasErrors(step.Faults) {
 		return nil
 	}
 	resource := s.world.wanted(n, step.Have)

@@ -25,7 +25,7 @@ func (e *engine) Rekey(ctx context.Context, request runtime.RekeyRequest) (runti
 		return result, err
 	}
 	defer lock.Release(writes)
-	current, err := state.Rekey(writes, e.location(request.Stack), request.NewKey, lock.Check)
+	current, err := state.Rekey(writes, e.config.location(request.Stack), request.NewKey, lock.Check)
 	if err != nil {
 		return result, err
 	}

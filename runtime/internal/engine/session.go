@@ -62,7 +62,7 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 		return runtime.Result{}, err
 	}
 	defer lock.Release(writes)
-	journal, err := state.Open(ctx, e.location(stack), lock.Check)
+	journal, err := state.Open(ctx, e.config.location(stack), lock.Check)
 	if err != nil {
 		return runtime.Result{}, err
 	}

@@ -161,17 +161,19 @@ type host struct {
 	local    bool
 }
 
-func (h *host) store() {
-	resource := h.resource
-	secrets := h.task.run.knownSecrets.repeatedBy(resource)
+func (h *host) store() { h.task.run.state.Edit(h.resource.Mark, h.task.run.resultOf(h.resource)) }
+
+// resultOf returns what puts the provider's fields of a resource in its record.
+func (v *inventory) resultOf(resource *provider.Resource) func(*state.Record) {
+	secrets := v.knownSecrets.repeatedBy(resource)
 	reference := resource.Reference
 	if id := secrets.MarkSecrets(ir.String(resource.ID)); reference.IsNull() && id.IsSecret() {
 		reference = id
 	}
-	h.task.run.state.Edit(resource.Mark, func(record *state.Record) {
+	return func(record *state.Record) {
 		record.ID, record.Uncertain, record.Data = resource.ID, resource.Uncertain, state.Of(resource.Data)
 		record.Reference, record.Attributes = state.Of(secrets.MarkSecrets(reference)), state.Of(secrets.MarkSecrets(resource.Attributes))
-	})
+	}
 }
 
 func (h *host) Save(context.Context) error {

@@ -99,11 +99,7 @@ type settings struct {
 }
 
 func (r *run) settingsOf(n *ir.Node) settings {
-	s := settings{policy: n.DeletionPolicy, given: n.Given.Keys(), hooks: n.Hooks, spare: r.claims.spareAround(n.Address) != ""}
-	if s.policy == "Delete" {
-		s.policy = ""
-	}
-	s.given = slices.DeleteFunc(s.given, func(key string) bool { return n.Given.Get(key).IsNull() })
+	s := settings{policy: policyOf(n), given: givenBy(n), hooks: n.Hooks, spare: r.claims.spareAround(n.Address) != ""}
 	for _, edge := range n.Edges {
 		if mark := r.claims.get(edge.To.Address).mark; mark != "" {
 			s.requires = append(s.requires, mark)
@@ -111,6 +107,17 @@ func (r *run) settingsOf(n *ir.Node) settings {
 	}
 	s.requires = union(s.requires, nil)
 	return s
+}
+
+func policyOf(n *ir.Node) string {
+	if n.DeletionPolicy == "Delete" {
+		return ""
+	}
+	return n.DeletionPolicy
+}
+
+func givenBy(n *ir.Node) []string {
+	return slices.DeleteFunc(n.Given.Keys(), func(key string) bool { return n.Given.Get(key).IsNull() })
 }
 
 // outliving adds what a record required of resources that have been replaced, which orders their deletion.

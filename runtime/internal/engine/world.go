@@ -64,7 +64,10 @@ func (w *world) wanted(n *ir.Node, have *state.Record) *provider.Resource {
 	return resource
 }
 
-func (w *world) Attribute(_ *ir.Node, have *state.Record, name string) (ir.Value, error) {
+func (w *world) Attribute(n *ir.Node, have *state.Record, name string) (ir.Value, error) {
+	if t, _ := w.providers(have.Type); t.Local && !have.Properties.IsKnown() { // an import that the apply sets up
+		return planner.Unknown(n, name), nil
+	}
 	value, _, err := w.attribute(w.ctx, have, name, false)
 	return value, err
 }

@@ -23,7 +23,8 @@ var refusals = map[string]func(*history, *run) bool{
 		})
 	},
 	"omitted-parameter": func(h *history, r *run) bool { return slices.ContainsFunc(h.applied, r.omits) },
-	"impossible-update": func(h *history, r *run) bool { return r.shrinks() || h.isContested(r) || h.Rigid },
+	"impossible-update": func(h *history, r *run) bool { return r.shrinks() || h.isContested(r) || r.user == Junior || h.Rigid },
+	"import":            (*history).barsImport,
 	"name-in-use":       (*history).wantsLooseName,
 	"not-visible": func(h *history, r *run) bool {
 		foreign := func(o Object) bool { return o.Kind == KeyPair && !r.allows(h.known(o)) }

@@ -165,7 +165,7 @@ func (h *history) lookBack(r *run, backend runtime.Backend) {
 // report logs what a run said.
 func (h *history) report(r *run) {
 	for _, c := range r.preview.Changes {
-		if c.Action != runtime.Keep || c.From != "" {
+		if c.Action != runtime.Keep || c.From != "" || c.Imported != "" {
 			h.note("preview: "+describe(c), c.Address, c.Because, c.From)
 		}
 	}
@@ -180,9 +180,9 @@ func (h *history) report(r *run) {
 
 func describe(c runtime.Change) string {
 	text := string(c.Action)
-	for i, is := range []bool{c.Possible, c.Erases, c.Retained, c.From != ""} {
+	for i, is := range []bool{c.Possible, c.Erases, c.Retained, c.From != "", c.Imported != ""} {
 		if is {
-			text += []string{", possible", ", erases", ", retained", ", moves"}[i]
+			text += []string{", possible", ", erases", ", retained", ", moves", ", imports"}[i]
 		}
 	}
 	return text

@@ -20,8 +20,9 @@ type run struct {
 	kill    float64 // where it dies, or 0
 	release func()  // ends a trouble that has the cloud refuse a delete
 
-	unmoved *placing // as it was, if this is the first run with its moves
-	moved   []string // the parts
+	unmoved    *placing   // as it was, if this is the first run with its moves
+	moved      []string   // the parts
+	unimported *knowledge // what was known of its object, if this is the first run with its import
 
 	design        *design
 	wants         []*want
@@ -70,6 +71,7 @@ func (h *history) next() *run {
 		h.note("step: the same again")
 	case h.removing: // the model could not tell whether a later edit finds the member retired
 		h.note("step: the same again")
+	case !stuck && !h.Rigid && h.takeBack(r):
 	case len(h.earlier) > 0 && (stuck && h.chance(65) || h.chance(10)):
 		back := 1
 		if h.chance(25) {
@@ -140,7 +142,7 @@ var troubles = []struct {
 // refuseCreate puts a volume or a server in a zone that the cloud does not have.
 func (h *history) refuseCreate(r *run) {
 	zoned := slices.DeleteFunc(slices.Clone(h.design.parts), func(p *part) bool { return p.kind != Volume && p.kind != Server })
-	if len(zoned) == 0 || r.destroy || h.removing {
+	if len(zoned) == 0 || r.destroy || h.removing || h.imports != nil {
 		return
 	}
 	name := pick(h.random, zoned...).name

@@ -28,6 +28,10 @@ type Step struct {
 	Gates []runtime.Hook
 	// Faults say why the step cannot be taken, or may not be.
 	Faults []ir.Diagnostic
+
+	// An import is refused if its object is unread, or for the properties that are misfits.
+	unread  bool
+	misfits []string
 }
 
 // Makes reports whether the step ends with a resource that is new.
@@ -50,7 +54,10 @@ const (
 // whose record has the mark parent.
 func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 	all := p.recordsAt(parent, n.Address)
-	s := p.against(n, all.holder)
+	s := p.takeIn(n, all)
+	if s == nil {
+		s = p.against(n, all.holder)
+	}
 	if s.Makes() && !s.Possible {
 		s = p.amongFormer(s, all.former)
 	}

@@ -23,6 +23,8 @@ const (
 	RuleOmitted = "omitted-parameter"
 	ruleMove    = "move"
 	ruleReplace = "replace"
+	// RuleImport is for an object that cannot be taken in.
+	RuleImport = "import"
 	// RuleImpossible is for an update that the cloud cannot make.
 	RuleImpossible = "impossible-update"
 	// RuleNotVisible is for a resource that this login cannot see.
@@ -41,6 +43,7 @@ func (f *forecast) guard() {
 	f.checkReviewed()
 	f.checkInherited()
 	f.checkRivals()
+	f.checkImports()
 }
 
 func (f *forecast) refuse(d ir.Diagnostic) { f.faults = append(f.faults, d) }
@@ -165,7 +168,7 @@ func (f *forecast) checkNames() {
 		case s.Old != nil && f.sameObject(n, s.Old) && f.Yields(s, s.Old) != nil && f.Removal(s.Old, nil).Record.DeletionPolicy == state.Retain:
 			refuse("the one that it replaces has that name, and is retained", "give the new one another name")
 		case holder == "" && f.taken(n):
-			refuse("it exists, and is not this stack's", "give it another name, or use the one that exists through external_id")
+			refuse("it exists, and is not this stack's", "give it another name; or import the one that exists, or refer to it with external_id")
 		}
 	}
 }

@@ -101,6 +101,8 @@ func (p *Planner) sameObject(n *ir.Node, record *state.Record) bool {
 type moves struct {
 	relocation // those that the request asks for, which are made already
 
+	imports imports
+
 	to   map[string]ir.Address // by mark
 	from map[ir.Address]string // marks
 	// ceded has, by mark, the properties that set up an object which is now a resource of its own.

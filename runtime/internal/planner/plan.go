@@ -54,6 +54,7 @@ func Make(request Request) (*Plan, error) {
 	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, ceded: map[string][]string{}, doomed: map[string]string{}}
 	live, unmoved := request.Have, []ir.Diagnostic(nil)
 	request.Have, m.relocation, unmoved = newPlanner(&request, m).relocate()
+	m.imports = request.sortImports()
 	for {
 		f := newForecast(newPlanner(&request, m))
 		whole := f.run()
@@ -66,7 +67,7 @@ func Make(request Request) (*Plan, error) {
 			return &Plan{planner: f.Planner, faults: unmoved}, f.Err()
 		}
 		if f.listAll(); whole {
-			f.live, f.Done = live, state.Done{Moves: f.doneMoves(), Replace: f.checkReplace()}
+			f.live, f.Done = live, state.Done{Moves: f.doneMoves(), Imports: m.imports.spent, Replace: f.checkReplace()}
 			f.guard()
 		}
 		return f.Plan, f.Err()

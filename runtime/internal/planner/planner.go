@@ -30,6 +30,8 @@ type Request struct {
 	// Have is what exists. For a new stack it has no root.
 	Have  *state.State
 	World World
+	// Importer is nil for a backend that cannot take objects in.
+	Importer Importer
 	// Delegate is nil for a backend that does the work itself.
 	Delegate Delegate
 	// Renew says, by mark, why resources are to be made again.

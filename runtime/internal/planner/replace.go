@@ -39,7 +39,7 @@ func (r *Request) newAsks() asks {
 // asked returns why a resource is to be replaced on request, or "".
 func (p *Planner) asked(n *ir.Node, have *state.Record) string {
 	covered := p.asks.marks[have.Mark] || slices.ContainsFunc(p.asks.fresh, func(pattern ir.Address) bool { return pattern.Covers(n.Address) })
-	if !covered || p.existsOnce(n, have) {
+	if !covered || p.existsOnce(n, have) || p.Have.Get(have.Mark) == nil { // which is one that is imported
 		return ""
 	}
 	return becauseAsked
@@ -92,6 +92,8 @@ func (f *forecast) checkCovered(pattern ir.Address, covered []*Step) {
 			_ = slices.ContainsFunc(f.All, func(s *Step) bool { return !yield(s.Address) })
 		}))
 	case slices.ContainsFunc(covered, (*Step).Makes):
+	case covered[0].Imported != "":
+		refuse(covered[0], "an import never replaces its object", "replace it in the next apply")
 	case covered[0].External:
 		refuse(covered[0], "it has an external_id, so it is only read", "leave it out of --replace")
 	case f.existsOnce(covered[0].Node, covered[0].Have):

@@ -28,7 +28,7 @@ func (f *forecast) Reference(n *ir.Node) ir.Value {
 // Attribute gives one attribute of a resource.
 func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	s := f.stepOf(n)
-	if s == nil || s.Makes() || f.readsAnew(s.Have, name) {
+	if s == nil || s.unread || s.Makes() || f.readsAnew(s.Have, name) {
 		return Unknown(n, name)
 	}
 	changes := s.Action == runtime.Update && !types.Survives(n, name, s.Diff.Changed)

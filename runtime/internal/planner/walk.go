@@ -113,7 +113,9 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 	if s.Have != nil {
 		f.claimed[s.Have.Mark] = true
 	}
-	f.faults = append(f.faults, s.Faults...)
+	if len(s.misfits) == 0 { // else checkImports tells it, with the values
+		f.faults = append(f.faults, s.Faults...)
+	}
 	f.expectHooks(s.Gates...)
 	f.expectHooks(runtime.Hook{Address: n.Address, Name: s.Pause()})
 	if s.Temporary {

@@ -25,6 +25,9 @@ const (
 // errDamaged marks the errors for which the advice is to restore a copy.
 var errDamaged = errors.New("it is damaged")
 
+// ErrElsewhere is for the state of a stack on another backend or cloud.
+var ErrElsewhere = errors.New("use that backend and cloud, or another stack name or state folder")
+
 var (
 	errNoKey    = errors.New("it is encrypted; set HOTC_STATE_KEY to the key that it was written with")
 	errWrongKey = errors.New("HOTC_STATE_KEY is not the key that it was encrypted with")
@@ -174,7 +177,7 @@ func (c *codec) parse(data []byte) (file, error) {
 	case f.Checksum != f.checksum(f.Content):
 		return f, fmt.Errorf("%w: it is cut short or edited, and does not match its checksum", errDamaged)
 	case f.Identity != c.identity:
-		return f, fmt.Errorf("it belongs to %s, and this is %s; use that backend and cloud, or another stack name or state folder", f.Identity, c.identity)
+		return f, fmt.Errorf("it belongs to %s, and this is %s; %w", f.Identity, c.identity, ErrElsewhere)
 	}
 	return f, nil
 }

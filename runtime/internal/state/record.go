@@ -49,6 +49,7 @@ type Record struct {
 	User           string   `json:"user,omitzero"`     // its owner, if it is a user's and not the project's
 
 	ID         string `json:"id,omitzero"`
+	Imported   string `json:"imported,omitzero"`  // the id as an import gave it
 	Uncertain  bool   `json:"uncertain,omitzero"` // the mark may be on more than ID
 	Reference  Value  `json:"reference,omitzero"`
 	Attributes Value  `json:"attributes,omitzero"`

@@ -57,3 +57,13 @@ type Estate struct {
 	// Attribute reads one as Heat has it, or null. It is safe for concurrent use.
 	Attribute func(ctx context.Context, at ir.Address, name string) (ir.Value, error)
 }
+
+// Holdings says, by the records' marks, which of their objects a stack of Heat's has.
+type Holdings func(context.Context, []*state.Record) (map[string]Holding, error)
+
+// A Holding is the resource of Heat's that stands for an object.
+type Holding struct {
+	Stack    string
+	Address  ir.Address
+	Retained bool
+}

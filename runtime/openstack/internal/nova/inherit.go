@@ -30,6 +30,11 @@ func (g guest) Inherit(ctx context.Context, r *provider.Resource, heat provider.
 			return err
 		}
 	}
+	return g.inheritPorts(ctx, r)
+}
+
+// inheritPorts has the ports that another has made for the server go with it.
+func (g guest) inheritPorts(ctx context.Context, r *provider.Resource) error {
 	nics, nicsErr := g.nics(ctx, r.Properties)
 	if !slices.ContainsFunc(nics, nic.needsOwnPort) {
 		return nicsErr

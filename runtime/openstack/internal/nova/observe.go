@@ -93,6 +93,11 @@ func (g guest) see(ctx context.Context, r *provider.Resource, current ir.Value, 
 	if err := takeIn(r, current); err != nil {
 		return err
 	}
+	if !r.Created {
+		if err := lookup.UnlessAnswered(g.inheritPorts(ctx, r)); err != nil {
+			return err
+		}
+	}
 	shown := current
 	if own, err := g.hasOwnImage(ctx, r, current); err != nil {
 		return err
