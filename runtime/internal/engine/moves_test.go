@@ -129,6 +129,14 @@ var refactorings = map[string]struct {
 	"a template out of a group": {
 		[]string{members("s", "1", "{type: pair.yaml}")}, []string{"s: {type: pair.yaml}"}, []string{"s/0=s"}, "s/0/x=s/x, s/0/y=s/y",
 	},
+	"in each member": {
+		[]string{members("g", "3", "{type: pair.yaml}")}, []string{members("h", "2", "{type: shelf.yaml}")}, []string{"g=h", "h/*/x=h/*/it"},
+		"g/0/x=h/0/it, delete h/0/y g/0/y, g/1/x=h/1/it, delete h/1/y g/1/y, delete h/2/it g/2/x, delete h/2/y g/2/y",
+	},
+	"each member into a template": {
+		[]string{members("g", "2", plainMember)}, []string{members("g", "2", "{type: shelf.yaml}")}, []string{"g/*=g/*/it"}, "g/0=g/0/it, g/1=g/1/it",
+	},
+	"in no member": {[]string{members("g", "0", "{type: pair.yaml}")}, []string{members("g", "1", "{type: shelf.yaml}")}, []string{"g/*/x=g/*/it"}, "create g/0/it"},
 	"a swap": {
 		[]string{volume("a", "name: one"), volume("b", "name: two")}, []string{volume("a", "name: two"), volume("b", "name: one")}, []string{"a=b", "b=a"}, "b=a, a=b",
 	},
@@ -236,6 +244,7 @@ func TestMovesThatCannotBeMade(t *testing.T) {
 		{"data=net", `it is of the type OS::Cinder::Volume, and "net" is of the type OS::Neutron::Net`, "a move keeps the object"},
 		{"data=s", `it is of the type OS::Cinder::Volume, and "s" is a nested template`, `did you mean "s/it"?`},
 		{"data=logs", `the stack has a "logs" already`, "move that one away"},
+		{"data=g/*", "one has more * than the other", "write * on both sides"},
 		{"data=data", "it would stay where it is", "take the move out"},
 		{"data=store data=other", `it is to move to "store" too`, "take one of the two"},
 		{"data=store logs=store", `"data" moves there too`, "take one of the two"},

@@ -24,10 +24,10 @@ type router struct {
 	*Planner
 
 	outline outline
-	had     map[ir.Address]bool         // the addresses of the records
-	listed  map[ir.Address]runtime.Move // all entries, by From
-	due     map[ir.Address]runtime.Move // those that have not happened yet
-	used    map[ir.Address]bool         // those that move something
+	had     map[ir.Address]bool // the addresses of the records
+	listed  entries
+	due     entries             // those that have not happened yet
+	used    map[ir.Address]bool // those that move something, by From
 
 	addresses map[string]ir.Address // the new ones, by mark
 	transfers []transfer
@@ -39,32 +39,36 @@ type transfer struct {
 	runtime.Move // with the last address as its To
 
 	records []*state.Record
+	// matched is set if the entry has a *, and so is also for members that go.
+	matched bool
 }
 
 func (p *Planner) route() *router {
 	r := &router{
 		Planner: p, outline: newOutline(p.Request), had: addressesIn(p.Have), addresses: map[string]ir.Address{},
-		listed: map[ir.Address]runtime.Move{}, due: map[ir.Address]runtime.Move{}, used: map[ir.Address]bool{},
+		used: map[ir.Address]bool{},
 	}
 	done := map[state.Move]bool{}
 	for _, m := range p.done().Moves {
 		done[m] = true
 	}
 	for _, m := range p.Moves {
-		r.listed[m.From] = m
-		switch other, twice := r.due[m.From]; {
+		r.listed.add(m)
+		switch other, twice := r.due.byFrom[m.From]; {
+		case wildcardsIn(m.From) != wildcardsIn(m.To):
+			r.refuse(m, "one has more * than the other", "write * on both sides, for the same members")
 		case m.From == m.To:
 			r.refuse(m, "it would stay where it is", "take the move out")
 		case done[pairOf(m)] && !r.isRenamedAgain(m):
 		case twice && other.To != m.To:
 			r.refuse(m, fmt.Sprintf("it is to move to %q too", other.To), "take one of the two moves out")
 		default:
-			r.due[m.From] = m
+			r.due.add(m)
 		}
 	}
 	r.follow(state.Root, []ir.Address{""})
-	for _, from := range slices.Sorted(maps.Keys(r.due)) {
-		if m := r.due[from]; !r.used[from] && !r.isIdle(m) {
+	for _, from := range slices.Sorted(maps.Keys(r.due.byFrom)) {
+		if m := r.due.byFrom[from]; !r.used[from] && !r.isIdle(m) {
 			r.refuseUnknown(m)
 		}
 	}
@@ -105,8 +109,8 @@ func (r *router) follow(stack string, trail []ir.Address) {
 		for i, outer := range trail {
 			own = append(own, outer.Child(name))
 			// An entry for an address on the way is meant for what was there, if anything was.
-			if m, named := r.due[own[i]]; named && (i == 0 || !r.had[m.From]) {
-				own = append(own, r.transfer(m, records)...)
+			if m, to, named := r.due.at(own[i]); named && (i == 0 || !r.had[own[i]]) {
+				own = append(own, r.transfer(runtime.Move{From: own[i], To: to, Span: m.Span}, m.From, records)...)
 				break
 			}
 		}
@@ -121,14 +125,14 @@ func (r *router) follow(stack string, trail []ir.Address) {
 	}
 }
 
-// transfer moves records by an entry, and by those that lead on from it. It returns the addresses that they pass.
-func (r *router) transfer(m runtime.Move, records []*state.Record) (trail []ir.Address) {
+// transfer moves records by the entry with a From, and by those that lead on from it. It returns the addresses that they pass.
+func (r *router) transfer(m runtime.Move, entry ir.Address, records []*state.Record) (trail []ir.Address) {
 	fits := func(address ir.Address) bool {
 		return slices.ContainsFunc(records, func(record *state.Record) bool { return fills(record, r.outline.at(address)) })
 	}
-	taken := map[ir.Address]bool{m.From: true}
+	taken := map[ir.Address]bool{entry: true}
 	for trail = append(trail, m.To); !fits(m.To) || r.leadsOn(m.To, taken); trail = append(trail, m.To) {
-		next, found := onward(r.due, taken, m.To)
+		next, found := r.due.onward(taken, m.To)
 		if !found {
 			r.refuseTarget(m, records[0])
 			break
@@ -139,25 +143,14 @@ func (r *router) transfer(m runtime.Move, records []*state.Record) (trail []ir.A
 	if r.FixedAddresses {
 		r.refuse(m, "Heat cannot give a resource another name", "put the old name back; or take the move out, and Heat makes a new resource; or take the stack over with --backend openstack --from-heat")
 	}
-	r.transfers = append(r.transfers, transfer{m, records})
+	r.transfers = append(r.transfers, transfer{m, records, entry != m.From})
 	return trail
 }
 
 // leadsOn reports whether the entry for an address can only be meant for a record that passes it.
 func (r *router) leadsOn(address ir.Address, taken map[ir.Address]bool) bool {
-	m, named := r.due[address]
-	return named && !taken[address] && !r.had[address] && !r.isIdle(m)
-}
-
-// onward returns where the innermost entry that is not taken yet moves an address, and takes it.
-func onward(entries map[ir.Address]runtime.Move, taken map[ir.Address]bool, address ir.Address) (ir.Address, bool) {
-	for outer := address; outer != ""; outer = outer.Parent() {
-		if m, named := entries[outer]; named && !taken[outer] {
-			taken[outer] = true
-			return m.To + address[len(outer):], true
-		}
-	}
-	return "", false
+	m, _, named := r.due.at(address)
+	return named && !taken[m.From] && !r.had[address] && !r.isIdle(m)
 }
 
 // isIdle reports whether an entry with nothing to move is in order. One in a project's file serves
@@ -167,8 +160,22 @@ func (r *router) isIdle(m runtime.Move) bool {
 		return false
 	}
 	taken := map[ir.Address]bool{m.From: true}
-	for to, found := m.To, true; found; to, found = onward(r.listed, taken, to) {
-		if len(r.had) == 0 || r.had[to] || r.outline.leavesOut(to) {
+	for to, found := m.To, true; found; to, found = r.listed.onward(taken, to) {
+		// An entry for all members is idle while there are none.
+		if len(r.had) == 0 || r.has(to) || r.outline.leavesOut(to) && (wildcardsIn(to) == 0 || !r.has(m.From.Parent()) || r.outline.at(to) == nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// has reports whether the stack has an address, in which * stands for any name.
+func (r *router) has(pattern ir.Address) bool {
+	if wildcardsIn(pattern) == 0 {
+		return r.had[pattern]
+	}
+	for address := range r.had {
+		if _, fits := match(pattern, address); fits {
 			return true
 		}
 	}

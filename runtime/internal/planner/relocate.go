@@ -163,7 +163,7 @@ func (m *mover) require(user, used []*state.Record) {
 // checkArrivals refuses a move to a member that a group turns out not to have.
 func (f *forecast) checkArrivals() (faults []ir.Diagnostic) {
 	for _, t := range f.transfers {
-		if f.Step(t.To) == nil && !f.claimed[t.records[0].Mark] {
+		if !t.matched && f.Step(t.To) == nil && !f.claimed[t.records[0].Mark] {
 			faults = append(faults, noTarget(t.Move))
 		}
 	}
