@@ -16,6 +16,7 @@ type abilities struct {
 	markdown, relatedPlaces, preparesRename bool
 	actionLiterals, preferredActions        bool
 	appliesEdits, versionedEdits            bool
+	annotatedEdits                          bool
 	watching, hintRefresh                   bool
 
 	symbolTree, allSymbolKinds, allWorkspaceSymbolKinds bool
@@ -45,6 +46,7 @@ func abilitiesOf(c protocol.ClientCapabilities) *abilities {
 		preferredActions: *orZero(actions.IsPreferredSupport),
 		appliesEdits:     *orZero(space.ApplyEdit),
 		versionedEdits:   *orZero(orZero(space.WorkspaceEdit).DocumentChanges),
+		annotatedEdits:   orZero(space.WorkspaceEdit).ChangeAnnotationSupport != nil,
 		watching:         *orZero(orZero(space.DidChangeWatchedFiles).DynamicRegistration),
 		hintRefresh:      *orZero(orZero(space.InlayHint).RefreshSupport),
 

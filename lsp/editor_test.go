@@ -258,6 +258,9 @@ func (e *editor) apply(edit protocol.WorkspaceEdit) map[string]string {
 	for _, change := range edit.DocumentChanges {
 		d := change.(*protocol.TextDocumentEdit)
 		for _, one := range d.Edits {
+			if offered, ok := one.(*protocol.AnnotatedTextEdit); ok {
+				one = &offered.TextEdit
+			}
 			changes[e.name(d.TextDocument.URI)] = append(changes[e.name(d.TextDocument.URI)], *one.(*protocol.TextEdit))
 		}
 	}

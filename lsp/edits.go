@@ -32,3 +32,21 @@ func (s *server) workspaceEdit(v workspace.View, edits []ir.Edit) *protocol.Work
 	}
 	return result
 }
+
+// offer has the client ask before it makes the edits to one file.
+func offer(result *protocol.WorkspaceEdit, name, label, description string) {
+	const id = "offer"
+	for _, change := range result.DocumentChanges {
+		d, _ := change.(*protocol.TextDocumentEdit)
+		if d.TextDocument.URI != uriOf(name) {
+			continue
+		}
+		for i, edit := range d.Edits {
+			plain, _ := edit.(*protocol.TextEdit)
+			d.Edits[i] = &protocol.AnnotatedTextEdit{TextEdit: *plain, AnnotationID: id}
+		}
+		result.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
+			id: {Label: label, Description: &description, NeedsConfirmation: new(true)},
+		}
+	}
+}

@@ -44,10 +44,15 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	if err != nil {
 		return nil, refusal(err.Error())
 	}
+	moves := renaming.Moves(ctx, v.Stacks, p.NewName)
 	if !v.IsCurrent() {
 		return nil, protocol.ErrContentModified
 	}
-	return s.workspaceEdit(v, edits), nil
+	result := s.workspaceEdit(v, append(edits, moves...))
+	if len(moves) > 0 && s.client.annotatedEdits {
+		offer(result, moves[0].Span.File.Name(), "Keep it in the cloud", "adds the move to hotc.yaml, without which an apply deletes the resource and makes a new one")
+	}
+	return result, nil
 }
 
 // lostKey says why a key that looks like a name is none, if a later one repeats it.

@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // A View is one file in one generation of its project. It never changes.
@@ -16,6 +19,7 @@ type View struct {
 	// Self has no Role, and only its text, if the file is none of Heat's.
 	Self       *xref.File
 	generation *generation
+	project    *project.Project // nil for a document that is no file
 }
 
 // View returns the present state of a file and its project. The name is "" for a
@@ -28,6 +32,7 @@ func (w *Workspace) View(name string) (v View) {
 		}
 		// A project is not read for the sake of a file that is no part of it.
 		s := w.projects.of(name)
+		v.project = s.Project
 		if v.Self = s.file(name); v.Self.Role != 0 {
 			v.Index = w.projects.indexOf(s, g)
 		}
@@ -53,6 +58,18 @@ func (w *Workspace) Indexes() (all []*xref.Index) {
 		}
 	})
 	return all
+}
+
+// Stacks yields those that the project's hotc.yaml lists.
+func (v View) Stacks(yield func(*check.Unit) bool) {
+	if v.project == nil {
+		return
+	}
+	for _, name := range v.project.Stacks() {
+		if !yield(v.project.Stack(name, compiler.Inputs{})) {
+			return
+		}
+	}
 }
 
 // IsCurrent reports whether nothing has changed since the view was taken.
