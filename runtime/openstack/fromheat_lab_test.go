@@ -126,7 +126,7 @@ func TestTheManualsTakeover(t *testing.T) {
 		line, want, _ := strings.Cut(strings.TrimSpace(step), "\n")
 		got, err := p.Command(top, strings.Fields(line)[1:]...).CombinedOutput()
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*")
-		if err != nil || !regexp.MustCompile(`(?s)\A`+pattern+`\z`).Match(bytes.TrimSpace(got)) {
+		if err != nil || !regexp.MustCompile(`(?s)\A`+pattern+`\z`).Match(bytes.TrimRight(got, "\n")) {
 			t.Errorf("$ %s\ngives %v:\n%s\nand the page says:\n%s", line, err, got, want)
 		}
 	}
