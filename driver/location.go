@@ -36,6 +36,8 @@ type Location struct {
 type Connection struct {
 	Location Location
 	Backend  Backend
+	// IgnoreDrift is that of the stack's entry in hotc.yaml.
+	IgnoreDrift runtime.IgnoreDrift
 }
 
 // Open logs in. Its error is a [LoginError].
@@ -72,7 +74,7 @@ func (d *Driver) locate(at Location, p *project.Project, homes ...check.Home) (c
 		return c, fmt.Errorf("cannot tell the cloud of stack %q, since %w: mend that, or give --os-cloud", at.Stack, CheckSetup(p))
 	}
 	at.StateKey, at.projectState = cmp.Or(at.StateKey, os.Getenv(StateKeyVariable)), d.projectState()
-	return Connection{at, d.backends[i]}, nil
+	return Connection{at, d.backends[i], with(runtime.ApplyRequest{}, entry).IgnoreDrift}, nil
 }
 
 func (d *Driver) simulates(backend string) bool {

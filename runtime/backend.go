@@ -96,7 +96,7 @@ type ApplyRequest struct {
 	FromHeat bool
 	// KeepDrift leaves all that was changed outside hotc as it is, and IgnoreDrift some of it.
 	KeepDrift   bool
-	IgnoreDrift []IgnoredDrift
+	IgnoreDrift IgnoreDrift
 	// Reviewed, unless it is nil, is what a preview showed. A run that would do
 	// something else fails before anything is touched.
 	Reviewed *Review
@@ -126,6 +126,14 @@ type IgnoredDrift struct {
 	Address    ir.Address // may be a pattern, and covers what is nested in it
 	Properties []string
 	Span       ir.Span
+}
+
+// IgnoreDrift lists all the drift that is left alone.
+type IgnoreDrift []IgnoredDrift
+
+// Covers reports whether others may change a property of a resource.
+func (all IgnoreDrift) Covers(address ir.Address, property string) bool {
+	return slices.ContainsFunc(all, func(i IgnoredDrift) bool { return slices.Contains(i.Properties, property) && i.Address.Covers(address) })
 }
 
 // A DestroyRequest asks for a stack to be deleted.

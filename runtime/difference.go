@@ -50,6 +50,29 @@ func (d Difference) New() *ir.Value {
 	return d.After
 }
 
+// AsDrift words a difference whose Before is the cloud's value, as in `size is 20, not 10`.
+func (d Difference) AsDrift() string {
+	text := func(v *ir.Value) string {
+		if v.Text() == ir.Mask {
+			return ir.Mask
+		}
+		encoded, _ := v.MarshalJSON() // a difference holds only what is known
+		return string(encoded)
+	}
+	switch wanted := d.New(); {
+	case d.OldIndex != nil:
+		return fmt.Sprintf("%s is at [%d]: %s", d.Place(), *d.OldIndex, text(wanted))
+	case d.Before == nil && wanted == nil:
+		return d.Place() + " differs"
+	case d.Before == nil:
+		return fmt.Sprintf("%s is missing: %s", d.Place(), text(wanted))
+	case wanted == nil:
+		return fmt.Sprintf("%s was added: %s", d.Place(), text(d.Before))
+	default:
+		return fmt.Sprintf("%s is %s, not %s", d.Place(), text(d.Before), text(wanted))
+	}
+}
+
 // A Cause is where a replacement starts.
 type Cause struct {
 	// Through lists the resources whose changes lead to this one, the nearest first. Of a

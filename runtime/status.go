@@ -12,6 +12,8 @@ type StatusRequest struct {
 	Check bool   // compare each resource with the cloud
 	// FromHeat asks for the Parameters of a stack that is still to be taken over, as with [ApplyRequest.FromHeat].
 	FromHeat bool
+	// IgnoreDrift is what a check passes over.
+	IgnoreDrift IgnoreDrift
 }
 
 // A StatusResult describes stacks, in the order of their names.
@@ -59,6 +61,8 @@ type Resource struct {
 	Gone   bool     `json:"gone,omitempty"`
 	Faulty bool     `json:"faulty,omitempty"`
 	Drift  []string `json:"drift,omitempty"`
+	// Diff has the values of that drift: the cloud's as Before, and the applied ones as After.
+	Diff []Difference `json:"diff,omitempty"`
 }
 
 // A Holder is the run that has a stack's lock.

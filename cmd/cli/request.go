@@ -20,7 +20,7 @@ type requestFlags struct {
 	allowDataLoss        addressPatterns
 	once                 onceFlags
 	existing, plainState bool
-	fromHeat             bool
+	fromHeat, keepDrift  bool
 	format               string
 }
 
@@ -34,6 +34,7 @@ func (f *requestFlags) add(cmd *cobra.Command, moreFormats ...string) {
 	flags.BoolVar(&f.existing, "existing", false, "keep the parameters that the last apply took from flags, unless they are given anew")
 	flags.BoolVar(&f.plainState, "plain-state", false, "do not encrypt a new or plain state, even if it holds secrets")
 	flags.BoolVar(&f.fromHeat, "from-heat", false, "take over the stack of this name from Heat, which then lets go of it")
+	flags.BoolVar(&f.keepDrift, "keep-drift", false, "leave the properties that were changed outside hotc as they are")
 	flags.StringSliceVar(&f.forbid, "forbid", nil, "fail before anything is touched if one of these `ACTIONS` may be needed, as in replace,delete")
 	completeFlag(cmd, "forbid", commaList(forbiddable))
 }
@@ -69,6 +70,7 @@ func (f *requestFlags) request(path string) (r driver.Request, err error) {
 	r.Location, r.Existing = f.stack.Location, f.existing
 	r.Settings.AllowDataLoss, r.Settings.PlainState = f.allowDataLoss, f.plainState
 	r.Settings.FromHeat = f.fromHeat
+	r.Settings.KeepDrift = f.keepDrift
 	for _, name := range f.forbid {
 		if !slices.Contains(forbiddable, name) {
 			return r, driver.Usagef("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))

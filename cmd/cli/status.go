@@ -46,11 +46,15 @@ func (o *statusOptions) run(ctx context.Context) error {
 			return err
 		}
 	}
-	b, err := o.stack.open(ctx)
+	c, err := o.stack.locate()
 	if err != nil {
 		return err
 	}
-	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.Stack, Check: o.check})
+	b, err := c.Open(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := b.Status(ctx, runtime.StatusRequest{Stack: o.stack.Stack, Check: o.check, IgnoreDrift: c.IgnoreDrift})
 	if err != nil {
 		return o.stack.named(err)
 	}

@@ -19,6 +19,7 @@ var Volume = trait.Define(trait.Type{
 	Exclusive: true, SharedBy: "multiattach",
 	Holds:      trait.Data,
 	Update:     updateVolume,
+	Restores:   map[string]bool{"volume_type": false}, // the way back may need a migration
 	Attributes: []trait.Attribute{{Name: "display_name", ChangedBy: []string{"name"}}},
 })
 

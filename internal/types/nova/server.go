@@ -40,6 +40,7 @@ var server = trait.Type{
 	Includes:   associations,
 	Names:      []trait.Name{{Property: "security_groups", Kind: "neutron.security_group"}},
 	Update:     updateServer,
+	Restores:   map[string]bool{"security_groups": true},
 	Handover:   &trait.Handover{Property: "networks", Needed: sharesWiring},
 	Occupies:   fixedAddresses,
 	Attributes: []trait.Attribute{

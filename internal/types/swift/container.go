@@ -22,6 +22,7 @@ var Container = trait.Define(trait.Type{
 	Holds:      trait.Data,
 	Identity:   &trait.Identity{Kind: "container", Properties: []string{"name"}, Named: true},
 	InPlace:    staysTheSame,
+	Restores:   map[string]bool{"X-Container-Read": true, "X-Container-Write": true, "X-Container-Meta": true},
 })
 
 // ContainerRequest gives headers. Those for X-Account-Meta go to the account.

@@ -93,6 +93,8 @@ type Type struct {
 	Policies map[string]string
 	// InPlace reports whether hotc's own engine makes a change in place for which Heat replaces the resource.
 	InPlace func(Change) bool
+	// Restores says of some properties whether hotc undoes their drift in place, whatever a change of them does.
+	Restores map[string]bool
 	// Handover is set if a resource may have to give something up before its replacement can be made.
 	Handover *Handover
 	// Occupies returns the addresses that a resource has to itself, so that the cloud refuses them to any other.

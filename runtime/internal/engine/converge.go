@@ -165,7 +165,7 @@ func (j *job) yields(other *state.Record) string {
 	if _, can := providerAs[provider.Preparer](j.run.inventory, other.Type); !can || handover == nil {
 		return ""
 	}
-	if j.Makes() || j.Action == runtime.Update && changeOf(j.Have, j.Diff).Has(handover.Property) {
+	if j.Makes() || j.Action == runtime.Update && updateOf(j.Step).Has(handover.Property) {
 		return handover.Property
 	}
 	return ""
@@ -217,17 +217,26 @@ func (j *job) create() (mark string, err error) {
 
 func (j *job) update() error {
 	r, n := j.run, j.Node
-	wanted, change := r.settingsOf(n).outliving(j.Have, r.state), changeOf(j.Have, j.Diff)
+	wanted, change := r.settingsOf(n).outliving(j.Have, r.state), updateOf(j.Step)
 	end := r.turns.take(j.Have.Mark, j.task.aside)
 	record := j.install(r.state.Get(j.Have.Mark), func(record *state.Record) {
 		record.On(state.Begin)
-		record.Unfinished, record.Touched = state.Of(n.Properties), change.Changed
+		if record.Undoing = union(record.Undoing, j.Drift.Undo); !j.Drift.Only {
+			record.Unfinished, record.Touched = state.Of(n.Properties), j.Diff.Changed
+		}
 		record.Requires = union(record.Requires, wanted.requires)
 	})
 	end()
 	err := j.task.call(record, func(ctx context.Context, resource *provider.Resource) error {
 		resource.Properties, resource.Given, resource.Metadata = n.Properties, wanted.given, n.Metadata
-		return j.provider.Update(ctx, resource, change)
+		err := j.provider.Update(ctx, resource, change)
+		for _, e := range record.Attributes.Entries() {
+			// The plan has taken these for known, so what it was not told of must not reach what reads them.
+			if len(record.Undoing) > 0 && j.survives(e.Key) {
+				resource.Attributes = resource.Attributes.With(e.Key, e.Value)
+			}
+		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -236,12 +245,17 @@ func (j *job) update() error {
 		record.On(state.Match)
 		wanted.store(record)
 		record.Properties, record.Metadata, record.Paused = state.Of(n.Properties), state.Of(n.Metadata), j.Pause()
-		record.Unfinished, record.Touched = state.Value{}, r.planner.Ceded(record.Mark)
+		record.Unfinished, record.Touched, record.Undoing = state.Value{}, r.planner.Ceded(record.Mark), nil
 		for _, name := range record.Fetched.Keys() {
-			if !types.Survives(n, name, change.Changed) {
+			if !j.survives(name) {
 				record.Fetched = state.Of(record.Fetched.Without(name))
 			}
 		}
 	})
 	return nil
+}
+
+// survives reports whether an attribute stays as it is recorded through the job's update.
+func (j *job) survives(attribute string) bool {
+	return j.Drift.Only || types.Survives(j.Node, attribute, j.Diff.Changed)
 }

@@ -53,7 +53,7 @@ func (s *session) makePlan(request runtime.ApplyRequest, imports *importer) (*pl
 	}
 	s.catalog = pinned(request.Target, root.Stack.Defaults)
 	wanted := planner.Request{
-		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Importer: imports, Inherited: s.inherited(),
+		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Found: s.world.found, Importer: imports, Inherited: s.inherited(),
 		Options: eval.Options{
 			Catalog: s.catalog, Target: request.Target, RequireValues: true,
 			StackName: s.name, StackID: root.ID, ProjectID: s.config.Project,
@@ -102,7 +102,7 @@ func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *plan
 		return nil
 	}
 	resource := s.world.wanted(n, step.Have)
-	warnings, err := advisor.Advise(ctx, resource, changeOf(step.Have, step.Diff))
+	warnings, err := advisor.Advise(ctx, resource, updateOf(step))
 	for _, text := range warnings {
 		plan.Add(warning(n.Resource.NameSpan, resource, text))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -30,7 +31,7 @@ func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (run
 		stack.Parameters = root.Stack.Flags.Value
 	}
 	if request.Check {
-		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, stack.Resources)
+		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, stack.Resources, request.IgnoreDrift)
 	}
 	return runtime.StatusResult{Stacks: []runtime.Stack{stack}}, err
 }
@@ -96,7 +97,7 @@ func describeAll(current *state.State) (all []runtime.Resource) {
 }
 
 // check compares the stack's resources with the cloud.
-func (s *session) check(ctx context.Context, shown []runtime.Resource) error {
+func (s *session) check(ctx context.Context, shown []runtime.Resource, ignored runtime.IgnoreDrift) error {
 	work, end := s.phase(ctx)
 	defer end()
 	v, place := s.newSurvey(work, true), map[string]*runtime.Resource{}
@@ -107,7 +108,9 @@ func (s *session) check(ctx context.Context, shown []runtime.Resource) error {
 	v.lookAt(records)
 	for _, record := range records {
 		place[record.Mark].Gone = v.presence[record.Mark] == planner.Gone || v.presence[record.Mark] == planner.Going
-		v.found[record.Mark].Report(place[record.Mark], record.Properties.Value)
+		if found, amiss := v.found[record.Mark]; amiss {
+			found.Report(place[record.Mark], record.Properties.Value, cmp.Or(s.catalog.Type(record.Type), &catalog.ResourceType{}).Properties, ignored, v.secrets())
+		}
 	}
 	failures := []error{context.Cause(ctx)}
 	for _, d := range ir.Merge(v.faults) {

@@ -22,6 +22,8 @@ type survey struct {
 	work *scheduler
 	// reads is set if properties are read back.
 	reads bool
+	// secrets gives all that the state has, since someone may have copied any into an object.
+	secrets func() *secret.Index
 
 	mu       sync.Mutex
 	presence map[string]planner.Presence // by mark, of those that are not simply there
@@ -45,7 +47,17 @@ func (s *session) survey(work *scheduler, reads bool) []ir.Diagnostic {
 }
 
 func (s *session) newSurvey(work *scheduler, reads bool) *survey {
-	return &survey{session: s, work: work, reads: reads, presence: map[string]planner.Presence{}, seen: map[string]bool{}, found: map[string]planner.Finding{}}
+	secrets := sync.OnceValue(func() *secret.Index {
+		all := &secret.Index{}
+		for _, record := range s.state.All() {
+			all.Add(secret.In(record.Properties.Value, record.Metadata.Value, record.Reference.Value, record.Attributes.Value).OneLiners())
+		}
+		return all
+	})
+	return &survey{
+		session: s, work: work, reads: reads, secrets: secrets,
+		presence: map[string]planner.Presence{}, seen: map[string]bool{}, found: map[string]planner.Finding{},
+	}
 }
 
 func (v *survey) lookAt(records []*state.Record) {
@@ -160,7 +172,7 @@ func (v *survey) note(record *state.Record, read *provider.Resource, err error) 
 		v.seen[record.Type] = v.seen[record.Type] || !record.External
 		found := planner.Finding{Fault: read.Mask(read.Fault)}
 		if seen := read.Observed; seen != nil && !record.Properties.Is(seen.Properties) {
-			found.Properties = secret.In(read.Properties, read.Metadata, read.Data).MarkSecrets(seen.Properties)
+			found.Properties = v.secrets().MarkSecrets(seen.Properties)
 		}
 		if found.Fault != "" || !found.Properties.IsNull() {
 			v.found[record.Mark] = found

@@ -57,6 +57,16 @@ func changeOf(have *state.Record, d planner.Difference) provider.Change {
 	}
 }
 
+// updateOf is the whole change that a step makes: what the template asks for, and the drift to undo.
+func updateOf(s *planner.Step) provider.Change {
+	c := changeOf(s.Have, s.Diff)
+	c.Changed, c.Observed = union(c.Changed, s.Drift.Undo), s.Drift.Properties
+	if c.Unfinished.IsNull() && len(s.Have.Undoing) > 0 {
+		c.Unfinished = c.Before
+	}
+	return c
+}
+
 // wanted returns a resource as its node would have it.
 func (w *world) wanted(n *ir.Node, have *state.Record) *provider.Resource {
 	resource := w.resource(have, readOnly{})

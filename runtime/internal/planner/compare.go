@@ -64,7 +64,9 @@ func differs(before, after ir.Value) ir.Truth {
 func (p *Planner) compare(s *Step, have *state.Record) {
 	n, traits := s.Node, types.Of(s.Type)
 	d := p.World.Differences(n, have)
-	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return p.namesTheSame(n, name, d.Before.Get(name), d.After.Get(name)) })
+	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool {
+		return p.namesTheSame(n, name, d.Before.Get(name), d.After.Get(name)) || p.caughtUp(n, have, name)
+	})
 	d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return p.refersToNew(d.After.Get(name)) })
 	effect := effectOf(traits, trait.Change{Before: d.Before, After: n.Properties, Changed: d.Changed})
 	if effect.Ignored {

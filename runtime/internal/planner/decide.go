@@ -24,6 +24,7 @@ type Step struct {
 	// and the hooks under which they go.
 	Others []*state.Record
 	Diff   Difference
+	Drift  Drift
 	// Gates are the hooks to pass first.
 	Gates []runtime.Hook
 	// Faults say why the step cannot be taken, or may not be.
@@ -61,6 +62,7 @@ func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 	if s.Makes() && !s.Possible {
 		s = p.amongFormer(s, all.former)
 	}
+	p.addDrift(s)
 	p.settle(s, all)
 	s.External = !n.ExternalID.IsNull()
 	s.Temporary = types.Of(n.Type).Temporary && n.DeletionPolicy != state.Retain && !s.External && (s.Makes() || s.Have.Life != state.Retired)

@@ -11,6 +11,7 @@ type delta struct {
 	path          []ir.Value
 	before, after *ir.Value // nil if absent
 	oldIndex      *int      // of an item that has moved
+	drift         bool
 }
 
 // deltas returns the deepest places at which two values differ. t is their type, or

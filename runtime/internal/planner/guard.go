@@ -40,6 +40,7 @@ func (f *forecast) guard() {
 	f.checkLosses()
 	f.checkForeign()
 	f.checkNames()
+	f.checkIgnored()
 	f.checkReviewed()
 	f.checkInherited()
 	f.checkRivals()

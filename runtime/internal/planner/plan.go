@@ -87,6 +87,7 @@ func (f *forecast) listAll() {
 	for _, s := range f.Steps {
 		e := entry{Change: s.Change, node: s.Node}
 		e.Diff, e.Causes = told.step(s)
+		f.Add(told.warnings(s)...)
 		if s.Old != nil {
 			e.goes = f.Removal(s.Old, nil) // by now all that stands for it is known
 			e.Erases, e.Retained = e.goes.Erases, e.goes.Retained && e.goes.Heir != s.Address
@@ -179,8 +180,15 @@ func (p *Plan) Add(list ...ir.Diagnostic) { p.added = append(p.added, list...) }
 // Added returns those findings.
 func (p *Plan) Added() []ir.Diagnostic { return p.added }
 
-// Changes reports whether the run does anything to a resource.
-func (p *Plan) Changes() bool { return len(p.foreseen) > 0 }
+// Changes reports whether the run does more to a resource than to undo its drift.
+func (p *Plan) Changes() bool {
+	for address, changes := range p.foreseen {
+		if s := p.Step(address); s == nil || !s.Drift.Only || len(changes) > 1 {
+			return true
+		}
+	}
+	return false
+}
 
 // result is the preview, without the losses that are not allowed.
 func (p *Plan) result() runtime.Result {

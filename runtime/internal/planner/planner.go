@@ -32,6 +32,8 @@ type Request struct {
 	World World
 	// Importer is nil for a backend that cannot take objects in.
 	Importer Importer
+	// Found has, by mark, what is amiss with the resources that exist.
+	Found map[string]Finding
 	// Delegate is nil for a backend that does the work itself.
 	Delegate Delegate
 	// Renew says, by mark, why resources are to be made again.

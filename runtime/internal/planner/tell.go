@@ -20,7 +20,7 @@ const (
 type teller struct {
 	*forecast
 
-	secrets secret.Index
+	secrets *secret.Index
 	masked  map[string]string // the members of a group have the same texts
 	causes  map[ir.Address][]runtime.Cause
 	calls   map[*ir.Module]map[ir.Span]*ir.Expr
@@ -28,7 +28,7 @@ type teller struct {
 
 // newTeller learns the secrets, old and new, which a value that is not marked may repeat.
 func (f *forecast) newTeller() *teller {
-	t := &teller{forecast: f, masked: map[string]string{}, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
+	t := &teller{forecast: f, secrets: &secret.Index{}, masked: map[string]string{}, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
 	seen := map[*ir.Stack]bool{}
 	for _, s := range f.All {
 		if stack := s.Node.Stack; !seen[stack] && stack.Module != nil {
@@ -39,9 +39,8 @@ func (f *forecast) newTeller() *teller {
 				}
 			}
 		}
-		// A script is secret if it holds a password, but its lines are those of other scripts too.
-		if old := cmp.Or(s.Have, s.Old); old != nil && s.Action != runtime.Keep {
-			t.secrets.Add(slices.DeleteFunc(secret.In(old.Properties.Value), func(text string) bool { return strings.Contains(text, "\n") }))
+		if old := cmp.Or(s.Have, s.Old); old != nil && (s.Action != runtime.Keep || !s.Drift.Properties.IsNull()) {
+			t.secrets.Add(secret.In(old.Properties.Value).OneLiners())
 		}
 	}
 	return t
@@ -91,8 +90,8 @@ func (t *teller) deltasOf(s *Step) (found []delta) {
 	if s.Old != nil && (old.Type != s.Type || old.Properties.IsNull()) {
 		found, d.Changed = append(found, given(n)...), nil
 	}
-	for _, name := range union(d.Changed, nil) {
-		found = append(found, deltas([]ir.Value{ir.String(name)}, fieldType(n, name), d.Before.Get(name), d.After.Get(name))...)
+	for _, name := range union(d.Changed, s.Drift.shown) {
+		found = append(found, s.withDrift(name, deltas([]ir.Value{ir.String(name)}, fieldType(n, name), d.Before.Get(name), d.After.Get(name)))...)
 	}
 	if d.Metadata != ir.No {
 		part(becauseMetadata, orEmpty(d.OldMetadata), orEmpty(n.Metadata))
@@ -134,7 +133,7 @@ func policyName(policy string) string { return cmp.Or(saferPolicy(policy, ""), "
 // show masks the secrets, and names what is not known.
 func (t *teller) show(found []delta) (shown []runtime.Difference) {
 	for _, d := range found {
-		entry := runtime.Difference{Path: slices.Clone(d.path), OldIndex: d.oldIndex}
+		entry := runtime.Difference{Path: slices.Clone(d.path), OldIndex: d.oldIndex, Drift: d.drift}
 		for i := 1; i < len(d.path); i++ { // a key may be computed, but not a property's name
 			entry.Path[i] = t.fit(d.path[i])
 		}

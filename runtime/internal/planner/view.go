@@ -31,7 +31,7 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	if s == nil || s.unread || s.Makes() || f.readsAnew(s.Have, name) {
 		return Unknown(n, name)
 	}
-	changes := s.Action == runtime.Update && !types.Survives(n, name, s.Diff.Changed)
+	changes := s.Action == runtime.Update && !s.Drift.Only && !types.Survives(n, name, s.Diff.Changed)
 	if changes && name != types.Show {
 		return Unknown(n, name)
 	}

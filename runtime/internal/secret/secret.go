@@ -7,6 +7,7 @@ package secret
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,3 +64,8 @@ func (s Set) MarkSecrets(v ir.Value) ir.Value { return new(Index).With(s).MarkSe
 
 // Mask is [Index.Mask] for the set.
 func (s Set) Mask(message string) string { return new(Index).With(s).Mask(message) }
+
+// OneLiners leaves out the scripts. One is secret if it holds a password, but its lines are those of other scripts too.
+func (s Set) OneLiners() Set {
+	return slices.DeleteFunc(slices.Clone(s), func(text string) bool { return strings.Contains(text, "\n") })
+}

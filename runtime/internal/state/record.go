@@ -41,6 +41,7 @@ type Record struct {
 	Metadata       Value    `json:"metadata,omitzero"`
 	Unfinished     Value    `json:"unfinished,omitzero"` // the properties that an update was applying
 	Touched        []string `json:"touched,omitzero"`    // those that the cloud may not have as they were applied
+	Undoing        []string `json:"undoing,omitzero"`    // those whose drift an update was undoing
 	External       bool     `json:"external,omitzero"`
 	DeletionPolicy string   `json:"deletion_policy,omitzero"` // "" for Delete
 	Spare          bool     `json:"spare,omitzero"`           // it only keeps a group in service during a rolling update

@@ -46,5 +46,8 @@ func (p *Printer) Resources(list []runtime.Resource) {
 	}
 	for i, row := range Align(rows) {
 		p.Row(styles[i], row)
+		for _, d := range list[i].Diff {
+			p.Linef("      %s", d.AsDrift())
+		}
 	}
 }

@@ -155,7 +155,7 @@ func (v volume) Create(ctx context.Context, r *provider.Resource) error {
 	}
 	current, readyErr := v.ready(ctx, r.ID)
 	if err = cmp.Or(err, readyErr); err == nil && restored {
-		current, err = v.label(ctx, r)
+		current, err = v.label(ctx, r, labels(r))
 	}
 	if err == nil && !r.Properties.Get("read_only").IsNull() {
 		err = v.setReadOnly(ctx, r)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
@@ -54,8 +55,10 @@ func (v volume) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 		err = v.change(ctx, r, w)
 	}
 	// Even a change that failed gives the volume back.
-	if err = cmp.Or(err, v.reattach(ctx, r)); err == nil && (w.restore || c.Has("name", "description", "metadata")) {
-		_, err = v.label(ctx, r)
+	if err = cmp.Or(err, v.reattach(ctx, r)); err == nil && w.restore {
+		_, err = v.label(ctx, r, labels(r))
+	} else if err == nil && c.Has("name", "description", "metadata") {
+		_, err = v.label(ctx, r, changedLabels(r, c, current))
 	}
 	if err != nil {
 		return err
@@ -113,9 +116,20 @@ func (v volume) extend(ctx context.Context, r *provider.Resource) error {
 	}
 }
 
-// label sets the name, the description and all the metadata.
-func (v volume) label(ctx context.Context, r *provider.Resource) (ir.Value, error) {
-	m := fields.Map{"name": ir.String(r.NameOr("name")), "description": r.Properties.Get("description"), "metadata": metadata(r)}
+// labels returns the name, the description and all the metadata.
+func labels(r *provider.Resource) fields.Map {
+	return fields.Map{"name": ir.String(r.NameOr("name")), "description": r.Properties.Get("description"), "metadata": metadata(r)}
+}
+
+// changedLabels spares the keys of the metadata that were never the template's, since drivers keep theirs there.
+func changedLabels(r *provider.Resource, c provider.Change, current ir.Value) fields.Map {
+	others := fields.Of(current.Get("metadata"))
+	others.Drop(slices.Concat(c.Before.Get("metadata").Keys(), c.Unfinished.Get("metadata").Keys())...)
+	others.Drop("readonly", "attached_mode") // which Cinder only shows there
+	return fields.Only(labels(r).Value().With("metadata", fields.Of(metadata(r)).Onto(others.Value())), c.Changed...)
+}
+
+func (v volume) label(ctx context.Context, r *provider.Resource, m fields.Map) (ir.Value, error) {
 	reply, err := v.api.Put(ctx, cloud.Path("volumes", r.ID), m.In("volume"))
 	return reply.Get("volume"), err
 }

@@ -19,14 +19,19 @@ func (i image) Update(ctx context.Context, r *provider.Resource, c provider.Chan
 	if err != nil {
 		return err
 	}
+	changed := func(properties ir.Value) fields.Map {
+		return record(fields.Only(properties, c.Changed...).Value(), r.Mark)
+	}
 	wanted := fields.Map{}
 	for _, earlier := range []ir.Value{c.Before, c.Unfinished} {
-		for key := range record(earlier, r.Mark) {
+		for key := range changed(earlier) {
 			wanted[key] = ir.Null()
 		}
 	}
 	wanted.Drop("owner") // an image always has one
-	maps.Copy(wanted, record(r.Properties, r.Mark))
+	if maps.Copy(wanted, changed(r.Properties)); !c.Has("tags") {
+		wanted.Drop("tags")
+	}
 	// Only a shared image has members, so they are changed while it is one.
 	shared := r.Properties.Get("visibility").Text() == "shared"
 	if c.Has("members") && !shared && current.Get("visibility").Text() == "shared" {

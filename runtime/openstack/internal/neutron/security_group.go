@@ -92,7 +92,10 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 		}
 	}
 	extra, missing := compare(group, wanted)
-	if r.Created && c.Unfinished.IsNull() && ir.Equal(c.Before.Get("rules"), r.Properties.Get("rules")) { // only drift is undone
+	same := func(other ir.Value) bool {
+		return other.IsNull() || ir.Equal(other.Get("rules"), r.Properties.Get("rules"))
+	}
+	if r.Created && same(c.Before) && same(c.Unfinished) { // only drift is undone
 		extra, missing = untolerated(r, extra), untolerated(r, missing)
 	} else if r.Data = r.Data.Without(cloudsChoice); !r.Created { // a new group keeps the rules that the cloud gives it
 		ownEgress := slices.ContainsFunc(wanted, isEgress)

@@ -152,14 +152,31 @@ func (s server) plug(ctx context.Context, r *provider.Resource, n nic, number in
 // the server's security groups.
 func (s server) connect(ctx context.Context, r *provider.Resource, n nic, port string, fresh bool) error {
 	if groups := r.Properties.Get("security_groups"); fresh && groups.Len() > 0 && n.port == "" && !n.needsOwnPort() {
-		m, err := lookup.Build(ctx, s.cloud, r, neutrontypes.PortRequest.Update("security_groups"))
-		if err == nil {
-			_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), m.In("port"))
-		}
-		if err != nil {
+		if err := s.setGroups(ctx, r, port); err != nil {
 			return err
 		}
 	}
 	n.port = port
 	return s.associate(ctx, n)
+}
+
+func (s server) setGroups(ctx context.Context, r *provider.Resource, port string) error {
+	m, err := lookup.Build(ctx, s.cloud, r, neutrontypes.PortRequest.Update("security_groups"))
+	if err == nil {
+		_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), m.In("port"))
+	}
+	return err
+}
+
+// guard gives the server's security groups back to the ports that were made for it.
+func (s server) guard(ctx context.Context, r *provider.Resource) error {
+	nics, nicsErr := s.nics(ctx, r.Properties)
+	ports, err := s.ports(ctx, r.ID)
+	err = cmp.Or(nicsErr, err)
+	for _, port := range guarded(r, nics, ports) {
+		if err == nil {
+			err = s.setGroups(ctx, r, fields.ID(port))
+		}
+	}
+	return err
 }

@@ -35,6 +35,7 @@ func (s server) Update(ctx context.Context, r *provider.Resource, c provider.Cha
 		{"tags", c.Has("tags"), func() error { return s.setTags(ctx, r) }},
 		{"name", c.Has("name"), func() error { return s.rename(ctx, r) }},
 		{"networks", c.Has("networks"), func() error { return s.rewire(ctx, r, c) }},
+		{"security_groups", c.Has("security_groups"), func() error { return s.guard(ctx, r) }},
 		{"flavor", c.Has("flavor"), func() error { return s.resize(ctx, r) }},
 		{"image", c.Has("image") || newBootData, func() error { return s.rebuild(ctx, r, c, newBootData) }},
 	} {

@@ -100,7 +100,7 @@ func (c container) Create(ctx context.Context, r *provider.Resource) error {
 	if err := r.Save(ctx); err != nil {
 		return err
 	}
-	return c.Update(ctx, r, provider.Change{})
+	return c.Update(ctx, r, provider.Change{Changed: r.Properties.Keys()})
 }
 
 // make creates the container, unless another stack has done so since the look for it.
@@ -139,13 +139,16 @@ func (c container) head(ctx context.Context, r *provider.Resource, name string) 
 }
 
 func (c container) Update(ctx context.Context, r *provider.Resource, change provider.Change) error {
-	own, ownErr := headers(types.ContainerRequest.Create(trait.Input{Properties: r.Properties}), "X-Container-Meta")
-	account, err := headers(types.Headers(r.Properties, "X-Account-Meta"), "X-Account-Meta")
+	changed := func(properties ir.Value) trait.Input {
+		return trait.Input{Properties: fields.Only(properties, change.Changed...).Value()}
+	}
+	own, ownErr := headers(types.ContainerRequest.Create(changed(r.Properties)), "X-Container-Meta")
+	account, err := headers(types.Headers(changed(r.Properties).Properties, "X-Account-Meta"), "X-Account-Meta")
 	if err = cmp.Or(ownErr, err); err != nil {
 		return err
 	}
 	for _, earlier := range []ir.Value{change.Before, change.Unfinished} {
-		for key := range types.ContainerRequest.Create(trait.Input{Properties: earlier}) {
+		for key := range types.ContainerRequest.Create(changed(earlier)) {
 			own[key] += "" // an empty header removes the setting
 		}
 	}
