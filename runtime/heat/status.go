@@ -3,7 +3,6 @@ package heat
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,9 +14,6 @@ import (
 )
 
 func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (result runtime.StatusResult, err error) {
-	if request.Check {
-		return result, errors.New("the heat backend has no --check, since Heat's own check marks resources for replacement: run `openstack stack check` if you want that")
-	}
 	if request.Stack == "" {
 		list, err := orchestration.Stacks(ctx, b.cloud)
 		for _, body := range list {
@@ -28,7 +24,9 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 		return result, err
 	}
 	s, err := b.open(ctx, request.Stack)
-	if err == nil {
+	if err == nil && request.Check {
+		err = s.readAll(ctx)
+	} else if err == nil {
 		err = s.readList(ctx)
 	}
 	if err == nil && s.note().IsNull() {
@@ -42,7 +40,10 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 	if described.Resources = s.describeAll(ctx, censor); described.Condition == runtime.Broken {
 		described.Reason += ": " + censor.show(ctx, s.body.Get("stack_status_reason").Text())
 	}
-	return runtime.StatusResult{Stacks: []runtime.Stack{described}}, nil
+	if request.Check {
+		err = s.check(ctx, described.Resources, censor, request.IgnoreDrift)
+	}
+	return runtime.StatusResult{Stacks: []runtime.Stack{described}}, err
 }
 
 func conditionOf(status string) runtime.Condition {

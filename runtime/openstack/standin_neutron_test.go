@@ -127,7 +127,7 @@ func (s *standIn) address(before, port object) (refusal reply) {
 		return fixed.With("subnet_id", subnet["id"])
 	})
 	if port["mac_address"].IsNull() {
-		port.set("mac_address", "fa:16:3e:00:00:"+port.id()[len(port.id())-2:])
+		port.set("mac_address", fmt.Sprintf("fa:16:3e:00:%s:%s", port.id()[32:34], port.id()[34:]))
 	}
 	for _, other := range s.all("port", "network_id", port.text("network_id")) {
 		clashes := slices.ContainsFunc(other.addresses(), func(a string) bool { return slices.Contains(port.addresses(), a) })

@@ -9,12 +9,9 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
+	"github.com/hotc-project/hotc/runtime/internal/services"
+	"github.com/hotc-project/hotc/runtime/internal/services/swift"
 	"github.com/hotc-project/hotc/runtime/internal/software"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/cinder"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/glance"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/neutron"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/nova"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/swift"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -45,9 +42,8 @@ func Support(own ...provider.Definition) catalog.Backend {
 func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
 	handle, types := swift.Handle(c, stack), map[string]provider.Type{}
 	for _, service := range []map[string]provider.Provider{
-		cinder.Providers(c, stack), neutron.Providers(c, stack), nova.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
-		{"OS::Glance::Image": glance.Image(c), "OS::Glance::WebImage": glance.Image(c), "OS::Swift::Container": swift.Container(c)},
 		{heat.AWSWaitConditionHandle: handle, heat.SwiftSignalHandle: handle, heat.WaitConditionHandle: handle},
+		services.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
 	} {
 		for name, p := range service {
 			types[name] = provider.Type{Provider: p}

@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/openstack/internal/mark"
+	"github.com/hotc-project/hotc/runtime/internal/services/mark"
 )
 
 // shown gives some fields of an object as JSON, without marks.

@@ -112,6 +112,8 @@ func (w *world) Remove(o histories.Object) {
 
 func (w *world) Unlink(o histories.Object) { _ = w.link(w.entry(o), "") } // only a new link is refused
 
+func (w *world) Annotate(o histories.Object, note string) { w.entry(o).Note = note }
+
 func (w *world) Pin(volume histories.Object) func() {
 	e := w.entry(volume)
 	e.pinned = true

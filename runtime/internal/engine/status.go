@@ -31,7 +31,11 @@ func (e *engine) Status(ctx context.Context, request runtime.StatusRequest) (run
 		stack.Parameters = root.Stack.Flags.Value
 	}
 	if request.Check {
-		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, stack.Resources, request.IgnoreDrift)
+		place := map[string]*runtime.Resource{}
+		for i, record := range resourcesOf(current.State) {
+			place[record.Mark] = &stack.Resources[i]
+		}
+		err = e.newSession(stack.Name, runtime.Controls{}, current).check(ctx, place, request.IgnoreDrift, false)
 	}
 	return runtime.StatusResult{Stacks: []runtime.Stack{stack}}, err
 }
@@ -96,14 +100,18 @@ func describeAll(current *state.State) (all []runtime.Resource) {
 	return all
 }
 
+// Check is a status's check for the records of objects that another engine has made.
+// place has the status of each, by its mark.
+func Check(ctx context.Context, config Config, have *state.State, place map[string]*runtime.Resource, ignored runtime.IgnoreDrift) error {
+	return (&engine{config}).newSession(have.Get(state.Root).Name, runtime.Controls{}, &state.Journal{State: have}).check(ctx, place, ignored, true)
+}
+
 // check compares the stack's resources with the cloud.
-func (s *session) check(ctx context.Context, shown []runtime.Resource, ignored runtime.IgnoreDrift) error {
+func (s *session) check(ctx context.Context, place map[string]*runtime.Resource, ignored runtime.IgnoreDrift, others bool) error {
 	work, end := s.phase(ctx)
 	defer end()
-	v, place := s.newSurvey(work, true), map[string]*runtime.Resource{}
-	for i, record := range resourcesOf(s.state) {
-		place[record.Mark] = &shown[i]
-	}
+	v := s.newSurvey(work, true)
+	v.others = others
 	records := slices.DeleteFunc(s.standing(), v.needsNoLook)
 	v.lookAt(records)
 	for _, record := range records {

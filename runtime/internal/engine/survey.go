@@ -20,8 +20,8 @@ import (
 type survey struct {
 	*session
 	work *scheduler
-	// reads is set if properties are read back.
-	reads bool
+	// reads is set if properties are read back, and others if hotc did not make the objects.
+	reads, others bool
 	// secrets gives all that the state has, since someone may have copied any into an object.
 	secrets func() *secret.Index
 
@@ -139,7 +139,7 @@ func (v *survey) list(lot []*state.Record) (unseen []*state.Record) {
 // subject returns a record's resource, with nothing to read back unless that is wanted.
 func (v *survey) subject(record *state.Record) *provider.Resource {
 	resource := v.resource(record, readOnly{})
-	if !v.reads || record.External {
+	if resource.Created = !v.others; !v.reads || record.External {
 		resource.Given = nil
 	}
 	return resource

@@ -289,6 +289,18 @@ func (l *lab) Unlink(o histories.Object) {
 	}
 }
 
+func (l *lab) Annotate(o histories.Object, note string) {
+	switch o.Kind {
+	case histories.Volume:
+		l.send(cloud.BlockStorage, http.MethodPut, cloud.Path("volumes", o.ID), `{"volume": {"description": %q}}`, note)
+	case histories.Server:
+		l.send(cloud.Compute, http.MethodPost, cloud.Path("servers", o.ID, "metadata"), `{"metadata": {"note": %q}}`, note)
+	default:
+		_, err := l.cloud.Service(cloud.ObjectStore).Do(ctx, cloud.Request{Method: http.MethodPost, Path: cloud.Path(o.ID), Header: map[string]string{"X-Container-Meta-Note": note}})
+		l.must(err)
+	}
+}
+
 // Pin takes a snapshot.
 func (l *lab) Pin(volume histories.Object) func() {
 	id := l.send(cloud.BlockStorage, http.MethodPost, "/snapshots", `{"snapshot": {"volume_id": %q}}`, volume.ID).Get("snapshot", "id").Text()

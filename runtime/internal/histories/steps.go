@@ -132,6 +132,7 @@ var troubles = []struct {
 	bring   func(*history, *run)
 }{
 	{12, (*history).refuseCreate},
+	{25, (*history).drift},
 	{12, (*history).deleteOutside},
 	{45, (*history).refuseDelete},
 	{22, (*history).kill},
@@ -166,7 +167,6 @@ func (h *history) refuseDelete(r *run) {
 }
 
 func (h *history) deleteOutside(*run) {
-	// To undo a link that a property sets is drift, which no run mends yet.
 	if o, ok := h.someObject(func(o Object) bool { return o.Link != "" && h.last == completed && h.known(o).linkedByResource }); ok && h.chance(40) {
 		h.world.Unlink(o)
 		h.note("trouble: a link is undone outside", o)

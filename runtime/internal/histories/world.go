@@ -31,6 +31,8 @@ type World interface {
 	Remove(Object)
 	// Unlink undoes an object's link, behind hotc's back.
 	Unlink(Object)
+	// Annotate sets the Note of an object, behind hotc's back.
+	Annotate(o Object, note string)
 	// Pin has the cloud refuse to delete a volume, until release is called.
 	Pin(volume Object) (release func())
 	// Kill returns the context and the controls of a run that dies at a point, which

@@ -67,6 +67,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
 			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())
 		}
+		p.Hotc(folder, append([]string{"status", "--check"}, stack...)...) // which also fails for drift that no update undoes
 	}
 }
 

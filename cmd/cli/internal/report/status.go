@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +33,7 @@ func (p *Printer) Resources(list []runtime.Resource) {
 		condition, note := string(r.Condition), r.Reason
 		switch {
 		case r.Gone:
-			condition, note = "gone", "the next apply makes it again"
+			condition, note = "gone", cmp.Or(note, "the next apply makes it again")
 		case r.Faulty && len(r.Drift) > 0:
 			condition, note = "faulty", note+"; drifted in "+strings.Join(r.Drift, ", ")
 		case r.Faulty:

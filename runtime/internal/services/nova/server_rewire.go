@@ -1,0 +1,182 @@
+package nova
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/fields"
+	neutrontypes "github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/internal/services/neutron"
+	"github.com/hotc-project/hotc/runtime/provider"
+)
+
+// fits reports whether a port is one that the entry could have given the server.
+func (n nic) fits(port ir.Value) bool {
+	if n.port != "" {
+		return fields.ID(port) == n.port
+	}
+	if n.network != "" && port.Get("network_id").Text() != n.network {
+		return false
+	}
+	return n.subnet == "" && n.address == "" || slices.ContainsFunc(port.Get("fixed_ips").Items(), func(fixed ir.Value) bool {
+		return (n.subnet == "" || fixed.Get("subnet_id").Text() == n.subnet) &&
+			(n.address == "" || neutron.HasAddress(n.address)(fixed))
+	})
+}
+
+// vagueness orders entries so that one that fits many ports chooses last.
+func (n nic) vagueness() int {
+	return slices.Index([]bool{n.port != "", n.address != "", n.subnet != "", true}, true)
+}
+
+// pair gives each entry at most one port that fits it and that it may take. The
+// result is by the port's id.
+func pair(nics []nic, ports []ir.Value, may func(nic, string) bool) map[string]nic {
+	paired := map[string]nic{}
+	for _, n := range slices.SortedStableFunc(slices.Values(nics), func(a, b nic) int { return a.vagueness() - b.vagueness() }) {
+		for _, port := range ports {
+			id := fields.ID(port)
+			if _, taken := paired[id]; !taken && n.fits(port) && may(n, id) {
+				paired[id] = n
+				break
+			}
+		}
+	}
+	return paired
+}
+
+func anyPort(nic, string) bool { return true }
+
+// A wiring says what becomes of the ports that a server has.
+type wiring struct {
+	keep, drop map[string]nic // by port, with the new and the old entry
+	add        []nic
+}
+
+// planWiring keeps the ports that still fit. Ports that no old entry explains
+// are someone else's and stay, unless the old networks were not listed.
+func planWiring(old, wanted []nic, ports []ir.Value, ownsAll bool) wiring {
+	w := wiring{drop: pair(old, ports, anyPort)}
+	w.keep = pair(wanted, ports, func(n nic, port string) bool {
+		was, known := w.drop[port]
+		return !known || (was.port == "" || n.port != "") && was.tag == n.tag && ir.Equal(was.extra, n.extra)
+	})
+	kept := map[int]bool{}
+	for _, port := range ports {
+		id := fields.ID(port)
+		if n, ok := w.keep[id]; ok {
+			kept[n.index] = true
+			delete(w.drop, id)
+		} else if ownsAll {
+			w.drop[id] = nic{}
+		}
+	}
+	w.add = slices.DeleteFunc(slices.Clone(wanted), func(n nic) bool { return kept[n.index] })
+	return w
+}
+
+// rewire brings the server's ports from whatever they are to what networks says.
+func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	word := allocation(r.Properties)
+	wanted, wantedErr := s.nics(ctx, r.Properties)
+	ports, err := s.ports(ctx, r.ID)
+	if err = cmp.Or(wantedErr, err); err != nil {
+		return err
+	}
+	old, _ := s.nics(ctx, c.Before) // an old name may be gone, and then so is its port
+	steady := c.Unfinished.IsNull() || ir.Equal(c.Unfinished.Get("networks"), c.Before.Get("networks"))
+	if !steady {
+		halfway, _ := s.nics(ctx, c.Unfinished)
+		old = append(old, halfway...)
+	}
+	var w wiring
+	if word == "" || word != allocation(c.Before) || !steady {
+		w = planWiring(old, wanted, ports, word != "" || allocation(c.Before) != "")
+	}
+	if word == "auto" && len(w.drop) == len(ports) {
+		w.add = []nic{{}}
+	}
+	if err := s.unplug(ctx, r, w, old, ports); err != nil {
+		return provider.At(err, "networks")
+	}
+	for port, n := range w.keep {
+		if err := s.connect(ctx, r, n, port, !c.Unfinished.IsNull()); err != nil {
+			return n.blame(err)
+		}
+	}
+	former := formerPorts(r, w.add, ports)
+	for number, n := range w.add { // Heat numbers the ports among those that it adds
+		if err := s.plugAsBefore(ctx, r, n, number, former[n.index]); err != nil {
+			return n.blame(err)
+		}
+	}
+	return s.regainFloatingIPs(ctx, r)
+}
+
+// unplug undoes what the old entries did and the new ones do not.
+func (s server) unplug(ctx context.Context, r *provider.Resource, w wiring, old []nic, ports []ir.Value) error {
+	for port, was := range pair(old, ports, anyPort) {
+		if was.floatingIP != "" && was.floatingIP != w.keep[port].floatingIP {
+			if err := neutron.Dissociate(ctx, s.cloud, was.floatingIP, port); err != nil {
+				return err
+			}
+		}
+	}
+	for port := range w.drop {
+		if err := s.detach(ctx, r.ID, port); err != nil {
+			return err
+		}
+	}
+	return neutron.PortsFor(s.cloud, r).RemoveUnused(ctx, r.ID)
+}
+
+func (s server) plug(ctx context.Context, r *provider.Resource, n nic, number int) (err error) {
+	attached := n
+	if n.needsOwnPort() {
+		if attached.port, err = s.ownPort(ctx, r, n, number); err != nil {
+			return err
+		}
+	}
+	port, err := s.attach(ctx, r.ID, attached)
+	if err != nil {
+		return err
+	}
+	return s.connect(ctx, r, n, port, true)
+}
+
+// connect gives an attached port its floating IP and, if Nova has just made it,
+// the server's security groups.
+func (s server) connect(ctx context.Context, r *provider.Resource, n nic, port string, fresh bool) error {
+	if groups := r.Properties.Get("security_groups"); fresh && groups.Len() > 0 && n.port == "" && !n.needsOwnPort() {
+		if err := s.setGroups(ctx, r, port); err != nil {
+			return err
+		}
+	}
+	n.port = port
+	return s.associate(ctx, n)
+}
+
+func (s server) setGroups(ctx context.Context, r *provider.Resource, port string) error {
+	m, err := lookup.Build(ctx, s.cloud, r, neutrontypes.PortRequest.Update("security_groups"))
+	if err == nil {
+		_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), m.In("port"))
+	}
+	return err
+}
+
+// guard gives the server's security groups back to the ports that were made for it.
+func (s server) guard(ctx context.Context, r *provider.Resource) error {
+	nics, nicsErr := s.nics(ctx, r.Properties)
+	ports, err := s.ports(ctx, r.ID)
+	err = cmp.Or(nicsErr, err)
+	for _, port := range guarded(r, nics, ports) {
+		if err == nil {
+			err = s.setGroups(ctx, r, fields.ID(port))
+		}
+	}
+	return err
+}
