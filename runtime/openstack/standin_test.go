@@ -180,6 +180,9 @@ func (s *standIn) list(kind string, q request) reply {
 	for _, o := range s.objects[kind] {
 		if !slices.ContainsFunc([]string{"id", "name", "description", "device_id", "port_id", "volume_id"}, func(key string) bool {
 			values, given := q.URL.Query()[key]
+			if listed, isList := strings.CutPrefix(q.FormValue(key), "in:"); isList && kind == "image" {
+				values = strings.Split(listed, ",")
+			}
 			return given && kind != "stack" && !slices.Contains(values, o.text(key))
 		}) {
 			items = append(items, o.value())

@@ -137,10 +137,13 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 
 // warnings tells of what is amiss with a resource, and stays so.
 func (t *teller) warnings(s *Step) (found []ir.Diagnostic) {
-	n, d := s.Node, s.Drift
+	n, d, orReplace := s.Node, s.Drift, ""
+	if types.Of(n.Type).Holds != trait.Data {
+		orReplace = "; or have it made again with --replace " + string(n.Address)
+	}
 	if d.Fault != "" {
 		found = append(found, ir.Warningf(ruleInError, n.Resource.NameSpan, "%q is in error: %s", n.Address, t.secrets.Mask(d.Fault)).
-			Helpf("mend it in the cloud, or have it made again with --replace %s", n.Address))
+			Helpf("mend it in the cloud%s", orReplace))
 	}
 	for _, name := range d.stuck {
 		var values []string
@@ -151,7 +154,7 @@ func (t *teller) warnings(s *Step) (found []ir.Diagnostic) {
 		if w.Effect = "it stays so, since no update in place can undo that"; d.Fault != "" {
 			w.Effect = "it stays so while it is in error"
 		}
-		found = append(found, w.Helpf("give the template the cloud's value, or list %s under ignore_drift; or have it made again with --replace %s", name, n.Address))
+		found = append(found, w.Helpf("give the template the cloud's value, or list %s under ignore_drift%s", name, orReplace))
 	}
 	return found
 }

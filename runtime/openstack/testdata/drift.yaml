@@ -9,6 +9,9 @@ resources:
   physical:
     type: OS::Neutron::ProviderNet
     properties: {network_type: vxlan, shared: false}
+  outer:
+    type: OS::Neutron::Subnet
+    properties: {network: {get_resource: physical}, cidr: 10.8.0.0/24}
   net:
     type: OS::Neutron::Net
     properties: {name: inner, tags: [b, a], value_specs: {mtu: 1400}}
@@ -51,7 +54,7 @@ resources:
       image: cirros
       flavor: m1.tiny
       user_data_format: RAW
-      networks: [{network: {get_resource: net}}, {network: private}]
+      networks: [{network: {get_resource: net}}, {subnet: {get_resource: outer}}]
       security_groups: [{get_resource: group}]
       metadata: {roles: [web]}
       tags: [a]
