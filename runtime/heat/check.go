@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -38,7 +39,7 @@ func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *censor, 
 		}
 		return known[r.typeName] == nil
 	})
-	err := each(rows, func(_ int, r *row) (err error) {
+	err := parallel.Each(parallelReads, rows, func(_ int, r *row) (err error) {
 		if r.last.id != "" {
 			_, r.given, err = s.details(ctx, r.last)
 		}
@@ -58,7 +59,7 @@ func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *censor, 
 		if identity := types.Of(r.typeName).Identity; r.given.Len() == 0 && identity != nil && !identity.Named { // a link is known by its properties
 			continue
 		}
-		properties := secrets.Taint(converted(s.catalog, r.typeName, r.given))
+		properties := secrets.MarkSecrets(converted(s.catalog, r.typeName, r.given))
 		have.Put(&state.Record{
 			Mark: r.mark(), Parent: state.Root, Address: r.address, Type: r.typeName, Life: state.Ready, ID: r.id,
 			Properties: state.Of(properties.MapChildren(func(v ir.Value) ir.Value { return v.SecretIf(blind && !v.IsNull()) })),

@@ -41,7 +41,7 @@ func TestManyKindsOfDrift(t *testing.T) {
 			meddle(t, p.Cloud, ids)
 			_, amiss = check()
 			p.Same("the drift", ir.String(amiss), ir.String("address[port_id] data[description, metadata] files[X-Container-Read] group[rules] "+
-				"image[extra_properties, min_disk] mount net[tags, value_specs] port[allowed_address_pairs, fixed_ips] routes[routes] "+
+				"image[min_disk, os_distro] mount net[tags, value_specs] port[allowed_address_pairs, fixed_ips] routes[routes] "+
 				"server[metadata, name, networks, security_groups, tags] subnet[dns_nameservers] "))
 			if backend == "heat" {
 				return
@@ -90,7 +90,7 @@ func meddle(t *testing.T, c *cloud.Cloud, ids map[string]string) {
 	put(cloud.BlockStorage, "/volumes/"+ids["data"], `{"volume": {"description": "theirs", "metadata": {"a": "c"}}}`)
 	must(c.Service(cloud.Image).Do(t.Context(), cloud.Request{
 		Method: http.MethodPatch, Path: "/images/" + ids["image"], Header: map[string]string{"Content-Type": "application/openstack-images-v2.1-json-patch"},
-		Body: cloudtest.JSON(t, `[{"op": "remove", "path": "/build"}, {"op": "replace", "path": "/min_disk", "value": 2}]`),
+		Body: cloudtest.JSON(t, `[{"op": "remove", "path": "/os_distro"}, {"op": "replace", "path": "/min_disk", "value": 2}]`),
 	}))
 	must(c.Service(cloud.ObjectStore).Do(t.Context(), cloud.Request{
 		Method: http.MethodPost, Path: cloud.Path(ids["files"]), Header: map[string]string{"X-Container-Read": ".r:*"},

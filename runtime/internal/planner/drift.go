@@ -27,6 +27,14 @@ type Finding struct {
 	Fault      string   // why it is not sound
 }
 
+// or returns the properties as the cloud has them.
+func (f Finding) or(applied ir.Value) ir.Value {
+	if f.Properties.IsNull() {
+		return applied
+	}
+	return f.Properties
+}
+
 // drifted names the properties in which the cloud differs from those that were applied.
 func (f Finding) drifted(applied ir.Value) []string {
 	if f.Properties.IsNull() {

@@ -29,7 +29,7 @@ func (f *forecast) checkRivals() {
 	holders := map[string]*Removal{}
 	for _, r := range f.Removals {
 		if record := r.Record; r.Heir == "" && !record.External && f.Whole(record) && !record.Life.Ending() {
-			for key, seat := range seatsOf(r.Type, record.Properties.Value) {
+			for key, seat := range seatsOf(r.Type, f.Found[record.Mark].or(record.Properties.Value)) {
 				if !slices.Contains(record.Touched, seat.Property) {
 					holders[key] = r
 				}

@@ -72,7 +72,7 @@ resources:
       disk_format: raw
       container_format: bare
       min_disk: 1
-      extra_properties: {build: "7"}
+      os_distro: debian
   files:
     type: OS::Swift::Container
     properties: {X-Container-Read: ".referrer:example.com, .rlistings", X-Container-Meta: {my_key: a}}
