@@ -21,6 +21,9 @@ func TestWhatHappensOnce(t *testing.T) {
 	moves := func(from, to ir.Address) runtime.ApplyRequest {
 		return runtime.ApplyRequest{Moves: []runtime.Move{{From: from, To: to, Span: line}}}
 	}
+	imports := func(id string) runtime.ApplyRequest {
+		return runtime.ApplyRequest{Imports: []runtime.Import{{Address: "a", ID: id, Span: line}}}
+	}
 	replace := runtime.ApplyRequest{Replace: []ir.Address{"n/*"}}
 	const marks, heals, noted = `"mark_unhealthy": true`, `"mark_unhealthy": false`, `"replace": ["n/*"],`
 	for name, c := range map[string]struct {
@@ -33,6 +36,8 @@ func TestWhatHappensOnce(t *testing.T) {
 		"once":                          {stack(noted, ""), replace, nested, "", "", []string{`"replace": ["n/*"]`}},
 		"unless that failed":            {stack(noted, "CHECK_FAILED"), replace, nested, "replace n/r", "", []string{marks, "PUT"}},
 		"the mark does not outlast it":  {stack("", "CHECK_FAILED"), runtime.ApplyRequest{}, nested, "", "", []string{marks, heals, "PUT"}},
+		"an import is refused":          {stack("", ""), imports("other"), nested, "", "import", nil},
+		"unless it has the object":      {stack("", ""), imports("a-id"), nested, "", "", []string{`"imports": [["a", "a-id"]]`}},
 		"a move is refused":             {stack("", ""), moves("a", "b"), strings.Replace(nested, "{a:", "{b:", 1), "", "move", nil},
 		"but not one that is past":      {stack("", ""), moves("old", "a"), nested, "", "", []string{`"moves": [["old", "a"]]`}},
 		"nor one that it was made with": {stack(`"moves": [["a", "n/r"]],`, ""), moves("a", "n/r"), nested, "", "", []string{"PUT"}},

@@ -7,25 +7,34 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hotc-project/hotc/runtime/internal/labtest"
 )
 
-// The manual's own test has no cloud, so this one runs the page's commands. That a fresh
-// stack of each type shows no drift is part of each scenario's replay.
-func TestThePageOnDriftIsTrue(t *testing.T) {
+// That a fresh stack of each type shows no drift is part of each scenario's replay.
+func TestThePageOnDriftIsTrue(t *testing.T) { followPage(t, "drift.md") }
+
+// followPage runs a page's commands on its template, since the manual's own test has no cloud.
+func followPage(t *testing.T, name string) {
 	t.Parallel()
 	p, folder := labtest.NewProject(t), t.TempDir()
-	page, err := os.ReadFile("../../docs/drift.md")
+	page, err := os.ReadFile("../../docs/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	blocks := func(language string) [][]string {
 		return regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	}
-	if err := os.WriteFile(filepath.Join(folder, "main.yaml"), []byte(blocks("yaml")[0][1]), 0o600); err != nil {
+	var template string
+	for _, block := range slices.Backward(blocks("yaml")) {
+		if strings.HasPrefix(block[1], "heat_template_version") {
+			template = block[1]
+		}
+	}
+	if err := os.WriteFile(filepath.Join(folder, "main.yaml"), []byte(template), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p.Stack("shop")

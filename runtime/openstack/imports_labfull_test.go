@@ -16,9 +16,9 @@ import (
 
 const providerNetwork = `heat_template_version: 2021-04-16
 resources:
-  flat:
+  net:
     type: OS::Neutron::ProviderNet
-    properties: {name: flat, network_type: local, shared: false}
+    properties: {name: provided, network_type: vxlan, shared: false}
 `
 
 // Heat retains all that it makes here. That is imported while Heat's stack still exists, and after it is gone.

@@ -57,6 +57,12 @@ func TestAnImportUpdatesInPlace(t *testing.T) {
 	}
 }
 
+func TestAnImportSetsWhatOnlyDriftCanChangeInPlace(t *testing.T) {
+	c := withHandMade(`{"flavor": "f", "security_groups": ["x"]}`)
+	request := importing(resources(t, "a: {type: OS::Nova::Server, properties: {flavor: f, security_groups: [z]}}"), "a=id-old")
+	want(t, "calls", c.does(t, request, "update a id-old"), "update a")
+}
+
 func TestAnImportNeverReplaces(t *testing.T) {
 	for _, test := range []struct{ has, resource, message string }{
 		{`{"size": 1, "availability_zone": "x"}`, volume("a", "availability_zone: z"), `availability_zone is "x" in the cloud and "z" in the template`},

@@ -31,8 +31,9 @@ type Step struct {
 	Faults []ir.Diagnostic
 
 	// An import is refused if its object is unread, or for the properties that are misfits.
-	unread  bool
-	misfits []string
+	unread   bool
+	misfits  []string
+	observed ir.Value // the properties of an imported object, where Have does not have them
 }
 
 // Makes reports whether the step ends with a resource that is new.

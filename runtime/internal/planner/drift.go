@@ -65,6 +65,9 @@ func (p *Planner) addDrift(s *Step) {
 		return
 	}
 	d := Drift{Finding: p.Found[have.Mark]}
+	if !s.observed.IsNull() {
+		d.Properties = s.observed
+	}
 	drifted := d.drifted(have.Properties.Value)
 	for _, name := range union(drifted, have.Undoing) {
 		edited, differs := slices.Contains(s.Diff.Changed, name), slices.Contains(drifted, name)

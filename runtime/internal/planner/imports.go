@@ -75,6 +75,14 @@ func (p *Planner) takeIn(n *ir.Node, all records) *Step {
 		return s
 	}
 	p.compare(s, s.Have)
+	// What would replace it as an edit, and can be undone as drift, is taken for drift.
+	if record, restored := *s.Have, restorable(s); len(restored) > 0 {
+		s.observed, s.Faults, s.Have = record.Properties.Value, nil, &record
+		for _, name := range restored {
+			record.Properties = state.Of(record.Properties.With(name, n.Properties.Get(name)))
+		}
+		p.compare(s, s.Have)
+	}
 	if s.misfits = misfitsOf(s); len(s.misfits) > 0 {
 		s.Action, s.Erases, s.Because = runtime.Update, false, union(s.Diff.Changed, s.misfits)
 		s.Faults = []ir.Diagnostic{misfit(entry, s, nil)}
@@ -94,6 +102,10 @@ func (p *Planner) obstacle(n *ir.Node, all records) *ir.Diagnostic {
 		return new(Unimportable(entry, "the stack has a %q already", n.Address).Helpf("move that one away, or take it out in an apply of its own first"))
 	}
 	return nil
+}
+
+func restorable(s *Step) []string {
+	return slices.DeleteFunc(misfitsOf(s), func(name string) bool { return !types.Of(s.Type).Restores[name] })
 }
 
 // misfitsOf returns the properties that cannot be brought to the template's values in place, with nothing erased.
