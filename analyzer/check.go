@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -51,14 +52,14 @@ func Check(u *check.Unit, options Options) Result {
 	}
 	if u.Assumed != nil {
 		_, assumed := examine(u, u.Assumed, options)
-		found = append(found, atMostWarnings(assumed)...)
+		found = append(found, inspect.AtMostWarnings(assumed)...)
 	}
 	found = slices.Concat(u.Findings, found)
 	if u.Kind == check.Template {
 		found = softenDefaults(u.Program, softenPlaceholders(found))
 	}
 	if u.Doubtful {
-		found = atMostWarnings(found)
+		found = inspect.AtMostWarnings(found)
 	}
 	found = levelsOf(u.Setup).apply(ir.Merge(found, unknownSettings(u, options.Extra)))
 	r.Diagnostics, r.used = suppress(found, u.Suppressions)
@@ -99,11 +100,4 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 		return levels[r.Name] == check.Off
 	})
 	return graph, ir.Merge(found, rule.Apply(subject, rules...))
-}
-
-func atMostWarnings(list []ir.Diagnostic) []ir.Diagnostic {
-	for i, d := range list {
-		list[i] = d.AtMost(ir.Warning)
-	}
-	return list
 }

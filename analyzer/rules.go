@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 
 	// The families, each of which defines its rules.
 	_ "github.com/hotc-project/hotc/analyzer/internal/backend"
@@ -54,10 +55,5 @@ func Rules() []*rule.Rule { return slices.Clone(documented()) }
 
 // Lookup returns the built-in rule of that name, or nil.
 func Lookup(name string) *rule.Rule {
-	for _, r := range documented() {
-		if r.Name == name {
-			return r
-		}
-	}
-	return nil
+	return collect.First(documented(), func(r *rule.Rule) bool { return r.Name == name })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -29,31 +30,25 @@ func levelsOf(setup check.Setup) levels {
 	return l
 }
 
+var severities = map[check.Level]ir.Severity{check.Info: ir.Info, check.Warning: ir.Warning, check.Error: ir.Error}
+
 // apply reuses the list's memory.
 func (l levels) apply(list []ir.Diagnostic) []ir.Diagnostic {
 	kept := list[:0]
 	for _, d := range list {
-		switch l[d.Rule] {
-		case check.Off:
-			continue
-		case check.Info:
-			d.Severity = ir.Info
-		case check.Warning:
-			d.Severity = ir.Warning
-		case check.Error:
-			d.Severity = ir.Error
+		if severity, isSet := severities[l[d.Rule]]; isSet {
+			d.Severity = severity
 		}
-		kept = append(kept, d)
+		if l[d.Rule] != check.Off {
+			kept = append(kept, d)
+		}
 	}
 	return kept
 }
 
 // ruleNames returns all that a setting or a comment may name.
 func ruleNames(u *check.Unit, extra []*rule.Rule) []string {
-	var names []string
-	for _, r := range slices.Concat(builtin.Rules, extra) {
-		names = append(names, r.Name)
-	}
+	names := collect.Map(slices.Concat(builtin.Rules, extra), func(r *rule.Rule) string { return r.Name })
 	for _, p := range u.Policies {
 		names = append(names, p.Name.Value)
 	}

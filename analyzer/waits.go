@@ -1,14 +1,9 @@
 package analyzer
 
 import (
-	"github.com/hotc-project/hotc/analyzer/internal/order"
 	"github.com/hotc-project/hotc/analyzer/internal/signal"
 	"github.com/hotc-project/hotc/ir"
 )
-
-// Cycles returns the cycles that the rule of that name reports: the shortest in each
-// set of nodes that all wait for each other. In each cycle, a node waits for the next, and the last for the first.
-func Cycles(graph *ir.Graph) [][]*ir.Node { return order.Cycles(graph) }
 
 // SignalEdges returns the waits that Heat's own graph lacks, as edges of reason
 // [ir.Signal] by the node that waits: from a wait condition to each node that is

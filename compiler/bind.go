@@ -44,17 +44,14 @@ func rebind(planned, given, flags []*ir.Binding) []*ir.Binding {
 	for _, b := range planned {
 		section.Set(b)
 	}
-	flagged := map[string]bool{}
-	for _, b := range flags {
-		flagged[b.Name] = true
-	}
+	flagged := ir.ByName(flags)
 	for _, b := range given {
 		old := section.Get(b.Name)
 		if old != nil && b.Value.IsNull() {
 			continue
 		}
 		section.Set(b)
-		if old != nil && !old.NameSpan.IsValid() && old.Value.IsKnown() && !flagged[b.Name] {
+		if old != nil && !old.NameSpan.IsValid() && old.Value.IsKnown() && flagged[b.Name] == nil {
 			section.Set(&ir.Binding{Name: old.Name, Value: old.Value})
 		}
 	}

@@ -5,44 +5,43 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Document is one file by itself, as far as it can be read, for an editor. It
-// shares its expressions and spans with the programs that use the file.
-type Document struct {
-	File *ir.File // empty if the file cannot be read
-	Root *ir.Expr // nil if nothing could be read
-
-	Module   *ir.Module  // of a template
-	Registry ir.Registry // of an environment
-	// Links maps each place that names a local file to that file's name.
-	Links map[ir.Span]string
-	// Findings are the mistakes that show without any other file.
-	Findings []ir.Diagnostic
-}
-
-// Template reads a file as a template.
-func (c *Compiler) Template(name string) Document {
-	t := c.file(paths.Absolute(name)).template()
-	m := t.Module
-	return Document{File: m.File, Root: m.Document, Module: m, Links: localLinks(t.links), Findings: slices.Concat(t.Findings, t.RootFaults)}
-}
-
-// Environment reads a file as an environment. Any YAML map gives a Root.
-func (c *Compiler) Environment(name string) Document {
-	f, findings := c.file(paths.Absolute(name)).environment()
-	registry, _, _ := environment.MergeRegistries([]*environment.File{f})
-	return Document{File: f.Source, Root: f.Document(), Registry: registry, Links: localLinks(f.Links), Findings: findings}
-}
-
-func localLinks(links []link.Link) map[ir.Span]string {
-	names := make(map[ir.Span]string, len(links))
+// Document reads one file by itself, for hotc's own tools. Any role but that of a
+// template reads it as an environment, where any YAML map gives a Root.
+func (c *Compiler) Document(name string, role input.Role) input.Document {
+	d, cached := input.Document{Name: name, Role: role, Links: map[ir.Span]string{}}, c.file(paths.Absolute(name))
+	var links []link.Link
+	if role == input.Template {
+		t := cached.template()
+		d.File, d.Root, d.Module, links = t.Module.File, t.Module.Document, t.Module, t.links
+		d.Findings = slices.Concat(t.Findings, t.RootFaults)
+	} else {
+		f, findings := cached.environment()
+		d.File, d.Root, d.Findings, links = f.Source, f.Document(), findings, f.Links
+		d.Registry, _, _ = environment.MergeRegistries([]*environment.File{f})
+	}
 	for _, l := range links {
 		if l.Kind == link.Local {
-			names[l.Span] = l.Name
+			d.Links[l.Span] = l.Name
 		}
 	}
-	return names
+	return d
+}
+
+// CompileEnvironment is like Compile for one environment file with no template.
+// The program's Root is empty and Broken.
+func (c *Compiler) CompileEnvironment(name string) (*ir.Program, []ir.Diagnostic) {
+	l := newLoader(c, Inputs{Template: name, Environments: []string{name}})
+	l.program.Root = &ir.Module{File: ir.NewFile(l.root, ""), Broken: true}
+	files := l.loadEnvironments()
+	env := &l.program.Environment
+	registry, _, findings := environment.MergeRegistries(files)
+	// With no declarations, no value is converted, so merging finds nothing true.
+	parameters, defaults, _ := environment.MergeValues(files, nil, environment.Declared{Partial: true})
+	env.Registry, env.Parameters, env.Defaults = registry, parameters.Bindings, defaults.Bindings
+	return l.program, ir.Merge(slices.Concat(l.findings, findings))
 }

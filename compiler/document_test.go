@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/input"
 )
 
 func TestDocumentsOfHalfTypedFiles(t *testing.T) {
@@ -21,18 +22,18 @@ func TestDocumentsOfHalfTypedFiles(t *testing.T) {
 	env := write("env.yaml", "resource_registry:\n  My::App: app.yaml\nparameters: {a: [\n")
 	c := compiler.New(compiler.Disk())
 
-	template := c.Template(app)
+	template := c.Document(app, input.Template)
 	if template.Module.Resource("a") == nil || len(template.Links) != 1 || len(template.Findings) != 1 {
 		t.Errorf("the template is read as %+v", template)
 	}
-	environment := c.Environment(env)
+	environment := c.Document(env, input.Environment)
 	if link := environment.Links[environment.Root.Get("resource_registry", "My::App").Place()]; link != app {
 		t.Errorf("the mapping leads to %q", link)
 	}
 	if mappings := environment.Registry.Mappings; len(mappings) != 1 || mappings[0].File != app {
 		t.Errorf("the mappings are %v", mappings)
 	}
-	if missing := c.Template(filepath.Join(dir, "missing.yaml")); missing.File.Text() != "" || missing.Root != nil {
+	if missing := c.Document(filepath.Join(dir, "missing.yaml"), input.Template); missing.File.Text() != "" || missing.Root != nil {
 		t.Errorf("a missing file is read as %+v", missing)
 	}
 }

@@ -142,7 +142,7 @@ func readData(content []byte, asTemplate func() *template) data {
 		return data{text: base64Lines(content)}
 	}
 	text := string(content)
-	if lower.Mentioned(text) && asTemplate().sent {
+	if lower.MayBeTemplate(text) && asTemplate().sent {
 		m := asTemplate().Module
 		return data{m.Document.Data().PythonJSON(), !m.Broken}
 	}

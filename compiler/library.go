@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -33,8 +34,8 @@ func appendLibraryTypes(named []string, v ir.Value) []string {
 		}
 		// A parameter's list or map may still be text.
 		for name := range strings.FieldsFuncSeq(scalar.Text(), func(r rune) bool { return r == ',' || r == '"' }) {
-			if slices.Contains(library.Types(), name) && !slices.Contains(named, name) {
-				named = append(named, name)
+			if slices.Contains(library.Types(), name) {
+				named = collect.Add(named, name)
 			}
 		}
 	}
@@ -44,11 +45,7 @@ func appendLibraryTypes(named []string, v ir.Value) []string {
 // appendTargets adds the library's types that a registry can lead to.
 func appendTargets(named []string, registry ir.Registry) []string {
 	for m := range registry.All() {
-		for _, name := range library.Types() {
-			if bind.MayGive(m, name) {
-				named = append(named, name)
-			}
-		}
+		named = append(named, collect.Where(library.Types(), func(name string) bool { return bind.MayGive(m, name) })...)
 	}
 	return named
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/environment"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
@@ -38,14 +40,11 @@ type loader struct {
 }
 
 func newLoader(c *Compiler, inputs Inputs) *loader {
-	l := &loader{
+	return &loader{
 		compiler: c, root: paths.Absolute(inputs.Template), open: map[string]int{},
-		program: &ir.Program{Modules: map[string]*ir.Module{}, Data: map[string]string{}},
+		environments: collect.Map(inputs.Environments, paths.Absolute),
+		program:      &ir.Program{Modules: map[string]*ir.Module{}, Data: map[string]string{}},
 	}
-	for _, name := range inputs.Environments {
-		l.environments = append(l.environments, paths.Absolute(name))
-	}
-	return l
 }
 
 func (l *loader) file(name string) *file {
@@ -92,12 +91,10 @@ func (l *loader) linksBehind(to link.Link) []link.Link {
 }
 
 func (l *loader) report(findings ...ir.Diagnostic) {
-	for _, d := range findings {
-		if l.unsent {
-			d = d.AtMost(ir.Warning)
-		}
-		l.findings = append(l.findings, d)
+	if l.unsent {
+		findings = inspect.AtMostWarnings(findings)
 	}
+	l.findings = append(l.findings, findings...)
 }
 
 func (l *loader) loadRoot() {

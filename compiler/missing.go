@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
@@ -109,24 +110,14 @@ func (l *loader) isFile(name string) bool {
 // elsewhere returns the file that a path means from the folders that its
 // author may have had in mind, or "".
 func (l *loader) elsewhere(folder, reference string) string {
-	folders := []string{path.Dir(l.root)}
-	for _, name := range l.environments {
-		folders = append(folders, path.Dir(name))
-	}
+	folders := append([]string{path.Dir(l.root)}, collect.Map(l.environments, path.Dir)...)
 	const levels = 3
 	for up, i := folder, 0; i < levels; i++ {
 		up = path.Dir(up)
 		folders = append(folders, up)
 	}
-	for _, other := range slices.Compact(folders) {
-		if name := path.Join(other, reference); l.isFile(name) {
-			return name
-		}
-	}
-	if name := path.Join(folder, path.Base(reference)); l.isFile(name) {
-		return name
-	}
-	return ""
+	names := collect.Map(slices.Compact(folders), func(other string) string { return path.Join(other, reference) })
+	return collect.First(append(names, path.Join(folder, path.Base(reference))), l.isFile)
 }
 
 // nearName returns a file whose path is nearly the given one, or "".

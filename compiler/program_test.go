@@ -83,6 +83,8 @@ func TestData(t *testing.T) {
 		{"binary", strings.Repeat("\xff", 58), strings.Repeat("/", 76) + "\n/w==\n"},
 		{"template", "heat_template_version: 2013-05-23\ndescription: é\n", `{"heat_template_version": "2013-05-23", "description": "\u00e9"}`},
 		{"text that passes for a template", "grep heat_template_version\n", `"grep heat_template_version"`},
+		{"version key with an escape", `"heat_template_versio\x6e": pike`, `{"heat_template_version": "pike"}`},
+		{"script with an escape", `printf "\x6e"`, `printf "\x6e"`},
 		{"comment", "# heat_template_version\n", "# heat_template_version\n"},
 	} {
 		const folder = "/odd #?%41 ж/"

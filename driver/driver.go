@@ -16,6 +16,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -129,7 +130,7 @@ func (d *Driver) SelectFile(path string) project.Selection {
 	}
 	u := p.Compile(compiler.Inputs{Template: name})
 	if root := u.Program.Root; root.Broken || root.Partial {
-		if kind := p.KindOf(name); kind != project.Template && kind != project.Other {
+		if kind := p.KindOf(name); kind != input.Template && kind != input.Other {
 			return p.Select(name)
 		}
 	}

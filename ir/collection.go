@@ -3,6 +3,8 @@ package ir
 import (
 	"iter"
 	"slices"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 const (
@@ -129,24 +131,13 @@ func (v Value) Without(key string) Value {
 // MapChildren returns v with f applied to each item or entry value. Any other
 // kind of value is returned as it is.
 func (v Value) MapChildren(f func(Value) Value) Value {
-	var result Value
 	switch v.kind {
 	case ListKind:
-		items := make([]Value, v.Len())
-		for i, item := range v.body.items {
-			items[i] = f(item)
-		}
-		result = List(items...)
+		return List(collect.Map(v.body.items, f)...).Like(v)
 	case MapKind:
-		entries := make([]Entry, v.Len())
-		for i, e := range v.body.entries {
-			entries[i] = Entry{e.Key, f(e.Value)}
-		}
-		result = Map(entries...)
-	default:
-		return v
+		return Map(collect.Map(v.body.entries, func(e Entry) Entry { return Entry{e.Key, f(e.Value)} })...).Like(v)
 	}
-	return result.Like(v)
+	return v
 }
 
 // Scalars yields the values in v, at any depth, that are neither lists nor maps.

@@ -110,27 +110,21 @@ func Merge(lists ...[]Diagnostic) []Diagnostic {
 	return mostSevere(slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 }))
 }
 
-// mostSevere keeps the worst findings at each place of a sorted list. Findings about a whole file, or about no
-// file, have no place to share.
-func mostSevere(sorted []Diagnostic) []Diagnostic {
-	kept := sorted[:0]
-	for len(sorted) > 0 {
-		first, count := sorted[0], 1
-		worst := first.Severity
-		for _, d := range sorted[1:] {
-			if d.Rule != first.Rule || d.Span.Start != first.Span.Start || fileName(d.Span) != fileName(first.Span) {
-				break
-			}
-			worst, count = min(worst, d.Severity), count+1
-		}
-		for _, d := range sorted[:count] {
-			if d.Severity == worst || d.Span.End == 0 {
-				kept = append(kept, d)
-			}
-		}
-		sorted = sorted[count:]
+// mostSevere keeps the worst findings at each place. Findings about a whole file,
+// or about no file, have no place to share.
+func mostSevere(list []Diagnostic) []Diagnostic {
+	type place struct {
+		rule, file string
+		start      int
 	}
-	return kept
+	placeOf := func(d Diagnostic) place { return place{d.Rule, fileName(d.Span), d.Span.Start} }
+	worst := map[place]Severity{}
+	for _, d := range list {
+		if least, met := worst[placeOf(d)]; !met || d.Severity < least {
+			worst[placeOf(d)] = d.Severity
+		}
+	}
+	return slices.DeleteFunc(list, func(d Diagnostic) bool { return d.Span.End != 0 && d.Severity != worst[placeOf(d)] })
 }
 
 func compareFindings(a, b Diagnostic) int {

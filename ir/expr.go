@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/hotc-project/hotc/internal/collect"
+)
 
 // ExprKind is the shape of an expression as it was written.
 type ExprKind uint8
@@ -121,16 +125,9 @@ func (e *Expr) Data() Value {
 	}
 	switch e.Kind {
 	case ListExpr:
-		items := make([]Value, len(e.Items))
-		for i, item := range e.Items {
-			items[i] = item.Data()
-		}
-		return List(items...).At(e.Span)
+		return List(collect.Map(e.Items, (*Expr).Data)...).At(e.Span)
 	case MapExpr:
-		entries := make([]Entry, len(e.Pairs))
-		for i, pair := range e.Pairs {
-			entries[i] = Entry{pair.Key, pair.Value.Data()}
-		}
+		entries := collect.Map(e.Pairs, func(pair Pair) Entry { return Entry{pair.Key, pair.Value.Data()} })
 		return Map(entries...).At(e.Span)
 	case BadExpr:
 		return Poison()

@@ -12,13 +12,13 @@ type Guard struct {
 	test     guardTest
 	negated  *Guard
 	operands []*Guard // all must hold
-	never    bool
+
 }
 
 // A guardTest says that a subject has a value. It has one value at most.
 type guardTest struct{ subject, value string }
 
-var never = &Guard{never: true}
+var never = &Guard{}
 
 // GuardTest returns the guard that holds when the subject has the value. Tests
 // of one subject for different values exclude each other. subject is not empty.
@@ -29,7 +29,7 @@ func (g *Guard) Not() *Guard {
 	switch {
 	case g == nil:
 		return never
-	case g.never:
+	case g == never:
 		return nil
 	case g.negated != nil:
 		return g.negated

@@ -75,17 +75,11 @@ func appendSeparator(b []byte, separator byte, python bool) []byte {
 }
 
 func appendJSONFloat(b []byte, f float64, python bool) []byte {
-	var name string
-	switch {
-	case math.IsNaN(f):
-		name = "NaN"
-	case math.IsInf(f, 1):
-		name = "Infinity"
-	case math.IsInf(f, -1):
-		name = "-Infinity"
-	default:
-		return append(b, floatRepr(f)...)
+	text := floatRepr(f)
+	if !math.IsNaN(f) && !math.IsInf(f, 0) {
+		return append(b, text...)
 	}
+	name := strings.NewReplacer("nan", "NaN", "inf", "Infinity").Replace(text)
 	if python {
 		return append(b, name...)
 	}

@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/library"
@@ -49,24 +48,11 @@ func (n *Node) UsersPlace(span Span) Span {
 		return n.Resource.NameSpan
 	}
 	for _, r := range owner.Provider.Resources {
-		if r.Properties == nil {
-			continue
-		}
-		for _, pair := range r.Properties.Pairs {
+		for _, pair := range r.Properties.Entries() {
 			if pair.KeySpan == span || pair.Value.Place().Contains(span) {
 				return owner.Place(owner.givenIn(pair.Value))
 			}
 		}
 	}
 	return owner.Resource.NameSpan
-}
-
-// WithoutLibrary returns d without its related places and edits in the library,
-// which a user can neither open nor change.
-func (d Diagnostic) WithoutLibrary() Diagnostic {
-	d.Related = slices.DeleteFunc(slices.Clone(d.Related), func(r Related) bool { return InLibrary(r.Span.File) })
-	if slices.ContainsFunc(d.Edits, func(e Edit) bool { return InLibrary(e.Span.File) }) {
-		d.Edits = nil
-	}
-	return d
 }

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/hotc-project/hotc/internal/collect"
+
 // A Module is one template file, in HOT or in a CloudFormation format. It is
 // compiled once, however often it is used.
 type Module struct {
@@ -103,10 +105,5 @@ func ByName[D interface{ name() string }](list []D) map[string]D {
 }
 
 func named[D interface{ name() string }](list []D, name string) (none D) {
-	for _, d := range list {
-		if d.name() == name {
-			return d
-		}
-	}
-	return none
+	return collect.First(list, func(d D) bool { return d.name() == name })
 }

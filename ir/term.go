@@ -2,8 +2,8 @@ package ir
 
 // A Term is what an expression means where it stands: a [*ParameterRef], a
 // [*ResourceRef], an [*AttributeRef], a [*ConditionRef], a [*FileRef], a [*Choice],
-// a [*Logic], an [*InvalidCall], or a [*Call] of any other function. HOT and
-// CloudFormation give the same terms. Plain data has none.
+// a [*Logic], or a [*Call] of any other function. A call that Heat refuses has a term of
+// none of these types. HOT and CloudFormation give the same terms. Plain data has none.
 type Term interface{ call() *Call }
 
 // A Call is a function with its arguments. Every term that is written as a
@@ -71,14 +71,6 @@ const (
 	Not
 )
 
-// An InvalidCall is one that Heat refuses whatever the values are, if it takes the
-// expression as far as Stage.
-type InvalidCall struct {
-	Call
-	Stage Stage
-	Fault Diagnostic
-}
-
 func (c *Call) call() *Call       { return c }
 func (*ConditionRef) call() *Call { return nil }
 
@@ -94,20 +86,6 @@ func (e *Expr) Call() *Call {
 func (e *Expr) IsComputed() bool {
 	return e != nil && (e.Call() != nil || e.Kind == BadExpr || e.Scalar.IsHole())
 }
-
-// Stage is how far Heat takes a piece of code, and likewise the step at which it
-// meets a fault. A fault is an error if Heat takes the code that far, and else a
-// warning.
-type Stage uint8
-
-// The stages, each with the code that gets no further.
-const (
-	Ignored   Stage = iota // the branch of an if that is not taken
-	Parsed                 // a resource whose condition is false
-	Linked                 // the properties of OS::Heat::None: only their references are followed
-	Validated              // an output or a condition that nothing reads
-	Evaluated
-)
 
 // A Use is a place where a module names one of its own declarations.
 type Use struct {

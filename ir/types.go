@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/hotc-project/hotc/internal/collect"
+
 // TypeKind is the outermost shape of a type.
 type TypeKind uint8
 
@@ -52,11 +54,7 @@ func (t *Type) Field(name string) *Field {
 
 // FieldNames returns the names of the fields, in order.
 func (t *Type) FieldNames() []string {
-	names := make([]string, len(t.Fields))
-	for i, f := range t.Fields {
-		names[i] = f.Name
-	}
-	return names
+	return collect.Map(t.Fields, func(f *Field) string { return f.Name })
 }
 
 // A Field is a property, an attribute, or a known key of a map.

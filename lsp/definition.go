@@ -2,11 +2,11 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
@@ -36,9 +36,7 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 		default:
 			continue
 		}
-		if !slices.Contains(locations, place) {
-			locations = append(locations, place)
-		}
+		locations = collect.Add(locations, place)
 	}
 	return locations, nil
 }

@@ -2,8 +2,8 @@ package lsp
 
 import (
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
@@ -16,10 +16,7 @@ func (s *server) workspaceEdit(v workspace.View, edits []ir.Edit) *protocol.Work
 	for _, edit := range edits {
 		name, change := edit.Span.File.Name(), protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text}
 		if !s.client.versionedEdits {
-			if result.Changes == nil {
-				result.Changes = map[uri.URI][]protocol.TextEdit{}
-			}
-			result.Changes[uriOf(name)] = append(result.Changes[uriOf(name)], change)
+			collect.Put(&result.Changes, uriOf(name), append(result.Changes[uriOf(name)], change))
 			continue
 		}
 		d := documents[name]

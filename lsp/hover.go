@@ -5,13 +5,14 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/lsp/internal/explain"
 	"github.com/hotc-project/hotc/lsp/internal/workspace"
 )
 
 func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
 	v, offset := s.viewAt(p.TextDocumentPositionParams)
-	if v.Self.Role == 0 {
+	if v.Self.Role == input.Other {
 		return nil, nil
 	}
 	text, span := explainer(ctx, v).At(offset)

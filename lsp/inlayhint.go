@@ -9,13 +9,14 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 )
 
 // inlayHint shows after each mapped type what it resolves to.
 func (s *server) inlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	const most = 3
 	v, hints := s.view(p.TextDocument.URI), []protocol.InlayHint{}
-	if v.Self.Role != xref.Template {
+	if v.Self.Role != input.Template {
 		return hints, nil
 	}
 	e := explainer(ctx, v)

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -24,7 +25,7 @@ func (s *server) documentSymbol(_ context.Context, p *protocol.DocumentSymbolPar
 		parent := documentSymbolOf(section, protocol.SymbolKindNamespace)
 		for _, pair := range section.Value.Pairs {
 			child := documentSymbolOf(pair, symbolKindOf(section.Key, s.client.allSymbolKinds))
-			if f.Role == xref.Template {
+			if f.Role == input.Template {
 				if written, isText := pair.Value.Get(f.Word("type")).Text(); isText {
 					child.Detail = &written
 				}

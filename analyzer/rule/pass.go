@@ -3,6 +3,7 @@ package rule
 import (
 	"iter"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -33,7 +34,7 @@ func (p *Pass) Report(n *ir.Node, d ir.Diagnostic) {
 		}
 	}
 	if !ir.InLibrary(d.Span.File) {
-		p.session.findings = append(p.session.findings, d.WithoutLibrary())
+		p.session.findings = append(p.session.findings, inspect.WithoutLibrary(d))
 	}
 }
 

@@ -10,7 +10,10 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -19,13 +22,10 @@ import (
 
 // A mapping to a file that the program lacks makes a type opaque. A wildcard
 // cannot lead to a file, so it goes by way of a type.
-const (
-	opaqueFile = "(mapped by an environment)"
-	opaqueType = "hotc::Opaque"
-)
+const opaqueType = "hotc::Opaque"
 
 func opaque(m *ir.Mapping) *ir.Mapping {
-	o := &ir.Mapping{Name: m.Name, NameSpan: m.NameSpan, Target: m.Target, TargetSpan: m.TargetSpan, File: opaqueFile}
+	o := &ir.Mapping{Name: m.Name, NameSpan: m.NameSpan, Target: m.Target, TargetSpan: m.TargetSpan, File: input.Opaque}
 	if strings.HasSuffix(m.Name, "*") {
 		o.Target, o.File = opaqueType, ""
 	}
@@ -37,9 +37,9 @@ func opaque(m *ir.Mapping) *ir.Mapping {
 // editor can show its findings while the stacks are still being checked.
 func (p *Project) Alone(name string) *check.Unit {
 	switch p.kindOfNamed(name, false) {
-	case Template:
+	case input.Template:
 		return p.templateAlone(name)
-	case Environment:
+	case input.Environment:
 		return p.environmentAlone(name)
 	}
 	return nil
@@ -83,11 +83,7 @@ func (x *index) unknownDefaults(program *ir.Program) []*ir.Binding {
 		}
 	}
 	slices.Sort(names)
-	var bindings []*ir.Binding
-	for _, name := range slices.Compact(names) {
-		bindings = append(bindings, unknown(name))
-	}
-	return bindings
+	return collect.Map(slices.Compact(names), unknown)
 }
 
 // environmentAlone makes the unit of an environment that no stack names. The
@@ -96,10 +92,8 @@ func (p *Project) environmentAlone(name string) *check.Unit {
 	program, findings := p.compiler.CompileEnvironment(name)
 	findings = slices.DeleteFunc(findings, func(d ir.Diagnostic) bool { return !d.Span.IsValid() || d.Span.File.Name() != name })
 	for file, m := range program.Modules {
-		if m.Broken && p.factsOf(file).Kind == survey.Other {
-			for _, d := range m.Faults {
-				findings = append(findings, d.AtMost(ir.Warning))
-			}
+		if m.Broken && p.factsOf(file).Kind == input.Other {
+			findings = append(findings, inspect.AtMostWarnings(m.Faults)...)
 		}
 	}
 	u := p.unit(check.File, name, program, p.softenMissingFiles(findings))

@@ -6,49 +6,39 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Kind says what a file is.
-type Kind uint8
-
-// The kinds of file.
-const (
-	Other Kind = iota // anything that is skipped, Jinja too
-	Template
-	Environment
-	Config // hotc.yaml
-	Target // the target file in use
-)
-
 // KindOf tells a file by its content, even if that is broken YAML.
-func (p *Project) KindOf(name string) Kind {
+func (p *Project) KindOf(name string) input.Role {
 	switch {
 	case path.Base(name) == ConfigName:
-		return Config
+		return input.Settings
 	case name == p.configured().targetPath:
-		return Target
+		return input.Target
 	}
 	switch f := p.factsOf(name); {
-	case f.Kind == survey.Template:
-		return Template
-	case f.Kind == survey.Environment, f.Kind == survey.Values && p.indexed().declaresMost(f.Parameters):
-		return Environment
+	case f.Kind == input.Template:
+		return input.Template
+	case f.Kind == input.Environment, f.Kind == input.Values && p.indexed().declaresMost(f.Parameters):
+		return input.Environment
 	}
-	return Other
+	return input.Other
 }
 
 // Files returns the files of a kind in the project's folder, in order, without
 // those that git ignores or hotc.yaml excludes.
-func (p *Project) Files(kind Kind) []string {
+func (p *Project) Files(kind input.Role) []string {
 	return slices.DeleteFunc(slices.Clone(p.indexed().Files), func(name string) bool { return p.kindInFolder(name) != kind })
 }
 
 // kindInFolder does not open a file whose name shows that it is something else.
-func (p *Project) kindInFolder(name string) Kind {
+func (p *Project) kindInFolder(name string) input.Role {
 	if !survey.IsCandidate(name) {
-		return Other
+		return input.Other
 	}
 	return p.KindOf(name)
 }
@@ -71,10 +61,7 @@ func (x *index) declaresMost(names []string) bool {
 func (p *Project) factsOf(name string) *survey.Facts {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.facts[name] == nil {
-		p.facts[name] = survey.Read(p.compiler, p.source, name)
-	}
-	return p.facts[name]
+	return collect.Cached(&p.facts, name, func() *survey.Facts { return survey.Read(p.compiler, p.source, name) })
 }
 
 func (p *Project) indexed() *index {
@@ -118,11 +105,11 @@ func newIndex(listing survey.Listing, facts map[string]*survey.Facts) *index {
 			add(x.rendered, path.Dir(name), path.Join(path.Dir(name), plain))
 		}
 		for _, m := range f.Mappings {
-			if !mapped[m.Name] {
-				mapped[m.Name], x.mappings = true, append(x.mappings, opaque(m))
+			if collect.IsNew(mapped, m.Name) {
+				x.mappings = append(x.mappings, opaque(m))
 			}
 		}
 	}
-	x.mappings = append(x.mappings, &ir.Mapping{Name: opaqueType, File: opaqueFile})
+	x.mappings = append(x.mappings, &ir.Mapping{Name: opaqueType, File: input.Opaque})
 	return x
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -115,7 +116,7 @@ func TestOddFilesAreSkipped(t *testing.T) {
 
 func TestIgnoreFilesAboveTheProjectApply(t *testing.T) {
 	dir := unpack(t, "-- .git/HEAD --\n-- .gitignore --\n\ufeffinfra/old.yaml\r\n-- infra/old.yaml --\n"+emptyTemplate+"-- infra/new.yaml --\n"+emptyTemplate)
-	got := project.Open(compiler.Disk(), dir+"/infra", project.Options{}).Files(project.Template)
+	got := project.Open(compiler.Disk(), dir+"/infra", project.Options{}).Files(input.Template)
 	if !slices.Equal(got, []string{dir + "/infra/new.yaml"}) {
 		t.Errorf("got %v", got)
 	}

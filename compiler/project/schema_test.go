@@ -17,11 +17,12 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-func targetSchema() []byte { return config.TargetForm().Schema("hotc target") }
+func configSchema() []byte { return jsonSchema(config.Form(), config.Name) }
+func targetSchema() []byte { return jsonSchema(config.TargetForm(), "hotc target") }
 
 // UPDATE=1 rewrites the files.
 func TestPublishedSchemasAreCurrent(t *testing.T) {
-	for name, want := range map[string][]byte{"hotc": project.ConfigSchema(), "target": targetSchema()} {
+	for name, want := range map[string][]byte{"hotc": configSchema(), "target": targetSchema()} {
 		name = "../../docs/schemas/" + name + ".schema.json"
 		if os.Getenv("UPDATE") != "" {
 			write(t, name, string(want))
@@ -77,7 +78,7 @@ func TestSchemasAgreeWithTheReaders(t *testing.T) {
 	} {
 		text := "version: 1\n" + c.text + "\n"
 		source := overlay{"/p/hotc.yaml": text}
-		schema := project.ConfigSchema()
+		schema := configSchema()
 		_, found := project.Open(source, "/p", project.Options{}).Setup()
 		if c.isTarget {
 			schema = targetSchema()

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -19,8 +20,8 @@ import (
 // ConfigName is the name of a project's configuration file.
 const ConfigName = config.Name
 
-// ConfigSchema returns the JSON Schema of hotc.yaml.
-func ConfigSchema() []byte { return config.Form().Schema(ConfigName) }
+// ConfigForm describes hotc.yaml, for hotc's own language server.
+func ConfigForm() *form.Form { return config.Form() }
 
 // Setup returns what hotc.yaml and the options say of every unit, and the
 // mistakes in that file and in the target.

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
-	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -21,11 +21,7 @@ import (
 
 // Stacks returns the names of the stacks in hotc.yaml, in order.
 func (p *Project) Stacks() []string {
-	var names []string
-	for _, s := range p.configured().Stacks {
-		names = append(names, s.Name.Value)
-	}
-	return names
+	return collect.Map(p.configured().Stacks, func(s config.Stack) string { return s.Name.Value })
 }
 
 // Stack returns the unit of a stack in hotc.yaml, or nil if there is none of that
@@ -56,9 +52,9 @@ func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
 
 	// The compiler has no place for an input that is not there, and hotc.yaml has.
 	for i, d := range u.Findings {
-		for _, input := range append([]check.Text{s.Template}, s.Environments...) {
-			if (d.Rule == rulename.MissingFile || d.Rule == rulename.UnreadableFile) && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == input.Value {
-				u.Findings[i].Span = input.Span
+		for _, named := range append([]check.Text{s.Template}, s.Environments...) {
+			if (d.Rule == rulename.MissingFile || d.Rule == rulename.UnreadableFile) && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == named.Value {
+				u.Findings[i].Span = named.Span
 			}
 		}
 	}
@@ -89,10 +85,7 @@ func (p *Project) Select(wanted ...string) Selection {
 	if len(wanted) == 0 {
 		wanted = []string{p.dir}
 	}
-	wanted = slices.Clone(wanted)
-	for i, name := range wanted {
-		wanted[i] = paths.Absolute(name)
-	}
+	wanted = collect.Map(wanted, paths.Absolute)
 	s := p.configured()
 	var selection Selection
 	own := path.Join(p.dir, ConfigName)
@@ -109,7 +102,7 @@ func (p *Project) Select(wanted ...string) Selection {
 	}
 	reached := map[string]bool{}
 	for i, u := range parallel.Map(s.Stacks, func(stack config.Stack) *check.Unit { return p.stack(stack, compiler.Inputs{}) }) {
-		names := Reach(u.Program)
+		names := input.Reach(u.Program)
 		for _, environment := range s.Stacks[i].Environments {
 			names = append(names, environment.Value) // even one that is gone
 		}
@@ -137,16 +130,16 @@ func (p *Project) selectAlone(selection *Selection, wanted []string, reached map
 	var alone []string
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		switch kinds[name] {
-		case Other:
+		case input.Other:
 			selection.Skipped++
-		case Template, Environment:
+		case input.Template, input.Environment:
 			if selection.Files++; !reached[name] {
 				alone = append(alone, name)
 			}
 		}
 	}
 	selection.Units = append(selection.Units, parallel.Map(alone, func(name string) *check.Unit {
-		if kinds[name] == Environment {
+		if kinds[name] == input.Environment {
 			return p.environmentAlone(name)
 		}
 		return p.templateAlone(name)
@@ -159,8 +152,8 @@ func (p *Project) selectAlone(selection *Selection, wanted []string, reached map
 }
 
 // expand returns the files at and below the paths, and the projects below them.
-func (p *Project) expand(wanted []string, reached map[string]bool) (kinds map[string]Kind, nested []string) {
-	kinds = map[string]Kind{}
+func (p *Project) expand(wanted []string, reached map[string]bool) (kinds map[string]input.Role, nested []string) {
+	kinds = map[string]input.Role{}
 	for _, name := range wanted {
 		if !survey.IsFolder(p.source, name) {
 			kinds[name] = p.kindOfNamed(name, reached[name])
@@ -183,32 +176,13 @@ func (p *Project) expand(wanted []string, reached map[string]bool) (kinds map[st
 
 // kindOfNamed takes a file that is not there for a template, so that the compiler
 // says so.
-func (p *Project) kindOfNamed(name string, reached bool) Kind {
+func (p *Project) kindOfNamed(name string, reached bool) input.Role {
 	below, inside := paths.Below(p.dir, name)
 	if exclude := p.configured().Exclude; inside && !reached && exclude != nil && exclude.Match(below) {
-		return Other
+		return input.Other
 	}
 	if _, err := p.source.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
-		return Template
+		return input.Template
 	}
 	return p.KindOf(name)
-}
-
-// Reach returns the files that a program is made from, and those that it names
-// but that are not there, in order.
-func Reach(program *ir.Program) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(program.Modules)), maps.Keys(program.Data))
-	for _, m := range program.Modules {
-		names = slices.AppendSeq(names, maps.Values(m.Links))
-	}
-	for _, f := range program.Environment.Files {
-		names = append(names, f.Name())
-	}
-	for m := range program.Environment.Registry.All() {
-		names = append(names, m.File)
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return name == "" || name == opaqueFile || strings.HasPrefix(name, library.Folder)
-	})
 }

@@ -36,16 +36,16 @@ func (b *binder) call(e *ir.Expr, inCondition bool) {
 		if f.Instead != "" {
 			d = d.Helpf("use %s", f.Instead)
 		}
-		e.Term = invalid(call, ir.Validated, d)
+		e.Term = invalid(call, function.Validated, d)
 	case inCondition:
 		d := ir.Errorf(rulename.InvalidCondition, pair.KeySpan, "%s cannot be used in a condition", pair.Key)
-		e.Term = invalid(call, ir.Parsed, d.Helpf("a condition can use only %s", phrase.List(allowed)))
+		e.Term = invalid(call, function.Parsed, d.Helpf("a condition can use only %s", phrase.List(allowed)))
 	}
 }
 
-func invalid(call ir.Call, stage ir.Stage, fault ir.Diagnostic) ir.Term {
+func invalid(call ir.Call, stage function.Stage, fault ir.Diagnostic) ir.Term {
 	call.Result = ir.AnyType.Plain()
-	return &ir.InvalidCall{Call: call, Stage: stage, Fault: fault}
+	return &InvalidCall{Call: call, Stage: stage, Fault: fault}
 }
 
 // term returns the term of a call whose arguments are bound.
@@ -55,7 +55,7 @@ func (b *binder) term(call ir.Call, takes function.Arguments, inCondition bool) 
 	case takes == function.AnyName && !written:
 		b.use(ir.ReadsParameter, call.Args)
 		b.use(ir.NamesResource, call.Args)
-		return invalid(call, ir.Evaluated, ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a name that is written out", call.Function))
+		return invalid(call, function.Evaluated, ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a name that is written out", call.Function))
 	case takes == function.ResourceName, takes == function.AnyName && b.resources[name] != nil && !inCondition:
 		b.useAll(ir.NamesResource, call.Args)
 		return &ir.ResourceRef{Call: call, Resource: b.resources[name]}
@@ -92,7 +92,7 @@ func (b *binder) attribute(call ir.Call) ir.Term {
 	refuse := func(help string) ir.Term {
 		d := ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes a list of a resource and an attribute", call.Function)
 		d.Help = help
-		return invalid(call, ir.Parsed, d)
+		return invalid(call, function.Parsed, d)
 	}
 	switch {
 	case len(args) != 2 && !b.version.IsHOT():
@@ -126,7 +126,7 @@ func (b *binder) choice(call ir.Call) ir.Term {
 	if count == 2 {
 		d = d.Helpf("the last value can be left out only from heat_template_version 2021-04-16")
 	}
-	return invalid(call, ir.Parsed, d)
+	return invalid(call, function.Parsed, d)
 }
 
 func (b *binder) logic(call ir.Call, operator ir.Operator) ir.Term {
@@ -149,5 +149,13 @@ func (b *binder) logic(call ir.Call, operator ir.Operator) ir.Term {
 	default:
 		return logic
 	}
-	return invalid(call, ir.Parsed, ir.Errorf(rulename.InvalidCondition, call.Args.Span, "%s takes %s", call.Function, want))
+	return invalid(call, function.Parsed, ir.Errorf(rulename.InvalidCondition, call.Args.Span, "%s takes %s", call.Function, want))
+}
+
+// An InvalidCall is one that Heat refuses whatever the values are, if it takes the
+// expression as far as Stage.
+type InvalidCall struct {
+	ir.Call
+	Stage function.Stage
+	Fault ir.Diagnostic
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,12 +40,7 @@ func nestedEntries(entries []*ir.ResourceEntry, resource string) []*ir.ResourceE
 }
 
 func findEntry(entries []*ir.ResourceEntry, name string) *ir.ResourceEntry {
-	for _, entry := range entries {
-		if entry.Name == name {
-			return entry
-		}
-	}
-	return nil
+	return collect.First(entries, func(entry *ir.ResourceEntry) bool { return entry.Name == name })
 }
 
 var fnmatchToPath = strings.NewReplacer(`\`, `\\`, "[!", "[^", "[^", `[\^`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -147,10 +148,7 @@ func (b *binder) inCondition(e *ir.Expr) *ir.Expr {
 		return cmp.Or(bound, e)
 	}
 	bound := &ir.Expr{Kind: e.Kind, Span: e.Span, Pairs: slices.Clone(e.Pairs)}
-	if b.copies == nil {
-		b.copies = map[*ir.Expr]*ir.Expr{}
-	}
-	if b.copies[e] = bound; IsConditionCall(e, b.version) {
+	if collect.Put(&b.copies, e, bound); IsConditionCall(e, b.version) {
 		b.call(bound, true)
 		return bound
 	}

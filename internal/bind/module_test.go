@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,9 +18,10 @@ func (t text) ReadFile(string) ([]byte, error) { return []byte(t), nil }
 
 // table gives a template's terms with their types, and its uses.
 func table(template string) (terms, uses []string) {
-	m := compiler.New(text(template)).Module("/t.yaml")
+	m := compiler.New(text(template)).Document("/t.yaml", input.Template).Module
 	for _, e := range m.Calls {
-		terms = append(terms, fmt.Sprintf("%T %s", e.Term, e.Call().Result.Kind)[len("*ir."):])
+		_, term, _ := strings.Cut(fmt.Sprintf("%T %s", e.Term, e.Call().Result.Kind), ".")
+		terms = append(terms, term)
 	}
 	kinds := [...]string{ir.ReadsParameter: "read", ir.ListsParameter: "list", ir.NamesResource: "resource", ir.ReadsAttribute: "attribute", ir.TestsCondition: "test"}
 	for _, use := range m.Uses {
@@ -56,9 +59,9 @@ func TestAnAliasMeansWhatFitsItsPlace(t *testing.T) {
 heat_template_version: 2021-04-16
 conditions: {same: &same {equals: [&join {list_join: ["", []]}, ""]}}
 outputs: {data: {value: *same}, joined: {value: *join}}
-`)).Module("/t.yaml")
+`)).Document("/t.yaml", input.Template).Module
 	test := ir.ByName(m.Conditions)["same"].Body.Call()
-	if _, refused := test.Args.Items[0].Term.(*ir.InvalidCall); !refused {
+	if _, refused := test.Args.Items[0].Term.(*bind.InvalidCall); !refused {
 		t.Error("a condition may call list_join")
 	}
 	if _, called := m.Output("joined").Value.Term.(*ir.Call); !called || m.Output("data").Value.Term != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -193,12 +194,7 @@ func (s *Scope) Mapped() []string { return slices.Sorted(maps.Keys(s.user.exact)
 // Hides returns the mapping of a name that is switched off here because this
 // stack is, or lies inside, its provider template.
 func (s *Scope) Hides(name string) *ir.Mapping {
-	for _, m := range s.user.exact[name] {
-		if slices.Contains(s.removed, m) {
-			return m
-		}
-	}
-	return nil
+	return collect.First(s.user.exact[name], func(m *ir.Mapping) bool { return slices.Contains(s.removed, m) })
 }
 
 // Enter returns the scope inside the named resource. via is the mapping that made
@@ -268,12 +264,7 @@ func newTable(mappings []*ir.Mapping) *table {
 // matches returns the mappings for a name in the order of their keys, which
 // puts Lab::* before Lab::Web.
 func (t *table) matches(name string) []*ir.Mapping {
-	found := slices.Clone(t.exact[name])
-	for _, m := range t.wildcards {
-		if Applies(m, name) {
-			found = append(found, m)
-		}
-	}
+	found := slices.Concat(t.exact[name], collect.Where(t.wildcards, func(m *ir.Mapping) bool { return Applies(m, name) }))
 	slices.SortStableFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
 	return found
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -20,7 +21,7 @@ const StackID = "OS::stack_id"
 // terms back from each such parameter, through every branch and every template
 // that a type can mean. So the answer holds for any values, and needs none.
 func Secrets(program *ir.Program) ir.Secrets {
-	t := &tracer{program: program, seen: map[step]bool{}, known: map[string][]Result{}}
+	t := &tracer{program: program, seen: map[step]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
 		m := program.Modules[name]
 		for _, p := range m.Parameters {
@@ -64,19 +65,8 @@ type step struct {
 	key       string
 }
 
-func (t *tracer) isNew(s step) bool {
-	again := t.seen[s]
-	t.seen[s] = true
-	return !again
-}
-
 func (t *tracer) note(p *ir.Parameter, key string, ofRoot bool) {
-	if t.found.Parameters == nil {
-		t.found.Parameters = map[string][]ir.SecretPart{}
-	}
-	if part := (ir.SecretPart{Key: key, OfRoot: ofRoot}); !slices.Contains(t.found.Parameters[p.Name], part) {
-		t.found.Parameters[p.Name] = append(t.found.Parameters[p.Name], part)
-	}
+	collect.Put(&t.found.Parameters, p.Name, collect.Add(t.found.Parameters[p.Name], ir.SecretPart{Key: key, OfRoot: ofRoot}))
 }
 
 // meanings returns the templates and the catalog types that a definition can be of.
@@ -85,14 +75,12 @@ func (t *tracer) meanings(m *ir.Module, d Definition) []Result {
 	if IsTemplate(name) {
 		return []Result{{File: m.Links[name]}}
 	}
-	if found, ok := t.known[name]; ok {
-		return found
-	}
-	if t.registry == nil {
-		t.registry = Union(catalog.For(nil), t.program.Modules, t.program.Environment.Registry)
-	}
-	t.known[name] = t.registry.All(name, func(*ir.Mapping) bool { return true })
-	return t.known[name]
+	return collect.Cached(&t.known, name, func() []Result {
+		if t.registry == nil {
+			t.registry = Union(catalog.For(nil), t.program.Modules, t.program.Environment.Registry)
+		}
+		return t.registry.All(name, func(*ir.Mapping) bool { return true })
+	})
 }
 
 // usersOf returns the definitions that can make a stack of m.
@@ -116,7 +104,7 @@ func (t *tracer) usersOf(m *ir.Module) []user {
 }
 
 func (t *tracer) addUser(in *ir.Module, d Definition) {
-	if !t.isNew(step{user: user{d, in}}) {
+	if !collect.IsNew(t.seen, step{user: user{d, in}}) {
 		return
 	}
 	if d.Type.Call() != nil {
@@ -149,7 +137,7 @@ func (t *tracer) arguments(m *ir.Module, p *ir.Parameter, key string) {
 }
 
 func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {
-	if !p.Hidden && t.isNew(step{parameter: p, key: key}) {
+	if !p.Hidden && collect.IsNew(t.seen, step{parameter: p, key: key}) {
 		t.note(p, key, m == t.program.Root)
 		t.value(m, p.Default, key)
 		t.arguments(m, p, key)
@@ -157,7 +145,7 @@ func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {
 }
 
 func (t *tracer) value(m *ir.Module, e *ir.Expr, key string) {
-	if e.IsNull() || !t.isNew(step{expr: e, key: key}) {
+	if e.IsNull() || !collect.IsNew(t.seen, step{expr: e, key: key}) {
 		return
 	}
 	switch term := e.Term.(type) {
@@ -218,7 +206,7 @@ func (t *tracer) resource(m *ir.Module, r *ir.Resource, names []string, key stri
 }
 
 func (t *tracer) attributes(m *ir.Module, d Definition, names []string, key string) {
-	if !t.isNew(step{user: user{d, m}, key: fmt.Sprintf("%q %q", names, key)}) {
+	if !collect.IsNew(t.seen, step{user: user{d, m}, key: fmt.Sprintf("%q %q", names, key)}) {
 		return
 	}
 	named := func(name string) bool { return names == nil || slices.Contains(names, name) }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -41,7 +43,7 @@ type place struct {
 // NewJudge takes the results that the findings come from, and all the units of their
 // projects as hotc.yaml has them. It checks those that share a file with an edit.
 func NewJudge(results []analyzer.Result, all []*check.Unit, checkAll func([]*check.Unit) []analyzer.Result) *Judge {
-	j := &Judge{names: newNames(), readers: map[string][]*reader{}, resolved: map[string]string{}}
+	j := &Judge{names: newNames(), readers: map[string][]*reader{}}
 	checked, edited := map[string]bool{}, map[string]bool{}
 	for _, r := range results {
 		j.names.learn(r.Unit.Program)
@@ -60,7 +62,7 @@ func NewJudge(results []analyzer.Result, all []*check.Unit, checkAll func([]*che
 		}
 		// A file alone says nothing new once it has been checked with its inputs.
 		isNew := u.Kind == check.Stack || !checked[j.resolve(u.Path)]
-		if isNew && slices.ContainsFunc(project.Reach(u.Program), func(name string) bool { return edited[j.resolve(name)] }) {
+		if isNew && slices.ContainsFunc(input.Reach(u.Program), func(name string) bool { return edited[j.resolve(name)] }) {
 			others = append(others, u)
 		}
 	}
@@ -158,8 +160,5 @@ func (j *Judge) fileOf(s ir.Span) string {
 
 // resolve follows symbolic links, by which stacks often share a file.
 func (j *Judge) resolve(name string) string {
-	if _, known := j.resolved[name]; !known {
-		j.resolved[name] = paths.Real(name)
-	}
-	return j.resolved[name]
+	return collect.Cached(&j.resolved, name, func() string { return paths.Real(name) })
 }

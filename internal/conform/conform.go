@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -126,12 +127,8 @@ func (c *checker) mismatch(v ir.Value, wanted, help string) ir.Value {
 }
 
 func noun(kind ir.TypeKind) string {
-	switch kind {
-	case ir.IntegerType:
-		return "an integer"
-	case ir.JSONType:
+	if kind == ir.JSONType {
 		return "a map or a list"
-	default:
-		return "a " + kind.String()
 	}
+	return phrase.A(kind.String())
 }

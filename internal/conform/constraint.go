@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -206,7 +207,7 @@ func requirement(c *ir.Constraint) string {
 		if len(c.Allowed) == 0 {
 			return "no value is allowed"
 		}
-		return "it must be one of " + enumerate(len(c.Allowed), func(i int) string { return c.Allowed[i].String() })
+		return "it must be one of " + enumerate(c.Allowed, ir.Value.String)
 	case ir.AllowedPattern:
 		return "all of it must match the pattern " + strings.Join(strings.Fields(c.Text), " ")
 	default:
@@ -231,10 +232,7 @@ func Bounds(c *ir.Constraint) string {
 // advice gives the allowed value that was probably meant, or else the author's description.
 func advice(c *ir.Constraint, v ir.Value) string {
 	if v.Kind() == ir.StringKind && !v.IsSecret() {
-		var texts []string
-		for _, allowed := range c.Allowed {
-			texts = append(texts, allowed.PythonText())
-		}
+		texts := collect.Map(c.Allowed, ir.Value.PythonText)
 		if slices.Contains(texts, v.Text()) {
 			return "the items of a list are strings, so put the allowed values in quotes"
 		}
@@ -243,4 +241,9 @@ func advice(c *ir.Constraint, v ir.Value) string {
 		}
 	}
 	return strings.Join(strings.Fields(c.Description), " ")
+}
+
+// First returns a type's first constraint of that kind, or one of no kind.
+func First(t *ir.Type, kind ir.ConstraintKind) ir.Constraint {
+	return collect.First(t.Constraints, func(c ir.Constraint) bool { return c.Kind == kind })
 }

@@ -1,8 +1,7 @@
 package conform
 
 import (
-	"slices"
-
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -46,14 +45,12 @@ func (c *checker) holeMismatch(v ir.Value, wanted string) ir.Value {
 	}
 	fault := c.report(ruleMismatch, v, "%s will be %s, but it must be %s", c.subject(), what, wanted)
 	// Heat does not enforce the types of attributes, and a json parameter can hold a scalar.
-	if from == ir.JSONType || slices.ContainsFunc(v.Sources(), isAttribute) {
+	if from == ir.JSONType || inspect.WaitsForAttribute(v) {
 		fault.Severity = ir.Warning
 		return v
 	}
 	return ir.Poison()
 }
-
-func isAttribute(s ir.Source) bool { return s.Node != "" && s.Name != "" }
 
 // retype returns the hole v as it is after Heat converted it to a parameter's type.
 func retype(t *ir.Type, v ir.Value) ir.Value {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
@@ -70,7 +71,14 @@ func orEmpty(v ir.Value, kind ir.TypeKind) ir.Value {
 	if v.Truthy() || kind == ir.AnyType || v.Type().Kind == kind {
 		return v
 	}
+	return Empty(kind)
+}
+
+// Empty returns what Heat takes null for in a property of that kind.
+func Empty(kind ir.TypeKind) ir.Value {
 	switch kind {
+	case ir.AnyType:
+		return ir.Null()
 	case ir.StringType:
 		return ir.String("")
 	case ir.NumberType, ir.IntegerType:
@@ -175,7 +183,7 @@ func (c *checker) member(field *ir.Field, given ir.Value, moves []move) ir.Value
 	if !found {
 		return c.absent(field, given)
 	}
-	keys := writtenAs(moves, field.Name)
+	keys := collect.First(moves, func(m move) bool { return m.name == field.Name }).written
 	if keys == nil {
 		keys = []string{field.Name}
 	}
@@ -260,27 +268,19 @@ func (c *checker) unknownKey(t *ir.Type, given ir.Value, e ir.Entry, candidates 
 }
 
 func knownKeys(t *ir.Type) string {
-	var names []string
-	for _, field := range t.Fields {
-		if field.Support.Status != "HIDDEN" && !field.NotImplemented {
-			names = append(names, field.Name)
-		}
-	}
-	if names == nil {
+	shown := collect.Where(t.Fields, func(f *ir.Field) bool { return f.Support.Status != "HIDDEN" && !f.NotImplemented })
+	if shown == nil {
 		return "remove it: there are no properties here"
 	}
-	return "the properties here are " + enumerate(len(names), func(i int) string { return names[i] })
+	return "the properties here are " + enumerate(shown, func(f *ir.Field) string { return f.Name })
 }
 
-// enumerate joins the first few of n texts.
-func enumerate(n int, text func(int) string) string {
+// enumerate joins the texts of the first few items.
+func enumerate[T any](items []T, text func(T) string) string {
 	const most = 12
-	texts := make([]string, min(n, most))
-	for i := range texts {
-		texts[i] = text(i)
+	texts := strings.Join(collect.Map(items[:min(len(items), most)], text), ", ")
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", texts, len(items)-most)
 	}
-	if n > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), n-most)
-	}
-	return strings.Join(texts, ", ")
+	return texts
 }

@@ -17,15 +17,6 @@ type move struct {
 	written []string
 }
 
-func writtenAs(moves []move, name string) []string {
-	for _, m := range moves {
-		if m.name == name {
-			return m.written
-		}
-	}
-	return nil
-}
-
 // keyOf returns the key that a rule of this kind acts on, if it is one of the current map.
 func (c *checker) keyOf(rule *catalog.Translation, kind catalog.TranslationRule) (key string, ok bool) {
 	if rule.Rule != kind {

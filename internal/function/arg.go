@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -25,7 +27,7 @@ type arg struct {
 	ir.Value
 	fn, variant string
 	path        []string
-	stage       ir.Stage // before Evaluated it is an outline, in which an unknown stands for a call
+	stage       Stage // before Evaluated it is an outline, in which an unknown stands for a call
 }
 
 func (a arg) child(step string, v ir.Value) arg {
@@ -62,13 +64,9 @@ func (a arg) iterated() arg {
 	var items []ir.Value
 	switch a.Kind() {
 	case ir.MapKind:
-		for _, e := range a.Entries() {
-			items = append(items, ir.String(e.Key))
-		}
+		items = collect.Map(a.Keys(), ir.String)
 	case ir.StringKind:
-		for _, r := range a.Text() {
-			items = append(items, ir.String(string(r)))
-		}
+		items = collect.Map(strings.Split(a.Text(), ""), ir.String)
 	default:
 		return a
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -141,9 +142,6 @@ func members(settings ir.Value) []map[string]string {
 		}
 	}
 	numerically := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
-	var ordered []map[string]string
-	for _, number := range slices.SortedFunc(maps.Keys(byNumber), numerically) {
-		ordered = append(ordered, byNumber[number])
-	}
-	return ordered
+	numbers := slices.SortedFunc(maps.Keys(byNumber), numerically)
+	return collect.Map(numbers, func(number string) map[string]string { return byNumber[number] })
 }

@@ -63,7 +63,7 @@ const (
 type Stack interface {
 	Value(*ir.Expr) ir.Value
 	// Fail reports a fault that Heat meets at a stage, and returns poison.
-	Fail(ir.Stage, ir.Diagnostic) ir.Value
+	Fail(Stage, ir.Diagnostic) ir.Value
 	// Warn reports something that Heat lets pass.
 	Warn(ir.Diagnostic)
 	// Refuse ends the run at one of hotc's limits, and returns poison.
@@ -87,9 +87,9 @@ type Facts struct {
 type Fault struct {
 	Path          []string // keys and list indexes that lead to the offender; they may go on into a call's result
 	Message, Help string
-	Stage         ir.Stage // when Heat finds it
-	Limit         bool     // Heat may accept it, but it is too large for hotc
-	Uncertain     bool     // it rests on the catalog's type of an attribute
+	Stage         Stage // when Heat finds it
+	Limit         bool  // Heat may accept it, but it is too large for hotc
+	Uncertain     bool  // it rests on the catalog's type of an attribute
 }
 
 var byName = map[string]*Function{}
@@ -124,13 +124,13 @@ func (f *Function) Check(call *ir.Call) *Fault {
 	if written.IsPoisoned() {
 		return nil
 	}
-	return f.advise(call, f.check(arg{Value: written, fn: call.Function, variant: call.Variant, stage: ir.Parsed}))
+	return f.advise(call, f.check(arg{Value: written, fn: call.Function, variant: call.Variant, stage: Parsed}))
 }
 
 // Run takes a pure function's arguments with their calls evaluated, once Check has
 // passed. With a fault, the value is poison.
 func (f *Function) Run(call *ir.Call, args ir.Value) (ir.Value, *Fault) {
-	a := arg{Value: args, fn: call.Function, variant: call.Variant, stage: ir.Evaluated}
+	a := arg{Value: args, fn: call.Function, variant: call.Variant, stage: Evaluated}
 	switch {
 	case a.IsPoisoned():
 		return ir.Poison(), nil
@@ -183,3 +183,17 @@ func outline(e *ir.Expr, levels int) ir.Value {
 	}
 	return ir.Map(entries...)
 }
+
+// Stage is how far Heat takes a piece of code, and likewise the step at which it
+// meets a fault. A fault is an error if Heat takes the code that far, and else a
+// warning.
+type Stage uint8
+
+// The stages, each with the code that gets no further.
+const (
+	Ignored   Stage = iota // the branch of an if that is not taken
+	Parsed                 // a resource whose condition is false
+	Linked                 // the properties of OS::Heat::None: only their references are followed
+	Validated              // an output or a condition that nothing reads
+	Evaluated
+)

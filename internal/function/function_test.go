@@ -34,7 +34,7 @@ func outcome(v ir.Value, fault *function.Fault) string {
 	switch {
 	case fault == nil:
 		return render(v)
-	case fault.Stage != ir.Evaluated:
+	case fault.Stage != function.Evaluated:
 		kind = "static"
 	case fault.Uncertain:
 		kind = "uncertain"

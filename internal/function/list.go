@@ -1,30 +1,28 @@
 package function
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A concatenator is list_concat or list_concat_unique.
-type concatenator struct {
-	unique bool // only the first of equal items stays
-}
-
 var _ = define(Function{
 	Names: []string{"list_concat"}, Usage: "[list, list, ...]", Result: ir.ListType,
 	Doc:    "Several lists as one.",
-	Passes: true, run: concatenator{}.run,
+	Passes: true, run: func(a arg) (ir.Value, *Fault) { return listConcat(a, false) },
 })
 
 var _ = define(Function{
 	Names: []string{"list_concat_unique"}, Usage: "[list, list, ...]", Result: ir.ListType,
 	Doc:    "Several lists as one, with each item once.",
-	Passes: true, run: concatenator{unique: true}.run,
+	Passes: true, run: func(a arg) (ir.Value, *Fault) { return listConcat(a, true) },
 })
 
-func (c concatenator) run(a arg) (ir.Value, *Fault) {
+// listConcat joins lists. With unique, only the first of equal items stays.
+func listConcat(a arg, unique bool) (ir.Value, *Fault) {
 	if fault := a.want("the arguments", aList); fault != nil {
 		return fail(fault)
 	}
@@ -41,11 +39,8 @@ func (c concatenator) run(a arg) (ir.Value, *Fault) {
 	case open:
 		return unknown(ir.ListType, a.Value), nil
 	}
-	items := make([]ir.Value, 0, count)
-	for _, list := range a.Items() {
-		items = append(items, list.Items()...)
-	}
-	if !c.unique {
+	items := slices.Concat(collect.Map(a.Items(), ir.Value.Items)...)
+	if !unique {
 		return ir.List(items...), nil
 	}
 	seen := newSet()

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -21,7 +23,7 @@ func mayRunInStep(a arg) bool { return a.variant == "RepeatWithNestedLoop" }
 
 func checkRepeat(a arg) *Fault {
 	forEach := a.field("for_each")
-	forEach.stage = ir.Validated
+	forEach.stage = Validated
 	fault := cmp.Or(a.wantFields("for_each", "template"), forEach.want("for_each", aMap))
 	if fault == nil && mayRunInStep(a) && a.has("permutations") {
 		return a.field("permutations").wantWritten("permutations", aBoolean)
@@ -122,11 +124,8 @@ func (e *expansion) all(template ir.Value, inStep bool) (ir.Value, *Fault) {
 
 func countValues(v ir.Value) int {
 	n := 1
-	for _, item := range v.Items() {
-		n += countValues(item)
-	}
-	for _, e := range v.Entries() {
-		n += countValues(e.Value)
+	for _, child := range inspect.Children(v) {
+		n += countValues(child)
 	}
 	return n
 }
@@ -161,11 +160,7 @@ func (e *expansion) copyMap(m ir.Value) ir.Value {
 	if allKeys.IsKnown() {
 		return ir.Map(entries...).Like(m).SecretIf(allKeys.IsSecret())
 	}
-	inputs := []ir.Value{allKeys}
-	for _, entry := range entries {
-		inputs = append(inputs, entry.Value)
-	}
-	return unknown(ir.MapType, inputs...).Like(m)
+	return unknown(ir.MapType, allKeys, ir.List(collect.Map(entries, func(e ir.Entry) ir.Value { return e.Value })...)).Like(m)
 }
 
 // copyString replaces one placeholder after another, so a later one is also

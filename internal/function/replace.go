@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -90,10 +91,7 @@ func (r replacer) checkParam(params arg, key string) *Fault {
 
 // longestFirst puts the placeholders in the order in which Heat tries them.
 func longestFirst(params []ir.Entry) []placeholder {
-	placeholders := make([]placeholder, len(params))
-	for i, e := range params {
-		placeholders[i] = placeholder{key: e.Key, value: e.Value}
-	}
+	placeholders := collect.Map(params, func(e ir.Entry) placeholder { return placeholder{key: e.Key, value: e.Value} })
 	slices.SortFunc(placeholders, func(a, b placeholder) int {
 		return cmp.Or(utf8.RuneCountInString(b.key)-utf8.RuneCountInString(a.key), strings.Compare(a.key, b.key))
 	})

@@ -2,9 +2,9 @@ package function
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -51,8 +51,7 @@ func mayBe(v ir.Value, s shapes) bool { return shapesOf(v)&s != 0 }
 // isGuess reports whether v's type may come from the catalog's word on an
 // attribute, which is often wrong.
 func isGuess(v ir.Value) bool {
-	isAttribute := func(s ir.Source) bool { return s.Node != "" && s.Name != "" }
-	return v.Kind() == ir.UnknownKind && len(v.Parts()) == 1 && slices.ContainsFunc(v.Sources(), isAttribute)
+	return v.Kind() == ir.UnknownKind && len(v.Parts()) == 1 && inspect.WaitsForAttribute(v)
 }
 
 // describe names v for a message.

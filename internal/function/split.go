@@ -78,7 +78,7 @@ func checkSplit(a arg) *Fault {
 		return fault
 	}
 	// Fn::Split never evaluates its delimiter, and trips over a call when it runs.
-	a.stage = ir.Evaluated
+	a.stage = Evaluated
 	return a.item(0).wantWritten("the delimiter", aString)
 }
 

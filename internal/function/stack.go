@@ -30,11 +30,11 @@ func resourceFacade(s Stack, e *ir.Expr, keys []string) ir.Value {
 	switch {
 	case which < 0:
 		d := ir.Errorf(rulename.InvalidFunction, call.Args.Span, "%s takes one of %s", call.Function, phrase.List(keys))
-		return s.Fail(ir.Parsed, d.Suggest(key, keys))
+		return s.Fail(Parsed, d.Suggest(key, keys))
 	case facts.ParentUnknown:
 		return ir.Unknown(call.Result).At(e.Span)
 	case parent == nil:
-		return s.Fail(ir.Evaluated, ir.Errorf(rulename.InvalidFunction, call.NameSpan, "%s works only in a provider template, and this is the root stack", call.Function))
+		return s.Fail(Evaluated, ir.Errorf(rulename.InvalidFunction, call.NameSpan, "%s works only in a provider template, and this is the root stack", call.Function))
 	}
 	v := []ir.Value{parent.Metadata, ir.String(parent.DeletionPolicy), parent.UpdatePolicy}[which]
 	if v.IsNull() {
@@ -52,7 +52,7 @@ var FindInMap = define(Function{
 func findInMap(s Stack, e *ir.Expr) ir.Value {
 	args, module := e.Call().Args, s.Facts().Module
 	if len(args.Items) != 3 {
-		return s.Fail(ir.Parsed, ir.Errorf(rulename.InvalidFunction, args.Span, "Fn::FindInMap takes a list of a mapping's name and two keys"))
+		return s.Fail(Parsed, ir.Errorf(rulename.InvalidFunction, args.Span, "Fn::FindInMap takes a list of a mapping's name and two keys"))
 	}
 	keys := []ir.Value{s.Value(args.Items[0]), s.Value(args.Items[1]), s.Value(args.Items[2])}
 	found, missed := Follow(module.Mappings.Data(), keys, false)
@@ -66,7 +66,7 @@ func findInMap(s Stack, e *ir.Expr) ir.Value {
 	if d = d.Also(missed.In.Origin(), "it is looked up here"); !missed.Key.IsSecret() {
 		d = d.Suggest(missed.Key.Text(), missed.In.Keys())
 	}
-	return s.Fail(ir.Evaluated, d)
+	return s.Fail(Evaluated, d)
 }
 
 var _ = define(Function{
@@ -77,7 +77,7 @@ var _ = define(Function{
 func availabilityZones(s Stack, e *ir.Expr) ir.Value {
 	if s.Value(e.Call().Args); s.Facts().Running {
 		d := ir.Errorf("unsupported", e.Span, "only Heat can evaluate Fn::GetAZs")
-		return s.Fail(ir.Evaluated, d.Helpf("list the zones, or use --backend heat"))
+		return s.Fail(Evaluated, d.Helpf("list the zones, or use --backend heat"))
 	}
 	return ir.Unknown(e.Call().Result).At(e.Span)
 }

@@ -25,7 +25,7 @@ var _ = define(Function{
 })
 
 func checkURL(a arg) *Fault {
-	a.stage = ir.Validated
+	a.stage = Validated
 	return cmp.Or(a.wantWritten("the arguments", aMap), a.wantOnly(urlKeys...), checkURLParts(a))
 }
 
@@ -38,7 +38,7 @@ func checkURLParts(a arg) *Fault {
 			fault = checkPort(part)
 		case key == "query":
 			fault = part.want("the query", aMap)
-		case key == "fragment" && a.stage != ir.Evaluated && a.has("query"): // Heat's validation ends at the query
+		case key == "fragment" && a.stage != Evaluated && a.has("query"): // Heat's validation ends at the query
 		default:
 			fault = part.want("the "+key, aString)
 		}

@@ -2,8 +2,8 @@ package function
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
@@ -24,15 +24,15 @@ func evaluateYAQL(s Stack, e *ir.Expr) ir.Value {
 	args := e.Call().Args
 	written := args.Get("expression")
 	if d, bad := yaqlArguments(args); bad {
-		return s.Fail(ir.Parsed, d)
+		return s.Fail(Parsed, d)
 	}
 	text, data := s.Value(written), ir.Map()
 	if given := args.Get("data"); given != nil {
 		data = s.Value(given)
 	}
-	step := ir.Validated
+	step := Validated
 	if written.IsComputed() {
-		step = ir.Evaluated
+		step = Evaluated
 	}
 	switch {
 	case text.IsHole():
@@ -49,7 +49,7 @@ func evaluateYAQL(s Stack, e *ir.Expr) ir.Value {
 	case err != nil && err.Limit:
 		return s.Refuse(written.Span, yaqlFault(written, text, err).Message)
 	case err != nil:
-		return s.Fail(ir.Evaluated, yaqlFault(written, text, err))
+		return s.Fail(Evaluated, yaqlFault(written, text, err))
 	}
 	if s.Facts().Advises { // it may have stopped at an unknown before it got to them
 		for _, call := range expression.UnknownCalls() {
@@ -72,36 +72,5 @@ func yaqlFault(written *ir.Expr, text ir.Value, err *yaql.Error) ir.Diagnostic {
 	if text.IsSecret() {
 		return ir.Errorf(ruleYAQL, written.Span, "the expression fails; it holds a secret, so the cause is not shown")
 	}
-	return ir.Errorf(ruleYAQL, within(written, err.Start, err.End), "%s", err.Message)
-}
-
-// within returns the place of a range of a string in the scalar that spells it.
-// Folding and indentation change only white space, and quotes and escapes only
-// add characters, so the other bytes are matched in order.
-func within(scalar *ir.Expr, start, end int) ir.Span {
-	text, isString := scalar.Text()
-	source, cursor := scalar.Span.Text(), 0
-	if !isString || start >= len(text) || end <= start {
-		return scalar.Span
-	}
-	if strings.HasPrefix(source, "|") || strings.HasPrefix(source, ">") {
-		cursor = strings.IndexByte(source, '\n') + 1
-	}
-	span := ir.Span{File: scalar.Span.File, Start: -1}
-	for i := range min(end, len(text)) {
-		if strings.IndexByte(" \t\r\n", text[i]) >= 0 {
-			continue
-		}
-		skip := strings.IndexByte(source[cursor:], text[i])
-		if skip < 0 {
-			return scalar.Span
-		}
-		if cursor += skip + 1; i >= start && span.Start < 0 {
-			span.Start = scalar.Span.Start + cursor - 1
-		}
-	}
-	if span.End = scalar.Span.Start + cursor; span.Start < 0 {
-		return scalar.Span
-	}
-	return span
+	return ir.Errorf(ruleYAQL, inspect.Within(written.Span, written.Scalar.Text(), err.Start, err.End), "%s", err.Message)
 }

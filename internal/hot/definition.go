@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -93,8 +94,8 @@ func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 // ignore their properties. The graph lacks some templates, such as an OS::Heat::Stack's.
 func (u *uses) kinds(d bind.Definition) (kinds []*catalog.ResourceType) {
 	add := func(t *catalog.ResourceType) {
-		if (t == nil || !t.Placeholder) && !slices.Contains(kinds, t) {
-			kinds = append(kinds, t)
+		if t == nil || !t.Placeholder {
+			kinds = collect.Add(kinds, t)
 		}
 	}
 	nodes := slices.Concat(u.nodes[d.Type.Span], u.members[d.Body.Span])

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -118,11 +119,7 @@ type template struct {
 func (t template) value(e *ir.Expr) ir.Value {
 	switch e.Kind {
 	case ir.ListExpr:
-		items := make([]ir.Value, len(e.Items))
-		for i, item := range e.Items {
-			items[i] = t.value(item)
-		}
-		return ir.List(items...)
+		return ir.List(collect.Map(e.Items, t.value)...)
 	case ir.MapExpr:
 		if server, selects := t.servers[e]; selects {
 			return ir.Map(ir.Entry{Key: "get_resource", Value: ir.String(server)})

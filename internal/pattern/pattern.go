@@ -29,7 +29,7 @@ var (
 )
 
 type program struct {
-	regexp   *regexp2.Regexp
+	compiled func() (*Regexp, error)
 	lastSlow atomic.Pointer[slowMatch]
 }
 
@@ -38,7 +38,7 @@ type slowMatch struct {
 	end  time.Time
 }
 
-var programs sync.Map // pattern to func() (*program, error)
+var programs sync.Map // from a pattern to its *program
 
 // Check returns why Python refuses the pattern, ErrUnsupported, or nil.
 func Check(pattern string) error {
@@ -49,11 +49,13 @@ func Check(pattern string) error {
 // Match reports whether the first match that Python finds at the start of text
 // reaches its end. It is safe for concurrent use, and compiles a pattern once.
 func Match(pattern, text string) (bool, error) {
-	get, ok := programs.Load(pattern)
+	stored, ok := programs.Load(pattern)
 	if !ok {
-		get, _ = programs.LoadOrStore(pattern, sync.OnceValues(func() (*program, error) { return compile(pattern) }))
+		compile := func() (*Regexp, error) { return build(`\A(?:`, pattern, `)`) }
+		stored, _ = programs.LoadOrStore(pattern, &program{compiled: sync.OnceValues(compile)})
 	}
-	p, err := get.(func() (*program, error))()
+	p := stored.(*program)
+	regexp, err := p.compiled()
 	if err != nil {
 		return false, err
 	}
@@ -63,20 +65,12 @@ func Match(pattern, text string) (bool, error) {
 	case slow != nil && time.Since(slow.end) < restTime:
 		return false, ErrUnsupported
 	}
-	match, err := p.regexp.FindStringMatch(text)
+	match, err := regexp.FindStringMatch(text)
 	if err != nil {
 		p.lastSlow.Store(&slowMatch{text, time.Now()})
 		return false, ErrLimit
 	}
 	return match != nil && match.RuneLength == utf8.RuneCountInString(text), nil
-}
-
-func compile(pattern string) (*program, error) {
-	r, err := build(`\A(?:`, pattern, `)`)
-	if err != nil {
-		return nil, err
-	}
-	return &program{regexp: r.Regexp}, nil
 }
 
 // A Regexp is a compiled pattern. Its groups have Python's numbers, and no names.

@@ -67,14 +67,14 @@ func FuzzTranslate(f *testing.F) {
 		if len(text) > 200 || !utf8.ValidString(text) {
 			return
 		}
-		if _, err := compile(text); (err == nil) != (Check(text) == nil) && !errors.Is(err, ErrUnsupported) {
-			t.Errorf("Check and compile disagree on %q", text)
+		if _, err := Compile(text); (err == nil) != (Check(text) == nil) && !errors.Is(err, ErrUnsupported) {
+			t.Errorf("Check and Compile disagree on %q", text)
 		}
-		quoted, err := compile(regexp.QuoteMeta(text) + `\Z`)
+		quoted, err := Compile(regexp.QuoteMeta(text) + `\Z`)
 		if err != nil {
 			t.Fatalf("%q does not compile when quoted: %v", text, err)
 		}
-		if ok, err := quoted.regexp.MatchString(text); !ok {
+		if ok, err := quoted.MatchString(text); !ok {
 			t.Errorf("%q does not match itself when quoted: %v", text, err)
 		}
 	})

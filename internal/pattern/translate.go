@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 const (
@@ -211,10 +213,7 @@ func (t *translator) name(name string) {
 	if name == "" || t.names[name] > 0 || strings.ContainsAny(name[:1], digits) || strings.ContainsAny(name, " -.") {
 		t.fail("%q cannot be the name of a group, or is used twice", name)
 	}
-	if t.names == nil {
-		t.names = map[string]int{}
-	}
-	t.names[name] = t.groups + 1
+	collect.Put(&t.names, name, t.groups+1)
 }
 
 func (t *translator) backReference(number int) {

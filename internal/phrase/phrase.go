@@ -33,3 +33,11 @@ func Join(words []string, conjunction string) string {
 	}
 	return strings.Join(words, "")
 }
+
+// A puts the indefinite article before a noun.
+func A(noun string) string {
+	if strings.ContainsAny(noun[:1], "aeio") { // but "a user"
+		return "an " + noun
+	}
+	return "a " + noun
+}

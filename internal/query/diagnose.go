@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/operators"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -60,9 +62,7 @@ func (s source) unknownName(name string, offset int) ir.Diagnostic {
 	if strings.HasPrefix(s.text[offset:], "(") { // a call's place is its bracket
 		candidates := []string{"all", "exists", "exists_one", "filter", "has", "map"}
 		if env, err := baseEnvironment(); err == nil {
-			for function := range env.Functions() {
-				candidates = append(candidates, function)
-			}
+			candidates = slices.AppendSeq(candidates, maps.Keys(env.Functions()))
 		}
 		slices.Sort(candidates)
 		return ir.Errorf("", s.word(name, max(0, offset-len(name))), "there is no function %q", name).Suggest(name, candidates)
@@ -95,19 +95,11 @@ func (s source) token(offset int) ir.Span {
 	return s.word(rest[:end], offset)
 }
 
-// word returns the place of the first such text from an offset on. YAML's quotes,
-// folds and indents shift the offsets, but not how often a word occurs before.
+// word returns the place of the first such text from an offset on.
 func (s source) word(text string, offset int) ir.Span {
 	ahead := strings.Index(s.text[offset:], text)
-	written, start := s.at.Text(), 0
-	if strings.HasPrefix(written, "|") || strings.HasPrefix(written, ">") {
-		start = strings.IndexAny(written, "\r\n") + 1
-	}
-	if text == "" || ahead < 0 || strings.Count(written[start:], text) != strings.Count(s.text, text) {
+	if ahead < 0 {
 		return s.at
 	}
-	for range strings.Count(s.text[:offset+ahead], text) + 1 {
-		start += strings.Index(written[start:], text) + len(text)
-	}
-	return ir.Span{File: s.at.File, Start: s.at.Start + start - len(text), End: s.at.Start + start}
+	return inspect.Within(s.at, s.text, offset+ahead, offset+ahead+len(text))
 }

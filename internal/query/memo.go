@@ -2,11 +2,11 @@ package query
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/google/cel-go/common/ast"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -72,25 +72,12 @@ func (s *Scope) recall(q *Query, n *ir.Node) Answer {
 	}
 	if earlier, ok := s.answers.Load(key); ok {
 		answer := earlier.(Answer)
-		answer.Value, answer.Cost = valueAt(node, answer.Path), 1 // n's own value has its own origin
+		if answer.Cost = 1; answer.Path != nil {
+			answer.Value = inspect.At(node, answer.Path) // n's own value has its own origin
+		}
 		return answer
 	}
 	answer := q.evaluate(n, s)
 	s.answers.Store(key, answer)
 	return answer
-}
-
-// valueAt follows the Path of an answer.
-func valueAt(v ir.Value, path []string) ir.Value {
-	if len(path) == 0 {
-		return ir.Null()
-	}
-	for _, step := range path {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items()) {
-			v = v.Items()[i]
-		} else {
-			v = v.Get(step)
-		}
-	}
-	return v
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -107,9 +108,6 @@ func (d *declarations) FindStructFieldType(name, field string) (*types.FieldType
 	if f := t.Field(field); f != nil {
 		return &types.FieldType{Type: d.typeOf(plainNames(name)+"."+field, f.Type)}, true
 	}
-	if d.lacking == nil {
-		d.lacking = map[string]*ir.Type{}
-	}
-	d.lacking[field] = t
+	collect.Put(&d.lacking, field, t)
 	return nil, false
 }

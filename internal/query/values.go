@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/interpreter"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -114,8 +115,8 @@ func (r *reading) convert(p part) ref.Val {
 	v := p.value
 	r.spend(v.Len())
 	r.metSecret = r.metSecret || v.IsWhollySecret()
-	if v.IsNull() {
-		v = empty(p.typ)
+	if v.IsNull() && p.typ != nil {
+		v = conform.Empty(p.typ.Kind)
 	}
 	switch v.Kind() {
 	case ir.NullKind:
@@ -144,27 +145,6 @@ func (r *reading) convert(p part) ref.Val {
 func (r *reading) meet(hole ir.Value) {
 	r.metHole = true
 	r.metOptional = r.metOptional || hole.Type().Kind == ir.AnyType
-}
-
-// empty returns what a property of type t reads as when it is not set.
-func empty(t *ir.Type) ir.Value {
-	if t == nil {
-		return ir.Null()
-	}
-	switch t.Kind {
-	case ir.StringType:
-		return ir.String("")
-	case ir.NumberType, ir.IntegerType:
-		return ir.Int(0)
-	case ir.BooleanType:
-		return ir.Bool(false)
-	case ir.ListType:
-		return ir.List()
-	case ir.MapType, ir.JSONType:
-		return ir.Map()
-	default:
-		return ir.Null()
-	}
 }
 
 func (r *reading) list(p part) ref.Val {

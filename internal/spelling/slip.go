@@ -1,4 +1,3 @@
-// than a search for the nearest name.
 package spelling
 
 import "strings"

@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -42,10 +43,7 @@ func (b *builder) noteNumber(v ir.Value, key ir.Span) {
 	if number == nil {
 		return
 	}
-	if b.numbers == nil {
-		b.numbers = map[int]string{}
-	}
-	b.numbers[key.Start] = number.String()
+	collect.Put(&b.numbers, key.Start, number.String())
 }
 
 // merge adds the pairs that "<<" brings in. Of a list of maps the first wins,

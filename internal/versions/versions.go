@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // A Version is one version of the template language.
@@ -65,11 +67,7 @@ func Of(dateOrCodeName string) *Version {
 
 // All returns all versions, oldest first.
 func All() []*Version {
-	var list []*Version
-	for _, v := range known() {
-		list = append(list, v.get())
-	}
-	return list
+	return collect.Map(known(), func(v lazyVersion) *Version { return v.get() })
 }
 
 // IsHOT reports whether v is a version of HOT, and not a CloudFormation format.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -22,11 +23,7 @@ func (m *machine) input(v ir.Value) value {
 	case ir.StringKind:
 		return text(v.Text())
 	case ir.ListKind:
-		l := m.tuple(make([]value, v.Len())...)
-		for i, item := range v.Items() {
-			l.items[i] = m.input(item)
-		}
-		return l
+		return m.tuple(collect.Map(v.Items(), m.input)...)
 	case ir.MapKind:
 		return m.inputMap(v)
 	default:
@@ -52,10 +49,7 @@ func (m *machine) inputMap(v ir.Value) *dict {
 		d.keys[i], d.values[i] = text(e.Key), m.input(e.Value)
 	}
 	if cached {
-		if m.Cache.dicts == nil {
-			m.Cache.dicts = map[*ir.Entry]*dict{}
-		}
-		m.Cache.dicts[&entries[0]] = d
+		collect.Put(&m.Cache.dicts, &entries[0], d)
 	}
 	return d
 }
@@ -211,11 +205,7 @@ func (m *machine) reprList(l *list) string {
 }
 
 func (m *machine) reprItems(items []value) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = m.repr(item)
-	}
-	return m.join(parts, ", ")
+	return m.join(collect.Map(items, m.repr), ", ")
 }
 
 // join is strings.Join within the memory limit.

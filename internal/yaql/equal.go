@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // equal is Python's ==.
@@ -113,16 +115,13 @@ func (m *machine) identity(v value) string {
 }
 
 func (m *machine) collectionIdentity(v value) string {
-	var parts []string
 	part := func(v value) string {
 		hash := m.hash(v)
 		m.allocate(len(hash), 1)
 		return strconv.Itoa(len(hash)) + ":" + hash
 	}
 	items, _ := stored(v)
-	for _, item := range items {
-		parts = append(parts, part(item))
-	}
+	parts := collect.Map(items, part)
 	var hashable bool
 	switch v := v.(type) {
 	case *list:

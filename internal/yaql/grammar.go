@@ -22,52 +22,30 @@ type linkSyntax struct {
 	Term     *termSyntax `parser:"@@"`
 }
 
+// The parser fills in a field named Tokens with all that its struct has matched.
 type termSyntax struct {
-	Prefixes []*prefixSyntax `parser:"@@*"`
-	Operand  *operandSyntax  `parser:"@@"`
-	Indexes  []*listSyntax   `parser:"@@*"`
-}
-
-type prefixSyntax struct {
-	Operator lexer.Token `parser:"@('+' | '-' | 'not')"`
+	Tokens   []lexer.Token
+	Prefixes []string       `parser:"@('+' | '-' | 'not')*"`
+	Operand  *operandSyntax `parser:"@@"`
+	Indexes  []*indexSyntax `parser:"@@*"`
 }
 
 type operandSyntax struct {
-	Atom  lexer.Token  `parser:"  @(Variable | Number | String | Word)"`
-	Call  *callSyntax  `parser:"| @@"`
-	List  *listSyntax  `parser:"| @@"`
-	Map   *mapSyntax   `parser:"| @@"`
-	Group *groupSyntax `parser:"| @@"`
+	Tokens []lexer.Token
+	Items  []*itemSyntax `parser:"Variable | Number | String | Word | Call @@* ')' | '[' @@* ']' | '{' @@* '}'"`
+	Group  *runSyntax    `parser:"| '(' @@ ')'"`
 }
 
-type callSyntax struct {
-	Open  lexer.Token   `parser:"@Call"`
-	Items []*itemSyntax `parser:"@@*"`
-	Close lexer.Token   `parser:"@')'"`
+type indexSyntax struct {
+	Tokens []lexer.Token
+	Items  []*itemSyntax `parser:"'[' @@* ']'"`
 }
 
-type listSyntax struct {
-	Open  lexer.Token   `parser:"@'['"`
-	Items []*itemSyntax `parser:"@@*"`
-	Close lexer.Token   `parser:"@']'"`
-}
-
-type mapSyntax struct {
-	Open  lexer.Token   `parser:"@'{'"`
-	Items []*itemSyntax `parser:"@@*"`
-	Close lexer.Token   `parser:"@'}'"`
-}
-
-type groupSyntax struct {
-	Open  lexer.Token `parser:"@'('"`
-	Run   *runSyntax  `parser:"@@"`
-	Close lexer.Token `parser:"@')'"`
-}
-
+// An itemSyntax with no Value is a comma.
 type itemSyntax struct {
-	Comma  lexer.Token `parser:"  @','"`
-	Value  *runSyntax  `parser:"| @@"`
-	Target *runSyntax  `parser:"  ('=>' @@)?"`
+	Tokens []lexer.Token
+	Value  *runSyntax `parser:"',' | @@"`
+	Target *runSyntax `parser:"('=>' @@)?"`
 }
 
 var grammar = sync.OnceValue(func() *participle.Parser[runSyntax] {
@@ -120,7 +98,7 @@ func explain(source string, offset int) *Error {
 }
 
 func unexpected(token string, at span) *Error {
-	if name, ok := strings.CutSuffix(token, "("); ok && binding(name) > 0 {
+	if name, ok := strings.CutSuffix(token, "("); ok && binding[name] > 0 {
 		return at.errorf("%q reads as a call: put a space after %q", token, name)
 	}
 	switch token {

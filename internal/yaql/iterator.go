@@ -3,6 +3,8 @@ package yaql
 import (
 	"iter"
 	"slices"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // A sequence is a loop over values. A pull gives the next value, or false at the end.
@@ -49,11 +51,8 @@ func (m *machine) start(it *iterator, loop sequence) pull {
 	if len(m.generators) >= maxGenerators {
 		panic(m.at.limitf("the expression leaves more than %d iterators unfinished", maxGenerators))
 	}
-	if m.generators == nil {
-		m.generators = map[*iterator]func(){}
-	}
 	resume, stop := iter.Pull(loop)
-	m.generators[it] = stop
+	collect.Put(&m.generators, it, stop)
 	return resume
 }
 

@@ -1,6 +1,7 @@
 package yaql
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"regexp"
@@ -60,19 +61,14 @@ func (m *machine) layout(parts []string, isText bool) layout {
 	}
 	m.allocate(max(l.width, l.precision), utf8.UTFMax)
 	m.step(max(l.width, l.precision) / 8)
-	zero := parts[6] != ""
 	switch {
 	case l.align != "":
 	case isText:
 		l.align = "<"
-	case zero:
+	case parts[6] == "0":
 		l.align = "="
 	}
-	if l.fill == "" && zero {
-		l.fill = "0"
-	} else if l.fill == "" {
-		l.fill = " "
-	}
+	l.fill = cmp.Or(l.fill, parts[6], " ")
 	return l
 }
 

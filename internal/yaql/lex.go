@@ -86,9 +86,9 @@ func (s *scanner) scan(rest string) (lexer.TokenType, int) {
 		return stringToken, s.quoted(rest)
 	case two == "=>":
 		return punctuationToken, len(two)
-	case binding(two) > 0:
+	case binding[two] > 0:
 		return operatorToken, len(two)
-	case binding(rest[:1]) > 0:
+	case binding[rest[:1]] > 0:
 		return operatorToken, 1
 	case strings.ContainsRune("()[]{},", first):
 		return punctuationToken, 1
@@ -122,7 +122,7 @@ func (s *scanner) word(rest string) (lexer.TokenType, int) {
 		return callToken, length + 1
 	case strings.HasPrefix(word, "__"):
 		panic(span{s.at, s.at + length}.errorf("a word cannot start with two underscores: put it in quotes"))
-	case word == "not" || binding(word) > 0:
+	case word == "not" || binding[word] > 0:
 		return operatorToken, length
 	}
 	return wordToken, length

@@ -1,6 +1,10 @@
 package yaql
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/collect"
+)
 
 // Ordering, grouping, pairing and cutting collections.
 var groupRows = []row{
@@ -74,10 +78,7 @@ func (m *machine) sorted(o *ordering) []value {
 		}
 		return r.keys[i]
 	}
-	var records []*record
-	for item := range m.items(o.source) {
-		records = append(records, &record{item: item})
-	}
+	records := collect.Map(slices.Collect(m.items(o.source)), func(item value) *record { return &record{item: item} })
 	slices.SortStableFunc(records, func(a, b *record) int {
 		for i, k := range o.keys {
 			if order := m.order(k, key(a, i), key(b, i)); order != 0 {
@@ -86,10 +87,7 @@ func (m *machine) sorted(o *ordering) []value {
 		}
 		return 0
 	})
-	o.sorted = m.tuple(make([]value, len(records))...)
-	for i, r := range records {
-		o.sorted.items[i] = r.item
-	}
+	o.sorted = m.tuple(collect.Map(records, func(r *record) value { return r.item })...)
 	return o.sorted.items
 }
 
@@ -171,10 +169,7 @@ func joinCollections(c *call) value {
 // zipped ends with the shortest collection, or with a filler, the longest.
 func (c *call) zipped(filler value) value {
 	return c.generate(func(yield func(value) bool) {
-		sources := make([]pull, len(c.args))
-		for i, collection := range c.args {
-			sources[i] = c.open(collection)
-		}
+		sources := collect.Map(c.args, c.open)
 		for {
 			items, live := make([]value, len(sources)), false
 			for i, next := range sources {

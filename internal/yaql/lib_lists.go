@@ -86,12 +86,7 @@ func (m *machine) contains(collection, wanted value) bool {
 	} else if ok && len(m.collect(m.taken(wanted, 3))) != 2 {
 		m.fail("only a key and its value can be among a map's items")
 	}
-	for item := range m.items(collection) {
-		if m.equal(item, wanted) {
-			return true
-		}
-	}
-	return false
+	return !m.yieldAll(collection, func(item value) bool { return !m.equal(item, wanted) })
 }
 
 // combine adds two tuples or two sets. Anything else gives an iterator.

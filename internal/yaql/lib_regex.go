@@ -10,6 +10,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/pattern"
 )
 
@@ -64,16 +65,11 @@ type regex struct {
 func (*regex) kind() kind { return regexKind }
 
 func (m *machine) compile(source, flags string) *regex {
-	key := [2]string{source, flags}
-	if m.patterns == nil {
-		m.patterns = map[[2]string]*regex{}
-	}
-	if m.patterns[key] == nil {
+	return collect.Cached(&m.patterns, [2]string{source, flags}, func() *regex {
 		r := &regex{source: source, flags: flags}
 		r.Regexp = m.translate(r, pattern.Compile)
-		m.patterns[key] = r
-	}
-	return m.patterns[key]
+		return r
+	})
 }
 
 func (m *machine) translate(r *regex, compile func(string) (*pattern.Regexp, error)) *pattern.Regexp {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 )
 
@@ -78,26 +79,14 @@ func (m *machine) newText(s string) text {
 	return text(s)
 }
 
-func (m *machine) texts(parts []string) []value {
-	items := make([]value, len(parts))
-	for i, part := range parts {
-		items[i] = text(part)
-	}
-	return items
-}
-
 func (m *machine) characters(s string) []value {
 	m.step(len(s))
-	return m.texts(strings.Split(s, ""))
+	return collect.Map(strings.Split(s, ""), func(c string) value { return text(c) })
 }
 
 func (m *machine) joined(items []value, separator string) text {
 	m.step(len(items))
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = m.str(item)
-	}
-	return text(m.join(parts, separator))
+	return text(m.join(collect.Map(items, m.str), separator))
 }
 
 func (m *machine) repeatText(s string, count int) text {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/spelling"
 )
 
@@ -94,10 +95,7 @@ func variableName(name string) string {
 }
 
 func (s *scope) bind(name string, v value) {
-	if s.named == nil {
-		s.named = map[string]value{}
-	}
-	s.named[variableName(name)] = v
+	collect.Put(&s.named, variableName(name), v)
 }
 
 // variable returns a variable's value. One that nothing binds is null.
@@ -198,12 +196,7 @@ func (m *machine) lookup(d *dict, key value) value {
 	}
 	advice := ": use get() if the key may be missing"
 	if name, ok := key.(text); ok && !m.secret {
-		var names []string
-		for _, k := range d.keys {
-			if k, ok := k.(text); ok {
-				names = append(names, string(k))
-			}
-		}
+		names := collect.Map(collect.Where(d.keys, func(k value) bool { return k.kind() == textKind }), m.str)
 		advice = suggestion(string(name), names, advice)
 	}
 	shown := m.show(key)

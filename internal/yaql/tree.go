@@ -47,27 +47,15 @@ const (
 	accessBinding
 )
 
-// binding returns how tightly a binary operator binds, or 0 if it is none.
-func binding(operator string) int {
-	switch operator {
-	case ".", "?.":
-		return accessBinding
-	case "=~", "!~":
-		return matchBinding
-	case "*", "/", "mod":
-		return productBinding
-	case "+", "-":
-		return sumBinding
-	case "<", "<=", ">", ">=", "=", "!=", "in":
-		return comparisonBinding
-	case "and":
-		return andBinding
-	case "or":
-		return orBinding
-	case "->":
-		return contextBinding
-	}
-	return 0
+// binding says how tightly each binary operator binds.
+var binding = map[string]int{
+	".": accessBinding, "?.": accessBinding,
+	"=~": matchBinding, "!~": matchBinding,
+	"*": productBinding, "/": productBinding, "mod": productBinding,
+	"+": sumBinding, "-": sumBinding,
+	"<": comparisonBinding, "<=": comparisonBinding, ">": comparisonBinding, ">=": comparisonBinding,
+	"=": comparisonBinding, "!=": comparisonBinding, "in": comparisonBinding,
+	"and": andBinding, "or": orBinding, "->": contextBinding,
 }
 
 // A folder turns a flat run into a tree by precedence climbing.
@@ -88,15 +76,15 @@ func (f *folder) fold(floor int) *node {
 			}
 			index := f.term.Indexes[0]
 			f.term.Indexes = f.term.Indexes[1:]
-			left = operation("#indexer", between(index.Open, index.Close), append([]*node{left}, arguments(index.Items)...)...)
+			left = operation("#indexer", around(index.Tokens), append([]*node{left}, arguments(index.Items)...)...)
 			continue
 		}
-		if len(f.rest) == 0 || binding(f.rest[0].Operator.Value) <= floor {
+		if len(f.rest) == 0 || binding[f.rest[0].Operator.Value] <= floor {
 			return left
 		}
 		operator := f.rest[0].Operator
 		f.term, f.rest = *f.rest[0].Term, f.rest[1:]
-		strength := binding(operator.Value)
+		strength := binding[operator.Value]
 		if strength == contextBinding {
 			strength-- // -> alone groups to the right
 		}
@@ -111,8 +99,8 @@ func (f *folder) operand() *node {
 	if len(f.term.Prefixes) == 0 {
 		return f.term.Operand.tree()
 	}
-	operator := f.term.Prefixes[0].Operator
-	f.term.Prefixes = f.term.Prefixes[1:]
+	operator := f.term.Tokens[0]
+	f.term.Tokens, f.term.Prefixes = f.term.Tokens[1:], f.term.Prefixes[1:]
 	strength := signBinding
 	if operator.Value == "not" {
 		strength = notBinding
@@ -124,22 +112,24 @@ func operation(name string, at span, args ...*node) *node {
 	return &node{span: at, kind: operatorNode, name: name, args: args}
 }
 
-func between(first, last lexer.Token) span { return span{first.Pos.Offset, spanOf(last).end} }
+func around(tokens []lexer.Token) span {
+	return span{tokens[0].Pos.Offset, spanOf(tokens[len(tokens)-1]).end}
+}
 
 func (o *operandSyntax) tree() *node {
-	switch {
-	case o.Call != nil:
-		at := spanOf(o.Call.Open)
+	switch first := o.Tokens[0]; {
+	case first.Type == callToken:
+		at := spanOf(first)
 		at.end--
-		return &node{span: at, kind: callNode, name: strings.TrimRight(o.Call.Open.Value, "_("), args: arguments(o.Call.Items)}
-	case o.List != nil:
-		return operation("#list", between(o.List.Open, o.List.Close), arguments(o.List.Items)...)
-	case o.Map != nil:
-		return operation("#map", between(o.Map.Open, o.Map.Close), arguments(o.Map.Items)...)
+		return &node{span: at, kind: callNode, name: strings.TrimRight(first.Value, "_("), args: arguments(o.Items)}
+	case first.Value == "[":
+		return operation("#list", around(o.Tokens), arguments(o.Items)...)
+	case first.Value == "{":
+		return operation("#map", around(o.Tokens), arguments(o.Items)...)
 	case o.Group != nil:
-		return &node{span: between(o.Group.Open, o.Group.Close), kind: groupNode, args: []*node{o.Group.Run.tree()}}
+		return &node{span: around(o.Tokens), kind: groupNode, args: []*node{o.Group.tree()}}
 	}
-	return atom(o.Atom)
+	return atom(o.Tokens[0])
 }
 
 func atom(t lexer.Token) *node {
@@ -175,17 +165,16 @@ func arguments(items []*itemSyntax) []*node {
 	for i, item := range items {
 		if item.Value == nil {
 			if i == len(items)-1 {
-				panic(spanOf(item.Comma).errorf("YAQL allows no comma after the last item"))
+				panic(around(item.Tokens).errorf("YAQL allows no comma after the last item"))
 			}
 			if !filled {
-				args = appendArgument(args, &node{span: spanOf(item.Comma), kind: gapNode, value: gap{}})
+				args = appendArgument(args, &node{span: around(item.Tokens), kind: gapNode, value: gap{}})
 			}
 			filled = false
 			continue
 		}
 		if filled {
-			first := item.Value.First.firstToken()
-			panic(unexpected(first.Value, spanOf(first)))
+			panic(unexpected(item.Tokens[0].Value, spanOf(item.Tokens[0])))
 		}
 		n := item.Value.tree()
 		if item.Target != nil {
@@ -206,19 +195,4 @@ func appendArgument(args []*node, n *node) []*node {
 		panic(args[last].errorf("a value is missing before this comma"))
 	}
 	return append(args, n)
-}
-
-func (t *termSyntax) firstToken() lexer.Token {
-	switch o := t.Operand; {
-	case len(t.Prefixes) > 0:
-		return t.Prefixes[0].Operator
-	case o.Call != nil:
-		return o.Call.Open
-	case o.Map != nil:
-		return o.Map.Open
-	case o.Group != nil:
-		return o.Group.Open
-	default:
-		return o.Atom // never a list, which would have been read as an index
-	}
 }

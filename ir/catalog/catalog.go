@@ -21,11 +21,10 @@ type Catalog struct {
 	release release
 	decoded sync.Map // name to *ResourceType
 
-	namesOnce, constraintsOnce sync.Once
-	names, constraints         []string
+	names, constraints func() []string
 }
 
-var stock Catalog
+var stock = newCatalog(Target{})
 
 // Base returns the type whose properties, attributes and rules a type has. For
 // any type of Heat's that is the type itself.
@@ -35,9 +34,15 @@ func Base(typeName string) string { return cmp.Or(types.Of(typeName).Like, typeN
 // known release, it accepts whatever is valid in any release from Zed on.
 func For(target *Target) *Catalog {
 	if target == nil {
-		return &stock
+		return stock
 	}
-	return &Catalog{target: *target, release: releaseNamed(target.Release)}
+	return newCatalog(*target)
+}
+
+func newCatalog(target Target) *Catalog {
+	c := &Catalog{target: target, release: releaseNamed(target.Release)}
+	c.names, c.constraints = sync.OnceValue(c.listNames), sync.OnceValue(c.release.constraints)
+	return c
 }
 
 // Type returns the resource type of that name, or nil. Aliases are not followed.
@@ -71,10 +76,7 @@ func (c *Catalog) schema(name string) *schema {
 }
 
 // Names returns the names of all types, in order. The caller may change the list.
-func (c *Catalog) Names() []string {
-	c.namesOnce.Do(func() { c.names = c.listNames() })
-	return slices.Clone(c.names)
-}
+func (c *Catalog) Names() []string { return slices.Clone(c.names()) }
 
 func (c *Catalog) listNames() []string {
 	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
@@ -104,7 +106,4 @@ var aliases = sync.OnceValue(func() (list []*ir.Mapping) {
 })
 
 // CustomConstraints returns the names that custom_constraint takes, in order.
-func (c *Catalog) CustomConstraints() []string {
-	c.constraintsOnce.Do(func() { c.constraints = c.release.constraints() })
-	return c.constraints
-}
+func (c *Catalog) CustomConstraints() []string { return c.constraints() }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -106,9 +107,7 @@ func (f *FieldSchema) extend(own *FieldSchema) *FieldSchema {
 		return f
 	}
 	result := *own
-	if f == nil {
-		f = &FieldSchema{}
-	}
+	f = cmp.Or(f, &FieldSchema{})
 	result.Items = f.Items.extend(own.Items)
 	result.Properties = extendFields(f.Properties, own.Properties)
 	if own.Support == (SupportSchema{}) {
@@ -120,10 +119,7 @@ func (f *FieldSchema) extend(own *FieldSchema) *FieldSchema {
 func lowerFields(schemas map[string]*FieldSchema) []*ir.Field {
 	fields := make([]*ir.Field, 0, len(schemas))
 	for _, name := range slices.Sorted(maps.Keys(schemas)) {
-		f := schemas[name]
-		if f == nil {
-			f = &FieldSchema{}
-		}
+		f := cmp.Or(schemas[name], &FieldSchema{})
 		fields = append(fields, &ir.Field{
 			Name: name, Type: f.lower(), Required: f.Required, Default: f.Default,
 			UpdateAllowed: f.UpdateAllowed, Immutable: f.Immutable, NotImplemented: f.NotImplemented,

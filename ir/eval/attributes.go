@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
@@ -17,12 +19,12 @@ type request struct {
 	at   ir.Span // of the attribute's name
 	name ir.Value
 	path []ir.Value
-	step ir.Stage // when Heat would find that a catalog type lacks the attribute
+	step function.Stage // when Heat would find that a catalog type lacks the attribute
 }
 
 // inner returns the request that a path makes of a member or a nested resource.
 func (q request) inner(path ...ir.Value) request {
-	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: ir.Evaluated}
+	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: function.Evaluated}
 }
 
 func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
@@ -31,13 +33,13 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 	for i, arg := range written {
 		v, there := f.item(arg)
 		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {
-			return f.fail(ir.Validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", ref.Function, describe(v)))
+			return f.fail(function.Validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", ref.Function, describe(v)))
 		}
 		if there != ir.No || i < 2 {
 			args = append(args, v)
 		}
 	}
-	n, instead := f.node(args[0], written[0].Span, ir.Linked)
+	n, instead := f.node(args[0], written[0].Span, function.Linked)
 	switch {
 	case n == nil:
 		return instead
@@ -45,7 +47,7 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 		f.link(n, ir.UsesAttribute, e.Span, "")
 		return f.allAttributes(n, e).At(e.Span)
 	}
-	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: ir.Validated}
+	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: function.Validated}
 	detail := q.name.Text()
 	if q.name.IsSecret() {
 		detail = ir.Mask
@@ -130,7 +132,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	_, declared := inside.outputs[name]
 	switch reaches := strings.HasPrefix(name, "resource."); {
 	case !reaches && !declared && !inside.isIncomplete():
-		return f.fail(ir.Evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
+		return f.fail(function.Evaluated, unknownAttribute(n, q, hintNames(f.stack.run, inside.outputs)))
 	case f.mode == noValues || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
@@ -151,7 +153,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 		}
 		name := ir.String(parts[1]).Like(q.name)
 		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
-		return f.fail(ir.Evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
+		return f.fail(function.Evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
 	}
 	path := q.path
 	if len(parts) == 3 {
@@ -172,9 +174,7 @@ func (f frame) allAttributes(n *node, call *ir.Expr) ir.Value {
 	case n.opaque():
 		return n.unknown("")
 	case n.Provider != nil:
-		for _, out := range n.Provider.Outputs {
-			all = append(all, out.Name)
-		}
+		all = collect.Map(n.Provider.Outputs, func(out *ir.Output) string { return out.Name })
 	default:
 		all = n.kind.Attributes.FieldNames()
 	}
@@ -182,7 +182,7 @@ func (f frame) allAttributes(n *node, call *ir.Expr) ir.Value {
 	for _, name := range all {
 		needsPath := n.isGroup() && slices.Contains([]string{"attributes", "outputs", "outputs_list"}, name)
 		if name != "show" && !needsPath {
-			q := request{call: call, at: call.Span, name: ir.String(name), step: ir.Evaluated}
+			q := request{call: call, at: call.Span, name: ir.String(name), step: function.Evaluated}
 			entries = append(entries, ir.Entry{Key: name, Value: f.attribute(n, q)})
 		}
 	}

@@ -2,9 +2,9 @@ package eval
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/internal/types"
@@ -32,9 +32,7 @@ func (s *Stack) candidates() *candidates {
 			continue
 		}
 		seen := n.withEarlyValues()
-		if c.nodes = append(c.nodes, seen); !slices.Contains(c.schemas, seen.Schema) {
-			c.schemas = append(c.schemas, seen.Schema)
-		}
+		c.nodes, c.schemas = append(c.nodes, seen), collect.Add(c.schemas, seen.Schema)
 	}
 	c.scope, s.servers = query.NewScope(&ir.Stack{Nodes: c.nodes}), c
 	return c
@@ -72,10 +70,8 @@ func (n *node) withEarlyValues() *ir.Node {
 // since its own says json for every list.
 func (m *module) typedLike(server *ir.Type) *ir.Type {
 	if m.selectorSchema == nil {
-		m.selectorSchema = &ir.Type{Kind: ir.MapType}
-		for _, field := range m.schema.Fields {
-			m.selectorSchema.Fields = append(m.selectorSchema.Fields, cmp.Or(server.Field(field.Name), field))
-		}
+		typed := collect.Map(m.schema.Fields, func(f *ir.Field) *ir.Field { return cmp.Or(server.Field(f.Name), f) })
+		m.selectorSchema = &ir.Type{Kind: ir.MapType, Fields: typed}
 	}
 	return m.selectorSchema
 }

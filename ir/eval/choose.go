@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/ir"
+)
 
 func (f frame) choose(e *ir.Expr, choice *ir.Choice) (ir.Value, ir.Truth) {
 	f.unit.sawIf = true
@@ -38,7 +41,7 @@ func (f frame) branch(e *ir.Expr, guard, always *ir.Guard) (ir.Value, ir.Truth) 
 		return f.item(e)
 	}
 	if f.mode == noValues {
-		f.reach = ir.Ignored
+		f.reach = function.Ignored
 		return f.item(e)
 	}
 	if f.checksUnused() {

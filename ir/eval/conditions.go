@@ -3,6 +3,8 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -31,8 +33,8 @@ type mention struct {
 // values. The second is only worked out where it can lead to a warning.
 func (f frame) decide(e *ir.Expr) (guard, always *ir.Guard) {
 	f.inCondition, f.mode = true, actual
-	if f.reach != ir.Ignored {
-		f.reach = ir.Evaluated // Heat decides conditions while it parses
+	if f.reach != function.Ignored {
+		f.reach = function.Evaluated // Heat decides conditions while it parses
 	}
 	guard = f.holds(e)
 	if !f.stack.first || !f.stack.run.building() {
@@ -55,7 +57,7 @@ func (f frame) holds(e *ir.Expr) *ir.Guard {
 	case v.Kind() == ir.StringKind:
 		return f.named(v, e.Span)
 	}
-	f.fail(ir.Evaluated, ir.Errorf(rulename.InvalidCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
+	f.fail(function.Evaluated, ir.Errorf(rulename.InvalidCondition, e.Span, "a condition must be true, false or the name of a condition, not %s", v))
 	return f.test(e)
 }
 
@@ -88,7 +90,7 @@ func (f frame) operand(e *ir.Expr, open *ir.Guard) *ir.Guard {
 	case open.Truth() == ir.No && isName && ref.Condition != nil:
 		return nil
 	case open.Truth() == ir.No:
-		f.reach = ir.Ignored
+		f.reach = function.Ignored
 	default:
 		f.guard = f.guard.And(open)
 	}
@@ -102,7 +104,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	if c == nil {
 		if !s.module.isIncomplete() {
 			d := ir.Errorf(rulename.UnknownCondition, at, "there is no condition %s", name)
-			f.fail(ir.Evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
+			f.fail(function.Evaluated, suggest(d, name, hintNames(s.run, s.module.conditions)))
 		}
 		return ir.GuardTest("condition "+name.Text(), "true")
 	}
@@ -110,7 +112,7 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 	defer func() { s.deciding = s.deciding[:len(s.deciding)-1] }()
 	d := s.decision(c, f.mode == noValues)
 	if !d.done {
-		f.fail(ir.Evaluated, conditionCycle(s.deciding))
+		f.fail(function.Evaluated, conditionCycle(s.deciding))
 		return ir.GuardTest("condition "+c.Name, "true")
 	}
 	f.read(d.unit)
@@ -122,16 +124,13 @@ func (s *Stack) decision(c *ir.Condition, noValue bool) *decision {
 	if d := s.decisions[key]; d != nil {
 		return d
 	}
-	f := s.frame(s.address(), actual, ir.Validated)
+	f := s.frame(s.address(), actual, function.Validated)
 	if noValue {
 		f = f.unused()
 	}
 	f.inCondition = true
 	d := &decision{unit: f.unit}
-	if s.decisions == nil {
-		s.decisions = map[decisionKey]*decision{}
-	}
-	s.decisions[key] = d
+	collect.Put(&s.decisions, key, d)
 	d.guard = f.definition(c)
 	d.done = true
 	return d
@@ -152,9 +151,9 @@ func (f frame) definition(c *ir.Condition) *ir.Guard {
 	}
 	d := ir.Errorf(rulename.InvalidCondition, c.Body.Place().Or(c.NameSpan), "condition %q must be true or false, but is %s", c.Name, describe(v))
 	if c.Body.Call() == nil {
-		f.fail(ir.Validated, d.Helpf("write true, false, or one of the functions %s", phrase.List(f.stack.module.version.ConditionFunctions)))
+		f.fail(function.Validated, d.Helpf("write true, false, or one of the functions %s", phrase.List(f.stack.module.version.ConditionFunctions)))
 	} else {
-		f.fail(ir.Evaluated, d.Helpf("compare the value with equals, or make the parameter a boolean"))
+		f.fail(function.Evaluated, d.Helpf("compare the value with equals, or make the parameter a boolean"))
 	}
 	return f.test(c.Body)
 }
@@ -162,7 +161,7 @@ func (f frame) definition(c *ir.Condition) *ir.Guard {
 // checkConditions evaluates the conditions that nothing has used.
 func (s *Stack) checkConditions() {
 	for _, c := range s.module.Conditions {
-		s.frame(s.address(), actual, ir.Ignored).named(ir.String(c.Name), c.NameSpan)
+		s.frame(s.address(), actual, function.Ignored).named(ir.String(c.Name), c.NameSpan)
 	}
 }
 
@@ -241,10 +240,8 @@ func choicesOf(subject *ir.Expr) []ir.Value {
 	if ref.Result.Kind == ir.BooleanType {
 		return []ir.Value{ir.Bool(true), ir.Bool(false)}
 	}
-	for _, c := range ref.Result.Constraints {
-		if c.Kind == ir.AllowedValues && ref.Result.Kind != ir.ListType {
-			return c.Allowed
-		}
+	if ref.Result.Kind == ir.ListType {
+		return nil
 	}
-	return nil
+	return conform.First(ref.Result, ir.AllowedValues).Allowed
 }

@@ -9,13 +9,15 @@
 // because an attribute is still null.
 //
 // How bad a fault is depends on how far Heat takes the code that has it: see
-// [ir.Stage].
+// [function.Stage].
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -97,16 +99,14 @@ type run struct {
 	modules  map[*ir.Module]*module
 	secret   map[*ir.Binding]bool
 	budget   budget
+	limits   catalog.Limits // the operator's
 	yaqlData yaql.Cache
 	findings
 	missedCalls
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {
-	secret := map[*ir.Binding]bool{}
-	for _, b := range bind.SecretBindings(program) {
-		secret[b] = true
-	}
+
 	if options.Catalog == nil {
 		options.Catalog = catalog.For(options.Target)
 	}
@@ -114,7 +114,8 @@ func newRun(program *ir.Program, options Options, view View) *run {
 		program: program, options: options, view: view,
 		defaults: ir.ByName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
-		secret:   secret,
+		secret:   collect.Set(bind.SecretBindings(program)),
+		limits:   cmp.Or(options.Target, &catalog.Target{}).Limits,
 	}
 }
 

@@ -1,9 +1,9 @@
 package eval
 
 import (
-	"strconv"
-
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -72,7 +72,7 @@ func (f frame) term(e *ir.Expr) (v ir.Value, there ir.Truth) {
 		return f.choose(e, t)
 	case *ir.Logic:
 		v = truthValue(f.logic(t)).At(e.Span)
-	case *ir.InvalidCall:
+	case *bind.InvalidCall:
 		v = f.fail(t.Stage, t.Fault)
 	case *ir.Call:
 		v = f.call(e, t)
@@ -97,7 +97,7 @@ func (f frame) call(e *ir.Expr, call *ir.Call) ir.Value {
 		f.warn(functionFault(e, args, fault))
 		return ir.Derived(ir.AnyType.Plain(), args).At(e.Span)
 	case fault != nil:
-		return f.fail(ir.Evaluated, functionFault(e, args, fault))
+		return f.fail(function.Evaluated, functionFault(e, args, fault))
 	case result.Trail() != nil && result.Len() == 0: // an argument passed through
 		return result.Via(e.Span, nil)
 	}
@@ -117,19 +117,8 @@ func functionFault(e *ir.Expr, args ir.Value, fault *function.Fault) ir.Diagnost
 	at, _ := e.Call().Args.Descend(fault.Path...)
 	d := ir.Errorf(ruleFunction, at.Place().Or(e.Span), "%s", fault.Message)
 	d.Help = fault.Help
-	if origin := valueAt(args, fault.Path).Origin(); !e.Span.Contains(origin) {
+	if origin := inspect.At(args, fault.Path).Origin(); !e.Span.Contains(origin) {
 		d = d.Also(origin, "the value comes from here")
 	}
 	return d
-}
-
-func valueAt(v ir.Value, path []string) ir.Value {
-	for _, step := range path {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items()) {
-			v = v.Items()[i]
-		} else {
-			v, _ = v.Lookup(step)
-		}
-	}
-	return v
 }

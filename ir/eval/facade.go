@@ -3,6 +3,8 @@ package eval
 import (
 	"fmt"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
@@ -30,7 +32,7 @@ func (n *node) checkFacade(f frame, name string) {
 	for _, gap := range facadeGaps(r.module(n.Provider), r.providerSchema(r.module(n.Provider)), properties, attributes) {
 		d := ir.Errorf(ruleFacade, mapping.TargetSpan, "%s cannot stand in for %s: %s", n.templateName(), name, gap.Message)
 		d = d.Also(gap.Span, "it is declared here").Also(n.Resource.TypeSpan, "the type is used here")
-		f.fail(ir.Validated, d.Helpf("give the template the type's whole interface, or map it under a name of its own"))
+		f.fail(function.Validated, d.Helpf("give the template the type's whole interface, or map it under a name of its own"))
 	}
 }
 
@@ -56,12 +58,7 @@ func facadeGaps(provider *module, own, facade *ir.Type, attributes []string) []i
 			gap(have.Span, "its parameter %q has no default, and the type has no such property", have.Name)
 		}
 	}
-	var missing []string
-	for _, name := range attributes {
-		if name != "show" && provider.outputs[name] == nil {
-			missing = append(missing, name)
-		}
-	}
+	missing := collect.Where(attributes, func(name string) bool { return name != "show" && provider.outputs[name] == nil })
 	if len(missing) > 0 {
 		gap(ir.Span{}, "it lacks an output for %s", phrase.List(missing))
 	}

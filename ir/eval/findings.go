@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -39,10 +40,7 @@ func (f *findings) add(d ir.Diagnostic, owner ir.Address) {
 	if first, met := f.owners[at]; met && first != owner && d.Span.IsValid() {
 		return
 	}
-	if f.owners == nil {
-		f.owners = map[site]ir.Address{}
-	}
-	f.owners[at] = owner
+	collect.Put(&f.owners, at, owner)
 	f.pending = append(f.pending, d)
 }
 

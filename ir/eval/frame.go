@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/ir"
+)
 
 // mode says what an expression is evaluated with.
 type mode uint8
@@ -17,7 +20,7 @@ type frame struct {
 	stack       *Stack
 	unit        *unit
 	mode        mode
-	reach       ir.Stage
+	reach       function.Stage
 	inCondition bool
 	offline     bool      // the view is not asked
 	prefer      ir.Truth  // with noValues, the branch that an if gives; Maybe for neither
@@ -39,7 +42,7 @@ type unit struct {
 	settled bool // its faults have been reported in full
 }
 
-func (s *Stack) frame(owner ir.Address, m mode, r ir.Stage) frame {
+func (s *Stack) frame(owner ir.Address, m mode, r function.Stage) frame {
 	return frame{stack: s, unit: &unit{owner: owner}, mode: m, reach: r, prefer: ir.Maybe}
 }
 
@@ -47,8 +50,8 @@ func (s *Stack) frame(owner ir.Address, m mode, r ir.Stage) frame {
 func (f frame) certain() bool { return f.guard == nil && f.stack.record.Exists() == ir.Yes }
 
 // fail reports a fault that Heat meets at the given step, and returns poison.
-func (f frame) fail(step ir.Stage, d ir.Diagnostic) ir.Value {
-	if d = f.stack.forUser(d); !f.certain() || f.reach == ir.Ignored {
+func (f frame) fail(step function.Stage, d ir.Diagnostic) ir.Value {
+	if d = f.stack.forUser(d); !f.certain() || f.reach == function.Ignored {
 		d = d.AtMost(ir.Warning)
 	}
 	f.unit.faults = append(f.unit.faults, d)
@@ -71,8 +74,8 @@ func (f frame) warn(d ir.Diagnostic) {
 // read notes that the expression needs another unit's value.
 func (f frame) read(other *unit) {
 	switch {
-	case !f.certain() || f.reach == ir.Ignored:
-	case f.reach == ir.Evaluated:
+	case !f.certain() || f.reach == function.Ignored:
+	case f.reach == function.Evaluated:
 		f.stack.run.settle(other)
 	default:
 		f.unit.reads = append(f.unit.reads, other)
@@ -95,7 +98,7 @@ func (r *run) settle(u *unit) {
 
 // unused returns the frame for code that is not used with these values.
 func (f frame) unused() frame {
-	f.mode, f.reach, f.unit = noValues, ir.Ignored, &unit{owner: f.unit.owner}
+	f.mode, f.reach, f.unit = noValues, function.Ignored, &unit{owner: f.unit.owner}
 	return f
 }
 

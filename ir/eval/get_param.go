@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -18,7 +19,7 @@ func (f frame) getParam(e *ir.Expr, ref *ir.ParameterRef) ir.Value {
 	case name.IsHole():
 		return ir.Derived(ir.AnyType.Plain(), name).At(e.Span)
 	case name.Text() == "":
-		return f.fail(ir.Evaluated, ir.Errorf(ruleFunction, ref.Name.Span,
+		return f.fail(function.Evaluated, ir.Errorf(ruleFunction, ref.Name.Span,
 			"%s takes a parameter's name, or a list of a name and a path, not %s", ref.Function, describe(name)))
 	}
 	v := f.parameter(name, ref.Name.Span, e.Span)
@@ -53,14 +54,14 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 	}
 	d := ir.Errorf(rulename.UnknownParameter, nameAt, "there is no parameter %s", name)
 	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
-		return f.fail(ir.Evaluated, d.Helpf("%s is a resource: use get_resource", name))
+		return f.fail(function.Evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}
 	known := append(hintNames(s.run, s.module.parameters), pseudo.Keys()...)
 	if !s.module.version.IsHOT() {
 		d.Message = "there is no parameter or resource " + name.String()
 		known = append(known, hintNames(s.run, s.nodes)...)
 	}
-	return f.fail(ir.Evaluated, suggest(d, name, known))
+	return f.fail(function.Evaluated, suggest(d, name, known))
 }
 
 func (s *Stack) pseudoParameters() ir.Value {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -41,7 +42,7 @@ func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
 	case strings.HasPrefix(name, "resource."):
 		return f.oneMember(n, q, func(name string) *node { return members.nodes[name] })
 	}
-	q.step = ir.Evaluated
+	q.step = function.Evaluated
 	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.attribute(m, q) })
 }
 
@@ -69,7 +70,7 @@ func (f frame) scalingGroupAttribute(n *node, q request) ir.Value {
 			return nil
 		})
 	}
-	return f.fail(ir.Evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
+	return f.fail(function.Evaluated, unknownAttribute(n, q, n.kind.Attributes.FieldNames()))
 }
 
 func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
@@ -85,7 +86,7 @@ func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
 func (f frame) memberAttributes(members *Stack, shape ir.TypeKind, q request) ir.Value {
 	if len(q.path) == 0 {
 		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
-		return f.fail(ir.Evaluated, d)
+		return f.fail(function.Evaluated, d)
 	}
 	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(q.path...)) })
 }
@@ -117,7 +118,7 @@ func (f frame) eachMember(members *Stack, shape ir.TypeKind, get func(frame, *no
 		nodes = nil
 	case members.record.Symbolic:
 		if nodes[0].Exists != ir.Yes {
-			f.reach = ir.Ignored
+			f.reach = function.Ignored
 		}
 		return ir.Derived(shape.Plain(), get(f, nodes[0]))
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -163,7 +164,7 @@ func (s *Stack) declareScalingGroup(f frame, group *node) {
 	key := group.traits().Group.Definition
 	if body := group.Properties.Get(key); body.Kind() == ir.MapKind && def.typeName.IsNull() {
 		d := ir.Errorf(ruleDefinition, group.Place(key), "the group's resource has no type")
-		f.fail(ir.Evaluated, d)
+		f.fail(function.Evaluated, d)
 	}
 	size := "desired_capacity"
 	if group.Properties.Get(size).IsNull() {

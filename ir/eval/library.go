@@ -3,6 +3,8 @@ package eval
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -31,7 +33,7 @@ func (s *Stack) forUser(d ir.Diagnostic) ir.Diagnostic {
 	if s.inLibrary() && s.record.Parent != nil {
 		d.Span = s.record.Parent.UsersPlace(d.Span)
 	}
-	return d.WithoutLibrary()
+	return inspect.WithoutLibrary(d)
 }
 
 // isHostable reports whether the node is one of the library's configs.
@@ -45,7 +47,7 @@ func (n *node) checkHosting(f frame) {
 		if _, selects := host.Lookup(selectorKey); selects && host.Len() == 1 {
 			d = ir.Errorf(rulename.HostedOn, d.Span, "a selector works only where it is written out, on a resource that is not a group's member")
 		}
-		n.Given = n.Given.With(hostedOn, f.fail(ir.Evaluated, d.Helpf("name the server with get_resource")))
+		n.Given = n.Given.With(hostedOn, f.fail(function.Evaluated, d.Helpf("name the server with get_resource")))
 	}
 	if !n.Given.Get(removeConfig).Truthy() || host.IsHole() || host.Truthy() || n.stack.run.defaultFor(hostedOn) != nil {
 		return

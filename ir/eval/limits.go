@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -109,17 +110,5 @@ func hintNames[T any](r *run, m map[string]T) []string {
 	return names(m)
 }
 
-// cloudLimits returns the operator's limits, with 0 for those not stated.
-func (r *run) cloudLimits() (depth, resources, yaqlItems int) {
-	if r.options.Target == nil {
-		return 0, 0, 0
-	}
-	stated := func(limit *int) int {
-		if limit == nil {
-			return 0
-		}
-		return *limit
-	}
-	limits := r.options.Target.Limits
-	return stated(limits.NestedDepth), stated(limits.Resources), stated(limits.YAQLItems)
-}
+// stated returns one of the operator's limits, or 0 if it is not stated.
+func stated(limit *int) int { return *cmp.Or(limit, new(0)) }

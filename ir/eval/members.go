@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -52,7 +54,7 @@ func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
 	n.member, n.Exists = true, min(n.Exists, exists)
 	f := n.frame(actual)
 	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
-		f.fail(ir.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
+		f.fail(function.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
 	}
 	n.resolveType(resource.Type, s.run.linksAt(def.typeName.Origin()))
 	n.Given, n.Metadata = f.reparse(def.properties, def.at), f.reparse(def.metadata, def.at)
@@ -85,10 +87,7 @@ func asExpr(v ir.Value, at ir.Span) *ir.Expr {
 	e := &ir.Expr{Span: v.Origin().Or(at)}
 	switch v.Kind() {
 	case ir.ListKind:
-		e.Kind = ir.ListExpr
-		for _, item := range v.Items() {
-			e.Items = append(e.Items, asExpr(item, e.Span))
-		}
+		e.Kind, e.Items = ir.ListExpr, collect.Map(v.Items(), func(item ir.Value) *ir.Expr { return asExpr(item, e.Span) })
 	case ir.MapKind:
 		e.Kind = ir.MapExpr
 		for _, entry := range v.Entries() {

@@ -3,7 +3,10 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -61,30 +64,16 @@ func (n *node) faultPlace(fault conform.Fault, written *ir.Expr) ir.Span {
 	return at.Place().Or(n.Resource.NameSpan)
 }
 
-func (r *run) parameterFaults(p *ir.Parameter, faults []conform.Fault) []ir.Diagnostic {
-	var found []ir.Diagnostic
-	for _, fault := range faults {
+func parameterFaults(p *ir.Parameter, faults []conform.Fault) []ir.Diagnostic {
+	return collect.Map(faults, func(fault conform.Fault) ir.Diagnostic {
 		d := withTrail(diagnostic(fault, fault.Value.Origin().Or(p.NameSpan)), fault.Value)
 		if fault.Constraint != nil {
 			d = d.Also(fault.Constraint.Span, "required here")
 		} else if !p.Body.Place().Contains(d.Span) && d.Span != p.NameSpan {
 			d = d.Also(p.NameSpan, "declared here")
 		}
-		found = append(found, d)
-	}
-	return found
-}
-
-func (r *run) declarationFaults(p *ir.Parameter, faults []conform.Fault) []ir.Diagnostic {
-	var found []ir.Diagnostic
-	for _, fault := range faults {
-		at := p.NameSpan
-		if fault.Constraint != nil {
-			at = fault.Constraint.Span.Or(at)
-		}
-		found = append(found, diagnostic(fault, at))
-	}
-	return found
+		return d
+	})
 }
 
 func diagnostic(fault conform.Fault, at ir.Span) ir.Diagnostic {
@@ -93,16 +82,11 @@ func diagnostic(fault conform.Fault, at ir.Span) ir.Diagnostic {
 
 // withTrail moves d to where the value was set, and lists the places it passed.
 func withTrail(d ir.Diagnostic, v ir.Value) ir.Diagnostic {
-	var places []ir.Span
-	for step := v.Trail(); step != nil; step = step.Previous {
-		if step.Span.IsValid() {
-			places = append(places, step.Span)
-		}
-	}
+	places := inspect.Way(v)
 	if len(places) < 2 {
 		return d
 	}
-	slices.Reverse(places)
+
 	if !d.Span.Contains(places[len(places)-1]) && !slices.Contains(places, d.Span) {
 		places = append(places, d.Span)
 	}
@@ -127,10 +111,7 @@ func describe(v ir.Value) string {
 	case v.IsNull():
 		return "null"
 	case v.IsHole() || v.IsSecret() || v.Len() > 0:
-		if kind[0] == 'i' || kind[0] == 'a' {
-			return "an " + kind
-		}
-		return "a " + kind
+		return phrase.A(kind)
 	default:
 		return "the " + kind + " " + v.String()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/spelling"
@@ -29,12 +30,8 @@ func (f frame) checkMissedCall(e *ir.Expr) {
 		return
 	}
 	if d, found := f.missedCall(e); found {
-		r := f.stack.run
-		if r.suspects == nil {
-			r.suspects = map[ir.Span]ir.Diagnostic{}
-		}
 		d.Effect = "Heat takes it for plain data"
-		r.suspects[e.Span] = d
+		collect.Put(&f.stack.run.suspects, e.Span, d)
 		f.warn(d)
 	}
 }
@@ -56,7 +53,7 @@ func (f frame) missedCall(e *ir.Expr) (ir.Diagnostic, bool) {
 		d = d.Also(f.stack.module.Document.Get(version.Key).Place(), "the version is set here")
 		return d.Helpf("use heat_template_version %s or later", since.Date), true
 	}
-	meant := f.stack.run.misspelt(version, pair.Key)
+	meant := collect.Cached(&f.stack.run.meant, missedCallKey{version, pair.Key}, func() string { return misspelt(version, pair.Key) })
 	if meant == "" {
 		return ir.Diagnostic{}, false
 	}
@@ -71,12 +68,10 @@ func isDistinctive(name string) bool {
 
 // introduced returns the first later HOT version that has the function.
 func introduced(name string, current *versions.Version) *versions.Version {
-	for _, v := range versions.All() {
-		if _, has := v.Functions[name]; has && current.IsHOT() && v.Date > current.Date {
-			return v
-		}
-	}
-	return nil
+	return collect.First(versions.All(), func(v *versions.Version) bool {
+		_, has := v.Functions[name]
+		return has && current.IsHOT() && v.Date > current.Date
+	})
 }
 
 // hasShapeOf tells a call of a function with an everyday name from data.
@@ -90,11 +85,8 @@ func hasShapeOf(pair *ir.Pair, version *versions.Version) bool {
 	return len(pair.Value.Items) == 3 || pair.Value.Get("expression") != nil
 }
 
-func (l *missedCalls) misspelt(version *versions.Version, key string) string {
-	meant, known := l.meant[missedCallKey{version, key}]
-	if known {
-		return meant
-	}
+// misspelt returns the function that a key is a misspelling of, or "".
+func misspelt(version *versions.Version, key string) string {
 	const closeEnough = 2
 	near := slices.DeleteFunc(names(version.Functions), func(name string) bool {
 		return max(len(name)-len(key), len(key)-len(name)) > closeEnough
@@ -103,10 +95,6 @@ func (l *missedCalls) misspelt(version *versions.Version, key string) string {
 	if !certain && !strings.HasPrefix(meant, strings.TrimSuffix(key, "s")) && !strings.HasPrefix(key, meant) {
 		meant = ""
 	}
-	if l.meant == nil {
-		l.meant = map[missedCallKey]string{}
-	}
-	l.meant[missedCallKey{version, key}] = meant
 	return meant
 }
 

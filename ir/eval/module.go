@@ -31,7 +31,7 @@ func (r *run) module(m *ir.Module) *module {
 	if known := r.modules[m]; known != nil {
 		return known
 	}
-	info := &module{Module: m, defaults: map[*ir.Parameter]argument{}}
+	info := &module{Module: m}
 	if m == nil {
 		info.Module = &ir.Module{}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -50,24 +51,24 @@ func (n *node) takenFor() string {
 // decide evaluates the node's condition.
 func (n *node) decide() {
 	if n.Resource.Condition != nil {
-		n.Guard, n.always = n.stack.frame(n.Address, actual, ir.Evaluated).decide(n.Resource.Condition)
+		n.Guard, n.always = n.stack.frame(n.Address, actual, function.Evaluated).decide(n.Resource.Condition)
 		n.Exists = min(n.Exists, n.Guard.Truth())
 	}
 }
 
 // frame returns the context for the node's own expressions.
 func (n *node) frame(m mode) frame {
-	f := n.stack.frame(n.Address, m, ir.Evaluated)
+	f := n.stack.frame(n.Address, m, function.Evaluated)
 	f.always = n.always
 	switch {
 	case n.Guard.Truth() == ir.No:
-		f.mode, f.reach = noValues, ir.Parsed
+		f.mode, f.reach = noValues, function.Parsed
 	case n.member && n.Exists != ir.Yes:
-		f.reach = ir.Ignored
+		f.reach = function.Ignored
 	case n.external:
-		f.guard, f.reach = n.Guard, ir.Parsed
+		f.guard, f.reach = n.Guard, function.Parsed
 	case n.kind != nil && n.kind.Placeholder:
-		f.guard, f.reach = n.Guard, ir.Linked
+		f.guard, f.reach = n.Guard, function.Linked
 	default:
 		f.guard = n.Guard
 	}
@@ -107,14 +108,14 @@ func (n *node) linkDependsOn(f frame) {
 		if n.ExternalID.IsHole() || n.Guard.Truth() == ir.No { // an unknown id may turn out empty
 			d = d.AtMost(ir.Warning)
 		}
-		f.fail(ir.Parsed, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
+		f.fail(function.Parsed, d.Also(n.Resource.ExternalID.Span, "it exists already, so it waits for nothing"))
 		return
 	}
 	for _, e := range n.Resource.DependsOn {
 		name, _ := e.Text()
 		switch to := s.nodes[name]; {
 		case to == nil && !s.module.isIncomplete():
-			f.fail(ir.Linked, s.unknownResource(e.Scalar, e.Span))
+			f.fail(function.Linked, s.unknownResource(e.Scalar, e.Span))
 		case to != nil && to.Guard.Truth() != ir.No && n.Guard.Truth() != ir.No:
 			n.Edges = append(n.Edges, ir.Edge{To: to.Node, Reason: ir.DependsOn, Span: e.Span})
 		}
@@ -150,7 +151,7 @@ func (n *node) resolve() {
 func (n *node) evaluate(f frame) {
 	r := n.Resource
 	for _, d := range r.Faults {
-		f.fail(ir.Linked, d)
+		f.fail(function.Linked, d)
 	}
 	if n.Given = n.early.properties; !n.early.final {
 		n.Given = f.value(r.Properties)
@@ -170,14 +171,14 @@ func (n *node) evaluate(f frame) {
 
 // reportEarlyFaults reports what fails only because resources do not exist yet.
 func (n *node) reportEarlyFaults(f frame) {
-	if f.reach != ir.Evaluated || len(f.unit.faults) > 0 || n.Given.IsPoisoned() {
+	if f.reach != function.Evaluated || len(f.unit.faults) > 0 || n.Given.IsPoisoned() {
 		return
 	}
 	for _, d := range n.early.faults {
 		d.Rule, d.Related = ruleTooEarly, nil
 		d.Message = "before any resource exists: " + d.Message
 		d.Effect = "Heat evaluates this while get_attr is still null, and refuses the stack"
-		f.fail(ir.Evaluated, d.Helpf("make it work on null, for instance with coalesce in YAQL, or move it to a nested template"))
+		f.fail(function.Evaluated, d.Helpf("make it work on null, for instance with coalesce in YAQL, or move it to a nested template"))
 	}
 }
 
@@ -190,12 +191,12 @@ func (n *node) evaluateDeletionPolicy(f frame) {
 	allowed := n.stack.module.version.DeletionPolicies
 	if !slices.Contains(allowed, v.Text()) {
 		d := ir.Errorf(ruleDefinition, e.Span, "%s is not a deletion policy of this template version", v)
-		f.fail(ir.Parsed, suggest(d.Helpf("use %s", phrase.List(allowed)), v, allowed))
+		f.fail(function.Parsed, suggest(d.Helpf("use %s", phrase.List(allowed)), v, allowed))
 		return
 	}
 	n.DeletionPolicy = strings.ToUpper(v.Text()[:1]) + v.Text()[1:]
 	if n.DeletionPolicy == "Snapshot" && !n.opaque() && (n.kind == nil || !n.kind.SnapshotPolicy) {
 		d := ir.Errorf(ruleDefinition, e.Span, "%s cannot be deleted with a snapshot", n.Resource.Type)
-		f.fail(ir.Validated, d.Helpf("use Delete or Retain"))
+		f.fail(function.Validated, d.Helpf("use Delete or Retain"))
 	}
 }

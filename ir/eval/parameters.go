@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -29,7 +31,7 @@ func (s *Stack) bindRoot() {
 
 // bind sets every parameter: to what is given, else to its default.
 func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
-	f := s.frame(s.address(), actual, ir.Evaluated)
+	f := s.frame(s.address(), actual, function.Evaluated)
 	entries := make([]ir.Entry, len(s.module.Parameters))
 	for i, p := range s.module.Parameters {
 		// Heat checks the default even when it is not used.
@@ -50,7 +52,7 @@ func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
 
 func (f frame) failAll(faults []ir.Diagnostic) {
 	for _, d := range faults {
-		f.fail(ir.Evaluated, d)
+		f.fail(function.Evaluated, d)
 	}
 }
 
@@ -81,11 +83,7 @@ func (s *Stack) checkAtHand(p *ir.Parameter, v ir.Value) {
 // It is worked out once for all stacks of the module.
 func (r *run) defaultOf(m *module, p *ir.Parameter) (argument, bool) {
 	b := r.defaultFor(p.Name)
-	arg, done := m.defaults[p]
-	if !done {
-		arg = r.convertDefault(p, b, m.Module == r.program.Root)
-		m.defaults[p] = arg
-	}
+	arg := collect.Cached(&m.defaults, p, func() argument { return r.convertDefault(p, b, m.Module == r.program.Root) })
 	return arg, b != nil || p.Default != nil
 }
 
@@ -94,10 +92,11 @@ func (r *run) defaultOf(m *module, p *ir.Parameter) (argument, bool) {
 // one from parameter_defaults.
 func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bool) argument {
 	if faults := conform.Declaration(p.Type, r.options.Catalog.CustomConstraints()); len(faults) > 0 {
-		return argument{value: ir.Poison(), faults: r.declarationFaults(p, faults)}
+		atConstraint := func(f conform.Fault) ir.Diagnostic { return diagnostic(f, f.Constraint.Span.Or(p.NameSpan)) }
+		return argument{value: ir.Poison(), faults: collect.Map(faults, atConstraint)}
 	}
 	v := p.Default.Data().SecretIf(p.Hidden)
-	checked := r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
+	checked := parameterFaults(p, conform.Default(p.Name, p.Type, v))
 	if replacement != nil {
 		v = r.bound(replacement, p)
 	}
@@ -105,13 +104,13 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 		for _, d := range checked {
 			r.add(d.AtMost(ir.Warning), "")
 		}
-		checked = r.parameterFaults(p, conform.Default(p.Name, p.Type, v))
+		checked = parameterFaults(p, conform.Default(p.Name, p.Type, v))
 	}
 	if len(checked) > 0 {
 		return argument{value: ir.Poison(), faults: checked}
 	}
 	converted, faults := conform.Parameter(p.Name, p.Type, v)
-	return argument{value: converted, ifUsed: r.parameterFaults(p, faults)}
+	return argument{value: converted, ifUsed: parameterFaults(p, faults)}
 }
 
 // bound returns the value that a binding gives a parameter.
@@ -124,7 +123,7 @@ func (r *run) bound(b *ir.Binding, p *ir.Parameter) ir.Value {
 
 func (r *run) convert(p *ir.Parameter, v ir.Value) argument {
 	converted, faults := conform.Parameter(p.Name, p.Type, v.SecretIf(p.Hidden))
-	return argument{value: converted, faults: r.parameterFaults(p, faults)}
+	return argument{value: converted, faults: parameterFaults(p, faults)}
 }
 
 // checkGivenNames reports values for parameters that the root template lacks.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -36,7 +37,7 @@ func (n *node) conform(f frame) {
 	}
 	if call := n.Resource.Properties.Call(); call != nil && !n.member {
 		d := ir.Errorf(ruleDefinition, call.NameSpan, "properties must be a map that is written out, not the result of %s", call.Function)
-		n.Properties = f.fail(ir.Validated, d.Helpf("use the function for each property"))
+		n.Properties = f.fail(function.Validated, d.Helpf("use the function for each property"))
 		n.Given = n.Properties
 		return
 	}
@@ -65,7 +66,7 @@ func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translatio
 		if fault.Rule == rulename.MissingProperty && n.mayComeLater(fault.Field) {
 			d = d.AtMost(ir.Warning).Helpf("pass it, or give it under parameter_defaults when you apply")
 		}
-		f.fail(ir.Evaluated, d)
+		f.fail(function.Evaluated, d)
 	}
 	return converted
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -18,14 +19,14 @@ func (n *node) expandProvider(f frame) {
 		return
 	case n.Exists == ir.No && r.module(n.Provider).reached:
 		return // with no values, there is nothing more to find in it
-	case n.Exists == ir.Maybe && n.isInside(n.Provider):
+	case n.Exists == ir.Maybe && isInside(n.Node, n.Provider):
 		return // a recursion that an unknown ends
 	case !n.mayNest(f):
 		return
 	}
 	arguments, faults := conform.ProviderArguments(n.Provider, n.checked())
 	for _, fault := range faults {
-		f.fail(ir.Evaluated, n.propertyFault(fault, n.Resource.Properties))
+		f.fail(function.Evaluated, n.propertyFault(fault, n.Resource.Properties))
 	}
 	child := r.newStack(n, n.Provider, n.stack.registry.Enter(n.name(), n.via(), n.Provider))
 	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
@@ -65,28 +66,21 @@ func (n *node) mayComeLater(field *ir.Field) bool {
 	})
 }
 
-func (n *node) isInside(m *ir.Module) bool {
-	for s := n.Stack; ; s = s.Parent.Stack {
-		if s.Module == m {
-			return true
-		}
-		if s.Parent == nil {
-			return false
-		}
-	}
+func isInside(n *ir.Node, m *ir.Module) bool {
+	return n != nil && (n.Stack.Module == m || isInside(n.Stack.Parent, m))
 }
 
 // mayNest checks the depth of the stack that the node is about to make.
 func (n *node) mayNest(f frame) bool {
 	r, depth := n.stack.run, n.stack.depth+1
-	if limit, _, _ := r.cloudLimits(); limit > 0 && depth == limit+1 {
+	if limit := stated(r.limits.NestedDepth); limit > 0 && depth == limit+1 {
 		d := ir.Errorf(rulename.Limit, n.Resource.TypeSpan, "stacks are nested %d deep here, and the target allows %d", depth, limit)
-		f.fail(ir.Evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
+		f.fail(function.Evaluated, d.Helpf("a group counts as a level, and so does its members' template"))
 	}
 	switch {
 	case depth <= maxNesting:
 		return true
-	case n.Provider != nil && n.isInside(n.Provider):
+	case n.Provider != nil && isInside(n.Node, n.Provider):
 		r.budget.spent = true
 		r.add(n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "%s includes itself without end", n.templateName())), "")
 	default:
@@ -97,7 +91,7 @@ func (n *node) mayNest(f frame) bool {
 
 // checkResourceCount holds the whole tree to the target's limit.
 func (s *Stack) checkResourceCount() {
-	_, limit, _ := s.run.cloudLimits()
+	limit := stated(s.run.limits.Resources)
 	if limit <= 0 || s.record.Parent != nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -12,9 +13,9 @@ import (
 
 func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 	// In an output, Heat looks the resource up only when it evaluates it.
-	step := ir.Linked
-	if f.reach == ir.Validated {
-		step = ir.Evaluated
+	step := function.Linked
+	if f.reach == function.Validated {
+		step = function.Evaluated
 	}
 	n, instead := f.node(f.value(arg), arg.Span, step)
 	if n == nil {
@@ -25,7 +26,7 @@ func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 }
 
 // node finds a resource by name. Without one it returns the value to go on with.
-func (f frame) node(name ir.Value, at ir.Span, step ir.Stage) (*node, ir.Value) {
+func (f frame) node(name ir.Value, at ir.Span, step function.Stage) (*node, ir.Value) {
 	s := f.stack
 	f.unit.sawNode = true
 	n := s.nodes[name.Text()]
@@ -109,13 +110,13 @@ func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 	case path.IsHole():
 		return ir.Derived(ir.StringType.Plain(), path).At(e.Span)
 	case path.Kind() != ir.StringKind:
-		return f.fail(ir.Evaluated, ir.Errorf(ruleFunction, at, "get_file takes a path, not %s", describe(path)))
+		return f.fail(function.Evaluated, ir.Errorf(ruleFunction, at, "get_file takes a path, not %s", describe(path)))
 	}
 	// The client replaces a written path by its URL, and Heat knows files by that.
 	key, linked := f.stack.module.Links[path.Text()]
 	if _, written := arg.Text(); !linked || !written && !strings.Contains(path.Text(), "://") {
 		d := ir.Errorf(rulename.MissingFile, at, "get_file cannot read %s, since the path is computed", path)
-		return f.fail(ir.Evaluated, d.Helpf("files are gathered before anything is evaluated: write the path out, and choose between files with if"))
+		return f.fail(function.Evaluated, d.Helpf("files are gathered before anything is evaluated: write the path out, and choose between files with if"))
 	}
 	text, read := f.stack.run.program.Data[key]
 	if !read { // remote or missing, which the compiler has reported

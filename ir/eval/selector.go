@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -35,10 +37,7 @@ func (s *Stack) findSelectors() {
 			if len(e.Pairs) != 1 || e.Pairs[0].Key != selectorKey {
 				return true
 			}
-			if s.selectors == nil {
-				s.selectors = map[*ir.Expr]*selector{}
-			}
-			s.selectors[e] = &selector{}
+			collect.Put(&s.selectors, e, &selector{})
 			return false
 		})
 	}
@@ -70,7 +69,7 @@ func (f frame) selected(e *ir.Expr, sel *selector) ir.Value {
 
 // offline returns a frame in which every resource is unknown, whatever the view.
 func (s *Stack) offline() frame {
-	f := s.frame(s.address(), actual, ir.Ignored)
+	f := s.frame(s.address(), actual, function.Ignored)
 	f.offline, f.unit.quiet = true, true
 	return f
 }
@@ -157,11 +156,7 @@ func errorsOf(faults []ir.Diagnostic) []ir.Diagnostic {
 }
 
 func serverNames(servers []*ir.Node) string {
-	names := make([]string, len(servers))
-	for i, n := range servers {
-		names[i] = strconv.Quote(n.Resource.Name)
-	}
-	return phrase.List(names)
+	return phrase.List(collect.Map(servers, func(n *ir.Node) string { return strconv.Quote(n.Resource.Name) }))
 }
 
 func withServers(d ir.Diagnostic, servers []*ir.Node, note string) ir.Diagnostic {

@@ -2,6 +2,9 @@ package eval
 
 import (
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval/internal/implicit"
 )
@@ -48,8 +51,7 @@ func (r *run) nested(n *node) Nested {
 	if r.view != nil {
 		return r.view.Nested(n.Node)
 	}
-	text := ir.StringType.Plain()
-	return Nested{Name: ir.Unknown(text, ir.Source{Name: "OS::stack_name"}), ID: ir.Unknown(text, ir.Source{Name: "OS::stack_id"})}
+	return Nested{Name: pseudo("", "OS::stack_name"), ID: pseudo("", "OS::stack_id")}
 }
 
 func (s *Stack) address() ir.Address {
@@ -88,16 +90,12 @@ func (s *Stack) Instance() *ir.Stack { return s.record }
 // poisoned, and as in Heat its fault is only a warning.
 func (s *Stack) Outputs() (ir.Value, []ir.Diagnostic) {
 	values := s.allOutputs()
-	faults := s.run.drain()
-	for i, d := range faults {
-		faults[i] = d.AtMost(ir.Warning)
-	}
-	return values, faults
+	return values, inspect.AtMostWarnings(s.run.drain())
 }
 
 // declare makes the nodes of a module's stack, with their types and edges.
 func (s *Stack) declare() {
-	f := s.frame(s.address(), actual, ir.Evaluated)
+	f := s.frame(s.address(), actual, function.Evaluated)
 	if s.record.Parent != nil {
 		f.failAll(s.module.Faults)
 	}
@@ -137,10 +135,7 @@ func (s *Stack) add(resource *ir.Resource) *node {
 		Exists: s.record.Exists(), DeletionPolicy: "Delete",
 	}}
 	n.Hooks, n.RestrictedActions = s.registry.Settings(resource.Name)
-	if s.nodes == nil {
-		s.nodes = map[string]*node{}
-	}
-	s.nodes[resource.Name] = n
+	collect.Put(&s.nodes, resource.Name, n)
 	s.order = append(s.order, n)
 	s.record.Nodes = append(s.record.Nodes, n.Node)
 	return n
@@ -185,10 +180,7 @@ func (s *Stack) inOrder() []*node {
 }
 
 func (s *Stack) allOutputs() ir.Value {
-	entries := make([]ir.Entry, len(s.module.Outputs))
-	for i, o := range s.module.Outputs {
-		entries[i] = ir.Entry{Key: o.Name, Value: s.output(o.Name).value}
-	}
+	entries := collect.Map(s.module.Outputs, func(o *ir.Output) ir.Entry { return ir.Entry{Key: o.Name, Value: s.output(o.Name).value} })
 	return ir.Map(entries...)
 }
 
@@ -198,7 +190,7 @@ func (s *Stack) output(name string) *output {
 		return out
 	}
 	o := s.module.outputs[name]
-	f := s.frame(s.address(), actual, ir.Validated)
+	f := s.frame(s.address(), actual, function.Validated)
 	var guard, always *ir.Guard
 	if o.Condition != nil {
 		guard, always = f.decide(o.Condition)
@@ -207,9 +199,6 @@ func (s *Stack) output(name string) *output {
 	if guard.Truth() == ir.Maybe {
 		value = either(value, ir.Null())
 	}
-	if s.outputs == nil {
-		s.outputs = map[string]*output{}
-	}
-	s.outputs[name] = &output{f.unit, value}
+	collect.Put(&s.outputs, name, &output{f.unit, value})
 	return s.outputs[name]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -31,12 +32,12 @@ func (n *node) resolveType(name string, links map[string]string) {
 	case result.Type != nil:
 		n.Type = result.Type.Name
 	case result.Loop:
-		f.fail(ir.Linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
+		f.fail(function.Linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
 	case n.IsLibrary():
 	case result.File != "":
 		n.checkFacade(f, name)
 	case !r.program.Environment.Partial:
-		f.fail(ir.Linked, n.unknownType(name))
+		f.fail(function.Linked, n.unknownType(name))
 	}
 }
 
@@ -47,7 +48,7 @@ func (n *node) typeNotLoaded(name string) {
 		return // Heat fetches these itself
 	}
 	d := ir.Errorf(rulename.MissingFile, n.Resource.TypeSpan, "template %q is not loaded, since its name is not written after type:", name)
-	n.frame(actual).fail(ir.Linked, d.Helpf("map a type name to the file in a resource_registry, and use that name"))
+	n.frame(actual).fail(function.Linked, d.Helpf("map a type name to the file in a resource_registry, and use that name"))
 }
 
 func (n *node) unknownType(name string) ir.Diagnostic {

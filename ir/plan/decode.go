@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -19,9 +20,9 @@ func decode(b *body) (*ir.Program, check.Setup, error) {
 		Modules: make(map[string]*ir.Module, len(b.Modules)),
 		Data:    textsByName(b.Data),
 		Environment: ir.Environment{
-			Files:      each(b.Environment.Files, d.file),
-			Parameters: each(b.Environment.Parameters, d.binding),
-			Defaults:   each(b.Environment.Defaults, d.binding),
+			Files:      collect.Map(b.Environment.Files, d.file),
+			Parameters: collect.Map(b.Environment.Parameters, d.binding),
+			Defaults:   collect.Map(b.Environment.Defaults, d.binding),
 			Registry:   d.registry(b.Environment.Registry),
 			Partial:    b.Environment.Partial,
 		},
@@ -53,14 +54,14 @@ func (d *decoder) module(m module) *ir.Module {
 	}
 	read := &ir.Module{
 		File: d.file(m.File), Document: d.optional(m.Document), Version: m.Version,
-		Broken: m.Broken, Partial: m.Partial, Faults: each(m.Faults, d.fault), Description: string(m.Description),
-		Parameters: each(m.Parameters, d.parameter),
-		Conditions: each(m.Conditions, func(c declaration) *ir.Condition {
+		Broken: m.Broken, Partial: m.Partial, Faults: collect.Map(m.Faults, d.fault), Description: string(m.Description),
+		Parameters: collect.Map(m.Parameters, d.parameter),
+		Conditions: collect.Map(m.Conditions, func(c declaration) *ir.Condition {
 			d.expr(c.Body) // must be there
 			return &ir.Condition{Declaration: d.declaration(c)}
 		}),
-		Resources: each(m.Resources, d.resource),
-		Outputs:   each(m.Outputs, d.output),
+		Resources: collect.Map(m.Resources, d.resource),
+		Outputs:   collect.Map(m.Outputs, d.output),
 		Mappings:  d.optional(m.Mappings),
 		Links:     textsByName(m.Links),
 	}
@@ -75,7 +76,7 @@ func (d *decoder) declaration(stored declaration) ir.Declaration {
 }
 
 func (d *decoder) parameter(p parameter) *ir.Parameter {
-	t := &ir.Type{Kind: d.typeKind(p.Kind), Constraints: each(p.Constraints, d.constraint), Identifies: string(p.Identifies)}
+	t := &ir.Type{Kind: d.typeKind(p.Kind), Constraints: collect.Map(p.Constraints, d.constraint), Identifies: string(p.Identifies)}
 	if p.Elem != "" {
 		t.Elem = d.typeKind(p.Elem).Plain()
 	}
@@ -88,16 +89,16 @@ func (d *decoder) parameter(p parameter) *ir.Parameter {
 func (d *decoder) constraint(c constraint) ir.Constraint {
 	return ir.Constraint{
 		Kind: ir.ConstraintKind(c.Kind), Min: d.value(c.Min), Max: d.value(c.Max), Step: d.value(c.Step), Offset: d.value(c.Offset),
-		Allowed: each(c.Allowed, d.value), Text: string(c.Text), Description: string(c.Description), Span: d.span(c.Span),
+		Allowed: collect.Map(c.Allowed, d.value), Text: string(c.Text), Description: string(c.Description), Span: d.span(c.Span),
 	}
 }
 
 func (d *decoder) resource(r resource) *ir.Resource {
 	return &ir.Resource{
 		Declaration: d.declaration(r.declaration), Type: string(r.Type), TypeSpan: d.span(r.TypeSpan),
-		Properties: d.optional(r.Properties), Metadata: d.optional(r.Metadata), DependsOn: each(r.DependsOn, d.expr),
+		Properties: d.optional(r.Properties), Metadata: d.optional(r.Metadata), DependsOn: collect.Map(r.DependsOn, d.expr),
 		Condition: d.optional(r.Condition), DeletionPolicy: d.optional(r.DeletionPolicy), UpdatePolicy: d.optional(r.UpdatePolicy),
-		ExternalID: d.optional(r.ExternalID), Faults: each(r.Faults, d.fault),
+		ExternalID: d.optional(r.ExternalID), Faults: collect.Map(r.Faults, d.fault),
 	}
 }
 
@@ -112,8 +113,8 @@ func (d *decoder) fault(f fault) ir.Diagnostic {
 	return ir.Diagnostic{
 		Rule: f.Rule, Severity: d.severity(f.Severity), Message: string(f.Message), Span: d.span(f.Span),
 		Label: string(f.Label), Effect: string(f.Effect), Help: string(f.Help),
-		Related: each(f.Related, func(p placed) ir.Related { return ir.Related{Span: d.span(p.Span), Message: string(p.Text)} }),
-		Edits:   each(f.Edits, func(p placed) ir.Edit { return ir.Edit{Span: d.span(p.Span), Text: string(p.Text)} }),
+		Related: collect.Map(f.Related, func(p placed) ir.Related { return ir.Related{Span: d.span(p.Span), Message: string(p.Text)} }),
+		Edits:   collect.Map(f.Edits, func(p placed) ir.Edit { return ir.Edit{Span: d.span(p.Span), Text: string(p.Text)} }),
 	}
 }
 
@@ -127,13 +128,13 @@ func (d *decoder) binding(b binding) *ir.Binding {
 
 func (d *decoder) registry(r registry) ir.Registry {
 	return ir.Registry{
-		Mappings: each(r.Mappings, func(m mapping) *ir.Mapping {
+		Mappings: collect.Map(r.Mappings, func(m mapping) *ir.Mapping {
 			return &ir.Mapping{
 				Name: string(m.Name), NameSpan: d.span(m.Span),
 				Target: string(m.Target), TargetSpan: d.span(m.TargetSpan), File: string(m.File),
 			}
 		}),
-		Resources: each(r.Resources, func(e entry) *ir.ResourceEntry {
+		Resources: collect.Map(r.Resources, func(e entry) *ir.ResourceEntry {
 			return &ir.ResourceEntry{
 				Name: string(e.Name), NameSpan: d.span(e.Span),
 				Hooks: e.Hooks, RestrictedActions: e.RestrictedActions, Registry: d.registry(e.registry),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -44,9 +45,9 @@ func encode(p *Plan) *body {
 	}
 	env := program.Environment
 	b.Environment = environment{
-		Files:      each(env.Files, e.file),
-		Parameters: each(env.Parameters, e.binding),
-		Defaults:   each(env.Defaults, e.binding),
+		Files:      collect.Map(env.Files, e.file),
+		Parameters: collect.Map(env.Parameters, e.binding),
+		Defaults:   collect.Map(env.Defaults, e.binding),
 		Registry:   e.registry(env.Registry),
 		Partial:    env.Partial,
 	}
@@ -115,8 +116,8 @@ func (e *encoder) expr(x *ir.Expr) index {
 	stored := expr{
 		Kind:  exprKinds[x.Kind],
 		Span:  e.span(x.Span),
-		Items: each(x.Items, e.expr),
-		Pairs: each(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} }),
+		Items: collect.Map(x.Items, e.expr),
+		Pairs: collect.Map(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} }),
 	}
 	if !x.Scalar.IsNull() {
 		stored.Scalar = new(e.value(x.Scalar))
@@ -141,9 +142,9 @@ func (e *encoder) value(v ir.Value) value {
 	case ir.StringKind:
 		stored.String = new(text(v.Text()))
 	case ir.ListKind:
-		stored.List = new(append([]value{}, each(v.Items(), e.value)...))
+		stored.List = new(append([]value{}, collect.Map(v.Items(), e.value)...))
 	case ir.MapKind:
-		entries := each(v.Entries(), func(entry ir.Entry) named[value] { return named[value]{text(entry.Key), e.value(entry.Value)} })
+		entries := collect.Map(v.Entries(), func(entry ir.Entry) named[value] { return named[value]{text(entry.Key), e.value(entry.Value)} })
 		stored.Map = new(append([]named[value]{}, entries...))
 	default:
 	}
@@ -154,15 +155,15 @@ func (e *encoder) module(key text, m *ir.Module) module {
 	asWritten := func(name string) text { return text(name) }
 	return module{
 		Key: key, File: e.file(m.File), Document: e.expr(m.Document), Version: m.Version,
-		Broken: m.Broken, Partial: m.Partial, Faults: each(m.Faults, e.fault), Description: text(m.Description),
-		Parameters: each(m.Parameters, e.parameter),
-		Conditions: each(m.Conditions, func(c *ir.Condition) declaration { return e.declaration(c.Declaration) }),
-		Resources:  each(m.Resources, e.resource),
-		Outputs: each(m.Outputs, func(o *ir.Output) output {
+		Broken: m.Broken, Partial: m.Partial, Faults: collect.Map(m.Faults, e.fault), Description: text(m.Description),
+		Parameters: collect.Map(m.Parameters, e.parameter),
+		Conditions: collect.Map(m.Conditions, func(c *ir.Condition) declaration { return e.declaration(c.Declaration) }),
+		Resources:  collect.Map(m.Resources, e.resource),
+		Outputs: collect.Map(m.Outputs, func(o *ir.Output) output {
 			return output{e.declaration(o.Declaration), e.expr(o.Value), e.expr(o.Condition), text(o.Description)}
 		}),
 		Mappings: e.expr(m.Mappings),
-		Links:    each(sorted(m.Links, asWritten), func(l named[string]) named[text] { return named[text]{l.Name, e.name(l.Value)} }),
+		Links:    collect.Map(sorted(m.Links, asWritten), func(l named[string]) named[text] { return named[text]{l.Name, e.name(l.Value)} }),
 	}
 }
 
@@ -173,7 +174,7 @@ func (e *encoder) declaration(d ir.Declaration) declaration {
 func (e *encoder) parameter(p *ir.Parameter) parameter {
 	stored := parameter{
 		declaration: e.declaration(p.Declaration),
-		Kind:        typeKinds[p.Type.Kind], Constraints: each(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
+		Kind:        typeKinds[p.Type.Kind], Constraints: collect.Map(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
 		Default: e.expr(p.Default), Hidden: p.Hidden, Immutable: p.Immutable, Description: text(p.Description),
 	}
 	if p.Type.Elem != nil {
@@ -185,16 +186,16 @@ func (e *encoder) parameter(p *ir.Parameter) parameter {
 func (e *encoder) constraint(c ir.Constraint) constraint {
 	return constraint{
 		Kind: string(c.Kind), Min: e.value(c.Min), Max: e.value(c.Max), Step: e.value(c.Step), Offset: e.value(c.Offset),
-		Allowed: each(c.Allowed, e.value), Text: text(c.Text), Description: text(c.Description), Span: e.span(c.Span),
+		Allowed: collect.Map(c.Allowed, e.value), Text: text(c.Text), Description: text(c.Description), Span: e.span(c.Span),
 	}
 }
 
 func (e *encoder) resource(r *ir.Resource) resource {
 	return resource{
 		declaration: e.declaration(r.Declaration), Type: text(r.Type), TypeSpan: e.span(r.TypeSpan),
-		Properties: e.expr(r.Properties), Metadata: e.expr(r.Metadata), DependsOn: each(r.DependsOn, e.expr),
+		Properties: e.expr(r.Properties), Metadata: e.expr(r.Metadata), DependsOn: collect.Map(r.DependsOn, e.expr),
 		Condition: e.expr(r.Condition), DeletionPolicy: e.expr(r.DeletionPolicy), UpdatePolicy: e.expr(r.UpdatePolicy),
-		ExternalID: e.expr(r.ExternalID), Faults: each(r.Faults, e.fault),
+		ExternalID: e.expr(r.ExternalID), Faults: collect.Map(r.Faults, e.fault),
 	}
 }
 
@@ -202,8 +203,8 @@ func (e *encoder) fault(d ir.Diagnostic) fault {
 	return fault{
 		Rule: d.Rule, Severity: severities[d.Severity], Message: text(d.Message), Span: e.span(d.Span),
 		Label: text(d.Label), Effect: text(d.Effect), Help: text(d.Help),
-		Related: each(d.Related, func(r ir.Related) placed { return placed{e.span(r.Span), text(r.Message)} }),
-		Edits:   each(d.Edits, func(edit ir.Edit) placed { return placed{e.span(edit.Span), text(edit.Text)} }),
+		Related: collect.Map(d.Related, func(r ir.Related) placed { return placed{e.span(r.Span), text(r.Message)} }),
+		Edits:   collect.Map(d.Edits, func(edit ir.Edit) placed { return placed{e.span(edit.Span), text(edit.Text)} }),
 	}
 }
 
@@ -217,10 +218,10 @@ func (e *encoder) binding(b *ir.Binding) binding {
 
 func (e *encoder) registry(r ir.Registry) registry {
 	return registry{
-		Mappings: each(r.Mappings, func(m *ir.Mapping) mapping {
+		Mappings: collect.Map(r.Mappings, func(m *ir.Mapping) mapping {
 			return mapping{text(m.Name), e.span(m.NameSpan), text(m.Target), e.span(m.TargetSpan), e.name(m.File)}
 		}),
-		Resources: each(r.Resources, func(r *ir.ResourceEntry) entry {
+		Resources: collect.Map(r.Resources, func(r *ir.ResourceEntry) entry {
 			return entry{e.registry(r.Registry), text(r.Name), e.span(r.NameSpan), r.Hooks, r.RestrictedActions}
 		}),
 	}

@@ -222,15 +222,3 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	*t = text(b.Base64)
 	return err
 }
-
-// each converts the items of a list.
-func each[A, B any](list []A, convert func(A) B) []B {
-	if len(list) == 0 {
-		return nil
-	}
-	converted := make([]B, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -45,10 +46,8 @@ type Plan struct {
 // owner may read one whose templates have a secret in their text.
 func (p *Plan) Mode() fs.FileMode {
 	templates := templateFiles(p.Program)
-	for _, span := range p.secrets {
-		if templates[span.File] {
-			return 0o600
-		}
+	if slices.ContainsFunc(p.secrets, func(s ir.Span) bool { return templates[s.File] }) {
+		return 0o600
 	}
 	return 0o666
 }

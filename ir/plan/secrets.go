@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -17,10 +18,7 @@ func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
 	p := &Plan{Program: &program, Setup: setup, secrets: graph.Secrets}
 
 	everyModule := slices.Collect(maps.Values(program.Modules))
-	secret := map[*ir.Binding]bool{}
-	for _, b := range graph.SecretBindings {
-		secret[b] = true
-	}
+	secret := collect.Set(graph.SecretBindings)
 	env := &program.Environment
 	env.Parameters = withhold(env.Parameters, secret, program.Root)
 	env.Defaults = withhold(env.Defaults, secret, everyModule...)
@@ -59,11 +57,9 @@ func withheld(name string) ir.Value {
 // required names the root's parameters that have no value, and the withheld
 // values that some stack reads.
 func required(graph *ir.Graph, env *ir.Environment) []string {
-	modules := map[*ir.Module]bool{}
-	read := map[string]bool{}
+	modules, read := map[*ir.Module]bool{}, map[string]bool{}
 	for stack := range graph.Stacks() {
-		if m := stack.Module; m != nil && stack.Exists() != ir.No && !modules[m] {
-			modules[m] = true
+		if m := stack.Module; m != nil && stack.Exists() != ir.No && collect.IsNew(modules, m) {
 			for _, parameter := range m.Parameters {
 				read[parameter.Name] = true
 			}

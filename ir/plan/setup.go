@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -27,9 +28,9 @@ type (
 func (e *encoder) setup(s check.Setup) {
 	b := &e.body
 	b.Backend, b.Target = s.Backend, s.Target
-	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
+	b.Settings = collect.Map(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
 	place := func(t check.Text) placed { return placed{e.span(t.Span), text(t.Value)} }
-	b.Policies = each(s.Policies, func(p *check.Policy) policy {
+	b.Policies = collect.Map(s.Policies, func(p *check.Policy) policy {
 		return policy{place(p.Name), place(p.Match), place(p.Require), place(p.Message), severities[p.Severity]}
 	})
 	for _, s := range s.Suppressions {
@@ -46,11 +47,11 @@ func (d *decoder) setup(b *body) check.Setup {
 	place := func(p placed) check.Text { return check.Text{Value: string(p.Text), Span: d.span(p.Span)} }
 	return check.Setup{
 		Backend: b.Backend, Target: b.Target,
-		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
-		Policies: each(b.Policies, func(p policy) *check.Policy {
+		Settings: collect.Map(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
+		Policies: collect.Map(b.Policies, func(p policy) *check.Policy {
 			return &check.Policy{Name: place(p.Name), Match: place(p.Match), Require: place(p.Require), Message: place(p.Message), Severity: d.severity(p.Severity)}
 		}),
-		Suppressions: each(b.Suppressions, func(s suppression) check.Suppression {
+		Suppressions: collect.Map(b.Suppressions, func(s suppression) check.Suppression {
 			lines := d.span(s.Lines)
 			if !lines.IsValid() {
 				d.failf("a suppression has no place")

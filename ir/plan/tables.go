@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -79,7 +80,7 @@ func (d *decoder) standIn(places [][2]int) (content string, offsets []int) {
 		}
 		b.WriteByte('\n')
 	}
-	return b.String(), each(places, func(p [2]int) int { return starts[p[0]] + p[1] - 1 })
+	return b.String(), collect.Map(places, func(p [2]int) int { return starts[p[0]] + p[1] - 1 })
 }
 
 func (d *decoder) source(i index) source {
@@ -120,8 +121,8 @@ func (d *decoder) addExpr(x expr) {
 		return c.expr
 	}
 	e := added.expr
-	e.Items = each(x.Items, child)
-	e.Pairs = each(x.Pairs, func(p pair) ir.Pair {
+	e.Items = collect.Map(x.Items, child)
+	e.Pairs = collect.Map(x.Pairs, func(p pair) ir.Pair {
 		return ir.Pair{Key: string(p.Key), KeySpan: d.span(p.Span), Value: child(p.Value)}
 	})
 	if x.Scalar != nil {
@@ -172,9 +173,9 @@ func (d *decoder) value(stored value) ir.Value {
 	case stored.String != nil:
 		v = ir.String(string(*stored.String))
 	case stored.List != nil:
-		v = ir.List(each(*stored.List, d.value)...)
+		v = ir.List(collect.Map(*stored.List, d.value)...)
 	case stored.Map != nil:
-		v = ir.Map(each(*stored.Map, func(e named[value]) ir.Entry { return ir.Entry{Key: string(e.Name), Value: d.value(e.Value)} })...)
+		v = ir.Map(collect.Map(*stored.Map, func(e named[value]) ir.Entry { return ir.Entry{Key: string(e.Name), Value: d.value(e.Value)} })...)
 	}
 	if origin := d.span(stored.Origin); origin.IsValid() {
 		v = v.At(origin)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -26,14 +27,7 @@ type declared struct{ *ir.Parameter }
 
 // constraint returns the first of that kind, or one of no kind.
 func (p declared) constraint(kind ir.ConstraintKind) ir.Constraint {
-	return first(p.Type, kind)
-}
-
-func first(t *ir.Type, kind ir.ConstraintKind) ir.Constraint {
-	if i := slices.IndexFunc(t.Constraints, func(c ir.Constraint) bool { return c.Kind == kind }); i >= 0 {
-		return t.Constraints[i]
-	}
-	return ir.Constraint{}
+	return conform.First(p.Type, kind)
 }
 
 func (p declared) witnesses(d demand) []ir.Value {
@@ -98,7 +92,7 @@ func bound(v ir.Value) (float64, bool) {
 
 // lengths returns the bounds of a type's length that are declared.
 func lengths(t *ir.Type) (all []int) {
-	c := first(t, ir.Length)
+	c := conform.First(t, ir.Length)
 	for _, v := range []ir.Value{c.Min, c.Max} {
 		if n, ok := bound(v); ok && n >= 0 && n <= maxWitnessLength {
 			all = append(all, int(n))
@@ -109,7 +103,7 @@ func lengths(t *ir.Type) (all []int) {
 
 // shortest returns the least length above zero that a type allows.
 func shortest(t *ir.Type) int {
-	n, _ := bound(first(t, ir.Length).Min)
+	n, _ := bound(conform.First(t, ir.Length).Min)
 	return int(min(max(n, 1), maxWitnessLength))
 }
 

@@ -3,6 +3,9 @@ package constraint
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -14,15 +17,13 @@ type enclosingTests map[*ir.Module]map[ir.Span][]*ir.Expr
 // cover reports whether a use of m's parameter p hangs on a test of p itself. Its
 // author has then seen to the values that do not fit.
 func (g enclosingTests) cover(m *ir.Module, p *ir.Parameter, u use) bool {
-	if g[m] == nil {
-		g[m] = testsOf(m)
-	}
+	byPlace := collect.Cached(&g, m, func() map[ir.Span][]*ir.Expr { return testsOf(m) })
 	var tests []*ir.Expr
 	for step := u.value.Trail(); step != nil; step = step.Previous {
-		tests = append(tests, g[m][step.Span]...)
+		tests = append(tests, byPlace[step.Span]...)
 	}
 	for n := u.node; n != nil; n = n.Stack.Parent {
-		tests = append(tests, g[m][n.Resource.NameSpan]...)
+		tests = append(tests, byPlace[n.Resource.NameSpan]...)
 	}
 	seen := map[*ir.Condition]bool{}
 	return slices.ContainsFunc(tests, func(test *ir.Expr) bool { return reads(test, p, seen) })
@@ -49,7 +50,7 @@ func testsOf(m *ir.Module) map[ir.Span][]*ir.Expr {
 		own := []*ir.Expr{r.Condition}
 		// A group's count is a test for its members, but not for itself.
 		if count := r.Properties.Get("count"); count != nil {
-			walk(r.Properties.Get("resource_def"), []*ir.Expr{count})
+			walk(r.Properties.Get(bind.MemberKey(heat.ResourceGroup)), []*ir.Expr{count})
 		}
 		tests[r.NameSpan] = own
 		walk(r.Properties, slices.DeleteFunc(slices.Clone(own), (*ir.Expr).IsNull))

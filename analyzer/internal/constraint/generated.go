@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -66,7 +67,7 @@ func generatorOf(graph *ir.Graph, v ir.Value) *ir.Node {
 		return nil
 	}
 	// What is computed from the value has its source, but not the length in its type.
-	length, promised := n.Properties.Get("length"), first(v.Type(), ir.Length)
+	length, promised := n.Properties.Get("length"), conform.First(v.Type(), ir.Length)
 	isValue := promised.Span == length.Origin() && ir.Equal(promised.Min, length)
 	if length.Kind() != ir.IntKind || !isValue && v.Kind() != ir.ReferenceKind {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -81,10 +82,7 @@ func (d demand) wording() string {
 	case ir.Custom:
 		return takes + "only a valid " + d.Text
 	}
-	if d.of.Kind == ir.IntegerType {
-		return takes + "an integer"
-	}
-	return takes + "a " + d.of.Kind.String()
+	return takes + phrase.A(d.of.Kind.String())
 }
 
 // show writes a witness, or its size where that is all that matters.

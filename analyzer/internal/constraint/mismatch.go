@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -123,12 +124,7 @@ func (f finder) conflictOf(u use, o offer, passed []*ir.Parameter, key compariso
 	if len(passed) > 0 {
 		key.next = passed[len(passed)-1].NameSpan
 	}
-	c, done := f.compared[key]
-	if !done {
-		c = search(o, passed, u.wants)
-		f.compared[key] = c
-	}
-	return c
+	return collect.Cached(&f.compared, key, func() *conflict { return search(o, passed, u.wants) })
 }
 
 func search(o offer, passed []*ir.Parameter, wants *ir.Type) (found *conflict) {
@@ -170,10 +166,8 @@ func enclosing(n *ir.Node, p *ir.Parameter) *ir.Module {
 }
 
 func (f finder) report(u use, c *conflict, passed []*ir.Parameter) bool {
-	for _, p := range passed {
-		if f.enclosingTests.cover(enclosing(u.node, p), p, u) {
-			return false
-		}
+	if slices.ContainsFunc(passed, func(p *ir.Parameter) bool { return f.enclosingTests.cover(enclosing(u.node, p), p, u) }) {
+		return false
 	}
 	f.pass.Report(u.node, c.diagnostic(u))
 	return true

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
@@ -57,11 +58,8 @@ func checkOverridden(pass *rule.Pass, d guest.Deployment) {
 		return
 	}
 	for _, action := range d.Given.Get("actions").Items() {
-		handled := action.IsHole()
-		for _, list := range lists {
-			handled = handled || guest.Lists(list, action.Text())
-		}
-		if !handled {
+		handles := func(list ir.Value) bool { return guest.Lists(list, action.Text()) }
+		if !action.IsHole() && !slices.ContainsFunc(lists, handles) {
 			f := ir.Warningf("", d.Place("actions"), "deployment %q does nothing on %s", guest.Name(d.Node), guest.Show(action))
 			f = f.Also(d.Config.Place("configs"), "the actions of component %q replace the deployment's", guest.Name(d.Config))
 			pass.Report(d.Node, f.Helpf("add a config for that action to the component"))

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
@@ -58,12 +59,9 @@ func hasNoHook(group string) bool {
 }
 
 // groupsOf returns the groups whose hooks run a config: for a component, its tools.
-func groupsOf(config *ir.Node) (groups []ir.Value) {
+func groupsOf(config *ir.Node) []ir.Value {
 	if config.Type != heat.SoftwareComponent {
 		return []ir.Value{config.Properties.Get("group")}
 	}
-	for _, entry := range config.Properties.Get("configs").Items() {
-		groups = append(groups, entry.Get("tool"))
-	}
-	return groups
+	return collect.Map(config.Properties.Get("configs").Items(), func(entry ir.Value) ir.Value { return entry.Get("tool") })
 }

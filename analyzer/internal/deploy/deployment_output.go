@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -62,9 +63,8 @@ func addValueReads(known []attributeRead, reads []guest.Read) []attributeRead {
 		}
 	}
 	for _, r := range reads {
-		if !placed[r.Attribute] {
+		if collect.IsNew(placed, r.Attribute) {
 			known = append(known, attributeRead{r.Attribute, r.Span, r.Reader, false})
-			placed[r.Attribute] = true
 		}
 	}
 	return known

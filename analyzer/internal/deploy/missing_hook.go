@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -69,18 +70,14 @@ func needsHook(group string) bool {
 
 func (h hookFinder) hooksOf(server *ir.Node, deployments []guest.Deployment) (has hooks, known bool) {
 	if list := server.Metadata.Get(hooksKey); list.Kind() == ir.ListKind {
-		has = hooks{at: server.UsersPlace(list.Origin()).Or(server.Resource.NameSpan), declared: true}
-		for _, item := range list.Items() {
-			has.names = append(has.names, item.Text())
-		}
+		at := server.UsersPlace(list.Origin()).Or(server.Resource.NameSpan)
+		has = hooks{names: collect.Map(list.Items(), ir.Value.Text), at: at, declared: true}
 		return has, list.IsKnown() && !list.IsSecret()
 	}
 	has.at = server.Place("user_data")
 	add := func(text string) {
 		for _, name := range h.scan(text) {
-			if !slices.Contains(has.names, name) {
-				has.names = append(has.names, name)
-			}
+			has.names = collect.Add(has.names, name)
 		}
 	}
 	if complete := guest.BootTexts(h.pass.Graph, server, add); !complete || len(has.names) == 0 {
@@ -101,17 +98,15 @@ func (h hookFinder) scan(text string) []string {
 	if !strings.Contains(text, "heat-") {
 		return nil
 	}
-	names, scanned := h.inText[text]
-	if !scanned {
+	return collect.Cached(&h.inText, text, func() (names []string) {
 		for _, match := range installedHook().FindAllStringSubmatch(text, -1) {
 			names = append(names, match[1])
 		}
 		if guest.Mentions(text, "openstack-heat-agents", "heat-agent-*", "heat-agent-$", "heat-agent-{", "hooks/$", "hooks/{") {
 			names = append(names, anyHook)
 		}
-		h.inText[text] = names
-	}
-	return names
+		return names
+	})
 }
 
 func reportMissingHook(pass *rule.Pass, d guest.Deployment, group ir.Value, has hooks) {

@@ -5,6 +5,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/edit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -30,11 +31,9 @@ func findServersThatNeverPoll(pass *rule.Pass) {
 		case !d.Waits():
 			reportNeverPolls(pass, d, d.Server, ir.Warning, "the config is never run")
 		default:
-			if _, known := ownAgent[d.Server]; !known {
-				ownAgent[d.Server] = guest.BootMentions(pass.Graph, d.Server, "metadata_url", "[heat]", "[zaqar]")
-			}
+			hasOwnAgent := func() bool { return guest.BootMentions(pass.Graph, d.Server, "metadata_url", "[heat]", "[zaqar]") }
 			severity := ir.Error
-			if ownAgent[d.Server] { // its user data may tell the agent where to poll
+			if collect.Cached(&ownAgent, d.Server, hasOwnAgent) { // its user data may tell the agent where to poll
 				severity = ir.Warning
 			}
 			reportNeverPolls(pass, d, d.Server, severity, timesOut)

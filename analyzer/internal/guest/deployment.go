@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -58,11 +59,7 @@ func (d Deployment) Actions() []ir.Value {
 	if configs.IsHole() {
 		return []ir.Value{configs}
 	}
-	lists := make([]ir.Value, configs.Len())
-	for i, config := range configs.Items() {
-		lists[i] = config.Get("actions")
-	}
-	return lists
+	return collect.Map(configs.Items(), func(config ir.Value) ir.Value { return config.Get("actions") })
 }
 
 // IsIdle reports whether the deployment runs on no action at all.

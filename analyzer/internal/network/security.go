@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -76,15 +77,11 @@ func findBadRules(pass *rule.Pass) {
 // protocol returns the name of a protocol that may be given by number.
 func (f filter) protocol() string {
 	name := strings.ToLower(f.Get("protocol").Text())
-	for _, pair := range [][2]string{
-		{"1", "icmp"}, {"6", "tcp"}, {"17", "udp"}, {"33", "dccp"}, {"58", "ipv6-icmp"},
-		{"icmpv6", "ipv6-icmp"}, {"132", "sctp"}, {"136", "udplite"},
-	} {
-		if name == pair[0] {
-			return pair[1]
-		}
-	}
-	return name
+	return cmp.Or(protocolNames[name], name)
+}
+
+var protocolNames = map[string]string{
+	"1": "icmp", "6": "tcp", "17": "udp", "33": "dccp", "58": "ipv6-icmp", "icmpv6": "ipv6-icmp", "132": "sctp", "136": "udplite",
 }
 
 // ports returns the range. Neutron takes the full range for none, before it checks anything.

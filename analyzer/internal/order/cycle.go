@@ -1,159 +1,154 @@
+// Package order holds the rules on what waits for what.
 package order
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/cycles"
+	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/types/neutron"
+	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
+
+const (
+	maxNamed = 4  // resources in the message
+	maxShown = 50 // edges, each with its place
 )
 
 var cycle = builtin.Define(rule.Rule{
 	Name:     "cycle",
 	Summary:  "resources that wait for each other",
 	Severity: ir.Error,
-	Run:      findCycles,
+	Run: func(pass *rule.Pass) {
+		for _, waits := range cycles.Find(pass.Graph) {
+			reportCycle(pass, waits)
+		}
+	},
 })
 
-func findCycles(pass *rule.Pass) {
-	eachCycle(pass.Graph, func(stack *ir.Stack, arcs []arc) { reportCycle(pass, stack, arcs) })
+func reportCycle(pass *rule.Pass, waits []cycles.Wait) {
+	d := pass.Findingf(place(waits[0]), "%s", headline(waits))
+	d.Label = sentence(waits[0])
+	for _, w := range waits[1:min(len(waits), maxShown)] {
+		d = d.Also(place(w), "%s", sentence(w))
+	}
+	if more := len(waits) - maxShown; more > 0 {
+		last := waits[len(waits)-1]
+		d = d.Also(place(last), "at the end of %d more, %s", more, sentence(last))
+	}
+	d.Effect, d.Help = "Heat refuses the stack, since no order of creation is possible", advice(waits)
+	if slices.ContainsFunc(waits, func(w cycles.Wait) bool { return w.Conditional }) {
+		d = d.AtMost(ir.Warning)
+		d.Effect = "for the values that make these conditions hold, " + d.Effect
+	}
+	pass.Report(waits[0].From, d)
 }
 
-// eachCycle looks at each stack by itself: a nested stack is one node in its
-// parent, so no edge leaves a stack.
-func eachCycle(graph *ir.Graph, found func(*ir.Stack, []arc)) {
-	search := &searcher{reserve: reserveSteps}
-	for stack := range graph.Stacks() {
-		if !slices.ContainsFunc(stack.Nodes, func(n *ir.Node) bool { return len(n.Edges) > 0 }) {
-			continue
-		}
-		all, loops := arcsOf(stack)
-		report := func(arcs []arc) { found(stack, arcs) }
-		for _, loop := range loops {
-			if loop.guard.Possible() != ir.No {
-				report([]arc{loop})
-			}
-		}
-		search.cycles(all, report)
+func headline(waits []cycles.Wait) string {
+	names := collect.Map(waits[:min(len(waits), maxNamed)], func(w cycles.Wait) string { return name(w.From) })
+	if len(waits) == 1 {
+		return names[0] + " waits for itself"
 	}
+	if last := len(names) - 1; len(waits) > maxNamed {
+		names[last] = fmt.Sprintf("%d more", len(waits)-last)
+	}
+	return phrase.Join(names, "and") + " wait for each other"
 }
 
-// cycles reports one cycle for each component that always has one, and one for
-// each other component that has one under some conditions.
-func (s *searcher) cycles(all digraph, report func([]arc)) {
-	components := all.components()
-	if len(components) == 0 {
-		return
-	}
-	certain := make(digraph, len(all))
-	for _, c := range components {
-		for _, v := range c.vertices {
-			certain[v] = slices.DeleteFunc(slices.Clone(all[v]), func(a arc) bool { return a.guard != nil })
-		}
-	}
-	reported := make([]bool, len(all))
-	for _, c := range certain.components() {
-		report(s.shortest(certain, c))
-		reported[c.vertices[0]] = true
-	}
-	for _, c := range components {
-		if slices.ContainsFunc(c.vertices, func(v int) bool { return reported[v] }) {
-			continue
-		}
-		if arcs := s.shortest(all, c); arcs != nil {
-			report(arcs)
-		}
-	}
-}
+func name(n *ir.Node) string { return strconv.Quote(n.Address.Name()) }
 
-// arcsOf returns a stack's edges, with the position of each node as its vertex.
-// Edges from a node to itself come apart, since each is a mistake of its own.
-func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
-	vertex := make(map[*ir.Node]int, len(stack.Nodes))
-	for v, n := range stack.Nodes {
-		// In an absent stack every node is absent, and only its guard tells more.
-		if n.Guard.Truth() != ir.No && (n.Exists != ir.No || stack.Exists() == ir.No) {
-			vertex[n] = v
-		}
-	}
-	g = make(digraph, len(stack.Nodes))
-	for v, n := range stack.Nodes {
-		if _, present := vertex[n]; !present {
-			continue
-		}
-		for _, a := range arcsFrom(n, vertex) {
-			if a.to == v {
-				loops = append(loops, a)
-			} else {
-				g[v] = append(g[v], a)
-			}
-		}
-	}
-	return g, loops
-}
+func place(w cycles.Wait) ir.Span { return w.Span.Or(w.From.Resource.NameSpan) }
 
-// arcsFrom joins the edges of n that lead to the same node. An arc's guard has
-// that of its first node but not of its second, which the next arc brings.
-func arcsFrom(n *ir.Node, vertex map[*ir.Node]int) []arc {
-	arcs := make([]arc, 0, len(n.Edges))
-	for i := range n.Edges {
-		e := &n.Edges[i]
-		if to, present := vertex[e.To]; present && e.Guard.Truth() != ir.No {
-			arcs = append(arcs, arc{vertex[n], to, e.Guard, e})
-		}
-	}
-	slices.SortStableFunc(arcs, func(a, b arc) int { return a.to - b.to })
-	joined := arcs[:0]
-	for _, a := range arcs {
-		if last := len(joined) - 1; last >= 0 && joined[last].to == a.to {
-			joined[last] = joined[last].or(a)
+func sentence(w cycles.Wait) string {
+	what := name(w.To)
+	switch w.Reason {
+	case ir.UsesReference:
+		what = "the id of " + what
+	case ir.UsesAttribute:
+		if w.Detail == "" {
+			what = "the attributes of " + what
 		} else {
-			joined = append(joined, a)
+			what = fmt.Sprintf("attribute %q of %s", w.Detail, what)
 		}
-	}
-	for i := range joined {
-		joined[i].guard = joined[i].guard.And(n.Guard)
-	}
-	return joined
-}
-
-// or returns the arc that is there when a or b is, which may be always, as when
-// both branches of an if name the same resource.
-func (a arc) or(b arc) arc {
-	if rankOf(b.edge) > rankOf(a.edge) {
-		a.edge = b.edge
-	}
-	if a.guard = a.guard.Or(b.guard); a.guard != nil && a.guard.Not().Possible() == ir.No {
-		a.guard = nil
-	}
-	return a
-}
-
-// rankOf ranks parallel edges. The one to show is the hardest to remove, or
-// the advice would be to drop a depends_on that changes nothing.
-func rankOf(e *ir.Edge) int {
-	rank := 0
-	switch e.Reason {
-	case ir.UsesReference, ir.UsesAttribute:
-		rank = 2
 	case ir.Implicit:
-		rank = 1
+		what += ", a dependency that Heat adds"
+		if w.Detail != "" {
+			what += ": " + w.Detail
+		}
 	}
-	if e.Guard == nil {
-		rank += 3
-	}
-	return rank
+	return name(w.From) + " waits for " + what
 }
 
-// Cycles returns the cycles that the rule reports. In each, a node waits for the
-// next, and the last for the first.
-func Cycles(graph *ir.Graph) (cycles [][]*ir.Node) {
-	eachCycle(graph, func(stack *ir.Stack, arcs []arc) {
-		nodes := make([]*ir.Node, len(arcs))
-		for i, a := range arcs {
-			nodes[i] = stack.Nodes[a.from]
+// advice lists the ways to break the cycle.
+func advice(waits []cycles.Wait) string {
+	var ways []string
+	for _, remedy := range []func(cycles.Wait) string{dropDependsOn, usePort, useDeployment, useSeparateRule, splitNested} {
+		for _, w := range waits {
+			if way := remedy(w); way != "" {
+				ways = append(ways, way)
+				break
+			}
 		}
-		cycles = append(cycles, nodes)
-	})
-	return cycles
+	}
+	switch {
+	case ways != nil:
+		return strings.Join(ways, ", or ")
+	case len(waits) == 1:
+		return "a resource cannot use what it has only once it exists: take the value from where it comes from"
+	}
+	return "remove one of these references, or move the value that is shared into a resource or a parameter of its own"
+}
+
+func dropDependsOn(w cycles.Wait) string {
+	if w.Reason != ir.DependsOn {
+		return ""
+	}
+	return "remove " + name(w.To) + " from the depends_on of " + name(w.From)
+}
+
+func usePort(w cycles.Wait) string {
+	addresses := []string{"first_address", "networks", "addresses", "accessIPv4", "accessIPv6"}
+	if w.Reason != ir.UsesAttribute || catalog.Base(w.To.Type) != nova.Server || !slices.Contains(addresses, w.Detail) {
+		return ""
+	}
+	return "give " + name(w.To) + " an OS::Neutron::Port and read the address from the port"
+}
+
+// useDeployment is for what a server reads at boot, which could as well reach
+// it later.
+func useDeployment(w cycles.Wait) string {
+	if catalog.Base(w.From.Type) != nova.Server || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
+		return ""
+	}
+	for _, property := range []string{"user_data", "metadata"} {
+		if w.From.Resource.Properties.Get(property).Place().Contains(place(w)) {
+			return "pass the value to " + name(w.From) + " in an OS::Heat::SoftwareDeployment, which runs once the server exists"
+		}
+	}
+	return ""
+}
+
+func useSeparateRule(w cycles.Wait) string {
+	switch {
+	case w.Reason != ir.UsesReference || w.From.Type != neutron.SecurityGroup || w.To.Type != neutron.SecurityGroup:
+		return ""
+	case w.From == w.To:
+		return "leave out remote_group_id: with remote_mode: remote_group_id, a rule then means its own group"
+	}
+	return "move the rule of " + name(w.From) + " that names " + name(w.To) + " into an OS::Neutron::SecurityGroupRule"
+}
+
+func splitNested(w cycles.Wait) string {
+	if w.Reason != ir.UsesAttribute || w.To.Child == nil {
+		return ""
+	}
+	return "make what " + name(w.From) + " needs outside " + name(w.To) + ", whose outputs exist only once all of it does"
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
@@ -59,7 +60,7 @@ func compare(pass *rule.Pass, side, other *ir.Expr) bool {
 	case kind != ir.AnyType && kind != ir.JSONType && family(kind) != family(p.Type.Kind):
 		d = pass.Findingf(other.Span, "parameter %q is a %s, which never equals a %s", p.Name, p.Type.Kind, family(kind))
 		d = d.Also(p.NameSpan, "declared here").Helpf("compare it with a %s", p.Type.Kind)
-	case other.Kind == ir.ScalarExpr && refusing != nil && !p.Hidden:
+	case other.Kind == ir.ScalarExpr && refusing.Kind != "" && !p.Hidden:
 		d = pass.Findingf(other.Span, "parameter %q can never be %s", p.Name, literal).Also(refusing.Span, "it is not among these")
 	default:
 		return false
@@ -77,11 +78,9 @@ func family(kind ir.TypeKind) string {
 	return kind.String()
 }
 
-func refusedBy(p *ir.Parameter, v ir.Value) *ir.Constraint {
-	for i, c := range p.Type.Constraints {
-		if c.Kind == ir.AllowedValues && !v.IsNull() && conform.Satisfies(c, p.Type, v) == ir.No {
-			return &p.Type.Constraints[i]
-		}
-	}
-	return nil
+// refusedBy returns the list of allowed values that lacks v, or a constraint of no kind.
+func refusedBy(p *ir.Parameter, v ir.Value) ir.Constraint {
+	return collect.First(p.Type.Constraints, func(c ir.Constraint) bool {
+		return c.Kind == ir.AllowedValues && !v.IsNull() && conform.Satisfies(c, p.Type, v) == ir.No
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/spelling"
 )
 
@@ -43,12 +44,9 @@ func (s *spellings) meant(name string) string {
 	alike := s.byStems[stems(name)]
 	s.compared += len(alike)
 	shortened := func(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
-	for _, other := range alike {
-		if !endsInDigit(other) && slices.EqualFunc(words(name), words(other), shortened) {
-			return other
-		}
-	}
-	return ""
+	return collect.First(alike, func(other string) bool {
+		return !endsInDigit(other) && slices.EqualFunc(words(name), words(other), shortened)
+	})
 }
 
 // near returns the names that may be one slip away.

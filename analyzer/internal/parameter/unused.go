@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -31,13 +32,7 @@ var _ = builtin.Define(rule.Rule{
 })
 
 func unread(t *calls.Template) []*ir.Parameter {
-	var found []*ir.Parameter
-	for _, p := range t.Parameters {
-		if t.Reads != nil && !t.Reads[p.Name] {
-			found = append(found, p)
-		}
-	}
-	return found
+	return collect.Where(t.Parameters, func(p *ir.Parameter) bool { return t.Reads != nil && !t.Reads[p.Name] })
 }
 
 func findNotPassed(pass *rule.Pass) {

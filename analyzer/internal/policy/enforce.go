@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -42,8 +43,7 @@ func (p *policy) enforce(pass *rule.Pass, final bool) {
 			continue
 		}
 		d := p.finding(n, answer)
-		if at := (site{d.Span, answer.Value.Origin(), n.Exists}); !reported[at] {
-			reported[at] = true
+		if collect.IsNew(reported, site{d.Span, answer.Value.Origin(), n.Exists}) {
 			pass.Report(n, d)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -78,9 +79,7 @@ func (p *policy) schemas(names []string) (schemas []*ir.Type) {
 	}
 	if len(names) == 0 && !p.isPattern() {
 		for _, n := range p.nodes {
-			if !slices.Contains(schemas, n.Schema) {
-				schemas = append(schemas, n.Schema)
-			}
+			schemas = collect.Add(schemas, n.Schema)
 		}
 	}
 	return schemas

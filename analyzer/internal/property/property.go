@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -115,7 +116,7 @@ func (f Field) trace(d ir.Diagnostic) ir.Diagnostic {
 		return d
 	}
 	place, verb := f.Place(), "is set"
-	for _, span := range Way(f.Value) {
+	for _, span := range inspect.Way(f.Value) {
 		shown := func(r ir.Related) bool { return r.Span == span }
 		if !place.Contains(span) && !slices.ContainsFunc(d.Related, shown) {
 			d = d.Also(span, "%s %s here", f.Label(), verb)
@@ -125,25 +126,12 @@ func (f Field) trace(d ir.Diagnostic) ir.Diagnostic {
 	return d
 }
 
-// Way returns the places that a value passed, from where it was written.
-func Way(v ir.Value) []ir.Span {
-	var way []ir.Span
-	for step := v.Trail(); step != nil; step = step.Previous {
-		if step.Span.IsValid() {
-			way = append(way, step.Span)
-		}
-	}
-	slices.Reverse(way)
-	return slices.Compact(way)
-}
-
 // Report records a finding that holds only as far as sure says.
 func Report(pass *rule.Pass, n *ir.Node, sure ir.Truth, d ir.Diagnostic) {
-	switch sure {
-	case ir.Yes:
+	if sure == ir.Maybe {
+		d = d.AtMost(ir.Warning)
+	}
+	if sure != ir.No {
 		pass.Report(n, d)
-	case ir.Maybe:
-		pass.Report(n, d.AtMost(ir.Warning))
-	case ir.No:
 	}
 }

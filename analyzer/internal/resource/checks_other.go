@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/glance"
 	"github.com/hotc-project/hotc/internal/types/other"
@@ -116,10 +117,7 @@ func isNoRestartPolicy(v ir.Value) bool {
 }
 
 func distinctSecrets(s scope) *ir.Diagnostic {
-	var refs []scope
-	for _, entry := range s.key("secrets").entries() {
-		refs = append(refs, entry.key("ref"))
-	}
+	refs := collect.Map(s.key("secrets").entries(), func(entry scope) scope { return entry.key("ref") })
 	for _, key := range s.Keys() {
 		if strings.HasSuffix(key, "_ref") {
 			refs = append(refs, s.key(key))

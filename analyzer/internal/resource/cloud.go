@@ -7,6 +7,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/nova"
@@ -142,23 +144,22 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 	if n != nil {
 		key.exists = n.Exists
 	}
-	if u.seen[key] {
+	if !collect.IsNew(u.seen, key) {
 		return
 	}
-	u.seen[key] = true
 	at := v.Origin().Or(usedAt)
 	holder, help, orPull := "target", "if the cloud has it by now, run hotc target pull again", ", or run hotc target pull again"
 	if u.pass.Demand != nil {
 		holder, help, orPull = "cloud", "", ""
 	}
 	d := u.pass.Findingf(at, "the %s has no %s %s", holder, list.noun, v)
-	for _, span := range property.Way(v) {
+	for _, span := range inspect.Way(v) {
 		if span != at && span != usedAt {
 			d = d.Also(span, "passed on here")
 		}
 	}
 	if usedAt != at {
-		d = d.Also(usedAt, "it must name %s here", article(list.noun))
+		d = d.Also(usedAt, "it must name %s here", phrase.A(list.noun))
 	}
 	d.Effect, d.Help = "the look-up fails, and so does the stack", help
 	if count := len(list.names); count > 0 && count <= 8 {

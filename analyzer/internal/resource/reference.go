@@ -3,13 +3,13 @@ package resource
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -93,7 +93,7 @@ func findWrongReferences(pass *rule.Pass) {
 			reportStackARN(pass, use, want, to)
 			continue
 		}
-		d := use.Findingf("%s needs the id of %s, but %s is an %s", use.Label(), article(want.noun), property.Name(to), to.Type).
+		d := use.Findingf("%s needs the id of %s, but %s is an %s", use.Label(), phrase.A(want.noun), property.Name(to), to.Type).
 			Also(to.Resource.TypeSpan, "its type is declared here").
 			Helpf("refer to an %s", want.makers[0])
 		d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
@@ -104,16 +104,9 @@ func findWrongReferences(pass *rule.Pass) {
 // reportStackARN reports a provider template that stands for itself, which it
 // does only when it has no OS::stack_id.
 func reportStackARN(pass *rule.Pass, use naming, want kind, to *ir.Node) {
-	d := use.Findingf("%s needs the id of %s, but %s gives the ARN of its nested stack", use.Label(), article(want.noun), property.Name(to))
+	d := use.Findingf("%s needs the id of %s, but %s gives the ARN of its nested stack", use.Label(), phrase.A(want.noun), property.Name(to))
 	d = guest.OwnMappings(d, to)
 	d = d.Also(to.Resource.TypeSpan, "this template has no output OS::stack_id")
 	d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
 	pass.Report(use.Node, d.Helpf("add an output OS::stack_id with the %s's get_resource", want.noun))
-}
-
-func article(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeio") { // but "a user"
-		return "an " + noun
-	}
-	return "a " + noun
 }

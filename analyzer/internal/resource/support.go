@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -38,8 +39,8 @@ var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []
 	}
 	seen := map[key]bool{}
 	for n := range pass.Graph.Nodes() {
-		if k := (key{n.Resource.TypeSpan, n.Type}); !seen[k] && n.Type != "" && pass.Catalog.Type(n.Type) != nil {
-			seen[k], list = true, append(list, n)
+		if collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && n.Type != "" && pass.Catalog.Type(n.Type) != nil {
+			list = append(list, n)
 		}
 	}
 	return list

@@ -3,6 +3,7 @@ package resource
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -101,9 +102,6 @@ func combine(terms []term, word string, start ir.Truth, join func(a, b ir.Truth)
 }
 
 // each makes one term for each key.
-func each(kind func(string) term, keys ...string) (terms []term) {
-	for _, key := range keys {
-		terms = append(terms, kind(key))
-	}
-	return terms
+func each(kind func(string) term, keys ...string) []term {
+	return collect.Map(keys, kind)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -42,11 +43,7 @@ func findNotHidden(pass *rule.Pass) {
 				d = d.AtMost(ir.Info)
 			}
 			d.Effect = "Heat shows its value with the stack, and hotc writes it into plans"
-			key := "hidden"
-			if t.Document.Get("heat_template_version") == nil {
-				key = "NoEcho"
-			}
-			pass.Report(nil, d.Helpf("add %s: true", key))
+			pass.Report(nil, d.Helpf("add %s: true", bind.Version(t.Module).Word("hidden")))
 		}
 	}
 }

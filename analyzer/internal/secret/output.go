@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -59,11 +60,7 @@ func findLeak(g *ir.Graph, v ir.Value, depth int) (leak ir.Value, at int) {
 		}
 		return v, depth
 	}
-	children := slices.Clone(v.Items())
-	for _, e := range v.Entries() {
-		children = append(children, e.Value)
-	}
-	for _, child := range children {
+	for _, child := range inspect.Children(v) {
 		if found, d := findLeak(g, child, depth+1); d >= 0 && (at < 0 || d < at) {
 			leak, at = found, d
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -12,12 +13,11 @@ func Edges(graph *ir.Graph) map[*ir.Node][]ir.Edge {
 	edges, joined := map[*ir.Node][]ir.Edge{}, map[[2]*ir.Node]bool{}
 	add := func(waiter, sender *ir.Node, at ir.Span) {
 		from, to := property.Branches(waiter, sender)
-		if pair := [2]*ir.Node{from, to}; from != to && !joined[pair] {
-			joined[pair] = true
+		if from != to && collect.IsNew(joined, [2]*ir.Node{from, to}) {
 			edges[from] = append(edges[from], ir.Edge{To: to, Reason: ir.Signal, Span: at})
 		}
 	}
-	collect := func(pass *rule.Pass) {
+	gather := func(pass *rule.Pass) {
 		for _, w := range waits.Of(pass) {
 			flows.Of(pass).senders(w.handle, map[*ir.Node]bool{}, func(sender *ir.Node) { add(w.condition, sender, w.handlePlace()) })
 		}
@@ -27,6 +27,6 @@ func Edges(graph *ir.Graph) map[*ir.Node][]ir.Edge {
 			}
 		}
 	}
-	rule.Apply(rule.Subject{Graph: graph}, &rule.Rule{Run: collect})
+	rule.Apply(rule.Subject{Graph: graph}, &rule.Rule{Run: gather})
 	return edges
 }

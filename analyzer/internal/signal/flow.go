@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/nova"
@@ -168,7 +169,7 @@ func isAccountedFor(pass *rule.Pass, handle *ir.Node) bool {
 
 // signalsByName says whether some text calls Heat's client to signal a resource,
 // which takes only the resource's name and the caller's own credentials.
-var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) (found bool) {
+var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
 	has := func(text string) bool { return guest.Mentions(text, "stack resource signal", "heat resource-signal") }
 	for _, text := range pass.Graph.Program.Data {
 		if has(text) {
@@ -176,10 +177,9 @@ var signalsByName = rule.Fact[bool]{Compute: func(pass *rule.Pass) (found bool) 
 		}
 	}
 	for _, m := range pass.Graph.Program.Modules {
-		m.Document.Walk(func(e *ir.Expr) bool {
-			found = found || has(e.Scalar.Text())
-			return !found
-		})
+		if inspect.HasScalar(m.Document, func(v ir.Value) bool { return has(v.Text()) }) {
+			return true
+		}
 	}
-	return found
+	return false
 }}

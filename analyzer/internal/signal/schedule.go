@@ -3,6 +3,7 @@ package signal
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -175,11 +176,6 @@ func (s *schedule) deadlocks() (rings [][]link) {
 }
 
 func (s *schedule) blockerOf(at int) link {
-	l := link{event: &s.events[at]}
-	for _, l.need = range l.needs {
-		if !s.events[l.need.event].happened {
-			break
-		}
-	}
-	return l
+	e := &s.events[at]
+	return link{e, collect.First(e.needs, func(n need) bool { return !s.events[n.event].happened })}
 }

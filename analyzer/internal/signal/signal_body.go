@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -39,10 +40,8 @@ func findWrongBodies(pass *rule.Pass) {
 			if !u.line.sends(r.Attribute) {
 				continue
 			}
-			if _, read := bodies[u]; !read {
-				bodies[u] = u.line.body()
-			}
-			if f, wrong := checkBody(pass, handle, r, u.line, bodies[u]); wrong {
+			body := collect.Cached(&bodies, u, u.line.body)
+			if f, wrong := checkBody(pass, handle, r, u.line, body); wrong {
 				f = guest.Also(f, r.Span, "the handle is an %s", handle.Type)
 				pass.Report(r.Reader, guest.Mappings(f, handle))
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -81,8 +82,8 @@ func (c counter) tally(handle *ir.Node) *tally {
 		if t.open = reach.uncounted || !r.Direct || !line.sends(r.Attribute) || c.mayRepeat(r.Whole); t.open {
 			break
 		}
-		if id, fixed := fixedID(line); fixed {
-			t.ids[id] = true
+		if id := collect.First(line.body(), isID); id.literal {
+			t.ids[id.value] = true
 		} else {
 			t.signals += int64(reach.senders)
 		}
@@ -96,21 +97,9 @@ func (c counter) tally(handle *ir.Node) *tally {
 // mayRepeat reports whether a script has a loop or a function, or is run again.
 func (c counter) mayRepeat(script ir.Value) (found bool) {
 	guest.Texts(script, func(text string) {
-		repeats, known := c.repeats[text]
-		if !known {
-			repeats = repetitions().MatchString(text)
-			c.repeats[text] = repeats
-		}
-		found = found || repeats
+		found = found || collect.Cached(&c.repeats, text, func() bool { return repetitions().MatchString(text) })
 	})
 	return found
 }
 
-func fixedID(line command) (string, bool) {
-	for _, f := range line.body() {
-		if f.key == "id" || f.key == "UniqueId" {
-			return f.value, f.literal
-		}
-	}
-	return "", false
-}
+func isID(f field) bool { return f.key == "id" || f.key == "UniqueId" }

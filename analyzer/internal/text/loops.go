@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
@@ -47,7 +48,7 @@ func findUnmatchedIndexes(pass *rule.Pass) {
 				return
 			}
 			if left := indexLike().FindString(text); left != "" {
-				d := pass.Findingf(group.Place("resource_def", "properties"), "%s is not replaced, since the group's index is %s", left, variable)
+				d := pass.Findingf(group.Place(bind.MemberKey(group.Type), "properties"), "%s is not replaced, since the group's index is %s", left, variable)
 				pass.Report(group, d.Helpf("write %s, or set index_var", variable))
 			}
 		})

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
@@ -83,13 +85,8 @@ func (r replacement) reportUnmatched(pass *rule.Pass, unusedToo bool) {
 }
 
 // unmatched returns the keys that the template does not contain.
-func (r replacement) unmatched() (keys []ir.Pair) {
-	for _, key := range r.keys {
-		if !strings.Contains(r.template.Text(), key.Key) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
+func (r replacement) unmatched() []ir.Pair {
+	return collect.Where(r.keys, func(key ir.Pair) bool { return !strings.Contains(r.template.Text(), key.Key) })
 }
 
 // leftover returns what looks like a placeholder in the template, is replaced by
@@ -123,21 +120,11 @@ func plain(s string) string { return strings.ToLower(strings.ReplaceAll(bare(s),
 func bare(placeholder string) string { return strings.Trim(placeholder, "${}%<>@_ ") }
 
 func nearestPlaceholder(key string, tokens []string) string {
-	for _, token := range tokens {
+	unnumbered := func(s string) string { return strings.Join(strings.FieldsFunc(plain(s), unicode.IsDigit), "") }
+	return collect.First(tokens, func(token string) bool {
 		// node1 and node2 are two things, not one misspelt.
-		numbered := strings.Map(dropDigit, plain(key)) == strings.Map(dropDigit, plain(token))
-		if plain(key) == plain(token) || !numbered && spelling.IsSlip(plain(key), plain(token)) {
-			return token
-		}
-	}
-	return ""
-}
-
-func dropDigit(r rune) rune {
-	if r >= '0' && r <= '9' {
-		return -1
-	}
-	return r
+		return plain(key) == plain(token) || unnumbered(key) != unnumbered(token) && spelling.IsSlip(plain(key), plain(token))
+	})
 }
 
 // place returns where the template spells the text, or else the whole argument.

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -172,10 +173,9 @@ func (s misreadings) report(v ir.Value, at ir.Span, wanted ...misreading) {
 	}
 	written := at.Text()
 	kind := classify(written, v.PythonText())
-	if !slices.Contains(wanted, kind) || s.seen[at] {
+	if !slices.Contains(wanted, kind) || !collect.IsNew(s.seen, at) {
 		return
 	}
-	s.seen[at] = true
 	how := [...]string{
 		boolean: "a boolean", capitalised: "a boolean", octal: "an octal number",
 		base60: "a number in base 60", respelt: "a number",

@@ -3,6 +3,7 @@ package transport
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -30,18 +31,12 @@ const (
 	zaqar      = "zaqar"
 )
 
-func needs(transport string) []string {
-	switch transport {
-	case "POLL_TEMP_URL", "TEMP_URL_SIGNAL":
-		return []string{tempURL}
-	case "POLL_SERVER_CFN", "CFN_SIGNAL":
-		return []string{heatAPICFN, ec2Tokens}
-	case "POLL_SERVER_HEAT", "HEAT_SIGNAL", "TOKEN_SIGNAL":
-		return []string{heatAPI}
-	case "ZAQAR_MESSAGE", "ZAQAR_SIGNAL":
-		return []string{zaqar}
-	}
-	return nil
+// needs has the services that each transport goes through.
+var needs = map[string][]string{
+	"POLL_TEMP_URL": {tempURL}, "TEMP_URL_SIGNAL": {tempURL},
+	"POLL_SERVER_CFN": {heatAPICFN, ec2Tokens}, "CFN_SIGNAL": {heatAPICFN, ec2Tokens},
+	"POLL_SERVER_HEAT": {heatAPI}, "HEAT_SIGNAL": {heatAPI}, "TOKEN_SIGNAL": {heatAPI},
+	"ZAQAR_MESSAGE": {zaqar}, "ZAQAR_SIGNAL": {zaqar},
 }
 
 // A cloud is a target and a backend, either of which may be nil.
@@ -60,12 +55,7 @@ func (c cloud) refuses(transport string) bool {
 
 // missing returns a service that the transport needs and the target lacks, or "".
 func (c cloud) missing(transport string) string {
-	for _, service := range needs(transport) {
-		if c.target.Has(service) == ir.No {
-			return service
-		}
-	}
-	return ""
+	return collect.First(needs[transport], func(service string) bool { return c.target.Has(service) == ir.No })
 }
 
 // obstacle says why a transport cannot work, or gives "".
@@ -90,7 +80,7 @@ func (c cloud) works(transport string) ir.Truth {
 		return ir.Yes
 	}
 	answer := ir.Yes
-	for _, service := range needs(transport) {
+	for _, service := range needs[transport] {
 		answer = min(answer, c.target.Has(service))
 	}
 	return answer

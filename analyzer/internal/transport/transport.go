@@ -90,7 +90,7 @@ func (c checker) property(n *ir.Node, ch channel, needed bool) {
 	case ir.Yes:
 		f.Help, f.Edits = "set "+ch.property+" to "+remedy, edit.Set(n, ch.property, remedy)
 	case ir.Maybe:
-		f = f.Helpf("set %s to %s, if the cloud has %s", ch.property, remedy, needs(remedy)[0])
+		f = f.Helpf("set %s to %s, if the cloud has %s", ch.property, remedy, needs[remedy][0])
 	case ir.No:
 		f.Help = noRemedy
 	}

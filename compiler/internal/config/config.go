@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
-	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"

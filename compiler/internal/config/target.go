@@ -3,7 +3,7 @@ package config
 import (
 	"encoding/json"
 
-	"github.com/hotc-project/hotc/compiler/internal/form"
+	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"

@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // asSent returns a value as the engine sees it. The client sends an environment
 // as JSON and the engine reads that as YAML 1.1, where 1e-05 is a string.
 func asSent(e *ir.Expr) ir.Value {
-	changes := false
-	e.Walk(func(e *ir.Expr) bool {
-		changes = changes || becomesText(e.Scalar)
-		return !changes
-	})
-	if changes {
+	if inspect.HasScalar(e, becomesText) {
 		return reread(e.Data())
 	}
 	return e.Data()
@@ -63,14 +60,7 @@ func (m *merger) checkClientMerge(files []*File) {
 // overlay lays a pair over its slot. The owner is the pair of the section that
 // it lies in, whose key is the only one that is sure not to be secret.
 func (m *merger) overlay(parent *slot, pair, owner *ir.Pair) {
-	if parent.inner == nil {
-		parent.inner = map[string]*slot{}
-	}
-	s := parent.inner[pair.Key]
-	if s == nil {
-		s = &slot{}
-		parent.inner[pair.Key] = s
-	}
+	s := collect.Cached(&parent.inner, pair.Key, func() *slot { return &slot{} })
 	switch {
 	case pair.Value.IsNull():
 		s.other = nil

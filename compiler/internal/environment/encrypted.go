@@ -3,7 +3,7 @@ package environment
 import (
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
 

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
-	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -115,7 +116,7 @@ func (r *reader) checkStrategies(section *ir.Pair) {
 		var faults shape.Findings
 		faults.Mismatch(section, "a map")
 		if len(r.parameters)+len(r.defaults) == 0 {
-			faults = atMostWarnings(faults)
+			faults = inspect.AtMostWarnings(faults)
 		}
 		r.Findings = append(r.Findings, faults...)
 	}
@@ -144,14 +145,6 @@ func (r *reader) checkSinks(section *ir.Pair) {
 			r.Add(stray.Refused("an event sink", keys))
 		}
 	}
-}
-
-func atMostWarnings(faults []ir.Diagnostic) []ir.Diagnostic {
-	warnings := make([]ir.Diagnostic, len(faults))
-	for i, d := range faults {
-		warnings[i] = d.AtMost(ir.Warning)
-	}
-	return warnings
 }
 
 // Recover reads what it can of a file with a syntax error, for an editor's

@@ -4,8 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -45,10 +46,8 @@ func (s *Section) Get(name string) *ir.Binding {
 func (s *Section) Set(b *ir.Binding) {
 	old := s.Get(b.Name)
 	if old == nil {
-		if s.index == nil {
-			s.index = map[string]int{}
-		}
-		s.index[b.Name], s.Bindings = len(s.Bindings), append(s.Bindings, b)
+		collect.Put(&s.index, b.Name, len(s.Bindings))
+		s.Bindings = append(s.Bindings, b)
 		return
 	}
 	earlier, later := *old, *b

@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler/internal/link"
-	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -156,12 +157,8 @@ func (l level) read(entry *ir.ResourceEntry, pair *ir.Pair) {
 
 // words reads one word, or a list of them.
 func (l level) words(pair *ir.Pair, allowed []string) []string {
-	items := []*ir.Expr{pair.Value}
-	if shape.IsList(pair.Value) {
-		items = pair.Value.Items
-	}
 	var words []string
-	for _, item := range items {
+	for _, item := range pair.Value.OneOrMany() {
 		word, _ := item.Text()
 		if slices.Contains(allowed, word) {
 			words = append(words, word)
@@ -228,7 +225,7 @@ func MergeRegistries(files []*File) (ir.Registry, []*ir.Module, []ir.Diagnostic)
 		for i := range file.registry {
 			s := &file.registry[i]
 			if at, ok := index[s.key]; ok {
-				findings = append(findings, atMostWarnings(merged[at].faults)...)
+				findings = append(findings, inspect.AtMostWarnings(merged[at].faults)...)
 				merged[at] = s
 				continue
 			}

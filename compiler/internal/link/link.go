@@ -70,10 +70,12 @@ func Base(url string) Target {
 	return Target{Local, "/"}.Resolve(url)
 }
 
+var lineBreaks = strings.NewReplacer("\t", "", "\r", "", "\n", "")
+
 // Resolve joins a reference to the folder t. Only the reference is read as a
 // URL, so a folder's name may have any character.
 func (t Target) Resolve(reference string) Target {
-	reference = strings.TrimSpace(strings.Map(dropLineBreak, reference))
+	reference = strings.TrimSpace(lineBreaks.Replace(reference))
 	switch scheme, rest := splitScheme(reference); scheme {
 	case "":
 		if t.Kind != Local {
@@ -111,23 +113,11 @@ func (t Target) resolvePath(reference string) Target {
 	return Target{Local, full}
 }
 
-func dropLineBreak(r rune) rune {
-	if r == '\t' || r == '\r' || r == '\n' {
-		return -1
-	}
-	return r
-}
-
 func splitScheme(url string) (scheme, rest string) {
-	for i, r := range url {
-		switch {
-		case 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z':
-		case i > 0 && strings.ContainsRune("0123456789+-.", r):
-		case i > 0 && r == ':':
-			return strings.ToLower(url[:i]), url[i+1:]
-		default:
-			return "", url
-		}
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	scheme, rest, found := strings.Cut(url, ":")
+	if !found || strings.IndexAny(scheme, letters) != 0 || strings.Trim(scheme, letters+"0123456789+-.") != "" {
+		return "", url
 	}
-	return "", url
+	return strings.ToLower(scheme), rest
 }

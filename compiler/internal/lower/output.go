@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -84,27 +84,19 @@ func (l *lowering) unknownType(name string, span ir.Span) ir.Diagnostic {
 	names := l.version.ParameterTypes()
 	d := ir.Errorf(ruleDeclaration, span, "there is no parameter type %q", name).
 		Helpf("use one of %s", strings.Join(names, ", "))
-	if i := slices.Index(parameterKinds[:], kindMeant(name)); i >= 0 {
+	if i := slices.Index(parameterKinds[:], kindMeant[strings.ToLower(name)]); i >= 0 {
 		return d.Helpf("did you mean %q?", names[i])
 	}
 	return d.Suggest(name, names)
 }
 
 // kindMeant knows what other languages call Heat's parameter types.
-func kindMeant(name string) ir.TypeKind {
-	switch strings.ToLower(name) {
-	case "str", "text":
-		return ir.StringType
-	case "int", "integer", "float":
-		return ir.NumberType
-	case "bool":
-		return ir.BooleanType
-	case "list", "array":
-		return ir.ListType
-	case "map", "dict", "object", "hash":
-		return ir.JSONType
-	}
-	return ir.AnyType
+var kindMeant = map[string]ir.TypeKind{
+	"str": ir.StringType, "text": ir.StringType,
+	"int": ir.NumberType, "integer": ir.NumberType, "float": ir.NumberType,
+	"bool": ir.BooleanType,
+	"list": ir.ListType, "array": ir.ListType,
+	"map": ir.JSONType, "dict": ir.JSONType, "object": ir.JSONType, "hash": ir.JSONType,
 }
 
 // parameterGroups only checks: the groups are for user interfaces.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )

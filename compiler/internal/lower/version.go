@@ -4,15 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var versionKeys = []string{"heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"}
 
-// Mentioned reports whether text names a version key, as every template does.
-func Mentioned(text string) bool {
+// MayBeTemplate is false only for a text that [IsTemplate] would refuse once it is parsed,
+// which spares parsing most data. A key is spelt out unless it has an escape.
+func MayBeTemplate(text string) bool { return hasVersionKey(text) || strings.Contains(text, `\`) }
+
+func hasVersionKey(text string) bool {
 	return slices.ContainsFunc(versionKeys, func(key string) bool { return strings.Contains(text, key) })
 }
 
@@ -20,7 +23,7 @@ func Mentioned(text string) bool {
 // asks with Python's "in", which also searches a list or a string.
 func IsTemplate(document *ir.Expr) bool {
 	if text, ok := document.Text(); ok || document == nil {
-		return Mentioned(text)
+		return hasVersionKey(text)
 	}
 	return slices.ContainsFunc(versionKeys, func(key string) bool {
 		return document.Pair(key) != nil ||

@@ -1,18 +1,22 @@
 package survey
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // Facts are what one file tells about the others.
 type Facts struct {
-	Kind       Kind
+	Kind       input.Role
 	Declares   []string      // a template's parameters
 	Uses       []string      // the files that it names as types
 	Mappings   []*ir.Mapping // of every level of an environment's registry
@@ -29,55 +33,39 @@ func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 	file, _ := syntax.Decode(name, content)
 	f := &Facts{Kind: kindOf(c, file)}
 	switch f.Kind {
-	case Template:
-		m := c.Module(name)
+	case input.Template:
+		m := c.Document(name, input.Template).Module
 		if isForAWS(m) {
 			return &Facts{}
 		}
-		f.addModule(m)
-	case Environment, Values:
+		f.Declares = collect.Map(m.Parameters, func(p *ir.Parameter) string { return p.Name })
+		f.Uses = slices.Collect(maps.Values(m.Links))
+	case input.Environment, input.Values:
 		program, _ := c.CompileEnvironment(name)
 		env := program.Environment
-		f.addRegistry(env.Registry)
+		for m := range env.Registry.All() {
+			if f.Mappings = append(f.Mappings, m); m.File != "" {
+				f.Uses = append(f.Uses, m.File)
+			}
+		}
 		f.Parameters, f.Defaults = namesOf(env.Parameters), namesOf(env.Defaults)
 		if env.Partial {
 			f.scrape(file)
 		}
-	case Jinja:
+	case input.Jinja:
 		f.scrape(file)
 	}
 	return f
 }
 
-func (f *Facts) addModule(m *ir.Module) {
-	for _, p := range m.Parameters {
-		f.Declares = append(f.Declares, p.Name)
-	}
-	for _, name := range m.Links {
-		f.Uses = append(f.Uses, name)
-	}
-}
-
-func (f *Facts) addRegistry(r ir.Registry) {
-	for m := range r.All() {
-		if f.Mappings = append(f.Mappings, m); m.File != "" {
-			f.Uses = append(f.Uses, m.File)
-		}
-	}
-}
-
 func namesOf(bindings []*ir.Binding) []string {
-	names := make([]string, len(bindings))
-	for i, b := range bindings {
-		names[i] = b.Name
-	}
-	return names
+	return collect.Map(bindings, func(b *ir.Binding) string { return b.Name })
 }
 
 // scrape goes by lines, for a file that cannot be parsed. It takes too much
 // rather than too little, which can only hide a finding.
 func (f *Facts) scrape(file *ir.File) {
-	section, isTemplate := "", kindByKeys(syntax.TopLevelKeys(file)) == Template
+	section, isTemplate := "", kindByKeys(syntax.TopLevelKeys(file)) == input.Template
 	for line := range strings.Lines(file.Text()) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line)+" ", ": ")
 		key = strings.Trim(key, `"' `)
@@ -87,7 +75,7 @@ func (f *Facts) scrape(file *ir.File) {
 		}
 		switch {
 		case key == "" || key[0] == '#' || strings.HasPrefix(key, "{%") || isTemplate:
-		case strings.HasPrefix(line, key+":") && kindByKeys([]string{key}) != Other:
+		case strings.HasPrefix(line, key+":") && kindByKeys([]string{key}) != input.Other:
 			section = key
 		case section == "":
 		case strings.Contains(key, "::"):

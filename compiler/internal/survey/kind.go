@@ -7,25 +7,12 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-)
-
-// Kind says what a file is.
-type Kind uint8
-
-// The kinds of file.
-const (
-	Other Kind = iota
-	Template
-	Environment
-	// Values has only the section "parameters", which other tools use too. It is
-	// an environment if templates declare at least half of them.
-	Values
-	// Jinja is rendered into a template, an environment or anything else.
-	Jinja
 )
 
 // IsJinjaName reports whether a file's name marks it as Jinja.
@@ -45,31 +32,31 @@ func IsCandidate(name string) bool {
 }
 
 // kindOf tells a file by its top-level keys, which broken YAML still has.
-func kindOf(c *compiler.Compiler, file *ir.File) Kind {
+func kindOf(c *compiler.Compiler, file *ir.File) input.Role {
 	if IsJinjaName(file.Name()) {
-		return Jinja
+		return input.Jinja
 	}
 	keys := syntax.TopLevelKeys(file)
 	kind := kindByKeys(keys)
-	if kind == Other && isVersionless(c, file, keys) {
-		kind = Template
+	if kind == input.Other && isVersionless(c, file, keys) {
+		kind = input.Template
 	}
 	// A template has to be compiled anyway, and one that is whole needs no second parse.
-	isWhole := kind == Template && !c.Module(file.Name()).Partial
-	if kind != Other && !isWhole && failsOnJinja(file) {
-		return Jinja
+	isWhole := kind == input.Template && !c.Document(file.Name(), input.Template).Module.Partial
+	if kind != input.Other && !isWhole && failsOnJinja(file) {
+		return input.Jinja
 	}
 	return kind
 }
 
-func kindByKeys(keys []string) Kind {
+func kindByKeys(keys []string) input.Role {
 	versions := []string{"heat_template_version", "HeatTemplateFormatVersion", "AWSTemplateFormatVersion"}
 	sections := []string{"resource_registry", "parameter_defaults", "parameter_merge_strategies", "encrypted_param_names", "event_sinks"}
 	own, foreign := 0, 0
 	for _, key := range keys {
 		switch {
 		case resembles(key, versions):
-			return Template
+			return input.Template
 		case resembles(key, sections):
 			own++
 		case key != "parameters":
@@ -78,11 +65,11 @@ func kindByKeys(keys []string) Kind {
 	}
 	switch {
 	case own > 0 && (foreign <= own || resembles(keys[0], sections) || keys[0] == "parameters"):
-		return Environment
+		return input.Environment
 	case len(keys) > 0 && foreign == 0:
-		return Values
+		return input.Values
 	}
-	return Other
+	return input.Other
 }
 
 func resembles(key string, names []string) bool {
@@ -94,16 +81,12 @@ func resembles(key string, names []string) bool {
 func isVersionless(c *compiler.Compiler, file *ir.File, keys []string) bool {
 	sections := []string{"description", "parameter_groups", "parameters", "conditions", "resources", "outputs"}
 	return slices.Contains(keys, "resources") && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(sections, key) }) &&
-		namesOpenStack(c.Module(file.Name()).Document.Get("resources"))
+		namesOpenStack(c.Document(file.Name(), input.Template).Module.Document.Get("resources"))
 }
 
 // namesOpenStack reports whether some string in e is the name of an OpenStack type.
-func namesOpenStack(e *ir.Expr) (found bool) {
-	e.Walk(func(e *ir.Expr) bool {
-		found = found || strings.HasPrefix(e.Scalar.Text(), "OS::")
-		return !found
-	})
-	return found
+func namesOpenStack(e *ir.Expr) bool {
+	return inspect.HasScalar(e, func(v ir.Value) bool { return strings.HasPrefix(v.Text(), "OS::") })
 }
 
 // MayBeForAWS reports whether a template shows no sign of being for Heat.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -57,10 +58,7 @@ func (w *walker) keys(e *ir.Expr) (keys []word) {
 }
 
 func (w *walker) getAttr(use ir.Use) {
-	var path []word
-	for _, arg := range use.Path {
-		path = append(path, valueWord(arg))
-	}
+	path := collect.Map(use.Path, valueWord)
 	if len(path) == 0 { // all attributes, by their names
 		path = []word{{span: use.Name.Span, form: Computed}}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -51,9 +52,9 @@ func (x *Index) audience(key audienceKey) Audience {
 		for _, f := range x.Files {
 			switch {
 			case !strings.HasPrefix(f.Name, prefix):
-			case f.Role == Environment:
+			case f.Role == input.Environment:
 				environments = append(environments, f)
-			case f.Role == Template && !x.IsUsed(f):
+			case f.Role == input.Template && !x.IsUsed(f):
 				a.Roots = append(a.Roots, f)
 			}
 		}
@@ -80,7 +81,7 @@ func (x *Index) reach(queue []*File) (templates []*File, seen map[*File]bool) {
 		if f == nil || seen[f] {
 			continue
 		}
-		if seen[f] = true; f.Role == Template {
+		if seen[f] = true; f.Role == input.Template {
 			templates = append(templates, f)
 		}
 		for _, name := range f.Links {

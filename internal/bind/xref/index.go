@@ -16,29 +16,16 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-// Role says what a file is to Heat or to hotc.
-type Role uint8
-
-// The roles of a file.
-const (
-	Template Role = iota + 1
-	Environment
-	Settings // hotc.yaml
-)
-
 // A File is one version of a file's content. It never changes.
-type File struct {
-	compiler.Document
-	Name string
-	Role Role
-}
+type File struct{ input.Document }
 
 // Version returns a template's version, or the newest while it has none.
 func (f *File) Version() *versions.Version { return bind.Version(f.Module) }
@@ -89,7 +76,7 @@ func New(project Project) *Index {
 				x.provided = append(x.provided, x.template(m.File))
 			}
 		}
-		if f.Role == Settings {
+		if f.Role == input.Settings {
 			x.addStacks(f)
 			continue
 		}
@@ -105,7 +92,7 @@ func New(project Project) *Index {
 func (x *Index) File(name string) *File { return x.byName[name] }
 
 func (x *Index) template(name string) *File {
-	if f := x.byName[name]; f != nil && f.Role == Template {
+	if f := x.byName[name]; f != nil && f.Role == input.Template {
 		return f
 	}
 	return nil
@@ -116,12 +103,11 @@ func (x *Index) template(name string) *File {
 func (x *Index) Users(names ...string) []string {
 	seen := map[string]bool{}
 	for ; len(names) > 0; names = names[1:] {
-		if seen[names[0]] {
+		if !collect.IsNew(seen, names[0]) {
 			continue
 		}
-		seen[names[0]] = true
 		for _, f := range x.users[names[0]] {
-			if f.Role == Template {
+			if f.Role == input.Template {
 				names = append(slices.Clip(names), f.Name)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -29,12 +30,7 @@ func (x *Index) References(ctx context.Context, of []Occurrence) ([]Occurrence, 
 
 // Distinct keeps the first occurrence at each place.
 func Distinct(list []Occurrence) []Occurrence {
-	seen := map[ir.Span]bool{}
-	return slices.DeleteFunc(list, func(o Occurrence) bool {
-		again := seen[o.Span]
-		seen[o.Span] = true
-		return again
-	})
+	return collect.Distinct(list, func(o Occurrence) ir.Span { return o.Span })
 }
 
 // Owners are the templates that declare a name.
@@ -43,10 +39,8 @@ type Owners map[*File]bool
 // OwnersOf returns the templates that declare what some occurrences stand for.
 func OwnersOf(list []Occurrence) Owners {
 	files := Owners{}
-	for _, o := range list {
-		for _, s := range o.Symbols() {
-			files[s.File] = true
-		}
+	for _, s := range SymbolsOf(list) {
+		files[s.File] = true
 	}
 	return files
 }

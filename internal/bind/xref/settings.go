@@ -4,7 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -16,13 +17,13 @@ type stack struct {
 }
 
 // NewSettings returns the file of a hotc.yaml, which is read as any YAML map.
-func NewSettings(name string, read compiler.Document) *File {
-	f := &File{Name: name, Role: Settings, Document: compiler.Document{File: read.File, Root: read.Root, Findings: read.Findings}}
+func NewSettings(read input.Document) *File {
+	f := &File{read}
+	f.Registry, f.Links = ir.Registry{}, map[ir.Span]string{}
 	named := f.Root.Get("target").OneOrMany()
 	for _, s := range f.Root.Get("stacks").Entries() {
 		named = slices.Concat(named, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany())
 	}
-	f.Links = map[ir.Span]string{}
 	for _, e := range named {
 		if written, isText := e.Text(); isText {
 			f.Links[e.Span] = f.Resolve(written)
@@ -34,9 +35,7 @@ func NewSettings(name string, read compiler.Document) *File {
 func (x *Index) addStacks(f *File) {
 	for _, pair := range f.Root.Get("stacks").Entries() {
 		s := stack{root: x.template(f.Links[pair.Value.Get("template").Place()])}
-		for _, e := range pair.Value.Get("environments").OneOrMany() {
-			s.environments = append(s.environments, x.byName[f.Links[e.Span]])
-		}
+		s.environments = collect.Map(pair.Value.Get("environments").OneOrMany(), func(e *ir.Expr) *File { return x.byName[f.Links[e.Span]] })
 		x.stacks = append(x.stacks, s)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -25,7 +27,7 @@ func Kinds() []Kind { return []Kind{Parameter, Condition, Resource, Output} }
 
 // Section returns the part of a template that declares the names of a kind, or nil.
 func (f *File) Section(kind Kind) *ir.Pair {
-	if f.Role != Template {
+	if f.Role != input.Template {
 		return nil
 	}
 	return f.Root.Pair(f.Word(string(kind) + "s"))
@@ -106,15 +108,8 @@ func (o Occurrence) Symbols() []Symbol {
 }
 
 // SymbolsOf returns the declarations that some occurrences stand for, each once.
-func SymbolsOf(list []Occurrence) (symbols []Symbol) {
-	for _, o := range list {
-		for _, s := range o.Symbols() {
-			if !slices.Contains(symbols, s) {
-				symbols = append(symbols, s)
-			}
-		}
-	}
-	return symbols
+func SymbolsOf(list []Occurrence) []Symbol {
+	return collect.Distinct(collect.Flat(list, Occurrence.Symbols), func(s Symbol) Symbol { return s })
 }
 
 // IsPlain reports whether the occurrence is sure to be this very name.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -99,7 +101,7 @@ func (x *Index) Meanings(d Definition) []Meaning {
 
 // MeaningsOf is like Meanings, for a name that need not be written yet.
 func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning {
-	if bind.IsTemplate(typeName) && in.Role == Template {
+	if bind.IsTemplate(typeName) && in.Role == input.Template {
 		if template := x.template(cmp.Or(in.Module.Links[typeName], in.Resolve(typeName))); template != nil {
 			return []Meaning{{Template: template}}
 		}
@@ -112,11 +114,7 @@ func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning
 	if len(results) == 0 {
 		results = x.registry.All(typeName, fits)
 	}
-	meanings := make([]Meaning, len(results))
-	for i, r := range results {
-		meanings[i] = Meaning{x.template(r.File), r.Type, r.Chain}
-	}
-	return meanings
+	return collect.Map(results, func(r bind.Result) Meaning { return Meaning{x.template(r.File), r.Type, r.Chain} })
 }
 
 // Traits returns those of the catalog type. A template has none.
@@ -128,11 +126,8 @@ func (m Meaning) Equal(other Meaning) bool {
 }
 
 // Members returns what d makes its members from, if m is a group or a chain.
-func (m Meaning) Members(d Definition) (members []Definition) {
-	for _, member := range d.Members(m.Traits().Group) {
-		members = append(members, Definition{member, d.File})
-	}
-	return members
+func (m Meaning) Members(d Definition) []Definition {
+	return collect.Map(d.Members(m.Traits().Group), func(member bind.Definition) Definition { return Definition{member, d.File} })
 }
 
 // remoteTemplate returns the template that a remote stack reads by get_file, or nil.

@@ -3,6 +3,7 @@ package xref
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -23,11 +24,11 @@ func (x *Index) Named(f *File, name string) []Occurrence {
 func (x *Index) occurrences(f *File, wanted func(word) bool) []Occurrence {
 	w := &walker{Index: x, file: f, self: []*File{f}, wanted: wanted}
 	switch f.Role {
-	case Template:
+	case input.Template:
 		w.template()
-	case Environment:
+	case input.Environment:
 		w.environment()
-	case Settings:
+	case input.Settings:
 		w.settings()
 	}
 	return w.found

@@ -2,11 +2,12 @@
 package swift
 
 import (
+	"maps"
+	"net/textproto"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"maps"
-	"net/textproto"
 )
 
 var Container = trait.Define(trait.Type{

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 	"github.com/hotc-project/hotc/lsp/internal/grammar"
@@ -92,10 +93,7 @@ func (e Explainer) symbols(found []xref.Occurrence) (p page) {
 	default:
 		p.addf("%s", title)
 	}
-	var others []string
-	for _, other := range all[1:] {
-		others = append(others, "Also declared in "+code(e.File.PathTo(other.File.Name)))
-	}
+	others := collect.Map(all[1:], func(other xref.Symbol) string { return "Also declared in " + code(e.File.PathTo(other.File.Name)) })
 	p.addList(others)
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -62,10 +63,7 @@ func constraints(t *ir.Type) (facts []string) {
 		case ir.Modulo:
 			facts = append(facts, fmt.Sprintf("A multiple of %s, plus %s", code(c.Step.String()), code(c.Offset.String())))
 		case ir.AllowedValues:
-			var values []string
-			for _, v := range c.Allowed {
-				values = append(values, code(v.String()))
-			}
+			values := collect.Map(c.Allowed, func(v ir.Value) string { return code(v.String()) })
 			facts = append(facts, "One of "+strings.Join(values, ", "))
 		case ir.AllowedPattern:
 			facts = append(facts, "Matches "+code(c.Text))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // A page is Markdown, as a list of paragraphs. Whatever comes from a user's file
@@ -20,13 +22,7 @@ func (p *page) addf(format string, args ...any) {
 // addList adds a list, each item once and the long tail as a count.
 func (p *page) addList(items []string) {
 	const most = 8
-	var distinct []string
-	seen := map[string]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			distinct, seen[item] = append(distinct, item), true
-		}
-	}
+	distinct := collect.Distinct(items, func(item string) string { return item })
 	if len(distinct) > most {
 		distinct = append(slices.Clip(distinct[:most]), fmt.Sprintf("and %d more", len(distinct)-most))
 	}

@@ -3,6 +3,8 @@ package explain
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -40,15 +42,9 @@ func (e Explainer) secrets() (s secrets) {
 
 // origins returns where a value and all its parts were written.
 func origins(v ir.Value) []ir.Span {
-	var spans []ir.Span
+	spans := collect.Flat(inspect.Children(v), origins)
 	if v.Origin().IsValid() {
 		spans = append(spans, v.Origin())
-	}
-	for _, item := range v.Items() {
-		spans = append(spans, origins(item)...)
-	}
-	for _, entry := range v.Entries() {
-		spans = append(spans, origins(entry.Value)...)
 	}
 	return spans
 }

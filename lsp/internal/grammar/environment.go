@@ -25,7 +25,7 @@ func (c context) environment() node {
 		case "encrypted_param_names":
 			return each(node{values: func() []Option { return symbols(xref.Parameter, audience.Roots...) }})
 		case "event_sinks":
-			return each(record([]string{"type", "target", "ttl"}, only("type", oneOf("zaqar-queue"))))
+			return each(record([]string{"type", "target", "ttl"}, byKey(map[string]node{"type": oneOf("zaqar-queue")})))
 		case "resource_registry":
 			return c.registry(audience)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
@@ -71,7 +72,7 @@ func allowed(t *ir.Type) (options []Option) {
 }
 
 func (c context) functions() []string {
-	if c.file.Role != xref.Template {
+	if c.file.Role != input.Template {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(c.file.Version().Functions))

@@ -14,6 +14,8 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
@@ -84,8 +86,8 @@ func At(x *xref.Index, f *xref.File, place cursor.Place, typed string) []Option 
 	}
 	add := func(list func() []Option, isKey bool) {
 		for _, o := range list() {
-			if o.IsKey = isKey; !seen[o.Label] {
-				options, seen[o.Label] = append(options, o), true
+			if o.IsKey = isKey; collect.IsNew(seen, o.Label) {
+				options = append(options, o)
 			}
 		}
 	}
@@ -100,11 +102,11 @@ func At(x *xref.Index, f *xref.File, place cursor.Place, typed string) []Option 
 
 func (c context) root() node {
 	switch c.file.Role {
-	case xref.Template:
+	case input.Template:
 		return c.template()
-	case xref.Environment:
+	case input.Environment:
 		return c.environment()
-	case xref.Settings:
+	case input.Settings:
 		return c.settings()
 	}
 	return c.beginning()
@@ -129,14 +131,9 @@ func record(keys []string, child func(cursor.Step) node) node {
 // each returns a map or a list whose values are all alike.
 func each(n node) node { return node{child: func(cursor.Step) node { return n }} }
 
-// only returns the children of a map in which one key has something to offer.
-func only(key string, n node) func(cursor.Step) node {
-	return func(step cursor.Step) node {
-		if step.Key != key {
-			return node{}
-		}
-		return n
-	}
+// byKey returns the children of a map. Any other key has nothing to offer.
+func byKey(children map[string]node) func(cursor.Step) node {
+	return func(step cursor.Step) node { return children[step.Key] }
 }
 
 // with returns n with another child for one key.
@@ -159,11 +156,7 @@ func oneOrMany(n node) node {
 
 func oneOf(values ...string) node {
 	return node{values: func() []Option {
-		options := make([]Option, len(values))
-		for i, value := range values {
-			options[i] = Option{Label: value, Kind: Value}
-		}
-		return options
+		return collect.Map(values, func(value string) Option { return Option{Label: value, Kind: Value} })
 	}}
 }
 
@@ -230,12 +223,12 @@ func (c context) types() node {
 		for _, name := range c.MappedTypes() {
 			options = append(options, Option{Label: name, Kind: Type, Detail: "from a resource_registry"})
 		}
-		return append(options, slices.DeleteFunc(c.filesOf(xref.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
+		return append(options, slices.DeleteFunc(c.filesOf(input.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
 	}}
 }
 
 // filesOf lists the project's other files of a role, by their paths from this one.
-func (c context) filesOf(role xref.Role) (options []Option) {
+func (c context) filesOf(role input.Role) (options []Option) {
 	for _, f := range c.Files {
 		if f.Role == role && f != c.file {
 			options = append(options, Option{Label: c.file.PathTo(f.Name), Kind: File})
@@ -264,8 +257,5 @@ func (c context) anyFile() node {
 
 // earlier returns the scalar that a key before this step has.
 func earlier(step cursor.Step, key string) string {
-	if i := slices.IndexFunc(step.Earlier, func(e cursor.Entry) bool { return e.Key == key }); i >= 0 {
-		return step.Earlier[i].Value
-	}
-	return ""
+	return collect.First(step.Earlier, func(e cursor.Entry) bool { return e.Key == key }).Value
 }

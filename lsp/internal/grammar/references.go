@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
@@ -19,7 +20,7 @@ func (c context) parameterNames() []Option {
 }
 
 // parameterPath offers a parameter, and then the keys of its default.
-func (c context) parameterPath(before []cursor.Entry) (options []Option) {
+func (c context) parameterPath(before []cursor.Entry) []Option {
 	if len(before) == 0 {
 		return c.parameterNames()
 	}
@@ -31,10 +32,7 @@ func (c context) parameterPath(before []cursor.Entry) (options []Option) {
 	for _, step := range before[1:] {
 		within = within.Get(step.Value)
 	}
-	for _, key := range within.Data().Keys() {
-		options = append(options, Option{Label: key, Kind: Name, Detail: "key of the default"})
-	}
-	return options
+	return collect.Map(within.Data().Keys(), func(key string) Option { return Option{Label: key, Kind: Name, Detail: "key of the default"} })
 }
 
 // otherResources leaves out the resource that the cursor is in.
@@ -105,9 +103,6 @@ func (c context) memberAttributes(m xref.Meaning, group xref.Definition, prefix 
 	return slices.DeleteFunc(c.ofMembers(m, group, prefix), func(o Option) bool { return strings.HasPrefix(o.Label, prefix+"resource.") })
 }
 
-func (c context) ofMembers(m xref.Meaning, group xref.Definition, prefix string) (options []Option) {
-	for _, member := range m.Members(group) {
-		options = append(options, c.attributes(member, prefix)...)
-	}
-	return options
+func (c context) ofMembers(m xref.Meaning, group xref.Definition, prefix string) []Option {
+	return collect.Flat(m.Members(group), func(member xref.Definition) []Option { return c.attributes(member, prefix) })
 }

@@ -2,59 +2,36 @@ package grammar
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"slices"
-	"sync"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/form"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
 
-// A schema is the part of hotc.yaml's JSON Schema that says what can be written.
-type schema struct {
-	Description string
-	Enum        []json.RawMessage
-	Required    []string
-	Items       *schema
-	Properties  map[string]*schema
-	Others      json.RawMessage `json:"additionalProperties"`
-}
-
-var settingsSchema = sync.OnceValue(func() *schema { return readSchema(project.ConfigSchema()) })
-
-// readSchema takes false, or nothing, for a schema with nothing to offer.
-func readSchema(text []byte) *schema {
-	s := &schema{}
-	_ = json.Unmarshal(text, s)
-	return s
-}
-
-func (s *schema) node() node {
-	var values []string
-	for _, text := range s.Enum {
-		if value := ""; json.Unmarshal(text, &value) == nil && value != "" {
-			values = append(values, value)
-		}
-	}
-	n := oneOf(values...)
-	n.keys = func() (options []Option) {
-		for _, key := range slices.Sorted(maps.Keys(s.Properties)) {
-			options = append(options, Option{Label: key, Kind: Keyword, Doc: s.Properties[key].Description, Required: slices.Contains(s.Required, key)})
-		}
+// formNode returns what a form takes. The form may be nil.
+func formNode(f *form.Form) node {
+	f = cmp.Or(f, &form.Form{})
+	n := oneOf(f.Enum...)
+	n.keys = func() []Option {
+		options := collect.Map(f.Fields, func(field form.Field) Option {
+			return Option{Label: field.Key, Kind: Keyword, Doc: field.Doc, Required: field.Required}
+		})
+		slices.SortFunc(options, func(a, b Option) int { return cmp.Compare(a.Label, b.Label) })
 		return options
 	}
 	n.child = func(step cursor.Step) node {
-		return cmp.Or(s.Items, s.Properties[step.Key], readSchema(s.Others)).node()
+		return formNode(cmp.Or(f.Elem, collect.First(f.Fields, func(field form.Field) bool { return field.Key == step.Key }).Form))
 	}
 	return n
 }
 
-// settings adds to the schema the names that only the project knows.
+// settings adds to the form of hotc.yaml the names that only the project knows.
 func (c context) settings() node {
-	plain := settingsSchema().node()
+	plain := formNode(project.ConfigForm())
 	return node{keys: plain.keys, child: func(step cursor.Step) node {
 		n := plain.child(step)
 		switch step.Key {
@@ -72,12 +49,12 @@ func (c context) settings() node {
 }
 
 func (c context) stack(name string, plain node) node {
-	files := func(role xref.Role) node { return node{values: func() []Option { return c.filesOf(role) }} }
-	return plain.with("template", each(files(xref.Template)).child).
-		with("environments", each(each(files(xref.Environment))).child).
+	files := func(role input.Role) node { return node{values: func() []Option { return c.filesOf(role) }} }
+	return plain.with("template", each(files(input.Template)).child).
+		with("environments", each(each(files(input.Environment))).child).
 		with("parameters", func(step cursor.Step) node {
 			parsed, _ := c.file.Root.Get("stacks", name, "template").Text()
-			if f := c.File(c.file.Resolve(cmp.Or(earlier(step, "template"), parsed))); f != nil && f.Role == xref.Template {
+			if f := c.File(c.file.Resolve(cmp.Or(earlier(step, "template"), parsed))); f != nil && f.Role == input.Template {
 				return c.parameters(true, f)
 			}
 			return node{}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
@@ -20,7 +21,7 @@ func (c context) template() node {
 		case word("parameters"):
 			return declarations(c.parameter(), "parameter", word("type")+": ${2:"+c.file.Version().ParameterTypes()[0]+"}")
 		case "parameter_groups":
-			return each(record([]string{"label", "description", "parameters"}, only("parameters", each(c.names(xref.Parameter)))))
+			return each(record([]string{"label", "description", "parameters"}, byKey(map[string]node{"parameters": each(c.names(xref.Parameter))})))
 		case word("conditions"):
 			return each(c.condition())
 		case word("resources"):
@@ -85,17 +86,12 @@ func (c context) newResources() []Option {
 
 func (c context) parameter() node {
 	keys := slices.DeleteFunc(slices.Clone(c.file.Version().ParameterKeys), func(key string) bool { return key == "schema" })
-	return record(keys, func(step cursor.Step) node {
-		switch step.Key {
-		case c.file.Word("type"):
-			return oneOf(c.file.Version().ParameterTypes()...)
-		case "hidden", "immutable", "NoEcho":
-			return boolean()
-		case "constraints":
-			return each(c.constraint())
-		}
-		return node{}
-	})
+	return record(keys, byKey(map[string]node{
+		c.file.Word("type"):   oneOf(c.file.Version().ParameterTypes()...),
+		c.file.Word("hidden"): boolean(),
+		"immutable":           boolean(),
+		"constraints":         each(c.constraint()),
+	}))
 }
 
 func (c context) constraint() node {
@@ -103,29 +99,20 @@ func (c context) constraint() node {
 	if c.file.Version().Date >= "2017-02-24" {
 		keys = append(keys, "modulo")
 	}
-	return record(keys, func(step cursor.Step) node {
-		switch ir.ConstraintKind(step.Key) {
-		case ir.Range, ir.Length:
-			return record([]string{"min", "max"}, nil)
-		case ir.Modulo:
-			return record([]string{"step", "offset"}, nil)
-		case ir.Custom:
-			return oneOf(c.Catalog.CustomConstraints()...)
-		}
-		return node{}
-	})
+	bounds := record([]string{"min", "max"}, nil)
+	return record(keys, byKey(map[string]node{
+		"range":             bounds,
+		"length":            bounds,
+		"modulo":            record([]string{"step", "offset"}, nil),
+		"custom_constraint": oneOf(c.Catalog.CustomConstraints()...),
+	}))
 }
 
 func (c context) output() node {
-	return record(c.file.Version().OutputKeys, func(step cursor.Step) node {
-		switch step.Key {
-		case c.file.Word("value"):
-			return c.anything()
-		case c.file.Word("condition"):
-			return c.condition()
-		}
-		return node{}
-	})
+	return record(c.file.Version().OutputKeys, byKey(map[string]node{
+		c.file.Word("value"):     c.anything(),
+		c.file.Word("condition"): c.condition(),
+	}))
 }
 
 // withType fills in a type that the parser lost with a half-typed line.
@@ -177,11 +164,8 @@ func (c context) properties(definitions ...xref.Definition) node {
 		}
 	}
 	return node{
-		keys: func() (options []Option) {
-			for _, n := range nodes {
-				options = append(options, n.keys()...)
-			}
-			return options
+		keys: func() []Option {
+			return collect.Flat(nodes, func(n node) []Option { return n.keys() })
 		},
 		child: func(step cursor.Step) node {
 			for _, n := range nodes {

@@ -1,13 +1,13 @@
 package grammar
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/hotc-project/hotc/internal/collect"
+)
 
 func keywords(keys ...string) []Option {
-	options := make([]Option, len(keys))
-	for i, key := range keys {
-		options[i] = Option{Label: key, Kind: Keyword, Doc: keywordDocs()[key]}
-	}
-	return options
+	return collect.Map(keys, func(key string) Option { return Option{Label: key, Kind: Keyword, Doc: keywordDocs()[key]} })
 }
 
 // keywordDocs has the keys that mean the same wherever they stand.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
@@ -106,7 +107,7 @@ func (r *Renaming) obstacle() (ir.Span, string) {
 // canSee reports whether a file could use the name at all.
 func (r *Renaming) canSee(f *xref.File) bool {
 	for owner := range r.owners {
-		if f == owner || r.kind != xref.Condition && (f.Role != xref.Template || r.index.IsUsed(owner) || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
+		if f == owner || r.kind != xref.Condition && (f.Role != input.Template || r.index.IsUsed(owner) || strings.Contains(f.File.Text(), path.Base(owner.Name))) {
 			return true
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -75,7 +75,7 @@ func (c *checker) selection(g *generation) map[*state][]string {
 		}
 		c.projects.inUse(g)
 		for name := range g.versions {
-			if s := c.projects.of(name); s.KindOf(name) != project.Other || c.wasRead(name) {
+			if s := c.projects.of(name); s.KindOf(name) != input.Other || c.wasRead(name) {
 				selected[s] = append(selected[s], name)
 			}
 		}
@@ -90,7 +90,7 @@ func (c *checker) selection(g *generation) map[*state][]string {
 // template or an environment that an edit has spoilt is thus still checked.
 func (c *checker) wasRead(name string) bool {
 	return slices.ContainsFunc(c.results, func(r analyzer.Result) bool {
-		return (r.Unit.Kind == check.Stack || r.Unit.Path != name) && slices.Contains(project.Reach(r.Unit.Program), name)
+		return (r.Unit.Kind == check.Stack || r.Unit.Path != name) && slices.Contains(input.Reach(r.Unit.Program), name)
 	})
 }
 

@@ -25,7 +25,7 @@ func focusBetween(old, now *ir.Module) focus {
 			if !isInBoth {
 				cameOrWent[d.Name] = true
 			}
-			if !isInBoth || textOf(d) != textOf(other) {
+			if !isInBoth || d.Body.Place().Text() != other.Body.Place().Text() {
 				edited = append(edited, d)
 			}
 		}
@@ -66,13 +66,6 @@ func declarations(m *ir.Module) map[entry]ir.Declaration {
 		all[entry{"outputs", d.Name}] = d.Declaration
 	}
 	return all
-}
-
-func textOf(d ir.Declaration) string {
-	if span := d.Body.Place(); span.IsValid() {
-		return span.Text()
-	}
-	return ""
 }
 
 // wordsOf returns the strings in a declaration, any of which may be a name.

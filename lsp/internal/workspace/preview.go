@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -60,7 +61,7 @@ func (p *previewer) views(g *generation) (views []View) {
 		if g.isStale() {
 			return nil
 		}
-		if v := p.View(name); v.Self.Role != 0 {
+		if v := p.View(name); v.Self.Role != input.Other {
 			views = append(views, v)
 		}
 	}

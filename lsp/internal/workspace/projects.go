@@ -9,6 +9,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
@@ -26,10 +28,6 @@ type projects struct {
 	folders []string
 	byDir   map[string]*state
 	dirs    map[string]string // for a file or a folder, that of its project
-}
-
-func newProjects(source *source, options project.Options, since func(uint64) (*generation, []string)) *projects {
-	return &projects{source: source, options: options, since: since, byDir: map[string]*state{}, dirs: map[string]string{}}
 }
 
 // use calls a function with the present generation. Only it may call the other methods.
@@ -54,21 +52,16 @@ func isConfig(name string) bool { return path.Base(name) == project.ConfigName }
 
 // of returns the project of a file or a folder.
 func (p *projects) of(name string) *state {
-	dir, isKnown := p.dirs[name]
-	if !isKnown {
+	dir := collect.Cached(&p.dirs, name, func() string {
 		workingDir := ""
 		for _, folder := range p.folders {
 			if _, inside := paths.Below(folder, name); inside && len(folder) > len(workingDir) {
 				workingDir = folder
 			}
 		}
-		dir = project.Find(p.source, name, workingDir)
-		p.dirs[name] = dir
-	}
-	if p.byDir[dir] == nil {
-		p.byDir[dir] = &state{Project: project.Open(p.source, dir, p.options), files: map[string]*xref.File{}}
-	}
-	return p.byDir[dir]
+		return project.Find(p.source, name, workingDir)
+	})
+	return collect.Cached(&p.byDir, dir, func() *state { return &state{Project: project.Open(p.source, dir, p.options)} })
 }
 
 // inUse returns the projects of the folders and the buffers, and drops the others.
@@ -87,7 +80,7 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	if s.index != nil {
 		return s.index
 	}
-	names := slices.Concat(s.Files(project.Template), s.Files(project.Environment))
+	names := slices.Concat(s.Files(input.Template), s.Files(input.Environment))
 	if settings := path.Join(s.Dir(), project.ConfigName); p.source.exists(settings) {
 		names = append(names, settings)
 	}
@@ -98,8 +91,7 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	}
 	var builtIn []*xref.File
 	for _, name := range library.Types() {
-		file := library.File(name)
-		builtIn = append(builtIn, &xref.File{Document: s.Compiler().Template(file), Name: file, Role: xref.Template})
+		builtIn = append(builtIn, &xref.File{Document: s.Compiler().Document(library.File(name), input.Template)})
 	}
 	setup, _ := s.Setup()
 	s.index = xref.New(xref.Project{
@@ -125,9 +117,8 @@ func (s *state) forget(name string) {
 // even if it lies outside the project, or is excluded.
 func (s *state) withLinked(queue []string) (files []*xref.File) {
 	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !seen[name] {
-			seen[name] = true
-			if f := s.file(name); f.Role != 0 {
+		if name := queue[0]; collect.IsNew(seen, name) {
+			if f := s.file(name); f.Role != input.Other {
 				files, queue = append(files, f), slices.AppendSeq(queue, maps.Values(f.Links))
 			}
 		}
@@ -139,40 +130,24 @@ func (s *state) withLinked(queue []string) (files []*xref.File) {
 // file returns a file as the index reads it. Its role can change while its text
 // does not: one with only parameters is an environment if a template has them.
 func (s *state) file(name string) *xref.File {
-	role := roleOf(s.KindOf(name))
+	role := s.KindOf(name)
+	if role == input.Other || role == input.Target {
+		return &xref.File{Document: input.Document{Name: name}}
+	}
 	if f := s.files[name]; f != nil && f.Role == role {
 		return f
 	}
-	f := &xref.File{Name: name, Role: role}
-	switch role {
-	case xref.Template:
-		f.Document = s.Compiler().Template(name)
-	case xref.Environment:
-		f.Document = s.Compiler().Environment(name)
-	case xref.Settings:
-		f = xref.NewSettings(name, s.Compiler().Environment(name))
-	default:
-		return f
+	f := &xref.File{Document: s.Compiler().Document(name, role)}
+	if role == input.Settings {
+		f = xref.NewSettings(f.Document)
 	}
-	s.files[name] = f
+	collect.Put(&s.files, name, f)
 	return f
-}
-
-func roleOf(kind project.Kind) xref.Role {
-	switch kind {
-	case project.Template:
-		return xref.Template
-	case project.Environment:
-		return xref.Environment
-	case project.Config:
-		return xref.Settings
-	}
-	return 0
 }
 
 // jinja returns the project's Jinja sources of templates and environments.
 func (s *state) jinja(source *source) (sources []*ir.File) {
-	for _, name := range s.Files(project.Other) {
+	for _, name := range s.Files(input.Other) {
 		if base := path.Base(name); !strings.Contains(base, ".j2") && !strings.Contains(base, ".jinja") {
 			continue
 		}

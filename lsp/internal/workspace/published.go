@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -22,20 +23,11 @@ type publication struct {
 	diagnostics []ir.Diagnostic
 }
 
-func newPublished(publish func(string, *int32, []ir.Diagnostic)) *published {
-	return &published{publish: publish, shown: map[string]publication{}}
-}
-
 // edited returns the buffers whose present text has had no diagnostics yet.
-func (b *published) edited(g *generation) (names []string) {
+func (b *published) edited(g *generation) []string {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	for name := range g.versions {
-		if b.isBehind(g, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return collect.Where(slices.Collect(maps.Keys(g.versions)), func(name string) bool { return b.isBehind(g, name) })
 }
 
 func (b *published) isBehind(g *generation, name string) bool {

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -14,12 +13,9 @@ import (
 // A source is the disk with the editor's buffers laid over it. It remembers how
 // each file and folder looked when it was read, to tell later what has changed.
 type source struct {
-	mutex   sync.Mutex
-	buffers map[string]string
-	stamps  map[string]stamp
+	buffers sync.Map // from a name to its text
+	stamps  sync.Map // from a name to its stamp
 }
-
-func newSource() *source { return &source{buffers: map[string]string{}, stamps: map[string]stamp{}} }
 
 // A stamp is zero for something that is not there.
 type stamp struct {
@@ -62,50 +58,24 @@ func (s *source) exists(name string) bool {
 }
 
 func (s *source) buffer(name string) (string, bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	text, isOpen := s.buffers[name]
-	return text, isOpen
-}
-
-func (s *source) setBuffer(name, text string) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.buffers[name] = text
-	delete(s.stamps, name)
-}
-
-func (s *source) dropBuffer(name string) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	delete(s.buffers, name)
+	text, _ := s.buffers.Load(name)
+	buffer, isOpen := text.(string)
+	return buffer, isOpen
 }
 
 // watch keeps the oldest stamp, so that a change between two reads is not missed.
 func (s *source) watch(name string) {
-	now := stampOf(name) // a slow disk must not hold up a keystroke, which takes the lock
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if _, watched := s.stamps[name]; !watched {
-		s.stamps[name] = now
-	}
+	s.stamps.LoadOrStore(name, stampOf(name))
 }
 
 // changes returns what is no longer as it was read, and stops watching it until
 // it is read again.
 func (s *source) changes() (names []string) {
-	s.mutex.Lock()
-	stamps := maps.Clone(s.stamps)
-	s.mutex.Unlock()
-	for name, before := range stamps {
-		if stampOf(name) != before {
+	for name, before := range s.stamps.Range {
+		if name := name.(string); stampOf(name) != before {
+			s.stamps.Delete(name)
 			names = append(names, name)
 		}
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	for _, name := range names {
-		delete(s.stamps, name)
 	}
 	return names
 }

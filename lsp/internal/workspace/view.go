@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -21,19 +22,19 @@ type View struct {
 // View returns the present state of a file and its project. The name is "" for a
 // document that is no file.
 func (w *Workspace) View(name string) (v View) {
-	v.Self = &xref.File{Name: name}
+	v.Self = &xref.File{Document: input.Document{Name: name}}
 	w.projects.use(func(g *generation) {
 		if v.generation = g; name == "" {
 			return
 		}
 		// A project is not read for the sake of a file that is no part of it.
 		s := w.projects.of(name)
-		if v.Self = s.file(name); v.Self.Role != 0 {
+		if v.Self = s.file(name); v.Self.Role != input.Other {
 			v.Index = w.projects.indexOf(s, g)
 		}
 		w.keepDraft(v)
 	})
-	if v.Self.Role == 0 {
+	if v.Self.Role == input.Other {
 		v.Index, v.Self.File = xref.New(xref.Project{}), w.text(name)
 	}
 	return v
@@ -97,7 +98,7 @@ type draft struct {
 func (w *Workspace) keepDraft(v View) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if name := v.Self.Name; v.Self.Role != 0 && w.now.version(name) != nil {
+	if name := v.Self.Name; v.Self.Role != input.Other && w.now.version(name) != nil {
 		w.drafts[name] = draft{v.Index, v.Self, v.generation.number}
 	} else {
 		delete(w.drafts, name)

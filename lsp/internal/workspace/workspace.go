@@ -86,10 +86,10 @@ func (g *generation) version(name string) *int32 {
 // New returns a workspace with no folder and no buffer. Its work ends with the context.
 func New(ctx context.Context, options Options) *Workspace {
 	w := &Workspace{
-		lifetime: ctx, options: options, source: newSource(), published: newPublished(options.Publish),
+		lifetime: ctx, options: options, source: &source{}, published: &published{publish: options.Publish, shown: map[string]publication{}},
 		changedIn: map[string]uint64{}, drafts: map[string]draft{},
 	}
-	w.projects = newProjects(w.source, options.Project, w.since)
+	w.projects = &projects{source: w.source, options: options.Project, since: w.since}
 	w.begin(&generation{versions: map[string]int32{}})
 	return w
 }
@@ -143,7 +143,8 @@ func (w *Workspace) ChangeFolders(added, removed []string) {
 func (w *Workspace) Set(name, text string, version int32) {
 	w.change(func(g *generation) {
 		g.versions[name] = version
-		w.source.setBuffer(name, text)
+		w.source.buffers.Store(name, text)
+		w.source.stamps.Delete(name)
 	}, name)
 }
 
@@ -152,7 +153,7 @@ func (w *Workspace) Close(name string) {
 	w.change(func(g *generation) {
 		delete(g.versions, name)
 		delete(w.drafts, name)
-		w.source.dropBuffer(name)
+		w.source.buffers.Delete(name)
 	}, name)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -64,13 +65,10 @@ func dotNodes(w *bufio.Writer, nodes []*Node, indent string) {
 // dotText quotes lines. Graphviz reads escapes and HTML's entities in a label, and
 // refuses a very long one.
 func dotText(lines ...string) string {
-	escaped := make([]string, len(lines))
-	for i, line := range lines {
-		line = strings.ReplaceAll(shorten(line), `\`, `\\`)
-		escaped[i] = strings.ReplaceAll(strings.ReplaceAll(line, `"`, `\"`), "&", "&amp;")
-	}
-	return `"` + strings.Join(escaped, `\n`) + `"`
+	return `"` + strings.Join(collect.Map(collect.Map(lines, shorten), dotEscapes.Replace), `\n`) + `"`
 }
+
+var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 // shorten returns text as one line of a drawing, with no control character.
 func shorten(text string) string {

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/cycles"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -62,9 +65,9 @@ func New(graph *ir.Graph, shown func(name string) string) *Picture {
 	}
 
 	onCycle := map[[2]*Node]bool{}
-	for _, cycle := range analyzer.Cycles(graph) {
-		for i, n := range cycle {
-			onCycle[[2]*Node{drawn[n], drawn[cycle[(i+1)%len(cycle)]]}] = true
+	for _, cycle := range cycles.Find(graph) {
+		for _, w := range cycle {
+			onCycle[[2]*Node{drawn[w.From], drawn[w.To]}] = true
 		}
 	}
 	signals := analyzer.SignalEdges(graph)
@@ -87,8 +90,8 @@ func describe(n *ir.Node, shown func(string) string) *Node {
 		node.Resolved = shown(n.Provider.File.Name())
 	}
 	if n.Stack.Module == nil && n.Stack.Parent != nil { // a member's type is a value, and may be secret
-		group := n.Stack.Parent.Properties
-		if ir.List(group.Get("resource_def", "type"), group.Get("resource", "type"), group.Get("resources")).IsSecret() {
+		given, group := n.Stack.Parent.Properties, types.Of(n.Stack.Parent.Type).Group
+		if given.Get(group.Definition, "type").IsSecret() || given.Get(group.Types).IsSecret() {
 			node.Type, node.Resolved = ir.Mask, ""
 		}
 	}
@@ -113,8 +116,8 @@ func join(from *Node, edges []ir.Edge, drawn map[*ir.Node]*Node) (joined []*Edge
 			index[k], joined = edge, append(joined, edge)
 		}
 		edge.Possible = edge.Possible && e.Guard != nil
-		if e.Detail != "" && !slices.Contains(edge.Details, e.Detail) {
-			edge.Details = append(edge.Details, e.Detail)
+		if e.Detail != "" {
+			edge.Details = collect.Add(edge.Details, e.Detail)
 		}
 	}
 	return joined

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -65,11 +66,9 @@ func (d *Draft) with(found []ir.Diagnostic) (*Draft, map[string][]change) {
 			return false
 		}
 		name := e.Span.File.Name()
-		if _, asked := formats[name]; !asked {
-			formats[name] = d.formatOf(e.Span.File, formats)
-		}
+		stored := collect.Cached(&formats, name, func() *format { return d.formatOf(e.Span.File, formats) })
 		_, overlaps := slices.BinarySearchFunc(made[name], e, order)
-		return formats[name] != nil && !overlaps
+		return stored != nil && !overlaps
 	}
 	for i, finding := range found {
 		if slices.ContainsFunc(finding.Edits, func(e ir.Edit) bool { return !canEdit(e) }) {

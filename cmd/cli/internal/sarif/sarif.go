@@ -100,17 +100,6 @@ func plain(text string) message {
 	return message{Text: braces(text)}
 }
 
-func braces(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")
-}
-
-func brackets(text string) string {
-	for _, c := range []string{`\`, "[", "]"} {
-		text = strings.ReplaceAll(text, c, `\`+c)
-	}
-	return text
-}
-
 func locate(dir string, p report.Place, id int, text string) location {
 	l := location{ID: id, Message: plain(text)}
 	switch name := filepath.FromSlash(p.File); {
@@ -128,3 +117,8 @@ func locate(dir string, p report.Place, id int, text string) location {
 func fileURI(name string) string {
 	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(name))}).String()
 }
+
+var (
+	braces   = strings.NewReplacer("{", "{{", "}", "}}").Replace
+	brackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace
+)

@@ -12,6 +12,8 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -31,16 +33,16 @@ type Stack struct {
 func Guess(p *project.Project) []Stack {
 	g := guesser{Project: p, environments: map[string]*ir.Environment{}, rootsIn: map[string][]string{}}
 	used := map[string]bool{}
-	for _, name := range p.Files(project.Environment) {
+	for _, name := range p.Files(input.Environment) {
 		program, _ := p.Compiler().CompileEnvironment(name)
 		g.names, g.environments[name] = append(g.names, name), &program.Environment
 		for file := range program.Modules {
 			used[file] = true
 		}
 	}
-	templates := p.Files(project.Template)
+	templates := p.Files(input.Template)
 	for _, name := range templates {
-		for _, file := range p.Compiler().Module(name).Links {
+		for _, file := range p.Compiler().Document(name, input.Template).Module.Links {
 			used[file] = true
 		}
 	}
@@ -48,11 +50,7 @@ func Guess(p *project.Project) []Stack {
 	for _, name := range roots {
 		g.rootsIn[path.Dir(name)] = append(g.rootsIn[path.Dir(name)], name)
 	}
-	var stacks []Stack
-	for _, name := range roots {
-		stacks = append(stacks, g.stacksOf(name)...)
-	}
-	return stacks
+	return collect.Flat(roots, g.stacksOf)
 }
 
 type guesser struct {
@@ -121,11 +119,7 @@ func (g *guesser) combine(template string, related []string) []Stack {
 }
 
 func each(common, names []string) [][]string {
-	var sets [][]string
-	for _, name := range names {
-		sets = append(sets, append(slices.Clip(common), name))
-	}
-	return sets
+	return collect.Map(names, func(name string) []string { return append(slices.Clip(common), name) })
 }
 
 // try checks the template with each set of environments, in parallel.
@@ -137,12 +131,8 @@ func (g *guesser) try(template string, sets ...[]string) []Stack {
 }
 
 func firstFault(u *check.Unit) string {
-	for _, d := range analyzer.Check(u, analyzer.Options{}).Diagnostics {
-		if d.Severity == ir.Error {
-			return d.Rule
-		}
-	}
-	return ""
+	found := analyzer.Check(u, analyzer.Options{}).Diagnostics
+	return collect.First(found, func(d ir.Diagnostic) bool { return d.Severity == ir.Error }).Rule
 }
 
 // related returns the environments near a template that map one of its types, or

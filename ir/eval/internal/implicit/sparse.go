@@ -3,6 +3,7 @@ package implicit
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -32,16 +33,9 @@ func (s stack) candidates(count int, targets []Resource) func(Resource) []Resour
 		}
 	}
 	return func(from Resource) []Resource {
-		var tied []int
-		for _, t := range s.ties(from) {
-			tied = append(tied, index[t]...)
-		}
+		tied := collect.Flat(s.ties(from), func(t tie) []int { return index[t] })
 		slices.Sort(tied)
-		var picked []Resource
-		for _, i := range slices.Compact(tied) {
-			picked = append(picked, targets[i])
-		}
-		return picked
+		return collect.Map(slices.Compact(tied), func(i int) Resource { return targets[i] })
 	}
 }
 

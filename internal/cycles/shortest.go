@@ -1,4 +1,4 @@
-package order
+package cycles
 
 import (
 	"slices"

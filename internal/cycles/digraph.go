@@ -1,4 +1,4 @@
-package order
+package cycles
 
 import "github.com/hotc-project/hotc/ir"
 

@@ -1,8 +1,10 @@
-package form
+package project_test
 
 import (
 	"encoding/json"
 	"strconv"
+
+	"github.com/hotc-project/hotc/internal/form"
 )
 
 // schema is the part of JSON Schema that forms need.
@@ -21,11 +23,11 @@ type schema struct {
 	Definitions map[string]*schema `json:"definitions,omitzero"`
 }
 
-// Schema returns the JSON Schema of a file of this form. It is in draft 7, which
+// jsonSchema returns the JSON Schema of a file of this form. It is in draft 7, which
 // editors support best.
-func (f *Form) Schema(title string) []byte {
+func jsonSchema(f *form.Form, title string) []byte {
 	definitions := map[string]*schema{}
-	s := f.schema(definitions)
+	s := schemaOf(f, definitions)
 	s.Dialect, s.Title = "http://json-schema.org/draft-07/schema#", title
 	if len(definitions) > 0 {
 		s.Definitions = definitions
@@ -34,48 +36,48 @@ func (f *Form) Schema(title string) []byte {
 	return append(text, '\n')
 }
 
-func (f *Form) schema(definitions map[string]*schema) *schema {
+func schemaOf(f *form.Form, definitions map[string]*schema) *schema {
 	s := &schema{}
 	if f.Anchor == "" {
-		f.describe(s, definitions)
+		describe(f, s, definitions)
 		return s
 	}
 	if definitions[f.Anchor] == nil {
 		definitions[f.Anchor] = s
-		f.describe(s, definitions)
+		describe(f, s, definitions)
 	}
 	return &schema{Ref: "#/definitions/" + f.Anchor}
 }
 
-func (f *Form) describe(s *schema, definitions map[string]*schema) {
+func describe(f *form.Form, s *schema, definitions map[string]*schema) {
 	switch f.Kind {
-	case Text:
+	case form.Text:
 		if s.Enum = spellings(f.Enum); s.Enum == nil {
 			s.Type = []string{"string", "number", "boolean"}
 		}
-	case Integer:
+	case form.Integer:
 		s.Type, s.Minimum = []string{"integer"}, &f.Min
-	case Boolean:
+	case form.Boolean:
 		s.Type = []string{"boolean"}
-	case List:
-		s.Type, s.Items = []string{"array"}, f.Elem.schema(definitions)
-	case Map:
-		s.Type, s.Additional, s.Properties = []string{"object"}, f.Elem.schema(definitions), map[string]*schema{}
+	case form.List:
+		s.Type, s.Items = []string{"array"}, schemaOf(f.Elem, definitions)
+	case form.Map:
+		s.Type, s.Additional, s.Properties = []string{"object"}, schemaOf(f.Elem, definitions), map[string]*schema{}
 		for _, key := range f.Known {
-			s.Properties[key] = f.Elem.schema(definitions)
+			s.Properties[key] = schemaOf(f.Elem, definitions)
 		}
-	case Record:
-		f.describeRecord(s, definitions)
+	case form.Record:
+		describeRecord(f, s, definitions)
 	}
 }
 
-func (f *Form) describeRecord(s *schema, definitions map[string]*schema) {
+func describeRecord(f *form.Form, s *schema, definitions map[string]*schema) {
 	s.Type, s.Additional, s.Properties = []string{"object"}, false, map[string]*schema{}
 	if f.OrText {
 		s.Type = append(s.Type, "string", "number", "boolean")
 	}
 	for _, field := range f.Fields {
-		p := field.Form.schema(definitions)
+		p := schemaOf(field.Form, definitions)
 		p.Description, s.Properties[field.Key] = field.Doc, p
 		switch {
 		case field.Required:

@@ -1,5 +1,5 @@
-// Package form describes the shape of hotc's own files. One description both
-// checks a file and gives its JSON Schema, so that the two cannot drift apart.
+// Package form describes the shape of hotc's own files. One description checks a
+// file, guides completion and gives the published JSON Schema, so that they cannot drift apart.
 package form
 
 import (
@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/internal/shape"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/shape"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )

@@ -1,2 +1,0 @@
-// Package order holds the rules on what waits for what.
-package order

@@ -1,0 +1,101 @@
+// Package inspect answers the questions about values and findings that several stages have.
+package inspect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// Children returns a list's items or a map's values, which must not be changed.
+func Children(v ir.Value) []ir.Value {
+	if v.Kind() == ir.MapKind {
+		return collect.Map(v.Entries(), func(e ir.Entry) ir.Value { return e.Value })
+	}
+	return v.Items()
+}
+
+// At follows keys and list indexes into a value.
+func At(v ir.Value, path []string) ir.Value {
+	for _, step := range path {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Items()) {
+			v = v.Items()[i]
+		} else {
+			v = v.Get(step)
+		}
+	}
+	return v
+}
+
+// Way returns the places that a value passed, from where it was written.
+func Way(v ir.Value) (way []ir.Span) {
+	for step := v.Trail(); step != nil; step = step.Previous {
+		if step.Span.IsValid() {
+			way = append(way, step.Span)
+		}
+	}
+	slices.Reverse(way)
+	return slices.Compact(way)
+}
+
+// WaitsForAttribute reports whether a hole in v comes from a resource's attribute.
+func WaitsForAttribute(v ir.Value) bool {
+	return slices.ContainsFunc(v.Sources(), func(s ir.Source) bool { return s.Node != "" && s.Name != "" })
+}
+
+// HasScalar reports whether some scalar in an expression passes the test.
+func HasScalar(e *ir.Expr, test func(ir.Value) bool) (found bool) {
+	e.Walk(func(e *ir.Expr) bool {
+		found = found || test(e.Scalar)
+		return !found
+	})
+	return found
+}
+
+// AtMostWarnings returns the findings with each error made a warning.
+func AtMostWarnings(found []ir.Diagnostic) []ir.Diagnostic {
+	return collect.Map(found, func(d ir.Diagnostic) ir.Diagnostic { return d.AtMost(ir.Warning) })
+}
+
+// WithoutLibrary returns d without its related places and edits in the library,
+// which a user can neither open nor change.
+func WithoutLibrary(d ir.Diagnostic) ir.Diagnostic {
+	d.Related = slices.DeleteFunc(slices.Clone(d.Related), func(r ir.Related) bool { return ir.InLibrary(r.Span.File) })
+	if slices.ContainsFunc(d.Edits, func(e ir.Edit) bool { return ir.InLibrary(e.Span.File) }) {
+		d.Edits = nil
+	}
+	return d
+}
+
+// Within returns the place of a range of a text in the scalar that spells it.
+// Folding and indentation change only white space, and quotes and escapes only
+// add characters, so the other bytes are matched in order.
+func Within(scalar ir.Span, text string, start, end int) ir.Span {
+	source, cursor := scalar.Text(), 0
+	if start >= len(text) || end <= start {
+		return scalar
+	}
+	if strings.HasPrefix(source, "|") || strings.HasPrefix(source, ">") {
+		cursor = strings.IndexAny(source, "\r\n") + 1
+	}
+	span := ir.Span{File: scalar.File, Start: -1}
+	for i := range min(end, len(text)) {
+		if strings.IndexByte(" \t\r\n", text[i]) >= 0 {
+			continue
+		}
+		skip := strings.IndexByte(source[cursor:], text[i])
+		if skip < 0 {
+			return scalar
+		}
+		if cursor += skip + 1; i >= start && span.Start < 0 {
+			span.Start = scalar.Start + cursor - 1
+		}
+	}
+	if span.End = scalar.Start + cursor; span.Start < 0 {
+		return scalar
+	}
+	return span
+}
