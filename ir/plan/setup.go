@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -27,9 +28,9 @@ type (
 func (e *encoder) setup(s check.Setup) {
 	b := &e.body
 	b.Backend, b.Target = s.Backend, s.Target
-	b.Settings = each(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
+	b.Settings = collect.Map(s.Settings, func(s check.Setting) setting { return setting{text(s.Rule), string(s.Level)} })
 	b.Deployment = e.deployment(s.Deployment)
-	b.Policies = each(s.Policies, func(p *check.Policy) policy {
+	b.Policies = collect.Map(s.Policies, func(p *check.Policy) policy {
 		return policy{e.placed(p.Name), e.placed(p.Match), e.placed(p.Require), e.placed(p.Message), severities[p.Severity]}
 	})
 	for _, s := range s.Suppressions {
@@ -51,11 +52,11 @@ func (d *decoder) placed(p placed) check.Text {
 func (d *decoder) setup(b *body) check.Setup {
 	return check.Setup{
 		Backend: b.Backend, Target: b.Target, Deployment: d.deployment(b.Deployment),
-		Settings: each(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
-		Policies: each(b.Policies, func(p policy) *check.Policy {
+		Settings: collect.Map(b.Settings, func(s setting) check.Setting { return check.Setting{Rule: string(s.Rule), Level: check.Level(s.Level)} }),
+		Policies: collect.Map(b.Policies, func(p policy) *check.Policy {
 			return &check.Policy{Name: d.placed(p.Name), Match: d.placed(p.Match), Require: d.placed(p.Require), Message: d.placed(p.Message), Severity: d.severity(p.Severity)}
 		}),
-		Suppressions: each(b.Suppressions, func(s suppression) check.Suppression {
+		Suppressions: collect.Map(b.Suppressions, func(s suppression) check.Suppression {
 			lines := d.span(s.Lines)
 			if !lines.IsValid() {
 				d.failf("a suppression has no place")

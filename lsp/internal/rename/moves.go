@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -17,7 +18,7 @@ import (
 
 // Moves returns the edits to hotc.yaml with which the stacks that have a renamed resource keep its object.
 func (r *Renaming) Moves(ctx context.Context, stacks iter.Seq[*check.Unit], name string) (edits []ir.Edit) {
-	i := slices.IndexFunc(r.index.Files, func(f *xref.File) bool { return f.Role == xref.Settings && f.Root.Get("stacks") != nil })
+	i := slices.IndexFunc(r.index.Files, func(f *xref.File) bool { return f.Role == input.Settings && f.Root.Get("stacks") != nil })
 	if r.kind != xref.Resource || name == r.name || i < 0 {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -25,7 +26,7 @@ type View struct {
 // View returns the present state of a file and its project. The name is "" for a
 // document that is no file.
 func (w *Workspace) View(name string) (v View) {
-	v.Self = &xref.File{Name: name}
+	v.Self = &xref.File{Document: input.Document{Name: name}}
 	w.projects.use(func(g *generation) {
 		if v.generation = g; name == "" {
 			return
@@ -33,12 +34,12 @@ func (w *Workspace) View(name string) (v View) {
 		// A project is not read for the sake of a file that is no part of it.
 		s := w.projects.of(name)
 		v.project = s.Project
-		if v.Self = s.file(name); v.Self.Role != 0 {
+		if v.Self = s.file(name); v.Self.Role != input.Other {
 			v.Index = w.projects.indexOf(s, g)
 		}
 		w.keepDraft(v)
 	})
-	if v.Self.Role == 0 {
+	if v.Self.Role == input.Other {
 		v.Index, v.Self.File = xref.New(xref.Project{}), w.text(name)
 	}
 	return v
@@ -114,7 +115,7 @@ type draft struct {
 func (w *Workspace) keepDraft(v View) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if name := v.Self.Name; v.Self.Role != 0 && w.now.version(name) != nil {
+	if name := v.Self.Name; v.Self.Role != input.Other && w.now.version(name) != nil {
 		w.drafts[name] = draft{v.Index, v.Self, v.generation.number}
 	} else {
 		delete(w.drafts, name)
