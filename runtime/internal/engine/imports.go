@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
+	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -16,7 +17,12 @@ import (
 type importer struct {
 	*session
 
-	readings sync.Map // *reading, by address
+	readings sync.Map             // *reading, by address
+	secrets  func() *secret.Index // someone may have copied any into an object
+}
+
+func (s *session) newImporter() *importer {
+	return &importer{session: s, secrets: sync.OnceValue(s.recordedSecrets)}
 }
 
 // A reading is what the cloud had of an object.
@@ -75,7 +81,7 @@ func (m *importer) read(t provider.Type, r *reading) *ir.Diagnostic {
 		return new(planner.Unimportable(r.entry, "%v", masked(err, resource)).Helpf("mend the cause, or take the import out"))
 	}
 	r.observed = *resource.Observed
-	secrets, properties := m.knownSecrets.repeatedBy(resource), r.properties
+	secrets, properties := m.secrets().With(secret.In(r.properties, r.metadata)), r.properties
 	for _, name := range planner.Compare(r.observed.Properties, resource.Properties).Changed {
 		properties = properties.With(name, secrets.MarkSecrets(r.observed.Properties.Get(name)))
 	}

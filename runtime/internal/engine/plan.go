@@ -24,7 +24,7 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	defer end()
 	s.world.ctx = work.stop
 	var plan *planner.Plan
-	imports := &importer{session: s}
+	imports := s.newImporter()
 	result := runtime.Result{Site: s.site()}
 	findings, err := s.inherit(work, request)
 	if err == nil {

@@ -81,3 +81,12 @@ func masked(err error, r *provider.Resource) error {
 	}
 	return maskedError{r.Mask(err.Error()), err}
 }
+
+// recordedSecrets returns all that the state has, also those that an unfinished update may have sent.
+func (v *inventory) recordedSecrets() *secret.Index {
+	all := &secret.Index{}
+	for _, record := range v.state.All() {
+		all.Add(secret.In(record.Properties.Value, record.Unfinished.Value, record.Metadata.Value, record.Reference.Value, record.Attributes.Value).OneLiners())
+	}
+	return all
+}

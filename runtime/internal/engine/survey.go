@@ -47,15 +47,8 @@ func (s *session) survey(work *scheduler, reads bool) []ir.Diagnostic {
 }
 
 func (s *session) newSurvey(work *scheduler, reads bool) *survey {
-	secrets := sync.OnceValue(func() *secret.Index {
-		all := &secret.Index{}
-		for _, record := range s.state.All() {
-			all.Add(secret.In(record.Properties.Value, record.Metadata.Value, record.Reference.Value, record.Attributes.Value).OneLiners())
-		}
-		return all
-	})
 	return &survey{
-		session: s, work: work, reads: reads, secrets: secrets,
+		session: s, work: work, reads: reads, secrets: sync.OnceValue(s.recordedSecrets),
 		presence: map[string]planner.Presence{}, seen: map[string]bool{}, found: map[string]planner.Finding{},
 	}
 }

@@ -134,7 +134,7 @@ type placing struct {
 // checkMoved holds that a preview tells where the resources that it goes on with have come from.
 func (h *history) checkMoved(r *run) {
 	for _, c := range r.preview.Changes {
-		if slices.Contains(r.moved, string(root(c.Address))) && c.Action != runtime.Create && c.From == "" {
+		if slices.Contains(r.moved, string(root(c.Address))) && c.Action != runtime.Create && c.Imported == "" && c.From == "" {
 			h.faultf("%q moves, and the preview did not say so", c.Address)
 		}
 	}
