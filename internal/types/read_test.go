@@ -44,6 +44,7 @@ func TestReadingBack(t *testing.T) {
 			`{"external_gateway_info": {"network": "a", "enable_snat": false}}`,
 		},
 		"a flavor by its id":     {"Nova::Server", `{"flavor": "id-a", "image": "b"}`, `{"flavor": {"original_name": "a"}, "image": ""}`, same},
+		"a type that is hidden":  {"Cinder::Volume", `{"volume_type": "id-a"}`, `{"volume_type": "gone"}`, same},
 		"a cell that is down":    {"Nova::Server", `{"name": "a", "metadata": {"a": "b"}, "flavor": "a"}`, `{"status": "UNKNOWN"}`, same},
 		"a key with a line feed": {"Nova::KeyPair", `{"public_key": "k\n"}`, `{"public_key": "k"}`, same},
 		"a group of each age":    {"Nova::ServerGroup", `{"policies": ["affinity"]}`, `{"policies": ["affinity"]}`, same},

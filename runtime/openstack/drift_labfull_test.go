@@ -5,6 +5,8 @@ package openstack_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +53,28 @@ func TestManyKindsOfDrift(t *testing.T) {
 			after, amiss := check()
 			p.Same("after an apply", ir.String(amiss+fmt.Sprint(after)), ir.String(fmt.Sprint(ids)))
 		})
+	}
+}
+
+func TestACheckOnHeatShowsNoHiddenValue(t *testing.T) {
+	t.Parallel()
+	p, folder := labtest.NewProject(t), t.TempDir()
+	p.Backend = "heat"
+	const template = `{heat_template_version: 2021-04-16, parameters: {word: {type: string, hidden: true}},
+resources: {net: {type: "OS::Neutron::Net", properties: {name: {get_param: word}}}}}`
+	if err := os.WriteFile(filepath.Join(folder, "main.yaml"), []byte("---\n"+template), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	stack := p.Stack("hidden")
+	p.Hotc(folder, append([]string{"apply", "main.yaml", "--yes", "-P", "word=canary-one"}, stack...)...)
+	neutron := p.Cloud.Service(cloud.Network)
+	found, err := neutron.Named(t.Context(), "/networks", "networks", "canary-one")
+	if err == nil {
+		_, err = neutron.Put(t.Context(), "/networks/"+found[0].Get("id").Text(), cloudtest.JSON(t, `{"network": {"name": "canary-two"}}`))
+	}
+	shown, failure := p.Command(folder, append([]string{"status", "--check"}, stack...)...).CombinedOutput()
+	if err != nil || failure == nil || strings.Contains(string(shown), "canary") || !strings.Contains(string(shown), "name is ******") {
+		t.Errorf("%v, %v:\n%s", err, failure, shown)
 	}
 }
 

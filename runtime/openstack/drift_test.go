@@ -161,6 +161,17 @@ func TestANewerImageUnderTheSameNameIsNoDrift(t *testing.T) {
 	p.expectQuiet(server())
 }
 
+func TestANewerFlavorUnderTheSameNameIsNoDrift(t *testing.T) {
+	p := newProject(t)
+	tiny := p.only("flavor", "name", "m1.tiny")
+	p.apply(server("flavor: " + tiny.id()))
+	db := p.only("server")
+	db["flavor"] = db["flavor"].With("original_name", ir.String("m1.tiny"))
+	tiny.set("name", "retired")
+	p.add("flavor", `{"name": "m1.tiny"}`)
+	p.expectQuiet(server("flavor: " + tiny.id()))
+}
+
 func TestAServerInErrorIsReportedAndLeftAlone(t *testing.T) {
 	p := newProject(t)
 	p.apply(server("name: db"))

@@ -1,10 +1,11 @@
 package nova
 
 import (
+	"strings"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"strings"
 )
 
 var KeyPair = trait.Define(trait.Type{

@@ -2,13 +2,13 @@
 package swift
 
 import (
+	"maps"
+	"net/textproto"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"maps"
-	"net/textproto"
 )
 
 var Container = trait.Define(trait.Type{

@@ -77,7 +77,11 @@ func (m Mapping) same(in Input, given, shown ir.Value) bool {
 		return true
 	case m.Names != "": // a name that no longer tells one object is not held against any
 		id := in.ID(m.Names, given)
-		return id.IsNull() || strings.EqualFold(id.Text(), b) || ir.Equal(id, in.ID(m.Names, shown))
+		if id.IsNull() || strings.EqualFold(id.Text(), b) {
+			return true
+		}
+		other := in.ID(m.Names, shown) // some services show the name
+		return ir.Equal(id, other) || other.IsNull() && id.Text() == a
 	case m.Respelt || shown.Kind() == ir.BoolKind:
 		return strings.EqualFold(asNetwork(a), asNetwork(b))
 	}

@@ -105,6 +105,13 @@ func (g guest) see(ctx context.Context, r *provider.Resource, current ir.Value, 
 		shown = current.Without("image")
 	}
 	actual, err := observe.Properties(ctx, g.cloud, r, types.ServerRequest, shown)
+	if flavor := r.Properties.Get("flavor"); err == nil && !ir.Equal(actual.Get("flavor"), flavor) {
+		// The listing has only the flavor's name, which may have passed to another since.
+		var has bool
+		if _, has, err = g.hasFlavor(ctx, r); has {
+			actual = actual.With("flavor", flavor)
+		}
+	}
 	if ports := sides.ports[r.ID]; err == nil && status(current) != "UNKNOWN" && !hidesPorts(ports, current) {
 		actual, err = g.readWiring(ctx, r, actual, ports, sides.floating)
 	}
