@@ -256,12 +256,18 @@ func (a *appraisal) carries(transport string) bool {
 	return slices.Contains(a.request.Support.Transports, transport)
 }
 
-// portable returns a resource's properties without a transport that the template has given up since only Heat has it.
+// portable returns a resource's properties without those that only Heat would have: a transport
+// that the template has given up, and the nulls that a group of deployments hands its members.
 func (a *appraisal) portable(r *row) ir.Value {
 	given, n := r.given, a.graph.Node(r.address)
-	for _, name := range types.Of(r.Type).CloudDefaults {
-		if held := given.Get(name).Text(); name != "user_data_format" && held != "" && !a.carries(held) && n != nil && n.Given.Get(name).Text() != held {
-			given = given.Without(name)
+	if n == nil {
+		return given
+	}
+	for _, e := range r.given.Entries() {
+		now, written := n.Given.Lookup(e.Key)
+		isTransport := e.Key != "user_data_format" && slices.Contains(types.Of(r.Type).CloudDefaults, e.Key)
+		if e.Value.IsNull() && !written || isTransport && !a.carries(e.Value.Text()) && !ir.Equal(now, e.Value) {
+			given = given.Without(e.Key)
 		}
 	}
 	return given

@@ -90,7 +90,7 @@ func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
 		}
 		return err
 	})
-	const help = "Heat keeps a resource only after an update that tells it to: mend the cause, so that Heat can update the stack as it is"
+	const help = "Heat keeps a resource only after an update that tells it to: mend the cause; for an image, a flavor or a key pair that is gone, make one of that name until the stack is taken over"
 	for i, holder := range holders {
 		at := a.addresses[holder.id]
 		if refusals[i] != nil {

@@ -96,6 +96,16 @@ resources:
       signal_transport: TEMP_URL_SIGNAL
       input_values: {token: {get_param: token}, version: {get_param: version}}
 
+  greeting:
+    type: OS::Heat::SoftwareConfig
+    properties: {group: script, config: "#!/bin/sh\necho $deploy_action\n"}
+
+  everywhere:
+    type: OS::Heat::SoftwareDeploymentGroup
+    properties:
+      config: {get_resource: greeting}
+      servers: {only: {get_resource: server}}
+
   kept:
     type: member.yaml
     deletion_policy: Retain
@@ -110,6 +120,7 @@ resources:
 outputs:
   password: {value: {get_resource: password}}
   ready: {value: [{get_attr: [ready, data]}, {get_attr: [aws_ready, Data]}]}
+  greetings: {value: {get_attr: [everywhere, deploy_stdouts]}}
   runs: {value: {get_attr: [count, runs]}}
   names: {value: [{get_attr: [server, name]}, {get_attr: [members, refs]}, {get_attr: [kept, stack]}]}
   stack: {value: {get_param: OS::stack_id}}
