@@ -143,9 +143,10 @@ var refactorings = map[string]struct {
 	"a shift": {
 		[]string{volume("a", ""), volume("b", "")}, []string{volume("b", ""), volume("c", "")}, []string{"a=b", "b=c"}, "a=b, b=c",
 	},
-	"two renames":       {[]string{volume("a", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, "a=c"},
-	"the second of two": {[]string{volume("b", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, "b=c"},
-	"past both":         {[]string{volume("c", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, ""},
+	"two renames":                   {[]string{volume("a", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, "a=c"},
+	"the second of two":             {[]string{volume("b", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, "b=c"},
+	"past a move into its own name": {[]string{members("a", "1", plainMember)}, []string{members("a", "1", plainMember)}, []string{"a=a/0"}, ""},
+	"past both":                     {[]string{volume("c", "")}, []string{volume("c", "")}, []string{"a=b", "b=c"}, ""},
 	"a secret": {
 		[]string{"a: {type: OS::Heat::RandomString}", user("{get_attr: [a, value]}")}, []string{"b: {type: OS::Heat::RandomString}", user("{get_attr: [b, value]}")}, []string{"a=b"}, "a=b",
 	},

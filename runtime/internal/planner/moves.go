@@ -60,6 +60,7 @@ func (p *Planner) route() *router {
 		case m.From == m.To:
 			r.refuse(m, "it would stay where it is", "take the move out")
 		case done[pairOf(m)] && !r.isRenamedAgain(m):
+		case m.From.Contains(m.To) && r.has(m.To): // what has the old address now is the stack around the new one
 		case twice && other.To != m.To:
 			r.refuse(m, fmt.Sprintf("it is to move to %q too", other.To), "take one of the two moves out")
 		default:
