@@ -63,6 +63,24 @@ func TestAServerOutlivesItsFailedReplacement(t *testing.T) {
 	}
 }
 
+func TestAServerGivesUpAPortFromAnUnfinishedUpdate(t *testing.T) {
+	inEachLayout(t, func(p *project) {
+		port := some("port", "Neutron::Port", "network: private")
+		p.apply(port, server("networks: [{network: private}]"))
+		attached := 0
+		p.before = func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/os-interface") {
+				attached++
+			}
+			return attached > 1 && answering(http.MethodPost, "/os-interface", http.StatusForbidden)(w, r)
+		}
+		p.fails("resource-failed", port, server("networks: [{port: @port}, {network: other}]"))
+		p.before = nil
+		p.apply(port, server("networks: [{port: @port}]", "availability_zone: nova"))
+		p.only("port", "device_id", p.only("server", "availability_zone", "nova").id())
+	})
+}
+
 func TestAPortGetsItsAddressAndFloatingIPBack(t *testing.T) {
 	for _, addresses := range []string{"[]", "[{subnet: private-subnet}]", "[{ip_address: 10.0.0.9}]"} {
 		inEachLayout(t, func(p *project) {

@@ -204,8 +204,13 @@ func saferPolicy(a, b string) string {
 func (p *Planner) Yields(s *Step, other *state.Record) *trait.Handover {
 	handover, presence := types.Of(other.Type).Handover, p.presence(other)
 	if handover == nil || other.External || !other.Life.Made() || other.Life.Retires() || other.Life == state.Deleted ||
-		presence != Present && presence != Gone || !handover.Needed(other.Properties.Value, s.Node.Properties) {
+		presence != Present && presence != Gone {
 		return nil
 	}
-	return handover
+	// An update that did not finish may have given it what the new one wants.
+	unfinished := other.Unfinished.Value
+	if handover.Needed(other.Properties.Value, s.Node.Properties) || !unfinished.IsNull() && handover.Needed(unfinished, s.Node.Properties) {
+		return handover
+	}
+	return nil
 }
