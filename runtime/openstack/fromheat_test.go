@@ -238,3 +238,16 @@ func TestAPrivateKeyComesFromHeat(t *testing.T) {
 	b.destroy()
 	b.expectCount("keypair", 0)
 }
+
+func TestAConditionDoesNotWaitOnHeatsHandle(t *testing.T) {
+	b := newBequest(t)
+	b.template = append(b.template, "handle: {type: OS::Heat::WaitConditionHandle}",
+		"ready: {type: OS::Heat::WaitCondition, properties: {handle: {get_resource: handle}, timeout: 600}}")
+	b.root.add("handle", "OS::Heat::WaitConditionHandle", "", nil, `{}`)
+	b.root.add("ready", "OS::Heat::WaitCondition", "", nil, `{"handle": "handle", "timeout": 600}`)
+	b.expect("the takeover", b.apply(b.template...), "")
+	b.request.Replace = []ir.Address{"ready"}
+	b.fails("its handle came from Heat", b.template...)
+	b.request.Replace = []ir.Address{"handle"}
+	b.expect("with a new handle", b.preview(b.template...), "replace handle, replace ready")
+}
