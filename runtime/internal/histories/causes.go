@@ -15,7 +15,7 @@ import (
 var refusals = map[string]func(*history, *run) bool{
 	"data-loss": func(h *history, r *run) bool {
 		return slices.ContainsFunc(r.atStake, func(o Object) bool { return o.Kind.isStore() && !r.allows(h.known(o)) }) ||
-			r.user == Junior || h.unsureOfServers
+			r.user == Junior || h.unsureOfServers || h.Rigid && h.meddled
 	},
 	"forbidden-change": func(_ *history, r *run) bool {
 		return slices.ContainsFunc(r.preview.Changes, func(c runtime.Change) bool {

@@ -98,7 +98,7 @@ func (p *Planner) obstacle(n *ir.Node, all records) *ir.Diagnostic {
 		return new(Unimportable(entry, "it has an external_id, so it is only read").Helpf("take the external_id out, and give its properties"))
 	case types.Of(n.Type).Temporary:
 		return new(Unimportable(entry, "a temporary server is deleted when the apply ends").Helpf("take the import out"))
-	case holder != nil && !holder.External && (holder.Stack != nil || p.Whole(holder)):
+	case holder != nil && !holder.External && p.hasWhole(p.Have, holder):
 		return new(Unimportable(entry, "the stack has a %q already", n.Address).Helpf("move that one away, or take it out in an apply of its own first"))
 	}
 	return nil

@@ -70,7 +70,7 @@ func (m *mover) place(t transfer) {
 		case from != "":
 			m.refuse(t.Move, fmt.Sprintf("%q moves there too", from), "take one of the two moves out")
 			return
-		case fills(other, n) && !m.held(other, t.records[0]) && m.hasWhole(other):
+		case fills(other, n) && !m.held(other, t.records[0]) && m.hasWhole(m.next, other):
 			m.refuse(t.Move, fmt.Sprintf("the stack has a %q already", t.To), "move that one away too, or take it out in an apply of its own first")
 			return
 		}
@@ -125,11 +125,11 @@ func (m *mover) isInRetained(record *state.Record) bool {
 }
 
 // hasWhole reports whether the cloud has a resource, or anything of a stack.
-func (m *mover) hasWhole(record *state.Record) bool {
+func (p *Planner) hasWhole(in *state.State, record *state.Record) bool {
 	if record.Stack == nil {
-		return m.Whole(record)
+		return p.Whole(record)
 	}
-	return !m.next.Each(record.Mark, func(inner *state.Record) bool { return !m.Whole(inner) })
+	return !in.Each(record.Mark, func(inner *state.Record) bool { return !p.Whole(inner) })
 }
 
 // keepOrder keeps the order of deletion, which only siblings have. Where a record and what it
