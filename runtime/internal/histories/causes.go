@@ -70,7 +70,7 @@ func (h *history) checkOmitted(r *run) {
 		h.faultf("a parameter fell from its flag to its default")
 	}
 	for w, o := range r.kept {
-		if w.size < o.Size && len(h.applied) == 1 {
+		if w.size < o.Size && len(h.applied) == 1 && !r.mayTakeAlong(o) {
 			h.faultf("the run set out to shrink %s", o)
 		}
 	}

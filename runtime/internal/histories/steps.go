@@ -202,7 +202,9 @@ func (h *history) kill(r *run) {
 }
 
 func (h *history) changeUser(r *run) {
-	if user := pick(h.random, Colleague, Junior); h.world.Backend(user) != nil {
+	// Two users' key pairs of one name look alike in a status, so the model could not tell which one serves.
+	twins := h.replace != nil && slices.ContainsFunc(h.objects, isKeyPair)
+	if user := pick(h.random, Colleague, Junior); h.world.Backend(user) != nil && !twins {
 		r.user = user
 		h.note("trouble: run by " + string(user))
 	}
