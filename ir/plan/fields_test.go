@@ -24,6 +24,7 @@ type filler struct {
 // notStored gives the reason for each field that a plan does without.
 var notStored = map[string]string{
 	"Binding.Overridden":   "it has no effect, and may be a secret",
+	"Binding.Pending":      "the setup has the link that makes it",
 	"Environment.Comments": "the setup has the suppressions that they make",
 	"Module.Comments":      "the setup has the suppressions that they make",
 	"Module.Calls":         "they follow from the document",
