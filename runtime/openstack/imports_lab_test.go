@@ -47,6 +47,12 @@ outputs:
 	p.Hotc(folder, append([]string{"destroy", "--yes"}, first.stack...)...)
 	write(t, folder, "main.yaml", fmt.Sprintf(template, "Delete", 2, "new"))
 	p.Same("the id", second.run("apply").Get("outputs", "id"), id)
+
+	write(t, folder, "box.yaml", "heat_template_version: 2021-04-16\nresources:\n  box: {type: OS::Swift::Container}\n")
+	for _, id := range []string{"hotc-state", "hotc-state/second/state.json"} {
+		first.inputs = []string{"box.yaml", "--import", "box=" + id}
+		first.expectRefused("in which hotc keeps its state")
+	}
 	second.destroy()
 }
 

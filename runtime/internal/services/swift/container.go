@@ -72,10 +72,18 @@ func headers(m fields.Map, property string) (map[string]string, error) {
 	return all, nil
 }
 
-func (c container) Create(ctx context.Context, r *provider.Resource) error {
-	name := r.NameOr("name")
+// checkName refuses what no stack may own. To Swift, a name with a slash is that of an object.
+func (c container) checkName(name string) error {
 	if objects.HoldsState(c.cloud, name) || strings.Contains(name, "/") {
 		return provider.Invalid("name", "a container's name must have no slash, and must not be that of the one in which hotc keeps its state")
+	}
+	return nil
+}
+
+func (c container) Create(ctx context.Context, r *provider.Resource) error {
+	name := r.NameOr("name")
+	if err := c.checkName(name); err != nil {
+		return err
 	}
 	taken := &provider.Error{
 		Path: []string{"name"}, Err: fmt.Errorf("the container %s exists, and is not this stack's", name),
@@ -177,6 +185,9 @@ func (c container) Read(ctx context.Context, r *provider.Resource) error {
 }
 
 func (c container) Observe(ctx context.Context, r *provider.Resource) error {
+	if err := c.checkName(r.ID); err != nil { // as for an import
+		return err
+	}
 	header, err := c.head(ctx, r, r.ID)
 	if err = cmp.Or(err, c.describe(r)); err != nil {
 		return err
