@@ -107,6 +107,20 @@ func TestImportsThatCannotBeMade(t *testing.T) {
 	c.does(t, importing(shelved(t, volume("own", ""), volume("data", "")), "data=id-1"), "keep data id-1")
 }
 
+func TestAnImportWarnsOfAStateThatItCannotRead(t *testing.T) {
+	c := withHandMade(`{"size": 1}`)
+	request := importing(shelved(t, volume("a", "")), "a=id-old")
+	theirs := request
+	theirs.Stack, c.config.Key = "theirs", "a key that only they have"
+	c.apply(t, theirs)
+	c.config.Key = ""
+	preview, err := c.backend().Preview(t.Context(), request)
+	if err != nil || len(preview.Diagnostics) != 1 {
+		t.Fatal(err, preview.Diagnostics)
+	}
+	want(t, "the warning", preview.Diagnostics[0].Message, `cannot tell whether stack "theirs" owns the object of "a", since its state cannot be read`)
+}
+
 func TestWhatWasOnlyReadCanBeImported(t *testing.T) {
 	c := withHandMade(`{"size": 1}`)
 	c.apply(t, shelved(t, "a: {type: VOLUME, external_id: id-old}", user("{get_resource: a}")))

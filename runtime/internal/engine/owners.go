@@ -123,6 +123,9 @@ func (m *importer) judge(r *reading, o *owners, heat takeover.Holding) []ir.Diag
 	case heat.Stack != "":
 		d = ir.Warningf(planner.RuleImport, r.entry.Span, "Heat's stack %q still has the object of %q, as %q, and retains it", heat.Stack, r.entry.Address, heat.Address).
 			Helpf("take it out of that stack, so that the two do not undo each other's updates")
+	case r.observed.Mark == "" && len(o.closed) > 0: // what a stack has imported or taken over has no mark
+		d = ir.Warningf(planner.RuleImport, r.entry.Span, "cannot tell whether stack %q owns the object of %q, since its state cannot be read", o.closed[0], r.entry.Address).
+			Helpf("look for the id in `hotc status --stack %s`, with that stack's key, and in any other stack whose status is unknown", o.closed[0])
 	case r.observed.Mark == "" || o.byMark[r.observed.Mark].Record != nil:
 		return nil
 	case len(o.closed) > 0:
