@@ -233,6 +233,17 @@ func (c *cloud) stopped(t *testing.T, request runtime.ApplyRequest, rule, messag
 	return fault
 }
 
+func TestTheFlagsOfASwapSayThatTheyDoNotSwapBack(t *testing.T) {
+	c, request := newCloud(), shelved(t, volume("a", ""), volume("b", ""))
+	c.apply(t, request)
+	request = moving(request, "a=b", "b=a")
+	c.does(t, request, "b=a, a=b")
+	quiet, _ := c.apply(t, request)
+	want(t, "findings for a file's entries", len(quiet.Diagnostics), 0)
+	told, _ := c.apply(t, byFlag(request))
+	want(t, "findings for flags", len(told.Diagnostics), 2)
+}
+
 func TestMovesThatCannotBeMade(t *testing.T) {
 	c := newCloud()
 	c.stopped(t, byFlag(moving(shelved(t, volume("b", "")), "a=b")), "move", `cannot move "a" to "b": the stack has no "a"`)

@@ -231,6 +231,17 @@ func fills(record *state.Record, n *ir.Node) bool {
 	return n != nil && record.Type == typeOf(n)
 }
 
+// warnOfRepeats tells of the flags that do nothing though the stack has their old addresses. To swap back takes the same ones.
+func (f *forecast) warnOfRepeats(before *state.State) {
+	had := sync.OnceValue(func() map[ir.Address]bool { return addressesIn(before) })
+	for _, m := range f.Moves {
+		if !m.Span.IsValid() && slices.Contains(f.done().Moves, pairOf(m)) && had()[m.From] && had()[m.To] && !m.From.Contains(m.To) && !m.To.Contains(m.From) {
+			f.Add(ir.Warningf(ruleMove, m.Span, "%q does not move to %q again, since the last apply was asked for that too", m.From, m.To).
+				Helpf("to move it once more, first apply the earlier template without --move"))
+		}
+	}
+}
+
 // doneMoves returns the moves to remember: those of the request, and the earlier ones for as
 // long as they could not be asked for again.
 func (r *Request) doneMoves() (all []state.Move) {

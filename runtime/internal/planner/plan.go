@@ -68,6 +68,7 @@ func Make(request Request) (*Plan, error) {
 		}
 		if f.listAll(); whole {
 			f.live, f.Done = live, state.Done{Moves: f.doneMoves(), Imports: m.imports.spent, Replace: f.checkReplace()}
+			f.warnOfRepeats(live)
 			f.guard()
 		}
 		return f.Plan, f.Err()
