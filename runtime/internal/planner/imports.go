@@ -40,10 +40,10 @@ func (r *Request) sortImports() (all imports) {
 	all.due, all.spent = map[ir.Address]runtime.Import{}, map[ir.Address]string{}
 	had := map[runtime.Import]bool{}
 	for _, record := range r.Have.All() {
-		for _, address := range []ir.Address{record.Address, record.FirstAddress()} {
-			if record.Life.Made() && !record.External {
-				had[runtime.Import{Address: address, ID: record.ID}], had[runtime.Import{Address: address, ID: record.Imported}] = true, true
-			}
+		if record.Life.Made() && !record.External {
+			had[runtime.Import{Address: record.Address, ID: record.ID}] = true
+			had[runtime.Import{Address: record.Address, ID: record.Imported}] = true
+			had[runtime.Import{Address: record.FirstAddress(), ID: record.Imported}] = true
 		}
 	}
 	for _, entry := range r.Imports {
