@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -32,9 +31,9 @@ func (d *Driver) follow(ctx context.Context, s *source, request Request, at Conn
 		if b := given[l.Parameter.Value]; b == nil || !b.Pending {
 			continue
 		}
-		if value, changes := nextValue(request.Ahead[l.Stack], l.Output); changes {
-			if value.IsKnown() {
-				bindings = append(bindings, l.Binding(value))
+		if ahead := request.Ahead[l.Stack]; changes(ahead, l.Output) {
+			if value := ahead.NextOutputs.Get(l.Output); !value.IsNull() {
+				bindings = append(bindings, l.Binding(awaiting(l.Parameter.Value, value)))
 			}
 			continue
 		}
@@ -53,15 +52,18 @@ func (d *Driver) follow(ctx context.Context, s *source, request Request, at Conn
 	return bindings, faults
 }
 
-// nextValue returns what an output will be, which may be unknown, if the preview changes it.
-func nextValue(preview runtime.Result, output string) (value ir.Value, changes bool) {
-	i := slices.IndexFunc(preview.OutputDiff, func(d runtime.Difference) bool { return d.Path[0].Text() == output })
-	if i >= 0 {
-		if d := preview.OutputDiff[i]; len(d.Path) == 1 && d.After != nil && !d.After.IsNull() && !strings.Contains(d.After.PythonJSON(), ir.Mask) {
-			return *d.After, true
-		}
+// changes reports whether a preview gives an output another value, or may.
+func changes(preview runtime.Result, output string) bool {
+	return preview.NewStack || slices.ContainsFunc(preview.OutputDiff, func(d runtime.Difference) bool { return d.Path[0].Text() == output })
+}
+
+// awaiting makes the unknown parts of another stack's value wait for a parameter, since the
+// addresses in them mean nothing here.
+func awaiting(parameter string, v ir.Value) ir.Value {
+	if v.IsHole() {
+		return ir.Unknown(ir.AnyType.Plain(), ir.Source{Name: parameter}).SecretIf(v.IsSecret())
 	}
-	return ir.Unknown(ir.AnyType.Plain()), i >= 0 || preview.NewStack
+	return v.MapChildren(func(part ir.Value) ir.Value { return awaiting(parameter, part) })
 }
 
 // outputs reads those of a link's stack. That is at its own home, and else where the

@@ -155,6 +155,9 @@ type Result struct {
 	// stack yet. Only a preview has them.
 	OutputDiff []Difference
 	NewStack   bool
+	// NextOutputs maps each output of OutputDiff to its whole new value, for the stacks that
+	// take it. A value may have unknown parts, and secrets are marked as such.
+	NextOutputs ir.Value
 	// Quota says what a preview's new resources take. The driver fills it in, not a backend.
 	Quota []QuotaUse
 	// Outputs is a map after an apply that completed, and otherwise null.

@@ -115,8 +115,8 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 
 // bound returns the value that a binding gives a parameter.
 func (r *run) bound(b *ir.Binding, p *ir.Parameter) ir.Value {
-	if b.Pending {
-		return ir.Unknown(p.Type, ir.Source{Name: p.Name}).At(b.Value.Origin()).SecretIf(p.Hidden || r.secret[b])
+	if b.Pending && b.Value.IsHole() {
+		return ir.Unknown(p.Type, ir.Source{Name: p.Name}).At(b.Value.Origin()).SecretIf(p.Hidden || r.secret[b] || b.Value.IsSecret())
 	}
 	if b.Value.Kind() == ir.UnknownKind && r.options.Address == "" {
 		return unknownParameter(p).SecretIf(r.secret[b])

@@ -8,10 +8,10 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-// outputDiff returns how the run changes the stack's outputs.
-func (t *teller) outputDiff() []runtime.Difference {
+// outputDiff returns how the run changes the stack's outputs, and the new values of at least those that change.
+func (t *teller) outputDiff() (diff []runtime.Difference, next ir.Value) {
 	if t.stack == nil || t.broken {
-		return nil
+		return nil, next
 	}
 	var names []string
 	var old ir.Value
@@ -21,7 +21,7 @@ func (t *teller) outputDiff() []runtime.Difference {
 		old = t.Have.Get(state.Root).Stack.Outputs.Value
 	default:
 		if names, old = t.Delegate.Outputs(); len(names) == 0 {
-			return nil
+			return nil, next
 		}
 	}
 	t.inOutputs = true
@@ -40,7 +40,20 @@ func (t *teller) outputDiff() []runtime.Difference {
 		}
 		return ir.Map(entries...)
 	}
-	return t.show(slices.DeleteFunc(deltas([]ir.Value{}, nil, pick(old), pick(now)), t.isAsItWas))
+	now = pick(now)
+	return t.show(slices.DeleteFunc(deltas([]ir.Value{}, nil, pick(old), now), t.isAsItWas)), t.withoutUnmarked(now)
+}
+
+// withoutUnmarked makes an unknown of each text that holds a secret and is not marked as one.
+func (t *teller) withoutUnmarked(v ir.Value) ir.Value {
+	isMasked := func(text string) bool { return t.mask(text) != text }
+	switch {
+	case v.IsWhollySecret():
+		return v
+	case v.Kind() == ir.StringKind && isMasked(v.Text()), slices.ContainsFunc(v.Keys(), isMasked):
+		return ir.Unknown(ir.AnyType.Plain())
+	}
+	return v.MapChildren(t.withoutUnmarked)
 }
 
 // readsAnew reports whether an output reads an attribute that an executor asks the cloud for in
@@ -53,6 +66,9 @@ func (f *forecast) readsAnew(have *state.Record, attribute string) bool {
 // isAsItWas reports whether a value is unknown only for what the run leaves alone, and fits the old one.
 func (t *teller) isAsItWas(d delta) bool {
 	changes := func(source ir.Source) bool {
+		if source.Node == "" { // a parameter, which another stack may be about to change
+			return slices.ContainsFunc(t.Program.Environment.Parameters, func(b *ir.Binding) bool { return b.Pending && b.Name == source.Name })
+		}
 		s := t.Step(source.Node)
 		return s != nil && s.Action != runtime.Keep
 	}

@@ -29,6 +29,7 @@ type Plan struct {
 	live    *state.State // as the request has it, without the moves
 	entries []entry
 	outputs []runtime.Difference
+	next    ir.Value // the outputs after the run
 	isNew   bool
 	open    []ir.Address // the groups that may gain members
 	hooks   []runtime.Hook
@@ -106,7 +107,7 @@ func (f *forecast) listAll() {
 			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, From: s.From, Diff: diff}, node: s.Node})
 		}
 	}
-	f.outputs = told.outputDiff()
+	f.outputs, f.next = told.outputDiff()
 	for _, r := range f.Removals {
 		e := entry{Change: r.Change, goes: r}
 		if s := f.Step(r.Address); s != nil {
@@ -200,7 +201,7 @@ func (p *Plan) result() runtime.Result {
 		}
 	}
 	return runtime.Result{
-		Site: p.planner.Site, Changes: Sort(changes), OutputDiff: p.outputs, NewStack: p.isNew,
+		Site: p.planner.Site, Changes: Sort(changes), OutputDiff: p.outputs, NextOutputs: p.next, NewStack: p.isNew,
 		Hooks: SortHooks(p.hooks), Diagnostics: ir.Merge(p.faults, p.added),
 	}
 }
