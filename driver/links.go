@@ -19,6 +19,13 @@ type Ahead map[string]runtime.Result
 // Unforeseen stands for the preview of a stack of whose outputs nothing is known.
 var Unforeseen = runtime.Result{NewStack: true}
 
+// Add takes what [Run.Preview] gave for a stack. One that was refused still tells its outputs.
+func (a Ahead) Add(stack string, preview runtime.Result, err error) {
+	if a[stack] = preview; err != nil && len(preview.Changes) == 0 {
+		a[stack] = Unforeseen
+	}
+}
+
 // follow returns a binding for each link that no flag overrides, or the reasons why it cannot.
 func (d *Driver) follow(ctx context.Context, s *source, request Request, at Connection) (bindings []*ir.Binding, faults []ir.Diagnostic) {
 	type answer struct {

@@ -3,12 +3,15 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/preview"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -71,17 +74,22 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 	})
 }
 
-// checkAll finds the mistakes of every stack before the first is touched. It leaves the outcomes of those that have any.
+// checkAll finds the mistakes of every stack before the first is touched, and all that --reviewed and
+// --forbid refuse. It leaves the outcomes of the stacks that have any.
 func (o *applyOptions) checkAll(ctx context.Context, b *batch, requests map[string]driver.Request) bool {
-	ahead := driver.Ahead{}
-	for stack := range requests {
-		ahead[stack] = driver.Unforeseen
-	}
+	ahead, users := driver.Ahead{}, b.order.Reversed().Waits
 	for _, stack := range b.order.Stacks {
 		request, end := requests[stack], b.outcome(stack)
-		request.Ahead = ahead
-		if run := o.check(ctx, b, request, end); end.err == nil {
+		request.Ahead, ahead[stack] = ahead, driver.Unforeseen
+		run := o.check(ctx, b, request, end)
+		if end.err == nil {
 			_, end.err = o.control.controls(run.Backend)
+		}
+		if end.err == nil && (users[stack] != nil || o.reviewed != "" || o.forbid != nil) {
+			result, err := run.Preview(ctx) // any other failure is met when the stack's turn comes
+			if ahead.Add(stack, result, err); slices.ContainsFunc(result.Diagnostics, isOutOfBounds) {
+				end.result, end.err = runtime.Result{Site: result.Site, Diagnostics: result.Diagnostics}, err
+			}
 		}
 		if errors.As(end.err, &driver.UsageError{}) {
 			b.fail(end.err)
@@ -93,6 +101,10 @@ func (o *applyOptions) checkAll(ctx context.Context, b *batch, requests map[stri
 		}
 	}
 	return b.ends == nil
+}
+
+func isOutOfBounds(d ir.Diagnostic) bool {
+	return d.Rule == rulename.NotReviewed || d.Rule == rulename.ForbiddenChange
 }
 
 func (o *applyOptions) check(ctx context.Context, b *batch, request driver.Request, end *outcome) *driver.Run {

@@ -71,6 +71,7 @@ var runFindings = [][2]string{
 	{ruleLogin, "a cloud that hotc cannot log in to, or that has several regions while none is set"},
 	{"move", "a move that names nothing, another type or an address that is taken"},
 	{"name-in-use", "a name that another backend's stack has, or an object that is not this stack's"},
+	{"not-reviewed", "a change that the preview of --reviewed does not show"},
 	{"not-visible", "a resource that this user cannot see, and that may well exist"},
 	{"omitted-parameter", "a parameter that would fall back to its default, until it is given or --existing keeps it"},
 	{"plain-state", "secrets that would be kept in the cloud with neither " + driver.StateKeyVariable + " nor --plain-state"},

@@ -90,8 +90,6 @@ func (b *batch) previewEach(ctx context.Context, requests map[string]driver.Requ
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		if done[end.location.Stack] = end.result; end.err != nil && len(end.result.Changes) == 0 {
-			done[end.location.Stack] = driver.Unforeseen
-		}
+		done.Add(end.location.Stack, end.result, end.err)
 	})
 }

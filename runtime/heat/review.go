@@ -3,6 +3,7 @@ package heat
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -68,7 +69,7 @@ func (c *course) reviewKept(s *planner.Step, r *row) {
 	if heat.Template != "" && !r.isStack() && !r.External && (s.Action != runtime.Keep || !c.sameSurroundings()) {
 		d := ir.Warningf(ruleWarning, s.Node.Resource.NameSpan, "hotc cannot see into %q, so this update may replace or delete anything in it", r.address)
 		if slices.Contains(c.Forbid, runtime.Replace) || slices.Contains(c.Forbid, runtime.Delete) {
-			d.Severity, d.Rule = ir.Error, "forbidden-change"
+			d.Severity, d.Rule = ir.Error, rulename.ForbiddenChange
 		}
 		c.faults = append(c.faults, d.Helpf("run its template as a stack of its own, in its region and project"))
 	}

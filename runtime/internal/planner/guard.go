@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -13,7 +14,6 @@ import (
 
 // The names of the planner's findings.
 const (
-	ruleForbidden  = "forbidden-change"
 	ruleRestricted = "restricted-action"
 	ruleImmutable  = "immutable"
 	ruleDataLoss   = "data-loss"
@@ -73,7 +73,7 @@ func (f *forecast) checkForbidden(e entry) {
 	endsReplacement := e.Action == runtime.Delete && e.Erases && e.node != nil && e.goes.Record.Superseded()
 	for _, action := range f.Forbid {
 		if action == e.Action || action == runtime.Delete && wipes || action == runtime.Replace && (wipes || endsReplacement) {
-			f.refuse(ir.Errorf(ruleForbidden, e.place(), "%s, and this run forbids %s", describeChange(e.Change), action).
+			f.refuse(ir.Errorf(rulename.ForbiddenChange, e.place(), "%s, and this run forbids %s", describeChange(e.Change), action).
 				Helpf("undo the change, or leave %s out of --forbid", action))
 			return
 		}

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
-
-const ruleNotReviewed = "not-reviewed"
 
 // checkReviewed refuses all that the run would do and that the reviewed preview does not show.
 func (f *forecast) checkReviewed() {
@@ -18,7 +17,7 @@ func (f *forecast) checkReviewed() {
 		return
 	}
 	refuse := func(span ir.Span, message string) {
-		f.refuse(ir.Errorf(ruleNotReviewed, span, "%s", message).Helpf("preview again, and have that reviewed"))
+		f.refuse(ir.Errorf(rulename.NotReviewed, span, "%s", message).Helpf("preview again, and have that reviewed"))
 	}
 	elsewhere := false
 	for _, part := range [][3]string{
