@@ -46,6 +46,7 @@ type Field struct {
 	Form     *Form
 	Doc      string
 	Required bool
+	NotNull  bool // a null is a mistake, and does not stand for leaving the key out
 }
 
 // Check returns e without its faulty parts and with each Text as a string, or
@@ -144,7 +145,7 @@ func (c *checker) record(f *Form, e *ir.Expr, at ir.Span) *ir.Expr {
 	}
 	kept := &ir.Expr{Kind: ir.MapExpr, Span: e.Span}
 	for _, pair := range e.Pairs {
-		if field, ok := fields[pair.Key]; ok && (field.Required || !pair.Value.IsNull()) {
+		if field, ok := fields[pair.Key]; ok && (field.Required || field.NotNull || !pair.Value.IsNull()) {
 			c.keep(kept, field.Form, pair)
 		}
 	}

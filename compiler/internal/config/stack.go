@@ -27,13 +27,18 @@ func stackForm(backends []string) *form.Form {
 		optional("environments", listOf(text()), "the paths of its environment files; a later one wins"),
 		optional("parameters", mapOf(&form.Form{}), "values for its parameters, which beat the environments"),
 		optional("from_outputs", mapOf(text()), "for a parameter, the output of another stack that sets it, as STACK.OUTPUT"),
-		optional("cloud", text(), "the entry of clouds.yaml where it runs, whatever the shell has"),
-		optional("region", text(), "the region where it runs, whatever the shell has"),
-		optional("backend", oneOf(backends...), "what runs it"),
+		ofHome("cloud", text(), "the entry of clouds.yaml where it runs, whatever the shell has"),
+		ofHome("region", text(), "the region where it runs, whatever the shell has"),
+		ofHome("backend", oneOf(backends...), "what runs it"),
 		optional("target", text(), "the path of the file that describes its cloud"),
 		optional("moved", mapOf(text()), "for a resource's old address, its new one"),
 		optional("imports", mapOf(text()), "for an address, the id of the cloud's object to take in"),
 		optional("ignore_drift", mapOf(listOf(text())), "for an address or a pattern, the properties that others may change"))
+}
+
+// ofHome is a key that says where a stack runs. With no value it would leave that to the shell.
+func ofHome(key string, f *form.Form, doc string) form.Field {
+	return form.Field{Key: key, Form: f, Doc: doc, NotNull: true}
 }
 
 func (r *reader) errorf(at ir.Span, help, format string, args ...any) {
