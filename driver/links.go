@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -37,6 +39,16 @@ func (d *Driver) follow(ctx context.Context, s *source, request Request, at Conn
 	for _, l := range s.Deployment.Links {
 		if b := given[l.Parameter.Value]; b == nil || !b.Pending {
 			continue
+		}
+		// The shell has no say in what a stack with a cloud of its own is given.
+		if here := at.Location; here.fixed && l.Home.Cloud == "" {
+			_, runsToo := request.Ahead[l.Stack]
+			if shell := cmp.Or(request.Location.Cloud, os.Getenv("OS_CLOUD"), here.Cloud); runsToo && shell != here.Cloud {
+				faults = append(faults, ir.Errorf(rulename.FromOutputs, l.Span, "stack %q would run on the shell's cloud %q, and give its output to a stack on %q", l.Stack, shell, here.Cloud).
+					Helpf("give %s a cloud in %s", l.Stack, project.ConfigName))
+				continue
+			}
+			l.Home.Cloud, l.Home.Region = here.Cloud, cmp.Or(l.Home.Region, here.Region)
 		}
 		if ahead := request.Ahead[l.Stack]; changes(ahead, l.Output) {
 			if value := ahead.NextOutputs.Get(l.Output); !value.IsNull() {
