@@ -82,6 +82,7 @@ func describeRecord(f *form.Form, s *schema, definitions map[string]*schema) {
 		switch {
 		case field.Required:
 			s.Required = append(s.Required, field.Key)
+		case field.NotNull:
 		case p.Type != nil:
 			p.Type = append(p.Type, "null")
 		case p.Enum != nil:

@@ -61,6 +61,7 @@ func TestSchemasAgreeWithTheReaders(t *testing.T) {
 		{false, true, "policies: [{name: a, match: OS::Nova::Server, require: 'true', message: m, severity: info}]"},
 		{false, false, "stacks: {web: {}}"},
 		{false, false, "stacks: {web: }"},
+		{false, false, "stacks: {web: {template: a.yaml, cloud: null}}"},
 		{false, false, "stacks: []"},
 		{false, false, "backend: aws"},
 		{false, false, "rules: {cycle: on}"},
