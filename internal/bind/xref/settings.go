@@ -3,6 +3,7 @@ package xref
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
@@ -22,7 +23,7 @@ func NewSettings(read input.Document) *File {
 	f.Registry, f.Links = ir.Registry{}, map[ir.Span]string{}
 	named := f.Root.Get("target").OneOrMany()
 	for _, s := range f.Root.Get("stacks").Entries() {
-		named = slices.Concat(named, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany())
+		named = slices.Concat(named, s.Value.Get("template").OneOrMany(), s.Value.Get("environments").OneOrMany(), s.Value.Get("target").OneOrMany())
 	}
 	for _, e := range named {
 		if written, isText := e.Text(); isText {
@@ -41,11 +42,33 @@ func (x *Index) addStacks(f *File) {
 }
 
 func (w *walker) settings() {
-	for _, stack := range w.file.Root.Get("stacks").Entries() {
-		if template := w.Index.template(w.file.Links[stack.Value.Get("template").Place()]); template != nil {
-			for _, pair := range stack.Value.Get("parameters").Entries() {
+	stacks := w.file.Root.Get("stacks")
+	for _, stack := range stacks.Entries() {
+		links := stack.Value.Get("from_outputs").Entries()
+		if template := w.templateOf(stack.Value); template != nil {
+			for _, pair := range slices.Concat(stack.Value.Get("parameters").Entries(), links) {
 				w.add(Parameter, keyWord(pair, Key), []*File{template})
 			}
+		}
+		for _, pair := range links {
+			w.link(stacks, valueWord(pair.Value))
+		}
+	}
+}
+
+func (w *walker) templateOf(stack *ir.Expr) *File {
+	return w.Index.template(w.file.Links[stack.Get("template").Place()])
+}
+
+// link adds the output in STACK.OUTPUT. Both names may have dots, so the longest stack's name that fits wins.
+func (w *walker) link(stacks *ir.Expr, source word) {
+	for dots := strings.Count(source.name, "."); dots > 0; dots-- {
+		output := source.split(dots + 1)[dots]
+		if stack := stacks.Get(strings.TrimSuffix(source.name, "."+output.name)); stack != nil {
+			if template := w.templateOf(stack); template != nil {
+				w.add(Output, output, []*File{template})
+			}
+			return
 		}
 	}
 }
