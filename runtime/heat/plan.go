@@ -50,6 +50,9 @@ func (j *job) plan(ctx context.Context) (*course, error) {
 		return nil, errors.New("--from-heat takes a stack from Heat to --backend openstack; this backend runs a stack of Heat's as it is")
 	}
 	w, err := j.newWorld(ctx)
+	if err == nil {
+		err = w.refuseIfLeaving(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -100,6 +100,35 @@ func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
 	return err
 }
 
+// refuseIfLeaving bars the heat backend from a stack whose takeover has begun. An update would make again what
+// Heat has let go of, and a delete would take the rest. Of the nested stacks it reads only those
+// that are empty or have changed since the root last did, as one does that has its last template.
+func (w *world) refuseIfLeaving(ctx context.Context) error {
+	latest, filled := map[string]string{}, map[string]bool{}
+	for _, e := range w.history {
+		latest[e.in.id] = max(latest[e.in.id], e.time)
+	}
+	for _, r := range w.resources {
+		filled[r.holder.id] = true
+	}
+	suspects := slices.DeleteFunc(w.sorted(), func(r *resource) bool {
+		return !r.isStack() || filled[r.nested.id] && latest[r.nested.id] <= latest[w.id]
+	})
+	templates := make([]ir.Value, len(suspects))
+	err := parallel.Each(parallelReads, suspects, func(i int, r *resource) (err error) {
+		templates[i], err = w.api.Get(ctx, r.nested.path()+"/template")
+		return cloud.Ignore(err, http.StatusNotFound)
+	})
+	if slices.ContainsFunc(append(templates, w.template), isLastTemplate) {
+		d := ir.Errorf(takeover.Rule, ir.Span{}, "stack %q is being taken over from Heat, which has let go of a part of it", w.name)
+		d.Effect = "an update in Heat would make that part again, and a delete would take the rest"
+		w.faults = append(w.faults, d.Helpf("run this with --backend openstack, and with the takeover's --state-dir if it had one; that finishes the takeover first"))
+	}
+	return err
+}
+
+func isLastTemplate(template ir.Value) bool { return template.Get("description").Text() == lastWords }
+
 // A release is one try at having Heat let go.
 type release struct {
 	*backend
@@ -173,7 +202,7 @@ func (rel *release) letGo(ctx context.Context, id stackID, label string) error {
 	if gone || err != nil {
 		return err
 	}
-	isLast := func() bool { return s.template.Get("description").Text() == lastWords }
+	isLast := func() bool { return isLastTemplate(s.template) }
 	failed := func() error {
 		return fmt.Errorf("%q is %s: %s", label, s.status(), s.body.Get("stack_status_reason").Text())
 	}
