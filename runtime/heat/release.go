@@ -119,7 +119,7 @@ func (w *world) refuseIfLeaving(ctx context.Context) error {
 		templates[i], err = w.api.Get(ctx, r.nested.path()+"/template")
 		return cloud.Ignore(err, http.StatusNotFound)
 	})
-	if slices.ContainsFunc(append(templates, w.template), isLastTemplate) {
+	if isLastTemplate(w.template) || slices.ContainsFunc(templates, isLastTemplate) {
 		d := ir.Errorf(takeover.Rule, ir.Span{}, "stack %q is being taken over from Heat, which has let go of a part of it", w.name)
 		d.Effect = "an update in Heat would make that part again, and a delete would take the rest"
 		w.faults = append(w.faults, d.Helpf("run this with --backend openstack, and with the takeover's --state-dir if it had one; that finishes the takeover first"))
