@@ -54,7 +54,7 @@ func Check(u *check.Unit, options Options) Result {
 		_, assumed := examine(u, u.Assumed, options)
 		found = append(found, inspect.AtMostWarnings(assumed)...)
 	}
-	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval.Stop))
+	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval))
 	if u.Kind == check.Template {
 		found = softenDefaults(u.Program, softenPlaceholders(found))
 	}

@@ -53,6 +53,8 @@ func (d *Driver) follow(ctx context.Context, s *source, request Request, at Conn
 		if ahead := request.Ahead[l.Stack]; changes(ahead, l.Output) {
 			if value := ahead.NextOutputs.Get(l.Output); !value.IsNull() {
 				bindings = append(bindings, l.Binding(awaiting(l.Parameter.Value, value)))
+			} else if !ahead.NextOutputs.IsNull() {
+				faults = append(faults, ir.Errorf(rulename.FromOutputs, l.Span, "stack %q would have no value for output %q", l.Stack, l.Output))
 			}
 			continue
 		}

@@ -48,6 +48,18 @@ func (o *destroyOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := o.destroyEach(ctx, b); err != nil {
+		b.fail(err)
+	}
+	return b.conclude(o.format, func(end *outcome, p *report.Printer) {
+		if end.err == nil && !end.absent {
+			p.Done(end.where(), end.result.Changes)
+		}
+	})
+}
+
+// destroyEach returns an error if it cannot begin.
+func (o *destroyOptions) destroyEach(ctx context.Context, b *batch) (err error) {
 	connections := map[string]driver.Connection{}
 	for _, stack := range b.order.Stacks {
 		if connections[stack], err = b.Locate(b.outcome(stack).location); err != nil {
@@ -64,11 +76,7 @@ func (o *destroyOptions) run(ctx context.Context) error {
 	}
 	b.order = b.order.Reversed()
 	b.each(ctx, o.control.atOnce(), func(ctx context.Context, end *outcome) { o.destroy(ctx, connections[end.location.Stack], end) })
-	return b.conclude(o.format, func(end *outcome, p *report.Printer) {
-		if end.err == nil && !end.absent {
-			p.Done(end.where(), end.result.Changes)
-		}
-	})
+	return nil
 }
 
 func (o *destroyOptions) destroy(ctx context.Context, c driver.Connection, end *outcome) {

@@ -82,7 +82,9 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 			run := c.ForRun()
 			types := providers(run, stack)
 			for _, own := range o.Types {
-				types[own.Name] = provider.Type{Provider: own.New(func(kind string) provider.Service { return run.Service(cloud.Kind(kind)) }, stack)}
+				if own.New != nil {
+					types[own.Name] = provider.Type{Provider: own.New(func(kind string) provider.Service { return run.Service(cloud.Kind(kind)) }, stack)}
+				}
 			}
 			return func(name string) (provider.Type, bool) {
 				t, ok := types[name]

@@ -25,7 +25,11 @@ const (
 func Support(own ...provider.Definition) catalog.Backend {
 	types := slices.AppendSeq(engine.OwnTypes(), maps.Keys(providers(nil, nil)))
 	types = append(types, novatypes.TemporaryServer)
-	types = slices.AppendSeq(types, maps.Keys(provider.Schemas(own)))
+	for _, d := range own {
+		if d.New != nil {
+			types = append(types, d.Name)
+		}
+	}
 	slices.Sort(types)
 	return catalog.Backend{
 		Name:  Name,

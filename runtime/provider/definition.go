@@ -13,7 +13,7 @@ type Definition struct {
 	Name string // as templates write it, such as Acme::Queue
 	// Schema says which properties it takes, and which of them can change in place.
 	Schema catalog.TypeSchema
-	// New makes its provider for one run on openstack. It must make no request.
+	// New makes its provider for one run on openstack. It must make no request. If it is nil, openstack does not run the type.
 	New func(Cloud, Stack) Provider
 	// Simulate makes its provider for one run on sim. If it is nil, sim makes up the id and the attributes.
 	Simulate func(Stack) Provider

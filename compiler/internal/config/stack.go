@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -82,6 +83,9 @@ func (r *reader) stack(pair ir.Pair, homes map[string]check.Home) Stack {
 		if entry.Get("parameters").Get(p.Key.Value) != nil {
 			r.errorf(p.Key.Span, "remove one of the two", "parameter %q is under both parameters and from_outputs", p.Key.Value)
 		} else if l, ok := r.link(p, homes); ok {
+			if d.Backend != "" { // that says nothing of where the other stack is
+				l.Home.Backend = cmp.Or(l.Home.Backend, r.Backend)
+			}
 			d.Links = append(d.Links, l)
 		}
 	}

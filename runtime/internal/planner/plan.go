@@ -86,6 +86,7 @@ func (p *Plan) alsoPossible(e entry) {
 // listAll turns the steps and the removals into changes.
 func (f *forecast) listAll() {
 	creates, told := map[ir.Address]int{}, f.newTeller()
+	f.told = told
 	for _, s := range f.Steps {
 		e := entry{Change: s.Change, node: s.Node}
 		e.Diff, e.Causes = told.step(s)

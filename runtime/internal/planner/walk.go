@@ -16,6 +16,7 @@ type forecast struct {
 
 	stack     *eval.Stack           // the root; nil for a destroy
 	inOutputs bool                  // the root's outputs are being evaluated
+	told      *teller               // what masked the entries
 	claimed   map[string]bool       // the marks that steps go on with
 	marks     map[ir.Address]string // of the stacks that exist
 	unsized   *Step                 // the group whose new members are being looked at, or nil
