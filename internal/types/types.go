@@ -80,6 +80,16 @@ func Survives(n *ir.Node, attribute string, changed []string) bool {
 	return mirrors && n.Schema.Field(attribute) != nil && spares(attribute, "value_specs")
 }
 
+// Restored returns [trait.Attribute.Restored] if it applies when the drift of these properties is undone, or nil.
+func Restored(name, attribute string, undone []string) func(old, now ir.Value) ir.Value {
+	for _, a := range Of(name).Attributes {
+		if a.Name == attribute && slices.ContainsFunc(a.ChangedBy, func(cause string) bool { return slices.Contains(undone, cause) }) {
+			return a.Restored
+		}
+	}
+	return nil
+}
+
 // HeatSpares reports whether Heat keeps a failed resource that the cloud has sound. It does for all of Neutron's.
 func HeatSpares(name string) bool {
 	return Of(name).Heat.Spares || strings.HasPrefix(name, "OS::Neutron::")

@@ -119,6 +119,27 @@ func TestDriftIsShownAndUndone(t *testing.T) {
 	}
 }
 
+func TestAnUnpluggedServerGetsItsAddressBack(t *testing.T) {
+	for entry, want := range map[string]string{"{network: private}": "update db, create link", "{subnet: private-subnet}": "update db"} {
+		t.Run(entry, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t)
+			resources := []string{
+				server("networks: [" + entry + "]"), some("ip", "Neutron::FloatingIP", "floating_network: public"),
+				some("link", "Neutron::FloatingIPAssociation", "floatingip_id: @ip", "port_id: {get_attr: [db, addresses, private, 0, port]}"),
+				some("told", "Heat::SoftwareConfig", "config: {get_attr: [db, addresses, private, 0, addr]}"),
+			}
+			p.apply(resources...)
+			address := p.only("port")["fixed_ips"]
+			p.unplug(p.only("port"))
+			p.expect("changes", p.apply(resources...), want)
+			p.expect("address", p.only("port")["fixed_ips"].String(), address.String())
+			p.expect("the floating IP's port", p.only("floatingip").text("port_id"), p.only("port").id())
+			p.expectQuiet(resources...)
+		})
+	}
+}
+
 func TestDriftReachesNothingThatReadsTheResource(t *testing.T) {
 	p := newProject(t)
 	resources := []string{firewall, nic, server("user_data: {str_replace: {template: A B, params: {A: {get_attr: [nic, name]}, B: {get_attr: [nic, mac_address]}}}}")}

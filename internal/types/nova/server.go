@@ -44,7 +44,7 @@ var server = trait.Type{
 	Handover:   &trait.Handover{Property: "networks", Needed: sharesWiring},
 	Occupies:   fixedAddresses,
 	Attributes: []trait.Attribute{
-		{Name: "addresses", ChangedBy: []string{"networks"}},
+		{Name: "addresses", ChangedBy: []string{"networks"}, Restored: withNewPorts},
 		{Name: "networks", ChangedBy: []string{"networks"}},
 		{Name: "first_address", ChangedBy: []string{"networks"}},
 		{Name: "accessIPv4", ChangedBy: []string{"networks"}},
@@ -137,6 +137,24 @@ func mayBeOnSubnet(server, subnet ir.Value) bool {
 		own := trait.Field{"network", "uuid"}.In(nic)
 		return !trait.IsSet(network) || !trait.IsSet(own) || trait.Same(own, network)
 	})
+}
+
+// withNewPorts gives addresses the ids of the ports that have them now. A port that was deleted comes back with another.
+func withNewPorts(old, now ir.Value) ir.Value {
+	hasPort := func(a ir.Value) bool { return !a.Get("port").IsNull() }
+	for _, network := range old.Entries() {
+		current := slices.DeleteFunc(slices.Clone(now.Get(network.Key).Items()), func(a ir.Value) bool { return !hasPort(a) })
+		old = old.With(network.Key, network.Value.MapChildren(func(a ir.Value) ir.Value {
+			switch i := slices.IndexFunc(current, func(b ir.Value) bool { return ir.Equal(a.Get("addr"), b.Get("addr")) }); {
+			case hasPort(a) && now.IsHole():
+				return a.With("port", now)
+			case hasPort(a) && len(current) > 0:
+				return a.With("port", current[max(i, 0)].Get("port"))
+			}
+			return a
+		}))
+	}
+	return old
 }
 
 // address is Nova's record of an address, with what Heat adds from its port.

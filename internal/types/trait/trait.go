@@ -209,4 +209,7 @@ type Seat struct {
 type Attribute struct {
 	Name      string
 	ChangedBy []string
+	// Restored is set if to undo their drift changes a part of it. It returns the old value
+	// with that part from the new one, which may be unknown.
+	Restored func(old, now ir.Value) ir.Value
 }

@@ -227,6 +227,7 @@ func (j *job) update() error {
 		record.Requires = union(record.Requires, wanted.requires)
 	})
 	end()
+	var restored ir.Value
 	err := j.task.call(record, func(ctx context.Context, resource *provider.Resource) error {
 		resource.Properties, resource.Given, resource.Metadata = n.Properties, wanted.given, n.Metadata
 		err := j.provider.Update(ctx, resource, change)
@@ -236,6 +237,9 @@ func (j *job) update() error {
 				resource.Attributes = resource.Attributes.With(e.Key, e.Value)
 			}
 		}
+		if err == nil {
+			restored, err = j.restored(ctx, record)
+		}
 		return err
 	})
 	if err != nil {
@@ -244,6 +248,9 @@ func (j *job) update() error {
 	r.state.Edit(record.Mark, func(record *state.Record) {
 		record.On(state.Match)
 		wanted.store(record)
+		for _, e := range restored.Entries() {
+			record.Fetched = state.Of(record.Fetched.With(e.Key, e.Value))
+		}
 		record.Properties, record.Metadata, record.Paused = state.Of(n.Properties), state.Of(n.Metadata), j.Pause()
 		record.Unfinished, record.Touched, record.Undoing = state.Value{}, r.planner.Ceded(record.Mark), nil
 		for _, name := range record.Fetched.Keys() {
@@ -253,6 +260,20 @@ func (j *job) update() error {
 		}
 	})
 	return nil
+}
+
+// restored returns those of a record's fetched attributes that have changed in part, now that its drift is undone.
+func (j *job) restored(ctx context.Context, record *state.Record) (all ir.Value, _ error) {
+	for _, e := range record.Fetched.Entries() {
+		if restored := types.Restored(record.Type, e.Key, record.Undoing); restored != nil {
+			now, _, err := j.run.attribute(ctx, record, e.Key, true)
+			if err != nil {
+				return all, err
+			}
+			all = all.With(e.Key, restored(e.Value, now))
+		}
+	}
+	return all, nil
 }
 
 // survives reports whether an attribute stays as it is recorded through the job's update.

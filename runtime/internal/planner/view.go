@@ -46,6 +46,9 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	if changes {
 		return lasting(value, Unknown(n, name))
 	}
+	if restored := types.Restored(n.Type, name, union(s.Drift.Undo, s.Have.Undoing)); restored != nil {
+		return restored(value, Unknown(n, name))
+	}
 	return value
 }
 

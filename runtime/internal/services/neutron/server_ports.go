@@ -71,6 +71,12 @@ func (s ServerPorts) all(ctx context.Context) ([]ir.Value, error) {
 	return append(fields.Where(found, mark.Carrier(s.server.Mark)), inherited...), err
 }
 
+// Loose returns the ports that are attached to nothing.
+func (s ServerPorts) Loose(ctx context.Context) ([]ir.Value, error) {
+	all, err := s.all(ctx)
+	return fields.Where(all, fields.Has("device_id", "")), err
+}
+
 // RemoveUnused deletes the ports that are not attached to the server with the
 // id. With an empty id it deletes them all.
 func (s ServerPorts) RemoveUnused(ctx context.Context, serverID string) error {

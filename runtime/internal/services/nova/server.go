@@ -182,7 +182,7 @@ func (s server) Create(ctx context.Context, r *provider.Resource) error {
 	}
 	r.Data = r.Data.With(bootImage, current.Get("image", "id"))
 	describe(r, current)
-	return nil
+	return s.notePorts(ctx, r)
 }
 
 func (s server) Read(ctx context.Context, r *provider.Resource) error {

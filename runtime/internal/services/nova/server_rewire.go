@@ -92,6 +92,10 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 	if !steady {
 		halfway, _ := s.nics(ctx, c.Unfinished)
 		old = append(old, halfway...)
+	} else if ir.Equal(c.Before.Get("networks"), r.Properties.Get("networks")) {
+		if ports, err = s.replug(ctx, r, wanted, ports); err != nil {
+			return err
+		}
 	}
 	var w wiring
 	if word == "" || word != allocation(c.Before) || !steady {
@@ -114,7 +118,10 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 			return n.blame(err)
 		}
 	}
-	return s.regainFloatingIPs(ctx, r)
+	if err := s.regainFloatingIPs(ctx, r); err != nil {
+		return err
+	}
+	return s.notePorts(ctx, r)
 }
 
 // unplug undoes what the old entries did and the new ones do not.
