@@ -119,6 +119,17 @@ func TestDriftIsShownAndUndone(t *testing.T) {
 	}
 }
 
+func TestAnAddedRuleIsNoEditOfADeletedOne(t *testing.T) {
+	p := newProject(t)
+	group := some("web", "Neutron::SecurityGroup", "rules: [{protocol: tcp, port_range_min: 443, port_range_max: 443}, {protocol: icmp}]")
+	p.apply(group)
+	p.only("security_group_rule", "protocol", "tcp").merge(p.json(`{"port_range_min": 22, "port_range_max": 22}`))
+	lines := strings.Split(p.diffs(group), "\n")
+	if len(lines) != 2 || !strings.Contains(lines[0], "rules[1] was added") || !strings.Contains(lines[1], "rules[0] is missing") {
+		t.Errorf("the preview has %q", lines)
+	}
+}
+
 func TestAnUnpluggedServerGetsItsAddressBack(t *testing.T) {
 	for entry, want := range map[string]string{"{network: private}": "update db, create link", "{subnet: private-subnet}": "update db"} {
 		t.Run(entry, func(t *testing.T) {

@@ -123,7 +123,10 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 	if !slices.Contains(s.Drift.shown, name) {
 		return edits
 	}
-	found := deltas([]ir.Value{ir.String(name)}, fieldType(s.Node, name), s.Drift.Properties.Get(name), s.Node.Properties.Get(name))
+	found := driftDeltas(name, fieldType(s.Node, name), s.Drift.Properties, s.Node.Properties)
+	if len(edits) > 0 { // they are to be found among these
+		found = deltas([]ir.Value{ir.String(name)}, fieldType(s.Node, name), s.Drift.Properties.Get(name), s.Node.Properties.Get(name))
+	}
 	if len(found) == 0 {
 		return edits
 	}
@@ -158,7 +161,7 @@ func (t *teller) warnings(s *Step) (found []ir.Diagnostic) {
 	}
 	for _, name := range d.stuck {
 		var values []string
-		for _, e := range t.show(deltas([]ir.Value{ir.String(name)}, fieldType(n, name), d.Properties.Get(name), n.Properties.Get(name))) {
+		for _, e := range t.show(driftDeltas(name, fieldType(n, name), d.Properties, n.Properties)) {
 			values = append(values, e.AsDrift())
 		}
 		w := ir.Warningf(ruleDrift, n.Place(name), "%q was changed outside hotc: %s", n.Address, strings.Join(values, "; "))
@@ -204,7 +207,7 @@ func (f Finding) Report(shown *runtime.Resource, applied ir.Value, schema *ir.Ty
 			field = known.Type
 		}
 		shown.Drift = append(shown.Drift, name)
-		for _, d := range t.show(deltas([]ir.Value{ir.String(name)}, field, f.Properties.Get(name), applied.Get(name))) {
+		for _, d := range t.show(driftDeltas(name, field, f.Properties, applied)) {
 			d.Drift = true
 			shown.Diff = append(shown.Diff, d)
 		}

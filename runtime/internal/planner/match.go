@@ -53,6 +53,20 @@ func matchItems(before, after []ir.Value) []int {
 	return was
 }
 
+// unpair takes back the matches of items that are more than one edit apart. In the cloud, a rule
+// that was added and one that was deleted have nothing to do with each other.
+func unpair(was []int, before, after []ir.Value) {
+	stays := inOrder(was)
+	for j, i := range was {
+		if i < 0 || after[j].IsSecret() || ir.Equal(before[i], after[j]) {
+			continue
+		}
+		if _, unlike := likeness(before[i], after[j]); unlike > 1 || !stays[j] {
+			was[j] = -1
+		}
+	}
+}
+
 // A pairing is an old item that may have been edited to a new one.
 type pairing struct{ old, now, unlike, apart int }
 
