@@ -105,6 +105,13 @@ The run erases the data of c.
 	}
 }
 
+func TestAMaskIsNoLineOfAScript(t *testing.T) {
+	got := text(t, of(update("a", edit("config", ir.Mask, "1\n2\n"))), false)
+	if !strings.Contains(got, "- config: ******\n      + config:\n      +   | 1\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestALongValueIsShownOnce(t *testing.T) {
 	script := edit("config", "", strings.Repeat("line\n", 20))
 	got := text(t, of(update("g/0", script), update("g/1", script), update("h", edit("config", "", strings.Repeat("line\n", 21)))), false)
