@@ -27,6 +27,8 @@ func TestARunDoesOnlyWhatWasReviewed(t *testing.T) {
 	lines := func(all ...string) string { return strings.Join(all, "\n  ") }
 	a, moved := volume("a", ""), volume("a", "availability_zone: z")
 	user := func(of string) string { return volume("u", "metadata: {of: {get_resource: "+of+"}}") }
+	const status = "{get_attr: [b, status]}"
+	withB := func(property string) string { return lines(a, volume("b", ""), volume("c", property)) }
 	rule := func(port, from string) string {
 		return value("[{p: tcp, way: in, port: " + port + ", from: " + from + "}]")
 	}
@@ -44,6 +46,10 @@ func TestARunDoesOnlyWhatWasReviewed(t *testing.T) {
 		"half of a new one": {a, lines(a, volume("b", "name: x")), lines(a, volume("b", "")), `name would not be set to "x"`},
 		"another unknown":   {a, lines(a, volume("b", ""), volume("c", ""), user("b")), lines(a, volume("b", ""), volume("c", ""), user("c")), "«id of c»"},
 		"another id":        {a, lines(a, volume("b", ""), user("b")), lines(a, volume("b", ""), user("a")), "«id of b»"},
+		"a gap is filled":   {a, withB("description: " + status), withB("description: all"), `description would be set to "all", but`},
+		"a gap is a map":    {a, withB("metadata: " + status), withB("metadata: {k: v}"), "metadata would be set to"},
+		"a gap is left out": {a, withB("description: " + status), withB(""), "description would not be set"},
+		"an edit in a gap":  {value("{k: 1}"), lines(value(status), volume("b", "")), lines(value("{k: 2}"), volume("b", "")), "value.k would go from 1 to 2"},
 		"a policy":          {volume("a", "", "deletion_policy: Retain"), volume("a", "", "deletion_policy: Retain"), a, `(deletion_policy) would go from "Retain" to "Delete"`},
 		"an output":         {a, a + "\noutputs: {o: {value: 1}}", a + "\noutputs: {o: {value: 2}}", "the output o would be set to 2"},
 	} {

@@ -138,7 +138,10 @@ func (f *forecast) beyondValues(diff, shown []runtime.Difference) (found []strin
 			met[here[at]] = true
 			continue
 		}
-		isOpen := func(i int) bool { return shown[i].Unknown && (shown[i].Sketch == nil || isGap(*shown[i].Sketch)) }
+		isOpen := func(i int) bool {
+			sketch := shown[i].Sketch
+			return shown[i].Unknown && (sketch == nil || isGap(*sketch) && !f.staysOpen(sketch.Text()))
+		}
 		inOpen := false // it lies within a value of which nothing was known
 		for n := range d.Path {
 			inOpen = inOpen || slices.ContainsFunc(byPath[pathKey(d.Path[:n])], isOpen)
@@ -178,6 +181,11 @@ func (f *forecast) halfDone(c runtime.Change, unmet []runtime.Difference) (found
 
 // mayComeToNothing reports whether a difference can have gone with no edit. An id is never null, nor a new one the old.
 func (f *forecast) mayComeToNothing(d runtime.Difference) bool {
+	for v := range orNull(d.Sketch).Scalars() {
+		if slices.ContainsFunc(gaps.FindAllString(v.Text(), -1), f.staysOpen) {
+			return false
+		}
+	}
 	for name := range awaited(orNull(d.Sketch)) {
 		address, isID := strings.CutPrefix(name, idOf)
 		if s := f.Step(ir.Address(address)); isID && (d.Before == nil || s != nil && s.Makes()) {

@@ -52,7 +52,7 @@ func (f *forecast) fills(sketch, v ir.Value) bool {
 	case sameValue(sketch, v):
 		return true
 	case isGap(sketch) && v.Kind() != ir.StringKind:
-		return true
+		return !f.staysOpen(sketch.Text())
 	case sketch.Kind() != v.Kind() || sketch.Len() != v.Len():
 		return false
 	case sketch.Kind() == ir.StringKind:
@@ -66,16 +66,42 @@ func (f *forecast) fills(sketch, v ir.Value) bool {
 	return sketch.Kind() == ir.ListKind && slices.EqualFunc(sketch.Items(), v.Items(), f.fills)
 }
 
-// fillsText lets any text fill the gap of an attribute, but that of an id only the resource's own.
+// staysOpen reports whether a gap waits only for resources that this run is still to make, so that no value can have filled it.
+func (f *forecast) staysOpen(gap string) bool {
+	for name := range strings.SplitSeq(strings.Trim(gap, "«»"), ", ") {
+		if !f.isToCome(name) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *forecast) isToCome(name string) bool {
+	if address, isID := strings.CutPrefix(name, idOf); isID {
+		s := f.Step(ir.Address(address))
+		return s != nil && s.Makes() && !f.referenceAfter(s).IsKnown()
+	}
+	for i := range name { // both an address and an attribute may have dots
+		if name[i] != '.' {
+			continue
+		}
+		if s := f.Step(ir.Address(name[:i])); s != nil && s.Node.Child == nil {
+			return s.Makes()
+		}
+	}
+	return false
+}
+
+// fillsText lets any text fill the gap of an attribute that can be known by now, but that of an id only the resource's own.
 func (f *forecast) fillsText(sketch, text string) bool {
 	sketch = gaps.ReplaceAllStringFunc(sketch, func(gap string) string {
 		address, isID := strings.CutPrefix(strings.Trim(gap, "«»"), idOf)
 		s := f.Step(ir.Address(address))
 		switch {
+		case f.staysOpen(gap):
+			return gap
 		case !isID || s == nil:
 			return anyText
-		case s.Makes():
-			return gap
 		}
 		return cmp.Or(f.referenceAfter(s).Text(), anyText)
 	})
