@@ -89,6 +89,20 @@ func TestALongListCostsOneEntryForEachEdit(t *testing.T) {
 	want(t, "the last", told(changes["a"].Diff[3000:]), "value[3000].v old>new")
 }
 
+func TestAChangeThatComesToNothingHasNoValues(t *testing.T) {
+	stack := func(zone string) runtime.ApplyRequest {
+		return resources(t, value("{get_attr: [b, size]}"), volume("b", "availability_zone: "+zone))
+	}
+	c := newCloud()
+	c.apply(t, stack("north"))
+	request := stack("south")
+	request.AllowDataLoss = []ir.Address{"b"}
+	result, err := c.backend().Apply(t.Context(), request)
+	if err != nil || result.Changes[0].HasWork() {
+		t.Errorf("%v: %+v", err, result.Changes)
+	}
+}
+
 func TestSecretsAreMaskedAndShownToChange(t *testing.T) {
 	stack := func(password, hidden, v string) runtime.ApplyRequest {
 		return files{"main.yaml": "parameters: {pw: {type: string, default: " + password + ", hidden: " + hidden + "}}\nresources:\n  " + value(v)}.request(t)

@@ -270,15 +270,18 @@ func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
 
 // Tell gives the changes that an executor has made the values that the plan has for them.
 func (p *Plan) Tell(made []runtime.Change) []runtime.Change {
-	diffs := map[ir.Address][]runtime.Difference{}
+	planned := map[ir.Address]runtime.Change{}
 	for _, e := range p.entries {
 		if len(e.Diff) > 0 {
-			diffs[e.Address] = e.Diff
+			planned[e.Address] = e.Change
 		}
 	}
 	for i, c := range made {
-		if c.Action != runtime.Delete {
-			made[i].Diff = diffs[c.Address]
+		switch plan := planned[c.Address]; {
+		case c.Action == runtime.Keep && plan.Possible: // what was not known has come to nothing
+			made[i].Diff = slices.DeleteFunc(slices.Clone(plan.Diff), func(d runtime.Difference) bool { return d.Unknown })
+		case c.Action != runtime.Delete:
+			made[i].Diff = plan.Diff
 		}
 	}
 	return made
