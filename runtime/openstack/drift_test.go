@@ -130,6 +130,16 @@ func TestAnAddedRuleIsNoEditOfADeletedOne(t *testing.T) {
 	}
 }
 
+func TestAPortGetsItsAddressBack(t *testing.T) {
+	p := newProject(t)
+	port := some("nic", "Neutron::Port", "network: private", "fixed_ips: [{subnet: private-subnet}]")
+	p.apply(port)
+	address := p.only("port")["fixed_ips"]
+	p.only("port")["fixed_ips"] = ir.List()
+	p.expect("changes", p.apply(port), "update nic")
+	p.expect("address", p.only("port")["fixed_ips"].Sorted().String(), address.Sorted().String())
+}
+
 func TestAnUnpluggedServerGetsItsAddressBack(t *testing.T) {
 	for entry, want := range map[string]string{"{network: private}": "update db, create link", "{subnet: private-subnet}": "update db"} {
 		t.Run(entry, func(t *testing.T) {

@@ -106,10 +106,28 @@ func (p port) Update(ctx context.Context, r *provider.Resource, c provider.Chang
 			return provider.At(err, "fixed_ips")
 		}
 	}
+	if err := p.readdress(ctx, r, c); err != nil {
+		return provider.At(err, "fixed_ips")
+	}
 	if c.Has("no_fixed_ips") {
 		c.Changed = append(slices.Clip(c.Changed), "fixed_ips")
 	}
 	return p.object.Update(ctx, r, c)
+}
+
+// readdress undoes drift with the very addresses that the port had, since other resources and the outputs were told those.
+func (p port) readdress(ctx context.Context, r *provider.Resource, c provider.Change) error {
+	wanted := r.Properties.Get("fixed_ips")
+	if !c.Has("fixed_ips") || c.Observed.IsNull() || ir.Equal(c.Observed.Get("fixed_ips"), wanted) || !ir.Equal(c.Before.Get("fixed_ips"), wanted) ||
+		r.Attributes.Get("fixed_ips").Len() == 0 {
+		return nil
+	}
+	_, err := p.put(ctx, r.ID, fields.Map{"fixed_ips": SameAddresses(r.Attributes)})
+	if cloud.HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusConflict) {
+		r.Warn("it cannot have its former address back: " + err.Error())
+		return nil
+	}
+	return err
 }
 
 func (p port) regain(ctx context.Context, r *provider.Resource) error {
