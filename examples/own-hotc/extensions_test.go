@@ -1,12 +1,14 @@
-package main
+package acme
 
 import (
 	"context"
 	"errors"
+	"os"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/hotc-project/hotc/cmd/cli"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/ir"
@@ -14,7 +16,9 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"own-hotc": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"own-hotc": func() { os.Exit(cli.Run(Extensions)) }})
+}
 
 func TestOffline(t *testing.T) {
 	testscript.Run(t, testscript.Params{Files: []string{"testdata/offline.txtar"}})
