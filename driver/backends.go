@@ -39,20 +39,20 @@ func (b Backend) support() (support catalog.Backend) {
 
 // BackendNames returns the names of all backends, the built-in ones first.
 func (e Extensions) BackendNames() (names []string) {
-	for _, b := range (&Driver{options: Options{Extensions: e}}).allBackends() {
+	for _, b := range e.allBackends() {
 		names = append(names, b.Name)
 	}
 	return names
 }
 
-func (d *Driver) allBackends() []Backend {
-	support := func() catalog.Backend { return openstack.Support(d.options.Types...) }
+func (e Extensions) allBackends() []Backend {
+	support := func() catalog.Backend { return openstack.Support(e.Types...) }
 	all := []Backend{
-		{Name: sim.Name, Simulates: true, Support: sim.Support, Open: d.openSim},
-		{Name: openstack.Name, Support: support, Open: d.openOpenStack, Available: askCloud},
+		{Name: sim.Name, Simulates: true, Support: sim.Support, Open: e.openSim},
+		{Name: openstack.Name, Support: support, Open: e.openOpenStack, Available: askCloud},
 		{Name: heat.Name, Support: heat.Support, Open: openHeat, Available: askCloud},
 	}
-	for _, b := range d.options.Backends {
+	for _, b := range e.Backends {
 		if i := indexOf(all, b.Name); i >= 0 {
 			all[i] = b
 		} else {
@@ -66,12 +66,12 @@ func indexOf(backends []Backend, name string) int {
 	return slices.IndexFunc(backends, func(b Backend) bool { return b.Name == name })
 }
 
-func (d *Driver) openSim(_ context.Context, at Location) (runtime.Backend, error) {
-	return sim.New(sim.Options{StateDir: cmp.Or(at.StateDir, at.projectState), StateKey: at.StateKey, Answers: at.Answers, Types: d.options.Types}), nil
+func (e Extensions) openSim(_ context.Context, at Location) (runtime.Backend, error) {
+	return sim.New(sim.Options{StateDir: cmp.Or(at.StateDir, at.projectState), StateKey: at.StateKey, Answers: at.Answers, Types: e.Types}), nil
 }
 
-func (d *Driver) openOpenStack(ctx context.Context, at Location) (runtime.Backend, error) {
-	return openstack.New(ctx, openstack.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed, StateDir: at.StateDir, StateKey: at.StateKey, Types: d.options.Types})
+func (e Extensions) openOpenStack(ctx context.Context, at Location) (runtime.Backend, error) {
+	return openstack.New(ctx, openstack.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed, StateDir: at.StateDir, StateKey: at.StateKey, Types: e.Types})
 }
 
 func openHeat(ctx context.Context, at Location) (runtime.Backend, error) {

@@ -59,9 +59,7 @@ func New(options Options) (*Driver, error) {
 		return nil, err
 	}
 	options.Source = cmp.Or(options.Source, compiler.Disk())
-	d := &Driver{options: options, dir: dir, projects: map[string]*project.Project{}}
-	d.backends = d.allBackends()
-	return d, nil
+	return &Driver{options: options, dir: dir, backends: options.allBackends(), projects: map[string]*project.Project{}}, nil
 }
 
 // Dir returns the working directory.

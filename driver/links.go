@@ -100,7 +100,7 @@ func (d *Driver) outputs(ctx context.Context, l check.Link, flags Location, here
 			return runtime.OutputsResult{}, errors.New("it is only simulated, and this stack is real")
 		}
 	}
-	c, err := d.locate(at, d.Project(""), l.Home)
+	c, err := d.locate(at, l.Home)
 	if err != nil {
 		return runtime.OutputsResult{}, err
 	}

@@ -51,9 +51,10 @@ func (c Connection) Open(ctx context.Context) (runtime.Backend, error) {
 
 // Locate completes a location. A stack of hotc.yaml is where its entry says, and a location that
 // says otherwise is refused, unless its backend only simulates. Locate does not use the network.
-func (d *Driver) Locate(at Location) (Connection, error) { return d.locate(at, d.Project("")) }
+func (d *Driver) Locate(at Location) (Connection, error) { return d.locate(at) }
 
-func (d *Driver) locate(at Location, p *project.Project, homes ...check.Home) (c Connection, err error) {
+func (d *Driver) locate(at Location, homes ...check.Home) (c Connection, err error) {
+	p := d.Project("")
 	entry, sure := p.Deployment(at.Stack)
 	namesCloud := at.Cloud != ""
 	for _, home := range append(homes, entry.Home) {

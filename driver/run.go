@@ -92,7 +92,7 @@ func (d *Driver) locateSource(at Location, s *source) (Connection, error) {
 		at.Backend = cmp.Or(at.Backend, s.Backend)
 	}
 	at.Backend = cmp.Or(at.Backend, entry.Backend, here.Backend, s.Backend)
-	return d.locate(at, d.Project(""), s.Deployment.Home, entry.Home)
+	return d.locate(at, s.Deployment.Home, entry.Home)
 }
 
 func (s *source) wrongStack(name string) []ir.Diagnostic {
