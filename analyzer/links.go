@@ -1,12 +1,9 @@
 package analyzer
 
 import (
-	"cmp"
-
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
 )
@@ -14,6 +11,9 @@ import (
 // checkLinks holds each parameter that from_outputs sets to the output that sets it.
 // The evaluator has reported a parameter that the template lacks.
 func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
+	if len(u.Deployment.Links) == 0 {
+		return nil
+	}
 	graphs, given := map[*check.Unit]*ir.Graph{}, ir.ByName(u.Program.Environment.Parameters)
 	for _, l := range u.Deployment.Links {
 		from, p := l.From, u.Program.Root.Parameter(l.Parameter.Value)
@@ -32,7 +32,7 @@ func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
 			continue
 		}
 		if graphs[from] == nil { // its faults are reported with that stack
-			graphs[from], _ = eval.Instantiate(from.Program, eval.Options{Catalog: cmp.Or(from.Catalog, catalog.For(from.Target)), Target: from.Target, Stop: options.Stop})
+			graphs[from], _ = eval.Instantiate(from.Program, eval.Options{Catalog: from.Catalog, Target: from.Target, Stop: options.Stop})
 		}
 		if value, ok := graphs[from].Root.Outputs.Lookup(l.Output); ok {
 			faults := exposed(l, p, value)

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -42,9 +42,4 @@ func (w workspace) findings(r analyzer.Result) report.Findings {
 }
 
 // shown returns a path as messages give it.
-func (w workspace) shown(name string) string {
-	if relative, err := filepath.Rel(w.Dir(), filepath.FromSlash(name)); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return name
-}
+func (w workspace) shown(name string) string { return paths.Relative(w.Dir(), name) }
