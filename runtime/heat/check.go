@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
-	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -25,7 +24,7 @@ const (
 
 // check compares the resources with the objects that their services have. It does not use
 // Heat's own check, which marks resources for replacement.
-func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *censor, ignored runtime.IgnoreDrift) error {
+func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *redactor, ignored runtime.IgnoreDrift) error {
 	known, place := services.Providers(nil, nil), map[string]*runtime.Resource{}
 	for i := range shown {
 		place[(&resource{address: shown[i].Address}).mark()] = &shown[i]
@@ -39,12 +38,7 @@ func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *censor, 
 		}
 		return known[r.typeName] == nil
 	})
-	err := parallel.Each(parallelReads, rows, func(_ int, r *row) (err error) {
-		if r.last.id != "" {
-			_, r.given, err = s.details(ctx, r.last)
-		}
-		return err
-	})
+	err := s.readGiven(ctx, rows)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (w *world) findSuspects() func(r *row, part string) bool {
 	n := w.note()
 	parts, noted := n.Lookup(noteSecretParts)
 	if !noted || !n.whole || !isComplete(w.status()) || n.Get(noteOpaque).Truthy() {
-		hasSecrets := w.blindCensor().blind || parts.Len() > 0 || mentionsHidden().MatchString(ir.List(w.template, w.files).PythonJSON()) ||
+		hasSecrets := w.blindRedactor().blind || parts.Len() > 0 || mentionsHidden().MatchString(ir.List(w.template, w.files).PythonJSON()) ||
 			slices.ContainsFunc(w.leaves(), func(r *resource) bool { return types.Of(r.typeName).SecretAttribute != "" })
 		return func(*row, string) bool { return hasSecrets }
 	}

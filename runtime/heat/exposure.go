@@ -13,22 +13,22 @@ import (
 // hidden value back, so a command that has no program cannot look for it in an
 // output. An apply therefore works out beforehand which outputs and ids may repeat one.
 type exposure struct {
-	graph   *ir.Graph
-	given   bool                // the stack is given secrets
-	opaque  bool                // it has nodes whose insides the graph lacks
-	told    map[ir.Address]bool // the servers whose guests get a secret
-	carried map[*ir.Node]bool
+	graph      *ir.Graph
+	given      bool                // the stack is given secrets
+	opaque     bool                // it has nodes whose insides the graph lacks
+	getsSecret map[ir.Address]bool // the servers whose guests get a secret
+	carried    map[*ir.Node]bool
 }
 
 func expose(graph *ir.Graph) *exposure {
-	x := &exposure{graph: graph, given: len(graph.Secrets)+len(graph.SecretBindings) > 0, told: map[ir.Address]bool{}}
+	x := &exposure{graph: graph, given: len(graph.Secrets)+len(graph.SecretBindings) > 0, getsSecret: map[ir.Address]bool{}}
 	// What one guest says can be given to the next.
-	for known := -1; known < len(x.told); {
-		known, x.carried = len(x.told), map[*ir.Node]bool{}
+	for known := -1; known < len(x.getsSecret); {
+		known, x.carried = len(x.getsSecret), map[*ir.Node]bool{}
 		for n := range graph.Nodes() {
 			x.opaque = x.opaque || isOpaque(n)
 			if server, reaches := guestOf(n); reaches && x.carries(n) {
-				x.told[server] = true
+				x.getsSecret[server] = true
 			}
 		}
 	}
@@ -79,10 +79,10 @@ func (x *exposure) reads(v ir.Value, referred func(*ir.Node) bool) bool {
 func (x *exposure) repeats(n *ir.Node, attribute string) bool {
 	switch server, _ := guestOf(n); {
 	case software.IsCondition(n.Type):
-		return len(x.told) > 0
+		return len(x.getsSecret) > 0
 	case software.IsDeployment(n.Type):
-		return x.carries(n) || x.told[server]
-	case n.Child != nil && len(x.told) > 0: // a group of unknown members may have deployments
+		return x.carries(n) || x.getsSecret[server]
+	case n.Child != nil && len(x.getsSecret) > 0: // a group of unknown members may have deployments
 		return true
 	case !x.carries(n):
 		return false

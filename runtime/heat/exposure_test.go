@@ -90,7 +90,7 @@ func TestACommandWithoutTheProgramShowsNoSecret(t *testing.T) {
 func TestASecretThatIsReplacedStaysMasked(t *testing.T) {
 	was := fields.Map{"name": ir.String("box-old-canary"), "meta": fields.Map{"key": ir.String("second-canary"), "team": ir.String("storage")}.Value()}.Value()
 	now := put(was.With("name", ir.String("box-new").Secret()), ir.String("new").Secret(), "meta", "key")
-	c := &censor{stack: &stack{}}
+	c := &redactor{stack: &stack{}}
 	c.recall(&row{resource: &resource{}, given: was}, &ir.Node{Given: now})
 	if got, want := c.mask("box-old-canary of storage has second-canary"), ir.Mask+" of storage has "+ir.Mask; got != want {
 		t.Errorf("got %q, want %q", got, want)

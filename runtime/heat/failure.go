@@ -76,7 +76,7 @@ func (j *job) refusal(err error) ir.Diagnostic {
 		return ir.Errorf("resource-failed", span, "Heat refuses the stack, for a reason that may quote a hidden parameter").
 			Helpf("to see it, give each hidden parameter, as in --parameter-env %s=VARIABLE", j.kept[0])
 	}
-	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", j.newCensor().mask(message))
+	return ir.Errorf("resource-failed", span, "Heat refuses the stack: %s", j.newRedactor().mask(message))
 }
 
 // explainFailure reports the innermost resources that failed: the stacks around
@@ -96,7 +96,7 @@ func (r *run) explainFailure(ctx context.Context) {
 	}
 	for _, have := range failed {
 		verb, _, _ := strings.Cut(strings.ToLower(have.status), "_")
-		reason := r.censor.show(ctx, have.reason)
+		reason := r.redactor.show(ctx, have.reason)
 		d := ir.Errorf("resource-failed", locate(r.graph, have.address, strings.Replace(have.reason, "resources."+have.address.Name(), "", 1)),
 			"cannot %s %q: %s", verb, have.address, strings.Replace(reason, "resources."+have.address.Name()+": ", "", 1))
 		if stderr := r.stderr(ctx, have); stderr != "" {
@@ -106,19 +106,19 @@ func (r *run) explainFailure(ctx context.Context) {
 	}
 	if len(failed) == 0 {
 		reason := r.body.Get("stack_status_reason").Text()
-		r.diagnose(ir.Errorf("resource-failed", locate(r.graph, "", reason).Or(r.spanOf(cmp.Or(r.underWay()...))), "the stack is %s: %s", r.status(), r.censor.show(ctx, reason)))
+		r.diagnose(ir.Errorf("resource-failed", locate(r.graph, "", reason).Or(r.spanOf(cmp.Or(r.underWay()...))), "the stack is %s: %s", r.status(), r.redactor.show(ctx, reason)))
 	}
 }
 
 // stderr returns the last lines that a failed deployment wrote, or "".
 func (r *run) stderr(ctx context.Context, have *resource) string {
-	if kind, _ := r.typeAt(have.address); !software.IsDeployment(kind) || have.id == "" || r.censor.blind {
+	if kind, _ := r.typeAt(have.address); !software.IsDeployment(kind) || have.id == "" || r.redactor.blind {
 		return ""
 	}
 	// The failure is reported all the same if this cannot be read.
 	deployment, _ := r.api.Show(ctx, cloud.Path("software_deployments", have.id), "software_deployment")
 	const shown = 20
-	lines := strings.Split(strings.TrimSpace(r.censor.show(ctx, deployment.Get("output_values", "deploy_stderr").Text())), "\n")
+	lines := strings.Split(strings.TrimSpace(r.redactor.show(ctx, deployment.Get("output_values", "deploy_stderr").Text())), "\n")
 	return strings.Join(lines[max(0, len(lines)-shown):], "\n")
 }
 
@@ -160,7 +160,7 @@ func (r *run) checkStalls(ctx context.Context) error {
 	tried := map[string]bool{}
 	for _, address := range r.underWay() {
 		t := r.tasks[address]
-		if t.checked || time.Since(t.since) < r.patience {
+		if t.checked || time.Since(t.since) < r.loginDelay {
 			continue
 		}
 		// A type is not known yet for what only Heat expands.

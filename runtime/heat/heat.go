@@ -59,12 +59,12 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 type backend struct {
 	cloud *cloud.Cloud
 	api   cloud.Service
-	// patience is how long a deployment may wait before its guest's login is tried.
-	patience time.Duration
+	// loginDelay is how long a deployment may wait before its guest's login is tried.
+	loginDelay time.Duration
 }
 
 func newBackend(c *cloud.Cloud) *backend {
-	return &backend{cloud: c, api: c.Service(cloud.Orchestration), patience: time.Minute}
+	return &backend{cloud: c, api: c.Service(cloud.Orchestration), loginDelay: time.Minute}
 }
 
 func (b *backend) Support() catalog.Backend { return Support() }
@@ -73,22 +73,22 @@ func (b *backend) site() runtime.Site {
 	return runtime.Site{Backend: Support().Name, Project: cmp.Or(b.cloud.ProjectName, b.cloud.ProjectID), Region: b.cloud.Region}
 }
 
-// sited says in a result where the stack is.
-func (b *backend) sited(result runtime.Result, err error) (runtime.Result, error) {
+// withSite says in a result where the stack is.
+func (b *backend) withSite(result runtime.Result, err error) (runtime.Result, error) {
 	result.Site = b.site()
 	return result, err
 }
 
 func (b *backend) Preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
-	return b.sited(b.preview(ctx, request))
+	return b.withSite(b.preview(ctx, request))
 }
 
 func (b *backend) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
-	return b.sited(b.apply(ctx, request))
+	return b.withSite(b.apply(ctx, request))
 }
 
 func (b *backend) Destroy(ctx context.Context, request runtime.DestroyRequest) (runtime.Result, error) {
-	return b.sited(b.destroy(ctx, request))
+	return b.withSite(b.destroy(ctx, request))
 }
 
 func (b *backend) preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
@@ -203,7 +203,7 @@ func (b *backend) destroy(ctx context.Context, request runtime.DestroyRequest) (
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	r, clock := newRun(s, request.Controls, j.graph, s.blindCensor()), &clock{limit: request.Timeout}
+	r, clock := newRun(s, request.Controls, j.graph, s.blindRedactor()), &clock{limit: request.Timeout}
 	if r.expect(c); s.status() == "DELETE_IN_PROGRESS" {
 		return r.attach(ctx, clock)
 	}

@@ -160,6 +160,6 @@ func (j *job) secrets() secret.Set {
 	return secret.In(values...)
 }
 
-func (j *job) newCensor() *censor {
-	return &censor{stack: j.live, secrets: j.secrets(), blind: len(j.kept) > 0}
+func (j *job) newRedactor() *redactor {
+	return &redactor{stack: j.live, secrets: j.secrets(), blind: len(j.kept) > 0}
 }

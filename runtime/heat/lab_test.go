@@ -141,15 +141,15 @@ func TestAttachAfterAKillAndAtAHook(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	args := append([]string{"apply", "slow.yaml", "-e", "hook.yaml", "--yes"}, p.stack...)
-	doomed := p.Command("testdata", args...)
-	p.must(doomed.Start())
+	killed := p.Command("testdata", args...)
+	p.must(killed.Start())
 	b := newBackend(p.Cloud)
 	p.must(cloud.Poll(t.Context(), func() (bool, error) {
 		s, err := b.find(t.Context(), "s")
 		return err == nil && s.running(), err
 	}))
-	p.must(doomed.Process.Kill())
-	_ = doomed.Wait() // it was killed
+	p.must(killed.Process.Kill())
+	_ = killed.Wait() // it was killed
 
 	p.fails("testdata", args, `"last" waits at its pre-create hook`)
 	p.expect(p.apply("testdata", "slow.yaml", "-e", "hook.yaml", "--clear-hook", "pre-create"), "create last", "create slow")
@@ -170,7 +170,7 @@ func TestAStallShowsTheGuestsRefusedLogin(t *testing.T) {
 	p.must(err)
 
 	b := newBackend(p.Cloud)
-	b.patience = time.Second
+	b.loginDelay = time.Second
 	program, _ := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: "testdata/stall.yaml", Parameters: []*ir.Binding{{Name: "deploy", Value: ir.Bool(true)}}})
 	result, err := b.Apply(t.Context(), runtime.ApplyRequest{Stack: "s", Program: program, Controls: runtime.Controls{Timeout: 4 * time.Minute}})
 	if !errors.Is(err, runtime.ErrFailed) || !strings.Contains(result.Diagnostics[0].Message, "401") || result.Diagnostics[0].Span.Text() != "install" {

@@ -19,8 +19,8 @@ const (
 	ruleWarning    = "resource-warning"
 )
 
-// A course is a plan, with what it takes to have Heat keep to it.
-type course struct {
+// A heatPlan is a plan, with what it takes to have Heat keep to it.
+type heatPlan struct {
 	*planner.Plan
 	*world
 
@@ -45,7 +45,7 @@ func (j *job) newWorld(ctx context.Context) (*world, error) {
 }
 
 // plan has the planner decide. For a destroy the job has no program.
-func (j *job) plan(ctx context.Context) (*course, error) {
+func (j *job) plan(ctx context.Context) (*heatPlan, error) {
 	if j.FromHeat {
 		return nil, errors.New("--from-heat takes a stack from Heat to --backend openstack; this backend runs a stack of Heat's as it is")
 	}
@@ -70,7 +70,7 @@ func (j *job) plan(ctx context.Context) (*course, error) {
 	if err = cmp.Or(err, w.err); err != nil {
 		return nil, err
 	}
-	c := &course{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}, forced: map[*ir.Resource]bool{}}
+	c := &heatPlan{Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}, forced: map[*ir.Resource]bool{}}
 	if j.Program != nil {
 		computed, sure := policies(plan)
 		j.bundle.Environment = put(j.bundle.Environment, withDone(j.newNote(plan.Flags, computed, sure), plan.Done), "parameter_defaults", noteKey)

@@ -260,7 +260,7 @@ func (r *row) setLife() {
 
 // onlyFailedUpdate reports whether Heat would replace a sound store only since an update of it failed.
 func (r *row) onlyFailedUpdate() bool {
-	return r.sound && !r.unlisted && (r.status == "UPDATE_FAILED" && !types.HeatSpares(r.typeName) || r.status == "CHECK_FAILED" && r.reason == markedForHealing)
+	return r.sound && !r.unlisted && (r.status == "UPDATE_FAILED" && !types.HeatSpares(r.typeName) || r.status == "CHECK_FAILED" && r.reason == markedForKeeping)
 }
 
 // choose returns the row that Heat's _get_best_existing_rsrc_db does, of those at one
@@ -348,4 +348,14 @@ func (rs *records) inService() map[ir.Address]*resource {
 		}
 	}
 	return found
+}
+
+// readGiven reads the rows' properties from their last events, where Heat still has those.
+func (s *stack) readGiven(ctx context.Context, rows []*row) error {
+	return parallel.Each(parallelReads, rows, func(_ int, r *row) (err error) {
+		if r.last.id != "" {
+			_, r.given, err = s.details(ctx, r.last)
+		}
+		return err
+	})
 }

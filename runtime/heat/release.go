@@ -29,8 +29,8 @@ import (
 // has stored, so that nothing differs. What it leaves out Heat deletes: the nested stacks,
 // which are gone by then, and what exists only in Heat, such as passwords and the users of handles.
 
-// lastWords is the description of a last template. It stays through the delete, and tells a later run that the delete is safe.
-const lastWords = "hotc is taking this stack over. Run `hotc apply --from-heat` again to finish that."
+// releaseNotice is the description of a last template. It stays through the delete, and tells a later run that the delete is safe.
+const releaseNotice = "hotc is taking this stack over. Run `hotc apply --from-heat` again to finish that."
 
 // lastUpdate returns the request that gives a stack its last template. The rows are those
 // that it retains, and held is the template that it has.
@@ -54,7 +54,7 @@ func lastUpdate(rows []*row, held ir.Value) ir.Value {
 		}.Value()
 	}
 	template := fields.Map{
-		"heat_template_version": ir.String("2013-05-23"), "description": ir.String(lastWords), "resources": definitions.Value(),
+		"heat_template_version": ir.String("2013-05-23"), "description": ir.String(releaseNotice), "resources": definitions.Value(),
 		"parameters": fields.Map{"type": ir.String("json"), "hidden": ir.Bool(true)}.In("held"),
 	}
 	environment := fields.Map{
@@ -69,9 +69,9 @@ func retains(r *row, virtual takeover.Virtual) bool {
 	return !r.isStack() && !r.External && !virtual(r.Type)
 }
 
-// rehearse has Heat preview each last update. Heat refuses that where, say, a server's image has been deleted.
+// previewRelease has Heat preview each last update. Heat refuses that where, say, a server's image has been deleted.
 // The changes that Heat lists are of no use: its preview takes a deprecated property for a replacement.
-func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
+func (a *takeoverReader) previewRelease(ctx context.Context, redactor *redactor) error {
 	var holders []stackID
 	retained := map[stackID][]*row{}
 	for _, r := range a.tree {
@@ -94,7 +94,7 @@ func (a *appraisal) rehearse(ctx context.Context, censor *censor) error {
 	for i, holder := range holders {
 		at := a.addresses[holder.id]
 		if refusals[i] != nil {
-			a.bar(locate(a.graph, at, refusals[i].Error()), help, "Heat refuses to update %q: %s", cmp.Or(string(at), a.name), censor.mask(refusals[i].Error()))
+			a.addFault(locate(a.graph, at, refusals[i].Error()), help, "Heat refuses to update %q: %s", cmp.Or(string(at), a.name), redactor.mask(refusals[i].Error()))
 		}
 	}
 	return err
@@ -127,7 +127,9 @@ func (w *world) refuseIfLeaving(ctx context.Context) error {
 	return err
 }
 
-func isLastTemplate(template ir.Value) bool { return template.Get("description").Text() == lastWords }
+func isLastTemplate(template ir.Value) bool {
+	return template.Get("description").Text() == releaseNotice
+}
 
 // A release is one try at having Heat let go.
 type release struct {
@@ -175,12 +177,7 @@ func (rel *release) read(ctx context.Context, s *stack, have *state.State) error
 			retained = append(retained, r)
 		}
 	}
-	return parallel.Each(parallelReads, retained, func(_ int, r *row) (err error) {
-		if r.last.id != "" {
-			_, r.given, err = s.details(ctx, r.last)
-		}
-		return err
-	})
+	return s.readGiven(ctx, retained)
 }
 
 // settle waits until a stack has no operation under way, and reads its template. It reports whether the stack is deleted.
@@ -236,7 +233,7 @@ func (rel *release) retain(ctx context.Context, s *stack) error {
 			return fmt.Errorf("the events that tell the properties of %q are purged; `openstack stack check` has them logged again", r.address)
 		}
 	}
-	if err := s.healAll(ctx, rows); err != nil {
+	if err := s.markAllHealthy(ctx, rows); err != nil {
 		return err
 	}
 	if err := s.update(ctx, http.MethodPut, lastUpdate(rows, s.template)); err != nil {
@@ -246,8 +243,8 @@ func (rel *release) retain(ctx context.Context, s *stack) error {
 	return err
 }
 
-// healAll has Heat take for sound the resources whose last update has failed, which it would replace.
-func (s *stack) healAll(ctx context.Context, rows []*row) error {
+// markAllHealthy has Heat take for sound the resources whose last update has failed, which it would replace.
+func (s *stack) markAllHealthy(ctx context.Context, rows []*row) error {
 	if isComplete(s.status()) {
 		return nil
 	}
@@ -258,7 +255,7 @@ func (s *stack) healAll(ctx context.Context, rows []*row) error {
 	}
 	for _, r := range rows {
 		if err == nil && isFailed(statuses[r.address.Name()]) {
-			err = s.heal(ctx, r.resource)
+			err = s.markHealthy(ctx, r.resource)
 		}
 	}
 	return err

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAStackThatIsBeingTakenOverIsLeftAlone(t *testing.T) {
-	const last = `{"description": "` + lastWords + `"}`
+	const last = `{"description": "` + releaseNotice + `"}`
 	for name, h := range map[string]held{
 		"the root has its last template": {template: last},
 		"a nested stack is gone":         {resources: []made{{address: "n", kind: "n.yaml", template: last}}},

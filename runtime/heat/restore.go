@@ -19,7 +19,7 @@ import (
 // one fails and the template goes back, Heat goes on with the old one as it is. Only
 // a rollback would give it back, so hotc does.
 
-func (c *course) reviewYielded(r *row) {
+func (c *heatPlan) reviewYielded(r *row) {
 	if types.Of(r.Type).Heat.Prepares != trait.Deleted {
 		c.yielded = append(c.yielded, r)
 		return
@@ -28,7 +28,7 @@ func (c *course) reviewYielded(r *row) {
 		"Heat deleted %q for a replacement that failed, and would now go on as if it were there", r.address)
 }
 
-func (c *course) restore(ctx context.Context, r *row) error {
+func (c *heatPlan) restore(ctx context.Context, r *row) error {
 	if types.Of(r.Type).Heat.Prepares == trait.Unplugged {
 		return c.plug(ctx, r)
 	}
@@ -36,14 +36,14 @@ func (c *course) restore(ctx context.Context, r *row) error {
 }
 
 // plug attaches the networks that a server lacks.
-func (c *course) plug(ctx context.Context, server *row) error {
+func (c *heatPlan) plug(ctx context.Context, server *row) error {
 	nova, interfaces := c.cloud.Service(cloud.Compute), cloud.Path("servers", server.id, "os-interface")
 	attached, err := nova.List(ctx, interfaces, "interfaceAttachments")
 	if err != nil {
 		return err
 	}
 	for i, nic := range server.Properties.Get("networks").Items() {
-		key, id, err := c.socket(ctx, server, i, nic)
+		key, id, err := c.attachedBy(ctx, server, i, nic)
 		if err != nil {
 			return err
 		}
@@ -69,9 +69,9 @@ func (c *course) plug(ctx context.Context, server *row) error {
 	return nil
 }
 
-// socket returns what an entry of a server's networks is attached by: its port, the
+// attachedBy returns what an entry of a server's networks is attached by: its port, the
 // port that Heat made for it, or else its network. The id is "" if it has none of these.
-func (c *course) socket(ctx context.Context, server *row, index int, nic ir.Value) (key, id string, err error) {
+func (c *heatPlan) attachedBy(ctx context.Context, server *row, index int, nic ir.Value) (key, id string, err error) {
 	if port := nic.Get("port").Text(); port != "" {
 		id, err = c.names.ID(ctx, "neutron.port", port)
 		return "port_id", id, err
@@ -98,7 +98,7 @@ func (c *course) socket(ctx context.Context, server *row, index int, nic ir.Valu
 }
 
 // readdress gives a port that has no address those that it asks for, or else one of its network.
-func (c *course) readdress(ctx context.Context, r *row) error {
+func (c *heatPlan) readdress(ctx context.Context, r *row) error {
 	neutron, path := c.cloud.Service(cloud.Network), cloud.Path("ports", r.id)
 	port, err := neutron.Show(ctx, path, "port")
 	if err != nil || port.Get("fixed_ips").Len() > 0 || r.Properties.Get("no_fixed_ips").Bool() {

@@ -12,8 +12,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-// review finds where Heat would not do what the plan says. It notes the remedy, or refuses.
-func (c *course) review() {
+// review finds where Heat would not do what the plan says. It notes the workaround, or refuses.
+func (c *heatPlan) review() {
 	for _, s := range c.All {
 		if s.Have != nil {
 			c.reviewKept(s, c.rows[s.Have.Mark])
@@ -36,15 +36,15 @@ func (c *course) review() {
 	}
 }
 
-func (c *course) refuse(at ir.Address, help, format string, args ...any) {
+func (c *heatPlan) refuse(at ir.Address, help, format string, args ...any) {
 	c.faults = append(c.faults, ir.Errorf(ruleImpossible, spanOf(c.graph, at), format, args...).Helpf("%s", help))
 }
 
-func (c *course) warn(span ir.Span, help, format string, args ...any) {
+func (c *heatPlan) warn(span ir.Span, help, format string, args ...any) {
 	c.faults = append(c.faults, ir.Warningf(ruleWarning, span, format, args...).Helpf("%s", help))
 }
 
-func (c *course) reviewKept(s *planner.Step, r *row) {
+func (c *heatPlan) reviewKept(s *planner.Step, r *row) {
 	heat := types.Of(r.Type).Heat
 	switch {
 	case r.onlyFailedUpdate(), r.isMarkedByHotc():
@@ -55,7 +55,7 @@ func (c *course) reviewKept(s *planner.Step, r *row) {
 		c.refuse(r.address, "apply without it until its delete succeeds, and then put it back; first copy out what it still holds",
 			"Heat cannot take %q back, since it has begun to delete that nested stack", r.address)
 	case r.Life == state.Deleting && (s.Action == runtime.Keep || s.Possible):
-		c.revive(s.Node)
+		c.forceUpdate(s.Node)
 	}
 	if n := s.Node; heat.SetsMetadata && s.Diff.Metadata != ir.No && !readsFacade(n) && (!c.edited(part{node: n, section: inMetadata}) || !c.isSteady(n.Metadata)) {
 		c.forceMetadata(n)
@@ -75,13 +75,13 @@ func (c *course) reviewKept(s *planner.Step, r *row) {
 	}
 }
 
-func (c *course) isAttached(r *row) bool {
+func (c *heatPlan) isAttached(r *row) bool {
 	// Without an answer there is nothing to warn of.
 	attachments, _, _ := c.attribute(c.ctx, r.resource, "attachments")
 	return attachments.Len() > 0
 }
 
-func (c *course) reviewRemoval(removal *planner.Removal, r *row) {
+func (c *heatPlan) reviewRemoval(removal *planner.Removal, r *row) {
 	s := c.Step(r.address)
 	if server := c.serverGoneBefore(r.Record); server != nil && hasDeleteAction(r.Record) {
 		top := r.address // in the root template, since the deployment may be the library's
@@ -101,7 +101,7 @@ func (c *course) reviewRemoval(removal *planner.Removal, r *row) {
 		}
 		return
 	}
-	if heir := c.Step(removal.Heir); removal.Heir != "" && c.conflicts(heir, r) {
+	if keeper := c.Step(removal.KeptBy); removal.KeptBy != "" && c.conflicts(keeper, r) {
 		return
 	}
 	if policy := policyFor(removal); policy != r.DeletionPolicy && policy != "" {
@@ -111,18 +111,18 @@ func (c *course) reviewRemoval(removal *planner.Removal, r *row) {
 
 // conflicts refuses a new resource for an object that the cloud does not make twice,
 // and reports whether the old one is beyond saving.
-func (c *course) conflicts(heir *planner.Step, r *row) bool {
-	traits := types.Of(heir.Type)
-	if !heir.Makes() || heir.External || traits.Identity == nil || traits.Heat.Adopts {
+func (c *heatPlan) conflicts(keeper *planner.Step, r *row) bool {
+	traits := types.Of(keeper.Type)
+	if !keeper.Makes() || keeper.External || traits.Identity == nil || traits.Heat.Adopts {
 		return false
 	}
 	// One that has failed or was wiped may well be gone.
 	if r.Due == "" && !c.renewed[r.address] {
 		help := "take it out in one apply, and put it back in the next"
-		if heir.Address != r.address {
+		if keeper.Address != r.address {
 			help = "put the old name back; or take it out in one apply, and put it in under the new name in the next"
 		}
-		c.refuse(heir.Address, help, "Heat would make %q before it deletes %q, and the cloud refuses the same %s twice", heir.Address, r.address, traits.Identity.Kind)
+		c.refuse(keeper.Address, help, "Heat would make %q before it deletes %q, and the cloud refuses the same %s twice", keeper.Address, r.address, traits.Identity.Kind)
 	}
 	return true
 }

@@ -23,7 +23,7 @@ type run struct {
 	runtime.Controls
 
 	graph    *ir.Graph // empty for a destroy
-	censor   *censor
+	redactor *redactor
 	expected map[ir.Address][]runtime.Change // by the plan
 	quiet    map[ir.Address]bool             // whose updates come to nothing
 	before   map[ir.Address]*resource
@@ -46,23 +46,23 @@ type task struct {
 	checked bool  // for a stall
 }
 
-func newRun(s *stack, controls runtime.Controls, graph *ir.Graph, c *censor) *run {
+func newRun(s *stack, controls runtime.Controls, graph *ir.Graph, c *redactor) *run {
 	return &run{
-		stack: s, Controls: controls, graph: graph, censor: c, before: s.resources,
+		stack: s, Controls: controls, graph: graph, redactor: c, before: s.resources,
 		expected: map[ir.Address][]runtime.Change{}, seen: map[string]bool{}, tasks: map[ir.Address]*task{}, hooks: map[runtime.Hook]event{},
 	}
 }
 
-func (j *job) newRun() *run { return newRun(j.live, j.Controls, j.graph, j.newCensor()) }
+func (j *job) newRun() *run { return newRun(j.live, j.Controls, j.graph, j.newRedactor()) }
 
 // expect tells the run what the plan says.
-func (r *run) expect(c *course) {
+func (r *run) expect(c *heatPlan) {
 	preview, _ := c.Preview()
 	for _, change := range preview.Changes {
 		r.expected[change.Address] = append(r.expected[change.Address], change)
 	}
 	for _, have := range c.rows {
-		r.censor.recall(have, r.graph.Node(have.address))
+		r.redactor.recall(have, r.graph.Node(have.address))
 	}
 	r.before, r.quiet, r.result.Diagnostics = c.inService(), c.quiet, c.Added()
 }
@@ -210,7 +210,7 @@ func (r *run) handle(ctx context.Context, address ir.Address, e event) {
 	case isRunning(e.status):
 		return
 	case isFailed(e.status):
-		r.emit(address, t, runtime.Failed, r.censor.show(ctx, e.text))
+		r.emit(address, t, runtime.Failed, r.redactor.show(ctx, e.text))
 	default:
 		t.did[action] = true
 		r.emit(address, t, runtime.Done, "")
@@ -308,7 +308,7 @@ func (r *run) finish(ctx context.Context) (runtime.Result, error) {
 		r.explainFailure(ctx)
 	}
 	if ir.HasErrors(r.result.Diagnostics) {
-		r.result.Left = r.describeAll(ctx, r.censor)
+		r.result.Left = r.describeAll(ctx, r.redactor)
 	}
 	return failedIf(r.result)
 }

@@ -142,7 +142,7 @@ func (s *stack) create(ctx context.Context, body ir.Value) error {
 			return true, err
 		}
 		// A stack is DELETE_COMPLETE, and so not listed, a moment before Heat frees its name.
-		if rival, failure := find(); failure != nil || !rival.IsNull() {
+		if other, failure := find(); failure != nil || !other.IsNull() {
 			return true, err
 		}
 		return false, nil

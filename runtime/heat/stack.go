@@ -96,8 +96,8 @@ func (s *stack) refresh(ctx context.Context) error {
 }
 
 // await gives a request that Heat takes up in the background some time to show.
-func (s *stack) await(ctx context.Context, patience time.Duration, shows func() bool) error {
-	deadline := time.Now().Add(patience)
+func (s *stack) await(ctx context.Context, longestWait time.Duration, shows func() bool) error {
+	deadline := time.Now().Add(longestWait)
 	return cloud.Poll(ctx, func() (bool, error) {
 		err := s.refresh(ctx)
 		return shows() || time.Now().After(deadline), err

@@ -35,13 +35,13 @@ func (b *backend) Status(ctx context.Context, request runtime.StatusRequest) (re
 	if err != nil {
 		return result, err
 	}
-	described, censor := s.describe(), s.blindCensor()
+	described, redactor := s.describe(), s.blindRedactor()
 	described.Parameters = s.flags()
-	if described.Resources = s.describeAll(ctx, censor); described.Condition == runtime.Broken {
-		described.Reason += ": " + censor.show(ctx, s.body.Get("stack_status_reason").Text())
+	if described.Resources = s.describeAll(ctx, redactor); described.Condition == runtime.Broken {
+		described.Reason += ": " + redactor.show(ctx, s.body.Get("stack_status_reason").Text())
 	}
 	if request.Check {
-		err = s.check(ctx, described.Resources, censor, request.IgnoreDrift)
+		err = s.check(ctx, described.Resources, redactor, request.IgnoreDrift)
 	}
 	return runtime.StatusResult{Stacks: []runtime.Stack{described}}, err
 }
@@ -64,7 +64,7 @@ func (s *stack) describe() runtime.Stack {
 	return described
 }
 
-func (s *stack) describeAll(ctx context.Context, c *censor) (list []runtime.Resource) {
+func (s *stack) describeAll(ctx context.Context, c *redactor) (list []runtime.Resource) {
 	for _, r := range s.leaves() {
 		described := runtime.Resource{Address: r.address, Type: r.kind, ID: c.showID(ctx, r), Condition: conditionOf(r.status)}
 		if described.Condition == runtime.Broken {
@@ -95,10 +95,10 @@ func (b *backend) Outputs(ctx context.Context, request runtime.OutputsRequest) (
 	if err := s.readDefinition(ctx); err != nil {
 		return runtime.OutputsResult{}, err
 	}
-	return s.outputs(ctx, s.blindCensor())
+	return s.outputs(ctx, s.blindRedactor())
 }
 
-func (s *stack) outputs(ctx context.Context, c *censor) (runtime.OutputsResult, error) {
+func (s *stack) outputs(ctx context.Context, c *redactor) (runtime.OutputsResult, error) {
 	n := s.note()
 	body, err := s.api.Get(ctx, s.path())
 	if err == nil && (!n.whole || n.Get(noteOpaque).Truthy()) { // the note does not say where those go
@@ -122,7 +122,7 @@ func (s *stack) outputs(ctx context.Context, c *censor) (runtime.OutputsResult, 
 
 // withOutputs completes the result of an apply.
 func (j *job) withOutputs(ctx context.Context, result runtime.Result) (runtime.Result, error) {
-	read, err := j.live.outputs(ctx, j.newCensor())
+	read, err := j.live.outputs(ctx, j.newRedactor())
 	if err != nil {
 		return result, err
 	}

@@ -125,7 +125,7 @@ func (w *world) Outputs() (names []string, old ir.Value) {
 	if len(names) == 0 {
 		return nil, ir.Null()
 	}
-	read, err := w.outputs(w.ctx, w.newCensor())
+	read, err := w.outputs(w.ctx, w.newRedactor())
 	w.err = cmp.Or(w.err, err)
 	return names, read.Outputs
 }

@@ -81,8 +81,8 @@ func (c *cloud) backend() runtime.Backend { return engine.New(c.config) }
 // arm makes the nth changing call from now suffer the fault.
 func (c *cloud) arm(f fault, n int) { c.fault, c.calls = f, n }
 
-// revive ends the fault, and reports whether it had struck.
-func (c *cloud) revive(ctx context.Context) (struck bool) {
+// endFault ends the fault, and reports whether it had struck.
+func (c *cloud) endFault(ctx context.Context) (struck bool) {
 	struck, c.calls, c.dead = c.calls <= 0, 0, false
 	_, _ = c.backend().Unlock(ctx, runtime.UnlockRequest{Stack: "s"}) // as if the holder were known dead
 	return struck

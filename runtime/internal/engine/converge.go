@@ -103,7 +103,7 @@ func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 		})
 	}
 	record.Move(parent, s.Address)
-	record.Touched = union(record.Touched, r.planner.Ceded(record.Mark)) // see run.endCessions
+	record.Touched = union(record.Touched, r.planner.SplitOff(record.Mark)) // see run.endSplits
 	r.state.Install(record)
 }
 
@@ -115,7 +115,7 @@ func (j *job) keep() {
 	if settled && !learnsOwner && wanted.match(have) && have.Properties.Is(n.Properties) && have.Metadata.Is(n.Metadata) {
 		return
 	}
-	defer r.turns.take(have.Mark, r.aside)()
+	defer r.turns.take(have.Mark, r.withoutSlot)()
 	j.install(r.state.Get(have.Mark), func(record *state.Record) {
 		record.On(state.Match)
 		wanted.store(record)
@@ -218,7 +218,7 @@ func (j *job) create() (mark string, err error) {
 func (j *job) update() error {
 	r, n := j.run, j.Node
 	wanted, change := r.settingsOf(n).outliving(j.Have, r.state), updateOf(j.Step)
-	end := r.turns.take(j.Have.Mark, j.task.aside)
+	end := r.turns.take(j.Have.Mark, j.task.withoutSlot)
 	record := j.install(r.state.Get(j.Have.Mark), func(record *state.Record) {
 		record.On(state.Begin)
 		if record.Undoing = union(record.Undoing, j.Drift.Undo); !j.Drift.Only {
@@ -252,7 +252,7 @@ func (j *job) update() error {
 			record.Fetched = state.Of(record.Fetched.With(e.Key, e.Value))
 		}
 		record.Properties, record.Metadata, record.Paused = state.Of(n.Properties), state.Of(n.Metadata), j.Pause()
-		record.Unfinished, record.Touched, record.Undoing = state.Value{}, r.planner.Ceded(record.Mark), nil
+		record.Unfinished, record.Touched, record.Undoing = state.Value{}, r.planner.SplitOff(record.Mark), nil
 		for _, name := range record.Fetched.Keys() {
 			if !j.survives(name) {
 				record.Fetched = state.Of(record.Fetched.Without(name))

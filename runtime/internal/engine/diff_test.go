@@ -9,8 +9,8 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
-// told writes differences as "PLACE BEFORE>AFTER", with "?" before what is not wholly known.
-func told(diff []runtime.Difference) string {
+// diffText writes differences as "PLACE BEFORE>AFTER", with "?" before what is not wholly known.
+func diffText(diff []runtime.Difference) string {
 	text := func(v *ir.Value) string {
 		if v == nil {
 			return ""
@@ -73,7 +73,7 @@ func TestValuesDifferAtTheDeepestPlace(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, changes := previewOf(t, resources(t, c.before), resources(t, c.after))
-			want(t, "diff", told(changes["a"].Diff), c.want)
+			want(t, "diff", diffText(changes["a"].Diff), c.want)
 		})
 	}
 }
@@ -86,7 +86,7 @@ func TestALongListCostsOneEntryForEachEdit(t *testing.T) {
 	}
 	_, changes := previewOf(t, resources(t, value("["+strings.Join(before, ",")+"]")), resources(t, value("[first,"+strings.Join(after, ",")+"]")))
 	want(t, "entries", len(changes["a"].Diff), 3001)
-	want(t, "the last", told(changes["a"].Diff[3000:]), "value[3000].v old>new")
+	want(t, "the last", diffText(changes["a"].Diff[3000:]), "value[3000].v old>new")
 }
 
 func TestAChangeThatComesToNothingHasNoValues(t *testing.T) {
@@ -120,7 +120,7 @@ func TestSecretsAreMaskedAndShownToChange(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, changes := previewOf(t, c.before, c.after)
-			want(t, "diff", told(changes["a"].Diff), c.want)
+			want(t, "diff", diffText(changes["a"].Diff), c.want)
 		})
 	}
 }

@@ -49,7 +49,7 @@ func TestAnImportUpdatesInPlace(t *testing.T) {
 		want(t, "the difference", d.Place()+" "+d.Before.Text()+" "+d.After.Text(), "description old new")
 		c.arm(killAfter, call)
 		_, _ = c.backend().Apply(t.Context(), request)
-		struck = c.revive(t.Context())
+		struck = c.endFault(t.Context())
 		c.apply(t, request)
 		want(t, "id", c.ids(t)["a"], "id-old")
 		want(t, "description", c.objects["id-old"].properties.Get("description").Text(), "new")

@@ -190,7 +190,7 @@ func TestAMoveSurvivesAKill(t *testing.T) {
 					preview, _ := c.backend().Preview(t.Context(), request)
 					c.arm(killAfter, call)
 					_, _ = c.backend().Apply(t.Context(), request)
-					if struck = c.revive(t.Context()); finish {
+					if struck = c.endFault(t.Context()); finish {
 						c.apply(t, request)
 						for _, change := range preview.Changes {
 							if change.From != "" && change.Action != runtime.Delete {
@@ -336,7 +336,7 @@ func TestAReplacementOnRequestGoesOnAfterAKill(t *testing.T) {
 		before := c.ids(t)
 		c.arm(killAfter, call)
 		_, _ = c.backend().Apply(t.Context(), request)
-		struck = c.revive(t.Context())
+		struck = c.endFault(t.Context())
 		c.apply(t, request)
 		for address, id := range c.ids(t) {
 			want(t, "the id is the old one", id == before[address], false)

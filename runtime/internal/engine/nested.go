@@ -36,7 +36,7 @@ func (s *nest) perform(rolling bool) bool {
 		return false
 	}
 	s.enter()
-	if !r.keepImmutable(mark, n.Child) || !r.aside(func() bool { return s.walk(frame{stack: s.child, mark: mark, rolling: rolling}) }) {
+	if !r.keepImmutable(mark, n.Child) || !r.withoutSlot(func() bool { return s.walk(frame{stack: s.child, mark: mark, rolling: rolling}) }) {
 		return false
 	}
 	s.leave()

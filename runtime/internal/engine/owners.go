@@ -98,13 +98,13 @@ func (m *importer) checkOwners(ctx context.Context, plan *planner.Plan) error {
 		return err
 	}
 	for _, r := range readings {
-		plan.Add(m.judge(r, o, inHeat[r.record.Mark])...)
+		plan.Add(m.ownerFaults(r, o, inHeat[r.record.Mark])...)
 		o.add(m.name, r.record)
 	}
 	return nil
 }
 
-func (m *importer) judge(r *reading, o *owners, heat takeover.Holding) []ir.Diagnostic {
+func (m *importer) ownerFaults(r *reading, o *owners, heat takeover.Holding) []ir.Diagnostic {
 	var d ir.Diagnostic
 	switch found, owned := o.of(r); {
 	case r.observed.Project != "" && r.observed.Project != m.config.Project:

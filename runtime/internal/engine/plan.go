@@ -80,7 +80,7 @@ func (s *session) review(ctx context.Context, request runtime.ApplyRequest, plan
 		}
 	}
 	isNew := s.state.Get(state.Root) == nil
-	plan.Add(s.checkKey(request, isNew || s.borrowed, plan.HoldsSecrets || s.inheritsSecrets)...)
+	plan.Add(s.checkKey(request, isNew || s.stillInHeat, plan.HoldsSecrets || s.inheritsSecrets)...)
 	if !isNew || s.world.names == nil {
 		return nil
 	}

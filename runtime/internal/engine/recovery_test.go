@@ -103,7 +103,7 @@ func cut(t *testing.T, f fault, call int, runs [3]*runtime.ApplyRequest) bool {
 	} else {
 		_, _ = c.backend().Destroy(t.Context(), runtime.DestroyRequest{Stack: "s"})
 	}
-	struck := c.revive(t.Context())
+	struck := c.endFault(t.Context())
 	if runs[2] != nil {
 		c.apply(t, *runs[2])
 		c.converged(t, *runs[2])
@@ -152,7 +152,7 @@ func TestRandomUpdatesConverge(t *testing.T) {
 			if rapid.Bool().Draw(t, "after a cut") {
 				c.arm(rapid.SampledFrom([]fault{killBefore, killAfter, loseReply}).Draw(t, "fault"), rapid.IntRange(1, 30).Draw(t, "call"))
 				_, _ = c.backend().Apply(t.Context(), randomStack(t))
-				c.revive(t.Context())
+				c.endFault(t.Context())
 			}
 			request := randomStack(t)
 			preview, err := c.backend().Preview(t.Context(), request)

@@ -121,7 +121,7 @@ func (r *run) finish(done bool) (result runtime.Result, err error) {
 			r.diagnose(r.withWork(why))
 		}
 	}
-	result = runtime.Result{Changes: planner.Sort(r.plan.Tell(r.changes)), Outputs: r.outputs, Diagnostics: ir.Merge(r.diagnostics), Hooks: planner.SortHooks(r.hooks)}
+	result = runtime.Result{Changes: planner.Sort(r.plan.WithDiffs(r.changes)), Outputs: r.outputs, Diagnostics: ir.Merge(r.diagnostics), Hooks: planner.SortHooks(r.hooks)}
 	if err == nil && (!done || ir.HasErrors(result.Diagnostics)) {
 		err = runtime.ErrFailed
 	}

@@ -110,7 +110,7 @@ func TestAReviewHoldsForTheRunAfterAFailure(t *testing.T) {
 		request.Reviewed = c.review(t, request)
 		c.arm(killAfter, call)
 		_, _ = c.backend().Apply(t.Context(), request)
-		if !c.revive(t.Context()) {
+		if !c.endFault(t.Context()) {
 			want(t, "some run was killed", call > 3, true)
 			return
 		}
@@ -130,8 +130,8 @@ func TestChangesOfOutputsAndOfANestedStacksPolicyAreWork(t *testing.T) {
 	result, _ := previewOf(t, before, before)
 	want(t, "work with no edit", result.HasWork(), false)
 	result, _ = previewOf(t, before, stack("Retain", "new: {value: 2}, both: {value: b}"))
-	want(t, "outputs", told(result.OutputDiff), "both a>b; new >2; old 1>")
+	want(t, "outputs", diffText(result.OutputDiff), "both a>b; new >2; old 1>")
 	want(t, "work", result.HasWork(), true)
 	_, changes := previewOf(t, before, stack("Delete", "old: {value: 1}, both: {value: a}"))
-	want(t, "policy", told(changes["n"].Diff), "(deletion_policy) Retain>Delete")
+	want(t, "policy", diffText(changes["n"].Diff), "(deletion_policy) Retain>Delete")
 }

@@ -67,7 +67,7 @@ func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.Can
 // under the same names or between the same ends. A later run would take the new for the old.
 func (r *run) clearLostIDs() {
 	for _, removal := range r.plan.Removals {
-		if removal.Heir != "" && r.world.Presence(removal.Record) == planner.Gone {
+		if removal.KeptBy != "" && r.world.Presence(removal.Record) == planner.Gone {
 			r.state.Edit(removal.Record.Mark, func(record *state.Record) {
 				if record.ID = ""; !record.Life.Ending() {
 					record.On(state.Yield)
@@ -104,17 +104,17 @@ func (r *run) apply() bool {
 	// Duplicates go first, since one may stand in the way of a deletion.
 	done = r.removeDuplicates() && done && sweeper{r}.sweep(state.Root, nil) && r.retire()
 	if done {
-		r.endCessions()
+		r.endSplits()
 		r.saveOutputs(stack, request.Program.Root)
 	}
 	return done
 }
 
-// endCessions is for a run that has completed. Until then the resource that takes over
+// endSplits is for a run that has completed. Until then the resource that takes over
 // a property may not be made, and if the template drops it, the property must be set again.
-func (r *run) endCessions() {
+func (r *run) endSplits() {
 	for _, s := range r.plan.Steps {
-		if s.Have != nil && r.planner.Ceded(s.Have.Mark) != nil {
+		if s.Have != nil && r.planner.SplitOff(s.Have.Mark) != nil {
 			r.state.Edit(s.Have.Mark, func(record *state.Record) { record.Touched = nil })
 		}
 	}
@@ -131,7 +131,7 @@ func (r *run) destroy() bool {
 
 // removeDuplicates deletes what a create that was sent twice has left.
 func (r *run) removeDuplicates() bool {
-	suspects := slices.DeleteFunc(r.standing(), func(record *state.Record) bool {
+	suspects := slices.DeleteFunc(r.expected(), func(record *state.Record) bool {
 		return !record.Uncertain || record.Superseded() || record.Life.Ending()
 	})
 	return r.each(len(suspects), func(i int) bool {

@@ -95,8 +95,8 @@ func (s *scheduler) spawn(work func()) {
 	}
 }
 
-// aside lends the caller's slot to others while wait runs.
-func (s *scheduler) aside(wait func() bool) bool {
+// withoutSlot lends the caller's slot to others while wait runs.
+func (s *scheduler) withoutSlot(wait func() bool) bool {
 	<-s.slots
 	defer func() { s.slots <- struct{}{} }()
 	return wait()
@@ -151,8 +151,8 @@ type turns struct {
 	busy map[string]chan struct{}
 }
 
-// take waits for the record's turn, through aside, and returns the way to end it.
-func (t *turns) take(mark string, aside func(func() bool) bool) (end func()) {
+// take waits for the record's turn, through withoutSlot, and returns the way to end it.
+func (t *turns) take(mark string, withoutSlot func(func() bool) bool) (end func()) {
 	for {
 		t.mu.Lock()
 		ended, busy := t.busy[mark]
@@ -160,7 +160,7 @@ func (t *turns) take(mark string, aside func(func() bool) bool) (end func()) {
 			break
 		}
 		t.mu.Unlock()
-		aside(func() bool { <-ended; return true })
+		withoutSlot(func() bool { <-ended; return true })
 	}
 	defer t.mu.Unlock()
 	if t.busy == nil {

@@ -29,8 +29,8 @@ type session struct {
 	controls runtime.Controls
 	journal  *state.Journal
 	spent    time.Duration // of the timeout
-	// borrowed is set while the records are those of a stack in Heat, and not to be written.
-	borrowed, inheritsSecrets bool
+	// stillInHeat is set while the records are those of a stack in Heat, and not to be written.
+	stillInHeat, inheritsSecrets bool
 
 	// These are set while the lock is held.
 	writes  context.Context // outlives the request's, for a while
@@ -81,7 +81,7 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	result, err := work(ctx, s)
 	close(s.flushes)
 	flusher.Wait()
-	s.giveBack()
+	s.dropIfStillInHeat()
 	err = cmp.Or(journal.Close(writes), err)
 	result.Site, result.Encrypted = s.site(), journal.Encrypted() && !wasEncrypted
 	return result, err

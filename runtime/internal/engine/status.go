@@ -112,7 +112,7 @@ func (s *session) check(ctx context.Context, place map[string]*runtime.Resource,
 	defer end()
 	v := s.newSurvey(work, true)
 	v.others = others
-	records := slices.DeleteFunc(s.standing(), v.needsNoLook)
+	records := slices.DeleteFunc(s.expected(), v.needsNoLook)
 	v.lookAt(records)
 	for _, record := range records {
 		place[record.Mark].Gone = v.presence[record.Mark] == planner.Gone || v.presence[record.Mark] == planner.Going

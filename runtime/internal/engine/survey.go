@@ -41,7 +41,7 @@ func (s *session) survey(work *scheduler, reads bool) []ir.Diagnostic {
 			v.presence[record.Mark] = planner.Foreign
 		}
 	}
-	v.lookAt(slices.DeleteFunc(s.standing(), v.needsNoLook))
+	v.lookAt(slices.DeleteFunc(s.expected(), v.needsNoLook))
 	s.world.presence, s.world.found = v.presence, v.found
 	return v.faults
 }
@@ -60,13 +60,13 @@ func (v *survey) lookAt(records []*state.Record) {
 		if len(unseen) == 1 {
 			return v.look(unseen[0])
 		}
-		return work.aside(func() bool { return work.each(len(unseen), func(i int) bool { return v.look(unseen[i]) }) })
+		return work.withoutSlot(func() bool { return work.each(len(unseen), func(i int) bool { return v.look(unseen[i]) }) })
 	})
-	v.judge()
+	v.explainMissing()
 }
 
-// standing returns the records of the resources that should exist.
-func (v *inventory) standing() []*state.Record {
+// expected returns the records of the resources that should exist.
+func (v *inventory) expected() []*state.Record {
 	all := v.state.All()
 	went := wentWithServer(all)
 	return slices.DeleteFunc(all, func(record *state.Record) bool {
@@ -116,7 +116,7 @@ func (v *survey) list(lot []*state.Record) (unseen []*state.Record) {
 	}
 	resources := make([]*provider.Resource, len(lot))
 	for i, record := range lot {
-		resources[i] = v.subject(record)
+		resources[i] = v.toObserve(record)
 	}
 	_ = observer.ObserveAll(v.work.stop, resources) // the reads report a failure that lasts
 	for i, record := range lot {
@@ -129,8 +129,8 @@ func (v *survey) list(lot []*state.Record) (unseen []*state.Record) {
 	return unseen
 }
 
-// subject returns a record's resource, with nothing to read back unless that is wanted.
-func (v *survey) subject(record *state.Record) *provider.Resource {
+// toObserve returns a record's resource, with nothing to read back unless that is wanted.
+func (v *survey) toObserve(record *state.Record) *provider.Resource {
 	resource := v.resource(record, readOnly{})
 	if resource.Created = !v.others; !v.reads || record.External {
 		resource.Given = nil
@@ -140,7 +140,7 @@ func (v *survey) subject(record *state.Record) *provider.Resource {
 
 func (v *survey) look(record *state.Record) bool {
 	t, _ := v.providers(record.Type)
-	read, resource := t.Read, v.subject(record)
+	read, resource := t.Read, v.toObserve(record)
 	if observer, ok := t.Provider.(provider.Observer); ok {
 		read = observer.Observe
 	}
@@ -190,9 +190,9 @@ func (s *session) owner(record *state.Record) string {
 	return ""
 }
 
-// judge decides what it means that resources were not found. A service answers 404
+// explainMissing decides what it means that resources were not found. A service answers 404
 // to those whom its policy shuts out, too, so that is proof only to one who could have seen them.
-func (v *survey) judge() {
+func (v *survey) explainMissing() {
 	lacking := v.lackingRoles()
 	for _, record := range state.Sort(v.missing) {
 		v.presence[record.Mark] = planner.Gone
@@ -204,19 +204,19 @@ func (v *survey) judge() {
 				Helpf("if it was deleted, pass %s", flag))
 		case len(lacking) > 0 && !v.seen[record.Type]:
 			v.presence[record.Mark] = planner.Present
-			v.faults = append(v.faults, outOfSight(record, "is not found", lacking))
+			v.faults = append(v.faults, notVisible(record, "is not found", lacking))
 		}
 	}
 	// To resume or to discard an unfinished create is to search for it.
 	for _, record := range resourcesOf(v.state) {
 		t, _ := v.providers(record.Type)
 		if len(lacking) > 0 && !record.Life.Made() && !record.NeverMade() && !t.Local && !v.seen[record.Type] && !v.controls.AllowsLoss(record.Address) {
-			v.faults = append(v.faults, outOfSight(record, "may have been made by a run that did not finish", lacking))
+			v.faults = append(v.faults, notVisible(record, "may have been made by a run that did not finish", lacking))
 		}
 	}
 }
 
-func outOfSight(record *state.Record, fact string, lacking []string) ir.Diagnostic {
+func notVisible(record *state.Record, fact string, lacking []string) ir.Diagnostic {
 	return ir.Errorf(planner.RuleNotVisible, ir.Span{}, "%q %s, but this login may not be able to see it: it lacks the role %s", record.Address, fact, strings.Join(lacking, ", ")).
 		Helpf("run this with the roles that the stack was applied with; or, if you know that it does not exist, pass %s", planner.AllowFlag(record.Address))
 }

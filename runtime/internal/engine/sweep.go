@@ -35,7 +35,7 @@ func (s sweeper) sweep(stack string, within *planner.Removal) bool {
 	g.breakCycles() // an interrupted update may have left edges of two templates
 	return s.schedule(g, func(i int) bool {
 		if n, unswept := s.claims.unswept.Load(records[i].Mark); unswept {
-			return s.aside(func() bool { return s.sweepNested(records[i].Mark, n.(*ir.Node)) })
+			return s.withoutSlot(func() bool { return s.sweepNested(records[i].Mark, n.(*ir.Node)) })
 		}
 		return s.claims.has(records[i]) || s.remove(records[i], within)
 	})
@@ -120,7 +120,7 @@ func (s sweeper) remove(record *state.Record, within *planner.Removal) bool {
 	s.begin()
 	if record.Stack != nil {
 		s.state.Edit(record.Mark, func(record *state.Record) { record.On(state.Delete) })
-		if !s.aside(func() bool { return s.sweep(record.Mark, removal) }) {
+		if !s.withoutSlot(func() bool { return s.sweep(record.Mark, removal) }) {
 			return false
 		}
 	} else if !s.removeResource(removal) {
@@ -139,7 +139,7 @@ func (s sweeper) remove(record *state.Record, within *planner.Removal) bool {
 func (s sweeper) removeResource(removal *planner.Removal) bool {
 	record, t := removal.Record, &task{run: s.run, change: removal.Change, quiet: true}
 	// What was not in service goes as a part of the action that took its place.
-	if record.Life != state.Retired && removal.Heir != record.Address && (removal.Listed || s.planner.Whole(record)) {
+	if record.Life != state.Retired && removal.KeptBy != record.Address && (removal.Listed || s.planner.Whole(record)) {
 		t = s.start(removal.Change, s.claims.get(record.Address).node)
 	}
 	var err error

@@ -20,7 +20,7 @@ import (
 )
 
 // inherit puts the records of Heat's stack in the state, if the request asks for that and an
-// earlier run has not. They stay borrowed, and out of the store, until [run.takeOver] keeps them.
+// earlier run has not. They stay out of the store until [run.takeOver] keeps them.
 // It returns what bars the takeover, with [runtime.ErrFailed] if no plan would make sense.
 func (s *session) inherit(work *scheduler, request runtime.ApplyRequest) ([]ir.Diagnostic, error) {
 	switch root := s.state.Get(state.Root); {
@@ -33,7 +33,7 @@ func (s *session) inherit(work *scheduler, request runtime.ApplyRequest) ([]ir.D
 	case root != nil:
 		return s.checkTakenOver(work.stop)
 	}
-	estate, err := s.config.Heat.Read(work.stop, takeover.Request{
+	inHeat, err := s.config.Heat.Read(work.stop, takeover.Request{
 		ApplyRequest: request, Support: s.config.Support, Defaults: s.config.defaults(request.Target), Virtual: s.isVirtual,
 	})
 	if errors.Is(err, runtime.ErrNoStack) {
@@ -43,23 +43,23 @@ func (s *session) inherit(work *scheduler, request runtime.ApplyRequest) ([]ir.D
 	if err != nil {
 		return nil, err
 	}
-	if estate.Records == nil {
-		return estate.Faults, runtime.ErrFailed
+	if inHeat.Records == nil {
+		return inHeat.Faults, runtime.ErrFailed
 	}
-	s.borrowed = true
-	s.knownSecrets.all.Add(estate.Secrets)
-	if unfit := s.fillIn(work, estate, s.enter(estate.Records)); len(unfit) > 0 {
-		return append(estate.Faults, unfit...), runtime.ErrFailed
+	s.stillInHeat = true
+	s.knownSecrets.all.Add(inHeat.Secrets)
+	if unfit := s.fillIn(work, inHeat, s.enter(inHeat.Records)); len(unfit) > 0 {
+		return append(inHeat.Faults, unfit...), runtime.ErrFailed
 	}
 	s.inheritsSecrets = slices.ContainsFunc(s.state.All(), (*state.Record).HasSecret)
 	for _, record := range s.state.All() {
-		if values, ok := estate.Concealed[record.Address]; ok {
+		if values, ok := inHeat.Concealed[record.Address]; ok {
 			s.state.Edit(record.Mark, func(record *state.Record) {
 				record.Properties, record.Metadata = state.Of(values[0]), state.Of(values[1])
 			})
 		}
 	}
-	return estate.Faults, nil
+	return inHeat.Faults, nil
 }
 
 // checkTakenOver lets the same command run again once it has completed.
@@ -114,7 +114,7 @@ func (s *session) enter(records []*state.Record) (resources []*state.Record) {
 
 // fillIn has the providers add what they keep of a resource, and returns why some cannot.
 // What exists only in the state comes first, since the others may read it.
-func (s *session) fillIn(work *scheduler, estate *takeover.Estate, resources []*state.Record) (faults []ir.Diagnostic) {
+func (s *session) fillIn(work *scheduler, inHeat *takeover.Stack, resources []*state.Record) (faults []ir.Diagnostic) {
 	var mu sync.Mutex
 	for _, local := range []bool{true, false} {
 		turn := slices.DeleteFunc(slices.Clone(resources), func(record *state.Record) bool {
@@ -122,8 +122,8 @@ func (s *session) fillIn(work *scheduler, estate *takeover.Estate, resources []*
 			return t.Local != local
 		})
 		work.each(len(turn), func(i int) bool {
-			if err := s.fillInOne(work.stop, estate, turn[i]); err != nil {
-				d := failure("take over", turn[i].Address, estate.Graph.Node(turn[i].Address), err)
+			if err := s.fillInOne(work.stop, inHeat, turn[i]); err != nil {
+				d := failure("take over", turn[i].Address, inHeat.Graph.Node(turn[i].Address), err)
 				d.Rule = takeover.Rule
 				mu.Lock()
 				defer mu.Unlock()
@@ -135,11 +135,11 @@ func (s *session) fillIn(work *scheduler, estate *takeover.Estate, resources []*
 	return faults
 }
 
-func (s *session) fillInOne(ctx context.Context, estate *takeover.Estate, record *state.Record) (err error) {
+func (s *session) fillInOne(ctx context.Context, inHeat *takeover.Stack, record *state.Record) (err error) {
 	t, _ := s.providers(record.Type)
 	resource := s.resource(record, readOnly{})
-	if heir, ok := t.Provider.(provider.Inheritor); ok && !record.External {
-		err = heir.Inherit(ctx, resource, func(name string) (ir.Value, error) { return estate.Attribute(ctx, record.Address, name) })
+	if inheritor, ok := t.Provider.(provider.Inheritor); ok && !record.External {
+		err = inheritor.Inherit(ctx, resource, func(name string) (ir.Value, error) { return inHeat.Attribute(ctx, record.Address, name) })
 	}
 	read := t.Read
 	if observer, ok := t.Provider.(provider.Observer); ok && !record.External {
@@ -181,9 +181,9 @@ func (v *inventory) inherited() map[string]string {
 	return ids
 }
 
-// giveBack drops the records that are still borrowed, so that a run that is refused leaves no state.
-func (s *session) giveBack() {
-	if s.borrowed {
+// dropIfStillInHeat drops the records of a stack that Heat still has, so that a run that is refused leaves no state.
+func (s *session) dropIfStillInHeat() {
+	if s.stillInHeat {
 		for _, record := range s.state.All() {
 			s.state.Drop(record.Mark)
 		}
@@ -197,7 +197,7 @@ func (r *run) takeOver() bool {
 	}
 	var tasks []*task
 	err := r.config.Heat.LetGo(r.stop, r.state, r.isVirtual, func() error {
-		r.borrowed = false
+		r.stillInHeat = false
 		r.state.EditStack(state.Root, func(root *state.Record) { r.noteInputs(root.Stack) })
 		for _, record := range resourcesOf(r.state) {
 			tasks = append(tasks, r.start(runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Keep, Imported: r.planner.Inherited[record.Mark]}, nil))
@@ -212,7 +212,7 @@ func (r *run) takeOver() bool {
 		}
 	}
 	if err != nil {
-		defer r.giveBack()
+		defer r.dropIfStillInHeat()
 		return r.stop.Err() == nil && r.diagnose(r.notLetGo(err))
 	}
 	r.state.EditStack(state.Root, func(root *state.Record) { root.Stack.Heat = nil })
@@ -224,7 +224,7 @@ func (r *run) notLetGo(err error) ir.Diagnostic {
 		r.knownSecrets.learn(record.Properties.Value, record.Reference.Value, record.Attributes.Value)
 	}
 	d := ir.Errorf(takeover.Rule, ir.Span{}, "Heat has not let go of %q: %s", r.name, r.knownSecrets.all.Mask(err.Error()))
-	if r.borrowed {
+	if r.stillInHeat {
 		return d.Helpf("nothing was changed: run this again")
 	}
 	d.Effect = "the stack is in hotc's state, " + r.config.Store.Where(r.name, store.Snapshot) + ", and in part still Heat's"

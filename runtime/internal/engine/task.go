@@ -94,7 +94,7 @@ func (t *task) call(of *state.Record, do func(context.Context, *provider.Resourc
 	if !ok {
 		return fmt.Errorf("this hotc has no provider for %s on the %s backend", of.Type, r.config.Support.Name)
 	}
-	defer r.turns.take(mark, t.aside)()
+	defer r.turns.take(mark, t.withoutSlot)()
 	if !p.Local {
 		if err := r.sync(); err != nil {
 			return err
@@ -137,8 +137,8 @@ func (t *task) erase(record *state.Record, begin state.Event) error {
 	return nil
 }
 
-// aside is scheduler.aside for a provider, which may wait in several goroutines at once.
-func (t *task) aside(wait func() bool) bool {
+// withoutSlot is scheduler.withoutSlot for a provider, which may wait in several goroutines at once.
+func (t *task) withoutSlot(wait func() bool) bool {
 	t.mu.Lock()
 	if t.waiting++; t.waiting == 1 {
 		<-t.run.slots
@@ -195,7 +195,7 @@ func (h *host) Wait(ctx context.Context, whom string, wait func(context.Context)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(until, cancel)()
-	t.aside(func() bool { err = wait(ctx); return true })
+	t.withoutSlot(func() bool { err = wait(ctx); return true })
 	if errors.Is(err, context.Canceled) && until.Err() != nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()

@@ -8,11 +8,11 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
-// longestChain is the most resources that a cause is told through.
+// longestChain is the most resources that a cause is traced through.
 const longestChain = 3
 
 // trace follows each cause of a step back to where it starts.
-func (t *teller) trace(s *Step, found []delta) (causes []runtime.Cause) {
+func (t *describer) trace(s *Step, found []delta) (causes []runtime.Cause) {
 	for _, because := range s.Because {
 		cause := runtime.Cause{Because: because}
 		for _, d := range found {
@@ -33,7 +33,7 @@ func (t *teller) trace(s *Step, found []delta) (causes []runtime.Cause) {
 	return causes
 }
 
-func (t *teller) causeOf(n *ir.Node, d delta) runtime.Cause {
+func (t *describer) causeOf(n *ir.Node, d delta) runtime.Cause {
 	cause := runtime.Cause{Because: d.path[0].Text()}
 	if cause.Span = n.Place(cause.Because); cause.Because == becauseType {
 		cause.Span = n.Resource.TypeSpan
@@ -70,7 +70,7 @@ func (t *teller) causeOf(n *ir.Node, d delta) runtime.Cause {
 }
 
 // inputAt returns the parameter or the file that gives a computed text its byte at an offset, or else the text.
-func (t *teller) inputAt(stack *ir.Stack, v ir.Value, at int) ir.Value {
+func (t *describer) inputAt(stack *ir.Stack, v ir.Value, at int) ir.Value {
 	for stack.Module == nil || t.callsOf(stack.Module)[v.Origin()] == nil {
 		if stack.Parent == nil {
 			return v
@@ -115,7 +115,7 @@ func offsetIn(file, text string, at int) int {
 }
 
 // callsOf returns a module's calls by their places.
-func (t *teller) callsOf(m *ir.Module) map[ir.Span]*ir.Expr {
+func (t *describer) callsOf(m *ir.Module) map[ir.Span]*ir.Expr {
 	if t.calls[m] == nil {
 		t.calls[m] = make(map[ir.Span]*ir.Expr, len(m.Calls))
 		for _, e := range m.Calls {

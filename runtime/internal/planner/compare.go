@@ -65,7 +65,7 @@ func (p *Planner) compare(s *Step, have *state.Record) {
 	n, traits := s.Node, types.Of(s.Type)
 	d := p.World.Differences(n, have)
 	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool {
-		return p.namesTheSame(n, name, d.Before.Get(name), d.After.Get(name)) || p.caughtUp(n, have, name)
+		return p.namesTheSame(n, name, d.Before.Get(name), d.After.Get(name)) || p.acceptsDrift(n, have, name)
 	})
 	d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return p.refersToNew(d.After.Get(name)) })
 	effect := effectOf(traits, trait.Change{Before: d.Before, After: n.Properties, Changed: d.Changed})
@@ -82,9 +82,9 @@ func (p *Planner) compare(s *Step, have *state.Record) {
 		d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return len(d.Replace) == 0 && slices.Contains(have.Touched, name) })
 		d.Changed = union(d.Changed, have.Touched)
 	}
-	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return slices.Contains(p.ceded[have.Mark], name) })
+	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return slices.Contains(p.splitOff[have.Mark], name) })
 	d = p.World.Amend(n, have, d, p.Step)
-	if why := cmp.Or(have.Due, p.Renew[have.Mark], p.doomed[have.Mark], p.asked(n, have)); why != "" {
+	if why := cmp.Or(have.Due, p.Renew[have.Mark], p.deletedWith[have.Mark], p.asked(n, have)); why != "" {
 		d.Replace = []string{why}
 	} else if have.Life.Retires() && (len(d.Changed) > 0 || d.Metadata != ir.No) {
 		d.Replace = []string{state.TemporaryRenewal}

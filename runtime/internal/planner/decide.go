@@ -30,10 +30,10 @@ type Step struct {
 	// Faults say why the step cannot be taken, or may not be.
 	Faults []ir.Diagnostic
 
-	// An import is refused if its object is unread, or for the properties that are misfits.
-	unread   bool
-	misfits  []string
-	observed ir.Value // the properties of an imported object, where Have does not have them
+	// An import is refused if its object is unread, or for the properties in mismatches.
+	unread     bool
+	mismatches []string
+	observed   ir.Value // the properties of an imported object, where Have does not have them
 }
 
 // Makes reports whether the step ends with a resource that is new.
@@ -69,7 +69,7 @@ func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 	s.Temporary = types.Of(n.Type).Temporary && n.DeletionPolicy != state.Retain && !s.External && (s.Makes() || s.Have.Life != state.Retired)
 	if s.Old != nil {
 		old := p.Removal(s.Old, nil)
-		s.Erases, s.Retained = old.Erases, old.Retained && old.Heir != n.Address
+		s.Erases, s.Retained = old.Erases, old.Retained && old.KeptBy != n.Address
 	}
 	if s.Makes() {
 		s.DeleteAction = slices.ContainsFunc(s.Others, func(other *state.Record) bool { return p.Removal(other, nil).DeleteAction })
@@ -155,7 +155,7 @@ func (p *Planner) amongFormer(s *Step, former []*state.Record) *Step {
 	return best
 }
 
-// settle notes a step, and sets aside the records that it does not go on with.
+// settle notes a step, and the records that it leaves over.
 func (p *Planner) settle(s *Step, all records) {
 	n := s.Node
 	for _, record := range all.list() {
@@ -184,7 +184,7 @@ func (p *Planner) settle(s *Step, all records) {
 	defer p.mu.Unlock()
 	p.steps[n.Address] = s
 	for _, other := range s.Others {
-		p.aside[other.Mark] = aside{other, s}
+		p.leftOver[other.Mark] = leftOver{other, s}
 	}
 	if n.Exists == ir.Yes {
 		p.wants.add(n.Address, wanted...)

@@ -73,7 +73,7 @@ func (p *Planner) addDrift(s *Step) {
 		edited, differs := slices.Contains(s.Diff.Changed, name), slices.Contains(drifted, name)
 		switch {
 		case edited && !slices.Contains(s.Diff.Doubtful, name):
-		case s.Node.Given.Get(name).IsNull() || p.KeepDrift || p.IgnoreDrift.Covers(s.Address, name) || slices.Contains(p.ceded[have.Mark], name):
+		case s.Node.Given.Get(name).IsNull() || p.KeepDrift || p.IgnoreDrift.Covers(s.Address, name) || slices.Contains(p.splitOff[have.Mark], name):
 			differs = differs && edited
 		case d.Fault == "" && p.restores(s.Node, have, name):
 			d.Undo = append(d.Undo, name)
@@ -107,9 +107,9 @@ func (p *Planner) restores(n *ir.Node, have *state.Record, name string) bool {
 		len(effect.Erases)+len(effect.Refusals) == 0 && !slices.Contains(p.World.Amend(n, have, d, p.Step).Replace, name)
 }
 
-// caughtUp reports whether the template now has the value that the cloud has drifted to, where
+// acceptsDrift reports whether the template now has the value that the cloud has drifted to, where
 // a change would cost more than an update. That is how such drift is accepted.
-func (p *Planner) caughtUp(n *ir.Node, have *state.Record, name string) bool {
+func (p *Planner) acceptsDrift(n *ir.Node, have *state.Record, name string) bool {
 	found, wanted := p.Found[have.Mark].Properties, n.Properties.Get(name)
 	if found.IsNull() || !ir.Equal(found.Get(name), wanted) && !p.namesTheSame(n, name, found.Get(name), wanted) {
 		return false
@@ -150,7 +150,7 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 }
 
 // warnings tells of what is amiss with a resource, and stays so.
-func (t *teller) warnings(s *Step) (found []ir.Diagnostic) {
+func (t *describer) warnings(s *Step) (found []ir.Diagnostic) {
 	n, d, orReplace := s.Node, s.Drift, ""
 	if types.Of(n.Type).Holds != trait.Data {
 		orReplace = "; or have it made again with --replace " + string(n.Address)
@@ -194,7 +194,7 @@ func (f *forecast) checkIgnored() {
 
 // Report puts a finding in the status of a resource. applied are its properties, and schema is their type, or nil.
 func (f Finding) Report(shown *runtime.Resource, applied ir.Value, schema *ir.Type, ignored runtime.IgnoreDrift, secrets *secret.Index) {
-	t := teller{secrets: secrets, masked: map[string]string{}}
+	t := describer{secrets: secrets, masked: map[string]string{}}
 	if f.Fault != "" {
 		shown.Faulty, shown.Condition, shown.Reason = true, runtime.Broken, t.secrets.Mask(f.Fault)
 	}

@@ -43,7 +43,7 @@ func (f *forecast) guard() {
 	f.checkIgnored()
 	f.checkReviewed()
 	f.checkInherited()
-	f.checkRivals()
+	f.checkExclusive()
 	f.checkImports()
 }
 
@@ -119,7 +119,7 @@ func (f *forecast) checkForeign() {
 	}
 	for _, r := range f.Removals {
 		// A namesake that this user makes is another object.
-		inherited := r.Heir != "" && (!f.Step(r.Heir).Makes() || f.Step(r.Heir).External)
+		inherited := r.KeptBy != "" && (!f.Step(r.KeptBy).Makes() || f.Step(r.KeptBy).External)
 		if f.presence(r.Record) == Foreign && r.Record.DeletionPolicy != state.Retain && !inherited && !f.AllowsLoss(r.Address) {
 			refuse(r.Record, "so this one cannot replace or delete it")
 		}
@@ -161,9 +161,9 @@ func (f *forecast) checkNames() {
 		if index := own[wanted.kind]; index != nil {
 			holder = index.find(wanted.key())
 		}
-		switch rival, other := f.wanting(wanted), f.Step(holder); {
-		case n.Exists == ir.Yes && rival != n.Address:
-			refuse(fmt.Sprintf("%q has that name too", rival), "give one of them another name")
+		switch first, other := f.wanting(wanted), f.Step(holder); {
+		case n.Exists == ir.Yes && first != n.Address:
+			refuse(fmt.Sprintf("%q has that name too", first), "give one of them another name")
 		case holder != n.Address && other != nil && !other.Makes() && f.sameObject(n, other.Have):
 			refuse(fmt.Sprintf("%q has that name too", holder), "give one of them another name")
 		case s.Old != nil && f.sameObject(n, s.Old) && f.Yields(s, s.Old) != nil && f.Removal(s.Old, nil).Record.DeletionPolicy == state.Retain:

@@ -72,8 +72,8 @@ func (p *Planner) objectsOf(s *Step) (all []object) {
 	return all
 }
 
-// heir returns the address of a node that stands for a record's object, or "".
-func (p *Planner) heir(record *state.Record) ir.Address {
+// keptBy returns the address of a node that stands for a record's object, or "".
+func (p *Planner) keptBy(record *state.Record) ir.Address {
 	if record.Stack != nil || record.External {
 		return ""
 	}
@@ -105,10 +105,10 @@ type moves struct {
 
 	to   map[string]ir.Address // by mark
 	from map[ir.Address]string // marks
-	// ceded has, by mark, the properties that set up an object which is now a resource of its own.
-	ceded map[string][]string
-	// doomed says, by mark, why a store cannot stay.
-	doomed map[string]string
+	// splitOff has, by mark, the properties that set up an object which is now a resource of its own.
+	splitOff map[string][]string
+	// deletedWith says, by mark, why a store cannot stay.
+	deletedWith map[string]string
 }
 
 // records are those at one address.
@@ -151,9 +151,9 @@ func (p *Planner) MovesOutOf(record *state.Record) bool {
 func (f *forecast) findMoves() (found bool) {
 	for _, moves := range []func(*state.Record) bool{f.Whole, func(record *state.Record) bool { return !record.Life.Made() }} {
 		for _, removal := range f.Removals {
-			record, s := removal.Record, f.Step(removal.Heir)
+			record, s := removal.Record, f.Step(removal.KeptBy)
 			switch {
-			case removal.Heir == "" || removal.Heir == record.Address || f.to[record.Mark] != "" || f.from[removal.Heir] != "":
+			case removal.KeptBy == "" || removal.KeptBy == record.Address || f.to[record.Mark] != "" || f.from[removal.KeptBy] != "":
 			case !moves(record) || !f.sameObject(s.Node, record):
 			case s.Have != nil && s.Have.Life.Made() && f.sameObject(s.Node, s.Have):
 			default:
@@ -164,26 +164,26 @@ func (f *forecast) findMoves() (found bool) {
 	return found
 }
 
-// findCeded finds the updates that would undo what another node stands for, as when
+// findSplitOff finds the updates that would undo what another node stands for, as when
 // a router's gateway becomes a resource of its own. It reports whether there is any.
-func (f *forecast) findCeded() (found bool) {
+func (f *forecast) findSplitOff() (found bool) {
 	for _, s := range f.Steps {
 		includes := types.Of(s.Type).Includes
-		if s.Action != runtime.Update || includes == nil || f.ceded[s.Have.Mark] != nil {
+		if s.Action != runtime.Update || includes == nil || f.splitOff[s.Have.Mark] != nil {
 			continue
 		}
 		for _, o := range includes(f.Reference(s.Node), Unknown(s.Node, "")) { // all that it could include
 			drops := len(o.SetBy) > 0 && slices.Contains(s.Diff.Changed, o.SetBy[0])
-			if heir := f.wanting(included(o)); drops && heir != "" && heir != s.Address {
-				f.ceded[s.Have.Mark], found = o.SetBy, true
+			if other := f.wanting(included(o)); drops && other != "" && other != s.Address {
+				f.splitOff[s.Have.Mark], found = o.SetBy, true
 			}
 		}
 	}
 	return found
 }
 
-// Ceded returns the properties of a record that the run leaves as the cloud has them, for another resource to take over.
-func (p *Planner) Ceded(mark string) []string { return p.ceded[mark] }
+// SplitOff returns the properties of a record that the run leaves as the cloud has them, for another resource to take over.
+func (p *Planner) SplitOff(mark string) []string { return p.splitOff[mark] }
 
 func included(o trait.Object) object {
 	return object{o.Kind, func() string { return keyOf(o.Values...) }}

@@ -83,9 +83,9 @@ func (p *Planner) takeIn(n *ir.Node, all records) *Step {
 		}
 		p.compare(s, s.Have)
 	}
-	if s.misfits = misfitsOf(s); len(s.misfits) > 0 {
-		s.Action, s.Erases, s.Because = runtime.Update, false, union(s.Diff.Changed, s.misfits)
-		s.Faults = []ir.Diagnostic{misfit(entry, s, nil)}
+	if s.mismatches = mismatchesOf(s); len(s.mismatches) > 0 {
+		s.Action, s.Erases, s.Because = runtime.Update, false, union(s.Diff.Changed, s.mismatches)
+		s.Faults = []ir.Diagnostic{mismatch(entry, s, nil)}
 	}
 	return s
 }
@@ -105,11 +105,11 @@ func (p *Planner) obstacle(n *ir.Node, all records) *ir.Diagnostic {
 }
 
 func restorable(s *Step) []string {
-	return slices.DeleteFunc(misfitsOf(s), func(name string) bool { return !types.Of(s.Type).Restores[name] })
+	return slices.DeleteFunc(mismatchesOf(s), func(name string) bool { return !types.Of(s.Type).Restores[name] })
 }
 
-// misfitsOf returns the properties that cannot be brought to the template's values in place, with nothing erased.
-func misfitsOf(s *Step) []string {
+// mismatchesOf returns the properties that cannot be brought to the template's values in place, with nothing erased.
+func mismatchesOf(s *Step) []string {
 	d := s.Diff
 	effect := effectOf(types.Of(s.Type), trait.Change{Before: d.Before, After: s.Node.Properties, Changed: d.Changed})
 	return union(d.Replace, slices.DeleteFunc(slices.Clone(d.Changed), func(name string) bool {
@@ -118,10 +118,10 @@ func misfitsOf(s *Step) []string {
 	}))
 }
 
-// misfit refuses such properties, with their values as far as the differences have them.
-func misfit(entry runtime.Import, s *Step, differences []runtime.Difference) ir.Diagnostic {
+// mismatch refuses such properties, with their values as far as the differences have them.
+func mismatch(entry runtime.Import, s *Step, differences []runtime.Difference) ir.Diagnostic {
 	var facts []string
-	for _, name := range s.misfits {
+	for _, name := range s.mismatches {
 		own := slices.DeleteFunc(slices.Clone(differences), func(d runtime.Difference) bool { return len(d.Path) == 0 || d.Path[0].Text() != name })
 		for _, d := range own {
 			facts = append(facts, fmt.Sprintf("%s is %s in the cloud and %s in the template", d.Place(), sideText(d.Before), sideText(d.New())))
@@ -131,7 +131,7 @@ func misfit(entry runtime.Import, s *Step, differences []runtime.Difference) ir.
 		}
 	}
 	d := Unimportable(entry, "%s", strings.Join(facts, "; "))
-	if place := s.Node.Place(s.misfits[0]); entry.Span.IsValid() {
+	if place := s.Node.Place(s.mismatches[0]); entry.Span.IsValid() {
 		d = d.Also(place, "the template has it here")
 	} else {
 		d.Span = place
@@ -167,8 +167,8 @@ func (f *forecast) checkImports() {
 		}
 	}
 	for _, e := range f.entries {
-		if s := f.Step(e.Address); e.Imported != "" && s != nil && len(s.misfits) > 0 {
-			f.refuse(misfit(f.imports.due[e.Address], s, e.Diff))
+		if s := f.Step(e.Address); e.Imported != "" && s != nil && len(s.mismatches) > 0 {
+			f.refuse(mismatch(f.imports.due[e.Address], s, e.Diff))
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (f *forecast) checkLosses() {
 // displacement says how a record's deletion is a replacement by another name, or gives "". To go back
 // from a replacement that never ended is none, since the old resource has stayed in service.
 func (f *forecast) displacement(record *state.Record) string {
-	switch s := f.aside[record.Mark].step; {
+	switch s := f.leftOver[record.Mark].step; {
 	case s == nil || record.Released:
 	case record.Superseded():
 		return "to end a replacement that an earlier run began"
@@ -106,11 +106,11 @@ func (f *forecast) takenAlong(yield func(store *state.Record, with *Removal) boo
 	}
 }
 
-// findDoomed has those of them made again that the template still wants, and reports whether there is any.
-func (f *forecast) findDoomed() (found bool) {
+// findDeletedWith has those of them made again that the template still wants, and reports whether there is any.
+func (f *forecast) findDeletedWith() (found bool) {
 	for store, with := range f.takenAlong {
-		if f.claimed[store.Mark] && !store.External && f.doomed[store.Mark] == "" {
-			f.doomed[store.Mark], found = fmt.Sprintf("(the cloud deletes it with %s, by delete_on_termination)", with.Address), true
+		if f.claimed[store.Mark] && !store.External && f.deletedWith[store.Mark] == "" {
+			f.deletedWith[store.Mark], found = fmt.Sprintf("(the cloud deletes it with %s, by delete_on_termination)", with.Address), true
 		}
 	}
 	return found

@@ -50,11 +50,11 @@ func (f *forecast) walkOpaque(s *Step) (listed bool) {
 	for _, member := range f.Have.Children(s.Have.Mark) {
 		switch {
 		case s.Node.Exists == ir.Maybe:
-			f.doubt(member, s.Node, []string{becauseCondition})
+			f.listAsUnknown(member, s.Node, []string{becauseCondition})
 		case s.Action == runtime.Keep:
 			f.keepAll(member)
 		default:
-			f.doubt(member, s.Node, s.Because)
+			f.listAsUnknown(member, s.Node, s.Because)
 		}
 	}
 	return s.Action != runtime.Keep

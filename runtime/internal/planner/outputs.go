@@ -9,7 +9,7 @@ import (
 )
 
 // outputDiff returns how the run changes the stack's outputs, and the new values of at least those that change.
-func (t *teller) outputDiff() (diff []runtime.Difference, next ir.Value) {
+func (t *describer) outputDiff() (diff []runtime.Difference, next ir.Value) {
 	if t.stack == nil || t.broken {
 		return nil, next
 	}
@@ -45,7 +45,7 @@ func (t *teller) outputDiff() (diff []runtime.Difference, next ir.Value) {
 }
 
 // withoutUnmarked makes an unknown of each text that holds a secret and is not marked as one.
-func (t *teller) withoutUnmarked(v ir.Value) ir.Value {
+func (t *describer) withoutUnmarked(v ir.Value) ir.Value {
 	isMasked := func(text string) bool { return t.mask(text) != text }
 	switch {
 	case v.IsWhollySecret():
@@ -64,7 +64,7 @@ func (f *forecast) readsAnew(have *state.Record, attribute string) bool {
 }
 
 // isAsItWas reports whether a value is unknown only for what the run leaves alone, and fits the old one.
-func (t *teller) isAsItWas(d delta) bool {
+func (t *describer) isAsItWas(d delta) bool {
 	changes := func(source ir.Source) bool {
 		if source.Node == "" { // a parameter, which another stack may be about to change
 			return slices.ContainsFunc(t.Program.Environment.Parameters, func(b *ir.Binding) bool { return b.Pending && b.Name == source.Name })
@@ -79,5 +79,5 @@ func (t *teller) isAsItWas(d delta) bool {
 		_, had := t.Have.Get(state.Root).Stack.Outputs.Lookup(d.path[0].Text())
 		return had
 	}
-	return d.after.IsHole() && len(d.after.Parts()) == 1 || t.fills(t.fit(*d.after), t.fit(*d.before))
+	return d.after.IsHole() && len(d.after.Parts()) == 1 || t.fills(t.printable(*d.after), t.printable(*d.before))
 }

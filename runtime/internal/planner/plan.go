@@ -52,7 +52,7 @@ type entry struct {
 
 // Make returns the plan. An error is one of the World's.
 func Make(request Request) (*Plan, error) {
-	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, ceded: map[string][]string{}, doomed: map[string]string{}}
+	m := moves{to: map[string]ir.Address{}, from: map[ir.Address]string{}, splitOff: map[string][]string{}, deletedWith: map[string]string{}}
 	live, unmoved := request.Have, []ir.Diagnostic(nil)
 	request.Have, m.relocation, unmoved = newPlanner(&request, m).relocate()
 	m.imports = request.sortImports()
@@ -60,7 +60,7 @@ func Make(request Request) (*Plan, error) {
 		f := newForecast(newPlanner(&request, m))
 		whole := f.run()
 		// What refers to a resource that moves may turn out to move too.
-		if whole && !request.FixedAddresses && (f.findMoves() || f.findCeded() || f.findDoomed()) {
+		if whole && !request.FixedAddresses && (f.findMoves() || f.findSplitOff() || f.findDeletedWith()) {
 			continue
 		}
 		// Without its moves a plan would tell of losses that nobody has asked for.
@@ -85,15 +85,15 @@ func (p *Plan) alsoPossible(e entry) {
 
 // listAll turns the steps and the removals into changes.
 func (f *forecast) listAll() {
-	creates, told := map[ir.Address]int{}, f.newTeller()
-	f.told = told
+	creates, describer := map[ir.Address]int{}, f.newDescriber()
+	f.describer = describer
 	for _, s := range f.Steps {
 		e := entry{Change: s.Change, node: s.Node}
-		e.Diff, e.Causes = told.step(s)
-		f.Add(told.warnings(s)...)
+		e.Diff, e.Causes = describer.step(s)
+		f.Add(describer.warnings(s)...)
 		if s.Old != nil {
 			e.goes = f.Removal(s.Old, nil) // by now all that stands for it is known
-			e.Erases, e.Retained = e.goes.Erases, e.goes.Retained && e.goes.Heir != s.Address
+			e.Erases, e.Retained = e.goes.Erases, e.goes.Retained && e.goes.KeptBy != s.Address
 		}
 		if s.Node.Exists == ir.Maybe {
 			e = f.ifAtAll(e, s)
@@ -104,11 +104,11 @@ func (f *forecast) listAll() {
 		f.list(e)
 	}
 	for _, s := range f.All {
-		if diff := told.nested(s); len(diff) > 0 {
+		if diff := describer.nested(s); len(diff) > 0 {
 			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, From: s.From, Diff: diff}, node: s.Node})
 		}
 	}
-	f.outputs, f.next = told.outputDiff()
+	f.outputs, f.next = describer.outputDiff()
 	for _, r := range f.Removals {
 		e := entry{Change: r.Change, goes: r}
 		if s := f.Step(r.Address); s != nil {
@@ -268,8 +268,8 @@ func (p *Plan) Follow() *Planner {
 // Step returns the step for an address, or nil.
 func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
 
-// Tell gives the changes that an executor has made the values that the plan has for them.
-func (p *Plan) Tell(made []runtime.Change) []runtime.Change {
+// WithDiffs gives the changes that an executor has made the values that the plan has for them.
+func (p *Plan) WithDiffs(made []runtime.Change) []runtime.Change {
 	planned := map[ir.Address]runtime.Change{}
 	for _, e := range p.entries {
 		if len(e.Diff) > 0 {

@@ -85,21 +85,21 @@ type Planner struct {
 
 	asks asks
 
-	mu    sync.Mutex
-	steps map[ir.Address]*Step
-	aside map[string]aside // by mark
-	wants objects          // what the nodes stand for
-	err   error            // the first look-up that failed
+	mu       sync.Mutex
+	steps    map[ir.Address]*Step
+	leftOver map[string]leftOver // by mark
+	wants    objects             // what the nodes stand for
+	err      error               // the first look-up that failed
 }
 
-// An aside is a record at the address of a step that does not go on with it.
-type aside struct {
+// A leftOver is a record at the address of a step that does not go on with it.
+type leftOver struct {
 	record *state.Record // with the settings under which it goes
 	step   *Step
 }
 
 func newPlanner(request *Request, m moves) *Planner {
-	p := &Planner{Request: request, moves: m, asks: request.newAsks(), steps: map[ir.Address]*Step{}, aside: map[string]aside{}, wants: objects{}}
+	p := &Planner{Request: request, moves: m, asks: request.newAsks(), steps: map[ir.Address]*Step{}, leftOver: map[string]leftOver{}, wants: objects{}}
 	if p.Delegate != nil {
 		p.Delegate.Watch(p.Step)
 	}

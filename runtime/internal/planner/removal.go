@@ -17,8 +17,8 @@ type Removal struct {
 	Listed bool
 	// Forgets is set if only the record goes, and the cloud is not called.
 	Forgets bool
-	// Heir is the node that stands for the same object, or "".
-	Heir ir.Address
+	// KeptBy is the node that stands for the same object, or "".
+	KeptBy ir.Address
 	// Before and After are the hooks around it, or "".
 	Before, After string
 
@@ -28,7 +28,7 @@ type Removal struct {
 // Removal decides how a record goes. within is that of the stack around it, or nil if that stays.
 func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	p.mu.Lock()
-	set, replaced := p.aside[record.Mark]
+	set, replaced := p.leftOver[record.Mark]
 	p.mu.Unlock()
 	own := *record
 	if replaced {
@@ -37,14 +37,14 @@ func (p *Planner) Removal(record *state.Record, within *Removal) *Removal {
 	if within != nil && within.Retained {
 		own.DeletionPolicy, own.Hooks = state.Retain, nil
 	}
-	r := &Removal{Record: &own, Heir: p.heir(record), Change: runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete}}
+	r := &Removal{Record: &own, KeptBy: p.keptBy(record), Change: runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete}}
 	r.From = p.movedFrom(record, record.Address)
 	whole, presence, traits := p.Whole(record), p.presence(record), types.Of(record.Type)
 
 	// A resource that was never finished has nothing worth keeping.
-	r.Retained = own.External || own.DeletionPolicy == state.Retain && (own.Life.Made() || own.Stack != nil) || whole && r.Heir != "" || presence == Foreign
+	r.Retained = own.External || own.DeletionPolicy == state.Retain && (own.Life.Made() || own.Stack != nil) || whole && r.KeptBy != "" || presence == Foreign
 	// Whatever has a lost object's identity by now is another's.
-	r.Forgets = r.Retained || r.Heir != "" || own.Life == state.Retired || own.Life == state.Deleted || replaced && presence == Gone && traits.Identity != nil
+	r.Forgets = r.Retained || r.KeptBy != "" || own.Life == state.Retired || own.Life == state.Deleted || replaced && presence == Gone && traits.Identity != nil
 	r.Erases = whole && !r.Retained && (traits.Holds != trait.Nothing || p.isStore(record.Type))
 	r.DeleteAction = !r.Forgets && own.Stack == nil && p.World.HasDeleteAction(record)
 	r.Listed = own.Stack == nil && !own.Spare && p.showsAlone(record, set.step)

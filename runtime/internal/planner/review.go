@@ -229,7 +229,7 @@ func (f *forecast) showsNew(shown, d runtime.Difference, within []ir.Value) bool
 	switch {
 	case !shown.Unknown:
 		// The run may know of more secrets than the preview did, such as one from another stack.
-		return !d.Unknown && (sameValue(want, got) || sameValue(f.told.fit(want), got))
+		return !d.Unknown && (sameValue(want, got) || sameValue(f.describer.printable(want), got))
 	case shown.Sketch == nil:
 		return true
 	}

@@ -31,7 +31,7 @@ func (f *forecast) walkUnsized(s *Step, group *eval.Stack) {
 		if n := group.Member(member.Address.Name()); n != nil {
 			f.walk(group, []*ir.Node{n})
 		} else {
-			f.doubt(member, s.Node, unknown)
+			f.listAsUnknown(member, s.Node, unknown)
 		}
 	}
 }
@@ -46,11 +46,11 @@ func (f *forecast) visitAnyMember(n *ir.Node, child *eval.Stack) {
 	f.anyMember = append(f.anyMember, entry{Change: c, node: f.unsized.Node})
 }
 
-// doubt lists a record, and all that is in it, as something to which anything may happen.
-func (f *forecast) doubt(record *state.Record, n *ir.Node, because []string) {
+// listAsUnknown lists a record, and all that is in it, as something to which anything may happen.
+func (f *forecast) listAsUnknown(record *state.Record, n *ir.Node, because []string) {
 	f.claimed[record.Mark] = true
 	for _, inner := range f.Have.Children(record.Mark) {
-		f.doubt(inner, n, because)
+		f.listAsUnknown(inner, n, because)
 	}
 	if record.Stack == nil {
 		r := f.Removal(record, nil)

@@ -44,7 +44,7 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 		return ir.Poison()
 	}
 	if changes {
-		return lasting(value, Unknown(n, name))
+		return afterUpdate(value, Unknown(n, name))
 	}
 	if restored := types.Restored(n.Type, name, union(s.Drift.Undo, s.Have.Undoing)); restored != nil {
 		return restored(value, Unknown(n, name))
@@ -52,8 +52,8 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	return value
 }
 
-// lasting returns an object as an update leaves it: unknown, but for the keys that no update changes.
-func lasting(object, unknown ir.Value) ir.Value {
+// afterUpdate returns an object as an update leaves it: unknown, but for the keys that no update changes.
+func afterUpdate(object, unknown ir.Value) ir.Value {
 	if object.Kind() != ir.MapKind {
 		return unknown
 	}

@@ -16,7 +16,7 @@ type forecast struct {
 
 	stack     *eval.Stack           // the root; nil for a destroy
 	inOutputs bool                  // the root's outputs are being evaluated
-	told      *teller               // what masked the entries
+	describer *describer            // what masked the entries
 	claimed   map[string]bool       // the marks that steps go on with
 	marks     map[ir.Address]string // of the stacks that exist
 	unsized   *Step                 // the group whose new members are being looked at, or nil
@@ -114,7 +114,7 @@ func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 	if s.Have != nil {
 		f.claimed[s.Have.Mark] = true
 	}
-	if len(s.misfits) == 0 { // else checkImports tells it, with the values
+	if len(s.mismatches) == 0 { // else checkImports tells it, with the values
 		f.faults = append(f.faults, s.Faults...)
 	}
 	f.expectHooks(s.Gates...)

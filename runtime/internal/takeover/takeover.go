@@ -23,7 +23,7 @@ type Source interface {
 	// Parameters returns the values that a stack was given. A hidden one is unknown.
 	Parameters(ctx context.Context, stack string) (ir.Value, error)
 	// Read describes a stack, and changes nothing.
-	Read(context.Context, Request) (*Estate, error)
+	Read(context.Context, Request) (*Stack, error)
 	// LetGo has Heat forget the stack of these records, and leave its objects in the cloud.
 	// It may be cut short anywhere, and called again. It calls commit before it changes anything.
 	LetGo(ctx context.Context, have *state.State, virtual Virtual, commit func() error) error
@@ -41,8 +41,8 @@ type Request struct {
 	Virtual  Virtual
 }
 
-// An Estate is what Heat has of a stack.
-type Estate struct {
+// A Stack is what Heat has of a stack.
+type Stack struct {
 	// Faults say why it cannot be taken over.
 	Faults []ir.Diagnostic
 	// Records is nil if it cannot even be described. It has a stack before what is in that.

@@ -62,14 +62,14 @@ func (a attachment) Read(ctx context.Context, r *provider.Resource) error {
 		}
 	}
 	record, err := m.show(ctx)
-	if err == nil && record.IsNull() && !a.lent(m) {
+	if err == nil && record.IsNull() && !a.detachedForUpdate(m) {
 		return provider.ErrGone
 	}
 	return err
 }
 
-// lent reports whether an unfinished update of the volume has taken it from the server, and is to give it back.
-func (a attachment) lent(m mount) bool {
+// detachedForUpdate reports whether an unfinished update of the volume has taken it from the server, and is to give it back.
+func (a attachment) detachedForUpdate(m mount) bool {
 	return slices.ContainsFunc(a.stack.All(), func(r *provider.Resource) bool {
 		return r.ID == m.volume && slices.ContainsFunc(r.Data.Get(detached).Items(), fields.Has("server_id", m.server))
 	})

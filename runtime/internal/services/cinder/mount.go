@@ -41,7 +41,7 @@ func (m mount) inCinder(ctx context.Context) (attached, busy bool, err error) {
 
 // settle waits a while for an attach or a detach to end.
 func (m mount) settle(ctx context.Context) error {
-	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) {
+	return cloud.PollFor(ctx, longestWait, func(late bool) (bool, error) {
 		_, busy, err := m.inCinder(ctx)
 		return late || !busy, err
 	})
@@ -59,7 +59,7 @@ func (m mount) attach(ctx context.Context, device ir.Value) error {
 	existing, err := find()
 	if err == nil && existing.IsNull() {
 		body := types.AttachmentRequest.Create(trait.Input{Properties: fields.Map{"volume_id": ir.String(m.volume), "mountpoint": device}.Value()})
-		err = cloud.Insist(ctx, patience, func() error {
+		err = cloud.Insist(ctx, longestWait, func() error {
 			_, err := cloud.Ensure(ctx, func() (ir.Value, error) { return m.nova().Post(ctx, m.path(), body.In("volumeAttachment")) }, find)
 			return err
 		}, http.StatusConflict)
@@ -93,7 +93,7 @@ func (m mount) checkServer(ctx context.Context) error {
 }
 
 func (m mount) detach(ctx context.Context) error {
-	err := cloud.Insist(ctx, patience, func() error {
+	err := cloud.Insist(ctx, longestWait, func() error {
 		err := m.nova().Delete(ctx, m.path(m.volume))
 		if cloud.HasStatus(err, http.StatusConflict) {
 			return cmp.Or(m.checkServer(ctx), err)
@@ -108,7 +108,7 @@ func (m mount) detach(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) {
+	return cloud.PollFor(ctx, longestWait, func(late bool) (bool, error) {
 		attached, busy, err := m.inCinder(ctx)
 		if attached && !busy && late {
 			return true, fmt.Errorf("volume %s is still attached to server %s, which may be using it", m.volume, m.server)

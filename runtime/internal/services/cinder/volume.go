@@ -20,8 +20,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-// patience is how long a change waits for a volume or a server that is busy with another.
-const patience = time.Minute
+// longestWait is how long a change waits for a volume or a server that is busy with another.
+const longestWait = time.Minute
 
 // createFromBackup is the first microversion that knows a new volume's backup_id.
 const createFromBackup cloud.Version = 47
@@ -98,7 +98,7 @@ func (v volume) reason(ctx context.Context, id string) string {
 // whenFree repeats an action for a while if Cinder refuses it and the volume is in
 // use, since a deleted server's attachment takes some time to go.
 func (v volume) whenFree(ctx context.Context, id string, action func() error) error {
-	return cloud.PollFor(ctx, patience/2, func(late bool) (bool, error) {
+	return cloud.PollFor(ctx, longestWait/2, func(late bool) (bool, error) {
 		current, err := v.idle(ctx, id)
 		if err != nil || current.IsNull() {
 			return true, cmp.Or(err, provider.ErrGone)

@@ -168,6 +168,6 @@ func (i image) Delete(ctx context.Context, r *provider.Resource) error {
 // remove waits a while for the image's users. On Ceph a disk is a clone of its
 // image, and may outlive its server or volume by some seconds.
 func (i image) remove(ctx context.Context, id string) error {
-	const patience = 30 * time.Second
-	return cloud.Insist(ctx, patience, func() error { return i.api.Delete(ctx, imagePath(id)) }, http.StatusConflict)
+	const longestWait = 30 * time.Second
+	return cloud.Insist(ctx, longestWait, func() error { return i.api.Delete(ctx, imagePath(id)) }, http.StatusConflict)
 }

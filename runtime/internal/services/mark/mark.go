@@ -106,11 +106,11 @@ func RemoveDuplicates(ctx context.Context, kind Kind, r *provider.Resource) erro
 // Claim is the first step in making something that can carry no mark. Unless an
 // earlier run has claimed it, vacant must confirm that it does not exist. Then
 // its id is saved, so that from here on whatever has that id is the resource's.
-func Claim(ctx context.Context, r *provider.Resource, id string, vacant func() error) error {
+func Claim(ctx context.Context, r *provider.Resource, id string, refuseForeign func() error) error {
 	if r.ID != "" {
 		return nil
 	}
-	if err := vacant(); err != nil {
+	if err := refuseForeign(); err != nil {
 		return err
 	}
 	r.ID = id

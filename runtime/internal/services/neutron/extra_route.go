@@ -61,8 +61,8 @@ func (x routes) current(ctx context.Context, id string) ([]ir.Value, error) {
 	return router.Get("routes").Items(), goneUnless(!router.IsNull(), err)
 }
 
-// vacant refuses routes that someone else has added, since they would go with this resource.
-func (x routes) vacant(ctx context.Context, id string, wanted []ir.Value) error {
+// refuseForeign refuses routes that someone else has added, since they would go with this resource.
+func (x routes) refuseForeign(ctx context.Context, id string, wanted []ir.Value) error {
 	current, err := x.current(ctx, id)
 	if errors.Is(err, provider.ErrGone) {
 		return provider.Invalid(x.property, "there is no such router")
@@ -112,7 +112,7 @@ func (x routes) Create(ctx context.Context, r *provider.Resource) error {
 		return err
 	}
 	wanted := x.of(r.Properties)
-	if err := mark.Claim(ctx, r, id, func() error { return x.vacant(ctx, id, wanted) }); err != nil {
+	if err := mark.Claim(ctx, r, id, func() error { return x.refuseForeign(ctx, id, wanted) }); err != nil {
 		return err
 	}
 	return x.change(ctx, id, nil, wanted)
@@ -141,7 +141,7 @@ func (x routes) owned(r *provider.Resource, properties ir.Value) []ir.Value {
 
 func (x routes) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	wanted, own := x.of(r.Properties), x.owned(r, c.Before)
-	if err := x.vacant(ctx, r.ID, without(wanted, own)); err != nil {
+	if err := x.refuseForeign(ctx, r.ID, without(wanted, own)); err != nil {
 		return err
 	}
 	if err := r.Remember(ctx, changing, ir.List(slices.Concat(own, without(wanted, own))...)); err != nil {

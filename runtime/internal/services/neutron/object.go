@@ -19,9 +19,9 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-// patience is how long a removal waits for whatever still uses the object. Nova
+// longestWait is how long a removal waits for whatever still uses the object. Nova
 // releases a deleted server's ports in its own time.
-const patience = 20 * time.Second
+const longestWait = 20 * time.Second
 
 // An object provides a type that is one object in one of Neutron's collections.
 // Its mark is the last word of its description.
@@ -61,7 +61,7 @@ func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, e
 }
 
 func (o object) Remove(ctx context.Context, id string) error {
-	return cloud.Insist(ctx, patience, func() error { return o.api().Delete(ctx, o.path(id)) }, http.StatusConflict)
+	return cloud.Insist(ctx, longestWait, func() error { return o.api().Delete(ctx, o.path(id)) }, http.StatusConflict)
 }
 
 func (o object) post(ctx context.Context, m fields.Map) (ir.Value, error) {

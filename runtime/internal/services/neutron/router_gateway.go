@@ -72,6 +72,6 @@ func (g routerGateway) Delete(ctx context.Context, r *provider.Resource) error {
 		if err := g.Read(ctx, r); err != nil || letGo(r) {
 			return err
 		}
-		return cloud.Insist(ctx, patience, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)
+		return cloud.Insist(ctx, longestWait, func() error { return g.set(ctx, r.ID, fields.Map{}) }, http.StatusConflict)
 	})
 }

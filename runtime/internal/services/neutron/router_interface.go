@@ -95,5 +95,5 @@ func (i routerInterface) Delete(ctx context.Context, r *provider.Resource) error
 		_, err := i.change(ctx, r.ID, "remove_router_interface")
 		return cloud.Ignore(err, http.StatusNotFound)
 	}
-	return mark.Release(r, func() error { return cloud.Insist(ctx, patience, remove, http.StatusConflict) })
+	return mark.Release(r, func() error { return cloud.Insist(ctx, longestWait, remove, http.StatusConflict) })
 }

@@ -31,8 +31,8 @@ const (
 	singleGroupPolicy cloud.Version = 64
 )
 
-// patience is how long a change waits for a server that is busy with another.
-const patience = 2 * time.Minute
+// longestWait is how long a change waits for a server that is busy with another.
+const longestWait = 2 * time.Minute
 
 // A server's mark is a tag or, where Nova takes no more at a create, a metadata key.
 type server struct {
@@ -91,7 +91,7 @@ var errHalfDeleted = errors.New("Nova began to delete it, and failed") //nolint:
 const halfDeleted = "half_deleted"
 
 func (s server) Remove(ctx context.Context, id string) error {
-	if err := cloud.Insist(ctx, patience, func() error { return s.api.Delete(ctx, serverPath(id)) }, http.StatusConflict); err != nil {
+	if err := cloud.Insist(ctx, longestWait, func() error { return s.api.Delete(ctx, serverPath(id)) }, http.StatusConflict); err != nil {
 		return err
 	}
 	const doubts = 12 // polls, which take over ten seconds

@@ -26,7 +26,7 @@ type nic struct {
 // needsOwnPort reports whether the entry asks for more than Nova can be told.
 func (n nic) needsOwnPort() bool { return n.port == "" && (n.subnet != "" || n.extra.Truthy()) }
 
-func (n nic) blame(err error) error { return provider.At(err, "networks", strconv.Itoa(n.index)) }
+func (n nic) locate(err error) error { return provider.At(err, "networks", strconv.Itoa(n.index)) }
 
 // allocation returns "auto" or "none" if the networks are not listed, and otherwise "".
 func allocation(properties ir.Value) string {
@@ -100,11 +100,11 @@ func (s server) withPorts(ctx context.Context, r *provider.Resource) (ir.Value, 
 	for _, n := range nics {
 		if n.needsOwnPort() {
 			if n.port, err = s.ownPort(ctx, r, n, n.index); err != nil {
-				return ir.Null(), n.blame(err)
+				return ir.Null(), n.locate(err)
 			}
 		}
 		if err := s.associate(ctx, n); err != nil {
-			return ir.Null(), n.blame(err)
+			return ir.Null(), n.locate(err)
 		}
 		list = append(list, r.Properties.Get("networks").Items()[n.index].With("port", ir.String(n.port)))
 	}
@@ -118,15 +118,15 @@ func (s server) ports(ctx context.Context, id string) ([]ir.Value, error) {
 
 // detach takes a port from the server. Nova deletes one that it made.
 func (s server) detach(ctx context.Context, id, port string) error {
-	err := cloud.Insist(ctx, patience, func() error { return s.api.Delete(ctx, serverPath(id, "os-interface", port)) }, http.StatusConflict)
+	err := cloud.Insist(ctx, longestWait, func() error { return s.api.Delete(ctx, serverPath(id, "os-interface", port)) }, http.StatusConflict)
 	if err != nil {
 		return err
 	}
-	return cloud.PollFor(ctx, patience, func(late bool) (bool, error) { // Nova does not report a detach that fails
+	return cloud.PollFor(ctx, longestWait, func(late bool) (bool, error) { // Nova does not report a detach that fails
 		current, err := s.cloud.Service(cloud.Network).Show(ctx, cloud.Path("ports", port), "port")
 		done := current.Get("device_id").Text() != id
 		if !done && late {
-			err = fmt.Errorf("port %s is still attached to server %s after %s", port, id, patience)
+			err = fmt.Errorf("port %s is still attached to server %s after %s", port, id, longestWait)
 		}
 		return done, err
 	})

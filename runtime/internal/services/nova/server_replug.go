@@ -45,7 +45,7 @@ func (s server) replug(ctx context.Context, r *provider.Resource, nics []nic, po
 	for id, n := range pair(lacking, loose, anyPort) {
 		n.port = id
 		if _, err := s.attach(ctx, r.ID, n); err != nil {
-			return nil, n.blame(err)
+			return nil, n.locate(err)
 		}
 	}
 	for _, port := range r.Data.Get(plugged).Items() {

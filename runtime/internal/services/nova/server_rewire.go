@@ -109,13 +109,13 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 	}
 	for port, n := range w.keep {
 		if err := s.connect(ctx, r, n, port, !c.Unfinished.IsNull()); err != nil {
-			return n.blame(err)
+			return n.locate(err)
 		}
 	}
 	former := formerPorts(r, w.add, ports)
 	for number, n := range w.add { // Heat numbers the ports among those that it adds
 		if err := s.plugAsBefore(ctx, r, n, number, former[n.index]); err != nil {
-			return n.blame(err)
+			return n.locate(err)
 		}
 	}
 	if err := s.regainFloatingIPs(ctx, r); err != nil {

@@ -87,7 +87,7 @@ func (s server) setPassword(ctx context.Context, r *provider.Resource) error {
 // lost, begun says whether the server shows that it arrived.
 func (s server) start(ctx context.Context, r *provider.Resource, action cloud.Request, begun func(ir.Value) bool) error {
 	_, err := cloud.Ensure(ctx, func() (ir.Value, error) {
-		return ir.Null(), cloud.Insist(ctx, patience, func() error { return s.act(ctx, r.ID, action) }, http.StatusConflict)
+		return ir.Null(), cloud.Insist(ctx, longestWait, func() error { return s.act(ctx, r.ID, action) }, http.StatusConflict)
 	}, func() (ir.Value, error) {
 		current, err := mark.Current(ctx, s, r)
 		return fields.First(fields.Where([]ir.Value{current}, begun)), err

@@ -24,11 +24,11 @@ func seatsOf(typeName string, properties ir.Value) map[string]trait.Seat {
 	return all
 }
 
-// checkRivals refuses a step that would fail on that.
-func (f *forecast) checkRivals() {
+// checkExclusive refuses a step that would fail on that.
+func (f *forecast) checkExclusive() {
 	holders := map[string]*Removal{}
 	for _, r := range f.Removals {
-		if record := r.Record; r.Heir == "" && !record.External && f.Whole(record) && !record.Life.Ending() {
+		if record := r.Record; r.KeptBy == "" && !record.External && f.Whole(record) && !record.Life.Ending() {
 			for key, seat := range seatsOf(r.Type, f.Found[record.Mark].or(record.Properties.Value)) {
 				if !slices.Contains(record.Touched, seat.Property) {
 					holders[key] = r
@@ -45,7 +45,7 @@ func (f *forecast) checkRivals() {
 		}
 		for key, seat := range seatsOf(s.Type, s.Node.Properties) {
 			if r := holders[key]; r != nil && (s.Makes() || slices.Contains(s.Diff.Changed, seat.Property)) && f.outlasts(r.Record, s, seat) {
-				f.refuseRival(s, seat, r)
+				f.refuseHeld(s, seat, r)
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func (f *forecast) checkRivals() {
 
 // outlasts reports whether a record that goes is sure to have a seat still, when a step is taken.
 func (f *forecast) outlasts(record *state.Record, s *Step, seat trait.Seat) bool {
-	if f.aside[record.Mark].step == s {
+	if f.leftOver[record.Mark].step == s {
 		handover := f.Yields(s, record)
 		return handover == nil || handover.Property != seat.Property
 	}
@@ -64,7 +64,7 @@ func (f *forecast) outlasts(record *state.Record, s *Step, seat trait.Seat) bool
 	return stack.Address.Contains(s.Address) // a nested stack is swept as soon as it ends
 }
 
-func (f *forecast) refuseRival(s *Step, seat trait.Seat, r *Removal) {
+func (f *forecast) refuseHeld(s *Step, seat trait.Seat, r *Removal) {
 	what, holder := "the "+seat.Kind, fmt.Sprintf("%q", r.Address)
 	object := f.Have.Find(seat.Values[0].Text())
 	if object != nil {

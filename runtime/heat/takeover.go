@@ -55,15 +55,15 @@ func (s *stack) given() ir.Value {
 	return values
 }
 
-// An appraisal is one reading of a stack for a takeover.
-type appraisal struct {
+// A takeoverReader reads one stack for a takeover.
+type takeoverReader struct {
 	*world
 
 	request takeover.Request
 	tree    []*row // a stack before what is in it
 }
 
-func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.Estate, error) {
+func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.Stack, error) {
 	j, err := b.prepare(ctx, request.ApplyRequest)
 	switch {
 	case err != nil:
@@ -75,7 +75,7 @@ func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.E
 	if err != nil {
 		return nil, err
 	}
-	a := &appraisal{world: w, request: request}
+	a := &takeoverReader{world: w, request: request}
 	for _, address := range slices.Sorted(maps.Keys(w.inUse)) {
 		a.tree = append(a.tree, w.inUse[address])
 	}
@@ -86,17 +86,17 @@ func (b source) Read(ctx context.Context, request takeover.Request) (*takeover.E
 		}
 	}
 	if a.checkValues(); len(a.faults) > 0 {
-		return &takeover.Estate{Faults: a.faults}, nil
+		return &takeover.Stack{Faults: a.faults}, nil
 	}
-	return a.estate(ctx)
+	return a.asRecords(ctx)
 }
 
-func (a *appraisal) bar(at ir.Span, help, format string, args ...any) {
+func (a *takeoverReader) addFault(at ir.Span, help, format string, args ...any) {
 	a.faults = append(a.faults, ir.Errorf(takeover.Rule, at, format, args...).Helpf("%s", help))
 }
 
 // checkAtRest refuses a stack that Heat would not update as it stands.
-func (a *appraisal) checkAtRest() {
+func (a *takeoverReader) checkAtRest() {
 	help := "have an update of it complete in Heat first"
 	switch status := a.status(); {
 	case a.running():
@@ -106,30 +106,30 @@ func (a *appraisal) checkAtRest() {
 	case isComplete(status):
 		return
 	}
-	a.bar(ir.Span{}, help, "stack %q is %s in Heat, and only one at rest can be taken over", a.name, a.status())
+	a.addFault(ir.Span{}, help, "stack %q is %s in Heat, and only one at rest can be taken over", a.name, a.status())
 }
 
-func (a *appraisal) checkResources() {
+func (a *takeoverReader) checkResources() {
 	var purged []ir.Address
 	for _, r := range a.tree {
 		switch at := spanOf(a.graph, r.address); {
 		case r.Type != "" && !slices.Contains(a.request.Support.Types, r.Type) && !a.isPlaceholder(r.Type):
-			a.bar(at, "take it out of the stack in Heat first, or stay on --backend heat",
+			a.addFault(at, "take it out of the stack in Heat first, or stay on --backend heat",
 				"%q is of the type %s, which the %s backend does not run", r.address, r.Type, a.request.Support.Name)
 		case !isComplete(r.status) || r.status == "SUSPEND_COMPLETE":
-			a.bar(at, "have an update of the stack complete in Heat first", "%q is %s in Heat", r.address, r.status)
+			a.addFault(at, "have an update of the stack complete in Heat first", "%q is %s in Heat", r.address, r.status)
 		case r.given.IsNull() && !r.isStack() && !r.External:
 			purged = append(purged, r.address)
 		}
 	}
 	if len(purged) > 0 {
-		a.bar(spanOf(a.graph, purged[0]), "run `openstack stack check "+a.name+"`, which has Heat log them again",
+		a.addFault(spanOf(a.graph, purged[0]), "run `openstack stack check "+a.name+"`, which has Heat log them again",
 			"Heat has purged the events that tell the properties of %d of the resources, such as %q", len(purged), purged[0])
 	}
 }
 
 // checkNotBegun refuses a stack that Heat has let go of in part. What it has forgotten would be made a second time.
-func (a *appraisal) checkNotBegun(ctx context.Context) error {
+func (a *takeoverReader) checkNotBegun(ctx context.Context) error {
 	stacks := []stackID{a.stackID}
 	for _, r := range a.tree {
 		if r.isStack() {
@@ -139,35 +139,35 @@ func (a *appraisal) checkNotBegun(ctx context.Context) error {
 	begun := make([]bool, len(stacks))
 	err := parallel.Each(parallelReads, stacks, func(i int, id stackID) error {
 		body, err := a.api.Show(ctx, id.path()+"?resolve_outputs=false", "stack")
-		begun[i] = body.IsNull() || isDeleting(body.Get("stack_status").Text()) || body.Get("description").Text() == lastWords
+		begun[i] = body.IsNull() || isDeleting(body.Get("stack_status").Text()) || body.Get("description").Text() == releaseNotice
 		return err
 	})
 	if i := slices.Index(begun, true); i >= 0 && err == nil {
-		a.bar(ir.Span{}, "if a takeover has begun, finish it with the state that it wrote: run it with the same --state-dir, or with none",
+		a.addFault(ir.Span{}, "if a takeover has begun, finish it with the state that it wrote: run it with the same --state-dir, or with none",
 			"Heat has deleted %q or is letting go of it, and this hotc has no state of that", cmp.Or(string(a.addresses[stacks[i].id]), a.name))
 	}
 	return err
 }
 
-func (a *appraisal) checkSnapshots(ctx context.Context) error {
+func (a *takeoverReader) checkSnapshots(ctx context.Context) error {
 	snapshots, err := a.api.List(ctx, a.path()+"/snapshots", "snapshots")
 	if len(snapshots) > 0 {
-		a.bar(ir.Span{}, "copy what you need of them, and delete them with `openstack stack snapshot delete`",
+		a.addFault(ir.Span{}, "copy what you need of them, and delete them with `openstack stack snapshot delete`",
 			"stack %q has snapshots in Heat, whose images and backups Heat would delete as it lets go", a.name)
 	}
 	return err
 }
 
-func (a *appraisal) isPlaceholder(typeName string) bool {
+func (a *takeoverReader) isPlaceholder(typeName string) bool {
 	kind := a.catalog.Type(typeName)
 	return kind != nil && kind.Placeholder
 }
 
 // checkValues refuses to go on without a value that only Heat has. The planner checks those of the root template.
-func (a *appraisal) checkValues() {
+func (a *takeoverReader) checkValues() {
 	for _, b := range a.Program.Environment.Parameters {
 		if p := a.Program.Root.Parameter(b.Name); p != nil && b.Value.Kind() == ir.UnknownKind {
-			a.bar(p.NameSpan, "give it, as in --parameter-env "+p.Name+"=VARIABLE", "Heat does not show the value of the hidden parameter %q", p.Name)
+			a.addFault(p.NameSpan, "give it, as in --parameter-env "+p.Name+"=VARIABLE", "Heat does not show the value of the hidden parameter %q", p.Name)
 		}
 	}
 	seen := map[*ir.Parameter]bool{}
@@ -191,31 +191,31 @@ func asParameter(p *ir.Parameter, held ir.Value) ir.Value {
 	return converted
 }
 
-func (a *appraisal) hasDefault(name string) bool {
+func (a *takeoverReader) hasDefault(name string) bool {
 	return slices.ContainsFunc(a.Program.Environment.Defaults, func(b *ir.Binding) bool { return b.Name == name })
 }
 
-// estate describes a stack that has passed the first checks.
-func (a *appraisal) estate(ctx context.Context) (*takeover.Estate, error) {
-	censor := a.newCensor()
-	if err := censor.learn(ctx); err != nil {
+// asRecords describes a stack that has passed the first checks.
+func (a *takeoverReader) asRecords(ctx context.Context) (*takeover.Stack, error) {
+	redactor := a.newRedactor()
+	if err := redactor.learn(ctx); err != nil {
 		return nil, err
 	}
-	e := &takeover.Estate{
-		Records: []*state.Record{a.rootRecord()}, Graph: a.graph, Secrets: censor.secrets,
-		Concealed: map[ir.Address][2]ir.Value{}, Attribute: a.legacy,
+	e := &takeover.Stack{
+		Records: []*state.Record{a.rootRecord()}, Graph: a.graph, Secrets: redactor.secrets,
+		Concealed: map[ir.Address][2]ir.Value{}, Attribute: a.heatAttribute,
 	}
 	target := *a.options.Target
 	target.Defaults = e.Records[0].Stack.Defaults
-	engines, known := catalog.For(&target), new(secret.Index).With(censor.secrets)
+	engines, known := catalog.For(&target), new(secret.Index).With(redactor.secrets)
 	a.link()
 	if err := parallel.Each(parallelReads, a.tree, func(_ int, r *row) error { return a.readRest(ctx, r) }); err != nil {
 		return nil, err
 	}
 	for _, r := range a.tree {
-		record := *r.Record
-		record.Properties = state.Of(converted(engines, r.Type, known.MarkSecrets(a.portable(r))))
-		record.Metadata, record.Given = state.Of(known.MarkSecrets(r.Metadata.Value)), fields.Compact(a.portable(r)).Keys()
+		record, given := *r.Record, a.portable(r)
+		record.Properties = state.Of(converted(engines, r.Type, known.MarkSecrets(given)))
+		record.Metadata, record.Given = state.Of(known.MarkSecrets(r.Metadata.Value)), fields.Compact(given).Keys()
 		e.Records = append(e.Records, &record)
 	}
 	a.concealAll()
@@ -226,12 +226,12 @@ func (a *appraisal) estate(ctx context.Context) (*takeover.Estate, error) {
 		}
 		e.Concealed[r.address] = [2]ir.Value{converted(engines, r.Type, known.MarkSecrets(a.portable(r))), a.conceal(r, metadataPart, r.Metadata.Value, now)}
 	}
-	err := a.rehearse(ctx, censor)
+	err := a.previewRelease(ctx, redactor)
 	e.Faults = a.faults
 	return e, err
 }
 
-func (a *appraisal) rootRecord() *state.Record {
+func (a *takeoverReader) rootRecord() *state.Record {
 	// The stack keeps Heat's defaults, where the backend has what they name.
 	defaults := a.options.Target.Defaults
 	if !a.carries(defaults.SoftwareConfigTransport) {
@@ -252,13 +252,13 @@ func (a *appraisal) rootRecord() *state.Record {
 	return &root
 }
 
-func (a *appraisal) carries(transport string) bool {
+func (a *takeoverReader) carries(transport string) bool {
 	return slices.Contains(a.request.Support.Transports, transport)
 }
 
 // portable returns a resource's properties without those that only Heat would have: a transport
 // that the template has given up, and the nulls that a group of deployments hands its members.
-func (a *appraisal) portable(r *row) ir.Value {
+func (a *takeoverReader) portable(r *row) ir.Value {
 	given, n := r.given, a.graph.Node(r.address)
 	if n == nil {
 		return given
@@ -276,7 +276,7 @@ func (a *appraisal) portable(r *row) ir.Value {
 var madeUpName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[a-z2-7]{12}$`) })
 
 // link gives the records their order of deletion, and the names that Heat has made up for them.
-func (a *appraisal) link() {
+func (a *takeoverReader) link() {
 	for _, r := range a.tree {
 		for _, name := range r.users {
 			if user := a.inUse[r.address.Parent().Child(name)]; user != nil {
@@ -296,7 +296,7 @@ func (a *appraisal) link() {
 
 // readRest reads what a resource's events do not tell: its metadata section, the description
 // section that stands in for the property, and its name if the event that had that is purged.
-func (a *appraisal) readRest(ctx context.Context, r *row) error {
+func (a *takeoverReader) readRest(ctx context.Context, r *row) error {
 	if r.isStack() || r.External {
 		return nil
 	}
@@ -323,20 +323,16 @@ func (a *appraisal) readRest(ctx context.Context, r *row) error {
 	if !n.Metadata.IsHole() {
 		const settings = "os-collect-config"
 		if own := n.Metadata.Get(settings); own.Kind() == ir.MapKind {
-			held = held.With(settings, only(held.Get(settings), own.Keys()))
+			held = held.With(settings, fields.Only(held.Get(settings), own.Keys()...).Value())
 		}
-		held = only(held, n.Metadata.Keys())
+		held = fields.Only(held, n.Metadata.Keys()...).Value()
 	}
 	r.Metadata = state.Of(held)
 	return err
 }
 
-func only(v ir.Value, keys []string) ir.Value {
-	return ir.Map(slices.DeleteFunc(slices.Clone(v.Entries()), func(e ir.Entry) bool { return !slices.Contains(keys, e.Key) })...)
-}
-
-// legacy reads an attribute. Of a deployment it gives all that Heat has, whatever the name.
-func (a *appraisal) legacy(ctx context.Context, at ir.Address, name string) (ir.Value, error) {
+// heatAttribute reads an attribute. Of a deployment it gives all that Heat has, whatever the name.
+func (a *takeoverReader) heatAttribute(ctx context.Context, at ir.Address, name string) (ir.Value, error) {
 	r := a.inUse[at]
 	if software.IsDeployment(r.Type) {
 		return a.api.Show(ctx, cloud.Path("software_deployments", r.id), "software_deployment")

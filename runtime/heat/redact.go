@@ -12,8 +12,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 )
 
-// A censor takes the secrets out of what Heat and the guests say.
-type censor struct {
+// A redactor takes the secrets out of what Heat and the guests say.
+type redactor struct {
 	stack   *stack
 	secrets secret.Set
 	// blind is set if the stack has secrets that are not at hand, so that no text is safe.
@@ -23,16 +23,16 @@ type censor struct {
 	unread error // why they are not
 }
 
-// blindCensor is for a command that has no program.
-func (s *stack) blindCensor() *censor {
+// blindRedactor is for a command that has no program.
+func (s *stack) blindRedactor() *redactor {
 	given := slices.Concat(s.environment.Get("parameters").Entries(), s.environment.Get("parameter_defaults").Entries(), s.body.Get("parameters").Entries())
-	return &censor{stack: s, blind: s.note().mayHaveSecrets() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
+	return &redactor{stack: s, blind: s.note().mayHaveSecrets() || slices.ContainsFunc(given, func(e ir.Entry) bool { return e.Value.Text() == heatMask })}
 }
 
 const withheld = "the reason may quote a hidden parameter; `openstack stack failures list` shows it"
 
 // show returns text that is fit to be shown.
-func (c *censor) show(ctx context.Context, text string) string {
+func (c *redactor) show(ctx context.Context, text string) string {
 	switch {
 	case text == "":
 		return ""
@@ -43,7 +43,7 @@ func (c *censor) show(ctx context.Context, text string) string {
 }
 
 // showID returns a resource's id, or the mask if that may be a secret.
-func (c *censor) showID(ctx context.Context, r *resource) string {
+func (c *redactor) showID(ctx context.Context, r *resource) string {
 	n := c.stack.note()
 	if r.id == "" || !n.hidesID(r) && (isGenerated(r.id) || n.whole && !n.outrun && !n.Get(noteOpaque).Truthy()) {
 		return r.id
@@ -64,12 +64,12 @@ var (
 // isGenerated reports whether an id is of the kind that a service makes up.
 func isGenerated(id string) bool { return uuid().MatchString(id) }
 
-func (c *censor) mask(text string) string {
+func (c *redactor) mask(text string) string {
 	return signature().ReplaceAllString(c.secrets.Mask(text), "${1}"+ir.Mask)
 }
 
 // recall adds what a resource had in the places where it is now given secrets, and its id if that is one.
-func (c *censor) recall(r *row, n *ir.Node) {
+func (c *redactor) recall(r *row, n *ir.Node) {
 	if n != nil {
 		c.secrets = append(c.secrets, secret.In(formerSecrets(r.given, n.Given)...)...)
 	}
@@ -96,14 +96,14 @@ func formerSecrets(was, now ir.Value) (found []ir.Value) {
 }
 
 // learn adds the passwords and keys that Heat has made for the stack, once.
-func (c *censor) learn(ctx context.Context) error {
+func (c *redactor) learn(ctx context.Context) error {
 	if !c.read {
 		c.read, c.unread = true, c.readGenerated(ctx)
 	}
 	return c.unread
 }
 
-func (c *censor) readGenerated(ctx context.Context) error {
+func (c *redactor) readGenerated(ctx context.Context) error {
 	if err := c.stack.readResources(ctx); err != nil {
 		return err
 	}

@@ -17,13 +17,13 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-// Each remedy leaves the stack in a state that the next plan reads rightly, so a run may be killed at any point.
+// Each workaround leaves the stack in a state that the next plan reads rightly, so a run may be killed at any point.
 
 // The reasons with which hotc marks a resource unhealthy, and by which a later run knows its marks.
 const (
 	markedForRenewal = "hotc: to be made again, since the update of its group deletes it"
 	markedOnRequest  = "hotc: to be made again, since --replace asks for it"
-	markedForHealing = "hotc: to be kept, since the cloud has it whole"
+	markedForKeeping = "hotc: to be kept, since the cloud has it whole"
 )
 
 // isMarkedByHotc reports whether hotc has marked a resource to be made again. The plan then decides anew whether it is.
@@ -34,10 +34,10 @@ func (r *row) isMarkedByHotc() bool {
 // setPolicyFirst arranges for an update that changes nothing but a deletion policy.
 // Heat deletes a resource under the policy that it had, and also where another
 // resource has come to stand for the same object.
-func (c *course) setPolicyFirst(removal *planner.Removal, r *row) {
+func (c *heatPlan) setPolicyFirst(removal *planner.Removal, r *row) {
 	policy, lost := policyFor(removal), "since its deletion_policy is not in force yet"
-	if removal.Heir != "" {
-		lost = fmt.Sprintf("though %q stands for the same object", removal.Heir)
+	if removal.KeptBy != "" {
+		lost = fmt.Sprintf("though %q stands for the same object", removal.KeptBy)
 	}
 	refuse := func(help string) {
 		c.refuse(r.address, help, "Heat would delete what %q has in the cloud, %s", r.address, lost)
@@ -54,9 +54,9 @@ func (c *course) setPolicyFirst(removal *planner.Removal, r *row) {
 	}
 }
 
-// revive arranges for a resource whose delete was refused to be updated. If nothing
+// forceUpdate arranges for a resource whose delete was refused to be updated. If nothing
 // differs, Heat takes the delete for complete, and forgets what the cloud still has.
-func (c *course) revive(n *ir.Node) {
+func (c *heatPlan) forceUpdate(n *ir.Node) {
 	if n.Stack.Module != nil { // a delete that was refused was not under Retain, so that is a difference
 		c.editFirst(n, func(definition ir.Value, d dialect) ir.Value {
 			return definition.With(d.policy, ir.String(state.Retain))
@@ -76,7 +76,7 @@ func (c *course) revive(n *ir.Node) {
 
 // forceMetadata arranges for Heat to store metadata that is new only by what it reads of
 // other resources. Heat reads those afresh for the old template too, and so sees no change.
-func (c *course) forceMetadata(n *ir.Node) {
+func (c *heatPlan) forceMetadata(n *ir.Node) {
 	computed := n.Resource.Metadata.IsComputed()
 	if n.Stack.Module == nil || computed && !c.canMerge(n.Stack.Module) {
 		return // a member's values are written out, and so compared rightly
@@ -89,13 +89,13 @@ func (c *course) forceMetadata(n *ir.Node) {
 	})
 }
 
-func (c *course) canMerge(m *ir.Module) bool { return bind.Version(m).Functions["map_merge"] != "" }
+func (c *heatPlan) canMerge(m *ir.Module) bool { return bind.Version(m).Functions["map_merge"] != "" }
 
 // stamp returns a value that no earlier run has sent.
-func (c *course) stamp() ir.Value { return ir.String(c.updated().String()) }
+func (c *heatPlan) stamp() ir.Value { return ir.String(c.updated().String()) }
 
 // editFirst changes a node's definition in a bundle that is sent before the job's own.
-func (c *course) editFirst(n *ir.Node, edit func(definition ir.Value, d dialect) ir.Value) {
+func (c *heatPlan) editFirst(n *ir.Node, edit func(definition ir.Value, d dialect) ir.Value) {
 	if c.first == nil {
 		first := *c.bundle
 		first.Files = maps.Clone(first.Files)
@@ -117,14 +117,14 @@ func (c *course) editFirst(n *ir.Node, edit func(definition ir.Value, d dialect)
 	}
 }
 
-// prepare applies the remedies.
-func (c *course) prepare(ctx context.Context, clock *clock, r *run) error {
+// prepare applies the workarounds.
+func (c *heatPlan) prepare(ctx context.Context, clock *clock, r *run) error {
 	if len(c.policies)+len(c.marks)+len(c.yielded) == 0 {
 		return nil
 	}
 	ctx, cancel := clock.bound(ctx)
 	defer cancel()
-	err := c.remedy(ctx, r)
+	err := c.applyWorkarounds(ctx, r)
 	if err == nil {
 		err = c.refresh(ctx)
 	}
@@ -134,9 +134,9 @@ func (c *course) prepare(ctx context.Context, clock *clock, r *run) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
-func (c *course) remedy(ctx context.Context, r *run) error {
+func (c *heatPlan) applyWorkarounds(ctx context.Context, r *run) error {
 	for _, holder := range slices.SortedFunc(maps.Keys(c.policies), func(a, b stackID) int { return cmp.Compare(a.name, b.name) }) {
-		if err := c.setPolicies(ctx, holder, r.censor); err != nil {
+		if err := c.setPolicies(ctx, holder, r.redactor); err != nil {
 			return err
 		}
 	}
@@ -148,7 +148,7 @@ func (c *course) remedy(ctx context.Context, r *run) error {
 	for _, yielded := range c.yielded {
 		r.handle(ctx, yielded.address, event{status: "UPDATE_IN_PROGRESS"})
 		if err := c.restore(ctx, yielded); err != nil {
-			return fmt.Errorf("cannot give %q back what it gave up to its replacement: %s", yielded.address, r.censor.mask(err.Error()))
+			return fmt.Errorf("cannot give %q back what it gave up to its replacement: %s", yielded.address, r.redactor.mask(err.Error()))
 		}
 		r.handle(ctx, yielded.address, event{status: "UPDATE_COMPLETE"})
 	}
@@ -156,7 +156,7 @@ func (c *course) remedy(ctx context.Context, r *run) error {
 }
 
 // setPolicies updates one stack, which may be nested, with the template that it holds and the new policies.
-func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor) error {
+func (c *heatPlan) setPolicies(ctx context.Context, holder stackID, redactor *redactor) error {
 	s := &stack{backend: c.backend, stackID: holder}
 	template, err := s.api.Get(ctx, s.path()+"/template")
 	if err = cmp.Or(err, s.refresh(ctx)); err != nil {
@@ -173,28 +173,28 @@ func (c *course) setPolicies(ctx context.Context, holder stackID, censor *censor
 		return err
 	}
 	if s.status() != "UPDATE_COMPLETE" {
-		return fmt.Errorf("cannot set the deletion policy of %q: the stack is %s: %s", c.policies[holder][0].Address, s.status(), censor.show(ctx, s.body.Get("stack_status_reason").Text()))
+		return fmt.Errorf("cannot set the deletion policy of %q: the stack is %s: %s", c.policies[holder][0].Address, s.status(), redactor.show(ctx, s.body.Get("stack_status_reason").Text()))
 	}
 	return nil
 }
 
 // mark has Heat make a resource again, or else keep it.
-func (c *course) mark(ctx context.Context, r *row) error {
+func (c *heatPlan) mark(ctx context.Context, r *row) error {
 	if s := c.Step(r.address); s != nil && s.Asked() {
 		return c.setHealth(ctx, r.resource, false, markedOnRequest)
 	}
 	if c.renewed[r.address] {
 		return c.setHealth(ctx, r.resource, false, markedForRenewal)
 	}
-	return c.heal(ctx, r.resource)
+	return c.markHealthy(ctx, r.resource)
 }
 
-// heal has Heat take a resource that has failed for sound. Heat calls only an unhealthy one healthy.
-func (s *stack) heal(ctx context.Context, r *resource) error {
-	if err := s.setHealth(ctx, r, false, markedForHealing); err != nil {
+// markHealthy has Heat take a resource that has failed for sound. Heat calls only an unhealthy one healthy.
+func (s *stack) markHealthy(ctx context.Context, r *resource) error {
+	if err := s.setHealth(ctx, r, false, markedForKeeping); err != nil {
 		return err
 	}
-	return s.setHealth(ctx, r, true, markedForHealing)
+	return s.setHealth(ctx, r, true, markedForKeeping)
 }
 
 func (s *stack) setHealth(ctx context.Context, r *resource, healthy bool, reason string) error {

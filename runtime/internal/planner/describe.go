@@ -16,8 +16,8 @@ const (
 	partExternal = "(external_id)"
 )
 
-// A teller puts a plan's values in the form in which they may be shown.
-type teller struct {
+// A describer puts a plan's values in the form in which they may be shown.
+type describer struct {
 	*forecast
 
 	secrets *secret.Index
@@ -26,9 +26,9 @@ type teller struct {
 	calls   map[*ir.Module]map[ir.Span]*ir.Expr
 }
 
-// newTeller learns the secrets, old and new, which a value that is not marked may repeat.
-func (f *forecast) newTeller() *teller {
-	t := &teller{forecast: f, secrets: &secret.Index{}, masked: map[string]string{}, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
+// newDescriber learns the secrets, old and new, which a value that is not marked may repeat.
+func (f *forecast) newDescriber() *describer {
+	t := &describer{forecast: f, secrets: &secret.Index{}, masked: map[string]string{}, causes: map[ir.Address][]runtime.Cause{}, calls: map[*ir.Module]map[ir.Span]*ir.Expr{}}
 	seen := map[*ir.Stack]bool{}
 	for _, s := range f.All {
 		if stack := s.Node.Stack; !seen[stack] && stack.Module != nil {
@@ -47,7 +47,7 @@ func (f *forecast) newTeller() *teller {
 }
 
 // step returns what a step changes, and why it replaces. Steps must come after those that they wait for.
-func (t *teller) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
+func (t *describer) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
 	found := t.deltasOf(s)
 	if t.causes[s.Address] = t.trace(s, found); s.Action != runtime.Replace {
 		return t.show(found), nil
@@ -56,7 +56,7 @@ func (t *teller) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
 }
 
 // nested returns what changes in a nested stack itself, which is only ever its deletion policy.
-func (t *teller) nested(s *Step) []runtime.Difference {
+func (t *describer) nested(s *Step) []runtime.Difference {
 	if s.Node.Child == nil || s.Have == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func policyDeltas(old string, n *ir.Node) []delta {
 	return deltas([]ir.Value{ir.String(partPolicy)}, nil, ir.String(policyName(old)), ir.String(policyName(n.DeletionPolicy)))
 }
 
-func (t *teller) deltasOf(s *Step) (found []delta) {
+func (t *describer) deltasOf(s *Step) (found []delta) {
 	n, d, old := s.Node, s.Diff, cmp.Or(s.Old, s.Have)
 	part := func(name string, before, after ir.Value) {
 		found = append(found, deltas([]ir.Value{ir.String(name)}, nil, before, after)...)
@@ -131,27 +131,27 @@ func orEmpty(v ir.Value) ir.Value {
 func policyName(policy string) string { return cmp.Or(saferPolicy(policy, ""), "Delete") }
 
 // show masks the secrets, and names what is not known.
-func (t *teller) show(found []delta) (shown []runtime.Difference) {
+func (t *describer) show(found []delta) (shown []runtime.Difference) {
 	for _, d := range found {
 		entry := runtime.Difference{Path: slices.Clone(d.path), OldIndex: d.oldIndex, Drift: d.drift}
 		for i := 1; i < len(d.path); i++ { // a key may be computed, but not a property's name
-			entry.Path[i] = t.fit(d.path[i])
+			entry.Path[i] = t.printable(d.path[i])
 		}
 		if d.before != nil {
-			entry.Before = new(t.fit(*d.before))
+			entry.Before = new(t.printable(*d.before))
 		}
 		if d.after != nil && d.after.IsKnown() {
-			entry.After = new(t.fit(*d.after))
+			entry.After = new(t.printable(*d.after))
 		} else if d.after != nil {
-			entry.Unknown, entry.Sketch = true, new(t.fit(*d.after))
+			entry.Unknown, entry.Sketch = true, new(t.printable(*d.after))
 		}
 		shown = append(shown, entry)
 	}
 	return shown
 }
 
-// fit returns a value that is known and holds no secret.
-func (t *teller) fit(v ir.Value) ir.Value {
+// printable returns a value that is known and holds no secret.
+func (t *describer) printable(v ir.Value) ir.Value {
 	switch {
 	case v.IsWhollySecret():
 		return ir.String(ir.Mask)
@@ -162,26 +162,26 @@ func (t *teller) fit(v ir.Value) ir.Value {
 				text.WriteString(gap(part.Sources()...))
 			}
 		}
-		return t.fit(ir.String(text.String()))
+		return t.printable(ir.String(text.String()))
 	case v.Kind() == ir.StringKind:
 		return ir.String(t.mask(v.Text()))
 	case v.Kind() == ir.MapKind:
 		entries := make([]ir.Entry, v.Len())
 		for i, e := range v.Entries() {
-			entries[i] = ir.Entry{Key: t.mask(e.Key), Value: t.fit(e.Value)}
+			entries[i] = ir.Entry{Key: t.mask(e.Key), Value: t.printable(e.Value)}
 		}
 		return ir.Map(entries...)
 	case v.Kind() == ir.ListKind:
 		items := make([]ir.Value, v.Len())
 		for i, item := range v.Items() {
-			items[i] = t.fit(item)
+			items[i] = t.printable(item)
 		}
 		return ir.List(items...)
 	}
 	return v
 }
 
-func (t *teller) mask(text string) string {
+func (t *describer) mask(text string) string {
 	masked, met := t.masked[text]
 	if !met {
 		masked = strings.ToValidUTF8(t.secrets.Mask(text), "\uFFFD")
