@@ -23,6 +23,7 @@ import (
 	_ "github.com/hotc-project/hotc/analyzer/internal/policy"
 	_ "github.com/hotc-project/hotc/analyzer/internal/resource"
 	_ "github.com/hotc-project/hotc/analyzer/internal/secret"
+	_ "github.com/hotc-project/hotc/analyzer/internal/service"
 	_ "github.com/hotc-project/hotc/analyzer/internal/signal"
 	_ "github.com/hotc-project/hotc/analyzer/internal/text"
 	_ "github.com/hotc-project/hotc/analyzer/internal/transport"

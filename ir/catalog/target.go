@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -54,6 +56,14 @@ const (
 	Absent  Availability = "absent"
 	Unknown Availability = "unknown"
 )
+
+// Since says whether the cloud runs a release, such as 2024.2, or a later one. t may be nil.
+func (t *Target) Since(release string) ir.Truth {
+	if t == nil || !slices.Contains(Releases(), strings.ToLower(t.Release)) {
+		return ir.Maybe
+	}
+	return ir.TruthOf(slices.Index(Releases(), strings.ToLower(t.Release)) >= slices.Index(Releases(), release))
+}
 
 // Has says whether the cloud has a service, such as heat-api, heat-api-cfn,
 // ec2tokens, temp-url or zaqar. t may be nil.

@@ -31,6 +31,8 @@ type Resource struct {
 	Metadata ir.Value
 	// Created is set once Create has succeeded.
 	Created bool
+	// External is set if it has an external_id, so that its properties say nothing of the object.
+	External bool
 	// Successor is set for PrepareForReplace, to the properties of what takes the resource's place.
 	Successor ir.Value
 	// Mask hides the secrets in a text. The engine does that to errors and warnings,

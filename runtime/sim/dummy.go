@@ -22,6 +22,8 @@ const (
 	// host is under a name that is reserved, so that no dummy URL leads anywhere.
 	host      = "https://sim.invalid"
 	timestamp = "2020-01-01T00:00:00Z"
+	// These start a text and an address that are made up. The range is kept for documentation.
+	dummyWord, dummyNetwork = "sim-", "192.0.2."
 )
 
 // A dummy simulates any type. It stores nothing but an id: each attribute is
@@ -157,7 +159,7 @@ func invent(r *provider.Resource, name string, kind ir.TypeKind) ir.Value {
 	case ends("description"):
 		return ir.String("")
 	}
-	return ir.String("sim-" + name)
+	return ir.String(dummyWord + name)
 }
 
 // fill replaces the variables of a [trait.Sim] in the value of an attribute.
@@ -188,9 +190,8 @@ func hash(seed string) uint64 {
 	return binary.BigEndian.Uint64(sum[:])
 }
 
-// dummyAddress is from a range that is kept for documentation.
 func dummyAddress(r *provider.Resource, name string) ir.Value {
-	return ir.String("192.0.2." + strconv.FormatUint(1+hash(string(r.Origin)+name)%254, 10))
+	return ir.String(dummyNetwork + strconv.FormatUint(1+hash(string(r.Origin)+name)%254, 10))
 }
 
 func macAddress(seed string) string {

@@ -55,6 +55,7 @@ func newIn(state store.Store, o Options) runtime.Backend {
 		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers, o.Types...) },
 		Schemas:   provider.Schemas(o.Types),
 		Names:     func(stack provider.Stack) provider.Names { return names{&cloud{stack: stack}} },
+		Checker:   newServices,
 		Instant:   true,
 	})
 }

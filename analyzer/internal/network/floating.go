@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
@@ -22,7 +23,7 @@ var _ = builtin.Define(rule.Rule{
 type association struct {
 	property.Field // names the port, or in a server the floating IP
 	attachment     attachment
-	network        property.Identity
+	network        inspect.Identity
 	interfaces     []routerInterface // those that may carry its traffic
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -49,7 +50,7 @@ func findOverlaps(pass *rule.Pass) {
 // ranges overlap only if one holds the other, so it looks up each shorter prefix.
 func overlaps(members []member, found func(outer, inner member)) {
 	type key struct {
-		host   property.Identity
+		host   inspect.Identity
 		prefix netip.Prefix
 	}
 	members = slices.DeleteFunc(members, func(m member) bool { return !m.prefix.IsValid() || m.host.Identity().IsZero() })

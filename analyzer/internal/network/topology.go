@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -19,10 +20,10 @@ type topology struct {
 	graph         *ir.Graph
 	subnets       []*subnet
 	subnetAt      map[ir.Address]*subnet
-	onNetwork     map[property.Identity][]*subnet
+	onNetwork     map[inspect.Identity][]*subnet
 	attachments   []attachment
 	attachmentsOf map[ir.Address][]attachment
-	interfaces    map[property.Identity][]routerInterface // by network
+	interfaces    map[inspect.Identity][]routerInterface // by network
 
 	// A network that the stack makes has only what the stack puts there. These
 	// are false when some of that cannot be seen.
@@ -31,7 +32,7 @@ type topology struct {
 
 type subnet struct {
 	property.Field
-	network property.Identity
+	network inspect.Identity
 	prefix  netip.Prefix // not valid when it is not known
 }
 
@@ -49,8 +50,8 @@ type routerInterface struct {
 
 var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 	t := &topology{
-		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[property.Identity][]*subnet{},
-		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[property.Identity][]routerInterface{},
+		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[inspect.Identity][]*subnet{},
+		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[inspect.Identity][]routerInterface{},
 	}
 	t.allSubnets = !hasHiddenParts(pass)
 	t.allInterfaces = t.allSubnets
@@ -146,7 +147,7 @@ func (t *topology) addInterfaces(pass *rule.Pass) {
 func (t *topology) subnetOf(p attachment) *subnet { return t.subnetAt[p.subnet.Referent()] }
 
 // networkOf returns the network of an attachment, which may name only its subnet.
-func (t *topology) networkOf(p attachment) property.Identity {
+func (t *topology) networkOf(p attachment) inspect.Identity {
 	if s := t.subnetOf(p); s != nil && !s.network.IsZero() {
 		return s.network
 	}
@@ -154,7 +155,7 @@ func (t *topology) networkOf(p attachment) property.Identity {
 }
 
 // newNetwork returns the node of a network that the stack makes, or nil.
-func (t *topology) newNetwork(id property.Identity) *ir.Node {
+func (t *topology) newNetwork(id inspect.Identity) *ir.Node {
 	return property.Field{Value: ir.Reference(id.Node)}.Target(t.graph, neutron.Net, neutron.ProviderNet)
 }
 

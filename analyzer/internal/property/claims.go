@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -13,7 +14,7 @@ import (
 type Claim struct {
 	Field        // where the node asks for it
 	Of    string // what kind of thing, or which one within Thing
-	Thing Identity
+	Thing inspect.Identity
 }
 
 // A Clash is a claim that cannot be granted.
@@ -26,7 +27,7 @@ type Clash struct {
 
 type claimKey struct {
 	of    string
-	thing Identity
+	thing inspect.Identity
 }
 
 // rivalsKept bounds the work on claims whose conditions exclude each other.

@@ -39,6 +39,24 @@ func Made(pass *rule.Pass, types ...string) iter.Seq[Field] {
 // IsMade reports whether Heat makes the node itself, from its properties.
 func IsMade(n *ir.Node) bool { return n.Type != "" && n.Schema != nil && n.Resource.ExternalID == nil }
 
+// IsSound reports whether no mistake has been found in a node's properties, so that they can be judged together.
+func IsSound(n *ir.Node) bool {
+	return n.Properties.Kind() == ir.MapKind && !n.Properties.IsPoisoned() && !hasStrayKey(n.Given, n.Schema)
+}
+
+// hasStrayKey reports whether a key is not in the schema. That has been reported,
+// and it may be the very property that a check would miss.
+func hasStrayKey(v ir.Value, t *ir.Type) bool {
+	if t == nil {
+		return false
+	}
+	return slices.ContainsFunc(v.Items(), func(item ir.Value) bool { return hasStrayKey(item, t.Elem) }) ||
+		t.Fields != nil && slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool {
+			field := t.Field(e.Key)
+			return field == nil || hasStrayKey(e.Value, field.Type)
+		})
+}
+
 // Key returns the value of a map's key.
 func (f Field) Key(key string) Field { return f.child(key, f.Get(key)) }
 
@@ -99,6 +117,15 @@ func (f Field) Place() ir.Span {
 		}
 	}
 	return f.Node.Place(f.Path...)
+}
+
+// KeyPlace returns where the last key of the path is written, or else the value's place.
+func (f Field) KeyPlace() ir.Span {
+	last := len(f.Path) - 1
+	if e, exact := f.Node.Resource.Properties.Descend(f.Path[:last]...); exact && e.Pair(f.Path[last]) != nil {
+		return e.Pair(f.Path[last]).KeySpan
+	}
+	return f.Place()
 }
 
 // Findingf returns a finding at the field, which shows how its value got there.

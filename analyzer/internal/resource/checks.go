@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // refuse finds fault when the term holds. The message follows the subject's name.
@@ -140,7 +139,7 @@ func (s scope) entries() (list []scope) {
 		return nil
 	}
 	for _, item := range s.Elements() {
-		if entry := (scope{item, s.release}); item.Kind() == ir.MapKind && entry.early() != ir.Yes {
+		if entry := (scope{item, s.target}); item.Kind() == ir.MapKind && entry.early() != ir.Yes {
 			list = append(list, entry)
 		}
 	}
@@ -165,13 +164,7 @@ func some(key string, t term) term {
 // since holds when the target names this release or a later one. With no release
 // named it is Maybe, so that neither the old check nor the new one applies.
 func since(release string) term {
-	index := slices.Index(catalog.Releases(), release)
-	return term{holds: func(s scope) ir.Truth {
-		if s.release < 0 {
-			return ir.Maybe
-		}
-		return ir.TruthOf(s.release >= index)
-	}}
+	return term{holds: func(s scope) ir.Truth { return s.target.Since(release) }}
 }
 
 // someQuota is the check of every quota type: the project alone is not enough.

@@ -31,7 +31,7 @@ func allowedResourcesExist(s scope) *ir.Diagnostic {
 		return nil
 	}
 	for _, item := range s.Key("AllowedResources").Elements() {
-		if name := (scope{item, s.release}); name.known() && name.Kind() == ir.StringKind && stack.Module.Resource(name.Text()) == nil {
+		if name := (scope{item, s.target}); name.known() && name.Kind() == ir.StringKind && stack.Module.Resource(name.Text()) == nil {
 			return name.fault("name a resource of this template", "there is no resource %s to allow", name.Value)
 		}
 	}

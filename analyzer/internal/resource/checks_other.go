@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/glance"
 	"github.com/hotc-project/hotc/internal/types/other"
@@ -123,7 +123,7 @@ func distinctSecrets(s scope) *ir.Diagnostic {
 			refs = append(refs, s.key(key))
 		}
 	}
-	seen := map[property.Identity]bool{}
+	seen := map[inspect.Identity]bool{}
 	for _, ref := range refs {
 		id := ref.Identity()
 		if seen[id] && !id.IsZero() {
@@ -145,7 +145,7 @@ func usersHaveDatabases(s scope) *ir.Diagnostic {
 	}
 	for _, user := range s.key("users").entries() {
 		for _, name := range user.Key("databases").Elements() {
-			if v := (scope{name, s.release}); v.known() && v.Kind() == ir.StringKind && !made[v.Text()] {
+			if v := (scope{name, s.target}); v.known() && v.Kind() == ir.StringKind && !made[v.Text()] {
 				return v.fault("add it to databases", "%s has no database %s for this user", s.subject(), v.Value)
 			}
 		}

@@ -51,18 +51,14 @@ func checksOf(typeName string) []check {
 }
 
 func findCombinations(pass *rule.Pass) {
-	release := -1
-	if pass.Target != nil {
-		release = slices.Index(catalog.Releases(), strings.ToLower(pass.Target.Release))
-	}
 	for n := range pass.Graph.AllNodes() {
 		own := checksOf(catalog.Base(n.Type))
-		if own == nil || !property.IsMade(n) || n.Properties.Kind() != ir.MapKind || n.Properties.IsPoisoned() || hasStrayKey(n.Given, n.Schema) {
+		if own == nil || !property.IsMade(n) || !property.IsSound(n) {
 			continue
 		}
 		var places []ir.Span
 		for _, c := range own {
-			if d := c(scope{property.Of(n), release}); d != nil && !slices.Contains(places, d.Span) {
+			if d := c(scope{property.Of(n), pass.Target}); d != nil && !slices.Contains(places, d.Span) {
 				places = append(places, d.Span)
 				if d.Effect = "Heat refuses the stack"; n.Exists != ir.Yes {
 					d.Effect += " whenever it has this resource"
@@ -71,17 +67,4 @@ func findCombinations(pass *rule.Pass) {
 			}
 		}
 	}
-}
-
-// hasStrayKey reports whether a key is not in the schema. That has been reported,
-// and it may be the very property that a check would miss.
-func hasStrayKey(v ir.Value, t *ir.Type) bool {
-	if t == nil {
-		return false
-	}
-	return slices.ContainsFunc(v.Items(), func(item ir.Value) bool { return hasStrayKey(item, t.Elem) }) ||
-		t.Fields != nil && slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool {
-			field := t.Field(e.Key)
-			return field == nil || hasStrayKey(e.Value, field.Type)
-		})
 }

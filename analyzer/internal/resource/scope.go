@@ -5,16 +5,17 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A scope is a value in the properties, seen as Heat sees it when it validates
 // the stack: before any resource of that stack exists.
 type scope struct {
 	property.Field
-	release int // an index of catalog.Releases, or -1 for any
+	target *catalog.Target
 }
 
-func (s scope) key(name string) scope { return scope{s.Key(name), s.release} }
+func (s scope) key(name string) scope { return scope{s.Key(name), s.target} }
 
 // lacks reports whether the key is left out, which most are.
 func (s scope) lacks(key string) bool { return s.Get(key).IsNull() }

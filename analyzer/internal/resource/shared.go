@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/cinder"
@@ -89,7 +90,7 @@ func findSharedFloatingIPs(pass *rule.Pass) {
 	var all []property.Claim
 	for p := range property.Made(pass, neutron.FloatingIP) {
 		if port := p.Key("port_id"); port.Filled() == ir.Yes {
-			all = append(all, property.Claim{Field: port, Thing: property.Identity{Node: p.Node.Address}})
+			all = append(all, property.Claim{Field: port, Thing: inspect.Identity{Node: p.Node.Address}})
 		}
 	}
 	own := len(all)

@@ -202,7 +202,9 @@ func (j *job) create() (mark string, err error) {
 		}
 		record.User, record.Uncertain = r.owner(record), j.Have != nil && !j.provider.Local
 	})
-	do := j.provider.Create
+	do := func(ctx context.Context, resource *provider.Resource) error {
+		return r.checker.Check(resource, func() error { return j.provider.Create(ctx, resource) })
+	}
 	if j.External {
 		do = j.provider.Read
 	}
@@ -230,7 +232,7 @@ func (j *job) update() error {
 	var restored ir.Value
 	err := j.task.call(record, func(ctx context.Context, resource *provider.Resource) error {
 		resource.Properties, resource.Given, resource.Metadata = n.Properties, wanted.given, n.Metadata
-		err := j.provider.Update(ctx, resource, change)
+		err := r.checker.Check(resource, func() error { return j.provider.Update(ctx, resource, change) })
 		for _, e := range record.Attributes.Entries() {
 			// The plan has taken these for known, so what it was not told of must not reach what reads them.
 			if len(record.Undoing) > 0 && j.survives(e.Key) {

@@ -47,6 +47,8 @@ type Config struct {
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
 	Names func(provider.Stack) provider.Names
+	// Checker, if set, is called once for each run.
+	Checker func(provider.Stack) Checker
 	// Heat is where stacks are taken over from, or nil.
 	Heat takeover.Source
 	// Key opens a state that is encrypted. An apply encrypts with it one that is not.

@@ -20,12 +20,13 @@ type inventory struct {
 	state        *state.State
 	catalog      *catalog.Catalog
 	providers    provider.Set
+	checker      Checker
 	world        *world
 	knownSecrets knownSecrets
 }
 
 func newInventory(config *Config, name string, current *state.State) *inventory {
-	v := &inventory{name: name, state: current, catalog: catalog.For(nil)}
+	v := &inventory{name: name, state: current, catalog: catalog.For(nil), checker: unchecked{}}
 	own, others := builtin.Providers(records{v}), config.Providers(records{v})
 	v.providers = func(name string) (provider.Type, bool) {
 		if p, ok := own[name]; ok {
@@ -43,6 +44,9 @@ func newInventory(config *Config, name string, current *state.State) *inventory 
 	if config.Names != nil {
 		v.world.names = config.Names(records{v})
 	}
+	if config.Checker != nil {
+		v.checker = config.Checker(records{v})
+	}
 	return v
 }
 
@@ -58,7 +62,7 @@ func (v *inventory) resource(record *state.Record, h provider.Host) *provider.Re
 		Address: record.Address, Origin: record.FirstAddress(), Type: record.Type, Mark: record.Mark, Name: record.Name,
 		Properties: record.Properties.Value, Given: record.Given, Metadata: record.Metadata.Value, Created: record.Life.Made(),
 		ID: record.ID, Reference: record.Reference.Value, Attributes: record.Attributes.Value, Data: record.Data.Value,
-		Uncertain: record.Uncertain, Host: h,
+		Uncertain: record.Uncertain, External: record.External, Host: h,
 	}
 	resource.Mask = v.knownSecrets.maskFor(resource)
 	if resource.Reference.Text() == resource.ID && resource.Reference.IsSecret() {

@@ -133,6 +133,7 @@ func (t *task) erase(record *state.Record, begin state.Event) error {
 	if err := t.call(record, p.Delete); err != nil && !errors.Is(err, provider.ErrGone) {
 		return err
 	}
+	r.checker.Forget(record.Mark)
 	r.state.Edit(record.Mark, func(record *state.Record) { record.On(state.Removed) })
 	return nil
 }

@@ -1,0 +1,51 @@
+package sim_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/sim"
+)
+
+// applyText applies these resources, and returns the messages of the run.
+func applyText(t *testing.T, backend runtime.Backend, resources string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "main.yaml")
+	if err := os.WriteFile(file, []byte("heat_template_version: 2021-04-16\nresources:\n"+resources), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	program, _ := compiler.New(compiler.Disk()).Compile(compiler.Inputs{Template: file})
+	result, err := backend.Apply(t.Context(), runtime.ApplyRequest{Stack: "s", Program: program})
+	var messages []string
+	for _, d := range result.Diagnostics {
+		messages = append(messages, d.Message)
+	}
+	if (err == nil) != (messages == nil) {
+		t.Fatalf("the error is %v, with the messages %q", err, messages)
+	}
+	return strings.Join(messages, "\n")
+}
+
+func TestServicesRefuseAcrossResourcesAndRuns(t *testing.T) {
+	const balancer = "  lb: {type: OS::Octavia::LoadBalancer, properties: {vip_subnet: s}}\n"
+	listener := func(name string, port int) string {
+		return fmt.Sprintf("  %s: {type: OS::Octavia::Listener, properties: {loadbalancer: {get_resource: lb}, protocol: TCP, protocol_port: %d}}\n", name, port)
+	}
+	backend := sim.New(sim.Options{StateDir: t.TempDir()})
+	for i, step := range []struct{ resources, want string }{
+		{listener("a", 80), ""},
+		{listener("a", 80) + listener("b", 80), `"a" and "b" both listen on port 80`},
+		{listener("a", 81), ""},
+		{listener("a", 81) + listener("b", 80), ""},
+		{listener("a", 81) + listener("b", 80) + listener("c", 82) + listener("d", 82), "both listen on port 82"},
+	} {
+		if got := applyText(t, backend, balancer+step.resources); !strings.Contains(got, step.want) || step.want == "" && got != "" {
+			t.Fatalf("step %d gives %q, want %q", i, got, step.want)
+		}
+	}
+}
