@@ -71,7 +71,7 @@ rules:
 
 # Needs Debian's python3-heat.
 catalog:
-	go generate ./ir/catalog/...
+	go generate ./internal/schemas
 
 # These need the lab to be up: see testdata/lab/README.md. Its tests share one
 # cloud, so packages run one at a time.

@@ -6,14 +6,14 @@ import (
 
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // softenTypes is for a template whose environment is not known. That may map any
 // name, so an unknown type stays an error only if it is plainly a slip.
-func softenTypes(graph *ir.Graph, types *catalog.Catalog, found []ir.Diagnostic) []ir.Diagnostic {
+func softenTypes(graph *ir.Graph, types *schemas.Catalog, found []ir.Diagnostic) []ir.Diagnostic {
 	if !slices.ContainsFunc(found, func(d ir.Diagnostic) bool { return d.Rule == rulename.UnknownType }) {
 		return found
 	}

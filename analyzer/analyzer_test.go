@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -35,14 +36,14 @@ resources:
 		}
 	}}
 	const unused = `warning unused-suppression: rule "no-random" finds nothing here to silence`
-	for level, want := range map[check.Level][]string{
+	for level, want := range map[setup.Level][]string{
 		"":          {"error no-random: certain", "warning no-random: possible", unused},
-		check.Info:  {"info no-random: certain", "info no-random: possible", unused},
-		check.Error: {"error no-random: certain", "error no-random: possible", unused},
-		check.Off:   nil,
+		setup.Info:  {"info no-random: certain", "info no-random: possible", unused},
+		setup.Error: {"error no-random: certain", "error no-random: possible", unused},
+		setup.Off:   nil,
 	} {
 		u := project.Open(files, "/", project.Options{}).Compile(compiler.Inputs{Template: "/main.yaml"})
-		u.Settings = []check.Setting{{Rule: extra.Name, Level: level}}
+		u.Settings = []setup.Setting{{Rule: extra.Name, Level: level}}
 		results := analyzer.CheckAll([]*check.Unit{u}, analyzer.Options{Extra: []*rule.Rule{extra}})
 		var got []string
 		for _, d := range analyzer.Combine(results, nil) {
@@ -51,7 +52,7 @@ resources:
 		if !slices.Equal(got, want) {
 			t.Errorf("at level %q: got %q, want %q", level, got, want)
 		}
-		alone := analyzer.Settle(u.Setup, rule.Apply(rule.Subject{Graph: results[0].Graph}, extra))
+		alone := setup.Settle(u.Directives, rule.Apply(rule.Subject{Graph: results[0].Graph}, extra))
 		if !slices.EqualFunc(alone, results[0].Diagnostics, func(a, b ir.Diagnostic) bool { return describe(a) == describe(b) }) {
 			t.Errorf("at level %q: Settle gives %v, and Check %v", level, alone, results[0].Diagnostics)
 		}

@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
@@ -9,6 +8,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -20,7 +21,7 @@ type Options struct {
 	// Backends says what each backend supports. A unit's backend that is not
 	// among them is not checked against.
 	Backends []catalog.Backend
-	// Eval has the stack's identity. Its Catalog and Target are the unit's.
+	// Eval has the stack's identity. Its Target is the unit's.
 	Eval eval.Options
 	// Extra are run after the built-in rules. Settings and comments apply to them too.
 	Extra []*rule.Rule
@@ -36,19 +37,19 @@ type Result struct {
 	Diagnostics []ir.Diagnostic
 
 	extra []*rule.Rule
-	used  map[place]bool // the suppressions that silenced something
+	used  map[setup.Place]bool // the suppressions that silenced something
 }
 
 // Check instantiates a unit and runs every rule on it. It is the one way from a
 // program to its findings, so that a build and an editor never disagree.
 func Check(u *check.Unit, options Options) Result {
-	options.Eval.Target, options.Eval.Catalog = u.Target, cmp.Or(u.Catalog, catalog.For(u.Target))
+	options.Eval.Target = u.Target
 	r := Result{Unit: u, extra: options.Extra, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)
 	} else if u.Program.Environment.Files == nil { // hotc.yaml
-		found = rule.Apply(rule.Subject{Graph: r.Graph, Catalog: options.Eval.Catalog}, policy.For(u.Policies, false)...)
+		found = rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...)
 	}
 	if u.Assumed != nil {
 		_, assumed := examine(u, u.Assumed, options)
@@ -61,8 +62,7 @@ func Check(u *check.Unit, options Options) Result {
 	if u.Doubtful {
 		found = inspect.AtMostWarnings(found)
 	}
-	found = levelsOf(u.Setup).apply(ir.Merge(found, unknownSettings(u, options.Extra)))
-	r.Diagnostics, r.used = suppress(found, u.Suppressions)
+	r.Diagnostics, r.used = setup.Apply(u.Directives, ir.Merge(found, unknownSettings(u, options.Extra)))
 	return r
 }
 
@@ -86,18 +86,18 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 // examine finds what the evaluator and the rules have to say of one program.
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
-	subject := rule.Subject{Graph: graph, Catalog: options.Eval.Catalog, Target: u.Target, Stop: options.Eval.Stop}
+	subject := rule.Subject{Graph: graph, Target: u.Target, Stop: options.Eval.Stop}
 	if i := slices.IndexFunc(options.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
 		subject.Backend = &options.Backends[i]
 	}
 	if u.Kind == check.Template {
-		found = softenTypes(graph, subject.Catalog, found)
+		found = softenTypes(graph, schemas.For(u.Target), found)
 	}
 	// Heat runs a stack by itself, so no Gate will ask a policy again.
 	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
-	levels := levelsOf(u.Setup)
+	levels := setup.Levels(u.Directives)
 	rules := slices.DeleteFunc(slices.Concat(builtin.Rules, options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
-		return levels[r.Name] == check.Off
+		return levels[r.Name] == setup.Off
 	})
 	return graph, ir.Merge(found, rule.Apply(subject, rules...))
 }

@@ -1,12 +1,10 @@
 package analyzer
 
 import (
-	"cmp"
-
 	"github.com/hotc-project/hotc/analyzer/internal/policy"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
@@ -18,6 +16,6 @@ func Gate(u *check.Unit, graph *ir.Graph) func(*ir.Node) []ir.Diagnostic {
 	if len(u.Policies) == 0 {
 		return nil
 	}
-	ask := policy.Gate(u.Policies, rule.Subject{Graph: graph, Catalog: cmp.Or(u.Catalog, catalog.For(u.Target))})
-	return func(n *ir.Node) []ir.Diagnostic { return Settle(u.Setup, ask(n)) }
+	ask := policy.Gate(u.Policies, rule.Subject{Graph: graph, Target: u.Target})
+	return func(n *ir.Node) []ir.Diagnostic { return setup.Settle(u.Directives, ask(n)) }
 }

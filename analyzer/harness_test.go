@@ -19,6 +19,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -170,5 +171,9 @@ func (p fixture) rule(name string) *rule.Rule {
 			return &rule.Rule{Name: name, Severity: stated.Severity}
 		}
 	}
-	return analyzer.Lookup(name)
+	return builtIn(name)
+}
+
+func builtIn(name string) *rule.Rule {
+	return collect.First(analyzer.Rules(), func(r *rule.Rule) bool { return r.Name == name })
 }

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -14,7 +15,7 @@ func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
 	if len(u.Deployment.Links) == 0 {
 		return nil
 	}
-	graphs, given := map[*check.Unit]*ir.Graph{}, ir.ByName(u.Program.Environment.Parameters)
+	graphs, given := map[*setup.Stack]*ir.Graph{}, ir.ByName(u.Program.Environment.Parameters)
 	for _, l := range u.Deployment.Links {
 		from, p := l.From, u.Program.Root.Parameter(l.Parameter.Value)
 		if from == nil || p == nil || from.Program.Root.Broken || from.Program.Root.Partial {
@@ -32,7 +33,7 @@ func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
 			continue
 		}
 		if graphs[from] == nil { // its faults are reported with that stack
-			graphs[from], _ = eval.Instantiate(from.Program, eval.Options{Catalog: from.Catalog, Target: from.Target, Stop: options.Stop})
+			graphs[from], _ = eval.Instantiate(from.Program, eval.Options{Target: from.Target, Stop: options.Stop})
 		}
 		if value, ok := graphs[from].Root.Outputs.Lookup(l.Output); ok {
 			faults := exposed(l, p, value)
@@ -48,7 +49,7 @@ func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
 	return found
 }
 
-func misfits(l check.Link, p *ir.Parameter, value ir.Value) (found []ir.Diagnostic) {
+func misfits(l setup.Link, p *ir.Parameter, value ir.Value) (found []ir.Diagnostic) {
 	if value.IsNull() {
 		return []ir.Diagnostic{ir.Errorf(rulename.FromOutputs, l.Span, "output %q of stack %q is null, so %q would have no value", l.Output, l.Stack, p.Name)}
 	}
@@ -63,7 +64,7 @@ func misfits(l check.Link, p *ir.Parameter, value ir.Value) (found []ir.Diagnost
 	return found
 }
 
-func exposed(l check.Link, p *ir.Parameter, value ir.Value) []ir.Diagnostic {
+func exposed(l setup.Link, p *ir.Parameter, value ir.Value) []ir.Diagnostic {
 	if !value.IsSecret() || p.Hidden {
 		return nil
 	}

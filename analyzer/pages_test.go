@@ -23,7 +23,7 @@ func TestPages(t *testing.T) {
 		t.Run(r.Name, func(t *testing.T) {
 			t.Parallel()
 			switch {
-			case analyzer.Lookup(r.Name) != r:
+			case builtIn(r.Name) != r:
 				t.Error("two rules have this name")
 			case !kebabCase.MatchString(r.Name) || r.Summary == "":
 				t.Error("a rule needs a kebab-case name and a summary")

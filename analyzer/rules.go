@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
-	"github.com/hotc-project/hotc/internal/collect"
 
 	// The families, each of which defines its rules.
 	_ "github.com/hotc-project/hotc/analyzer/internal/backend"
@@ -53,8 +52,3 @@ var documented = sync.OnceValue(func() (all []*rule.Rule) {
 // Rules returns the built-in rules by name, those that the compiler and the
 // evaluator raise among them. The rules must not be changed.
 func Rules() []*rule.Rule { return slices.Clone(documented()) }
-
-// Lookup returns the built-in rule of that name, or nil.
-func Lookup(name string) *rule.Rule {
-	return collect.First(documented(), func(r *rule.Rule) bool { return r.Name == name })
-}

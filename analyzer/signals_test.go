@@ -89,7 +89,7 @@ func BenchmarkGuestRules(b *testing.B) {
 	for _, nodes := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			target := &catalog.Target{Version: 1}
-			subject := rule.Subject{Graph: fleet(b, nodes/5-1), Catalog: catalog.For(target), Target: target}
+			subject := rule.Subject{Graph: fleet(b, nodes/5-1), Target: target}
 			for b.Loop() {
 				rule.Apply(subject, rules...)
 			}
@@ -102,7 +102,7 @@ func TestGuestEdits(t *testing.T) {
 	names := []string{"user-data-format", "user-data-ignored", "deployment-input", "script-input-type", "config-group", "transport"}
 	for _, name := range names {
 		for _, ending := range []string{"\n", "\r\n"} {
-			p := example(t, analyzer.Lookup(name).Page, "Bad")
+			p := example(t, builtIn(name).Page, "Bad")
 			text := strings.ReplaceAll(string(p.Files[0].Data), "\n", ending)
 			p.Files[0].Data = []byte(text)
 			var edits []ir.Edit

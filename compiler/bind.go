@@ -36,7 +36,7 @@ func (c *Compiler) Bind(program *ir.Program, inputs Inputs) (*ir.Program, []ir.D
 	if len(bound.Modules) > len(program.Modules) {
 		bound.Secrets = bind.Secrets(&bound)
 	}
-	return &bound, ir.Merge(l.findings, findings, ignoredMappings(env.Registry, files))
+	return supply(program, &bound), ir.Merge(l.findings, findings, ignoredMappings(env.Registry, files))
 }
 
 func rebind(planned, given, flags []*ir.Binding) []*ir.Binding {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // Each template repeats an interface, so this keeps them from drifting.
@@ -20,9 +20,9 @@ func TestLibraryTypesStandInForHeats(t *testing.T) {
 		if len(findings) > 0 {
 			t.Errorf("%s: %v", name, findings)
 		}
-		like := catalog.For(nil).Type("OS::Heat::SoftwareConfig")
+		like := schemas.For(nil).Type("OS::Heat::SoftwareConfig")
 		if strings.HasSuffix(name, "Server") {
-			like = catalog.For(nil).Type("OS::Nova::Server")
+			like = schemas.For(nil).Type("OS::Nova::Server")
 		}
 		for _, property := range like.Properties.FieldNames() {
 			if p := program.Root.Parameter(property); p == nil && !slices.Contains(retired, property) || p != nil && p.Type.Kind == ir.ListType {

@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/discover"
 	"github.com/hotc-project/hotc/runtime/heat"
 	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -79,7 +78,7 @@ func openHeat(ctx context.Context, at Location) (runtime.Backend, error) {
 }
 
 func askCloud(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Target, error) {
-	return discover.Available(ctx, discover.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed}, graph)
+	return openstack.Available(ctx, openstack.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed}, graph)
 }
 
 // projectState returns where the simulator keeps the stacks of a project that has a
@@ -87,7 +86,7 @@ func askCloud(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Targe
 // working directory will do.
 func (d *Driver) projectState() string {
 	dir := filepath.FromSlash(d.Project("").Dir())
-	if _, err := os.Stat(filepath.Join(dir, project.ConfigName)); err != nil || dir == d.dir {
+	if _, err := os.Stat(filepath.Join(dir, input.ConfigName)); err != nil || dir == d.dir {
 		return ""
 	}
 	return filepath.Join(dir, ".hotc")

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
@@ -30,29 +31,15 @@ func (d *Driver) CheckOptions(units ...*check.Unit) analyzer.Options {
 // Plan returns the plan of a stack that has been checked, and what there is to say
 // of it. With errors in the check or among these findings, the plan is nil.
 func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
-	if faults := Unrunnable(r.Unit); faults != nil || ir.HasErrors(r.Diagnostics) {
+	if faults := inspect.Unrunnable(r.Unit.Findings); faults != nil || ir.HasErrors(r.Diagnostics) {
 		return nil, faults
 	}
 	p, warnings := plan.New(r.Graph, r.Unit.Setup)
 	if !p.Deployment.IsZero() { // that is true of one stack only
 		p.Stack = r.Unit.Name
 	}
-	if warnings = analyzer.Settle(r.Unit.Setup, warnings); ir.HasErrors(warnings) {
+	if warnings = setup.Settle(r.Unit.Directives, warnings); ir.HasErrors(warnings) {
 		return nil, warnings
 	}
 	return p, warnings
-}
-
-// Unrunnable returns the errors of a stack that cannot be planned or run whatever
-// the settings and comments say: its files must be whole, and none at a URL.
-func Unrunnable(u *check.Unit) (faults []ir.Diagnostic) {
-	for _, d := range u.Findings {
-		if d.Rule == rulename.RemoteFile {
-			d.Severity = ir.Error
-		}
-		if d.Severity == ir.Error {
-			faults = append(faults, d)
-		}
-	}
-	return faults
 }

@@ -3,13 +3,13 @@ package driver
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/runtime"
 )
 
 // with adds a deployment's moves, imports and ignored drift to those from flags.
-func with(r runtime.ApplyRequest, d check.Deployment) runtime.ApplyRequest {
+func with(r runtime.ApplyRequest, d setup.Deployment) runtime.ApplyRequest {
 	var own runtime.ApplyRequest
 	for _, m := range d.Moves {
 		own.Moves = append(own.Moves, runtime.Move{From: ir.Address(m.Key.Value), To: ir.Address(m.Value.Value), Span: m.Key.Span})

@@ -11,14 +11,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/internal/input"
-	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -62,17 +60,6 @@ func New(options Options) (*Driver, error) {
 	return &Driver{options: options, dir: dir, backends: options.allBackends(), projects: map[string]*project.Project{}}, nil
 }
 
-// Dir returns the working directory.
-func (d *Driver) Dir() string { return d.dir }
-
-// Abs returns a path as the compiler names files.
-func (d *Driver) Abs(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(d.dir, name)
-	}
-	return filepath.ToSlash(filepath.Clean(name))
-}
-
 func (d *Driver) note(text string) {
 	if d.options.Note != nil {
 		d.options.Note(text)
@@ -83,59 +70,18 @@ func (d *Driver) note(text string) {
 func (d *Driver) ProjectOptions() project.Options {
 	options := project.Options{Backends: d.options.BackendNames(), Types: provider.Schemas(d.options.Types)}
 	if d.options.Target != "" {
-		options.Target = d.Abs(d.options.Target)
+		options.Target = paths.Absolute(d.options.Target)
 	}
 	return options
 }
 
 // Project returns the project of a path, or of the working directory for "".
 func (d *Driver) Project(path string) *project.Project {
-	dir := project.Find(compiler.Disk(), d.Abs(path), filepath.ToSlash(d.dir))
+	dir := project.Find(compiler.Disk(), paths.Absolute(path), filepath.ToSlash(d.dir))
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.projects[dir] == nil {
 		d.projects[dir] = project.Open(d.options.Source, dir, d.ProjectOptions())
 	}
 	return d.projects[dir]
-}
-
-// Select returns the units for files and folders, or with none for the project of
-// the working directory.
-func (d *Driver) Select(paths ...string) project.Selection {
-	if len(paths) == 0 {
-		return d.Project("").Select()
-	}
-	var order []*project.Project
-	names := map[*project.Project][]string{}
-	for _, path := range paths {
-		p := d.Project(path)
-		if names[p] == nil {
-			order = append(order, p)
-		}
-		names[p] = append(names[p], d.Abs(path))
-	}
-	var all project.Selection
-	for _, p := range order {
-		s := p.Select(names[p]...)
-		all.Units, all.Files, all.Skipped = append(all.Units, s.Units...), all.Files+s.Files, all.Skipped+s.Skipped
-	}
-	return all
-}
-
-// SelectFile returns the units for a file that is named alone. A template is then
-// a stack, unless the stacks of hotc.yaml reach it.
-func (d *Driver) SelectFile(path string) project.Selection {
-	p, name := d.Project(path), d.Abs(path)
-	if len(p.Stacks()) > 0 {
-		if s := p.Select(name); slices.ContainsFunc(s.Units, func(u *check.Unit) bool { return u.Kind == check.Stack }) {
-			return s
-		}
-	}
-	u := p.Compile(compiler.Inputs{Template: name})
-	if root := u.Program.Root; root.Broken || root.Partial {
-		if kind := p.KindOf(name); kind != input.Template && kind != input.Other {
-			return p.Select(name)
-		}
-	}
-	return project.Selection{Units: []*check.Unit{u}}
 }

@@ -1,17 +1,10 @@
 package driver
 
 import (
-	"fmt"
-
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 )
-
-// A UsageError is a mistake in what was asked for, and not in a file.
-type UsageError struct{ error }
-
-// Usagef returns a [UsageError].
-func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // A LoginError says why a backend could not be opened.
 type LoginError struct{ error }
@@ -22,7 +15,7 @@ func (e LoginError) Unwrap() error { return e.error }
 // A SetupError holds the mistakes in hotc.yaml and its target, where a step cannot do without these.
 type SetupError struct{ Diagnostics []ir.Diagnostic }
 
-func (SetupError) Error() string { return project.ConfigName + " or the target has errors" }
+func (SetupError) Error() string { return input.ConfigName + " or the target has errors" }
 
 // CheckSetup returns a [SetupError], or nil.
 func CheckSetup(p *project.Project) error {
@@ -30,11 +23,4 @@ func CheckSetup(p *project.Project) error {
 		return SetupError{findings}
 	}
 	return nil
-}
-
-// A SkippedError says why a stack was left out of a run of several.
-type SkippedError struct{ WaitsFor string }
-
-func (e SkippedError) Error() string {
-	return fmt.Sprintf("it was left as it is, since the work on %q did not complete", e.WaitsFor)
 }

@@ -7,26 +7,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/runtime"
 )
-
-// Ahead holds the previews of the stacks that are to be applied before this one, by name.
-// An output that they would change has its new value, or none yet.
-type Ahead map[string]runtime.Result
-
-// Unforeseen stands for the preview of a stack of whose outputs nothing is known.
-var Unforeseen = runtime.Result{NewStack: true}
-
-// Add takes what [Run.Preview] gave for a stack. One that was refused still tells its outputs.
-func (a Ahead) Add(stack string, preview runtime.Result, err error) {
-	if a[stack] = preview; err != nil && len(preview.Changes) == 0 {
-		a[stack] = Unforeseen
-	}
-}
 
 // follow returns a binding for each link that no flag overrides, or the reasons why it cannot.
 func (d *Driver) follow(ctx context.Context, s *source, request Request, at Connection) (bindings []*ir.Binding, faults []ir.Diagnostic) {
@@ -45,7 +31,7 @@ func (d *Driver) follow(ctx context.Context, s *source, request Request, at Conn
 			_, runsToo := request.Ahead[l.Stack]
 			if shell := cmp.Or(request.Location.Cloud, os.Getenv("OS_CLOUD"), here.Cloud); runsToo && shell != here.Cloud {
 				faults = append(faults, ir.Errorf(rulename.FromOutputs, l.Span, "stack %q would run on the shell's cloud %q, and give its output to a stack on %q", l.Stack, shell, here.Cloud).
-					Helpf("give %s a cloud in %s", l.Stack, project.ConfigName))
+					Helpf("give %s a cloud in %s", l.Stack, input.ConfigName))
 				continue
 			}
 			l.Home.Cloud, l.Home.Region = here.Cloud, cmp.Or(l.Home.Region, here.Region)
@@ -89,7 +75,7 @@ func awaiting(parameter string, v ir.Value) ir.Value {
 
 // outputs reads those of a link's stack. That is at its own home, and else where the
 // flags say. A simulation reads from the simulator.
-func (d *Driver) outputs(ctx context.Context, l check.Link, flags Location, here Connection) (runtime.OutputsResult, error) {
+func (d *Driver) outputs(ctx context.Context, l setup.Link, flags Location, here Connection) (runtime.OutputsResult, error) {
 	at := flags
 	at.Stack, at.Backend = l.Stack, here.Backend.Name
 	if !here.Backend.Simulates {
@@ -111,7 +97,7 @@ func (d *Driver) outputs(ctx context.Context, l check.Link, flags Location, here
 	return b.Outputs(ctx, runtime.OutputsRequest{Stack: l.Stack})
 }
 
-func lacking(l check.Link, result runtime.OutputsResult, err error) ir.Diagnostic {
+func lacking(l setup.Link, result runtime.OutputsResult, err error) ir.Diagnostic {
 	d := ir.Errorf(rulename.FromOutputs, l.Span, "stack %q has no value for output %q", l.Stack, l.Output)
 	switch fault, failed := result.Faults[l.Output]; {
 	case errors.Is(err, runtime.ErrNoStack):

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -27,7 +26,7 @@ func (r *Run) checkLive(ctx context.Context, preview func() []runtime.Change) []
 		return nil
 	}
 	r.available = cloud
-	everything := func(*ir.Node) rule.Demand { return rule.Demand{Names: true, Quota: true} }
+	everything := func(*ir.Node) (names, quota bool) { return true, true }
 	if len(analyzer.CheckLive(r.Checked, cloud, everything)) == 0 {
 		return nil
 	}
@@ -60,23 +59,21 @@ func (r *Run) askingWithQuota() runtime.ApplyRequest {
 	return settings
 }
 
-func demandsOf(changes []runtime.Change) func(*ir.Node) rule.Demand {
-	demands := map[ir.Address]rule.Demand{}
+func demandsOf(changes []runtime.Change) func(*ir.Node) (names, quota bool) {
+	byAddress := map[ir.Address]runtime.Change{}
 	for _, c := range changes {
-		demands[c.Address] = demandOf(c)
+		byAddress[c.Address] = c
 	}
-	return func(n *ir.Node) rule.Demand { return demands[n.Address] }
+	return func(n *ir.Node) (names, quota bool) { return demandOf(byAddress[n.Address]) }
 }
 
-func demandOf(c runtime.Change) rule.Demand {
+func demandOf(c runtime.Change) (names, quota bool) {
 	if c.Possible {
-		return rule.Demand{}
+		return false, false
 	}
-	return rule.Demand{
-		Names: c.Action == runtime.Create || c.Action == runtime.Replace || slices.ContainsFunc(c.Because, func(property string) bool {
-			return slices.Contains([]string{"flavor", "image", "networks", "external_gateway_info"}, property)
-		}),
-		// Not a replacement, since some begin by deleting the old resource.
-		Quota: c.Action == runtime.Create && !slices.Contains(c.Because, runtime.BecauseUnfinished),
-	}
+	names = c.Action == runtime.Create || c.Action == runtime.Replace || slices.ContainsFunc(c.Because, func(property string) bool {
+		return slices.Contains([]string{"flavor", "image", "networks", "external_gateway_info"}, property)
+	})
+	// A replacement takes no quota for certain, since some begin by deleting the old resource.
+	return names, c.Action == runtime.Create && !slices.Contains(c.Because, runtime.BecauseUnfinished)
 }

@@ -72,7 +72,7 @@ func TestAPreviewSaysWhatItTakesOfTheQuota(t *testing.T) {
 
 func TestWhichCreatesTakeQuota(t *testing.T) {
 	for because, want := range map[string]bool{"(it was deleted outside hotc)": true, runtime.BecauseUnfinished: false} {
-		if got := demandOf(runtime.Change{Action: runtime.Create, Because: []string{because}}).Quota; got != want {
+		if _, got := demandOf(runtime.Change{Action: runtime.Create, Because: []string{because}}); got != want {
 			t.Errorf("%s: got %v", because, got)
 		}
 	}

@@ -2,14 +2,17 @@ package driver
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
@@ -36,11 +39,11 @@ func (d *Driver) Load(stack string, inputs compiler.Inputs) (*check.Unit, error)
 func (d *Driver) load(name string, inputs compiler.Inputs) (s source, err error) {
 	path := inputs.Template
 	if name == "" && path == "" {
-		return s, Usagef("name a template or a plan, or give --stack NAME")
+		return s, usage.Errorf("name a template or a plan, or give --stack NAME")
 	}
-	inputs.Template, inputs.Environments = d.Abs(path), slices.Clone(inputs.Environments)
+	inputs.Template, inputs.Environments = paths.Absolute(path), slices.Clone(inputs.Environments)
 	for i, name := range inputs.Environments {
-		inputs.Environments[i] = d.Abs(name)
+		inputs.Environments[i] = paths.Absolute(name)
 	}
 	s.inputs = inputs
 	if s.planned, err = readPlan(path); err != nil {
@@ -80,12 +83,12 @@ func (d *Driver) binder(p *plan.Plan) func(compiler.Inputs) *check.Unit {
 	return func(inputs compiler.Inputs) *check.Unit {
 		inputs.Parameters = slices.Concat(p.Deployment.Pending(), inputs.Parameters)
 		program, findings := c.Bind(p.Program, inputs)
-		u := &check.Unit{Name: p.Stack, Path: inputs.Template, Program: p.Supply(program), Findings: findings, Setup: p.Setup}
+		u := &check.Unit{Name: p.Stack, Path: inputs.Template, Program: program, Findings: findings, Setup: p.Setup}
 		if options.Target != "" {
 			u.Target, findings = project.ReadTarget(compiler.Disk(), options.Target)
 			u.Findings = append(u.Findings, findings...)
 		}
-		u.Target = u.Target.With(options.Types)
+		u.Target = schemas.WithTypes(u.Target, options.Types)
 		return u
 	}
 }
@@ -97,33 +100,17 @@ func noStack(p *project.Project, name string) error {
 	}
 	names := p.Stacks()
 	if len(names) == 0 {
-		return Usagef("name a template or a plan, or describe stack %q in %s", name, project.ConfigName)
+		return usage.Errorf("name a template or a plan, or describe stack %q in %s", name, input.ConfigName)
 	}
 	if near, _ := spelling.Nearest(name, names); near != "" {
-		return Usagef("%s has no stack %q; did you mean %q?", project.ConfigName, name, near)
+		return usage.Errorf("%s has no stack %q; did you mean %q?", input.ConfigName, name, near)
 	}
-	return Usagef("%s has no stack %q: name a template or a plan, or choose from %s", project.ConfigName, name, phrase.SomeOf(names))
-}
-
-// IsPlan is false for a file that cannot be read, of which the compiler says best
-// what is wrong.
-func IsPlan(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start := make([]byte, 256)
-	n, _ := io.ReadFull(f, start)
-	return plan.Detect(start[:n])
+	return usage.Errorf("%s has no stack %q: name a template or a plan, or choose from %s", input.ConfigName, name, phrase.SomeOf(names))
 }
 
 // readPlan returns nil for anything but a plan.
 func readPlan(path string) (*plan.Plan, error) {
-	if !IsPlan(path) {
+	if !input.IsPlan(path) {
 		return nil, nil
 	}
 	data, err := os.ReadFile(path)

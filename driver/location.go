@@ -7,8 +7,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/internal/answers"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/openstack"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -25,8 +27,8 @@ type Location struct {
 	Region         string
 	StateDir       string
 	StateKey       string
-	// Answers speak for the simulator's servers.
-	Answers sim.Answers
+	// Answers are those of the command's --sim-answers.
+	Answers answers.File
 
 	projectState string
 	fixed        bool // hotc.yaml names the cloud, so the shell has no say in its region
@@ -53,7 +55,7 @@ func (c Connection) Open(ctx context.Context) (runtime.Backend, error) {
 // says otherwise is refused, unless its backend only simulates. Locate does not use the network.
 func (d *Driver) Locate(at Location) (Connection, error) { return d.locate(at) }
 
-func (d *Driver) locate(at Location, homes ...check.Home) (c Connection, err error) {
+func (d *Driver) locate(at Location, homes ...setup.Home) (c Connection, err error) {
 	p := d.Project("")
 	entry, sure := p.Deployment(at.Stack)
 	namesCloud := at.Cloud != ""
@@ -84,7 +86,7 @@ func (d *Driver) simulates(backend string) bool {
 }
 
 // settle fills a location in from a stack's home.
-func (d *Driver) settle(at Location, home check.Home) (Location, error) {
+func (d *Driver) settle(at Location, home setup.Home) (Location, error) {
 	if d.simulates(at.Backend) {
 		return at, nil
 	}
@@ -95,7 +97,7 @@ func (d *Driver) settle(at Location, home check.Home) (Location, error) {
 	}{{"backend", &at.Backend, home.Backend}, {"cloud", &at.Cloud, home.Cloud}, {"region", &at.Region, home.Region}} {
 		if *part.given = cmp.Or(*part.given, part.own); part.own != "" && *part.given != part.own {
 			return at, fmt.Errorf("stack %q has the %s %q in %s, so it is not run on %q: leave the flag out, or change its entry and build any plan again",
-				at.Stack, part.noun, part.own, project.ConfigName, *part.given)
+				at.Stack, part.noun, part.own, input.ConfigName, *part.given)
 		}
 	}
 	at.fixed = at.fixed || home.Cloud != ""
@@ -113,7 +115,7 @@ func (d *Driver) defaultBackend(at Location) (string, error) {
 		return "", fmt.Errorf("cannot tell the backend, since %w: mend that, or give --backend", err)
 	}
 	if openstack.Configured(at.Cloud) {
-		return "", Usagef("a cloud is configured, so say where the stack runs: --backend %s, or backend in %s", strings.Join(d.options.BackendNames(), "|"), project.ConfigName)
+		return "", usage.Errorf("a cloud is configured, so say where the stack runs: --backend %s, or backend in %s", strings.Join(d.options.BackendNames(), "|"), input.ConfigName)
 	}
 	d.note("using the simulator, since no backend is named and no cloud is configured: nothing is real")
 	return sim.Name, nil

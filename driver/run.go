@@ -9,6 +9,9 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
@@ -17,9 +20,6 @@ import (
 // DefaultTimeout is the time limit that Heat gives a stack, and that templates are written for.
 const DefaultTimeout = 60 * time.Minute
 
-// RuleWrongStack is the finding of a plan that was built for another stack.
-const RuleWrongStack = "wrong-stack"
-
 // A Request names a stack, and says what it should be.
 type Request struct {
 	Location Location
@@ -27,8 +27,9 @@ type Request struct {
 	Inputs compiler.Inputs
 	// Existing keeps the parameters that the last apply took from flags, unless they are given anew.
 	Existing bool
-	// Ahead is for a preview of several stacks. A run that rests on it cannot be applied.
-	Ahead Ahead
+	// Ahead holds the previews of the stacks that are to be applied before this one, by name. An
+	// output that they would change has its new value, or none yet. Such a run cannot be applied.
+	Ahead map[string]runtime.Result
 	// Settings go to the backend. The driver sets their Stack, Program, Target and Admit.
 	Settings runtime.ApplyRequest
 }
@@ -51,7 +52,7 @@ type Run struct {
 func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	r, at := &Run{Settings: request.Settings, note: d.note, foreseen: len(request.Ahead) > 0}, request.Location
 	if at.Stack == "" {
-		return r, Usagef("name the stack with --stack NAME")
+		return r, usage.Errorf("name the stack with --stack NAME")
 	}
 	s, err := d.load(at.Stack, request.Inputs)
 	if err != nil {
@@ -74,7 +75,7 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	options := d.CheckOptions(s.Unit)
 	options.Eval.StackName, options.Eval.RequireValues = at.Stack, true
 	r.Checked = analyzer.Check(s.Unit, options)
-	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), Unrunnable(s.Unit), lacking)
+	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), inspect.Unrunnable(s.Findings), lacking)
 	if r.Checked.Diagnostics = ir.Merge(found, s.wrongStack(at.Stack)); ir.HasErrors(found) {
 		return r, runtime.ErrFailed
 	}
@@ -99,7 +100,7 @@ func (s *source) wrongStack(name string) []ir.Diagnostic {
 	if s.planned == nil || s.planned.Stack == "" || s.planned.Stack == name {
 		return nil
 	}
-	d := ir.Errorf(RuleWrongStack, ir.Span{}, "the plan was built for stack %q, not for %q", s.planned.Stack, name)
+	d := ir.Errorf(rulename.WrongStack, ir.Span{}, "the plan was built for stack %q, not for %q", s.planned.Stack, name)
 	d.Effect = fmt.Sprintf("%q would get the template and the values of %q", name, s.planned.Stack)
 	return []ir.Diagnostic{d.Helpf("build the plan with --stack %s, or run this one with --stack %s", name, s.planned.Stack)}
 }

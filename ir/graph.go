@@ -10,9 +10,6 @@ type Graph struct {
 	Program *Program
 	Root    *Stack
 	Secrets []Span // where secrets are written, for whoever shows source text
-	// SecretBindings are those of the environment whose value is that of a
-	// hidden parameter, at any depth.
-	SecretBindings []*Binding
 
 	index sync.Once
 	nodes map[Address]*Node

@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Pass is one rule's run over one subject.
@@ -63,7 +63,7 @@ func (p *Pass) Nodes(types ...string) iter.Seq[*ir.Node] {
 var byType = Fact[map[string][]*ir.Node]{Compute: func(p *Pass) map[string][]*ir.Node {
 	index := map[string][]*ir.Node{}
 	for n := range p.Graph.Nodes() {
-		base := catalog.Base(n.Type)
+		base := schemas.Base(n.Type)
 		index[base] = append(index[base], n)
 	}
 	return index

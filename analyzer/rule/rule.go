@@ -30,36 +30,14 @@ type Rule struct {
 // A Subject is what rules look at. They must not change it.
 type Subject struct {
 	Graph   *ir.Graph
-	Catalog *catalog.Catalog // the types that the graph was made with
 	Target  *catalog.Target  // nil when no cloud is described
 	Backend *catalog.Backend // nil when none is chosen
-	// Demand is set when Target is a live cloud at the start of a run, whose quotas
-	// are what is left. It says what the run asks of the cloud for a node.
-	Demand func(*ir.Node) Demand
 	// Stop is closed once the findings are no longer wanted. No rule starts after that.
 	Stop <-chan struct{}
 }
 
-// A Demand is what a run asks of the cloud for one resource.
-type Demand struct {
-	Names bool // to look up the objects that it names
-	Quota bool
-}
-
-// DemandOf returns what is asked for a node, which may be nil. Offline that is everything.
-func (s Subject) DemandOf(n *ir.Node) Demand {
-	if s.Demand == nil || n == nil || n.Child != nil {
-		return Demand{Names: true, Quota: true}
-	}
-	return s.Demand(n)
-}
-
 // Apply runs rules on a subject, and returns their findings as they were reported.
-// A subject without a catalog gets that of its target.
 func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
-	if subject.Catalog == nil {
-		subject.Catalog = catalog.For(subject.Target)
-	}
 	shared := &session{facts: map[any]any{}}
 	for _, r := range rules {
 		select {

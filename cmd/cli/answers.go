@@ -8,10 +8,11 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/internal/syntax"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
-	"github.com/hotc-project/hotc/runtime/sim"
 )
 
 // answerFlags name the file in which the user speaks for the simulator's servers.
@@ -29,7 +30,7 @@ func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) erro
 		return nil
 	}
 	if !c.Backend.Simulates {
-		return driver.Usagef("--sim-answers is for --backend sim: on %s the servers answer for themselves", c.Backend.Name)
+		return usage.Errorf("--sim-answers is for --backend sim: on %s the servers answer for themselves", c.Backend.Name)
 	}
 	data, err := os.ReadFile(f.file)
 	if err != nil {
@@ -37,7 +38,7 @@ func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) erro
 	}
 	document, faults := syntax.ParseData(f.file, data)
 	if len(faults) == 0 {
-		c.Location.Answers, faults = sim.ReadAnswers(document)
+		c.Location.Answers, faults = answers.Read(document)
 	}
 	if len(faults) == 0 && len(findings.Graphs) > 0 {
 		faults = c.Location.Answers.Check(findings.Graphs[0])

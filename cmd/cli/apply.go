@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -77,21 +78,21 @@ func (o *applyOptions) run(ctx context.Context, path string) error {
 // checkAll finds the mistakes of every stack before the first is touched, and all that --reviewed and
 // --forbid refuse. It leaves the outcomes of the stacks that have any.
 func (o *applyOptions) checkAll(ctx context.Context, b *batch, requests map[string]driver.Request) bool {
-	ahead, users := driver.Ahead{}, b.order.Reversed().Waits
+	ahead, users := previews{}, b.order.Reversed().Waits
 	for _, stack := range b.order.Stacks {
 		request, end := requests[stack], b.outcome(stack)
-		request.Ahead, ahead[stack] = ahead, driver.Unforeseen
+		request.Ahead, ahead[stack] = ahead, unforeseen
 		run := o.check(ctx, b, request, end)
 		if end.err == nil {
 			_, end.err = o.control.controls(run.Backend)
 		}
 		if end.err == nil && (users[stack] != nil || o.reviewed != "" || o.forbid != nil) {
 			result, err := run.Preview(ctx) // any other failure is met when the stack's turn comes
-			if ahead.Add(stack, result, err); slices.ContainsFunc(result.Diagnostics, isOutOfBounds) {
+			if ahead.add(stack, result, err); slices.ContainsFunc(result.Diagnostics, isOutOfBounds) {
 				end.result, end.err = runtime.Result{Site: result.Site, Diagnostics: result.Diagnostics}, err
 			}
 		}
-		if errors.As(end.err, &driver.UsageError{}) {
+		if errors.As(end.err, &usage.Error{}) {
 			b.fail(end.err)
 			break
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -42,16 +44,16 @@ func baselineCommand() *cobra.Command {
 }
 
 // baselinePath returns the file that the flag names, else the project's.
-func (w workspace) baselinePath(flag string, paths []string) string {
+func (w workspace) baselinePath(flag string, given []string) string {
 	if flag != "" {
-		return w.Abs(flag)
+		return paths.Absolute(flag)
 	}
-	return path.Join(w.Project(first(paths)).Dir(), baseline.Name)
+	return path.Join(w.Project(first(given)).Dir(), baseline.Name)
 }
 
 func (o *baselineOptions) run(paths []string) error {
 	if o.output == "" && (!o.isWhole(paths) || o.inputs.given()) {
-		return driver.Usagef("the project's baseline covers all of it: give no PATH and no --stack, or name another file with -o")
+		return usage.Errorf("the project's baseline covers all of it: give no PATH and no --stack, or name another file with -o")
 	}
 	b, err := o.examine(paths)
 	if err != nil {
@@ -68,7 +70,7 @@ func (o *baselineOptions) run(paths []string) error {
 	name := b.baselinePath(o.output, paths)
 	if old, err := compiler.Disk().ReadFile(name); err == nil && len(old) > 0 && path.Base(name) != baseline.Name {
 		if _, err := baseline.Read("", old); err != nil {
-			return driver.Usagef("-o %s would overwrite a file that is no baseline", o.output)
+			return usage.Errorf("-o %s would overwrite a file that is no baseline", o.output)
 		}
 	}
 	known := baseline.New(path.Dir(name), b.findings)

@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/cli/internal/order"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
-	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -31,28 +32,28 @@ type batch struct {
 
 	command command
 	flags   *stackFlags
-	order   driver.Order
+	order   order.Order
 	ends    []*outcome // in the stacks' order
 }
 
 func (f *stackFlags) batch(c command, inputs *inputFlags, path string) (*batch, error) {
 	w, err := newWorkspace(inputs)
-	b := &batch{workspace: w, command: c, flags: f, order: driver.Order{Stacks: []string{f.Stack}}}
+	b := &batch{workspace: w, command: c, flags: f, order: order.Order{Stacks: []string{f.Stack}}}
 	switch {
 	case err != nil:
 	case !f.all:
 		err = f.requireName()
 	case path != "":
-		err = driver.Usagef("--all takes the stacks from hotc.yaml, and no template or plan")
+		err = usage.Errorf("--all takes the stacks from hotc.yaml, and no template or plan")
 	default:
-		b.order, err = w.Order()
+		b.order, err = order.Of(w.Project(""))
 	}
 	return b, err
 }
 
 // outcome returns that of a stack on which nothing has been done yet.
 func (b *batch) outcome(stack string) *outcome {
-	end := &outcome{command: b.command, location: b.flags.Location, amongOthers: b.flags.all, findings: report.Findings{Dir: b.Dir()}}
+	end := &outcome{command: b.command, location: b.flags.Location, amongOthers: b.flags.all, findings: report.Findings{Dir: b.dir}}
 	end.location.Stack = stack
 	return end
 }
@@ -93,7 +94,7 @@ func (b *batch) each(ctx context.Context, atOnce int, work func(context.Context,
 // conclude says on standard error what went wrong, prints the results on standard
 // output, as JSON or by calling text, and returns the command's error.
 func (b *batch) conclude(format string, text func(*outcome, *report.Printer)) (err error) {
-	if first := b.ends[0].err; errors.As(first, &driver.UsageError{}) && len(b.ends) == 1 {
+	if first := b.ends[0].err; errors.As(first, &usage.Error{}) && len(b.ends) == 1 {
 		return first
 	}
 	for i, end := range b.ends {

@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -67,7 +68,7 @@ func execute(root *cobra.Command, stderr io.Writer) (status int) {
 		return 0
 	case errors.Is(err, errWork):
 		return exitWork
-	case !started || errors.As(err, &driver.UsageError{}):
+	case !started || errors.As(err, &usage.Error{}):
 		say("%s\nsee `%s --help`", explained(err), command.CommandPath())
 		return exitMisuse
 	case !errors.Is(err, errReported):

@@ -14,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/progress"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -43,20 +44,20 @@ func (f *controlFlags) controls(b driver.Backend) (runtime.Controls, error) {
 	const maxMinutes = 365 * 24 * 60
 	c := runtime.Controls{Timeout: time.Duration(f.minutes * float64(time.Minute)), Parallelism: f.parallelism}
 	if inRange := f.minutes >= 0 && f.minutes <= maxMinutes; !inRange {
-		return c, driver.Usagef("--timeout takes minutes, from 0 for no limit to %d", maxMinutes)
+		return c, usage.Errorf("--timeout takes minutes, from 0 for no limit to %d", maxMinutes)
 	}
 	if f.parallelism < 0 {
-		return c, driver.Usagef("--parallelism cannot be negative")
+		return c, usage.Errorf("--parallelism cannot be negative")
 	}
 	for _, argument := range f.hooks {
 		name, address, _ := strings.Cut(argument, ":")
 		if !slices.Contains(hookNames, name) {
-			return c, driver.Usagef("--clear-hook: %q is no hook; choose from %s", name, strings.Join(hookNames, ", "))
+			return c, usage.Errorf("--clear-hook: %q is no hook; choose from %s", name, strings.Join(hookNames, ", "))
 		}
 		c.Clear = append(c.Clear, runtime.Hook{Address: ir.Address(address), Name: name})
 	}
 	if !b.Simulates && !f.yes && !f.asks() {
-		return c, driver.Usagef("this changes a real cloud, and there is no terminal to ask on: pass --yes")
+		return c, usage.Errorf("this changes a real cloud, and there is no terminal to ask on: pass --yes")
 	}
 	return c, nil
 }

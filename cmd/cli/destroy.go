@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/cmd/cli/internal/order"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/phrase"
@@ -69,7 +70,7 @@ func (o *destroyOptions) destroyEach(ctx context.Context, b *batch) (err error) 
 			return err
 		}
 	}
-	if all, err := b.Order(); err == nil && !o.stack.all {
+	if all, err := order.Of(b.Project("")); err == nil && !o.stack.all {
 		if users := all.Reversed().Waits[o.stack.Stack]; users != nil {
 			notef("warning: the outputs of %q are used by %s; --all destroys those first", o.stack.Stack, phrase.List(users))
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 )
 
 // This file answers what users of other tools type with hotc's way to do it.
@@ -28,7 +28,7 @@ func checkTarget(value string) error {
 	if _, err := os.Stat(value); err == nil || value == "" || slices.Contains(documentTypes, strings.TrimPrefix(filepath.Ext(value), ".")) {
 		return nil
 	}
-	return driver.Usagef("--target takes a file that describes a cloud, and there is no file %q. If that is an address: %s", value, wholeStack)
+	return usage.Errorf("--target takes a file that describes a cloud, and there is no file %q. If that is an address: %s", value, wholeStack)
 }
 
 // explained words a refusal of the command line, with cobra's suggestions on one line.

@@ -13,7 +13,9 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/spelling"
+	"github.com/hotc-project/hotc/internal/usage"
 )
 
 func explainCommand() *cobra.Command {
@@ -83,7 +85,7 @@ var runFindings = [][2]string{
 	{"state-key", "a " + driver.StateKeyVariable + " that is too short to encrypt a state with, or that is about to encrypt a plain one"},
 	{"timeout", "a run that reached its --timeout"},
 	{"unforeseen-change", "a change that the run's own preview did not show, and that it therefore does not make"},
-	{driver.RuleWrongStack, "a plan that was built with --stack for another stack"},
+	{rulename.WrongStack, "a plan that was built with --stack for another stack"},
 }
 
 func topics() (all []topic) {
@@ -133,7 +135,7 @@ func explain(name string) error {
 		near = []string{best}
 	}
 	if near == nil {
-		return driver.Usagef("there is no rule %q; `hotc explain` lists them", name)
+		return usage.Errorf("there is no rule %q; `hotc explain` lists them", name)
 	}
-	return driver.Usagef("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
+	return usage.Errorf("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
-	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/plan"
 	"github.com/hotc-project/hotc/runtime/heat"
@@ -53,10 +54,10 @@ func exportCommand() *cobra.Command {
 
 func (o *exportOptions) run(path string) error {
 	if o.output == "" {
-		return driver.Usagef("name a folder with -o DIR")
+		return usage.Errorf("name a folder with -o DIR")
 	}
 	if entries, _ := os.ReadDir(o.output); len(entries) > 0 {
-		return driver.Usagef("-o %s is not empty: remove it, or name a new folder", o.output)
+		return usage.Errorf("-o %s is not empty: remove it, or name a new folder", o.output)
 	}
 	w, s, err := loadStack(o.stack, path, &o.inputs)
 	if err != nil {
@@ -75,7 +76,7 @@ func (o *exportOptions) run(path string) error {
 		options.Defaults = s.Target.Defaults
 	}
 	bundle, faults := hot.Export(exported, options)
-	if blocking := driver.Unrunnable(s); blocking != nil {
+	if blocking := inspect.Unrunnable(s.Findings); blocking != nil {
 		faults = blocking
 	}
 	findings.List = ir.Merge(findings.List, faults)

@@ -9,16 +9,17 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/certain"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
 // applyFixes makes the edits of the findings that the build would show.
 func (o *buildOptions) applyFixes(paths []string) error {
-	if slices.ContainsFunc(paths, driver.IsPlan) {
-		return driver.Usagef("--fix edits templates and environments, not a plan")
+	if slices.ContainsFunc(paths, input.IsPlan) {
+		return usage.Errorf("--fix edits templates and environments, not a plan")
 	}
 	var w workspace
 	draft, err := fix.Prepare(func(source compiler.Source) ([]ir.Diagnostic, error) {

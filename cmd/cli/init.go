@@ -12,6 +12,8 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/starter"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 func initCommand() *cobra.Command {
@@ -35,10 +37,10 @@ func initProject() error {
 	if err != nil {
 		return err
 	}
-	dir := w.Abs("")
-	name := path.Join(dir, project.ConfigName)
+	dir := paths.Absolute("")
+	name := path.Join(dir, input.ConfigName)
 	if _, err := os.Lstat(name); err == nil {
-		return fmt.Errorf("%s exists: edit it, or remove it to start again", project.ConfigName)
+		return fmt.Errorf("%s exists: edit it, or remove it to start again", input.ConfigName)
 	}
 	stacks := starter.Guess(project.Open(compiler.Disk(), dir, w.ProjectOptions()))
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -55,7 +57,7 @@ func initProject() error {
 			sound++
 		}
 	}
-	notef("wrote %s with %s; see that each has the right environments", project.ConfigName, report.Count(sound, "stack"))
+	notef("wrote %s with %s; see that each has the right environments", input.ConfigName, report.Count(sound, "stack"))
 	if sound < len(stacks) {
 		notef("left %s commented out, because of errors; `hotc build TEMPLATE` shows them", report.Count(len(stacks)-sound, "more stack"))
 	}

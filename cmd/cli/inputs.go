@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/compiler"
-	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -58,7 +58,7 @@ func (f *inputFlags) inputs(template string) (compiler.Inputs, error) {
 		for _, argument := range flag.arguments {
 			key, rest, ok := strings.Cut(argument, "=")
 			if !ok || key == "" { // not quoted, since it may be a secret
-				return in, driver.Usagef("%s", flag.usage)
+				return in, usage.Errorf("%s", flag.usage)
 			}
 			value, err := flag.read(rest)
 			if err != nil {

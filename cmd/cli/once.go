@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -31,14 +31,14 @@ func (f *onceFlags) into(r *runtime.ApplyRequest) error {
 	for _, argument := range f.moves {
 		from, to, _ := strings.Cut(argument, "=")
 		if from == "" || to == "" {
-			return driver.Usagef("--move takes OLD=NEW, as in data=storage/data, and not %q", argument)
+			return usage.Errorf("--move takes OLD=NEW, as in data=storage/data, and not %q", argument)
 		}
 		r.Moves = append(r.Moves, runtime.Move{From: ir.Address(from), To: ir.Address(to)})
 	}
 	for _, argument := range f.imports {
 		address, id, _ := strings.Cut(argument, "=")
 		if address == "" || id == "" {
-			return driver.Usagef("--import takes ADDRESS=ID, and not %q", argument)
+			return usage.Errorf("--import takes ADDRESS=ID, and not %q", argument)
 		}
 		r.Imports = append(r.Imports, runtime.Import{Address: ir.Address(address), ID: id})
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/plan"
@@ -22,7 +24,7 @@ func (o *buildOptions) makePlan(b *build) (*plan.Plan, error) {
 		if o.fails(b.findings) {
 			return nil, nil
 		}
-		return nil, driver.Usagef("-o writes the plan of one stack: name its template, or give --stack NAME")
+		return nil, usage.Errorf("-o writes the plan of one stack: name its template, or give --stack NAME")
 	}
 	u := stacks[0].Unit
 	p, found := driver.Plan(stacks[0])
@@ -30,7 +32,7 @@ func (o *buildOptions) makePlan(b *build) (*plan.Plan, error) {
 		return nil, nil
 	}
 	p.HotcVersion = version()
-	if o.stack != "" || driver.IsPlan(u.Path) { // a plan that is built from a plan keeps its name
+	if o.stack != "" || input.IsPlan(u.Path) { // a plan that is built from a plan keeps its name
 		p.Stack = u.Name
 	}
 	return p, nil
@@ -38,7 +40,7 @@ func (o *buildOptions) makePlan(b *build) (*plan.Plan, error) {
 
 func writePlan(path string, p *plan.Plan) error {
 	if existing, err := os.Stat(path); err == nil && isInput(existing, p.Program) {
-		return driver.Usagef("-o %s would overwrite a file that the stack is made from", path)
+		return usage.Errorf("-o %s would overwrite a file that the stack is made from", path)
 	}
 	if err := replaceFile(path, p.Mode(), p.Write); err != nil {
 		return fmt.Errorf("cannot write the plan to %s: %w", path, err)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
+	"github.com/hotc-project/hotc/runtime"
 )
 
 type previewOptions struct {
@@ -64,7 +66,7 @@ func (o *previewOptions) run(ctx context.Context, path string) error {
 			shown.Text(p)
 		}
 	})
-	if o.save != "" && !errors.As(err, &driver.UsageError{}) { // one that failed too, or an earlier one would pass for it
+	if o.save != "" && !errors.As(err, &usage.Error{}) { // one that failed too, or an earlier one would pass for it
 		if err := replaceFile(string(o.save), anyone, b.writeJSON); err != nil {
 			return fmt.Errorf("cannot write the preview to %s: %w", o.save, err)
 		}
@@ -78,7 +80,7 @@ func (o *previewOptions) run(ctx context.Context, path string) error {
 // previewEach gives each stack the previews of those before it.
 func (b *batch) previewEach(ctx context.Context, requests map[string]driver.Request) {
 	var mutex sync.Mutex
-	done := driver.Ahead{}
+	done := previews{}
 	b.each(ctx, stacksAtOnce, func(ctx context.Context, end *outcome) {
 		request := requests[end.location.Stack]
 		mutex.Lock()
@@ -90,6 +92,19 @@ func (b *batch) previewEach(ctx context.Context, requests map[string]driver.Requ
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		done.Add(end.location.Stack, end.result, end.err)
+		done.add(end.location.Stack, end.result, end.err)
 	})
+}
+
+// previews are those of the stacks that come earlier in a run of all, by name.
+type previews map[string]runtime.Result
+
+// unforeseen stands for the preview of a stack of whose outputs nothing is known.
+var unforeseen = runtime.Result{NewStack: true}
+
+// add takes what a preview gave. One that was refused still tells its outputs.
+func (p previews) add(stack string, preview runtime.Result, err error) {
+	if p[stack] = preview; err != nil && len(preview.Changes) == 0 {
+		p[stack] = unforeseen
+	}
 }

@@ -8,7 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -53,7 +56,7 @@ func (f *requestFlags) start(c command, path string) (*batch, map[string]driver.
 	request, err := f.request(path)
 	requests := map[string]driver.Request{f.stack.Stack: request}
 	if err == nil && f.stack.all {
-		requests, err = b.Share(request, b.order)
+		requests, err = b.share(request)
 	}
 	return b, requests, err
 }
@@ -73,7 +76,7 @@ func (f *requestFlags) request(path string) (r driver.Request, err error) {
 	r.Settings.KeepDrift = f.keepDrift
 	for _, name := range f.forbid {
 		if !slices.Contains(forbiddable, name) {
-			return r, driver.Usagef("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))
+			return r, usage.Errorf("--forbid: %q is no action; choose from %s", name, strings.Join(forbiddable, ", "))
 		}
 		r.Settings.Forbid = append(r.Settings.Forbid, runtime.Action(name))
 	}
@@ -82,4 +85,27 @@ func (f *requestFlags) request(path string) (r driver.Request, err error) {
 	}
 	r.Inputs, err = f.inputs.inputs(path)
 	return r, err
+}
+
+// share makes a request for each stack of one that names none. Each stack gets
+// the parameters that its template declares.
+func (b *batch) share(request driver.Request) (map[string]driver.Request, error) {
+	requests, taken := map[string]driver.Request{}, map[string]bool{}
+	for _, stack := range b.order.Stacks {
+		root := b.Project("").Stack(stack, compiler.Inputs{}).Program.Root
+		own := request
+		own.Location.Stack, own.Inputs.Parameters = stack, nil
+		for _, given := range request.Inputs.Parameters {
+			if root.Parameter(given.Name) != nil || root.Broken {
+				own.Inputs.Parameters, taken[given.Name] = append(own.Inputs.Parameters, given), true
+			}
+		}
+		requests[stack] = own
+	}
+	for _, given := range request.Inputs.Parameters {
+		if !taken[given.Name] {
+			return nil, usage.Errorf("no stack of %s has a parameter %q", input.ConfigName, given.Name)
+		}
+	}
+	return requests, nil
 }

@@ -10,8 +10,12 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/usage"
+	"github.com/hotc-project/hotc/ir/check"
 )
 
 // selectionFlags say what is checked, and against what.
@@ -46,7 +50,7 @@ func (f *selectionFlags) examine(paths []string) (*build, error) {
 	if b.Selection, err = f.selection(w, paths); err != nil {
 		return nil, err
 	}
-	b.findings.Dir = w.Dir()
+	b.findings.Dir = w.dir
 	// A comment in a file that others share may serve a stack that is not checked now.
 	asked := map[string]bool{}
 	for _, u := range b.Units {
@@ -70,19 +74,19 @@ func (f *selectionFlags) isWhole(paths []string) bool { return len(paths) == 0 &
 func (f *selectionFlags) selection(w workspace, paths []string) (project.Selection, error) {
 	switch folders := slices.ContainsFunc(paths, isFolder); {
 	case slices.Contains(paths, ""):
-		return project.Selection{}, driver.Usagef("a PATH is empty")
+		return project.Selection{}, usage.Errorf("a PATH is empty")
 	case f.stack != "" && len(paths) > 0:
-		return project.Selection{}, driver.Usagef("--stack names a stack of hotc.yaml, and takes no PATH")
+		return project.Selection{}, usage.Errorf("--stack names a stack of hotc.yaml, and takes no PATH")
 	case f.stack != "":
 		return f.stacks("")
 	case f.inputs.given() && (folders || len(paths) == 0):
-		return project.Selection{}, driver.Usagef("environments and parameters are for a stack: name its template, or give --stack NAME")
-	case f.inputs.given() || len(paths) == 1 && driver.IsPlan(paths[0]):
+		return project.Selection{}, usage.Errorf("environments and parameters are for a stack: name its template, or give --stack NAME")
+	case f.inputs.given() || len(paths) == 1 && input.IsPlan(paths[0]):
 		return f.stacks(paths...)
 	case len(paths) == 1 && !folders:
-		return w.SelectFile(paths[0]), nil
+		return w.selectFile(paths[0]), nil
 	}
-	return w.Select(paths...), nil
+	return w.selectPaths(paths...), nil
 }
 
 // stacks makes a stack of each path with the inputs from the flags.
@@ -101,4 +105,45 @@ func (f *selectionFlags) stacks(paths ...string) (project.Selection, error) {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// selectPaths returns the units for files and folders, or with none for the project of
+// the working directory.
+func (w workspace) selectPaths(wanted ...string) project.Selection {
+	if len(wanted) == 0 {
+		return w.Project("").Select()
+	}
+	var projects []*project.Project
+	names := map[*project.Project][]string{}
+	for _, path := range wanted {
+		p := w.Project(path)
+		if names[p] == nil {
+			projects = append(projects, p)
+		}
+		names[p] = append(names[p], paths.Absolute(path))
+	}
+	var all project.Selection
+	for _, p := range projects {
+		s := p.Select(names[p]...)
+		all.Units, all.Files, all.Skipped = append(all.Units, s.Units...), all.Files+s.Files, all.Skipped+s.Skipped
+	}
+	return all
+}
+
+// selectFile returns the units for a file that is named alone. A template is then
+// a stack, unless the stacks of hotc.yaml reach it.
+func (w workspace) selectFile(path string) project.Selection {
+	p, name := w.Project(path), paths.Absolute(path)
+	if len(p.Stacks()) > 0 {
+		if s := p.Select(name); slices.ContainsFunc(s.Units, func(u *check.Unit) bool { return u.Kind == check.Stack }) {
+			return s
+		}
+	}
+	u := p.Compile(compiler.Inputs{Template: name})
+	if root := u.Program.Root; root.Broken || root.Partial {
+		if kind := p.KindOf(name); kind != input.Template && kind != input.Other {
+			return p.Select(name)
+		}
+	}
+	return project.Selection{Units: []*check.Unit{u}}
 }

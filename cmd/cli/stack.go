@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -29,7 +30,7 @@ func (f *stackFlags) add(cmd *cobra.Command) {
 
 func (f *stackFlags) requireName() error {
 	if f.Stack == "" {
-		return driver.Usagef("name the stack with --stack NAME")
+		return usage.Errorf("name the stack with --stack NAME")
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
-	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/internal/rekey"
+	"github.com/hotc-project/hotc/internal/usage"
 )
 
 const newStateKeyVariable = "HOTC_NEW_STATE_KEY"
@@ -43,7 +44,7 @@ func stateCommand() *cobra.Command {
 		Long:    "The state is hotc's record of a stack on sim or openstack. status and output\nread it.",
 		Example: examples("hotc state rekey --stack web --backend openstack"),
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return driver.Usagef("say what to do: hotc state rekey") },
+		RunE:    func(*cobra.Command, []string) error { return usage.Errorf("say what to do: hotc state rekey") },
 	}
 	cmd.AddCommand(rekey)
 	return cmd
@@ -51,7 +52,7 @@ func stateCommand() *cobra.Command {
 
 func (o *rekeyOptions) run(ctx context.Context, name string) error {
 	if name != "" && o.stack.Stack != "" && name != o.stack.Stack {
-		return driver.Usagef("name one stack: this has both %q and --stack %s", name, o.stack.Stack)
+		return usage.Errorf("name one stack: this has both %q and --stack %s", name, o.stack.Stack)
 	} else if name != "" {
 		o.stack.Stack = name
 	}
@@ -62,11 +63,11 @@ func (o *rekeyOptions) run(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	keeper, ok := b.(runtime.Rekeyer)
+	keeper, ok := b.(rekey.Backend)
 	if !ok {
 		return fmt.Errorf("the %s backend keeps no state, so there is no key to change", b.Support().Name)
 	}
-	result, err := keeper.Rekey(ctx, runtime.RekeyRequest{Stack: o.stack.Stack, NewKey: os.Getenv(newStateKeyVariable), PlainState: o.plainState})
+	result, err := keeper.Rekey(ctx, rekey.Request{Stack: o.stack.Stack, NewKey: os.Getenv(newStateKeyVariable), PlainState: o.plainState})
 	if err != nil {
 		return o.stack.named(err)
 	}

@@ -13,11 +13,12 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
-	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/hot"
+	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/runtime/discover"
+	"github.com/hotc-project/hotc/runtime/openstack"
 )
 
 type pullOptions struct{ cloud, output string }
@@ -50,7 +51,7 @@ func targetCommand() *cobra.Command {
 			"hotc build --target clouds/prod.yaml",
 		),
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return driver.Usagef("say what to do: hotc target pull") },
+		RunE: func(*cobra.Command, []string) error { return usage.Errorf("say what to do: hotc target pull") },
 	}
 	cmd.AddCommand(pull)
 	return cmd
@@ -61,7 +62,7 @@ func (o *pullOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t, err := discover.Target(ctx, discover.Options{Cloud: o.cloud})
+	t, err := openstack.Describe(ctx, openstack.Options{Cloud: o.cloud})
 	if err != nil {
 		return err
 	}
@@ -106,10 +107,10 @@ func (o *pullOptions) earlier() (*catalog.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, findings := project.ReadTarget(compiler.Disk(), w.Abs(o.output))
+	t, findings := project.ReadTarget(compiler.Disk(), paths.Absolute(o.output))
 	if t == nil {
 		tell(func(p *report.Printer) {
-			p.Diagnostics(report.Findings{List: findings[:min(1, len(findings))], Dir: w.Dir()}, ir.Warning)
+			p.Diagnostics(report.Findings{List: findings[:min(1, len(findings))], Dir: w.dir}, ir.Warning)
 		})
 		return nil, fmt.Errorf("%s is no valid target, so it is left as it is: mend it or remove it", o.output)
 	}

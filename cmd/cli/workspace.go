@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
@@ -13,12 +14,16 @@ import (
 )
 
 // A workspace is the driver, with what printing needs of it.
-type workspace struct{ *driver.Driver }
+type workspace struct {
+	*driver.Driver
+
+	dir string // the working directory
+}
 
 func newWorkspace(flags *inputFlags) (workspace, error) {
 	note := func(text string) { notef("%s", text) }
 	d, err := driver.New(driver.Options{Extensions: extensions, Source: flags.source, Target: flags.target, Note: note})
-	return workspace{d}, cmp.Or(err, checkTarget(flags.target))
+	return workspace{d, filepath.FromSlash(paths.Absolute(""))}, cmp.Or(err, checkTarget(flags.target))
 }
 
 // loadStack gives the stack that a command line names.
@@ -36,10 +41,10 @@ func loadStack(name, path string, flags *inputFlags) (w workspace, u *check.Unit
 // findings makes a stack's findings ready to print.
 func (w workspace) findings(r analyzer.Result) report.Findings {
 	if r.Unit == nil {
-		return report.Findings{Dir: w.Dir()}
+		return report.Findings{Dir: w.dir}
 	}
-	return report.Findings{List: r.Diagnostics, Omitted: r.Unit.Findings, Graphs: []*ir.Graph{r.Graph}, Dir: w.Dir()}
+	return report.Findings{List: r.Diagnostics, Omitted: r.Unit.Findings, Graphs: []*ir.Graph{r.Graph}, Dir: w.dir}
 }
 
 // shown returns a path as messages give it.
-func (w workspace) shown(name string) string { return paths.Relative(w.Dir(), name) }
+func (w workspace) shown(name string) string { return paths.Relative(w.dir, name) }

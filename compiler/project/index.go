@@ -15,7 +15,7 @@ import (
 // KindOf tells a file by its content, even if that is broken YAML.
 func (p *Project) KindOf(name string) input.Role {
 	switch {
-	case path.Base(name) == ConfigName:
+	case path.Base(name) == input.ConfigName:
 		return input.Settings
 	case name == p.configured().targetPath:
 		return input.Target

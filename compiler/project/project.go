@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -25,7 +26,7 @@ func Find(source compiler.Source, name, workingDir string) string {
 		name = path.Dir(name)
 	}
 	for dir := name; ; dir = path.Dir(dir) {
-		if survey.Exists(source, path.Join(dir, ConfigName)) || survey.Exists(source, path.Join(dir, ".git")) {
+		if survey.Exists(source, path.Join(dir, input.ConfigName)) || survey.Exists(source, path.Join(dir, ".git")) {
 			return dir
 		}
 		if dir == path.Dir(dir) {
@@ -79,7 +80,7 @@ func (p *Project) Forget(name string) {
 	p.compiler.Forget(name)
 	delete(p.facts, name)
 	p.index = nil
-	if s := p.settings; s != nil && (name == path.Join(p.dir, ConfigName) || s.reads(name)) {
+	if s := p.settings; s != nil && (name == path.Join(p.dir, input.ConfigName) || s.reads(name)) {
 		p.settings, p.listing = nil, nil
 	}
 	// An edit leaves the list of files as it is, and anything else may change it.

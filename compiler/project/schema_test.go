@@ -13,11 +13,12 @@ import (
 
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
-func configSchema() []byte { return jsonSchema(config.Form(), config.Name) }
+func configSchema() []byte { return jsonSchema(config.Form(), input.ConfigName) }
 func targetSchema() []byte { return jsonSchema(config.TargetForm(), "hotc target") }
 
 // UPDATE=1 rewrites the files.

@@ -10,15 +10,15 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
 	"github.com/hotc-project/hotc/internal/form"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
 )
-
-// ConfigName is the name of a project's configuration file.
-const ConfigName = config.Name
 
 // ConfigForm describes hotc.yaml, for hotc's own language server.
 func ConfigForm() *form.Form { return config.Form() }
@@ -43,13 +43,12 @@ type settings struct {
 // An ownTarget is a target that stacks have in place of the project's.
 type ownTarget struct {
 	target   *catalog.Target
-	catalog  *catalog.Catalog
 	findings []ir.Diagnostic
 }
 
 // Deployment returns what hotc.yaml says of running a stack.
 // With a mistake in the file it may have said more, and sure is false.
-func (p *Project) Deployment(stack string) (d check.Deployment, sure bool) {
+func (p *Project) Deployment(stack string) (d setup.Deployment, sure bool) {
 	s := p.configured()
 	entry, _ := s.stack(stack)
 	return entry.Deployment, !s.Broken && !s.Faulty
@@ -73,16 +72,16 @@ func (p *Project) configured() *settings {
 }
 
 func (p *Project) readSettings() *settings {
-	s, name := &settings{Config: &config.Config{}}, path.Join(p.dir, ConfigName)
+	s, name := &settings{Config: &config.Config{}}, path.Join(p.dir, input.ConfigName)
 	if content, err := p.source.ReadFile(name); err == nil {
 		s.Config, s.findings = config.Read(name, content, p.options.Backends...)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		s.Broken, s.findings = true, []ir.Diagnostic{p.unreadable("configuration", check.Text{Value: name}, err)}
+		s.Broken, s.findings = true, []ir.Diagnostic{p.unreadable("configuration", setup.Text{Value: name}, err)}
 	}
-	s.setup = check.Setup{Backend: s.Backend, Settings: s.Settings, Policies: s.Policies}
+	s.setup = check.Setup{Backend: s.Backend, Directives: setup.Directives{Settings: s.Settings, Policies: s.Policies}}
 	target := s.Target
 	if p.options.Target != "" {
-		target = check.Text{Value: p.options.Target}
+		target = setup.Text{Value: p.options.Target}
 	}
 	if s.targetPath = target.Value; s.targetPath != "" {
 		var findings []ir.Diagnostic
@@ -94,12 +93,11 @@ func (p *Project) readSettings() *settings {
 		s.positions[stack.Name.Value] = i
 		if _, read := s.targets[stack.Target.Value]; !read && stack.Target.Value != "" && p.options.Target == "" {
 			t, findings := p.readTarget(stack.Target)
-			t = t.With(p.options.Types)
-			s.targets[stack.Target.Value] = ownTarget{t, catalog.For(t), findings}
+			s.targets[stack.Target.Value] = ownTarget{schemas.WithTypes(t, p.options.Types), findings}
 		}
 	}
-	s.setup.Target = s.setup.Target.With(p.options.Types)
-	s.setup.Catalog, s.findings = catalog.For(s.setup.Target), ir.Merge(s.findings)
+	s.setup.Target = schemas.WithTypes(s.setup.Target, p.options.Types)
+	s.findings = ir.Merge(s.findings)
 	return s
 }
 
@@ -111,10 +109,10 @@ func (s *settings) reads(name string) bool {
 
 // ReadTarget reads a target file. With a mistake in it, the target is nil.
 func ReadTarget(source compiler.Source, name string) (*catalog.Target, []ir.Diagnostic) {
-	return Open(source, path.Dir(name), Options{}).readTarget(check.Text{Value: name})
+	return Open(source, path.Dir(name), Options{}).readTarget(setup.Text{Value: name})
 }
 
-func (p *Project) readTarget(name check.Text) (*catalog.Target, []ir.Diagnostic) {
+func (p *Project) readTarget(name setup.Text) (*catalog.Target, []ir.Diagnostic) {
 	content, err := p.source.ReadFile(name.Value)
 	if err != nil {
 		return nil, []ir.Diagnostic{p.unreadable("target", name, err)}
@@ -123,7 +121,7 @@ func (p *Project) readTarget(name check.Text) (*catalog.Target, []ir.Diagnostic)
 }
 
 // unreadable is the error for a file that hotc.yaml or a flag names.
-func (p *Project) unreadable(kind string, name check.Text, err error) ir.Diagnostic {
+func (p *Project) unreadable(kind string, name setup.Text, err error) ir.Diagnostic {
 	at, base := name.Span.Or(ir.Span{File: ir.NewFile(name.Value, "")}), path.Base(name.Value)
 	if errors.Is(err, fs.ErrNotExist) {
 		names, _ := survey.Names(p.source, path.Dir(name.Value))

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 )
 
 const ignoreMark = "hotc:ignore"
 
 // suppressions reads the comments "# hotc:ignore RULE, RULE reason". Those of one
 // file come together and in order.
-func suppressions(comments []ir.Span) []check.Suppression {
-	var found []check.Suppression
+func suppressions(comments []ir.Span) []setup.Suppression {
+	var found []setup.Suppression
 	for len(comments) > 0 {
 		n := 1
 		for n < len(comments) && comments[n].File == comments[0].File && comments[n].Start > comments[n-1].Start {
@@ -27,12 +27,12 @@ func suppressions(comments []ir.Span) []check.Suppression {
 	return found
 }
 
-func suppressionsIn(file *ir.File, comments []ir.Span) []check.Suppression {
+func suppressionsIn(file *ir.File, comments []ir.Span) []setup.Suppression {
 	starts := make(map[int]int, len(comments)) // by line
 	for _, comment := range comments {
 		starts[file.Position(comment.Start).Line] = comment.Start
 	}
-	var found []check.Suppression
+	var found []setup.Suppression
 	var lines ir.Span
 	for _, comment := range comments {
 		names := ruleNames(comment)
@@ -44,7 +44,7 @@ func suppressionsIn(file *ir.File, comments []ir.Span) []check.Suppression {
 			lines = covered(file, line, starts)
 		}
 		for _, name := range names {
-			s := check.Suppression{Rule: name.Text(), Span: name, Lines: lines}
+			s := setup.Suppression{Rule: name.Text(), Span: name, Lines: lines}
 			if s.Rule == "" {
 				s.Span = comment
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -53,11 +54,12 @@ func (p *Project) Compile(inputs compiler.Inputs) *check.Unit {
 
 // linked returns a stack's unit, with those whose outputs it takes.
 func (p *Project) linked(s config.Stack, extra compiler.Inputs) *check.Unit {
-	u, from := p.stack(s, extra), map[string]*check.Unit{}
+	u, from := p.stack(s, extra), map[string]*setup.Stack{}
 	u.Deployment.Links = slices.Clone(u.Deployment.Links)
 	for i, l := range u.Deployment.Links {
 		if other, ok := p.configured().stack(l.Stack); ok && from[l.Stack] == nil {
-			from[l.Stack] = p.stack(other, compiler.Inputs{})
+			source := p.stack(other, compiler.Inputs{})
+			from[l.Stack] = &setup.Stack{Program: source.Program, Target: source.Target}
 		}
 		u.Deployment.Links[i].From = from[l.Stack]
 	}
@@ -73,12 +75,12 @@ func (p *Project) stack(s config.Stack, extra compiler.Inputs) *check.Unit {
 	u := p.Compile(inputs)
 	u.Name, u.Deployment, u.Backend = s.Name.Value, s.Deployment, cmp.Or(s.Deployment.Backend, u.Backend)
 	if own, ok := p.configured().targets[s.Target.Value]; ok {
-		u.Target, u.Catalog, u.Findings = own.target, own.catalog, append(u.Findings, own.findings...)
+		u.Target, u.Findings = own.target, append(u.Findings, own.findings...)
 	}
 
 	// The compiler has no place for an input that is not there, and hotc.yaml has.
 	for i, d := range u.Findings {
-		for _, named := range append([]check.Text{s.Template}, s.Environments...) {
+		for _, named := range append([]setup.Text{s.Template}, s.Environments...) {
 			if (d.Rule == rulename.MissingFile || d.Rule == rulename.UnreadableFile) && d.Span.End == 0 && d.Span.IsValid() && d.Span.File.Name() == named.Value {
 				u.Findings[i].Span = named.Span
 			}
@@ -114,7 +116,7 @@ func (p *Project) Select(wanted ...string) Selection {
 	wanted = collect.Map(wanted, paths.Absolute)
 	s := p.configured()
 	var selection Selection
-	own := path.Join(p.dir, ConfigName)
+	own := path.Join(p.dir, input.ConfigName)
 	if len(s.findings) > 0 || s.File != nil {
 		empty := &ir.Program{Root: &ir.Module{File: ir.NewFile(own, ""), Broken: true}}
 		selection.Units = append(selection.Units, p.unit(check.File, own, empty, nil))
@@ -132,7 +134,7 @@ func (p *Project) Select(wanted ...string) Selection {
 		for _, environment := range s.Stacks[i].Environments {
 			names = append(names, environment.Value) // even one that is gone
 		}
-		takesFromAsked := func(l check.Link) bool {
+		takesFromAsked := func(l setup.Link) bool {
 			return l.From != nil && slices.ContainsFunc(input.Reach(l.From.Program), asked)
 		}
 		if asked(own) || asked(cmp.Or(s.Stacks[i].Target.Value, s.targetPath)) || slices.ContainsFunc(names, asked) || slices.ContainsFunc(u.Deployment.Links, takesFromAsked) {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Scope is the resource_registry as one stack sees it.
@@ -20,7 +20,7 @@ import (
 // "resources" apply by resource name, level by level, and a provider template
 // does not see the mapping that led to it.
 type Scope struct {
-	catalog   *catalog.Catalog
+	catalog   *schemas.Catalog
 	program   *ir.Program // for the library, which lies below the catalog
 	user      *table
 	removed   []*ir.Mapping
@@ -30,7 +30,7 @@ type Scope struct {
 // A Result is what a name resolves to. With neither Type nor File it leads
 // nowhere, and Chain shows how far it got.
 type Result struct {
-	Type  *catalog.ResourceType
+	Type  *schemas.ResourceType
 	File  string // a provider template's key in the program
 	Chain []*ir.Mapping
 	Loop  bool // Chain comes back to a name that it has passed
@@ -56,14 +56,14 @@ func (r Result) Last() *ir.Mapping {
 }
 
 // NewScope returns the scope of a root stack.
-func NewScope(c *catalog.Catalog, program *ir.Program) *Scope {
+func NewScope(c *schemas.Catalog, program *ir.Program) *Scope {
 	user := program.Environment.Registry
 	return &Scope{catalog: c, program: program, user: newTable(user.Mappings), resources: user.Resources}
 }
 
 // Union returns a scope with the mappings of every level of some registries, for
 // [Scope.All] to tell what a name can mean where the stack is not known.
-func Union(c *catalog.Catalog, modules map[string]*ir.Module, registries ...ir.Registry) *Scope {
+func Union(c *schemas.Catalog, modules map[string]*ir.Module, registries ...ir.Registry) *Scope {
 	program := &ir.Program{Modules: modules}
 	for _, r := range registries {
 		for m := range r.All() {
@@ -165,7 +165,7 @@ func (s *Scope) candidates(name, resource string) []*ir.Mapping {
 
 // BuiltIn looks a name up in the stock registry, whose aliases lead straight to
 // the catalog whatever the user maps.
-func BuiltIn(c *catalog.Catalog, name string) *catalog.ResourceType {
+func BuiltIn(c *schemas.Catalog, name string) *schemas.ResourceType {
 	for _, m := range stock().matches(name) {
 		if t := c.Type(rewrite(m, name)); t != nil {
 			return t
@@ -174,7 +174,7 @@ func BuiltIn(c *catalog.Catalog, name string) *catalog.ResourceType {
 	return c.Type(name)
 }
 
-var stock = sync.OnceValue(func() *table { return newTable(catalog.For(nil).Aliases()) })
+var stock = sync.OnceValue(func() *table { return newTable(schemas.For(nil).Aliases()) })
 
 func (s *Scope) library(name string) string {
 	if file := library.File(name); s.program.Modules[file] != nil {

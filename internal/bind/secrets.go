@@ -9,9 +9,9 @@ import (
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // StackID is the output that a provider template gives for get_resource.
@@ -77,7 +77,7 @@ func (t *tracer) meanings(m *ir.Module, d Definition) []Result {
 	}
 	return collect.Cached(&t.known, name, func() []Result {
 		if t.registry == nil {
-			t.registry = Union(catalog.For(nil), t.program.Modules, t.program.Environment.Registry)
+			t.registry = Union(schemas.For(nil), t.program.Modules, t.program.Environment.Registry)
 		}
 		return t.registry.All(name, func(*ir.Mapping) bool { return true })
 	})
@@ -259,8 +259,11 @@ func lastKey(path []*ir.Expr) string {
 	return ""
 }
 
-// SecretBindings returns the bindings of the environment that hold a secret, in order.
+// SecretBindings returns the bindings of the environment that hold a secret, in order. A destroy has no program, and so none.
 func SecretBindings(p *ir.Program) (secret []*ir.Binding) {
+	if p == nil {
+		return nil
+	}
 	env := p.Environment
 	for i, b := range slices.Concat(env.Parameters, env.Defaults) {
 		holds := func(part ir.SecretPart) bool {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
-	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
@@ -57,7 +56,7 @@ func NewJudge(results []analyzer.Result, all []*check.Unit, checkAll func([]*che
 	var others []*check.Unit
 	for _, u := range all {
 		j.names.learn(u.Program)
-		if path.Base(u.Path) == project.ConfigName && ir.HasErrors(u.Findings) {
+		if path.Base(u.Path) == input.ConfigName && ir.HasErrors(u.Findings) {
 			j.brokenConfigs = append(j.brokenConfigs, u.Path)
 		}
 		// A file alone says nothing new once it has been checked with its inputs.

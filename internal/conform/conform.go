@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // The rules that faults carry.
@@ -54,7 +54,7 @@ const (
 type checker struct {
 	mode      mode
 	parameter string
-	rules     []catalog.Translation
+	rules     []schemas.Translation
 	path      []step
 	field     *ir.Field
 	faults    []Fault

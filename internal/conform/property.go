@@ -8,9 +8,9 @@ import (
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // Properties translates old names, converts and constrains the given properties,
@@ -24,7 +24,7 @@ import (
 //
 // Fields that a template declares, as ProviderSchema gives them, also take a
 // string for a list.
-func Properties(schema *ir.Type, rules []catalog.Translation, given ir.Value) (ir.Value, []Fault) {
+func Properties(schema *ir.Type, rules []schemas.Translation, given ir.Value) (ir.Value, []Fault) {
 	if schema == nil {
 		return given, nil
 	}

@@ -3,12 +3,12 @@ package conform
 import (
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 func ofType(name, given string) (ir.Value, []Fault) {
-	t := catalog.For(nil).Type(name)
+	t := schemas.For(nil).Type(name)
 	return Properties(t.Properties, t.Translations, value(given))
 }
 
@@ -119,7 +119,7 @@ func TestProviderArguments(t *testing.T) {
 }
 
 func BenchmarkProperties(b *testing.B) {
-	server := catalog.For(nil).Type("OS::Nova::Server")
+	server := schemas.For(nil).Type("OS::Nova::Server")
 	given := value("{'flavor': 'f', 'image': 'i', 'user_data_format': 'RAW', 'networks': [{'port': '&'}]}")
 	b.ReportAllocs()
 	for b.Loop() {

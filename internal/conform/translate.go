@@ -7,8 +7,8 @@ import (
 
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A move records that a property's value was written under other keys.
@@ -18,7 +18,7 @@ type move struct {
 }
 
 // keyOf returns the key that a rule of this kind acts on, if it is one of the current map.
-func (c *checker) keyOf(rule *catalog.Translation, kind catalog.TranslationRule) (key string, ok bool) {
+func (c *checker) keyOf(rule *schemas.Translation, kind schemas.TranslationRule) (key string, ok bool) {
 	if rule.Rule != kind {
 		return "", false
 	}
@@ -40,7 +40,7 @@ func (c *checker) translate(t *ir.Type, given ir.Value) (ir.Value, []move) {
 	var moves []move
 	for i := range c.rules {
 		rule := &c.rules[i]
-		key, ok := c.keyOf(rule, catalog.Replace)
+		key, ok := c.keyOf(rule, schemas.Replace)
 		if !ok {
 			continue
 		}
@@ -57,7 +57,7 @@ func (c *checker) translate(t *ir.Type, given ir.Value) (ir.Value, []move) {
 	}
 	for i := range c.rules {
 		// The old property of an add rule is checked first, and add deletes it.
-		if key, ok := c.keyOf(&c.rules[i], catalog.Delete); ok && !c.isAdded(key) {
+		if key, ok := c.keyOf(&c.rules[i], schemas.Delete); ok && !c.isAdded(key) {
 			if _, found := given.Lookup(key); found {
 				given = given.Without(key)
 			}
@@ -104,8 +104,8 @@ func addedFrom(template ir.Value) string {
 }
 
 func (c *checker) isAdded(key string) bool {
-	return slices.ContainsFunc(c.rules, func(rule catalog.Translation) bool {
-		return rule.Rule == catalog.Add && addedFrom(rule.Value) == key
+	return slices.ContainsFunc(c.rules, func(rule schemas.Translation) bool {
+		return rule.Rule == schemas.Add && addedFrom(rule.Value) == key
 	})
 }
 
@@ -114,7 +114,7 @@ func (c *checker) isAdded(key string) bool {
 // but Translation.add fails on the items of a list that was given too.
 func (c *checker) add(t *ir.Type, given, result ir.Value) ir.Value {
 	for i := range c.rules {
-		key, ok := c.keyOf(&c.rules[i], catalog.Add)
+		key, ok := c.keyOf(&c.rules[i], schemas.Add)
 		if !ok {
 			continue
 		}

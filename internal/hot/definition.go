@@ -6,6 +6,7 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -18,7 +19,7 @@ type uses struct {
 	nodes   map[ir.Span][]*ir.Node // by the place of the type's name
 	members map[ir.Span][]*ir.Node // by the place of the map that defines them
 	named   map[ir.Span]bool       // the places where a library type has become a file
-	catalog *catalog.Catalog
+	catalog *schemas.Catalog
 	// given is the registry as the user wrote it, and sent is what Heat gets of it.
 	given, sent *bind.Scope
 	defaults    catalog.Defaults
@@ -27,7 +28,7 @@ type uses struct {
 func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 	u := &uses{
 		graph: graph, nodes: map[ir.Span][]*ir.Node{}, members: map[ir.Span][]*ir.Node{}, named: map[ir.Span]bool{},
-		catalog:  catalog.For(nil),
+		catalog:  schemas.For(nil),
 		defaults: d,
 	}
 	u.given = bind.NewScope(u.catalog, graph.Program)
@@ -50,7 +51,7 @@ func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 // that they have. One that is nil stands for a template, or is not known.
 type site struct {
 	bind.Definition
-	kinds []*catalog.ResourceType
+	kinds []*schemas.ResourceType
 	// inChain is set if it is, or may be, in what a chain's members share. Heat replaces
 	// a chain with all its members when that changes at all.
 	inChain bool
@@ -92,8 +93,8 @@ func (u *uses) sites(m *ir.Module) map[*ir.Expr]*site {
 
 // kinds returns the types that a definition has, each once, except for those that
 // ignore their properties. The graph lacks some templates, such as an OS::Heat::Stack's.
-func (u *uses) kinds(d bind.Definition) (kinds []*catalog.ResourceType) {
-	add := func(t *catalog.ResourceType) {
+func (u *uses) kinds(d bind.Definition) (kinds []*schemas.ResourceType) {
+	add := func(t *schemas.ResourceType) {
 		if t == nil || !t.Placeholder {
 			kinds = collect.Add(kinds, t)
 		}
@@ -141,12 +142,12 @@ func (t template) definition(s *site, v ir.Value) ir.Value {
 }
 
 // cloudDefaults returns the cloud's defaults that all the types have.
-func (u *uses) cloudDefaults(kinds []*catalog.ResourceType) (defaults []ir.Entry) {
+func (u *uses) cloudDefaults(kinds []*schemas.ResourceType) (defaults []ir.Entry) {
 	if len(kinds) == 0 || slices.Contains(kinds, nil) {
 		return nil
 	}
 	for _, property := range types.Of(kinds[0].Name).CloudDefaults {
-		lacks := func(kind *catalog.ResourceType) bool {
+		lacks := func(kind *schemas.ResourceType) bool {
 			return !slices.Contains(types.Of(kind.Name).CloudDefaults, property)
 		}
 		if value := u.defaults.Of(property); value != "" && !slices.ContainsFunc(kinds, lacks) {

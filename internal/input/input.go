@@ -10,6 +10,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+// ConfigName is the name of a project's configuration file.
+const ConfigName = "hotc.yaml"
+
 // Role says what a file is to Heat or to hotc.
 type Role uint8
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -98,4 +99,18 @@ func Within(scalar ir.Span, text string, start, end int) ir.Span {
 		return scalar
 	}
 	return span
+}
+
+// Unrunnable returns those of the compiler's findings that bar a plan and a run, whatever
+// the settings and comments say: the files must be whole, and none at a URL.
+func Unrunnable(findings []ir.Diagnostic) (faults []ir.Diagnostic) {
+	for _, d := range findings {
+		if d.Rule == rulename.RemoteFile {
+			d.Severity = ir.Error
+		}
+		if d.Severity == ir.Error {
+			faults = append(faults, d)
+		}
+	}
+	return faults
 }

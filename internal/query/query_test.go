@@ -8,8 +8,8 @@ import (
 
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/query"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
@@ -48,7 +48,7 @@ func instantiate(tb testing.TB, text string) *ir.Graph {
 	return graph
 }
 
-func server() *ir.Type { return catalog.For(nil).Type("OS::Nova::Server").Properties }
+func server() *ir.Type { return schemas.For(nil).Type("OS::Nova::Server").Properties }
 
 func ask(t *testing.T, graph *ir.Graph, expression string) query.Answer {
 	t.Helper()

@@ -36,4 +36,5 @@ const (
 	UnusedParameter   = "unused-parameter"
 	UnusedSuppression = "unused-suppression"
 	UserDataIgnored   = "user-data-ignored"
+	WrongStack        = "wrong-stack"
 )

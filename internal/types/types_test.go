@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A misspelt name in a trait would switch the trait off without a word.
 func TestTraitsNameWhatExists(t *testing.T) {
-	stock := catalog.For(nil)
+	stock := schemas.For(nil)
 	for _, traits := range types.All() {
 		schema := stock.Type(traits.Name)
 		if schema == nil {

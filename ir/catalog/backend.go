@@ -1,6 +1,6 @@
+// Package catalog describes what a stack is checked against: a cloud as a [Target],
+// what a [Backend] runs, and a resource type of one's own as a [TypeSchema].
 package catalog
-
-import "slices"
 
 // A Backend tells the analyzer what a backend supports.
 type Backend struct {
@@ -12,13 +12,4 @@ type Backend struct {
 	Transports []string
 	// UsesHeat is set if Heat runs the stack, so that hotc has no part in the run.
 	UsesHeat bool
-}
-
-// Runs reports whether the backend runs a type. b may be nil, and then runs any.
-// Heat runs any but hotc's own.
-func (b *Backend) Runs(typeName string) bool {
-	if b != nil && b.UsesHeat && Base(typeName) != typeName {
-		return false
-	}
-	return b == nil || b.Types == nil || slices.Contains(b.Types, typeName)
 }

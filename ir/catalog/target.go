@@ -2,13 +2,10 @@ package catalog
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -34,19 +31,6 @@ type Target struct {
 	Types map[string]*TypeSchema `json:"types,omitzero"`
 }
 
-// With returns a target that has these types too. t may be nil, and is not changed.
-func (t *Target) With(own map[string]*TypeSchema) *Target {
-	if len(own) == 0 {
-		return t
-	}
-	more := *cmp.Or(t, &Target{Version: 1})
-	all := map[string]*TypeSchema{}
-	maps.Copy(all, more.Types)
-	maps.Copy(all, own)
-	more.Types = all
-	return &more
-}
-
 // Availability says whether a cloud has a service.
 type Availability string
 
@@ -56,6 +40,11 @@ const (
 	Absent  Availability = "absent"
 	Unknown Availability = "unknown"
 )
+
+// Releases returns the values of Target.Release that the catalog knows, oldest first.
+func Releases() []string {
+	return []string{"zed", "2023.1", "2023.2", "2024.1", "2024.2", "2025.1", "2025.2", "2026.1", "2026.2"}
+}
 
 // Since says whether the cloud runs a release, such as 2024.2, or a later one. t may be nil.
 func (t *Target) Since(release string) ir.Truth {
@@ -87,14 +76,6 @@ func (d Defaults) Of(property string) string {
 	return map[string]string{
 		"software_config_transport": d.SoftwareConfigTransport, "signal_transport": d.SignalTransport, "user_data_format": d.UserDataFormat,
 	}[property]
-}
-
-func (d Defaults) apply(typeName string, s *schema) {
-	for _, property := range types.Of(typeName).CloudDefaults {
-		if field := s.Properties[property]; field != nil && d.Of(property) != "" {
-			field.Default = ir.String(d.Of(property))
-		}
-	}
 }
 
 // Limits are the operator's limits on a stack. One that is nil is not stated.

@@ -4,6 +4,7 @@
 package check
 
 import (
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -45,53 +46,9 @@ type Unit struct {
 
 // A Setup is what a program is checked against.
 type Setup struct {
-	Backend      string           // "" if none is chosen
-	Target       *catalog.Target  // nil for the stock Heat
-	Catalog      *catalog.Catalog // the target's, shared between units; may be nil
-	Settings     []Setting
-	Policies     []*Policy
-	Suppressions []Suppression
-	Deployment   Deployment
-}
+	Backend string          // "" if none is chosen
+	Target  *catalog.Target // nil for the stock Heat
 
-// A Setting overrides the severity of all that a rule finds.
-type Setting struct {
-	Rule  string
-	Span  ir.Span // of the rule's name; may be nowhere
-	Level Level
-}
-
-// A Level is what a setting makes of a rule's findings. Any but the four below
-// leaves them as they are.
-type Level string
-
-// The levels, as hotc.yaml writes them.
-const (
-	Off     Level = "off"
-	Info    Level = "info"
-	Warning Level = "warning"
-	Error   Level = "error"
-)
-
-// A Policy is a constraint on resources, as hotc.yaml states it.
-type Policy struct {
-	Name     Text
-	Match    Text // a type's name or pattern; empty for every resource
-	Require  Text // a CEL expression
-	Message  Text // may be empty
-	Severity ir.Severity
-}
-
-// A Text is a string and where it is written. The span includes its quotes or
-// its block header, and is nowhere if the key was left out.
-type Text struct {
-	Value string
-	Span  ir.Span
-}
-
-// A Suppression is one rule's name in a comment "# hotc:ignore RULE".
-type Suppression struct {
-	Rule  string  // "" if the comment names none
-	Span  ir.Span // of the name, or else of the comment
-	Lines ir.Span // where it silences the rule
+	// The rest comes from hotc.yaml and from comments, and is hotc's own to read.
+	setup.Directives
 }

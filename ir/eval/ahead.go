@@ -7,10 +7,10 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // cold is spent by the first check of a process. A later one finds the caches
@@ -21,7 +21,7 @@ var cold sync.Once
 // will ask: a third of a small check is decoding types, and a tenth of a large
 // one parsing YAQL. It goes against the evaluator's order, so that they seldom
 // do the same thing. The function that it returns ends that work.
-func workAhead(c *catalog.Catalog, program *ir.Program) (stop func()) {
+func workAhead(c *schemas.Catalog, program *ir.Program) (stop func()) {
 	var stopped atomic.Bool
 	group := parallel.NewGroup()
 	cold.Do(func() { group.Go(func() { fillCaches(c, program, &stopped) }) })
@@ -31,7 +31,7 @@ func workAhead(c *catalog.Catalog, program *ir.Program) (stop func()) {
 	}
 }
 
-func fillCaches(c *catalog.Catalog, program *ir.Program, stopped *atomic.Bool) {
+func fillCaches(c *schemas.Catalog, program *ir.Program, stopped *atomic.Bool) {
 	for _, m := range program.Modules {
 		if m != program.Root && !stopped.Load() {
 			decodeTypes(c, m)
@@ -48,7 +48,7 @@ func fillCaches(c *catalog.Catalog, program *ir.Program, stopped *atomic.Bool) {
 	}
 }
 
-func decodeTypes(c *catalog.Catalog, m *ir.Module) {
+func decodeTypes(c *schemas.Catalog, m *ir.Module) {
 	for _, resource := range slices.Backward(m.Resources) {
 		c.Type(resource.Type)
 	}

@@ -24,7 +24,7 @@ func (s *Stack) candidates() *candidates {
 		return s.servers
 	}
 	c := &candidates{schemas: []*ir.Type{nil}}
-	if t := s.run.options.Catalog.Type(nova.Server); t != nil {
+	if t := s.run.catalog.Type(nova.Server); t != nil {
 		c.schemas[0] = t.Properties
 	}
 	for _, n := range s.order {
@@ -59,7 +59,7 @@ func (n *node) withEarlyValues() *ir.Node {
 			}
 		}
 		seen.Child = &ir.Stack{Parameters: seen.Properties}
-		if server := r.options.Catalog.Type(nova.Server); server != nil && n.IsLibrary() {
+		if server := r.catalog.Type(nova.Server); server != nil && n.IsLibrary() {
 			seen.Schema = inside.typedLike(server.Properties)
 		}
 	}

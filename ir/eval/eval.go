@@ -18,6 +18,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -25,8 +26,7 @@ import (
 
 // Options are the facts about a stack that are not in its program.
 type Options struct {
-	Catalog *catalog.Catalog // nil for the target's
-	Target  *catalog.Target  // nil for a stock Heat
+	Target *catalog.Target // nil for a stock Heat
 
 	// The root stack's pseudo-parameters. One that is "" is unknown.
 	StackName, StackID, ProjectID string
@@ -68,12 +68,12 @@ type Nested struct {
 // every mistake that it meets on the way.
 func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	r := newRun(program, options, nil)
-	defer workAhead(r.options.Catalog, program)()
+	defer workAhead(r.catalog, program)()
 	root := r.root()
 	root.complete()
 	r.checkUnreachedModules()
-	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places), SecretBindings: bind.SecretBindings(program)}
-	for _, b := range graph.SecretBindings {
+	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places)}
+	for _, b := range bind.SecretBindings(program) {
 		for _, given := range append([]*ir.Binding{b}, b.Overridden...) {
 			if place := given.Value.Origin(); place.IsValid() {
 				graph.Secrets = append(graph.Secrets, place)
@@ -94,6 +94,7 @@ func Start(program *ir.Program, options Options, view View) (*Stack, []ir.Diagno
 type run struct {
 	program  *ir.Program
 	options  Options
+	catalog  *schemas.Catalog
 	view     View // nil at build
 	defaults map[string]*ir.Binding
 	modules  map[*ir.Module]*module
@@ -106,12 +107,9 @@ type run struct {
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {
-
-	if options.Catalog == nil {
-		options.Catalog = catalog.For(options.Target)
-	}
 	return &run{
 		program: program, options: options, view: view,
+		catalog:  schemas.For(options.Target),
 		defaults: ir.ByName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
 		secret:   collect.Set(bind.SecretBindings(program)),
@@ -120,7 +118,7 @@ func newRun(program *ir.Program, options Options, view View) *run {
 }
 
 func (r *run) root() *Stack {
-	s := r.newStack(nil, r.program.Root, bind.NewScope(r.options.Catalog, r.program))
+	s := r.newStack(nil, r.program.Root, bind.NewScope(r.catalog, r.program))
 	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()

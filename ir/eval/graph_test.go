@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 )
@@ -149,7 +150,7 @@ resources:
 		t.Errorf("want seven findings that do not show the secret, got:\n%s", text)
 	}
 	var names []string
-	for _, b := range graph.SecretBindings {
+	for _, b := range bind.SecretBindings(graph.Program) {
 		names = append(names, b.Name)
 	}
 	if !slices.Equal(names, []string{"copy", "deep"}) {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A node is an ir.Node under evaluation. It is declared (decide, resolveType),
@@ -17,7 +17,7 @@ import (
 type node struct {
 	*ir.Node
 	stack  *Stack
-	kind   *catalog.ResourceType // nil for a provider template, and when opaque
+	kind   *schemas.ResourceType // nil for a provider template, and when opaque
 	child  *Stack
 	always *ir.Guard // when it exists, for any values of the parameters
 	early  early

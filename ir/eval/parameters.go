@@ -91,7 +91,7 @@ func (r *run) defaultOf(m *module, p *ir.Parameter) (argument, bool) {
 // when it is not used: the root template's own, but in a provider template the
 // one from parameter_defaults.
 func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bool) argument {
-	if faults := conform.Declaration(p.Type, r.options.Catalog.CustomConstraints()); len(faults) > 0 {
+	if faults := conform.Declaration(p.Type, r.catalog.CustomConstraints()); len(faults) > 0 {
 		atConstraint := func(f conform.Fault) ir.Diagnostic { return diagnostic(f, f.Constraint.Span.Or(p.NameSpan)) }
 		return argument{value: ir.Poison(), faults: collect.Map(faults, atConstraint)}
 	}

@@ -4,14 +4,14 @@ import (
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // conform checks the node's properties against its schema and converts them.
 func (n *node) conform(f frame) {
 	n.Properties = n.Given
-	var translations []catalog.Translation
+	var translations []schemas.Translation
 	switch {
 	case n.opaque():
 		return
@@ -55,7 +55,7 @@ func (n *node) conform(f frame) {
 	}
 }
 
-func (n *node) check(f frame, schema *ir.Type, translations []catalog.Translation, given ir.Value, written *ir.Expr) ir.Value {
+func (n *node) check(f frame, schema *ir.Type, translations []schemas.Translation, given ir.Value, written *ir.Expr) ir.Value {
 	converted, faults := conform.Properties(schema, translations, given)
 	for _, fault := range faults {
 		// A group of none is often given empty values for what it does not need.
@@ -85,7 +85,7 @@ func (n *node) inheritDescription() {
 }
 
 // checkBranches checks what each side of an if would give the properties.
-func (n *node) checkBranches(f frame, translations []catalog.Translation) {
+func (n *node) checkBranches(f frame, translations []schemas.Translation) {
 	for _, side := range []ir.Truth{ir.Yes, ir.No} {
 		trial := f.unused()
 		trial.prefer, trial.unit.quiet = side, true

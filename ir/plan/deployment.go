@@ -2,10 +2,10 @@ package plan
 
 import (
 	"github.com/hotc-project/hotc/internal/collect"
-	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/internal/setup"
 )
 
-// The stored forms of a check.Deployment, so that a plan runs where and as hotc.yaml says.
+// The stored forms of a setup.Deployment, so that a plan runs where and as hotc.yaml says.
 type (
 	deployment struct {
 		Home        home           `json:"home,omitzero"`
@@ -32,29 +32,29 @@ type (
 	}
 )
 
-func (e *encoder) deployment(d check.Deployment) deployment {
+func (e *encoder) deployment(d setup.Deployment) deployment {
 	if d.IsZero() {
 		return deployment{}
 	}
-	pair := func(p check.Pair) [2]placed { return [2]placed{e.placed(p.Key), e.placed(p.Value)} }
+	pair := func(p setup.Pair) [2]placed { return [2]placed{e.placed(p.Key), e.placed(p.Value)} }
 	return deployment{
 		Home: home(d.Home), Moves: collect.Map(d.Moves, pair), Imports: collect.Map(d.Imports, pair),
-		Links: collect.Map(d.Links, func(l check.Link) outputLink {
+		Links: collect.Map(d.Links, func(l setup.Link) outputLink {
 			return outputLink{e.placed(l.Parameter), l.Stack, l.Output, e.span(l.Span), home(l.Home)}
 		}),
-		IgnoreDrift: collect.Map(d.IgnoreDrift, func(i check.IgnoredDrift) ignoredDrift { return ignoredDrift{e.placed(i.Address), i.Properties} }),
+		IgnoreDrift: collect.Map(d.IgnoreDrift, func(i setup.IgnoredDrift) ignoredDrift { return ignoredDrift{e.placed(i.Address), i.Properties} }),
 	}
 }
 
-func (d *decoder) deployment(s deployment) check.Deployment {
-	pair := func(p [2]placed) check.Pair { return check.Pair{Key: d.placed(p[0]), Value: d.placed(p[1])} }
-	return check.Deployment{
-		Home: check.Home(s.Home), Moves: collect.Map(s.Moves, pair), Imports: collect.Map(s.Imports, pair),
-		Links: collect.Map(s.Links, func(l outputLink) check.Link {
-			return check.Link{Parameter: d.placed(l.Parameter), Stack: l.Stack, Output: l.Output, Span: d.span(l.Span), Home: check.Home(l.Home)}
+func (d *decoder) deployment(s deployment) setup.Deployment {
+	pair := func(p [2]placed) setup.Pair { return setup.Pair{Key: d.placed(p[0]), Value: d.placed(p[1])} }
+	return setup.Deployment{
+		Home: setup.Home(s.Home), Moves: collect.Map(s.Moves, pair), Imports: collect.Map(s.Imports, pair),
+		Links: collect.Map(s.Links, func(l outputLink) setup.Link {
+			return setup.Link{Parameter: d.placed(l.Parameter), Stack: l.Stack, Output: l.Output, Span: d.span(l.Span), Home: setup.Home(l.Home)}
 		}),
-		IgnoreDrift: collect.Map(s.IgnoreDrift, func(i ignoredDrift) check.IgnoredDrift {
-			return check.IgnoredDrift{Address: d.placed(i.Address), Properties: i.Properties}
+		IgnoreDrift: collect.Map(s.IgnoreDrift, func(i ignoredDrift) setup.IgnoredDrift {
+			return setup.IgnoredDrift{Address: d.placed(i.Address), Properties: i.Properties}
 		}),
 	}
 }

@@ -43,7 +43,7 @@ func apply(t *testing.T, p *plan.Plan) analyzer.Result {
 		flags = append(flags, &ir.Binding{Name: name, Value: ir.String("given")})
 	}
 	bound, found := compiler.New(compiler.Disk()).Bind(p.Program, compiler.Inputs{Parameters: flags})
-	u := &check.Unit{Program: p.Supply(bound), Findings: found, Setup: p.Setup}
+	u := &check.Unit{Program: bound, Findings: found, Setup: p.Setup}
 	result := analyzer.Check(u, analyzer.Options{Eval: eval.Options{StackName: "shop", RequireValues: true}})
 	if ir.HasErrors(result.Diagnostics) {
 		t.Fatal(result.Diagnostics)

@@ -31,7 +31,7 @@ type Plan struct {
 	// Read, its files are named relative to the root template, and an
 	// environment's text is blank, with the lines and columns that it had.
 	Program *ir.Program
-	// Setup is kept without its Catalog, and without the places of settings.
+	// Setup is kept without the places of settings.
 	check.Setup
 	// Stack names the only stack that the plan may be applied as, or is "" for any.
 	Stack string
@@ -99,20 +99,6 @@ func marshal(v any, indent string) ([]byte, error) {
 }
 
 const byteOrderMark = "\uFEFF"
-
-// Detect reports whether data is meant as a plan rather than as a template,
-// even if it is damaged.
-func Detect(data []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(byteOrderMark))))
-	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return false
-	}
-	switch key, _ := decoder.Token(); key {
-	case "format_version", "hotc_version", "hash", "required_parameters", "body":
-		return true
-	}
-	return false
-}
 
 // Read returns the plan in data. It refuses one that is damaged, or that needs
 // a newer hotc.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -127,7 +128,7 @@ func TestBadPlansAreRefused(t *testing.T) {
 		"is of no known kind": forge(`"kind":"map"`, `"kind":"list"`),
 		"is too large":        bomb.Bytes(),
 	} {
-		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) || !Detect(data) {
+		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) || !input.StartsAsPlan(data) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -140,10 +141,10 @@ func TestWhiteSpaceDoesNotCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	data = bytes.ReplaceAll(indented.Bytes(), []byte("\n"), []byte("\r\n"))
-	if _, err := Read(data); err != nil || !Detect(data) {
+	if _, err := Read(data); err != nil || !input.StartsAsPlan(data) {
 		t.Errorf("not read as a plan: %v", err)
 	}
-	if Detect([]byte(`{"heat_template_version": "2021-04-16"}`)) {
+	if input.StartsAsPlan([]byte(`{"heat_template_version": "2021-04-16"}`)) {
 		t.Error("a template in JSON is taken for a plan")
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -13,17 +15,17 @@ import (
 // New returns the plan of a graph that has no errors, with its secrets left
 // out. The setup is what it was checked against, and will be again before a run.
 // The warnings are about those that stay, being part of a template.
-func New(graph *ir.Graph, setup check.Setup) (*Plan, []ir.Diagnostic) {
+func New(graph *ir.Graph, checked check.Setup) (*Plan, []ir.Diagnostic) {
 	program := *graph.Program
-	p := &Plan{Program: &program, Setup: setup, secrets: graph.Secrets}
+	p := &Plan{Program: &program, Setup: checked, secrets: graph.Secrets}
 
 	everyModule := slices.Collect(maps.Values(program.Modules))
-	secret := collect.Set(graph.SecretBindings)
+	secret := collect.Set(bind.SecretBindings(graph.Program))
 	env := &program.Environment
 	env.Parameters = withhold(env.Parameters, secret, program.Root)
 	env.Defaults = withhold(env.Defaults, secret, everyModule...)
 	p.Required = slices.DeleteFunc(required(graph, env), func(name string) bool {
-		return slices.ContainsFunc(setup.Deployment.Links, func(l check.Link) bool { return l.Parameter.Value == name })
+		return slices.ContainsFunc(checked.Deployment.Links, func(l setup.Link) bool { return l.Parameter.Value == name })
 	})
 	return p, hiddenDefaults(everyModule)
 }

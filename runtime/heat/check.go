@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/services"
@@ -60,9 +61,9 @@ func (s *stack) check(ctx context.Context, shown []runtime.Resource, c *redactor
 			Given:      fields.Compact(r.given).Keys(),
 		})
 	}
-	err = engine.Check(ctx, engine.Config{User: s.cloud.UserID, Roles: s.cloud.Roles, Providers: func(stack provider.Stack) provider.Set {
+	err = engine.Check(ctx, engine.Config{User: s.cloud.UserID, Roles: s.cloud.Roles, Providers: func(stack provider.Stack) contract.Set {
 		all := services.Providers(s.cloud.ForRun(), stack)
-		return func(name string) (provider.Type, bool) { return provider.Type{Provider: all[name]}, all[name] != nil }
+		return func(name string) (contract.Type, bool) { return contract.Type{Provider: all[name]}, all[name] != nil }
 	}}, have, place, ignored)
 	for _, r := range place {
 		if r.Gone {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
@@ -33,7 +33,7 @@ type comparison struct {
 }
 
 // converted returns properties as a type reads them.
-func converted(types *catalog.Catalog, typeName string, given ir.Value) ir.Value {
+func converted(types *schemas.Catalog, typeName string, given ir.Value) ir.Value {
 	if kind := types.Type(typeName); kind != nil && !given.IsNull() {
 		converted, _ := conform.Properties(kind.Properties, kind.Translations, given) // a faulty part is poisoned
 		return converted

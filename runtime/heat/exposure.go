@@ -3,6 +3,7 @@ package heat
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -21,7 +22,7 @@ type exposure struct {
 }
 
 func expose(graph *ir.Graph) *exposure {
-	x := &exposure{graph: graph, given: len(graph.Secrets)+len(graph.SecretBindings) > 0, getsSecret: map[ir.Address]bool{}}
+	x := &exposure{graph: graph, given: len(graph.Secrets)+len(bind.SecretBindings(graph.Program)) > 0, getsSecret: map[ir.Address]bool{}}
 	// What one guest says can be given to the next.
 	for known := -1; known < len(x.getsSecret); {
 		known, x.carried = len(x.getsSecret), map[*ir.Node]bool{}

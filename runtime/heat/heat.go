@@ -198,7 +198,6 @@ func (b *backend) destroy(ctx context.Context, request runtime.DestroyRequest) (
 		return runtime.Result{}, err
 	}
 	j := &job{ApplyRequest: runtime.ApplyRequest{Stack: request.Stack, Controls: request.Controls}, live: s, graph: &ir.Graph{Root: &ir.Stack{}}}
-	j.options.Catalog = s.catalog
 	c, err := j.plan(ctx)
 	if err != nil {
 		return runtime.Result{}, err

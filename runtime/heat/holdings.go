@@ -15,11 +15,8 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/takeover"
 )
 
-// Holdings lets the openstack backend ask which of the project's Heat stacks have the objects that it imports.
-func Holdings(c *cloud.Cloud) takeover.Holdings { return newBackend(c).holdings }
-
-// holdings lists each stack once, since Heat cannot search by a resource's id. It reads only those in full that have a wanted one.
-func (b *backend) holdings(ctx context.Context, wanted []*state.Record) (map[string]takeover.Holding, error) {
+// Holdings lists each stack once, since Heat cannot search by a resource's id. It reads only those in full that have a wanted one.
+func (b source) Holdings(ctx context.Context, wanted []*state.Record) (map[string]takeover.Holding, error) {
 	found := map[string]takeover.Holding{}
 	if !b.cloud.Has(cloud.Orchestration) {
 		return found, nil

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -41,7 +43,7 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 	if request.Target != nil {
 		target = *request.Target
 	}
-	if s.catalog = catalog.For(&target); s.id != "" {
+	if s.catalog = schemas.For(&target); s.id != "" {
 		if err := s.readAll(ctx); err != nil {
 			return nil, err
 		}
@@ -52,8 +54,8 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 		}
 	}
 	j := &job{ApplyRequest: request, live: s}
-	s.catalog = catalog.For(&target)
-	j.options = eval.Options{Target: &target, Catalog: s.catalog, StackName: s.name, StackID: s.id, ProjectID: b.cloud.ProjectID}
+	s.catalog = schemas.For(&target)
+	j.options = eval.Options{Target: &target, StackName: s.name, StackID: s.id, ProjectID: b.cloud.ProjectID}
 	graph, found := eval.Instantiate(request.Program, j.options)
 	j.graph, j.exposure = graph, expose(graph)
 	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Template: s.template, Files: s.files})
@@ -154,7 +156,7 @@ func (j *job) secrets() secret.Set {
 			values = append(values, n.Given)
 		}
 	}
-	for _, b := range j.graph.SecretBindings {
+	for _, b := range bind.SecretBindings(j.graph.Program) {
 		values = append(values, b.Value.Secret())
 	}
 	return secret.In(values...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -111,7 +112,7 @@ func (s *stack) flags() ir.Value {
 // markSecrets marks them in the bundle, so that no reply to it shows one.
 func (j *job) markSecrets() {
 	env := j.bundle.Environment
-	for _, b := range j.graph.SecretBindings {
+	for _, b := range bind.SecretBindings(j.graph.Program) {
 		for _, section := range []string{"parameters", "parameter_defaults"} {
 			if value, ok := env.Get(section).Lookup(b.Name); ok {
 				env = env.With(section, env.Get(section).With(b.Name, value.Secret()))

@@ -9,9 +9,9 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/software"
@@ -141,7 +141,7 @@ type release struct {
 
 func (b source) LetGo(ctx context.Context, have *state.State, virtual takeover.Virtual, commit func() error) error {
 	root := have.Get(state.Root)
-	s := &stack{backend: b.backend, stackID: stackID{root.Name, root.ID}, catalog: catalog.For(nil), addresses: map[string]ir.Address{root.ID: ""}}
+	s := &stack{backend: b.backend, stackID: stackID{root.Name, root.ID}, catalog: schemas.For(nil), addresses: map[string]ir.Address{root.ID: ""}}
 	rel := &release{backend: b.backend, virtual: virtual, rows: map[string][]*row{}}
 	gone, err := s.settle(ctx)
 	if err == nil && !gone {

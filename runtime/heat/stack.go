@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
@@ -29,7 +29,7 @@ type stack struct {
 	stackID // its id is "" if there is no such stack
 	listing
 
-	catalog     *catalog.Catalog
+	catalog     *schemas.Catalog
 	body        ir.Value
 	environment ir.Value // with the values of hidden parameters masked
 	template    ir.Value
@@ -53,7 +53,7 @@ func (b *backend) find(ctx context.Context, name string) (*stack, error) {
 	if err := runtime.CheckName(name); err != nil {
 		return nil, err
 	}
-	s := &stack{backend: b, stackID: stackID{name: name}, catalog: catalog.For(nil), addresses: map[string]ir.Address{}}
+	s := &stack{backend: b, stackID: stackID{name: name}, catalog: schemas.For(nil), addresses: map[string]ir.Address{}}
 	body, err := orchestration.Stack(ctx, b.cloud, name)
 	if !body.IsNull() {
 		s.adopt(body)

@@ -11,9 +11,9 @@ import (
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -207,7 +207,7 @@ func (a *takeoverReader) asRecords(ctx context.Context) (*takeover.Stack, error)
 	}
 	target := *a.options.Target
 	target.Defaults = e.Records[0].Stack.Defaults
-	engines, known := catalog.For(&target), new(secret.Index).With(redactor.secrets)
+	engines, known := schemas.For(&target), new(secret.Index).With(redactor.secrets)
 	a.link()
 	if err := parallel.Each(parallelReads, a.tree, func(_ int, r *row) error { return a.readRest(ctx, r) }); err != nil {
 		return nil, err

@@ -9,10 +9,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A world answers the planner for Heat. Heat's own preview would not do: it does not
@@ -23,7 +23,7 @@ type world struct {
 
 	ctx   context.Context //nolint:containedctx // the planner's questions take none
 	err   error           // the first read that failed
-	names provider.Names
+	names contract.Names
 
 	program *ir.Program           // as Heat sees it
 	modules map[string]*ir.Module // the templates that get_file reads, by their text

@@ -6,9 +6,13 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/heat"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
+	"github.com/hotc-project/hotc/runtime/internal/discover"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
@@ -37,6 +41,10 @@ type Options struct {
 	Types []provider.Definition
 }
 
+func (o Options) choice() cloud.Choice {
+	return cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}
+}
+
 // Configured reports whether a cloud is named, by the argument or by the
 // environment. It reads no file and makes no request.
 func Configured(cloudName string) bool { return cloud.Configured(cloudName) }
@@ -44,7 +52,7 @@ func Configured(cloudName string) bool { return cloud.Configured(cloudName) }
 // New logs in to the cloud and returns the backend for its project. The context
 // is for the login only. The backend renews its token, and needs no closing.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
-	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
+	c, err := o.choice().Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +60,17 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 		return nil, fmt.Errorf("there is nowhere to keep the state: %w; give --state-dir a folder that outlives this run", err)
 	}
 	return newBackend(c, o), nil
+}
+
+// Describe returns the cloud as a target, as hotc target pull writes it.
+func Describe(ctx context.Context, o Options) (*catalog.Target, error) {
+	return discover.Target(ctx, o.choice())
+}
+
+// Available says what the cloud has now of the things that a stack names, and what is
+// left of the quotas that it draws on. It serves any backend that runs on the cloud.
+func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target, error) {
+	return discover.Available(ctx, o.choice(), graph)
 }
 
 func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
@@ -75,18 +94,17 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		StoreInCloud: o.StateDir == "",
 		Heat:         heat.Source(c),
 		OtherStores:  otherStores,
-		Holdings:     heat.Holdings(c),
 		Key:          o.StateKey,
-		Names:        func(provider.Stack) provider.Names { return lookup.Names(c, others...) },
-		Providers: func(stack provider.Stack) provider.Set {
+		Names:        func(provider.Stack) contract.Names { return lookup.Names(c, others...) },
+		Providers: func(stack provider.Stack) contract.Set {
 			run := c.ForRun()
 			types := providers(run, stack)
 			for _, own := range o.Types {
 				if own.New != nil {
-					types[own.Name] = provider.Type{Provider: own.New(func(kind string) provider.Service { return run.Service(cloud.Kind(kind)) }, stack)}
+					types[own.Name] = contract.Type{Provider: own.New(func(kind string) provider.Service { return run.Service(cloud.Kind(kind)) }, stack)}
 				}
 			}
-			return func(name string) (provider.Type, bool) {
+			return func(name string) (contract.Type, bool) {
 				t, ok := types[name]
 				return t, ok
 			}

@@ -12,20 +12,21 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func TestSupportNamesWhatTheCatalogHas(t *testing.T) {
-	support, stock := Support(), catalog.For(nil)
+	support, stock := Support(), schemas.For(nil)
 	for _, name := range support.Types {
 		if stock.Type(name) == nil {
 			t.Errorf("%s is not in the catalog", name)
 		}
 	}
-	if !support.Runs("OS::Nova::Server") || !support.Runs("OS::Heat::Value") || support.Runs("OS::Octavia::Pool") {
+	if !slices.Contains(support.Types, "OS::Nova::Server") || !slices.Contains(support.Types, "OS::Heat::Value") || slices.Contains(support.Types, "OS::Octavia::Pool") {
 		t.Errorf("types %q", support.Types)
 	}
 }
@@ -110,7 +111,7 @@ func TestALostCreateIsFoundByItsMark(t *testing.T) {
 			r.ID = ""
 			expect("a resumed create", p.Create(ctx, r), "made-1", "other")
 			objects["late"] = objects["made-1"].With("id", ir.String("late"))
-			expect("removing duplicates", p.(provider.Deduplicator).RemoveDuplicates(ctx, r), "made-1", "other")
+			expect("removing duplicates", p.(contract.Deduplicator).RemoveDuplicates(ctx, r), "made-1", "other")
 			r.ID = ""
 			expect("a delete with no id", p.Delete(ctx, r), "other")
 			if r.ID = "made-1"; !errors.Is(p.Read(ctx, r), provider.ErrGone) {

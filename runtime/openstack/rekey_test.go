@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/rekey"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -11,7 +12,7 @@ func TestARekeyWaitsItsTurn(t *testing.T) {
 	const password, newKey = "password: {type: OS::Heat::RandomString}", "the-new-long-passphrase"
 	p := newProject(t)
 	rekey := func(b runtime.Backend) error {
-		_, err := b.(runtime.Rekeyer).Rekey(p.Context(), runtime.RekeyRequest{Stack: "s", NewKey: newKey})
+		_, err := b.(rekey.Backend).Rekey(p.Context(), rekey.Request{Stack: "s", NewKey: newKey})
 		return err
 	}
 	b, request := p.backend(), p.compile([]string{password})

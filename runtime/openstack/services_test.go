@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -157,7 +158,7 @@ func TestOnlyABackupThatIsUnderWayIsTakenUp(t *testing.T) {
 		inTurn(s, "GET"+root+"/backups/b", `200 {"backup": {"status": "creating"}}`, `200 {"backup": {"status": "`+test.end+`", "fail_reason": "no room"}}`)
 		r := resource(t, `{}`)
 		r.ID = "v"
-		err := providers(c, host{})["OS::Cinder::Volume"].Provider.(provider.Snapshotter).Snapshot(s.Context(), r)
+		err := providers(c, host{})["OS::Cinder::Volume"].Provider.(contract.Snapshotter).Snapshot(s.Context(), r)
 		if asked := fmt.Sprint(s.Seen().Requests); !strings.Contains(fmt.Sprint(err), test.want) || strings.Count(asked, "POST") != test.posts {
 			t.Errorf("%s: %v after %s", name, err, asked)
 		}

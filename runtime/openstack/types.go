@@ -8,6 +8,7 @@ import (
 	novatypes "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/services"
 	"github.com/hotc-project/hotc/runtime/internal/services/swift"
@@ -43,14 +44,14 @@ func Support(own ...provider.Definition) catalog.Backend {
 }
 
 // providers returns the provider of each type. Making one uses neither argument.
-func providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Type {
-	handle, types := swift.Handle(c, stack), map[string]provider.Type{}
+func providers(c *cloud.Cloud, stack provider.Stack) map[string]contract.Type {
+	handle, types := swift.Handle(c, stack), map[string]contract.Type{}
 	for _, service := range []map[string]provider.Provider{
 		{heat.AWSWaitConditionHandle: handle, heat.SwiftSignalHandle: handle, heat.WaitConditionHandle: handle},
 		services.Providers(c, stack), software.Providers(stack, swift.Transport(c, stack)),
 	} {
 		for name, p := range service {
-			types[name] = provider.Type{Provider: p}
+			types[name] = contract.Type{Provider: p}
 		}
 	}
 	return types

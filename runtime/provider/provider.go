@@ -14,9 +14,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Provider manages the resources of one type. It may also be a [Planner], a
-// [Preparer], a [DeleteActor], an [Observer], a [Fetcher], a [Deduplicator],
-// a [Snapshotter], an [Inheritor] or an [Advisor].
+// A Provider manages the resources of one type. It may also be a [Planner], an
+// [Observer] or a [Fetcher].
 //
 // The engine saves the resource before and after each call that changes it,
 // even one that fails.
@@ -42,19 +41,6 @@ type Provider interface {
 	// removes everything that has the mark.
 	Delete(ctx context.Context, r *Resource) error
 }
-
-// A Type is a provider with what the engine must know of it.
-type Type struct {
-	Provider
-	// NameLimit is the longest physical name. Zero means 255.
-	NameLimit int
-	// Local is set when the resource exists only in the state. The engine then
-	// does not wait for the state to be written, and does not Read it.
-	Local bool
-}
-
-// A Set gives the provider of a catalog type, and whether there is one.
-type Set func(typeName string) (Type, bool)
 
 // A Change is the difference between a resource as it was applied and as it is
 // wanted.
@@ -93,35 +79,6 @@ type Planner interface {
 	Plan(r *Resource, c Change) Change
 }
 
-// An Advisor knows of an update's side effects, which hang on the cloud.
-type Advisor interface {
-	// Advise returns warnings for the preview, such as that a volume will be
-	// detached. An [*Error] refuses an update that the cloud cannot make. It only
-	// reads, and r.Properties may have unknowns.
-	Advise(ctx context.Context, r *Resource, c Change) ([]string, error)
-}
-
-// A Preparer gives up what its replacement needs, as a server does its ports. It
-// is asked only if the type's Handover trait says that this is needed.
-type Preparer interface {
-	// PrepareForReplace is called on the old resource, perhaps more than once, and
-	// perhaps when that is gone. Read must still find it afterwards. If the template
-	// goes back to it, Update must undo this: its change then has the Handover's
-	// property, and Unfinished is set.
-	PrepareForReplace(ctx context.Context, old *Resource) error
-}
-
-// A DeleteActor has an action to run on a server before either is deleted, as a
-// deployment may. Its Delete runs the action too, if that is still to do.
-type DeleteActor interface {
-	// ActionServer returns the server's id, or "" if there is no such action left. It makes no request.
-	ActionServer(r *Resource) string
-	// RunDeleteAction runs it ahead of Delete, when the server is about to be cut off.
-	RunDeleteAction(ctx context.Context, r *Resource) error
-	// HasActed reports whether the action has begun, after which the resource is no longer whole.
-	HasActed(r *Resource) bool
-}
-
 // A Fetcher has attributes that cost a request, or that change as other
 // resources are made. It leaves them out of Attributes.
 type Fetcher interface {
@@ -129,18 +86,4 @@ type Fetcher interface {
 	// resources the engine remembers the answer until r is updated. For the
 	// stack's outputs it asks each time. r is only for reading.
 	Fetch(ctx context.Context, r *Resource, attribute string) (ir.Value, error)
-}
-
-// A Deduplicator cleans up after a create that may have been sent twice.
-type Deduplicator interface {
-	// RemoveDuplicates deletes all that has the mark and is not r itself. It is
-	// called near the end of a run, for a resource that is Uncertain.
-	RemoveDuplicates(ctx context.Context, r *Resource) error
-}
-
-// A Snapshotter supports deletion_policy: Snapshot.
-type Snapshotter interface {
-	// Snapshot is called before each try to delete. It goes on with a snapshot that
-	// was cut short, but never takes one that an earlier call completed for its own.
-	Snapshot(ctx context.Context, r *Resource) error
 }

@@ -106,34 +106,3 @@ func (r *Resource) NameOr(property string) string {
 	}
 	return r.Name
 }
-
-// ConfigText returns the text of the stack's software config, cloud config or
-// multipart message that has this id, and whether there is one. It is a string,
-// or a map for a structured config, and may be secret.
-func ConfigText(stack Stack, id string) (ir.Value, bool) {
-	r, ok := stack.Find(id)
-	if !ok {
-		return ir.Null(), false
-	}
-	return r.Data.Lookup(ConfigKey)
-}
-
-// ConfigKey is the key of Data under which a config keeps its text.
-const ConfigKey = "config"
-
-// PhysicalName returns the name that Heat gives a resource of a stack. The
-// suffix is 12 random characters, and a limit of zero means 255.
-func PhysicalName(stack, resource, suffix string, limit int) string {
-	if limit == 0 {
-		limit = 255
-	}
-	name := stack + "-" + resource + "-" + suffix
-	if len(name) <= limit {
-		return name
-	}
-	letters := []rune(name)
-	if len(letters) <= limit {
-		return name
-	}
-	return string(letters[:2]) + "-" + string(letters[len(letters)-limit+3:])
-}

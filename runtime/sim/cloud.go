@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -16,7 +17,7 @@ import (
 // taken for something that the cloud already had.
 type cloud struct {
 	stack     provider.Stack
-	providers provider.Set
+	providers contract.Set
 
 	once         sync.Once
 	mu           sync.Mutex

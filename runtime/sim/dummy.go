@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -51,7 +51,7 @@ func idFor(r *provider.Resource) string { return cmp.Or(r.ID, builtin.NewUUID())
 // Observe finds every object as its template has it, since the cloud is the state.
 // One that the stack did not make is taken for something that the cloud already had.
 func (d dummy) Observe(ctx context.Context, r *provider.Resource) error {
-	if t, _ := d.cloud.providers(catalog.Base(r.Type)); !r.Created {
+	if t, _ := d.cloud.providers(schemas.Base(r.Type)); !r.Created {
 		if err := t.Create(ctx, r); err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (d dummy) attribute(r *provider.Resource, name string) ir.Value {
 		return given
 	}
 	kind := ir.StringType
-	if t := catalog.For(nil).Type(r.Type); t != nil && t.Attributes.Field(name) != nil {
+	if t := schemas.For(nil).Type(r.Type); t != nil && t.Attributes.Field(name) != nil {
 		kind = t.Attributes.Field(name).Type.Kind
 	}
 	return invent(r, name, kind)
@@ -99,7 +99,7 @@ func (d dummy) show(r *provider.Resource, known ir.Value) ir.Value {
 	all := object("id", r.ID, "name", r.NameOr("name"), "description", "", "status", "ACTIVE", "tags", ir.List(),
 		"project_id", projectID, "tenant_id", projectID, "created_at", timestamp, "updated_at", timestamp).Entries()
 	all = append(all, slices.DeleteFunc(slices.Clone(r.Properties.Entries()), func(e ir.Entry) bool { return e.Value.IsNull() })...)
-	if t := catalog.For(nil).Type(r.Type); t != nil {
+	if t := schemas.For(nil).Type(r.Type); t != nil {
 		for _, name := range t.Attributes.FieldNames() {
 			if name != "show" {
 				all = append(all, ir.Entry{Key: name, Value: d.attribute(r, name)})

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/histories"
 	"github.com/hotc-project/hotc/runtime/internal/store/storetest"
@@ -86,7 +87,7 @@ func (w *world) Backend(user histories.User) runtime.Backend {
 	}
 	return engine.New(engine.Config{
 		Support: Support(), Project: projectID, User: string(user), Roles: roles, Store: &w.store, Instant: true,
-		Providers: v.providers, Names: func(provider.Stack) provider.Names { return v },
+		Providers: v.providers, Names: func(provider.Stack) contract.Names { return v },
 	})
 }
 

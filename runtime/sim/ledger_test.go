@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/histories"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -327,7 +329,7 @@ func (b booked) PrepareForReplace(ctx context.Context, old *provider.Resource) e
 	if histories.Kind(old.Type) == histories.KeyPair {
 		return b.Delete(ctx, old)
 	}
-	if err := b.Provider.(provider.Preparer).PrepareForReplace(ctx, old); err != nil {
+	if err := b.Provider.(contract.Preparer).PrepareForReplace(ctx, old); err != nil {
 		return err
 	}
 	return b.change(ctx, func() error {
@@ -415,9 +417,9 @@ func (b bookedLink) Delete(ctx context.Context, r *provider.Resource) error {
 	})
 }
 
-func (v *visit) providers(stack provider.Stack) provider.Set {
-	simulated := providers(stack, Answers{})
-	return func(name string) (provider.Type, bool) {
+func (v *visit) providers(stack provider.Stack) contract.Set {
+	simulated := providers(stack, answers.File{})
+	return func(name string) (contract.Type, bool) {
 		t, ok := simulated(name)
 		switch t.Local = false; histories.Kind(name) {
 		case histories.Association:

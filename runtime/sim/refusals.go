@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -27,7 +28,7 @@ func newServices(records provider.Stack) engine.Checker { return &services{recor
 
 // Check holds the lock throughout, so that of two resources that clash one sees the other.
 func (s *services) Check(r *provider.Resource, send func() error) error {
-	if !accept.Sees(catalog.Base(r.Type)) {
+	if !accept.Sees(schemas.Base(r.Type)) {
 		return send()
 	}
 	s.mu.Lock()
@@ -61,7 +62,7 @@ func (s *services) load() {
 		Together: func(_, _ *accept.Resource) ir.Truth { return ir.Yes },
 	}
 	for _, r := range s.records.All() {
-		if r.Created && !r.External && accept.Sees(catalog.Base(r.Type)) {
+		if r.Created && !r.External && accept.Sees(schemas.Base(r.Type)) {
 			s.enter(r)
 		}
 	}
@@ -82,7 +83,7 @@ func (s *services) forget(mark string) {
 
 func resourceOf(r *provider.Resource) *accept.Resource {
 	return &accept.Resource{
-		Type: catalog.Base(r.Type), Address: r.Address, Reference: or(r.Reference, ir.String(r.ID)),
+		Type: schemas.Base(r.Type), Address: r.Address, Reference: or(r.Reference, ir.String(r.ID)),
 		Properties: withoutDummies(r.Properties), Given: r.Given,
 	}
 }

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // guests are servers that answer at once: as the user has said, or else with success.
-type guests struct{ answers Answers }
+type guests struct{ answers answers.File }
 
 func (guests) Simulated() bool { return true }
 
@@ -23,7 +24,7 @@ func (guests) Publish(_ context.Context, r *provider.Resource, job software.Job)
 func (guests) Withdraw(context.Context, *provider.Resource) error { return nil }
 
 func (g guests) Answer(_ context.Context, r *provider.Resource, job software.Job) (*software.Signal, error) {
-	given := g.answers.forJob(r.Address, job.Action)
+	given := g.answers.ForJob(r.Address, job.Action)
 	body := object("deploy_status_code", or(given.Get("exit_code"), ir.Int(0)),
 		"deploy_stdout", or(given.Get("stdout"), ir.String("")), "deploy_stderr", or(given.Get("stderr"), ir.String("")))
 	kinds := map[string]ir.TypeKind{"Number": ir.NumberType, "Boolean": ir.BooleanType, "Json": ir.MapType, "CommaDelimitedList": ir.ListType}
@@ -40,7 +41,7 @@ func (g guests) Answer(_ context.Context, r *provider.Resource, job software.Job
 
 func (g guests) Listen(condition, _ *provider.Resource) func(context.Context) ([]software.Signal, error) {
 	const mostSignals = 100_000
-	given, ok := g.answers.forCondition(condition.Address)
+	given, ok := g.answers.ForCondition(condition.Address)
 	var signals []software.Signal
 	for _, e := range given {
 		signals = append(signals, software.Signal{Body: e.Data().PythonJSON()})

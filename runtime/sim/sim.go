@@ -7,12 +7,14 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/internal/store"
@@ -28,9 +30,9 @@ type Options struct {
 	StateDir string
 	// StateKey encrypts the state, unless it is empty.
 	StateKey string
-	// Answers are what the servers say to deployments and wait conditions. With
-	// none, each succeeds at once.
-	Answers Answers
+	// Answers are those of the command's --sim-answers. With none, each deployment
+	// and wait condition succeeds at once.
+	Answers answers.File
 	// Types are run beside those of the catalog.
 	Types []provider.Definition
 }
@@ -52,16 +54,16 @@ func newIn(state store.Store, o Options) runtime.Backend {
 		Project:   projectID,
 		Store:     state,
 		Key:       o.StateKey,
-		Providers: func(stack provider.Stack) provider.Set { return providers(stack, o.Answers, o.Types...) },
+		Providers: func(stack provider.Stack) contract.Set { return providers(stack, o.Answers, o.Types...) },
 		Schemas:   provider.Schemas(o.Types),
-		Names:     func(stack provider.Stack) provider.Names { return names{&cloud{stack: stack}} },
+		Names:     func(stack provider.Stack) contract.Names { return names{&cloud{stack: stack}} },
 		Checker:   newServices,
 		Instant:   true,
 	})
 }
 
 // providers simulates a cloud that consists of the stack's own state.
-func providers(stack provider.Stack, answers Answers, own ...provider.Definition) provider.Set {
+func providers(stack provider.Stack, said answers.File, own ...provider.Definition) contract.Set {
 	d := dummy{cloud: &cloud{stack: stack}}
 	special := map[string]provider.Provider{
 		neutron.Net:              network{d},
@@ -76,18 +78,18 @@ func providers(stack provider.Stack, answers Answers, own ...provider.Definition
 		cinder.Volume:            volume{d},
 		heat.WaitConditionHandle: handle{d},
 	}
-	maps.Copy(special, software.Providers(stack, guests{answers}))
-	added := map[string]provider.Type{}
+	maps.Copy(special, software.Providers(stack, guests{said}))
+	added := map[string]contract.Type{}
 	for _, t := range own {
 		if t.Simulate != nil {
-			added[t.Name] = provider.Type{Provider: t.Simulate(stack)}
+			added[t.Name] = contract.Type{Provider: t.Simulate(stack)}
 		}
 	}
-	d.cloud.providers = func(name string) (provider.Type, bool) {
+	d.cloud.providers = func(name string) (contract.Type, bool) {
 		if t, ok := added[name]; ok {
 			return t, true
 		}
-		return provider.Type{Provider: cmp.Or[provider.Provider](special[name], d), Local: true}, true
+		return contract.Type{Provider: cmp.Or[provider.Provider](special[name], d), Local: true}, true
 	}
 	return d.cloud.providers
 }

@@ -3,8 +3,9 @@ package sim
 import (
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/answers"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -16,12 +17,12 @@ func (alone) Find(string) (*provider.Resource, bool) { return nil, false }
 func (alone) All() []*provider.Resource              { return nil }
 
 func TestEveryAttributeHasItsType(t *testing.T) {
-	stock := catalog.For(nil)
+	stock := schemas.For(nil)
 	for _, name := range stock.Names() {
 		if software.IsDeployment(name) || software.IsCondition(name) {
 			continue // their attributes are the guests' answers
 		}
-		p, _ := providers(alone{}, Answers{})(catalog.Base(name))
+		p, _ := providers(alone{}, answers.File{})(schemas.Base(name))
 		r := &provider.Resource{Address: "r", Type: name, Name: "s-r-abc", Properties: ir.Map()}
 		if err := p.Create(t.Context(), r); err != nil || r.ID == "" {
 			t.Fatalf("%s: id %q, %v", name, r.ID, err)

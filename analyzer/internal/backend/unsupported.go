@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -31,7 +32,7 @@ func findUnsupported(pass *rule.Pass) {
 	for n := range pass.Graph.Nodes() {
 		switch {
 		case n.Type == "":
-		case !backend.Runs(n.Type):
+		case !runs(backend, n.Type):
 			reportType(pass, n)
 		case n.ExternalID.IsNull(): // an external resource's properties are not used
 			for _, path := range backend.UnsupportedProperties[n.Type] {
@@ -41,11 +42,19 @@ func findUnsupported(pass *rule.Pass) {
 	}
 }
 
+// runs reports whether a backend runs a type. Heat runs any but hotc's own.
+func runs(b *catalog.Backend, typeName string) bool {
+	if b.UsesHeat && schemas.Base(typeName) != typeName {
+		return false
+	}
+	return b.Types == nil || slices.Contains(b.Types, typeName)
+}
+
 func reportType(pass *rule.Pass, n *ir.Node) {
 	d := pass.Findingf(n.Resource.TypeSpan, "the %s backend does not run %s", pass.Backend.Name, n.Type)
 	d = guest.OwnMappings(d, n)
 	if types.Of(n.Type).Like != "" {
-		pass.Report(n, d.Helpf("it is hotc's own type: use --backend openstack, or an %s that stays", catalog.Base(n.Type)))
+		pass.Report(n, d.Helpf("it is hotc's own type: use --backend openstack, or an %s that stays", schemas.Base(n.Type)))
 		return
 	}
 	pass.Report(n, d.Helpf(useHeat))

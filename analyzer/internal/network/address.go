@@ -8,10 +8,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var _ = builtin.Define(rule.Rule{
@@ -55,7 +55,7 @@ func checkOnSubnet(pass *rule.Pass, t *topology, p attachment, s *subnet) {
 
 func checkOnNetwork(pass *rule.Pass, p attachment, network *ir.Node, subnets []*subnet) {
 	ip := address(p.address)
-	if len(subnets) == 0 && (ip.IsValid() || catalog.Base(p.node.Type) == nova.Server && !hasPortOptions(p.node)) {
+	if len(subnets) == 0 && (ip.IsValid() || schemas.Base(p.node.Type) == nova.Server && !hasPortOptions(p.node)) {
 		d := p.network.Findingf("%s needs an address on %s, which has no subnet", property.Name(p.node), property.Name(network))
 		d.Effect = "Heat accepts the stack, and it fails when the address is asked for"
 		pass.Report(p.node, d.Also(network.Resource.NameSpan, "the network is made here").Helpf("add an %s to the network", neutron.Subnet))

@@ -6,10 +6,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var _ = builtin.Define(rule.Rule{
@@ -24,7 +24,7 @@ func findRaces(pass *rule.Pass) {
 	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
 	for _, p := range t.attachments {
 		subnets := t.onNetwork[p.network.Identity()]
-		if p.node.Type != neutron.Port && catalog.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
+		if p.node.Type != neutron.Port && schemas.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
 			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
 			continue
 		}

@@ -12,10 +12,10 @@ import (
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/cycles"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 const (
@@ -116,7 +116,7 @@ func dropDependsOn(w cycles.Wait) string {
 
 func usePort(w cycles.Wait) string {
 	addresses := []string{"first_address", "networks", "addresses", "accessIPv4", "accessIPv6"}
-	if w.Reason != ir.UsesAttribute || catalog.Base(w.To.Type) != nova.Server || !slices.Contains(addresses, w.Detail) {
+	if w.Reason != ir.UsesAttribute || schemas.Base(w.To.Type) != nova.Server || !slices.Contains(addresses, w.Detail) {
 		return ""
 	}
 	return "give " + name(w.To) + " an OS::Neutron::Port and read the address from the port"
@@ -125,7 +125,7 @@ func usePort(w cycles.Wait) string {
 // useDeployment is for what a server reads at boot, which could as well reach
 // it later.
 func useDeployment(w cycles.Wait) string {
-	if catalog.Base(w.From.Type) != nova.Server || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
+	if schemas.Base(w.From.Type) != nova.Server || w.Reason != ir.UsesAttribute && w.Reason != ir.UsesReference {
 		return ""
 	}
 	for _, property := range []string{"user_data", "metadata"} {

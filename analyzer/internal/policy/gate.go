@@ -3,14 +3,14 @@ package policy
 import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/query"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 )
 
 // Gate returns a function that asks the policies about one node of a run, whose
 // references and attributes are real by then. The subject is the stack as it was
 // checked before the run. The function is safe for concurrent use.
-func Gate(policies []*check.Policy, subject rule.Subject) func(*ir.Node) []ir.Diagnostic {
+func Gate(policies []*setup.Policy, subject rule.Subject) func(*ir.Node) []ir.Diagnostic {
 	scope := query.NewScope(subject.Graph.Root)
 	var prepared []*policy
 	for _, stated := range policies {

@@ -8,24 +8,24 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/query"
+	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
-	"github.com/hotc-project/hotc/ir/check"
 )
 
 // A policy is one of hotc.yaml, made ready for one graph.
 type policy struct {
-	*check.Policy
+	*setup.Policy
 
-	catalog *catalog.Catalog
+	catalog *schemas.Catalog
 	nodes   []*ir.Node   // those that it matches
 	query   *query.Query // nil if it has a mistake
 	faults  []ir.Diagnostic
 }
 
-func prepare(stated *check.Policy, subject rule.Subject) *policy {
-	p := &policy{Policy: stated, catalog: subject.Catalog}
+func prepare(stated *setup.Policy, subject rule.Subject) *policy {
+	p := &policy{Policy: stated, catalog: schemas.For(subject.Target)}
 	if _, err := path.Match(p.Match.Value, ""); err != nil {
 		d := ir.Errorf("", p.Match.Span, "%q is neither a type's name nor a pattern", p.Match.Value)
 		p.faults = append(p.faults, d.Helpf("write a name such as OS::Nova::Server, or a pattern such as OS::Neutron::*"))
@@ -61,7 +61,7 @@ func (p *policy) appliesTo(n *ir.Node) bool {
 		return n.Type != "" && n.Type == p.Match.Value
 	}
 	isOwn := func(name string) bool { return p.matches(name) && p.catalog.Type(name) == nil }
-	return p.matches(n.Type) || p.matches(catalog.Base(n.Type)) || isOwn(n.Resource.Type) ||
+	return p.matches(n.Type) || p.matches(schemas.Base(n.Type)) || isOwn(n.Resource.Type) ||
 		slices.ContainsFunc(n.Mappings, func(m *ir.Mapping) bool { return isOwn(m.Target) })
 }
 

@@ -5,8 +5,8 @@ package policy
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 )
 
 // invalid has no Run of its own: For makes a copy that has, for each policy.
@@ -18,7 +18,7 @@ var invalid = builtin.Define(rule.Rule{
 
 // For returns the rules that check and enforce the policies. With final, they
 // will not be asked again, and one that is still undecided is reported.
-func For(policies []*check.Policy, final bool) (rules []*rule.Rule) {
+func For(policies []*setup.Policy, final bool) (rules []*rule.Rule) {
 	for _, p := range policies {
 		prepared := &rule.Fact[*policy]{Compute: func(pass *rule.Pass) *policy { return prepare(p, pass.Subject) }}
 		faults := *invalid
@@ -32,6 +32,6 @@ func For(policies []*check.Policy, final bool) (rules []*rule.Rule) {
 	return rules
 }
 
-func asRule(p *check.Policy, run func(*rule.Pass)) *rule.Rule {
+func asRule(p *setup.Policy, run func(*rule.Pass)) *rule.Rule {
 	return &rule.Rule{Name: p.Name.Value, Summary: p.Message.Value, Severity: p.Severity, Run: run}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Field is a value in a node's properties. The zero Field is one that is left out.
@@ -92,7 +92,7 @@ func (f Field) Target(g *ir.Graph, types ...string) *ir.Node {
 	if f.Referent() == "" {
 		return nil
 	}
-	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, catalog.Base(n.Type)) {
+	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, schemas.Base(n.Type)) {
 		return n
 	}
 	return nil

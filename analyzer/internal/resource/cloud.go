@@ -20,18 +20,15 @@ var notInCloud = builtin.Define(rule.Rule{
 	Name:     "not-in-cloud",
 	Summary:  "a flavor, an image, a network or a key pair that the target does not list",
 	Severity: ir.Error,
-	Run:      findUnlisted,
+	Run:      offline.findUnlisted,
 })
 
 var imageTooLarge = builtin.Define(rule.Rule{
 	Name:     "image-too-large",
 	Summary:  "an image that needs more memory or disk than its flavor or volume has",
 	Severity: ir.Error,
-	Run:      findLargeImages,
+	Run:      offline.findLargeImages,
 })
-
-// LiveRules returns those that compare a stack with a cloud's lists and quotas.
-func LiveRules() []*rule.Rule { return []*rule.Rule{notInCloud, imageTooLarge, quota} }
 
 // An inventory is the target's list of one kind of thing.
 type inventory struct {
@@ -98,8 +95,9 @@ func (list *inventory) lacks(name string) bool {
 
 // unlisted remembers its findings, since many nodes share one value and a suggestion is costly.
 type unlisted struct {
-	pass *rule.Pass
-	seen map[unlistedKey]bool
+	pass   *rule.Pass
+	demand Demand
+	seen   map[unlistedKey]bool
 }
 
 type unlistedKey struct {
@@ -109,12 +107,12 @@ type unlistedKey struct {
 	exists ir.Truth
 }
 
-func findUnlisted(pass *rule.Pass) {
+func (demand Demand) findUnlisted(pass *rule.Pass) {
 	lists := inventories.Of(pass)
 	if len(lists) == 0 {
 		return
 	}
-	u := unlisted{pass, map[unlistedKey]bool{}}
+	u := unlisted{pass, demand, map[unlistedKey]bool{}}
 	for _, use := range namings.Of(pass) {
 		u.check(use.Node, lists[use.identifies], use.Value, use.Place())
 	}
@@ -137,7 +135,7 @@ func findUnlisted(pass *rule.Pass) {
 // check reports a name where it is written, so that all its uses give one finding.
 // A name from a flag is written nowhere, and is reported at its first use.
 func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span) {
-	if list == nil || !list.lacks(v.Text()) || !u.pass.DemandOf(n).Names {
+	if list == nil || !list.lacks(v.Text()) || !u.demand.names(n) {
 		return
 	}
 	key := unlistedKey{list, v.Text(), writtenAt(v), ir.Yes}
@@ -149,7 +147,7 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 	}
 	at := v.Origin().Or(usedAt)
 	holder, help, orPull := "target", "if the cloud has it by now, run hotc target pull again", ", or run hotc target pull again"
-	if u.pass.Demand != nil {
+	if u.demand != nil {
 		holder, help, orPull = "cloud", "", ""
 	}
 	d := u.pass.Findingf(at, "the %s has no %s %s", holder, list.noun, v)
@@ -183,14 +181,14 @@ func writtenAt(v ir.Value) ir.Span {
 	return origin
 }
 
-func findLargeImages(pass *rule.Pass) {
+func (demand Demand) findLargeImages(pass *rule.Pass) {
 	lists := inventories.Of(pass)
 	images, flavors := lists["glance.image"], lists["nova.flavor"]
 	if images == nil {
 		return
 	}
 	check := func(image, holder property.Field, needs, has int, unit string) {
-		if has > 0 && has < needs && pass.DemandOf(holder.Node).Names {
+		if has > 0 && has < needs && demand.names(holder.Node) {
 			d := holder.Findingf("image %s needs %d %s, and %s %s gives less", image.Value, needs, unit, holder.Label(), holder.Value)
 			d.Effect, d.Help = "the cloud refuses to make it", "choose a larger "+holder.Label()
 			pass.Report(holder.Node, image.Note(d, "the image is chosen here"))

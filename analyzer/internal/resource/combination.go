@@ -8,9 +8,9 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var _ = builtin.Define(rule.Rule{
@@ -52,7 +52,7 @@ func checksOf(typeName string) []check {
 
 func findCombinations(pass *rule.Pass) {
 	for n := range pass.Graph.AllNodes() {
-		own := checksOf(catalog.Base(n.Type))
+		own := checksOf(schemas.Base(n.Type))
 		if own == nil || !property.IsMade(n) || !property.IsSound(n) {
 			continue
 		}

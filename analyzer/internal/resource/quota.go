@@ -16,22 +16,22 @@ var quota = builtin.Define(rule.Rule{
 	Name:     "quota",
 	Summary:  "a stack that by itself needs more than the target's quota",
 	Severity: ir.Error,
-	Run:      findOverQuota,
+	Run:      offline.findOverQuota,
 })
 
-func findOverQuota(pass *rule.Pass) {
+func (demand Demand) findOverQuota(pass *rule.Pass) {
 	if pass.Target == nil || len(pass.Target.Quotas) == 0 {
 		return
 	}
 	for range pass.Nodes(types.Where(func(t *trait.Type) bool { return t.SetsQuotas })...) {
 		return // the stack may raise its own quota
 	}
-	total, over := needs(pass, func(properties ir.Value) ir.Value { return properties })
+	total, over := demand.needs(pass, func(properties ir.Value) ir.Value { return properties })
 	for _, name := range slices.Sorted(maps.Keys(over)) {
 		n := over[name]
 		d := pass.Findingf(n.Resource.NameSpan, "the quota for %s is %d, and the stack needs at least %d", name, pass.Target.Quotas[name], total[name])
 		d.Effect, d.Help = "the stack fails part of the way, even in an empty project", "make the stack smaller, or have the quota raised and run hotc target pull again"
-		if pass.Demand != nil {
+		if demand != nil {
 			d = pass.Findingf(d.Span, "what is left of the quota for %s is %d, and this run needs at least %d", name, pass.Target.Quotas[name], total[name])
 			d.Effect, d.Help = "the run would fail part of the way", "free some of it, make the stack smaller, or have the quota raised"
 		}
@@ -46,7 +46,7 @@ func findOverQuota(pass *rule.Pass) {
 }
 
 // needs returns what is taken of each quota, and the node at which each runs out, if it does.
-func needs(pass *rule.Pass, view func(properties ir.Value) ir.Value) (total map[string]int64, over map[string]*ir.Node) {
+func (demand Demand) needs(pass *rule.Pass, view func(properties ir.Value) ir.Value) (total map[string]int64, over map[string]*ir.Node) {
 	flavors := inventories.Of(pass)["nova.flavor"]
 	size := func(name ir.Value) (cores, ram int) {
 		flavor := flavors.find(name)
@@ -54,7 +54,7 @@ func needs(pass *rule.Pass, view func(properties ir.Value) ir.Value) (total map[
 	}
 	total, over = map[string]int64{}, map[string]*ir.Node{}
 	for n := range pass.Graph.Nodes() {
-		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) || !pass.DemandOf(n).Quota {
+		if !property.IsMade(n) || !property.IsCertain(n) || isForAnother(property.Of(n)) || !demand.quota(n) {
 			continue
 		}
 		types.Of(n.Type).Take(view(n.Properties), size, func(name string, amount int64) {
@@ -67,11 +67,11 @@ func needs(pass *rule.Pass, view func(properties ir.Value) ir.Value) (total map[
 	return total, over
 }
 
-// QuotaTaken returns what the nodes that a subject demands are certain to take, by the quotas' names.
+// QuotaTaken returns what the nodes that a run demands are certain to take, by the quotas' names.
 // It is for showing, so a size that is secret does not count.
-func QuotaTaken(subject rule.Subject) (total map[string]int64) {
+func QuotaTaken(subject rule.Subject, demand Demand) (total map[string]int64) {
 	counting := *quota
-	counting.Run = func(pass *rule.Pass) { total, _ = needs(pass, withoutSecrets) }
+	counting.Run = func(pass *rule.Pass) { total, _ = demand.needs(pass, withoutSecrets) }
 	rule.Apply(subject, &counting)
 	return total
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var _ = builtin.Define(rule.Rule{
@@ -86,7 +86,7 @@ func findWrongReferences(pass *rule.Pass) {
 			continue
 		}
 		to := pass.Graph.Node(use.Referent())
-		if to == nil || to.Schema == nil || slices.Contains(want.makers, catalog.Base(to.Type)) {
+		if to == nil || to.Schema == nil || slices.Contains(want.makers, schemas.Base(to.Type)) {
 			continue
 		}
 		if to.Provider != nil {

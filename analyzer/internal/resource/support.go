@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -39,22 +40,22 @@ var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []
 	}
 	seen := map[key]bool{}
 	for n := range pass.Graph.Nodes() {
-		if collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && n.Type != "" && pass.Catalog.Type(n.Type) != nil {
+		if collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && n.Type != "" && schemas.For(pass.Target).Type(n.Type) != nil {
 			list = append(list, n)
 		}
 	}
 	return list
 }}
 
-func isRetired(t *catalog.ResourceType) bool {
-	return t.Support.Status == catalog.Retired || t.Placeholder && t.Support.Status != ""
+func isRetired(t *schemas.ResourceType) bool {
+	return t.Support.Status == schemas.Retired || t.Placeholder && t.Support.Status != ""
 }
 
 func isDeprecated(s ir.Support) bool { return s.Status == "DEPRECATED" || s.Status == "HIDDEN" }
 
 func findRetired(pass *rule.Pass) {
 	for _, n := range declarations.Of(pass) {
-		t := pass.Catalog.Type(n.Type)
+		t := schemas.For(pass.Target).Type(n.Type)
 		if !isRetired(t) {
 			continue
 		}
@@ -74,7 +75,7 @@ func fromRelease(s ir.Support) string {
 	return ""
 }
 
-func withSuccessor(d ir.Diagnostic, n *ir.Node, t *catalog.ResourceType) ir.Diagnostic {
+func withSuccessor(d ir.Diagnostic, n *ir.Node, t *schemas.ResourceType) ir.Diagnostic {
 	d = guest.OwnMappings(d, n)
 	if name := cmp.Or(types.Of(t.Name).Successor, t.Support.Substitute); name != "" {
 		return d.Helpf("use %s", name)
@@ -84,7 +85,7 @@ func withSuccessor(d ir.Diagnostic, n *ir.Node, t *catalog.ResourceType) ir.Diag
 
 func findDeprecated(pass *rule.Pass) {
 	for _, n := range declarations.Of(pass) {
-		t := pass.Catalog.Type(n.Type)
+		t := schemas.For(pass.Target).Type(n.Type)
 		if isRetired(t) {
 			continue
 		}
@@ -101,7 +102,7 @@ func findDeprecated(pass *rule.Pass) {
 }
 
 // checkKeys looks for deprecated keys at any depth. names is the path without indexes.
-func checkKeys(pass *rule.Pass, t *catalog.ResourceType, f property.Field, schema *ir.Type, names []string) {
+func checkKeys(pass *rule.Pass, t *schemas.ResourceType, f property.Field, schema *ir.Type, names []string) {
 	if schema.Elem != nil {
 		for _, item := range f.Elements() {
 			checkKeys(pass, t, item, schema.Elem, names)
@@ -118,7 +119,7 @@ func checkKeys(pass *rule.Pass, t *catalog.ResourceType, f property.Field, schem
 	}
 }
 
-func oldKey(t *catalog.ResourceType, parent property.Field, path []string) ir.Diagnostic {
+func oldKey(t *schemas.ResourceType, parent property.Field, path []string) ir.Diagnostic {
 	key := path[len(path)-1]
 	d := ir.Errorf("", parent.Key(key).Place(), "property %s of %s is deprecated", key, t.Name).Helpf("leave it out if you can")
 	written, exact := parent.Written()
@@ -129,9 +130,9 @@ func oldKey(t *catalog.ResourceType, parent property.Field, path []string) ir.Di
 	for _, tr := range t.Translations {
 		name := tr.Path[len(tr.Path)-1]
 		switch {
-		case tr.Rule == catalog.Add && strings.Contains(tr.Value.PythonText(), "$"+key):
+		case tr.Rule == schemas.Add && strings.Contains(tr.Value.PythonText(), "$"+key):
 			d = d.Helpf("use %s, which is a list", name)
-		case tr.Rule == catalog.Replace && slices.Equal(tr.From, path):
+		case tr.Rule == schemas.Replace && slices.Equal(tr.From, path):
 			d = d.Helpf("use %s", name)
 			// A type that is mapped here may be a template with the old name elsewhere.
 			if exact && written.Pair(name) == nil && len(tr.Path) == len(path) && len(parent.Node.Mappings) == 0 {
@@ -147,7 +148,7 @@ func checkAttributes(pass *rule.Pass, n *ir.Node) {
 		if edge.Reason != ir.UsesAttribute || edge.To.Type == "" {
 			continue
 		}
-		if t := pass.Catalog.Type(edge.To.Type); t != nil {
+		if t := schemas.For(pass.Target).Type(edge.To.Type); t != nil {
 			if field := t.Attributes.Field(edge.Detail); field != nil && isDeprecated(field.Support) {
 				pass.Report(n, pass.Findingf(edge.Span, "attribute %s of %s is deprecated", field.Name, t.Name))
 			}

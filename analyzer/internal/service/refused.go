@@ -6,10 +6,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/schemas"
 	_ "github.com/hotc-project/hotc/internal/types" // they define the checks
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 var _ = builtin.Define(rule.Rule{
@@ -54,7 +54,7 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 		Together: func(a, b *accept.Resource) ir.Truth { return property.Together(g.Node(a.Address), g.Node(b.Address)) },
 	}
 	for n := range g.Nodes() {
-		base := catalog.Base(n.Type)
+		base := schemas.Base(n.Type)
 		if !property.IsMade(n) || !accept.Sees(base) {
 			continue
 		}

@@ -7,12 +7,12 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A wait is a condition with a handle that Heat accepts for it.
@@ -118,7 +118,7 @@ func (f flow) through(r guest.Read) reach {
 		return f.from(n)
 	case !isSender(n):
 		return reach{}
-	case catalog.Base(n.Type) == nova.Server || n.Type == aws.Instance:
+	case schemas.Base(n.Type) == nova.Server || n.Type == aws.Instance:
 		return reach{senders: 1, server: n, uncounted: property.IsOneOfMany(n)}
 	default:
 		return reach{senders: 1, uncounted: property.IsOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}

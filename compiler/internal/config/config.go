@@ -10,14 +10,12 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/hotc-project/hotc/internal/form"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 )
-
-// Name is that of a project's configuration file.
-const Name = "hotc.yaml"
 
 // A Config is what could be read of a hotc.yaml. Its paths are absolute.
 type Config struct {
@@ -25,12 +23,12 @@ type Config struct {
 	Comments []ir.Span
 	Broken   bool // the file could not be read at all
 	Faulty   bool // it has an error, so an entry may have lost a key
-	Target   check.Text
+	Target   setup.Text
 	Backend  string
 	Stacks   []Stack
 	Exclude  *gitignore.Matcher // nil if there is no file
-	Settings []check.Setting
-	Policies []*check.Policy
+	Settings []setup.Setting
+	Policies []*setup.Policy
 }
 
 func text() *form.Form                  { return &form.Form{Kind: form.Text} }
@@ -65,7 +63,7 @@ func Form(backends ...string) *form.Form {
 		required("require", text(), "a CEL expression that must be true of each resource"),
 		optional("message", text(), "what to say when it is false"),
 		optional("severity", oneOf("error", "warning", "info"), "error, unless it is given"))
-	return record(Name, version(),
+	return record(input.ConfigName, version(),
 		optional("target", text(), "the path of the file that describes the cloud"),
 		optional("backend", oneOf(backends...), "what runs the stacks"),
 		optional("stacks", mapOf(stackForm(backends)), "the stacks, by name"),
@@ -105,7 +103,7 @@ func Read(name string, content []byte, backends ...string) (*Config, []ir.Diagno
 	r.stacks(root.Get("stacks"))
 	r.exclude(root.Get("exclude").OneOrMany())
 	for _, pair := range root.Get("rules").Entries() {
-		r.Settings = append(r.Settings, check.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: check.Level(textOf(pair.Value).Value)})
+		r.Settings = append(r.Settings, setup.Setting{Rule: pair.Key, Span: pair.KeySpan, Level: setup.Level(textOf(pair.Value).Value)})
 	}
 	for _, item := range root.Get("policies").OneOrMany() {
 		r.policy(item)
@@ -119,7 +117,7 @@ type reader struct {
 	findings []ir.Diagnostic
 }
 
-func (r *reader) path(e *ir.Expr) check.Text {
+func (r *reader) path(e *ir.Expr) setup.Text {
 	t := textOf(e)
 	if t.Value = filepath.ToSlash(t.Value); e != nil && !filepath.IsAbs(t.Value) {
 		t.Value = path.Join(path.Dir(r.File.Name()), t.Value)
@@ -143,14 +141,14 @@ func (r *reader) exclude(patterns []*ir.Expr) {
 }
 
 func (r *reader) policy(e *ir.Expr) {
-	p := &check.Policy{Name: textOf(e.Get("name")), Match: textOf(e.Get("match")), Require: textOf(e.Get("require")), Message: textOf(e.Get("message"))}
+	p := &setup.Policy{Name: textOf(e.Get("name")), Match: textOf(e.Get("match")), Require: textOf(e.Get("require")), Message: textOf(e.Get("message"))}
 	switch textOf(e.Get("severity")).Value {
 	case "warning":
 		p.Severity = ir.Warning
 	case "info":
 		p.Severity = ir.Info
 	}
-	if i := slices.IndexFunc(r.Policies, func(q *check.Policy) bool { return q.Name.Value == p.Name.Value }); i >= 0 {
+	if i := slices.IndexFunc(r.Policies, func(q *setup.Policy) bool { return q.Name.Value == p.Name.Value }); i >= 0 {
 		r.findings = append(r.findings, ir.Errorf(rulename.Config, p.Name.Span, "two policies are named %q", p.Name.Value).
 			Also(r.Policies[i].Name.Span, "the first is here").Helpf("rename one"))
 	} else if p.Name.Span.IsValid() && p.Require.Span.IsValid() {
@@ -158,7 +156,7 @@ func (r *reader) policy(e *ir.Expr) {
 	}
 }
 
-func textOf(e *ir.Expr) check.Text {
+func textOf(e *ir.Expr) setup.Text {
 	value, _ := e.Text()
-	return check.Text{Value: value, Span: e.Place()}
+	return setup.Text{Value: value, Span: e.Place()}
 }

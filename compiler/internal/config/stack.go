@@ -9,17 +9,17 @@ import (
 
 	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/check"
 )
 
 // A Stack is an entry under stacks.
 type Stack struct {
-	Name             check.Text
-	Template, Target check.Text
-	Environments     []check.Text
+	Name             setup.Text
+	Template, Target setup.Text
+	Environments     []setup.Text
 	Parameters       []*ir.Binding
-	Deployment       check.Deployment
+	Deployment       setup.Deployment
 }
 
 func stackForm(backends []string) *form.Form {
@@ -47,9 +47,9 @@ func (r *reader) errorf(at ir.Span, help, format string, args ...any) {
 }
 
 func (r *reader) stacks(section *ir.Expr) {
-	homes := map[string]check.Home{}
+	homes := map[string]setup.Home{}
 	for _, pair := range section.Entries() {
-		homes[pair.Key] = check.Home{Backend: r.word(pair.Value.Get("backend")), Cloud: r.word(pair.Value.Get("cloud")), Region: r.word(pair.Value.Get("region"))}
+		homes[pair.Key] = setup.Home{Backend: r.word(pair.Value.Get("backend")), Cloud: r.word(pair.Value.Get("cloud")), Region: r.word(pair.Value.Get("region"))}
 	}
 	for _, pair := range section.Entries() {
 		if s := r.stack(pair, homes); s.Template.Span.IsValid() {
@@ -68,7 +68,7 @@ func (r *reader) word(e *ir.Expr) string {
 	return t.Value
 }
 
-func (r *reader) stack(pair ir.Pair, homes map[string]check.Home) Stack {
+func (r *reader) stack(pair ir.Pair, homes map[string]setup.Home) Stack {
 	entry := pair.Value
 	s := Stack{Name: keyOf(pair), Template: r.path(entry.Get("template")), Target: r.path(entry.Get("target"))}
 	for _, item := range entry.Get("environments").OneOrMany() {
@@ -90,7 +90,7 @@ func (r *reader) stack(pair ir.Pair, homes map[string]check.Home) Stack {
 		}
 	}
 	for _, p := range entry.Get("ignore_drift").Entries() {
-		ignored := check.IgnoredDrift{Address: keyOf(p)}
+		ignored := setup.IgnoredDrift{Address: keyOf(p)}
 		for _, item := range p.Value.OneOrMany() {
 			ignored.Properties = append(ignored.Properties, r.word(item))
 		}
@@ -103,23 +103,23 @@ func (r *reader) stack(pair ir.Pair, homes map[string]check.Home) Stack {
 	return s
 }
 
-func keyOf(p ir.Pair) check.Text { return check.Text{Value: p.Key, Span: p.KeySpan} }
+func keyOf(p ir.Pair) setup.Text { return setup.Text{Value: p.Key, Span: p.KeySpan} }
 
-func (r *reader) pairs(e *ir.Expr) (pairs []check.Pair) {
+func (r *reader) pairs(e *ir.Expr) (pairs []setup.Pair) {
 	for _, p := range e.Entries() {
 		if r.word(p.Value) != "" {
-			pairs = append(pairs, check.Pair{Key: keyOf(p), Value: textOf(p.Value)})
+			pairs = append(pairs, setup.Pair{Key: keyOf(p), Value: textOf(p.Value)})
 		}
 	}
 	return pairs
 }
 
 // link reads STACK.OUTPUT. Both names may have dots, so the longest stack's name that fits wins.
-func (r *reader) link(p check.Pair, homes map[string]check.Home) (check.Link, bool) {
+func (r *reader) link(p setup.Pair, homes map[string]setup.Home) (setup.Link, bool) {
 	source := p.Value.Value
 	for i := strings.LastIndex(source, "."); i > 0; i = strings.LastIndex(source[:i], ".") {
 		if home, ok := homes[source[:i]]; ok {
-			return check.Link{Parameter: p.Key, Stack: source[:i], Output: source[i+1:], Span: p.Value.Span, Home: home}, true
+			return setup.Link{Parameter: p.Key, Stack: source[:i], Output: source[i+1:], Span: p.Value.Span, Home: home}, true
 		}
 	}
 	if stack, _, ok := strings.Cut(source, "."); ok {
@@ -128,7 +128,7 @@ func (r *reader) link(p check.Pair, homes map[string]check.Home) (check.Link, bo
 	} else {
 		r.findings = append(r.findings, ir.Errorf(rulename.FromOutputs, p.Value.Span, "%q names no stack's output", source).Helpf("write STACK.OUTPUT"))
 	}
-	return check.Link{}, false
+	return setup.Link{}, false
 }
 
 // findCycles reports each link that closes a cycle. The stacks then have no order.
@@ -138,7 +138,7 @@ func (r *reader) findCycles() {
 	for _, s := range r.Stacks {
 		byName[s.Name.Value] = s
 	}
-	var way []check.Link
+	var way []setup.Link
 	var visit func(name string)
 	visit = func(name string) {
 		progress[name] = onPath
@@ -161,13 +161,13 @@ func (r *reader) findCycles() {
 }
 
 // cycle is the error for a way whose last link, which is one of the stack, leads back into it.
-func cycle(stack string, way []check.Link) ir.Diagnostic {
+func cycle(stack string, way []setup.Link) ir.Diagnostic {
 	last, before := way[len(way)-1], way[:len(way)-1]
 	if last.Stack == stack {
 		return ir.Errorf("cycle", last.Span, "stack %q takes its own output", stack).Helpf("use the value in the template itself")
 	}
 	d := ir.Errorf("cycle", last.Span, "stacks %q and %q wait for each other's outputs", stack, last.Stack)
-	for _, l := range before[slices.IndexFunc(before, func(l check.Link) bool { return l.Stack == last.Stack })+1:] {
+	for _, l := range before[slices.IndexFunc(before, func(l setup.Link) bool { return l.Stack == last.Stack })+1:] {
 		d = d.Also(l.Span, "this waits for %q", l.Stack)
 	}
 	return d.Helpf("move what both need into one of them, or into a third stack")

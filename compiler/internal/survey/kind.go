@@ -9,10 +9,10 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // IsJinjaName reports whether a file's name marks it as Jinja.
@@ -100,7 +100,7 @@ func isForAWS(m *ir.Module) bool {
 		return false
 	}
 	isForeign := func(r *ir.Resource) bool {
-		return strings.HasPrefix(r.Type, "AWS::") && bind.BuiltIn(catalog.For(nil), r.Type) == nil
+		return strings.HasPrefix(r.Type, "AWS::") && bind.BuiltIn(schemas.For(nil), r.Type) == nil
 	}
 	isShortForm := func(d ir.Diagnostic) bool { return slices.Contains([]string{"!Ref", "!Sub", "!GetAtt"}, d.Span.Text()) }
 	return slices.ContainsFunc(m.Resources, isForeign) || slices.ContainsFunc(m.Faults, isShortForm)

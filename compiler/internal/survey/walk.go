@@ -15,7 +15,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/hotc-project/hotc/compiler"
-	"github.com/hotc-project/hotc/compiler/internal/config"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 )
 
@@ -126,7 +126,7 @@ func (w *walker) folder(dir string) {
 		return
 	case nested && slices.Contains(names, ".git"):
 		return
-	case nested && slices.Contains(names, config.Name):
+	case nested && slices.Contains(names, input.ConfigName):
 		w.Projects = append(w.Projects, dir)
 		return
 	case slices.Contains(names, ".gitignore"):

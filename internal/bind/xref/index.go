@@ -19,9 +19,9 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A File is one version of a file's content. It never changes.
@@ -37,7 +37,7 @@ func (f *File) Word(hot string) string { return f.Version().Word(hot) }
 type Project struct {
 	Files   []*File // in the order of their names, with all that they link to
 	Library []*File // the provider library, whose files cannot be opened or changed
-	Catalog *catalog.Catalog
+	Catalog *schemas.Catalog
 	// Generators returns the texts from which templates or environments are
 	// rendered. They can use names, but cannot be parsed.
 	Generators func() []*ir.File

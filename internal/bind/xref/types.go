@@ -6,9 +6,9 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A source is where a mapping is written.
@@ -88,7 +88,7 @@ func (x *Index) MappingAt(f *File, offset int) (ir.Span, []Meaning) {
 // A Meaning is a template or a catalog type that a type's name can stand for.
 type Meaning struct {
 	Template *File
-	Type     *catalog.ResourceType
+	Type     *schemas.ResourceType
 	Chain    []*ir.Mapping
 }
 

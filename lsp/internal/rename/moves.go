@@ -27,7 +27,7 @@ func (r *Renaming) Moves(ctx context.Context, stacks iter.Seq[*check.Unit], name
 		if stack == nil || u.Backend == "heat" { // which refuses a move
 			continue
 		}
-		graph, _ := eval.Instantiate(u.Program, eval.Options{Catalog: u.Catalog, Target: u.Target, Stop: ctx.Done()})
+		graph, _ := eval.Instantiate(u.Program, eval.Options{Target: u.Target, Stop: ctx.Done()})
 		if addresses := r.addressesIn(graph); len(addresses) > 0 {
 			edits = append(edits, addMoves(stack, addresses, name)...)
 		}

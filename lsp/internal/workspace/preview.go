@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
@@ -21,7 +21,7 @@ import (
 type previewer struct {
 	*Workspace
 	last   map[string]preview // by buffer
-	warmed *catalog.Catalog
+	warmed *schemas.Catalog
 }
 
 // A preview is one version of a buffer, with its findings under a focus.
@@ -70,7 +70,7 @@ func (p *previewer) views(g *generation) (views []View) {
 
 // warm has a catalog decode its types while the editor is idle, and not in the first
 // completion that lists them.
-func (p *previewer) warm(g *generation, c *catalog.Catalog) {
+func (p *previewer) warm(g *generation, c *schemas.Catalog) {
 	if c == p.warmed {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -48,7 +49,7 @@ func (p *projects) use(f func(*generation)) {
 	f(g)
 }
 
-func isConfig(name string) bool { return path.Base(name) == project.ConfigName }
+func isConfig(name string) bool { return path.Base(name) == input.ConfigName }
 
 // of returns the project of a file or a folder.
 func (p *projects) of(name string) *state {
@@ -81,7 +82,7 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 		return s.index
 	}
 	names := slices.Concat(s.Files(input.Template), s.Files(input.Environment))
-	if settings := path.Join(s.Dir(), project.ConfigName); p.source.exists(settings) {
+	if settings := path.Join(s.Dir(), input.ConfigName); p.source.exists(settings) {
 		names = append(names, settings)
 	}
 	for name := range g.versions {
@@ -95,7 +96,7 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	}
 	setup, _ := s.Setup()
 	s.index = xref.New(xref.Project{
-		Files: s.withLinked(names), Library: builtIn, Catalog: setup.Catalog, Generators: func() []*ir.File { return s.jinja(p.source) },
+		Files: s.withLinked(names), Library: builtIn, Catalog: schemas.For(setup.Target), Generators: func() []*ir.File { return s.jinja(p.source) },
 	})
 	return s.index
 }

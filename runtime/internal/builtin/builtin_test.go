@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -69,7 +70,7 @@ func TestMultipartGathersConfigs(t *testing.T) {
 	cloud, _ := m.create(t, "CloudConfig", `{"cloud_config": {"password": "p"}}`, true)
 	inner, _ := m.create(t, "MultipartMime", `{"parts": [{"config": "`+cloud.ID+`"}, {"config": "é", "filename": "é.txt", "subtype": "plain"}]}`, false)
 	outer, err := m.create(t, "MultipartMime", `{"parts": [{"config": "`+inner.ID+`", "type": "multipart"}, {"config": "x", "filename": "boot.sh"}]}`, false)
-	text, _ := provider.ConfigText(m, outer.ID)
+	text, _ := contract.ConfigText(m, outer.ID)
 	want := []Part{{"#cloud-config\npassword: p\n", "plain", ""}, {"é", "plain", "é.txt"}, {"x", "boot", "boot.sh"}}
 	if got := SplitMultipart(text.Text()); err != nil || !slices.Equal(got, want) || !text.IsSecret() {
 		t.Errorf("got %q (%v), secret: %v", got, err, text.IsSecret())

@@ -5,11 +5,12 @@ import (
 	"errors"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // Inherit keeps the text that Heat has drawn.
-func (randomString) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (randomString) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	text, err := heat("value")
 	if err == nil && text.Text() == "" {
 		return errors.New("Heat does not show its value") //nolint:staticcheck // Heat is a name
@@ -20,17 +21,17 @@ func (randomString) Inherit(_ context.Context, r *provider.Resource, heat provid
 }
 
 // Inherit keeps Heat's own text, which differs from hotc's in a message's boundary.
-func (config) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (config) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	text, err := heat("config")
 	if text.IsNull() {
 		text = r.Properties.Get("config")
 	}
-	r.Data = ir.Map(ir.Entry{Key: provider.ConfigKey, Value: text.SecretIf(r.Properties.IsSecret())})
+	r.Data = ir.Map(ir.Entry{Key: contract.ConfigKey, Value: text.SecretIf(r.Properties.IsSecret())})
 	return err
 }
 
 // Inherit keeps the id. All else follows from the properties.
-func (c softwareComponent) Inherit(ctx context.Context, r *provider.Resource, _ provider.Legacy) error {
+func (c softwareComponent) Inherit(ctx context.Context, r *provider.Resource, _ contract.Legacy) error {
 	id := r.ID
 	err := c.Create(ctx, r)
 	r.ID = id
@@ -38,7 +39,7 @@ func (c softwareComponent) Inherit(ctx context.Context, r *provider.Resource, _ 
 }
 
 // Inherit keeps the value that Heat has stored.
-func (testResource) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (testResource) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	output, err := heat("output")
 	r.Attributes = ir.Map(ir.Entry{Key: "output", Value: output})
 	return err

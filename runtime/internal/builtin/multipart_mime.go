@@ -20,6 +20,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -40,7 +41,7 @@ func (m multipartMime) Create(_ context.Context, r *provider.Resource) error {
 	var parts []Part
 	secret := r.Properties.IsSecret()
 	for i, item := range r.Properties.Get("parts").Items() {
-		text, ok := provider.ConfigText(m.stack, item.Get("config").Text())
+		text, ok := contract.ConfigText(m.stack, item.Get("config").Text())
 		if !ok {
 			text = item.Get("config")
 		}

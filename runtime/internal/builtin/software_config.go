@@ -4,20 +4,21 @@ import (
 	"context"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // config is what the kinds of config share: an id, and a text that
-// [provider.ConfigText] and the config attribute give.
+// [contract.ConfigText] and the config attribute give.
 type config struct{ Inert }
 
 func (config) publish(r *provider.Resource, text ir.Value) {
-	r.ID, r.Data = NewUUID(), ir.Map(ir.Entry{Key: provider.ConfigKey, Value: text})
+	r.ID, r.Data = NewUUID(), ir.Map(ir.Entry{Key: contract.ConfigKey, Value: text})
 }
 
 func (config) Fetch(_ context.Context, r *provider.Resource, attribute string) (ir.Value, error) {
 	if attribute == "config" {
-		return r.Data.Get(provider.ConfigKey), nil
+		return r.Data.Get(contract.ConfigKey), nil
 	}
 	return ir.Null(), nil
 }

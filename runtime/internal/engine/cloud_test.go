@@ -15,6 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/store/storetest"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -64,12 +65,12 @@ func newCloud() *cloud {
 	c.store.Change = func(write func() error) error { return c.change(write, func() {}) }
 	c.config = engine.Config{
 		Support: catalog.Backend{Name: "fake"}, Project: "p", Store: &c.store,
-		Providers: func(stack provider.Stack) provider.Set {
-			return func(name string) (provider.Type, bool) {
+		Providers: func(stack provider.Stack) contract.Set {
+			return func(name string) (contract.Type, bool) {
 				if name == "OS::Nova::Server" {
-					return provider.Type{Provider: server{fake{c, stack}}}, true
+					return contract.Type{Provider: server{fake{c, stack}}}, true
 				}
-				return provider.Type{Provider: fake{c, stack}}, name != "" && !strings.Contains(name, "Octavia")
+				return contract.Type{Provider: fake{c, stack}}, name != "" && !strings.Contains(name, "Octavia")
 			}
 		},
 	}

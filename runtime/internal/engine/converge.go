@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -19,7 +20,7 @@ type job struct {
 
 	run      *run
 	parent   string // the mark of its stack
-	provider provider.Type
+	provider contract.Type
 	task     *task
 }
 
@@ -162,7 +163,7 @@ func (j *job) discard(remnant *state.Record) error {
 // yields returns the property whose content another record at the address must give up first, or "".
 func (j *job) yields(other *state.Record) string {
 	handover := j.run.planner.Yields(j.Step, other)
-	if _, can := providerAs[provider.Preparer](j.run.inventory, other.Type); !can || handover == nil {
+	if _, can := providerAs[contract.Preparer](j.run.inventory, other.Type); !can || handover == nil {
 		return ""
 	}
 	if j.Makes() || j.Action == runtime.Update && updateOf(j.Step).Has(handover.Property) {
@@ -180,7 +181,7 @@ func (j *job) yield(old *state.Record, property string) error {
 		record.On(state.Yield)
 		record.Touch(property)
 	})
-	preparer, _ := providerAs[provider.Preparer](r.inventory, old.Type)
+	preparer, _ := providerAs[contract.Preparer](r.inventory, old.Type)
 	return j.task.call(old, func(ctx context.Context, resource *provider.Resource) error {
 		resource.Successor = j.Node.Properties
 		return preparer.PrepareForReplace(ctx, resource)

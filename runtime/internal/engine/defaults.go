@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -10,13 +11,13 @@ import (
 
 // defaults returns the property defaults that a new stack is launched with.
 func (c *Config) defaults(target *catalog.Target) catalog.Defaults {
-	d := defaultsIn(catalog.For(target))
+	d := defaultsIn(schemas.For(target))
 	d.SoftwareConfigTransport = cmp.Or(c.ConfigTransport, d.SoftwareConfigTransport)
 	d.SignalTransport = cmp.Or(c.SignalTransport, d.SignalTransport)
 	return d
 }
 
-func defaultsIn(c *catalog.Catalog) catalog.Defaults {
+func defaultsIn(c *schemas.Catalog) catalog.Defaults {
 	of := func(typeName, property string) string {
 		return c.Type(typeName).Properties.Field(property).Default.Text()
 	}
@@ -27,15 +28,12 @@ func defaultsIn(c *catalog.Catalog) catalog.Defaults {
 	}
 }
 
-// pinned returns the target's catalog with the defaults that the stack was launched with.
-func pinned(target *catalog.Target, defaults catalog.Defaults) *catalog.Catalog {
-	if c := catalog.For(target); defaultsIn(c) == defaults {
-		return c
+// pinned returns the target with the defaults that the stack was launched with.
+func pinned(target *catalog.Target, defaults catalog.Defaults) *catalog.Target {
+	if defaultsIn(schemas.For(target)) == defaults {
+		return target
 	}
-	var t catalog.Target
-	if target != nil {
-		t = *target
-	}
+	t := *cmp.Or(target, &catalog.Target{})
 	t.Defaults = defaults
-	return catalog.For(&t)
+	return &t
 }

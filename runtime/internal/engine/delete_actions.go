@@ -6,9 +6,9 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // A deployment's DELETE action needs its server to be up and on the network. The
@@ -20,7 +20,7 @@ func (v *inventory) actionServer(record *state.Record) string {
 	if record == nil || record.Stack != nil || record.External || record.DeletionPolicy == state.Retain {
 		return ""
 	}
-	if actor, ok := providerAs[provider.DeleteActor](v, record.Type); ok {
+	if actor, ok := providerAs[contract.DeleteActor](v, record.Type); ok {
 		return actor.ActionServer(v.resource(record, readOnly{}))
 	}
 	return ""
@@ -56,7 +56,7 @@ func (r *run) runDeleteActions(server *ir.Node, actors []string) error {
 		if r.actionServer(record) == "" {
 			continue
 		}
-		actor, _ := providerAs[provider.DeleteActor](r.inventory, record.Type)
+		actor, _ := providerAs[contract.DeleteActor](r.inventory, record.Type)
 		t := r.start(runtime.Change{Address: record.Address, Type: record.Type, Action: runtime.Delete}, cmp.Or(r.claims.get(record.Address).node, server))
 		err := t.call(record, actor.RunDeleteAction)
 		if t.end(mark, err); err != nil {

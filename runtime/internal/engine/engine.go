@@ -19,6 +19,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/store"
@@ -40,13 +41,12 @@ type Config struct {
 	User  string
 	Roles []string
 	Store store.Store
-	// OtherStores and Holdings, which may be nil, tell which other stacks own what is imported.
+	// OtherStores tell which other stacks own what is imported.
 	OtherStores []store.Store
-	Holdings    takeover.Holdings
 	// StoreInCloud is set if all who are in the project can read the store.
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
-	Names func(provider.Stack) provider.Names
+	Names func(provider.Stack) contract.Names
 	// Checker, if set, is called once for each run.
 	Checker func(provider.Stack) Checker
 	// Heat is where stacks are taken over from, or nil.
@@ -54,7 +54,7 @@ type Config struct {
 	// Key opens a state that is encrypted. An apply encrypts with it one that is not.
 	Key string
 	// Providers is called once for each run. The engine adds its own types.
-	Providers func(provider.Stack) provider.Set
+	Providers func(provider.Stack) contract.Set
 	// Schemas are those of the types that the catalog lacks.
 	Schemas map[string]*catalog.TypeSchema
 	// ConfigTransport and SignalTransport stand for a software_config_transport

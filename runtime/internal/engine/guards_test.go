@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -162,10 +163,10 @@ func TestARunDoesNoMoreThanItsPlan(t *testing.T) {
 	c.apply(t, stack("one"))
 	// No update of its description should change a volume's name, but this cloud's does.
 	inner := c.config.Providers
-	c.config.Providers = func(s provider.Stack) provider.Set {
-		return func(name string) (provider.Type, bool) {
+	c.config.Providers = func(s provider.Stack) contract.Set {
+		return func(name string) (contract.Type, bool) {
 			p, ok := inner(s)(name)
-			return provider.Type{Provider: renaming{p.Provider}}, ok
+			return contract.Type{Provider: renaming{p.Provider}}, ok
 		}
 	}
 	c.refused(t, stack("two"), "unforeseen-change")

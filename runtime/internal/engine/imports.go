@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -61,7 +62,7 @@ func (m *importer) Import(n *ir.Node, entry runtime.Import) (*state.Record, *ir.
 }
 
 // read fills a reading in, or says why it cannot.
-func (m *importer) read(t provider.Type, r *reading) *ir.Diagnostic {
+func (m *importer) read(t contract.Type, r *reading) *ir.Diagnostic {
 	record := r.record
 	observer, observes := t.Provider.(provider.Observer)
 	if !observes {

@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -18,27 +19,27 @@ import (
 type inventory struct {
 	name         string
 	state        *state.State
-	catalog      *catalog.Catalog
-	providers    provider.Set
+	catalog      *schemas.Catalog
+	providers    contract.Set
 	checker      Checker
 	world        *world
 	knownSecrets knownSecrets
 }
 
 func newInventory(config *Config, name string, current *state.State) *inventory {
-	v := &inventory{name: name, state: current, catalog: catalog.For(nil), checker: unchecked{}}
+	v := &inventory{name: name, state: current, catalog: schemas.For(nil), checker: unchecked{}}
 	own, others := builtin.Providers(records{v}), config.Providers(records{v})
-	v.providers = func(name string) (provider.Type, bool) {
+	v.providers = func(name string) (contract.Type, bool) {
 		if p, ok := own[name]; ok {
-			return provider.Type{Provider: p, Local: true}, true
+			return contract.Type{Provider: p, Local: true}, true
 		}
-		if t, ok := others(catalog.Base(name)); ok {
+		if t, ok := others(schemas.Base(name)); ok {
 			return t, true
 		}
 		// A placeholder does nothing, nor does a nested stack that has an external_id.
 		t := v.catalog.Type(name)
 		inert := name == "" || t != nil && t.Placeholder || isOwnGroup(types.Of(name))
-		return provider.Type{Provider: builtin.None{}, Local: true}, inert
+		return contract.Type{Provider: builtin.None{}, Local: true}, inert
 	}
 	v.world = &world{inventory: v}
 	if config.Names != nil {

@@ -87,12 +87,12 @@ func (m *importer) checkOwners(ctx context.Context, plan *planner.Plan) error {
 	}
 	o, err := m.findOwners(ctx)
 	inHeat := map[string]takeover.Holding{}
-	if err == nil && m.config.Holdings != nil {
+	if err == nil && m.config.Heat != nil {
 		records := make([]*state.Record, len(readings))
 		for i, r := range readings {
 			records[i] = r.record
 		}
-		inHeat, err = m.config.Holdings(ctx, records)
+		inHeat, err = m.config.Heat.Holdings(ctx, records)
 	}
 	if err != nil {
 		return err

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -46,16 +48,17 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 }
 
 func (s *session) makePlan(request runtime.ApplyRequest, imports *importer) (*planner.Plan, error) {
-	request.Target = request.Target.With(s.config.Schemas)
+	request.Target = schemas.WithTypes(request.Target, s.config.Schemas)
 	root := s.state.Get(state.Root)
 	if root == nil {
 		root = &state.Record{Stack: &state.Stack{Defaults: s.config.defaults(request.Target)}}
 	}
-	s.catalog = pinned(request.Target, root.Stack.Defaults)
+	target := pinned(request.Target, root.Stack.Defaults)
+	s.catalog = schemas.For(target)
 	wanted := planner.Request{
 		ApplyRequest: request, Site: s.site(), Have: s.state, World: s.world, Found: s.world.found, Importer: imports, Inherited: s.inherited(),
 		Options: eval.Options{
-			Catalog: s.catalog, Target: request.Target, RequireValues: true,
+			Target: target, RequireValues: true,
 			StackName: s.name, StackID: root.ID, ProjectID: s.config.Project,
 		},
 	}
@@ -97,7 +100,7 @@ func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *plan
 	if !ok && n.Exists == ir.Yes {
 		plan.Add(s.unsupported(n))
 	}
-	advisor, advises := t.Provider.(provider.Advisor)
+	advisor, advises := t.Provider.(contract.Advisor)
 	if !advises || step.Action != runtime.Update || step.Imported != "" && ir.HasErrors(step.Faults) {
 		return nil
 	}

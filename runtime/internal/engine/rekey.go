@@ -8,13 +8,14 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/rekey"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-func (e *engine) Rekey(ctx context.Context, request runtime.RekeyRequest) (runtime.RekeyResult, error) {
-	result := runtime.RekeyResult{Site: e.config.site()}
+func (e *engine) Rekey(ctx context.Context, request rekey.Request) (rekey.Result, error) {
+	result := rekey.Result{Site: e.config.site()}
 	if err := cmp.Or(runtime.CheckName(request.Stack), checkNewKey(request), context.Cause(ctx)); err != nil {
 		return result, err
 	}
@@ -36,7 +37,7 @@ func (e *engine) Rekey(ctx context.Context, request runtime.RekeyRequest) (runti
 	return result, nil
 }
 
-func checkNewKey(request runtime.RekeyRequest) error {
+func checkNewKey(request rekey.Request) error {
 	const makeOne = "set it to a long random text, as from `openssl rand -base64 32`, and keep it safe"
 	switch {
 	case request.PlainState && request.NewKey != "":

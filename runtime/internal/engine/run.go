@@ -9,9 +9,9 @@ import (
 
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // grace is how long a call under way may go on after the run is told to stop,
@@ -136,7 +136,7 @@ func (r *run) removeDuplicates() bool {
 	})
 	return r.each(len(suspects), func(i int) bool {
 		record := suspects[i]
-		if d, ok := providerAs[provider.Deduplicator](r.inventory, record.Type); ok {
+		if d, ok := providerAs[contract.Deduplicator](r.inventory, record.Type); ok {
 			if err := (&task{run: r, quiet: true}).call(record, d.RemoveDuplicates); err != nil {
 				return r.stop.Err() == nil && r.diagnose(failure("remove the duplicates of", record.Address, nil, err))
 			}

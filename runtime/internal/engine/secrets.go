@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -18,7 +19,7 @@ func (v *inventory) secretsNamedBy(value ir.Value) (found secret.Set) {
 	visit = func(v ir.Value) {
 		for _, id := range append(v.Keys(), v.Text()) {
 			if record := records.Find(id); record != nil && !seen[id] {
-				seen[id], found = true, append(found, secret.In(record.Properties.Value, record.Data.Get(provider.ConfigKey))...)
+				seen[id], found = true, append(found, secret.In(record.Properties.Value, record.Data.Get(contract.ConfigKey))...)
 			}
 		}
 		for _, item := range v.Items() {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -117,7 +117,7 @@ func (s *session) check(ctx context.Context, place map[string]*runtime.Resource,
 	for _, record := range records {
 		place[record.Mark].Gone = v.presence[record.Mark] == planner.Gone || v.presence[record.Mark] == planner.Going
 		if found, amiss := v.found[record.Mark]; amiss {
-			found.Report(place[record.Mark], record.Properties.Value, cmp.Or(s.catalog.Type(record.Type), &catalog.ResourceType{}).Properties, ignored, v.secrets())
+			found.Report(place[record.Mark], record.Properties.Value, cmp.Or(s.catalog.Type(record.Type), &schemas.ResourceType{}).Properties, ignored, v.secrets())
 		}
 	}
 	failures := []error{context.Cause(ctx)}

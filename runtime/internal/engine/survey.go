@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -77,7 +78,7 @@ func (v *inventory) expected() []*state.Record {
 // needsNoLook settles what the record itself tells.
 func (v *survey) needsNoLook(record *state.Record) bool {
 	t, known := v.providers(record.Type)
-	actor, acts := t.Provider.(provider.DeleteActor)
+	actor, acts := t.Provider.(contract.DeleteActor)
 	switch {
 	case acts && (record.Life.Ending() || actor.HasActed(v.resource(record, readOnly{}))):
 		v.presence[record.Mark] = planner.Going

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
@@ -138,7 +139,7 @@ func (s *session) fillIn(work *scheduler, inHeat *takeover.Stack, resources []*s
 func (s *session) fillInOne(ctx context.Context, inHeat *takeover.Stack, record *state.Record) (err error) {
 	t, _ := s.providers(record.Type)
 	resource := s.resource(record, readOnly{})
-	if inheritor, ok := t.Provider.(provider.Inheritor); ok && !record.External {
+	if inheritor, ok := t.Provider.(contract.Inheritor); ok && !record.External {
 		err = inheritor.Inherit(ctx, resource, func(name string) (ir.Value, error) { return inHeat.Attribute(ctx, record.Address, name) })
 	}
 	read := t.Read

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -121,7 +122,7 @@ func (t *task) call(of *state.Record, do func(context.Context, *provider.Resourc
 func (t *task) erase(record *state.Record, begin state.Event) error {
 	r := t.run
 	p, _ := r.providers(record.Type)
-	if s, ok := p.Provider.(provider.Snapshotter); ok && record.DeletionPolicy == state.Snapshot && r.planner.Whole(record) {
+	if s, ok := p.Provider.(contract.Snapshotter); ok && record.DeletionPolicy == state.Snapshot && r.planner.Whole(record) {
 		if err := t.call(record, s.Snapshot); err != nil && !errors.Is(err, provider.ErrGone) {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -53,7 +54,7 @@ func (v *inventory) handlesOf(servers []*state.Record) []*state.Record {
 		seen[record.Mark] = true
 		for text := range ir.List(record.Properties.Value, record.Metadata.Value).Scalars() {
 			texts = append(texts, text.Text())
-			if named := v.state.Find(text.Text()); named != nil && !seen[named.Mark] && !named.Data.Get(provider.ConfigKey).IsNull() {
+			if named := v.state.Find(text.Text()); named != nil && !seen[named.Mark] && !named.Data.Get(contract.ConfigKey).IsNull() {
 				read(named)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -19,7 +20,7 @@ type world struct {
 	*inventory
 
 	ctx      context.Context //nolint:containedctx // of the phase under way; the planner takes none
-	names    provider.Names  // may be nil
+	names    contract.Names  // may be nil
 	presence map[string]planner.Presence
 	found    map[string]planner.Finding
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 	"github.com/hotc-project/hotc/runtime/internal/store"
@@ -30,7 +31,7 @@ type names struct {
 }
 
 // Names answers for a project during one run. It looks for namesakes in the other homes.
-func Names(c *cloud.Cloud, others ...Home) provider.Names { return names{c.ForRun(), others} }
+func Names(c *cloud.Cloud, others ...Home) contract.Names { return names{c.ForRun(), others} }
 
 func (n names) ID(ctx context.Context, kind, name string) (string, error) {
 	return Find(ctx, n.cloud, Kind(kind), name)

@@ -26,7 +26,7 @@ type Request struct {
 	runtime.ApplyRequest
 
 	Site    runtime.Site
-	Options eval.Options // with its Catalog set
+	Options eval.Options
 	// Have is what exists. For a new stack it has no root.
 	Have  *state.State
 	World World

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/state"
-	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // NewRecord returns the record of a resource that is still to be made in a stack.
@@ -16,7 +16,7 @@ func NewRecord(stack *state.Record, address ir.Address, typeName string, nameLim
 	random := strings.ToLower(rand.Text())
 	return &state.Record{
 		Mark: "hotc:" + random, Parent: stack.Mark, Address: address, Type: typeName, Life: state.Creating,
-		Name: provider.PhysicalName(stack.Name, address.Name(), random[:suffixLength], nameLimit),
+		Name: contract.PhysicalName(stack.Name, address.Name(), random[:suffixLength], nameLimit),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -45,7 +46,7 @@ func (d deployment) find(properties ir.Value) (config, bool) {
 	if !ok {
 		return config{}, false
 	}
-	_, ok = r.Data.Lookup(provider.ConfigKey)
+	_, ok = r.Data.Lookup(contract.ConfigKey)
 	return configOf(r), ok
 }
 

@@ -5,11 +5,12 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // Inherit keeps the outputs, and takes the last action for one of hotc's jobs, so that the server does not run it again.
-func (d deployment) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (d deployment) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	source, ok := d.find(r.Properties)
 	if !ok {
 		return provider.Invalid("config", "%s is not a software config of this stack", r.Properties.Get("config"))
@@ -27,7 +28,7 @@ func (d deployment) Inherit(_ context.Context, r *provider.Resource, heat provid
 }
 
 // Inherit keeps what the signals have said.
-func (condition) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (condition) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	data, err := heat(field(r, "data"))
 	r.Attributes = ir.Map(ir.Entry{Key: field(r, "data"), Value: guard(data)})
 	return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -23,7 +24,7 @@ type Job struct {
 type config struct{ ir.Value }
 
 func configOf(r *provider.Resource) config {
-	v := ir.Map(text("name", r.Name), ir.Entry{Key: "config", Value: r.Data.Get(provider.ConfigKey)})
+	v := ir.Map(text("name", r.Name), ir.Entry{Key: "config", Value: r.Data.Get(contract.ConfigKey)})
 	for _, key := range []string{"group", "options", "inputs", "outputs"} {
 		v = v.With(key, r.Properties.Get(key))
 	}

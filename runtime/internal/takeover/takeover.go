@@ -27,6 +27,8 @@ type Source interface {
 	// LetGo has Heat forget the stack of these records, and leave its objects in the cloud.
 	// It may be cut short anywhere, and called again. It calls commit before it changes anything.
 	LetGo(ctx context.Context, have *state.State, virtual Virtual, commit func() error) error
+	// Holdings says, by the records' marks, which of their objects a stack of Heat's has.
+	Holdings(context.Context, []*state.Record) (map[string]Holding, error)
 }
 
 // Virtual reports whether the resources of a type exist only in the records of whoever runs them.
@@ -57,9 +59,6 @@ type Stack struct {
 	// Attribute reads one as Heat has it, or null. It is safe for concurrent use.
 	Attribute func(ctx context.Context, at ir.Address, name string) (ir.Value, error)
 }
-
-// Holdings says, by the records' marks, which of their objects a stack of Heat's has.
-type Holdings func(context.Context, []*state.Record) (map[string]Holding, error)
 
 // A Holding is the resource of Heat's that stands for an object.
 type Holding struct {

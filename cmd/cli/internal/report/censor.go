@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
@@ -196,7 +196,7 @@ func joined(spans []ir.Span) []ir.Span {
 	return all
 }
 
-func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name()) == project.ConfigName }
+func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name()) == input.ConfigName }
 
 // isPlain reports whether a line is by its form no parameter's value, but a
 // registry's mapping or one of hotc.yaml's own settings.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer"
+	checks "github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/cmd/cli/internal/fingerprint"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
@@ -77,11 +78,13 @@ func newResult(dir string, d report.Diagnostic) result {
 
 // describe gives each rule the three texts that GitHub requires.
 func describe(name string) rule {
-	known := analyzer.Lookup(name)
-	if known == nil {
+	builtIn := analyzer.Rules()
+	i := slices.IndexFunc(builtIn, func(r *checks.Rule) bool { return r.Name == name })
+	if i < 0 {
 		text := message{Text: fmt.Sprintf("the policy %s in hotc.yaml", name)}
 		return rule{ID: name, Summary: text, Description: text, Help: message{Text: fmt.Sprintf("`hotc explain %s` shows what it requires", name)}}
 	}
+	known := builtIn[i]
 	_, body, _ := strings.Cut(known.Page, "\n\n")
 	opening, _, _ := strings.Cut(body, "\n\n")
 	r := rule{

@@ -8,13 +8,14 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/services/neutron"
 	"github.com/hotc-project/hotc/runtime/internal/services/swift"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 // Inherit takes the server with the ports that Heat made for it, and with the document that it polls.
-func (g guest) Inherit(ctx context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (g guest) Inherit(ctx context.Context, r *provider.Resource, heat contract.Legacy) error {
 	if r.Properties.Get("user_data_format").Text() == "SOFTWARE_CONFIG" {
 		settings, err := heat("os_collect_config")
 		if err != nil {
@@ -49,7 +50,7 @@ func (g guest) inheritPorts(ctx context.Context, r *provider.Resource) error {
 }
 
 // Inherit keeps the private key, which only Heat has.
-func (keyPair) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (keyPair) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	if !r.Properties.Get("save_private_key").Bool() || r.Properties.Get("public_key").Truthy() {
 		return nil
 	}

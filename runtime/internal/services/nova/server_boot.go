@@ -10,6 +10,7 @@ import (
 	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/services/bootdata"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -78,7 +79,7 @@ func (s server) userData(r *provider.Resource) (ir.Value, error) {
 	in := bootdata.Input{Format: r.Properties.Get("user_data_format").Text(), UserData: r.Properties.Get("user_data").Text(), Metadata: r.Metadata}
 	if in.Format == "HEAT_CFNTOOLS" {
 		in.CFNEndpoint, _ = s.cloud.Service(cloud.CFN).Endpoint() // most clouds without Heat have none
-	} else if config, ok := provider.ConfigText(s.stack, in.UserData); ok {
+	} else if config, ok := contract.ConfigText(s.stack, in.UserData); ok {
 		if in.UserData = config.Text(); config.Kind() == ir.MapKind {
 			in.UserData = config.PythonJSON()
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -99,7 +100,7 @@ func closeInherited(ctx context.Context, c *cloud.Cloud, server *provider.Resour
 }
 
 // Inherit keeps the addresses that servers were given, so that those stay as they are. They lead nowhere once Heat has let go.
-func (h handle) Inherit(_ context.Context, r *provider.Resource, heat provider.Legacy) error {
+func (h handle) Inherit(_ context.Context, r *provider.Resource, heat contract.Legacy) error {
 	names := []string{"curl_cli", "endpoint", "token", "signal"}
 	switch r.Type {
 	case "AWS::CloudFormation::WaitConditionHandle":

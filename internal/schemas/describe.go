@@ -1,4 +1,4 @@
-package catalog
+package schemas
 
 import (
 	_ "embed" // the descriptions

@@ -1,10 +1,12 @@
-package catalog
+package schemas
 
 import (
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A release is Heat's major version, or anyRelease.
@@ -15,13 +17,8 @@ const (
 	zed        release = 19
 )
 
-// Releases returns the values of Target.Release that the catalog knows, oldest first.
-func Releases() []string {
-	return []string{"zed", "2023.1", "2023.2", "2024.1", "2024.2", "2025.1", "2025.2", "2026.1", "2026.2"}
-}
-
 func releaseNamed(name string) release {
-	if i := slices.Index(Releases(), strings.ToLower(name)); i >= 0 {
+	if i := slices.Index(catalog.Releases(), strings.ToLower(name)); i >= 0 {
 		return zed + release(i)
 	}
 	return anyRelease
@@ -63,7 +60,7 @@ func (r release) update(name string, s *schema) *schema {
 			s = decode[schema](string(c.Set))
 		case s == nil:
 		case c.Retires:
-			s.Support = SupportSchema{Status: Retired, Version: strconv.Itoa(int(c.Heat)) + ".0.0"}
+			s.Support = catalog.SupportSchema{Status: Retired, Version: strconv.Itoa(int(c.Heat)) + ".0.0"}
 			s.Placeholder = r != anyRelease
 		case c.Property != nil:
 			decodeInto(c.Set, s.property(c.Property))

@@ -1,35 +1,36 @@
-package sim
+package answers
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/software"
 )
 
 // Check finds the answers that nothing in a stack would ask for. With one of
 // them, a test would pass without testing what it was meant to.
-func (a Answers) Check(graph *ir.Graph) (faults []ir.Diagnostic) {
+func (a File) Check(graph *ir.Graph) (faults []ir.Diagnostic) {
 	for _, entry := range a.deployments {
-		nodes, fault := entry.find(graph, "deployment", software.IsDeployment)
+		nodes, fault := entry.find(graph, "deployment", trait.Deployment)
 		faults = slices.Concat(faults, fault, entry.checkOutputs(graph, nodes))
 	}
 	for _, entry := range a.signals {
-		_, fault := entry.find(graph, "wait condition", software.IsCondition)
+		_, fault := entry.find(graph, "wait condition", trait.Condition)
 		faults = append(faults, fault...)
 	}
 	return faults
 }
 
 // find returns the nodes that an entry is for, those under a false condition too.
-func (a answer) find(graph *ir.Graph, what string, is func(typeName string) bool) (nodes []*ir.Node, faults []ir.Diagnostic) {
+func (a answer) find(graph *ir.Graph, what string, part trait.Part) (nodes []*ir.Node, faults []ir.Diagnostic) {
 	var others []string
 	unexpanded := false // it may be for a member of a group whose members are not known
 	for n := range graph.AllNodes() {
 		unexpanded = unexpanded || n.Child != nil && n.Child.Symbolic && strings.HasPrefix(a.pattern, string(n.Address)+"/")
 		switch {
-		case !is(n.Type):
+		case types.Of(n.Type).Part != part:
 		case a.matches(n.Address):
 			nodes = append(nodes, n)
 		default:
@@ -39,7 +40,7 @@ func (a answer) find(graph *ir.Graph, what string, is func(typeName string) bool
 	if len(nodes) > 0 || unexpanded {
 		return nodes, nil
 	}
-	d := ir.Errorf(answersRule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
+	d := ir.Errorf(rule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
 	return nil, []ir.Diagnostic{d.Suggest(a.pattern, others)}
 }
 
@@ -59,14 +60,14 @@ func (a answer) checkOutputs(graph *ir.Graph, deployments []*ir.Node) (faults []
 			declared = append(declared, output.Get("name").Text())
 		}
 	}
-	for _, e := range itemsOf(a.body) {
+	for _, e := range a.body.OneOrMany() {
 		outputs := e.Get("outputs")
 		if outputs == nil || len(deployments) == 0 {
 			continue
 		}
 		for _, pair := range outputs.Pairs {
 			if !slices.Contains(declared, pair.Key) {
-				d := ir.Errorf(answersRule, pair.KeySpan, "the config of %q declares no output %q", a.pattern, pair.Key)
+				d := ir.Errorf(rule, pair.KeySpan, "the config of %q declares no output %q", a.pattern, pair.Key)
 				faults = append(faults, d.Helpf("add it to the config's outputs, or take it out here").Suggest(pair.Key, declared))
 			}
 		}

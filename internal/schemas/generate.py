@@ -27,8 +27,8 @@ from heat.engine.support import SupportStatus
 from oslo_config import cfg
 
 HERE = pathlib.Path(__file__).resolve().parent
-TIMEZONES = HERE / "../../internal/conform/timezones.txt"
-VERSIONS = HERE / "../../internal/versions"
+TIMEZONES = HERE / "../conform/timezones.txt"
+VERSIONS = HERE / "../versions"
 HEAT_VERSION = "19.0.0"
 
 Record = dict[str, object]

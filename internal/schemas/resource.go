@@ -1,4 +1,4 @@
-package catalog
+package schemas
 
 import (
 	"strings"
@@ -85,7 +85,7 @@ func (t storedTranslation) identifies() string {
 
 func (s *schema) resourceType(name string) *ResourceType {
 	t := &ResourceType{
-		Name: name, description: s.Description, Support: s.Support.lower(),
+		Name: name, description: s.Description, Support: lowerSupport(s.Support),
 		Placeholder: s.Placeholder, OpenAttributes: s.OpenAttributes || s.Placeholder,
 		Properties: ir.MapType.Plain(), Attributes: ir.MapType.Plain(),
 	}

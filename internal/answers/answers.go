@@ -1,4 +1,5 @@
-package sim
+// Package answers reads the file of --sim-answers.
+package answers
 
 import (
 	"path"
@@ -8,9 +9,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Answers are what the simulated servers say in place of success and dummies.
-// The zero value has none.
-type Answers struct {
+// A File holds what the simulated servers say in place of success and dummies.
+// The zero value has no answer.
+type File struct {
 	deployments []answer
 	signals     []answer
 }
@@ -22,9 +23,9 @@ type answer struct {
 	body    *ir.Expr
 }
 
-const answersRule = "sim-answers"
+const rule = "sim-answers"
 
-// ReadAnswers reads a document of this form, in which each key is optional:
+// Read reads a document of this form, in which each key is optional:
 //
 //	deployments:
 //	  ADDRESS: {outputs: {NAME: VALUE}, exit_code: 0, stdout: "", stderr: "", actions: [CREATE, UPDATE]}
@@ -32,9 +33,9 @@ const answersRule = "sim-answers"
 //	  ADDRESS: [{status: SUCCESS, id: 1, data: VALUE, reason: ""}]
 //
 // A deployment may have a list of answers, for different actions.
-func ReadAnswers(document *ir.Expr) (Answers, []ir.Diagnostic) {
+func Read(document *ir.Expr) (File, []ir.Diagnostic) {
 	var (
-		a Answers
+		a File
 		r reader
 	)
 	if !document.IsNull() && r.keys(document, "a file of answers", "deployments", "signals") {
@@ -49,7 +50,7 @@ type reader struct{ faults []ir.Diagnostic }
 // expect reports a mistake unless ok holds, or the parser has reported one there.
 func (r *reader) expect(ok bool, e *ir.Expr, format string, args ...any) bool {
 	if !ok && e != nil && e.Kind != ir.BadExpr {
-		r.faults = append(r.faults, ir.Errorf(answersRule, e.Span, format, args...))
+		r.faults = append(r.faults, ir.Errorf(rule, e.Span, format, args...))
 	}
 	return ok
 }
@@ -61,7 +62,7 @@ func (r *reader) keys(e *ir.Expr, what string, known ...string) bool {
 	}
 	for _, pair := range e.Pairs {
 		if !slices.Contains(known, pair.Key) {
-			d := ir.Errorf(answersRule, pair.KeySpan, "%s has no key %q", what, pair.Key)
+			d := ir.Errorf(rule, pair.KeySpan, "%s has no key %q", what, pair.Key)
 			r.faults = append(r.faults, d.Helpf("its keys are %s", strings.Join(known, ", ")).Suggest(pair.Key, known))
 		}
 	}
@@ -73,23 +74,12 @@ func (r *reader) section(e *ir.Expr, check func(*ir.Expr)) (entries []answer) {
 		return nil
 	}
 	for _, pair := range e.Pairs {
-		for _, item := range itemsOf(pair.Value) {
+		for _, item := range pair.Value.OneOrMany() {
 			check(item)
 		}
 		entries = append(entries, answer{pair.Key, pair.KeySpan, pair.Value})
 	}
 	return entries
-}
-
-// itemsOf takes one item for a list of one.
-func itemsOf(e *ir.Expr) []*ir.Expr {
-	switch {
-	case e.IsNull():
-		return nil
-	case e.Kind == ir.ListExpr:
-		return e.Items
-	}
-	return []*ir.Expr{e}
 }
 
 func (r *reader) deployment(e *ir.Expr) {
@@ -100,7 +90,7 @@ func (r *reader) deployment(e *ir.Expr) {
 		form := map[ir.Kind]string{ir.IntKind: "a whole number", ir.MapKind: "a map from names to values", ir.StringKind: "text"}[kind]
 		r.expect(e.Get(key).IsNull() || e.Get(key).Data().Kind() == kind, e.Get(key), "%s must be %s", key, form)
 	}
-	for _, action := range itemsOf(e.Get("actions")) {
+	for _, action := range e.Get("actions").OneOrMany() {
 		r.expect(slices.Contains([]string{"CREATE", "UPDATE", "DELETE"}, action.Data().Text()), action, "an action is CREATE, UPDATE or DELETE")
 	}
 }
@@ -122,11 +112,11 @@ func (a answer) matches(address ir.Address) bool {
 	return false
 }
 
-// forJob returns the first answer that is for this action of a deployment, or null.
-func (a Answers) forJob(address ir.Address, action string) ir.Value {
+// ForJob returns the first answer that is for this action of a deployment, or null.
+func (a File) ForJob(address ir.Address, action string) ir.Value {
 	for _, entry := range a.deployments {
-		for _, e := range itemsOf(entry.body) {
-			actions := itemsOf(e.Get("actions"))
+		for _, e := range entry.body.OneOrMany() {
+			actions := e.Get("actions").OneOrMany()
 			listed := slices.ContainsFunc(actions, func(a *ir.Expr) bool { return a.Data().Text() == action })
 			if entry.matches(address) && (listed || len(actions) == 0 && action != "DELETE") {
 				return e.Data()
@@ -136,11 +126,11 @@ func (a Answers) forJob(address ir.Address, action string) ir.Value {
 	return ir.Null()
 }
 
-// forCondition returns a wait condition's signals, and whether any are given.
-func (a Answers) forCondition(address ir.Address) ([]*ir.Expr, bool) {
+// ForCondition returns a wait condition's signals, and whether any are given.
+func (a File) ForCondition(address ir.Address) ([]*ir.Expr, bool) {
 	for _, entry := range a.signals {
 		if entry.matches(address) {
-			return itemsOf(entry.body), true
+			return entry.body.OneOrMany(), true
 		}
 	}
 	return nil, false

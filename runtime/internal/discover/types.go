@@ -7,33 +7,34 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
-// schemas reads every resource type that Heat shows.
-func schemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
+// typeSchemas reads every resource type that Heat shows.
+func typeSchemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
 	names, err := c.Service(cloud.Orchestration).List(ctx, "/resource_types", "resource_types")
 	if err != nil {
 		return nil, unlessRefused(err)
 	}
 	// An alias would hide the type that it leads to, which has more than the API shows.
 	names = slices.DeleteFunc(names, func(name ir.Value) bool {
-		return slices.ContainsFunc(catalog.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name.Text() })
+		return slices.ContainsFunc(schemas.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name.Text() })
 	})
 	const atOnce = 4
-	schemas := make([]ir.Value, len(names))
+	shown := make([]ir.Value, len(names))
 	err = parallel.Each(atOnce, names, func(i int, name ir.Value) (err error) {
-		schemas[i], err = orchestration.Schema(ctx, c, name.Text())
+		shown[i], err = orchestration.Schema(ctx, c, name.Text())
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	found := map[string]*catalog.TypeSchema{}
-	for i, s := range schemas {
+	for i, s := range shown {
 		if !s.IsNull() {
 			found[names[i].Text()] = &catalog.TypeSchema{
 				Description: strings.TrimSpace(s.Get("description").Text()), Properties: fields(s.Get("properties")), Attributes: fields(s.Get("attributes")),

@@ -1,4 +1,4 @@
-package catalog
+package schemas
 
 import (
 	_ "embed" // the tables
@@ -69,6 +69,6 @@ func decode[T any](text string) *T {
 // tests decode all of it, so no input can cause the panic.
 func decodeInto[T any](text []byte, result *T) {
 	if err := json.Unmarshal(text, result); err != nil {
-		panic("catalog: damaged data: " + err.Error())
+		panic("schemas: damaged data: " + err.Error())
 	}
 }

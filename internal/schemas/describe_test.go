@@ -1,9 +1,11 @@
-package catalog
+package schemas
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 func TestDescriptionsNameWhatExists(t *testing.T) {
@@ -35,11 +37,11 @@ func TestDescriptionsNameWhatExists(t *testing.T) {
 }
 
 func TestDescribeFallsBackOnTheTarget(t *testing.T) {
-	disks := &FieldSchema{Type: "list", Items: &FieldSchema{Type: "map", Properties: map[string]*FieldSchema{
+	disks := &catalog.FieldSchema{Type: "list", Items: &catalog.FieldSchema{Type: "map", Properties: map[string]*catalog.FieldSchema{
 		"size": {Type: "integer", Description: "In GiB."},
 	}}}
-	c := For(&Target{Types: map[string]*TypeSchema{
-		"Acme::Box":        {Description: "A box.", Properties: map[string]*FieldSchema{"disks": disks}},
+	c := For(&catalog.Target{Types: map[string]*catalog.TypeSchema{
+		"Acme::Box":        {Description: "A box.", Properties: map[string]*catalog.FieldSchema{"disks": disks}},
 		"OS::Nova::Server": {Description: "The cloud's words."},
 	}})
 	for _, test := range []struct{ key, want string }{

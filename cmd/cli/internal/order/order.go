@@ -1,12 +1,15 @@
-package driver
+// Package order works on the stacks of a project, each after those whose outputs it takes.
+package order
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/usage"
 )
 
 // An Order has the stacks of a project, and for each those that it waits for.
@@ -16,10 +19,10 @@ type Order struct {
 	Waits  map[string][]string
 }
 
-// Order returns the stacks of the working directory's hotc.yaml. Each waits for those whose outputs it takes.
-func (d *Driver) Order() (Order, error) {
-	p, o := d.Project(""), Order{Waits: map[string][]string{}}
-	if err := CheckSetup(p); err != nil { // a cycle, for one
+// Of returns the stacks of a project's hotc.yaml. Each waits for those whose outputs it takes.
+func Of(p *project.Project) (Order, error) {
+	o := Order{Waits: map[string][]string{}}
+	if err := driver.CheckSetup(p); err != nil { // a cycle, for one
 		return o, err
 	}
 	var visit func(stack string)
@@ -41,7 +44,7 @@ func (d *Driver) Order() (Order, error) {
 		visit(stack)
 	}
 	if o.Stacks == nil {
-		return o, Usagef("--all runs the stacks of %s, and there are none", project.ConfigName)
+		return o, usage.Errorf("--all runs the stacks of %s, and there are none", input.ConfigName)
 	}
 	return o, nil
 }
@@ -96,25 +99,9 @@ func (o Order) Each(atOnce int, do func(stack string) error) map[string]error {
 	return errs
 }
 
-// Share makes a request for each stack of one that names none. Each stack gets
-// the parameters that its template declares.
-func (d *Driver) Share(request Request, o Order) (map[string]Request, error) {
-	requests, taken := map[string]Request{}, map[string]bool{}
-	for _, stack := range o.Stacks {
-		root := d.Project("").Stack(stack, compiler.Inputs{}).Program.Root
-		own := request
-		own.Location.Stack, own.Inputs.Parameters = stack, nil
-		for _, b := range request.Inputs.Parameters {
-			if root.Parameter(b.Name) != nil || root.Broken {
-				own.Inputs.Parameters, taken[b.Name] = append(own.Inputs.Parameters, b), true
-			}
-		}
-		requests[stack] = own
-	}
-	for _, b := range request.Inputs.Parameters {
-		if !taken[b.Name] {
-			return nil, Usagef("no stack of %s has a parameter %q", project.ConfigName, b.Name)
-		}
-	}
-	return requests, nil
+// A SkippedError says why a stack was left out of a run of several.
+type SkippedError struct{ WaitsFor string }
+
+func (e SkippedError) Error() string {
+	return fmt.Sprintf("it was left as it is, since the work on %q did not complete", e.WaitsFor)
 }

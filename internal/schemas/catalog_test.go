@@ -1,4 +1,4 @@
-package catalog
+package schemas
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // fieldAt follows a dotted path through maps and lists.
@@ -24,8 +25,8 @@ func fieldAt(t *ir.Type, path string) (field *ir.Field) {
 }
 
 func TestEveryTypeDecodesInEveryRelease(t *testing.T) {
-	for _, release := range append(Releases(), "") {
-		c := For(&Target{Release: release})
+	for _, release := range append(catalog.Releases(), "") {
+		c := For(&catalog.Target{Release: release})
 		for _, name := range c.Names() {
 			got := c.Type(name)
 			if got == nil || got.Name != name || got != c.Type(name) || got.Placeholder != (got.Properties.Fields == nil) {
@@ -75,7 +76,7 @@ func TestReleases(t *testing.T) {
 	}
 	for _, test := range tests {
 		for release, want := range map[string]bool{"Zed": false, test.before: false, test.from: true, "": test.inAny, "2099.1": test.inAny} {
-			if got := test.holds(For(&Target{Release: release})); got != want {
+			if got := test.holds(For(&catalog.Target{Release: release})); got != want {
 				t.Errorf("%s in release %q: got %v", test.name, release, got)
 			}
 		}
@@ -104,7 +105,7 @@ func TestTarget(t *testing.T) {
 		`"flavors":[{"name":"tiny","ram":512}],"images":[],"types":{` +
 		`"Acme::Disk":{"properties":{"size":{"type":"integer","default":0,"constraints":[{"range":{"max":9}}]}}},` +
 		`"OS::Nova::Server":{"properties":{"colour":{"type":"string"},"user_data_format":{"type":"string"}}}}}`
-	var target Target
+	var target catalog.Target
 	if err := json.Unmarshal([]byte(text), &target); err != nil {
 		t.Fatal(err)
 	}
@@ -132,6 +133,18 @@ func TestTarget(t *testing.T) {
 	}
 }
 
+func TestACatalogIsSharedUntilItsTargetChanges(t *testing.T) {
+	target := catalog.Target{Types: map[string]*catalog.TypeSchema{"Acme::Disk": {}}}
+	first, withQuota := For(&target), target
+	if withQuota.Quotas = map[string]int64{"cores": 1}; For(&withQuota) != first {
+		t.Error("a quota makes another catalog")
+	}
+	target.Types["Acme::Queue"] = &catalog.TypeSchema{}
+	if For(&target).Type("Acme::Queue") == nil || first.Type("Acme::Queue") != nil {
+		t.Error("a new type belongs to the new catalog alone")
+	}
+}
+
 func TestAliases(t *testing.T) {
 	c := For(nil)
 	for _, alias := range c.Aliases() {
@@ -143,6 +156,6 @@ func TestAliases(t *testing.T) {
 
 func BenchmarkFirstUse(b *testing.B) {
 	for b.Loop() {
-		For(&Target{}).Type("OS::Nova::Server")
+		newCatalog(catalog.Target{}).Type("OS::Nova::Server")
 	}
 }

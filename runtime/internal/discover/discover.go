@@ -13,21 +13,10 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
-// Options say which cloud is asked.
-type Options struct {
-	// Cloud names an entry of clouds.yaml. Empty means OS_CLOUD, or else the
-	// other OS_* variables.
-	Cloud string
-	// Region, unless it is empty, beats both clouds.yaml and OS_REGION_NAME.
-	Region string
-	// Fixed makes the region that clouds.yaml gives the cloud beat OS_REGION_NAME.
-	Fixed bool
-}
-
 // Target describes the whole cloud. It holds no credential, address or usage, and
 // is the same from run to run while the cloud offers the same.
-func Target(ctx context.Context, o Options) (*catalog.Target, error) {
-	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
+func Target(ctx context.Context, choice cloud.Choice) (*catalog.Target, error) {
+	c, err := choice.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +37,7 @@ func describe(ctx context.Context, c *cloud.Cloud) (*catalog.Target, error) {
 				return nil
 			}
 			if t.Defaults, err = orchestration.Defaults(ctx, c); err == nil {
-				t.Types, err = schemas(ctx, c)
+				t.Types, err = typeSchemas(ctx, c)
 			}
 			return err
 		})
@@ -57,12 +46,12 @@ func describe(ctx context.Context, c *cloud.Cloud) (*catalog.Target, error) {
 // Available says what the cloud has now of the things that a stack names, and
 // what is left of the quotas that it draws on. Its lists are whole only where they
 // lack a name. For a stack that uses none of them, nothing is asked.
-func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target, error) {
+func Available(ctx context.Context, choice cloud.Choice, graph *ir.Graph) (*catalog.Target, error) {
 	n := needsOf(graph)
 	if len(n.names)+len(n.meters) == 0 {
 		return &catalog.Target{Version: 1}, nil
 	}
-	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)
+	c, err := choice.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}

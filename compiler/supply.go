@@ -1,4 +1,4 @@
-package plan
+package compiler
 
 import (
 	"slices"
@@ -6,17 +6,17 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Supply takes the plan's program after more parameters were bound to it, and
+// supply takes a plan's program after more parameters were bound to it, and
 // returns it with those that are meant for a withheld parameter_defaults value
 // put there. That lets a flag give any secret that the plan requires, even one
 // that only nested stacks read.
-func (p *Plan) Supply(bound *ir.Program) *ir.Program {
+func supply(planned, bound *ir.Program) *ir.Program {
 	wanted := map[string]bool{}
-	for _, b := range p.Program.Environment.Defaults {
+	for _, b := range planned.Environment.Defaults {
 		wanted[b.Name] = !b.Value.IsKnown()
 	}
 	// The root had a value of its own, which may differ from that of the others.
-	for _, b := range p.Program.Environment.Parameters {
+	for _, b := range planned.Environment.Parameters {
 		delete(wanted, b.Name)
 	}
 

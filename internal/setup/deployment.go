@@ -1,6 +1,9 @@
-package check
+package setup
 
-import "github.com/hotc-project/hotc/ir"
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
+)
 
 // A Deployment is what a stack's entry in hotc.yaml says of running it.
 type Deployment struct {
@@ -33,8 +36,14 @@ type Link struct {
 	Stack, Output string
 	Span          ir.Span // of STACK.OUTPUT
 	Home          Home    // of that stack
-	// From is that stack, without the From of its own links. A plan does not keep it.
-	From *Unit
+	// From is that stack. A plan does not keep it.
+	From *Stack
+}
+
+// A Stack is one whose outputs another takes.
+type Stack struct {
+	Program *ir.Program
+	Target  *catalog.Target
 }
 
 // Binding gives the parameter the output's value, which may be unknown.

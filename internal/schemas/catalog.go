@@ -1,9 +1,9 @@
-// Package catalog holds what hotc knows of Heat without asking a cloud: the
-// resource types, and what a [Target] and a [Backend] change about them.
+// Package schemas holds what hotc knows of Heat's resource types without asking
+// a cloud, and what a target changes about them.
 //
 // The data is embedded, and a type is decoded when it is first asked for. All
 // results are shared, safe for concurrent use, and must not be changed.
-package catalog
+package schemas
 
 import (
 	"cmp"
@@ -11,20 +11,22 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Catalog is the set of resource types of one cloud.
 type Catalog struct {
-	target  Target
+	target  catalog.Target
 	release release
 	decoded sync.Map // name to *ResourceType
 
 	names, constraints func() []string
 }
 
-var stock = newCatalog(Target{})
+var stock = newCatalog(catalog.Target{})
 
 // Base returns the type whose properties, attributes and rules a type has. For
 // any type of Heat's that is the type itself.
@@ -32,14 +34,33 @@ func Base(typeName string) string { return cmp.Or(types.Of(typeName).Like, typeN
 
 // For returns the catalog of a target. With no target, or one that names no
 // known release, it accepts whatever is valid in any release from Zed on.
-func For(target *Target) *Catalog {
+func For(target *catalog.Target) *Catalog {
 	if target == nil {
 		return stock
 	}
-	return newCatalog(*target)
+	recent.Lock()
+	defer recent.Unlock()
+	c := collect.First(recent.catalogs, func(c *Catalog) bool { return c.serves(target) })
+	if c == nil {
+		c = newCatalog(catalog.Target{Release: target.Release, Defaults: target.Defaults, Types: maps.Clone(target.Types)})
+		recent.catalogs = append(recent.catalogs[max(0, len(recent.catalogs)-mostRecent+1):], c)
+	}
+	return c
 }
 
-func newCatalog(target Target) *Catalog {
+// recent lets the checks and runs for one cloud share the types that they have decoded.
+var recent struct {
+	sync.Mutex
+	catalogs []*Catalog
+}
+
+const mostRecent = 16
+
+func (c *Catalog) serves(t *catalog.Target) bool {
+	return c.target.Release == t.Release && c.target.Defaults == t.Defaults && maps.Equal(c.target.Types, t.Types)
+}
+
+func newCatalog(target catalog.Target) *Catalog {
 	c := &Catalog{target: target, release: releaseNamed(target.Release)}
 	c.names, c.constraints = sync.OnceValue(c.listNames), sync.OnceValue(c.release.constraints)
 	return c
@@ -70,7 +91,7 @@ func (c *Catalog) schema(name string) *schema {
 		s = s.extend(own)
 	}
 	if s != nil {
-		c.target.Defaults.apply(name, s)
+		s.setDefaults(name, c.target.Defaults)
 	}
 	return s
 }

@@ -1,0 +1,52 @@
+// Package contract is the part of the contract between the engine and the providers
+// that only hotc's own providers and backends use. Package provider has the rest.
+package contract
+
+import (
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/provider"
+)
+
+// A Type is a provider with what the engine must know of it.
+type Type struct {
+	provider.Provider
+	// NameLimit is the longest physical name. Zero means 255.
+	NameLimit int
+	// Local is set when the resource exists only in the state. The engine then
+	// does not wait for the state to be written, and does not Read it.
+	Local bool
+}
+
+// A Set gives the provider of a catalog type, and whether there is one.
+type Set func(typeName string) (Type, bool)
+
+// ConfigText returns the text of the stack's software config, cloud config or
+// multipart message that has this id, and whether there is one. It is a string,
+// or a map for a structured config, and may be secret.
+func ConfigText(stack provider.Stack, id string) (ir.Value, bool) {
+	r, ok := stack.Find(id)
+	if !ok {
+		return ir.Null(), false
+	}
+	return r.Data.Lookup(ConfigKey)
+}
+
+// ConfigKey is the key of Data under which a config keeps its text.
+const ConfigKey = "config"
+
+// PhysicalName returns the name that Heat gives a resource of a stack. The
+// suffix is 12 random characters, and a limit of zero means 255.
+func PhysicalName(stack, resource, suffix string, limit int) string {
+	if limit == 0 {
+		limit = 255
+	}
+	name := stack + "-" + resource + "-" + suffix
+	if len(name) <= limit {
+		return name
+	}
+	letters := []rune(name)
+	if len(letters) <= limit {
+		return name
+	}
+	return string(letters[:2]) + "-" + string(letters[len(letters)-limit+3:])
+}
