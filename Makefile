@@ -69,7 +69,7 @@ api:
 rules:
 	UPDATE=1 go test -count 1 -run TestReference ./analyzer
 
-# Needs Debian's python3-heat.
+# Needs Debian's packages of Heat and the services: see internal/types/README.md.
 catalog:
 	go generate ./internal/schemas
 

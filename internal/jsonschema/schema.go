@@ -17,6 +17,8 @@ import (
 // A schema has JSON Schema's keywords, each in one form. A generator writes oneOf as
 // anyOf, a type as a list, and patternProperties as propertyNames and additionalProperties.
 type schema struct {
+	Comment string `json:"$comment"`
+
 	Ref   string     `json:"$ref"` // the key of another row
 	Type  []string   `json:"type"`
 	Enum  []ir.Value `json:"enum"`
