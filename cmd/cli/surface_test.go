@@ -16,6 +16,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/draw"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -140,7 +141,7 @@ func ruleSurface(t *testing.T) (lines []string) {
 	for _, id := range regexp.MustCompile(`(?m)^- id: (\S+)`).FindAllStringSubmatch(readText(t, "../../.pre-commit-hooks.yaml"), -1) {
 		lines = append(lines, "pre-commit "+id[1])
 	}
-	lines = append(lines, "rule "+ruleLogin, "rule "+rulename.WrongStack)
+	lines = append(lines, "rule "+ruleLogin, "rule "+rulename.WrongStack, "rule "+answers.Rule)
 	// The runtime has no list of what it raises, so these are looked for in its source.
 	var source strings.Builder
 	err := filepath.WalkDir("../../runtime", func(name string, _ fs.DirEntry, err error) error {

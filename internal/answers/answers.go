@@ -23,7 +23,8 @@ type answer struct {
 	body    *ir.Expr
 }
 
-const rule = "sim-answers"
+// Rule is the name of the findings about the file.
+const Rule = "sim-answers"
 
 // Read reads a document of this form, in which each key is optional:
 //
@@ -50,7 +51,7 @@ type reader struct{ faults []ir.Diagnostic }
 // expect reports a mistake unless ok holds, or the parser has reported one there.
 func (r *reader) expect(ok bool, e *ir.Expr, format string, args ...any) bool {
 	if !ok && e != nil && e.Kind != ir.BadExpr {
-		r.faults = append(r.faults, ir.Errorf(rule, e.Span, format, args...))
+		r.faults = append(r.faults, ir.Errorf(Rule, e.Span, format, args...))
 	}
 	return ok
 }
@@ -62,7 +63,7 @@ func (r *reader) keys(e *ir.Expr, what string, known ...string) bool {
 	}
 	for _, pair := range e.Pairs {
 		if !slices.Contains(known, pair.Key) {
-			d := ir.Errorf(rule, pair.KeySpan, "%s has no key %q", what, pair.Key)
+			d := ir.Errorf(Rule, pair.KeySpan, "%s has no key %q", what, pair.Key)
 			r.faults = append(r.faults, d.Helpf("its keys are %s", strings.Join(known, ", ")).Suggest(pair.Key, known))
 		}
 	}

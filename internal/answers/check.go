@@ -40,7 +40,7 @@ func (a answer) find(graph *ir.Graph, what string, part trait.Part) (nodes []*ir
 	if len(nodes) > 0 || unexpanded {
 		return nodes, nil
 	}
-	d := ir.Errorf(rule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
+	d := ir.Errorf(Rule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
 	return nil, []ir.Diagnostic{d.Suggest(a.pattern, others)}
 }
 
@@ -67,7 +67,7 @@ func (a answer) checkOutputs(graph *ir.Graph, deployments []*ir.Node) (faults []
 		}
 		for _, pair := range outputs.Pairs {
 			if !slices.Contains(declared, pair.Key) {
-				d := ir.Errorf(rule, pair.KeySpan, "the config of %q declares no output %q", a.pattern, pair.Key)
+				d := ir.Errorf(Rule, pair.KeySpan, "the config of %q declares no output %q", a.pattern, pair.Key)
 				faults = append(faults, d.Helpf("add it to the config's outputs, or take it out here").Suggest(pair.Key, declared))
 			}
 		}
