@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { labtest.Main(m) }
 
 // eachScenario runs a test for the scenarios that cover every type, and for more.
 func eachScenario(t *testing.T, test func(p *labtest.Project, name string, args ...string), more ...string) {
-	for _, name := range append([]string{"three-tier", "networks", "servers", "storage"}, more...) {
+	for _, name := range append([]string{"networks", "servers", "storage"}, more...) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var args []string
@@ -96,14 +96,29 @@ func TestRefusalsAreShownAtTheirLines(t *testing.T) {
 	p.Same("after destroy", p.Snapshot(), ir.Map())
 }
 
-// The lab has no backup service, so every backup fails.
-func TestAVolumeOutlivesItsFailedBackup(t *testing.T) {
+func TestAVolumeGoesOnlyOnceItHasABackup(t *testing.T) {
 	s := newSoftwareStack(t, "testdata/backup.yaml")
-	id := s.apply().Get("id")
+	id, ctx := s.apply().Get("id"), t.Context()
+	admin, quota := s.Admin().Service(cloud.BlockStorage), cloud.Path("os-quota-sets", s.Cloud.ProjectID)
+	if _, err := admin.Put(ctx, quota, cloudtest.JSON(t, `{"quota_set": {"backups": 0}}`)); err != nil {
+		t.Fatal(err)
+	}
 	report, err := s.Command(".", append([]string{"destroy", "--yes", "--timeout", "2"}, s.flags...)...).CombinedOutput()
-	if err == nil || !strings.Contains(string(report), "the volume was kept") {
+	if err == nil || !strings.Contains(string(report), "number of backups") {
 		t.Errorf("destroy gave %v:\n%s", err, report)
 	}
-	s.Same("the volume", s.apply("policy=Delete").Get("id"), id)
+	s.Same("the volume", s.apply().Get("id"), id)
+
+	if err := admin.Delete(ctx, quota); err != nil {
+		t.Fatal(err)
+	}
 	s.destroyAll()
+	cinder := s.Cloud.Service(cloud.BlockStorage)
+	backups, err := cinder.List(ctx, "/backups/detail", "backups", "volume_id", id.Text(), "status", "available")
+	if err != nil || len(backups) != 1 {
+		t.Fatalf("the backups are %s (%v)", backups, err)
+	}
+	if err := cinder.Delete(ctx, cloud.Path("backups", backups[0].Get("id").Text())); err != nil {
+		t.Error(err)
+	}
 }

@@ -11,5 +11,14 @@ import (
 func TestScenariosMatchLiveHeat(t *testing.T) {
 	eachScenario(t, func(p *labtest.Project, name string, args ...string) {
 		p.Replay(name, p.RecordHeat(name, args...), args...)
-	}, "wide")
+	}, "three-tier", "wide")
+}
+
+func TestLongScenariosMatchHeatsRecordings(t *testing.T) {
+	for _, name := range []string{"three-tier", "cross-vm"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			labtest.NewProject(t).Replay(name, labtest.Scenario(name))
+		})
+	}
 }

@@ -74,11 +74,6 @@ func (s softwareStack) server(id string) ir.Value {
 	return server
 }
 
-func TestCrossVMMatchesHeatsRecording(t *testing.T) {
-	t.Parallel()
-	labtest.NewProject(t).Replay("cross-vm", labtest.Scenario("cross-vm"))
-}
-
 func TestDatabaseExample(t *testing.T) {
 	s := newSoftwareStack(t, example("database"), "image=lab-guest", "flavor=m1.tiny")
 	if got := s.apply().Get("application").Text(); !regexp.MustCompile(`^2 workers on postgresql://10\.0\.\d+\.\d+/shop$`).MatchString(got) {
