@@ -25,14 +25,8 @@ type Stack struct {
 	// Symbolic is set for a group whose members are not known or that has none.
 	// Its one node stands for any member.
 	Symbolic bool
-	// Selections are the selectors in the module that have found their server.
-	Selections []Selection
-}
-
-// A Selection says that hosted_on: {where: ...} means get_resource of a server.
-type Selection struct {
-	Selector *Expr // the map with the key where, in the module's Document
-	Server   *Node // of the same stack
+	// Selections maps each hosted_on: {where: ...} in the module to the server that it has found.
+	Selections map[*Expr]*Node
 }
 
 // A Node is one resource of a stack.

@@ -2,7 +2,6 @@
 package answers
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ type File struct {
 
 // An answer is one entry of the file.
 type answer struct {
-	pattern string // an address, or a pattern as for path.Match
+	pattern ir.Address // it covers what is nested in it, such as a group's members
 	at      ir.Span
 	body    *ir.Expr
 }
@@ -78,7 +77,7 @@ func (r *reader) section(e *ir.Expr, check func(*ir.Expr)) (entries []answer) {
 		for _, item := range pair.Value.OneOrMany() {
 			check(item)
 		}
-		entries = append(entries, answer{pair.Key, pair.KeySpan, pair.Value})
+		entries = append(entries, answer{ir.Address(pair.Key), pair.KeySpan, pair.Value})
 	}
 	return entries
 }
@@ -103,23 +102,13 @@ func (r *reader) signal(e *ir.Expr) {
 	}
 }
 
-// matches also holds for what is nested in the address, such as a group's members.
-func (a answer) matches(address ir.Address) bool {
-	for ; address != ""; address = address.Parent() {
-		if matched, _ := path.Match(a.pattern, string(address)); matched || a.pattern == string(address) {
-			return true
-		}
-	}
-	return false
-}
-
 // ForJob returns the first answer that is for this action of a deployment, or null.
 func (a File) ForJob(address ir.Address, action string) ir.Value {
 	for _, entry := range a.deployments {
 		for _, e := range entry.body.OneOrMany() {
 			actions := e.Get("actions").OneOrMany()
 			listed := slices.ContainsFunc(actions, func(a *ir.Expr) bool { return a.Data().Text() == action })
-			if entry.matches(address) && (listed || len(actions) == 0 && action != "DELETE") {
+			if entry.pattern.Covers(address) && (listed || len(actions) == 0 && action != "DELETE") {
 				return e.Data()
 			}
 		}
@@ -130,7 +119,7 @@ func (a File) ForJob(address ir.Address, action string) ir.Value {
 // ForCondition returns a wait condition's signals, and whether any are given.
 func (a File) ForCondition(address ir.Address) ([]*ir.Expr, bool) {
 	for _, entry := range a.signals {
-		if entry.matches(address) {
+		if entry.pattern.Covers(address) {
 			return entry.body.OneOrMany(), true
 		}
 	}

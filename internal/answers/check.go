@@ -28,10 +28,10 @@ func (a answer) find(graph *ir.Graph, what string, part trait.Part) (nodes []*ir
 	var others []string
 	unexpanded := false // it may be for a member of a group whose members are not known
 	for n := range graph.AllNodes() {
-		unexpanded = unexpanded || n.Child != nil && n.Child.Symbolic && strings.HasPrefix(a.pattern, string(n.Address)+"/")
+		unexpanded = unexpanded || n.Child != nil && n.Child.Symbolic && strings.HasPrefix(string(a.pattern), string(n.Address)+"/")
 		switch {
 		case types.Of(n.Type).Part != part:
-		case a.matches(n.Address):
+		case a.pattern.Covers(n.Address):
 			nodes = append(nodes, n)
 		default:
 			others = append(others, string(n.Address))
@@ -41,7 +41,7 @@ func (a answer) find(graph *ir.Graph, what string, part trait.Part) (nodes []*ir
 		return nodes, nil
 	}
 	d := ir.Errorf(Rule, a.at, "the stack has no %s at %q", what, a.pattern).Helpf("write an address as hotc preview shows it")
-	return nil, []ir.Diagnostic{d.Suggest(a.pattern, others)}
+	return nil, []ir.Diagnostic{d.Suggest(string(a.pattern), others)}
 }
 
 // checkOutputs finds the outputs that none of the deployments' configs declares.

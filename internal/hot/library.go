@@ -74,16 +74,18 @@ func (u *unparser) refuse(span ir.Span, format string, args ...any) {
 // text, so all its stacks must agree.
 func (u *unparser) selections() map[*ir.Expr]string {
 	servers := map[*ir.Expr]string{}
+	var clashes []ir.Diagnostic
 	for s := range u.uses.graph.Stacks() {
-		for _, selection := range s.Selections {
-			name := selection.Server.Resource.Name
-			if other, met := servers[selection.Selector]; met && other != name {
-				u.faults = append(u.faults, ir.Errorf(rulename.HostedOn, selection.Selector.Span, "this selects %q in one stack and %q in another, and Heat is sent one template for both", other, name).
+		for selector, server := range s.Selections {
+			name := server.Resource.Name
+			if other, met := servers[selector]; met && other != name {
+				clashes = append(clashes, ir.Errorf(rulename.HostedOn, selector.Span, "this selects %q in one stack and %q in another, and Heat is sent one template for both", other, name).
 					Helpf("choose the server with if and get_resource"))
 			}
-			servers[selection.Selector] = name
+			servers[selector] = name
 		}
 	}
+	u.faults = append(u.faults, ir.Merge(clashes)...)
 	for n := range u.uses.graph.Nodes() {
 		if e := n.Resource.Properties.Get("hosted_on"); n.IsLibrary() && e.Get("where") != nil && servers[e] == "" {
 			u.faults = append(u.faults, ir.Errorf(rulename.HostedOn, e.Span, "the selector has no server yet, and Heat cannot run it").Helpf("give the parameters that it depends on"))

@@ -83,7 +83,7 @@ func (c *Catalog) Type(name string) *ResourceType {
 func (c *Catalog) schema(name string) *schema {
 	name = Base(name)
 	var s *schema
-	if text, ok := typeTable.find(name); ok {
+	if text, ok := typeTable.Find(name); ok {
 		s = decode[schema](text)
 	}
 	s = c.release.update(name, s)
@@ -100,13 +100,13 @@ func (c *Catalog) schema(name string) *schema {
 func (c *Catalog) Names() []string { return slices.Clone(c.names()) }
 
 func (c *Catalog) listNames() []string {
-	names := slices.AppendSeq(typeTable.keys(), maps.Keys(c.target.Types))
+	names := slices.AppendSeq(typeTable.Keys(), maps.Keys(c.target.Types))
 	for _, t := range types.All() {
 		if t.Like != "" {
 			names = append(names, t.Name)
 		}
 	}
-	for name, text := range typeChanges.rows() {
+	for name, text := range typeChanges.Rows() {
 		if change := decode[change](text); change.New && c.release.has(change) {
 			names = append(names, name)
 		}
@@ -120,7 +120,7 @@ func (c *Catalog) listNames() []string {
 func (c *Catalog) Aliases() []*ir.Mapping { return aliases() }
 
 var aliases = sync.OnceValue(func() (list []*ir.Mapping) {
-	for name, target := range aliasTable.rows() {
+	for name, target := range aliasTable.Rows() {
 		list = append(list, &ir.Mapping{Name: name, Target: *decode[string](target)})
 	}
 	return slices.Clip(list)

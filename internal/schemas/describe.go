@@ -3,10 +3,12 @@ package schemas
 import (
 	_ "embed" // the descriptions
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/table"
 )
 
 //go:embed data/descriptions.tsv
-var descriptionTable table
+var descriptionTable table.Table
 
 // Describe returns a short description of a type, or of the property that the
 // path leads to. The path passes through lists. It prefers hotc's own text to
@@ -15,7 +17,7 @@ func (c *Catalog) Describe(typeName string, path ...string) string {
 	if len(path) > 0 {
 		typeName = Base(typeName)
 	}
-	if text, ok := descriptionTable.find(strings.Join(append([]string{typeName}, path...), ".")); ok {
+	if text, ok := descriptionTable.Find(strings.Join(append([]string{typeName}, path...), ".")); ok {
 		return *decode[string](text)
 	}
 	t := c.Type(typeName)

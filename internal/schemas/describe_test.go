@@ -9,7 +9,7 @@ import (
 )
 
 func TestDescriptionsNameWhatExists(t *testing.T) {
-	keys := descriptionTable.keys()
+	keys := descriptionTable.Keys()
 	if !slices.IsSorted(keys) {
 		t.Error("descriptions.tsv is not sorted by key")
 	}

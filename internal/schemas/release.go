@@ -50,7 +50,7 @@ func matches(pattern, name string) bool {
 
 // update takes Zed's schema of a type to this release. Either may lack the type.
 func (r release) update(name string, s *schema) *schema {
-	for pattern, text := range typeChanges.rows() {
+	for pattern, text := range typeChanges.Rows() {
 		if !matches(pattern, name) {
 			continue
 		}
@@ -72,8 +72,8 @@ func (r release) update(name string, s *schema) *schema {
 }
 
 func (r release) constraints() []string {
-	names := constraintTable.keys()
-	for pattern, text := range constraintChanges.rows() {
+	names := constraintTable.Keys()
+	for pattern, text := range constraintChanges.Rows() {
 		switch c := decode[change](text); {
 		case !r.has(c):
 		case c.New:

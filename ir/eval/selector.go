@@ -53,7 +53,7 @@ func (f frame) selected(e *ir.Expr, sel *selector) ir.Value {
 		sel.decided = true
 		sel.server, sel.faults = f.stack.selectServer(e.Pairs[0].Value)
 		if sel.server != nil {
-			f.stack.record.Selections = append(f.stack.record.Selections, ir.Selection{Selector: e, Server: sel.server.Node})
+			collect.Put(&f.stack.record.Selections, e, sel.server.Node)
 		}
 	}
 	switch {

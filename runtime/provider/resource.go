@@ -78,10 +78,6 @@ type Host interface {
 
 // A Stack is the root stack of a run, with all that is nested in it.
 type Stack interface {
-	// Name returns the root stack's name.
-	Name() string
-	// ID returns the root stack's id, which is new each time that it is created.
-	ID() string
 	// Find returns a copy, for reading, of the resource that has this ID or
 	// Reference. It finds one that was replaced, too, until that is deleted.
 	Find(idOrReference string) (*Resource, bool)

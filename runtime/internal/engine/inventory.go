@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -107,10 +106,6 @@ func (readOnly) Wait(ctx context.Context, _ string, wait func(context.Context) e
 
 // records is the inventory as providers see it.
 type records struct{ of *inventory }
-
-func (s records) Name() string { return s.of.name }
-
-func (s records) ID() string { return cmp.Or(s.of.state.Get(state.Root), &state.Record{}).ID }
 
 func (s records) Find(idOrReference string) (*provider.Resource, bool) {
 	record := s.of.state.Find(idOrReference)
