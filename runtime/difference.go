@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -27,13 +28,13 @@ type Difference struct {
 	Drift bool `json:"drift,omitempty"`
 }
 
-var plainKey = regexp.MustCompile(`^([\pL\pN_-]+|\(\w+\))$`)
+var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_-]+|\(\w+\))$`) })
 
 // Place returns the path for a message, as in rules[0].protocol.
 func (d Difference) Place() string {
 	var b strings.Builder
 	for _, part := range d.Path {
-		if plainKey.MatchString(part.Text()) {
+		if plainKey().MatchString(part.Text()) {
 			b.WriteString("." + part.Text())
 		} else {
 			fmt.Fprintf(&b, "[%s]", part)

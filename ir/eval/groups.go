@@ -67,6 +67,7 @@ func (s *Stack) declareCounted(group *node, count, written ir.Value, member func
 		group.child, group.Child = nil, nil
 		return
 	}
+	s.reserve(int(count.Int()))
 	// A scaling group that shrinks lets its oldest members go.
 	present := s.identity.Order
 	for _, name := range present[max(0, len(present)-int(count.Int())):] {

@@ -52,12 +52,11 @@ func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
 	}
 	n := s.add(resource)
 	n.member, n.Exists = true, min(n.Exists, exists)
-	f := n.frame(actual)
 	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
-		f.fail(function.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
+		n.frame(actual).fail(function.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))
 	}
 	n.resolveType(resource.Type, s.run.linksAt(def.typeName.Origin()))
-	n.Given, n.Metadata = f.reparse(def.properties, def.at), f.reparse(def.metadata, def.at)
+	n.Given, n.Metadata = n.reparse(def.properties, def.at), n.reparse(def.metadata, def.at)
 	if n.Given.IsNull() {
 		n.Given = ir.Map()
 	}
@@ -76,11 +75,11 @@ func (r *run) linksAt(origin ir.Span) map[string]string {
 
 // reparse runs data that looks like a function call. Heat writes the members
 // into a template of their own and parses that like any other.
-func (f frame) reparse(v ir.Value, at ir.Span) ir.Value {
-	if !bind.HasCall(v, f.stack.module.version) {
+func (n *node) reparse(v ir.Value, at ir.Span) ir.Value {
+	if !bind.HasCall(v, n.stack.module.version) {
 		return v
 	}
-	return f.value(bind.Expression(asExpr(v, at), f.stack.module.version))
+	return n.frame(actual).value(bind.Expression(asExpr(v, at), n.stack.module.version))
 }
 
 func asExpr(v ir.Value, at ir.Span) *ir.Expr {
@@ -110,7 +109,10 @@ func replaceIndex(v, variable, index ir.Value) ir.Value {
 	has := func(part ir.Value) bool {
 		return variable.Text() != "" && strings.Contains(part.Text(), variable.Text())
 	}
-	if v.Kind() == ir.StringKind && !has(v) || !slices.ContainsFunc(v.Parts(), has) {
+	if has(v) && index.IsKnown() {
+		return ir.String(strings.ReplaceAll(v.Text(), variable.Text(), index.Text())).Like(v)
+	}
+	if !slices.ContainsFunc(v.Parts(), has) {
 		return v
 	}
 	var parts []ir.Value

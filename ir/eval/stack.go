@@ -63,7 +63,7 @@ func (s *Stack) address() ir.Address {
 
 // Nodes returns the nodes that exist or may exist, with their types and edges.
 func (s *Stack) Nodes() []*ir.Node {
-	var nodes []*ir.Node
+	nodes := make([]*ir.Node, 0, len(s.order))
 	for _, n := range s.order {
 		if n.Exists != ir.No {
 			nodes = append(nodes, n.Node)
@@ -102,6 +102,7 @@ func (s *Stack) declare() {
 	if !s.run.admit(int64(len(s.module.Resources)), s.place()) {
 		return
 	}
+	s.reserve(len(s.module.Resources))
 	for _, resource := range s.module.Resources {
 		s.add(s.placed(resource))
 	}
@@ -127,6 +128,11 @@ func (s *Stack) place() ir.Span {
 		return ir.Span{File: s.module.File}
 	}
 	return s.record.Parent.Resource.NameSpan
+}
+
+// reserve makes room for so many nodes in a stack that has none yet.
+func (s *Stack) reserve(count int) {
+	s.nodes, s.order, s.record.Nodes = make(map[string]*node, count), make([]*node, 0, count), make([]*ir.Node, 0, count)
 }
 
 func (s *Stack) add(resource *ir.Resource) *node {

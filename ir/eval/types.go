@@ -28,16 +28,16 @@ func (n *node) resolveType(name string, links map[string]string) {
 	}
 	result := n.stack.registry.Resolve(name, n.name())
 	n.Mappings, n.kind, n.Provider = result.Chain, result.Type, r.program.Modules[result.File]
-	switch f := n.frame(actual); {
+	switch {
 	case result.Type != nil:
 		n.Type = result.Type.Name
 	case result.Loop:
-		f.fail(function.Linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
+		n.frame(actual).fail(function.Linked, n.withMappings(ir.Errorf(ruleCycle, n.Resource.TypeSpan, "the resource_registry maps %s in a circle", name)))
 	case n.IsLibrary():
 	case result.File != "":
-		n.checkFacade(f, name)
+		n.checkFacade(n.frame(actual), name)
 	case !r.program.Environment.Partial:
-		f.fail(function.Linked, n.unknownType(name))
+		n.frame(actual).fail(function.Linked, n.unknownType(name))
 	}
 }
 

@@ -29,12 +29,14 @@ func randomText(attribute string, properties ir.Value) *ir.Type {
 
 var Value = trait.Define(trait.Type{Name: "OS::Heat::Value", Part: trait.Idle, Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
 
+var valueKinds = map[string]ir.TypeKind{
+	"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
+	"comma_delimited_list": ir.ListType, "json": ir.MapType,
+}
+
 // valueSchema gives the value the type that the resource names.
 func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {
-	kind, named := map[string]ir.TypeKind{
-		"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
-		"comma_delimited_list": ir.ListType, "json": ir.MapType,
-	}[given.Get("type").Text()]
+	kind, named := valueKinds[given.Get("type").Text()]
 	if !named {
 		return schema
 	}

@@ -192,30 +192,28 @@ func (j *job) create() (mark string, err error) {
 	r, n, record := j.run, j.Node, j.Have
 	if record == nil {
 		record = planner.NewRecord(r.state.Get(j.parent), n.Address, n.Type, cmp.Or(j.provider.NameLimit, types.Of(n.Type).NameLimit))
+	} else {
+		record = new(*record)
 	}
-	record = j.install(record, func(record *state.Record) {
-		record.On(state.Begin)
-		r.settingsOf(n).store(record)
-		record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
-		if record.External = j.External; j.External {
-			record.ID = n.ExternalID.PythonText()
-			record.Reference = state.Of(ir.String(record.ID).SecretIf(n.ExternalID.IsSecret()))
-		}
-		record.User, record.Uncertain = r.owner(record), j.Have != nil && !j.provider.Local
-	})
+	record.On(state.Begin)
+	r.settingsOf(n).store(record)
+	record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
+	if record.External = j.External; j.External {
+		record.ID = n.ExternalID.PythonText()
+		record.Reference = state.Of(ir.String(record.ID).SecretIf(n.ExternalID.IsSecret()))
+	}
+	record.User, record.Uncertain = r.owner(record), j.Have != nil && !j.provider.Local
+	r.install(j.parent, j.Step, record)
 	do := func(ctx context.Context, resource *provider.Resource) error {
 		return r.checker.Check(resource, func() error { return j.provider.Create(ctx, resource) })
 	}
 	if j.External {
 		do = j.provider.Read
 	}
-	if err = j.task.call(record, do); err == nil {
-		r.state.Edit(record.Mark, func(record *state.Record) {
-			record.On(state.Match)
-			record.Paused = j.Pause()
-		})
-	}
-	return record.Mark, err
+	return record.Mark, j.task.callThen(record, do, func(record *state.Record) {
+		record.On(state.Match)
+		record.Paused = j.Pause()
+	})
 }
 
 func (j *job) update() error {

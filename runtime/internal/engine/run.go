@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/builtin"
 	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -44,6 +46,8 @@ type run struct {
 func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.CancelFunc) {
 	r := &run{session: s, scheduler: work, plan: plan, planner: plan.Follow()}
 	r.view.run, r.diagnostics = r, plan.Added()
+	r.changes, r.claims.byAddress = make([]runtime.Change, 0, len(plan.Steps)+len(plan.Removals)), make(map[ir.Address]claim, len(plan.All))
+	s.state.Reserve(len(plan.All))
 	r.waits, r.abandon = context.WithCancelCause(work.stop)
 	r.begin = sync.OnceFunc(func() {
 		r.state.EditStack(state.Root, func(root *state.Record) {

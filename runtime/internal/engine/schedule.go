@@ -2,24 +2,34 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 	"sync"
+
+	"github.com/hotc-project/hotc/internal/parallel"
 )
+
+var errPanic = errors.New("a task has panicked")
 
 // A scheduler runs tasks side by side, up to a limit.
 type scheduler struct {
 	stop    context.Context //nolint:containedctx // once it ends, nothing new starts
 	slots   chan struct{}   // holds a token for each goroutine that is at work
 	idle    chan func()     // goroutines that have done their task receive from it
-	workers sync.WaitGroup
+	halt    context.CancelCauseFunc
+	workers *parallel.Group
 }
 
 func newScheduler(stop context.Context, parallelism int) *scheduler {
-	return &scheduler{stop: stop, slots: make(chan struct{}, parallelism), idle: make(chan func())}
+	s := &scheduler{slots: make(chan struct{}, parallelism), idle: make(chan func()), workers: parallel.NewGroupOf(math.MaxInt32)}
+	s.stop, s.halt = context.WithCancelCause(stop)
+	return s
 }
 
-// close ends the goroutines, which are all idle by then.
+// close ends the goroutines, which are all idle by then. It panics if a task did.
 func (s *scheduler) close() {
+	defer s.halt(nil)
 	close(s.idle)
 	s.workers.Wait()
 }
@@ -63,9 +73,16 @@ func (s *scheduler) schedule(g graph, do func(task int) bool) bool {
 			ready = ready[1:]
 			running++
 			s.spawn(func() {
-				ok := s.stop.Err() == nil && do(task)
-				<-s.slots
-				outcomes <- outcome{task, ok}
+				ok, returned := false, false
+				defer func() {
+					if !returned { // others may be waiting for what it was to do
+						s.halt(fatal{errPanic})
+					}
+					<-s.slots
+					outcomes <- outcome{task, ok}
+				}()
+				ok = s.stop.Err() == nil && do(task)
+				returned = true
 			})
 		case o := <-outcomes:
 			if running--; !o.ok {

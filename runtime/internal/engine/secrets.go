@@ -59,11 +59,13 @@ func (v *knownSecrets) maskFor(r *provider.Resource) func(string) string {
 // repeatedBy returns the secrets that a resource's attributes may hold: its own, and
 // all others too if it passes on what guests say.
 func (v *knownSecrets) repeatedBy(r *provider.Resource) *secret.Index {
-	others := &secret.Index{}
+	own := secret.In(r.Properties, r.Metadata)
 	if software.IsDeployment(r.Type) || software.IsCondition(r.Type) {
-		others = &v.all
+		return v.all.With(own)
 	}
-	return others.With(secret.In(r.Properties, r.Metadata))
+	found := &secret.Index{}
+	found.Add(own)
+	return found
 }
 
 // A maskedError has the text of its cause without the secrets.

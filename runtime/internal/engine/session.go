@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/lease"
@@ -71,20 +71,27 @@ func (e *engine) locked(ctx context.Context, stack, operation string, controls r
 	}
 
 	s, wasEncrypted := e.newSession(stack, controls, journal), journal.Encrypted()
-	s.writes, s.abort, s.flushes = writes, abort, make(chan struct{}, 1)
-	var flusher sync.WaitGroup
+	s.writes, s.abort = writes, abort
+	var result runtime.Result
+	s.whileFlushing(func() { result, err = work(ctx, s) })
+	s.dropIfStillInHeat()
+	err = cmp.Or(journal.Close(writes), err)
+	result.Site, result.Encrypted = s.site(), journal.Encrypted() && !wasEncrypted
+	return result, err
+}
+
+// whileFlushing does work, and beside it the writes that flush asks for.
+func (s *session) whileFlushing(work func()) {
+	s.flushes = make(chan struct{}, 1)
+	flusher := parallel.NewGroup()
+	defer flusher.Wait()
+	defer close(s.flushes)
 	flusher.Go(func() {
 		for range s.flushes {
 			_ = s.sync() // it aborts the run
 		}
 	})
-	result, err := work(ctx, s)
-	close(s.flushes)
-	flusher.Wait()
-	s.dropIfStillInHeat()
-	err = cmp.Or(journal.Close(writes), err)
-	result.Site, result.Encrypted = s.site(), journal.Encrypted() && !wasEncrypted
-	return result, err
+	work()
 }
 
 func (s *session) site() runtime.Site { return s.config.site() }
@@ -131,7 +138,7 @@ func (s *session) phase(ctx context.Context) (_ *scheduler, end func()) {
 		ctx, cancel = context.WithTimeoutCause(ctx, s.controls.Timeout-s.spent, errTimeout)
 	}
 	work := newScheduler(ctx, cmp.Or(max(s.controls.Parallelism, 0), s.config.Parallelism, defaultParallelism))
-	return work, func() { work.close(); cancel(); s.spent += time.Since(start) }
+	return work, func() { defer cancel(); work.close(); s.spent += time.Since(start) }
 }
 
 // perform plans, asks, and carries the plan out. A destroy has no program.

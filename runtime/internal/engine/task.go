@@ -90,6 +90,11 @@ func (t *task) place() ir.Span {
 // call gives the provider the record's resource, once the intent to do so would
 // survive a kill, and stores what comes back.
 func (t *task) call(of *state.Record, do func(context.Context, *provider.Resource) error) error {
+	return t.callThen(of, do, func(*state.Record) {})
+}
+
+// callThen is call with one more edit of the record, if the call succeeds.
+func (t *task) callThen(of *state.Record, do func(context.Context, *provider.Resource) error, then func(*state.Record)) error {
 	r, mark := t.run, of.Mark
 	p, ok := r.providers(of.Type)
 	if !ok {
@@ -111,11 +116,13 @@ func (t *task) call(of *state.Record, do func(context.Context, *provider.Resourc
 	h := &host{task: t, local: p.Local}
 	h.resource = r.resource(record, h)
 	err := do(context.WithValue(r.calls, taskKey{}, t), h.resource)
-	h.store()
-	if err != nil {
-		return masked(err, h.resource)
-	}
-	return nil
+	result := r.resultOf(h.resource)
+	r.state.Edit(mark, func(record *state.Record) {
+		if result(record); err == nil {
+			then(record)
+		}
+	})
+	return masked(err, h.resource)
 }
 
 // erase deletes a resource from the cloud, after a backup if its deletion_policy asks for one.
@@ -163,8 +170,6 @@ type host struct {
 	local    bool
 }
 
-func (h *host) store() { h.task.run.state.Edit(h.resource.Mark, h.task.run.resultOf(h.resource)) }
-
 // resultOf returns what puts the provider's fields of a resource in its record.
 func (v *inventory) resultOf(resource *provider.Resource) func(*state.Record) {
 	secrets := v.knownSecrets.repeatedBy(resource)
@@ -179,7 +184,7 @@ func (v *inventory) resultOf(resource *provider.Resource) func(*state.Record) {
 }
 
 func (h *host) Save(context.Context) error {
-	h.store()
+	h.task.run.state.Edit(h.resource.Mark, h.task.run.resultOf(h.resource))
 	if h.local {
 		return nil
 	}

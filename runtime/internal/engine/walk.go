@@ -45,9 +45,6 @@ func (c *claims) get(address ir.Address) claim {
 func (c *claims) set(address ir.Address, to claim) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.byAddress == nil {
-		c.byAddress = map[ir.Address]claim{}
-	}
 	c.byAddress[address] = to
 }
 
@@ -78,7 +75,7 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 	if !r.diagnose(faults...) {
 		return false
 	}
-	if !ir.List(n.Properties, n.Metadata, n.ExternalID).IsKnown() {
+	if !n.Properties.IsKnown() || !n.Metadata.IsKnown() || !n.ExternalID.IsKnown() {
 		return r.diagnose(ir.Errorf(ruleFailed, n.Resource.NameSpan, "the properties of %q cannot be computed", n.Address))
 	}
 	if admit := r.planner.Admit; admit != nil && !r.diagnose(admit(n)...) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -49,10 +50,14 @@ func (f *forecast) newDescriber() *describer {
 // step returns what a step changes, and why it replaces. Steps must come after those that they wait for.
 func (t *describer) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
 	found := t.deltasOf(s)
-	if t.causes[s.Address] = t.trace(s, found); s.Action != runtime.Replace {
-		return t.show(found), nil
+	causes := t.trace(s, found)
+	if len(causes) > 0 {
+		t.causes[s.Address] = causes
 	}
-	return t.show(found), t.causes[s.Address]
+	if s.Action != runtime.Replace {
+		causes = nil
+	}
+	return t.show(found), causes
 }
 
 // nested returns what changes in a nested stack itself, which is only ever its deletion policy.
@@ -64,17 +69,22 @@ func (t *describer) nested(s *Step) []runtime.Difference {
 }
 
 func policyDeltas(old string, n *ir.Node) []delta {
+	if policyName(old) == policyName(n.DeletionPolicy) {
+		return nil
+	}
 	return deltas([]ir.Value{ir.String(partPolicy)}, nil, ir.String(policyName(old)), ir.String(policyName(n.DeletionPolicy)))
 }
 
 func (t *describer) deltasOf(s *Step) (found []delta) {
 	n, d, old := s.Node, s.Diff, cmp.Or(s.Old, s.Have)
 	part := func(name string, before, after ir.Value) {
-		found = append(found, deltas([]ir.Value{ir.String(name)}, nil, before, after)...)
+		if differs(before, after) != ir.No {
+			found = append(found, deltas([]ir.Value{ir.String(name)}, nil, before, after)...)
+		}
 	}
 	if old == nil || s.Action == runtime.Create {
 		found = given(n)
-		part(becauseMetadata, ir.Map(), orEmpty(n.Metadata))
+		part(becauseMetadata, emptyMap, orEmpty(n.Metadata))
 		part(partExternal, ir.Null(), n.ExternalID)
 		if policy := policyName(n.DeletionPolicy); policy != policyName("") {
 			part(partPolicy, ir.Null(), ir.String(policy))
@@ -121,9 +131,11 @@ func fieldType(n *ir.Node, property string) *ir.Type {
 	return cmp.Or(n.Schema.Field(property), &ir.Field{}).Type
 }
 
+var emptyMap = ir.Map()
+
 func orEmpty(v ir.Value) ir.Value {
 	if v.IsNull() {
-		return ir.Map()
+		return emptyMap
 	}
 	return v
 }
@@ -182,6 +194,9 @@ func (t *describer) printable(v ir.Value) ir.Value {
 }
 
 func (t *describer) mask(text string) string {
+	if t.secrets.IsEmpty() && utf8.ValidString(text) {
+		return text
+	}
 	masked, met := t.masked[text]
 	if !met {
 		masked = strings.ToValidUTF8(t.secrets.Mask(text), "\uFFFD")

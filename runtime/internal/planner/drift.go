@@ -123,10 +123,9 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 	if !slices.Contains(s.Drift.shown, name) {
 		return edits
 	}
-	found := driftDeltas(name, fieldType(s.Node, name), s.Drift.Properties, s.Node.Properties)
-	if len(edits) > 0 { // they are to be found among these
-		found = deltas([]ir.Value{ir.String(name)}, fieldType(s.Node, name), s.Drift.Properties.Get(name), s.Node.Properties.Get(name))
-	}
+	// Edits are to be found among these, so with any the items must be paired as theirs are.
+	c := comparison{ofDrift: len(edits) == 0}
+	found := c.deltas([]ir.Value{ir.String(name)}, fieldType(s.Node, name), s.Drift.Properties.Get(name), s.Node.Properties.Get(name))
 	if len(found) == 0 {
 		return edits
 	}
@@ -152,6 +151,9 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 // warnings tells of what is amiss with a resource, and stays so.
 func (t *describer) warnings(s *Step) (found []ir.Diagnostic) {
 	n, d, orReplace := s.Node, s.Drift, ""
+	if d.Fault == "" && len(d.stuck) == 0 {
+		return nil
+	}
 	if types.Of(n.Type).Holds != trait.Data {
 		orReplace = "; or have it made again with --replace " + string(n.Address)
 	}

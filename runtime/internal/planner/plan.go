@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -38,7 +39,7 @@ type Plan struct {
 	added   []ir.Diagnostic
 	broken  bool // the program could not be evaluated, so the plan is not whole
 
-	foreseen map[ir.Address][]runtime.Change
+	foreseen map[ir.Address][]*runtime.Change // those of the entries that do something
 }
 
 // An entry is one change that the run may make.
@@ -86,7 +87,7 @@ func (p *Plan) alsoPossible(e entry) {
 // listAll turns the steps and the removals into changes.
 func (f *forecast) listAll() {
 	creates, describer := map[ir.Address]int{}, f.newDescriber()
-	f.describer = describer
+	f.describer, f.entries = describer, slices.Grow(f.entries, len(f.Steps)+len(f.Removals))
 	for _, s := range f.Steps {
 		e := entry{Change: s.Change, node: s.Node}
 		e.Diff, e.Causes = describer.step(s)
@@ -98,7 +99,7 @@ func (f *forecast) listAll() {
 		if s.Node.Exists == ir.Maybe {
 			e = f.ifAtAll(e, s)
 		}
-		if s.Action == runtime.Create && len(s.Others) == 0 {
+		if s.Action == runtime.Create && len(s.Others) == 0 && len(f.Removals) > 0 {
 			creates[s.Address] = len(f.entries)
 		}
 		f.list(e)
@@ -123,10 +124,10 @@ func (f *forecast) listAll() {
 			f.list(e)
 		}
 	}
-	f.foreseen = make(map[ir.Address][]runtime.Change, len(f.entries))
-	for _, e := range f.entries {
-		if e.Action != runtime.Keep {
-			f.foreseen[e.Address] = append(f.foreseen[e.Address], e.Change)
+	f.foreseen = make(map[ir.Address][]*runtime.Change, len(f.entries))
+	for i := range f.entries {
+		if c := &f.entries[i].Change; c.Action != runtime.Keep {
+			f.foreseen[c.Address] = append(f.foreseen[c.Address], c)
 		}
 	}
 }
@@ -157,13 +158,22 @@ func (f *forecast) ifAtAll(e entry, s *Step) entry {
 	return e
 }
 
-// Sort puts the changes of a run in order, as a plan lists them.
+// Sort returns the changes of a run in order, as a plan lists them.
 func Sort(changes []runtime.Change) []runtime.Change {
-	slices.SortStableFunc(changes, func(a, b runtime.Change) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))
+	order := make([]int, len(changes)) // a change is too large to be moved about
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &changes[i], &changes[j]
+		if a.Address != b.Address {
+			return strings.Compare(string(a.Address), string(b.Address))
+		}
+		return cmp.Or(cmp.Compare(a.Action, b.Action), i-j)
 	})
 	merged := make([]runtime.Change, 0, len(changes))
-	for _, c := range changes {
+	for _, i := range order {
+		c := changes[i]
 		if c.Because == nil {
 			c.Because = []string{}
 		}
@@ -261,7 +271,7 @@ func (p *Plan) Follow() *Planner {
 	request := *p.planner.Request
 	request.Have = p.live
 	next := newPlanner(&request, p.planner.moves)
-	next.wants = p.planner.wants
+	next.wants, next.steps = p.planner.wants, make(map[ir.Address]*Step, len(p.All))
 	return next
 }
 
@@ -270,14 +280,15 @@ func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
 
 // WithDiffs gives the changes that an executor has made the values that the plan has for them.
 func (p *Plan) WithDiffs(made []runtime.Change) []runtime.Change {
-	planned := map[ir.Address]runtime.Change{}
-	for _, e := range p.entries {
-		if len(e.Diff) > 0 {
-			planned[e.Address] = e.Change
+	planned := make(map[ir.Address]*entry, len(p.entries))
+	for i := range p.entries {
+		if e := &p.entries[i]; len(e.Diff) > 0 {
+			planned[e.Address] = e
 		}
 	}
 	for i, c := range made {
 		switch plan := planned[c.Address]; {
+		case plan == nil:
 		case c.Action == runtime.Keep && plan.Possible: // what was not known has come to nothing
 			made[i].Diff = slices.DeleteFunc(slices.Clone(plan.Diff), func(d runtime.Difference) bool { return d.Unknown })
 		case c.Action != runtime.Delete:
@@ -290,7 +301,7 @@ func (p *Plan) WithDiffs(made []runtime.Change) []runtime.Change {
 // Check is for an executor, which knows a change for certain. It refuses one that the plan
 // does not foresee, or not as one that erases, and one that the plan could only warn of. n may be nil.
 func (p *Plan) Check(c runtime.Change, n *ir.Node) []ir.Diagnostic {
-	covers := func(planned runtime.Change) bool {
+	covers := func(planned *runtime.Change) bool {
 		return (planned.Action == c.Action || planned.Action == runtime.Replace) && (planned.Erases || !c.Erases)
 	}
 	gained := func(group ir.Address) bool { return c.Action == runtime.Create && group.Contains(c.Address) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -75,17 +76,17 @@ func (f *forecast) movesWithItsStack(record *state.Record, to ir.Address) bool {
 		s != nil && s.Have == nil && fills(old, s.Node)
 }
 
-var plainWord = regexp.MustCompile(`^[\w.][\w./=-]*$`)
+var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.][\w./=-]*$`) })
 
 func yamlWord(address ir.Address) string {
-	if plainWord.MatchString(string(address)) {
+	if plainWord().MatchString(string(address)) {
 		return string(address)
 	}
 	return strconv.Quote(string(address))
 }
 
 func shellWord(text string) string {
-	if plainWord.MatchString(text) {
+	if plainWord().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -182,7 +182,7 @@ func (f *forecast) halfDone(c runtime.Change, unmet []runtime.Difference) (found
 // mayComeToNothing reports whether a difference can have gone with no edit. An id is never null, nor a new one the old.
 func (f *forecast) mayComeToNothing(d runtime.Difference) bool {
 	for v := range orNull(d.Sketch).Scalars() {
-		if slices.ContainsFunc(gaps.FindAllString(v.Text(), -1), f.staysOpen) {
+		if slices.ContainsFunc(gaps().FindAllString(v.Text(), -1), f.staysOpen) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -13,7 +14,7 @@ import (
 
 const idOf = "id of "
 
-var gaps = regexp.MustCompile(`«([^«»]*)»`)
+var gaps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`«([^«»]*)»`) })
 
 // gap stands for what these sources will give.
 func gap(sources ...ir.Source) string {
@@ -35,7 +36,7 @@ func gap(sources ...ir.Source) string {
 func awaited(sketch ir.Value) map[string]bool {
 	names := map[string]bool{}
 	for v := range sketch.Scalars() {
-		for _, found := range gaps.FindAllStringSubmatch(v.Text(), -1) {
+		for _, found := range gaps().FindAllStringSubmatch(v.Text(), -1) {
 			for name := range strings.SplitSeq(found[1], ", ") {
 				names[name] = true
 			}
@@ -44,7 +45,7 @@ func awaited(sketch ir.Value) map[string]bool {
 	return names
 }
 
-func isGap(v ir.Value) bool { return v.Text() != "" && gaps.FindString(v.Text()) == v.Text() }
+func isGap(v ir.Value) bool { return v.Text() != "" && gaps().FindString(v.Text()) == v.Text() }
 
 // fills reports whether a value is a sketch with some or all of its gaps filled.
 func (f *forecast) fills(sketch, v ir.Value) bool {
@@ -94,7 +95,7 @@ func (f *forecast) isToCome(name string) bool {
 
 // fillsText lets any text fill the gap of an attribute that can be known by now, but that of an id only the resource's own.
 func (f *forecast) fillsText(sketch, text string) bool {
-	sketch = gaps.ReplaceAllStringFunc(sketch, func(gap string) string {
+	sketch = gaps().ReplaceAllStringFunc(sketch, func(gap string) string {
 		address, isID := strings.CutPrefix(strings.Trim(gap, "«»"), idOf)
 		s := f.Step(ir.Address(address))
 		switch {

@@ -36,19 +36,26 @@ func (x *Index) With(secrets Set) *Index {
 }
 
 // read returns the tries to search, which do not change until release is called.
-func (x *Index) read() (f finder, release func()) {
-	var locked []*Index
+func (x *Index) read() (f finder) {
 	for layer := x; layer != nil; layer = layer.base {
 		layer.mu.RLock()
-		if locked = append(locked, layer); len(layer.added) > 0 {
+		if len(layer.added) > 0 {
 			f = append(f, &layer.patterns)
 		}
 	}
-	return f, func() {
-		for _, layer := range locked {
-			layer.mu.RUnlock()
-		}
+	return f
+}
+
+func (x *Index) release() {
+	for layer := x; layer != nil; layer = layer.base {
+		layer.mu.RUnlock()
 	}
+}
+
+// IsEmpty reports whether there is no secret to find.
+func (x *Index) IsEmpty() bool {
+	defer x.release()
+	return len(x.read()) == 0
 }
 
 // A pattern is a text to look for.
@@ -61,6 +68,9 @@ type pattern struct {
 
 // Add makes the index find these secrets too.
 func (x *Index) Add(secrets Set) {
+	if len(secrets) == 0 {
+		return
+	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.added == nil {
@@ -94,8 +104,8 @@ func (x *Index) add(text string, weak bool) {
 // MarkSecrets marks the strings and numbers in v that repeat a secret, and the maps that
 // have one for a key.
 func (x *Index) MarkSecrets(v ir.Value) ir.Value {
-	f, release := x.read()
-	defer release()
+	f := x.read()
+	defer x.release()
 	if len(f) == 0 {
 		return v
 	}
@@ -121,8 +131,11 @@ func (f finder) markSecrets(v ir.Value) ir.Value {
 // Mask hides the secrets in a message, also where it quotes them, encodes them or
 // repeats one line of them. A message must be masked before it is cut.
 func (x *Index) Mask(message string) string {
-	f, release := x.read()
-	defer release()
+	f := x.read()
+	defer x.release()
+	if len(f) == 0 {
+		return message
+	}
 	var masked strings.Builder
 	done := 0
 	for _, m := range merged(f.find(message, base64Depth)) {

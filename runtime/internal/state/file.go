@@ -13,6 +13,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/parallel"
 )
 
 const (
@@ -100,12 +104,14 @@ func (h header) bytes() []byte {
 	return fmt.Appendf(nil, "%d %+q %+q %+q %+q %+q %d %+q", h.Format, h.Stack, h.Backend, h.Project, h.Region, h.Generation, h.Segment, h.Salt)
 }
 
-func (h header) checksum(content []byte) string {
+func (h header) checksum(content ...[]byte) string {
 	sum := sha256.New()
 	sum.Write(h.bytes())
 	// A checkout on Windows may have changed the line endings.
-	for part := range bytes.SplitSeq(content, []byte("\r")) {
-		sum.Write(part)
+	for _, part := range content {
+		for piece := range bytes.SplitSeq(part, []byte("\r")) {
+			sum.Write(piece)
+		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
@@ -123,39 +129,51 @@ func (c *codec) encode(b batch, generation string, segment int) ([]byte, error) 
 			}
 		}
 		h.Salt = c.salt
-		content = append(base64.StdEncoding.AppendEncode([]byte(`"`), c.cipher.Seal(nil, nil, content, h.bytes())), '"')
+		sealed := c.cipher.Seal(nil, nil, bytes.Join(content, nil), h.bytes())
+		content = [][]byte{append(base64.StdEncoding.AppendEncode([]byte(`"`), sealed), '"')}
 	}
 	head, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
 	}
-	head = fmt.Appendf(head[:len(head)-1], `,"checksum":%q,"content":`, h.checksum(content))
-	return bytes.Join([][]byte{head, content, []byte("}\n")}, nil), nil
+	head = fmt.Appendf(head[:len(head)-1], `,"checksum":%q,"content":`, h.checksum(content...))
+	return bytes.Join(slices.Concat([][]byte{head}, content, [][]byte{[]byte("}\n")}), nil), nil
 }
 
-// encode gives each record a line, for people and their tools.
-func (b batch) encode() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	out.WriteByte('{')
+// encode returns the batch in parts, which it writes on all cores. Each record has a line, for people and their tools.
+func (b batch) encode() ([][]byte, error) {
+	const perPart = 512
+	head := []byte("{")
 	if len(b.Dropped) > 0 {
-		out.WriteString(`"dropped":`)
-		if err := encoder.Encode(b.Dropped); err != nil {
+		dropped, err := json.Marshal(b.Dropped)
+		if err != nil {
 			return nil, err
 		}
-		out.WriteByte(',')
+		head = fmt.Appendf(head, "\"dropped\":%s\n,", dropped)
 	}
-	out.WriteString("\"records\":[\n")
-	for i, r := range b.Records {
-		if i > 0 {
+	chunks := slices.Collect(slices.Chunk(b.Records, perPart))
+	lines := make([][]byte, len(chunks))
+	err := parallel.Each(runtime.GOMAXPROCS(0), chunks, func(i int, records []*Record) (err error) {
+		lines[i], err = encodeRecords(records, i == 0)
+		return err
+	})
+	return slices.Concat([][]byte{head, []byte("\"records\":[\n")}, lines, [][]byte{[]byte("]}")}), err
+}
+
+// encodeRecords starts each line with a comma, but for the first of a batch.
+func encodeRecords(records []*Record, first bool) ([]byte, error) {
+	const smallRecord = 400 // bytes
+	out := bytes.NewBuffer(make([]byte, 0, len(records)*smallRecord))
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for i, r := range records {
+		if i > 0 || !first {
 			out.WriteByte(',')
 		}
 		if err := encoder.Encode(r); err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Address, err)
 		}
 	}
-	out.WriteString("]}")
 	return out.Bytes(), nil
 }
 

@@ -35,6 +35,21 @@ func New(size int) *State {
 	}
 }
 
+// Reserve makes room for so many records in all, which costs less than to grow by one at a time.
+func (s *State) Reserve(size int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if size > 2*len(s.records) {
+		s.records, s.current, s.known, s.dirty = resized(s.records, size), resized(s.current, size), resized(s.known, size), resized(s.dirty, size)
+	}
+}
+
+func resized[K comparable, V any](m map[K]V, size int) map[K]V {
+	larger := make(map[K]V, size)
+	maps.Copy(larger, m)
+	return larger
+}
+
 // Copy returns a state with the same records, which no journal writes.
 func (s *State) Copy() *State {
 	all := s.All()

@@ -26,8 +26,8 @@ const (
 // Of wraps a value.
 func Of(v ir.Value) Value { return Value{v} }
 
-// IsZero lets a null be left out.
-func (v Value) IsZero() bool { return v.IsNull() && !v.IsSecret() }
+// IsZero lets a null be left out. With a receiver that is no pointer, encoding/json would copy each value to ask.
+func (v *Value) IsZero() bool { return v.IsNull() && !v.IsSecret() }
 
 // MarshalJSON writes the value with its secrecy.
 func (v Value) MarshalJSON() ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -101,13 +102,15 @@ func (d *Display) Event(e runtime.Event) {
 		return
 	}
 	verb, style, rest := describe(e)
-	fmt.Fprintln(&d.pending, d.options.Paint.Paint(style, verb), rest)
+	for _, text := range []string{d.options.Paint.Paint(style, verb), " ", rest, "\n"} {
+		d.pending.WriteString(text)
+	}
 }
 
 // describe returns an event's line: a verb of fixed width, its style, and the rest.
 func describe(e runtime.Event) (verb string, style term.Style, rest string) {
 	words := report.WordsFor(e)
-	verb, style, rest = words.Doing, words.Style, fmt.Sprintf("%s (%s)", e.Address, e.Type)
+	verb, style, rest = words.Doing, words.Style, string(e.Address)+" ("+e.Type+")"
 	switch e.Phase {
 	case runtime.Waiting:
 		verb, rest = "waiting", rest+" for "+e.Message
@@ -123,7 +126,8 @@ func describe(e runtime.Event) (verb string, style term.Style, rest string) {
 
 func duration(d time.Duration) string {
 	if d < time.Minute {
-		return fmt.Sprintf("%.1fs", d.Seconds())
+		tenths := int((d + time.Second/20) / (time.Second / 10))
+		return strconv.Itoa(tenths/10) + "." + strconv.Itoa(tenths%10) + "s"
 	}
 	return d.Round(time.Second).String()
 }

@@ -26,6 +26,9 @@ type stack struct {
 // AddEdges adds the implicit edges among the resources of one stack, whose
 // explicit edges are already there.
 func AddEdges(resources []Resource) {
+	if !slices.ContainsFunc(resources, func(r Resource) bool { return types.Of(r.Interface).Waits != nil }) {
+		return
+	}
 	s := stack{map[string][]Resource{}, map[*ir.Node]Resource{}}
 	for _, r := range resources {
 		s.byType[r.Interface] = append(s.byType[r.Interface], r)
