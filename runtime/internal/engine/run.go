@@ -30,7 +30,7 @@ type run struct {
 	*scheduler
 	report
 
-	plan    *planner.Plan
+	plan    *planner.Approved
 	planner *planner.Planner // decides again, with the values that the plan did not know
 
 	calls context.Context // for providers; it ends a little after the scheduler's
@@ -44,7 +44,8 @@ type run struct {
 }
 
 func (s *session) newRun(work *scheduler, plan *planner.Plan) (*run, context.CancelFunc) {
-	r := &run{session: s, scheduler: work, plan: plan, planner: plan.Follow()}
+	r := &run{session: s, scheduler: work}
+	r.plan, r.planner = plan.Follow()
 	r.view.run, r.diagnostics = r, plan.Added()
 	r.changes, r.claims.byAddress = make([]runtime.Change, 0, len(plan.Steps)+len(plan.Removals)), make(map[ir.Address]claim, len(plan.All))
 	s.state.Reserve(len(plan.All))
@@ -117,10 +118,8 @@ func (r *run) apply() bool {
 // endSplits is for a run that has completed. Until then the resource that takes over
 // a property may not be made, and if the template drops it, the property must be set again.
 func (r *run) endSplits() {
-	for _, s := range r.plan.Steps {
-		if s.Have != nil && r.planner.SplitOff(s.Have.Mark) != nil {
-			r.state.Edit(s.Have.Mark, func(record *state.Record) { record.Touched = nil })
-		}
+	for _, mark := range r.plan.Splits {
+		r.state.Edit(mark, func(record *state.Record) { record.Touched = nil })
 	}
 }
 

@@ -182,7 +182,9 @@ func (p *Planner) settle(s *Step, all records) {
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.steps[n.Address] = s
+	if p.steps != nil {
+		p.steps[n.Address] = s
+	}
 	for _, other := range s.Others {
 		p.leftOver[other.Mark] = leftOver{other, s}
 	}

@@ -33,9 +33,10 @@ const (
 
 // guard finds the reasons to refuse the plan.
 func (f *forecast) guard() {
+	noUpdates := f.stacksWithoutUpdates()
 	for _, e := range f.entries {
 		f.checkForbidden(e)
-		f.faults = append(f.faults, f.checkRestricted(e)...)
+		f.faults = append(f.faults, e.checkRestricted(noUpdates)...)
 	}
 	f.checkLosses()
 	f.checkForeign()
@@ -80,9 +81,20 @@ func (f *forecast) checkForbidden(e entry) {
 	}
 }
 
+// stacksWithoutUpdates returns the addresses that exist and have update among their restricted_actions.
+func (p *Plan) stacksWithoutUpdates() map[ir.Address]bool {
+	found := map[ir.Address]bool{}
+	for _, s := range p.All {
+		if s.Have != nil && s.Have.Life.Made() && slices.Contains(s.Node.RestrictedActions, string(runtime.Update)) {
+			found[s.Address] = true
+		}
+	}
+	return found
+}
+
 // checkRestricted applies the restricted_actions of a resource, and an update
 // among those of a stack around it.
-func (p *Planner) checkRestricted(e entry) []ir.Diagnostic {
+func (e entry) checkRestricted(noUpdates map[ir.Address]bool) []ir.Diagnostic {
 	if e.Action == runtime.Keep {
 		return nil
 	}
@@ -91,7 +103,7 @@ func (p *Planner) checkRestricted(e entry) []ir.Diagnostic {
 		by = e.Address
 	}
 	for outer := e.Address.Parent(); outer != ""; outer = outer.Parent() {
-		if s := p.Step(outer); s != nil && s.Have != nil && s.Have.Life.Made() && slices.Contains(s.Node.RestrictedActions, string(runtime.Update)) {
+		if noUpdates[outer] {
 			by = outer
 		}
 	}

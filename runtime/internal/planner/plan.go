@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -38,8 +39,6 @@ type Plan struct {
 	losses  []loss
 	added   []ir.Diagnostic
 	broken  bool // the program could not be evaluated, so the plan is not whole
-
-	foreseen map[ir.Address][]*runtime.Change // those of the entries that do something
 }
 
 // An entry is one change that the run may make.
@@ -124,12 +123,6 @@ func (f *forecast) listAll() {
 			f.list(e)
 		}
 	}
-	f.foreseen = make(map[ir.Address][]*runtime.Change, len(f.entries))
-	for i := range f.entries {
-		if c := &f.entries[i].Change; c.Action != runtime.Keep {
-			f.foreseen[c.Address] = append(f.foreseen[c.Address], c)
-		}
-	}
 }
 
 func merge(create *runtime.Change, deletion runtime.Change) {
@@ -195,12 +188,11 @@ func (p *Plan) Added() []ir.Diagnostic { return p.added }
 
 // Changes reports whether the run does more to a resource than to undo its drift.
 func (p *Plan) Changes() bool {
-	for address, changes := range p.foreseen {
-		if s := p.Step(address); s == nil || !s.Drift.Only || len(changes) > 1 {
-			return true
-		}
-	}
-	return false
+	seen := map[ir.Address]bool{}
+	return slices.ContainsFunc(p.entries, func(e entry) bool {
+		s := p.Step(e.Address)
+		return e.Action != runtime.Keep && (s == nil || !s.Drift.Only || !collect.IsNew(seen, e.Address))
+	})
 }
 
 // result is the preview, without the losses that are not allowed.
@@ -251,64 +243,10 @@ func (p *Plan) Approve() (runtime.Result, error) {
 	return runtime.Result{Site: p.planner.Site}, nil
 }
 
-// Commit is an executor's first step. It makes the request's moves in the state, which has
-// a root by now, and in the same write notes the entries that are not to happen again.
-func (p *Plan) Commit() {
-	root := *p.live.Get(state.Root)
-	if own := *root.Stack; len(p.planner.changed) > 0 || !own.Done.Equal(p.Done) {
-		own.Done, root.Stack = p.Done, &own
-		p.live.Put(append(slices.Clip(p.planner.changed), &root)...)
-	}
-}
-
 // AddressOf returns a record's address once the request's moves are made.
 func (p *Plan) AddressOf(record *state.Record) ir.Address {
 	return p.planner.Have.Get(record.Mark).Address
 }
 
-// Follow returns a planner for an executor, which knows what this plan moves and keeps.
-func (p *Plan) Follow() *Planner {
-	request := *p.planner.Request
-	request.Have = p.live
-	next := newPlanner(&request, p.planner.moves)
-	next.wants, next.steps = p.planner.wants, make(map[ir.Address]*Step, len(p.All))
-	return next
-}
-
 // Step returns the step for an address, or nil.
 func (p *Plan) Step(address ir.Address) *Step { return p.planner.Step(address) }
-
-// WithDiffs gives the changes that an executor has made the values that the plan has for them.
-func (p *Plan) WithDiffs(made []runtime.Change) []runtime.Change {
-	planned := make(map[ir.Address]*entry, len(p.entries))
-	for i := range p.entries {
-		if e := &p.entries[i]; len(e.Diff) > 0 {
-			planned[e.Address] = e
-		}
-	}
-	for i, c := range made {
-		switch plan := planned[c.Address]; {
-		case plan == nil:
-		case c.Action == runtime.Keep && plan.Possible: // what was not known has come to nothing
-			made[i].Diff = slices.DeleteFunc(slices.Clone(plan.Diff), func(d runtime.Difference) bool { return d.Unknown })
-		case c.Action != runtime.Delete:
-			made[i].Diff = plan.Diff
-		}
-	}
-	return made
-}
-
-// Check is for an executor, which knows a change for certain. It refuses one that the plan
-// does not foresee, or not as one that erases, and one that the plan could only warn of. n may be nil.
-func (p *Plan) Check(c runtime.Change, n *ir.Node) []ir.Diagnostic {
-	covers := func(planned *runtime.Change) bool {
-		return (planned.Action == c.Action || planned.Action == runtime.Replace) && (planned.Erases || !c.Erases)
-	}
-	gained := func(group ir.Address) bool { return c.Action == runtime.Create && group.Contains(c.Address) }
-	e := entry{Change: c, node: n}
-	if c.Action == runtime.Keep || slices.ContainsFunc(p.foreseen[c.Address], covers) || slices.ContainsFunc(p.open, gained) {
-		return p.planner.checkRestricted(e)
-	}
-	return []ir.Diagnostic{ir.Errorf(ruleUnforeseen, e.place(), "%s, which the preview did not show, so it was left as it is", describeChange(c)).
-		Helpf("a value turned out otherwise than expected: preview again, and apply")}
-}
