@@ -23,9 +23,9 @@ func (f *answerFlags) add(cmd *cobra.Command) {
 	completeFlag(cmd, "sim-answers", files(documentTypes...))
 }
 
-// load reads the file for the stack, and checks it against the findings' graphs.
+// load reads the file for the stack, and checks it against the graph, which is nil for a destroy.
 // It shows the mistakes and adds them to the findings; the error is then runtime.ErrFailed.
-func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) error {
+func (f *answerFlags) load(c *driver.Connection, graph *ir.Graph, findings *report.Findings) error {
 	if f.file == "" {
 		return nil
 	}
@@ -40,8 +40,8 @@ func (f *answerFlags) load(c *driver.Connection, findings *report.Findings) erro
 	if len(faults) == 0 {
 		c.Location.Answers, faults = answers.Read(document)
 	}
-	if len(faults) == 0 && len(findings.Graphs) > 0 {
-		faults = c.Location.Answers.Check(findings.Graphs[0])
+	if len(faults) == 0 && graph != nil {
+		faults = c.Location.Answers.Check(graph)
 	}
 	if len(faults) == 0 {
 		return nil

@@ -120,7 +120,7 @@ func (o *applyOptions) check(ctx context.Context, b *batch, request driver.Reque
 }
 
 func (o *applyOptions) apply(ctx context.Context, run *driver.Run, end *outcome) {
-	if end.err = o.answers.load(&run.Connection, &end.findings); end.err != nil {
+	if end.err = o.answers.load(&run.Connection, run.Checked.Graph, &end.findings); end.err != nil {
 		return
 	}
 	end.result, end.err = o.control.perform(ctx, run.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {

@@ -82,7 +82,7 @@ func (o *destroyOptions) destroyEach(ctx context.Context, b *batch) (err error) 
 
 func (o *destroyOptions) destroy(ctx context.Context, c driver.Connection, end *outcome) {
 	end.location = c.Location
-	if end.err = o.answers.load(&c, &end.findings); end.err != nil {
+	if end.err = o.answers.load(&c, nil, &end.findings); end.err != nil {
 		return
 	}
 	end.result, end.err = o.control.perform(ctx, c.Backend, end, func(ctx context.Context, controls runtime.Controls) (runtime.Result, error) {

@@ -43,7 +43,9 @@ func (w workspace) findings(r analyzer.Result) report.Findings {
 	if r.Unit == nil {
 		return report.Findings{Dir: w.dir}
 	}
-	return report.Findings{List: r.Diagnostics, Omitted: r.Unit.Findings, Graphs: []*ir.Graph{r.Graph}, Dir: w.dir}
+	// Findings outlast a run. They need no nodes, which would take a sixth of a large one's memory.
+	bare := &ir.Graph{Program: r.Graph.Program, Root: &ir.Stack{}, Secrets: r.Graph.Secrets}
+	return report.Findings{List: r.Diagnostics, Omitted: r.Unit.Findings, Graphs: []*ir.Graph{bare}, Dir: w.dir}
 }
 
 // shown returns a path as messages give it.

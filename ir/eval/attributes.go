@@ -29,17 +29,20 @@ func (q request) inner(path ...ir.Value) request {
 
 func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 	written := ref.Args.Items
-	args := make([]ir.Value, 0, len(written))
+	var names [2]ir.Value // of the resource and the attribute
+	var path []ir.Value
 	for i, arg := range written {
 		v, there := f.item(arg)
 		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {
 			return f.fail(function.Validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", ref.Function, describe(v)))
 		}
-		if there != ir.No || i < 2 {
-			args = append(args, v)
+		if i < len(names) {
+			names[i] = v
+		} else if there != ir.No {
+			path = append(path, v)
 		}
 	}
-	n, instead := f.node(args[0], written[0].Span, function.Linked)
+	n, instead := f.node(names[0], written[0].Span, function.Linked)
 	switch {
 	case n == nil:
 		return instead
@@ -47,7 +50,7 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 		f.link(n, ir.UsesAttribute, e.Span, "")
 		return f.allAttributes(n, e).At(e.Span)
 	}
-	q := request{call: e, at: written[1].Span, name: args[1], path: args[2:], step: function.Validated}
+	q := request{call: e, at: written[1].Span, name: names[1], path: path, step: function.Validated}
 	detail := q.name.Text()
 	if q.name.IsSecret() {
 		detail = ir.Mask
@@ -55,7 +58,7 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 	f.link(n, ir.UsesAttribute, e.Span, detail)
 	if ref.SelectsLast && n.isGroup() {
 		q.path = nil
-		return f.attributePath(f.attribute(n, q), args[2:], e).Via(e.Span, nil)
+		return f.attributePath(f.attribute(n, q), path, e).Via(e.Span, nil)
 	}
 	return f.attribute(n, q).Via(e.Span, nil)
 }

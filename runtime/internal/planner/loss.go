@@ -20,10 +20,12 @@ type loss struct {
 
 func (f *forecast) checkLosses() {
 	created := map[string]entry{} // the first new resource of each type
-	for _, e := range slices.Backward(slices.Concat(f.entries, f.anyMember)) {
-		isNew := e.Action == runtime.Create && !slices.Contains(e.Because, becauseGone) || e.Action == runtime.Replace && e.goes != nil && e.goes.Type != e.Type
-		if isNew && !e.External {
-			created[e.Type] = e
+	for _, list := range [][]entry{f.anyMember, f.entries} {
+		for _, e := range slices.Backward(list) {
+			isNew := e.Action == runtime.Create && !slices.Contains(e.Because, becauseGone) || e.Action == runtime.Replace && e.goes != nil && e.goes.Type != e.Type
+			if isNew && !e.External {
+				created[e.Type] = e
+			}
 		}
 	}
 	// help puts a move first, where one would keep the store.
