@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	_ "github.com/hotc-project/hotc/internal/types/aws" // each service defines its types
+	"github.com/hotc-project/hotc/internal/types/aws" // each service defines its types
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	_ "github.com/hotc-project/hotc/internal/types/glance"
 	_ "github.com/hotc-project/hotc/internal/types/heat"
@@ -146,4 +146,10 @@ func Lasts(key string) bool {
 	return slices.Contains([]string{
 		"id", "project_id", "tenant_id", "user_id", "created", "created_at", "availability_zone", "OS-EXT-AZ:availability_zone", "network_id",
 	}, key)
+}
+
+// HidesParts reports whether a resource of the type may make networks, routers and the like that no check can see.
+func HidesParts(name string) bool {
+	t := Of(name)
+	return t.Heat.Template != "" || t.Heat.Fetches || name == aws.Subnet || name != "" && !IsStock(name)
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -28,7 +29,7 @@ func newServices(records provider.Stack) engine.Checker { return &services{recor
 
 // Check holds the lock throughout, so that of two resources that clash one sees the other.
 func (s *services) Check(r *provider.Resource, send func() error) error {
-	if !accept.Sees(schemas.Base(r.Type)) {
+	if !matters(r) {
 		return send()
 	}
 	s.mu.Lock()
@@ -62,7 +63,7 @@ func (s *services) load() {
 		Together: func(_, _ *accept.Resource) ir.Truth { return ir.Yes },
 	}
 	for _, r := range s.records.All() {
-		if r.Created && !r.External && accept.Sees(schemas.Base(r.Type)) {
+		if r.Created && !r.External && matters(r) {
 			s.enter(r)
 		}
 	}
@@ -72,6 +73,7 @@ func (s *services) enter(r *provider.Resource) {
 	s.forget(r.Mark)
 	s.byMark[r.Mark] = resourceOf(r)
 	s.stack.Add(s.byMark[r.Mark])
+	s.stack.Partial = s.stack.Partial || types.HidesParts(r.Type)
 }
 
 func (s *services) forget(mark string) {
@@ -79,6 +81,10 @@ func (s *services) forget(mark string) {
 		s.stack.Remove(old)
 		delete(s.byMark, mark)
 	}
+}
+
+func matters(r *provider.Resource) bool {
+	return accept.Sees(schemas.Base(r.Type)) || types.HidesParts(r.Type)
 }
 
 func resourceOf(r *provider.Resource) *accept.Resource {

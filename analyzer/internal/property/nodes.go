@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -61,4 +62,14 @@ func Branches(a, b *ir.Node) (*ir.Node, *ir.Node) {
 		}
 	}
 	return a, b
+}
+
+// HasHiddenParts reports whether something may make resources that the graph lacks.
+func HasHiddenParts(g *ir.Graph) bool {
+	for n := range g.Nodes() {
+		if n.Type == "" && (n.Child == nil || n.Provider.Broken || n.Provider.Partial) || types.HidesParts(n.Type) {
+			return true
+		}
+	}
+	return g.Root.Module != nil && g.Root.Module.Partial
 }

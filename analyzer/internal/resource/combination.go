@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
@@ -51,20 +52,34 @@ func checksOf(typeName string) []check {
 }
 
 func findCombinations(pass *rule.Pass) {
+	if faults := combinations.Of(pass); faults != nil {
+		for n := range pass.Graph.AllNodes() {
+			for _, d := range faults[n] {
+				pass.Report(n, d)
+			}
+		}
+	}
+}
+
+// HasBadCombination reports whether property-combination finds fault with a node.
+func HasBadCombination(pass *rule.Pass, n *ir.Node) bool { return combinations.Of(pass)[n] != nil }
+
+var combinations = rule.Fact[map[*ir.Node][]ir.Diagnostic]{Compute: func(pass *rule.Pass) (faults map[*ir.Node][]ir.Diagnostic) {
 	for n := range pass.Graph.AllNodes() {
 		own := checksOf(schemas.Base(n.Type))
 		if own == nil || !property.IsMade(n) || !property.IsSound(n) {
 			continue
 		}
-		var places []ir.Span
 		for _, c := range own {
-			if d := c(scope{property.Of(n), pass.Target}); d != nil && !slices.Contains(places, d.Span) {
-				places = append(places, d.Span)
-				if d.Effect = "Heat refuses the stack"; n.Exists != ir.Yes {
-					d.Effect += " whenever it has this resource"
-				}
-				pass.Report(n, *d)
+			d := c(scope{property.Of(n), pass.Target})
+			if d == nil || slices.ContainsFunc(faults[n], func(other ir.Diagnostic) bool { return other.Span == d.Span }) {
+				continue
 			}
+			if d.Effect = "Heat refuses the stack"; n.Exists != ir.Yes {
+				d.Effect += " whenever it has this resource"
+			}
+			collect.Put(&faults, n, append(faults[n], *d))
 		}
 	}
-}
+	return faults
+}}

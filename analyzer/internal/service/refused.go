@@ -5,6 +5,7 @@ package service
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/analyzer/internal/resource"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/schemas"
 	_ "github.com/hotc-project/hotc/internal/types" // they define the checks
@@ -50,6 +51,7 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 	g := pass.Graph
 	stack = &accept.Stack{
 		Cloud:    pass.Target,
+		Partial:  property.HasHiddenParts(g),
 		Name:     func(r *accept.Resource) string { return property.Name(g.Node(r.Address)) },
 		Together: func(a, b *accept.Resource) ir.Truth { return property.Together(g.Node(a.Address), g.Node(b.Address)) },
 	}
@@ -60,7 +62,7 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 		}
 		r := &accept.Resource{Type: base, Address: n.Address, Reference: ir.Reference(n.Address), Properties: n.Properties, Given: n.Given.Keys()}
 		stack.Add(r)
-		if property.IsSound(n) {
+		if property.IsSound(n) && !resource.HasBadCombination(pass, n) { // the service never hears of what Heat refuses
 			checked = append(checked, r)
 		}
 	}
@@ -78,10 +80,25 @@ func describe(g *ir.Graph, r *accept.Resource, o *accept.Objection) finding {
 	if o.OfKey {
 		f.Span = field(o.At).KeyPlace()
 	}
+	if o.Was != "" && f.Span.Text() == o.Was {
+		f.Edits = []ir.Edit{{Span: f.Span, Text: o.Becomes}}
+	}
 	for _, note := range o.Notes {
-		f.Diagnostic = field(note.At).Note(f.Diagnostic, "%s", note.Message)
+		f.Diagnostic = annotate(f.Diagnostic, field(o.At).Node, field(note.At), note.Message)
 		f.sure = min(f.sure, property.Together(f.node, g.Node(note.At.Resource.Address)))
 	}
 	f.Effect, f.Help = o.Effect, o.Help
 	return f
+}
+
+// annotate adds a note to a finding at a node. Where one line makes both resources, it shows what repeats that line.
+func annotate(d ir.Diagnostic, at *ir.Node, note property.Field, message string) ir.Diagnostic {
+	if note.Node == at || note.Place() != d.Span {
+		return note.Note(d, "%s", message)
+	}
+	other, _ := property.Branches(note.Node, at)
+	if other.Stack.Module == nil {
+		return d.Also(other.Stack.Parent.Resource.NameSpan, "each member of this group has one")
+	}
+	return d.Also(other.Resource.NameSpan, "%s has the other", property.Name(other))
 }

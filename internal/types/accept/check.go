@@ -53,6 +53,8 @@ type Objection struct {
 	Effect  string
 	Help    string
 	Rule    string
+	// Was and Becomes are an edit, to be offered where the template has the value as the text Was.
+	Was, Becomes string
 	// Certain is not set if it hangs on the cloud's release, its drivers or its policy.
 	Certain bool
 	// Notes are the other values that it rests on. The analyzer lowers or drops an
@@ -122,5 +124,11 @@ func (o *Objection) Causes(effect string) *Objection {
 // Under has another of the analyzer's rules report the objection.
 func (o *Objection) Under(rule string) *Objection {
 	o.Rule = rule
+	return o
+}
+
+// Rewrites offers an edit of the value.
+func (o *Objection) Rewrites(was, becomes string) *Objection {
+	o.Was, o.Becomes = was, becomes
 	return o
 }

@@ -19,6 +19,8 @@ type Stack struct {
 	Name func(*Resource) string
 	// Together says whether two resources are both made.
 	Together func(a, b *Resource) ir.Truth
+	// Partial is set if something may make resources that are not here. Otherwise a new object has only what the stack gives it.
+	Partial bool
 
 	count       int
 	byType      map[string][]*Resource
