@@ -75,7 +75,12 @@ func Union(c *schemas.Catalog, modules map[string]*ir.Module, registries ...ir.R
 
 // All returns everything that a name leads to by the mappings that apply, not only
 // what Heat would choose. The catalog's own type comes last.
-func (s *Scope) All(typeName string, applies func(*ir.Mapping) bool) (found []Result) {
+func (s *Scope) All(typeName string, applies func(*ir.Mapping) bool) []Result {
+	return s.all(typeName, applies, s.catalog.Type)
+}
+
+// all is All with the types that find gives.
+func (s *Scope) all(typeName string, applies func(*ir.Mapping) bool, find func(name string) *schemas.ResourceType) (found []Result) {
 	const maxNames = 1000 // wildcards can make ever longer names
 	seen := map[string]bool{"": true}
 	var follow func(name string, chain []*ir.Mapping)
@@ -93,7 +98,7 @@ func (s *Scope) All(typeName string, applies func(*ir.Mapping) bool) (found []Re
 				found = append(found, Result{File: m.File, Chain: longer})
 			}
 		}
-		if t := BuiltIn(s.catalog, name); t != nil {
+		if t := builtIn(name, find); t != nil {
 			found = append(found, Result{Type: t, Chain: chain})
 		} else if file := s.library(name); file != "" {
 			found = append(found, Result{File: file, Chain: chain})
@@ -165,13 +170,15 @@ func (s *Scope) candidates(name, resource string) []*ir.Mapping {
 
 // BuiltIn looks a name up in the stock registry, whose aliases lead straight to
 // the catalog whatever the user maps.
-func BuiltIn(c *schemas.Catalog, name string) *schemas.ResourceType {
+func BuiltIn(c *schemas.Catalog, name string) *schemas.ResourceType { return builtIn(name, c.Type) }
+
+func builtIn(name string, find func(name string) *schemas.ResourceType) *schemas.ResourceType {
 	for _, m := range stock().matches(name) {
-		if t := c.Type(rewrite(m, name)); t != nil {
+		if t := find(rewrite(m, name)); t != nil {
 			return t
 		}
 	}
-	return c.Type(name)
+	return find(name)
 }
 
 var stock = sync.OnceValue(func() *table { return newTable(schemas.For(nil).Aliases()) })

@@ -79,8 +79,17 @@ func (t *tracer) meanings(m *ir.Module, d Definition) []Result {
 		if t.registry == nil {
 			t.registry = Union(schemas.For(nil), t.program.Modules, t.program.Environment.Registry)
 		}
-		return t.registry.All(name, func(*ir.Mapping) bool { return true })
+		return t.registry.all(name, func(*ir.Mapping) bool { return true }, withoutSchema)
 	})
+}
+
+// withoutSchema finds a type that has traits. The tracer reads nothing else, and
+// would hold up a small check for a fifth of its time if it had schemas decoded.
+func withoutSchema(name string) *schemas.ResourceType {
+	if types.Of(name).Name == "" {
+		return nil
+	}
+	return &schemas.ResourceType{Name: name}
 }
 
 // usersOf returns the definitions that can make a stack of m.

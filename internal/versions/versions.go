@@ -70,6 +70,16 @@ func All() []*Version {
 	return collect.Map(known(), func(v lazyVersion) *Version { return v.get() })
 }
 
+// After returns the versions with a later date than v, oldest first.
+func After(v *Version) (later []*Version) {
+	for _, other := range known() {
+		if other.date > v.Date {
+			later = append(later, other.get())
+		}
+	}
+	return later
+}
+
 // IsHOT reports whether v is a version of HOT, and not a CloudFormation format.
 func (v *Version) IsHOT() bool { return v.Key == "heat_template_version" }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/schemas"
-	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/internal/yaql"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -37,7 +36,6 @@ func fillCaches(c *schemas.Catalog, program *ir.Program, stopped *atomic.Bool) {
 			decodeTypes(c, m)
 		}
 	}
-	versions.All()
 	decodeTypes(c, program.Root)
 	for _, m := range program.Modules {
 		for _, e := range m.Calls {

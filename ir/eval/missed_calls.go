@@ -68,9 +68,9 @@ func isDistinctive(name string) bool {
 
 // introduced returns the first later HOT version that has the function.
 func introduced(name string, current *versions.Version) *versions.Version {
-	return collect.First(versions.All(), func(v *versions.Version) bool {
+	return collect.First(versions.After(current), func(v *versions.Version) bool {
 		_, has := v.Functions[name]
-		return has && current.IsHOT() && v.Date > current.Date
+		return has && current.IsHOT()
 	})
 }
 
