@@ -15,6 +15,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	_ "github.com/hotc-project/hotc/internal/types/glance"
 	_ "github.com/hotc-project/hotc/internal/types/heat"
+	_ "github.com/hotc-project/hotc/internal/types/manila"
 	_ "github.com/hotc-project/hotc/internal/types/neutron"
 	_ "github.com/hotc-project/hotc/internal/types/nova"
 	_ "github.com/hotc-project/hotc/internal/types/octavia"

@@ -96,6 +96,10 @@ type Item struct {
 	Disk    int    `json:"disk,omitzero"`     // of a flavor, in GiB
 	MinRAM  int    `json:"min_ram,omitzero"`  // of an image, in MiB
 	MinDisk int    `json:"min_disk,omitzero"` // of an image, in GiB
+
+	// These two are a flavor's. They are often zero, so nil stands for not stated.
+	Swap      *int `json:"swap,omitzero"`      // in MiB
+	Ephemeral *int `json:"ephemeral,omitzero"` // in GiB
 }
 
 // UnmarshalJSON reads an object, or a string that is the name.

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/glance"
+	"github.com/hotc-project/hotc/internal/types/manila"
 	"github.com/hotc-project/hotc/internal/types/other"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -39,7 +40,7 @@ func otherChecks() table {
 		other.KeystoneUserRoleAssignment:  roles,
 		other.MagnumBayModel:              driverChecks(),
 		other.MagnumClusterTemplate:       driverChecks(),
-		other.ManilaShareNetwork: {
+		manila.ShareNetwork: {
 			conflict(filled("nova_network"), either(filled("neutron_network"), filled("neutron_subnet"))),
 			requires(filled("neutron_network"), filled("neutron_subnet")),
 		},

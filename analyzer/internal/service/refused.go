@@ -55,6 +55,12 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 		Name:     func(r *accept.Resource) string { return property.Name(g.Node(r.Address)) },
 		Together: func(a, b *accept.Resource) ir.Truth { return property.Together(g.Node(a.Address), g.Node(b.Address)) },
 	}
+	if stack.ByHeat = ir.Maybe; pass.Backend != nil {
+		stack.ByHeat = ir.TruthOf(pass.Backend.UsesHeat)
+	}
+	if pass.Target != nil {
+		stack.Flavors = pass.Target.Flavors
+	}
 	for n := range g.Nodes() {
 		base := schemas.Base(n.Type)
 		if !property.IsMade(n) || !accept.Sees(base) {

@@ -3,6 +3,7 @@ package accept
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/jsonschema"
 	"github.com/hotc-project/hotc/internal/spelling"
@@ -82,6 +83,8 @@ func (c *Check) Breaks(refused ir.Truth, at Field, fault jsonschema.Fault) *Obje
 	}
 	if near, _ := spelling.Nearest(fault.Value.Text(), fault.Choices); near != "" && !fault.Value.IsSecret() {
 		o.Helpf("did you mean %q?", near)
+	} else if kind := fault.Value.Kind(); strings.HasPrefix(fault.Problem, "is not a string") && (kind == ir.BoolKind || fault.Value.IsNumber()) {
+		o.Helpf("put it in quotes, or declare its parameter as a string")
 	}
 	return o
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A Stack holds the resources that a check can see, those of nested stacks too. Offline
@@ -21,6 +22,10 @@ type Stack struct {
 	Together func(a, b *Resource) ir.Truth
 	// Partial is set if something may make resources that are not here. Otherwise a new object has only what the stack gives it.
 	Partial bool
+	// ByHeat says whether Heat sends the requests, which its plug-ins and clients may spoil. It is Maybe until a backend is chosen.
+	ByHeat ir.Truth
+	// Flavors are those of the target.
+	Flavors []catalog.Item
 
 	count       int
 	byType      map[string][]*Resource
@@ -129,6 +134,16 @@ func (s *Stack) Filed(index *Index, key Key) iter.Seq[Field] {
 			}
 		}
 	}
+}
+
+// IsFiled reports whether anything is filed under one of the keys.
+func (s *Stack) IsFiled(index *Index, keys ...Key) bool {
+	for _, key := range keys {
+		for range s.Filed(index, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // rivals bounds the search among resources whose conditions exclude each other, to keep it linear.

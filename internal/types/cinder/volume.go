@@ -63,7 +63,16 @@ var AttachmentRequest = &trait.Request{Key: "volumeAttachment", Listed: true, Fi
 }}
 
 var (
-	VolumeType = trait.Define(trait.Type{Name: "OS::Cinder::VolumeType", Kind: "cinder.vtype", Noun: "volume type", Unique: true})
-	_          = trait.Define(trait.Type{Name: "OS::Cinder::EncryptedVolumeType", As: VolumeType})
-	Quota      = trait.Define(trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
+	VolumeType          = trait.Define(trait.Type{Name: "OS::Cinder::VolumeType", Request: typeRequest, Kind: "cinder.vtype", Noun: "volume type", Unique: true})
+	QoSSpecs            = trait.Define(trait.Type{Name: "OS::Cinder::QoSSpecs"})
+	EncryptedVolumeType = trait.Define(trait.Type{Name: "OS::Cinder::EncryptedVolumeType", Request: encryptionRequest, As: VolumeType})
+	Quota               = trait.Define(trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
+)
+
+var (
+	// typeRequest includes the extra specs, which take a second call.
+	typeRequest = &trait.Request{Key: "volume_type", Fields: trait.Mappings{
+		"metadata": {As: "extra_specs"}, "is_public": {As: "os-volume-type-access:is_public"}, "projects": {Apart: true},
+	}}
+	encryptionRequest = &trait.Request{Key: "encryption", Fields: trait.Mappings{"volume_type": {Apart: true}}}
 )

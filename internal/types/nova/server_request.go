@@ -45,8 +45,11 @@ func each(convert func(ir.Value) ir.Value) func(ir.Value) ir.Value {
 
 // Metadata gives the values as text, which is all that Nova keeps.
 var Metadata = each(func(v ir.Value) ir.Value {
-	if v.Kind() == ir.StringKind || !v.IsKnown() {
+	switch {
+	case v.Kind() == ir.StringKind || v.IsHole():
 		return v
+	case !v.IsKnown():
+		return ir.Derived(trait.Text, v)
 	}
 	return ir.String(v.PythonJSON()).Like(v)
 })

@@ -34,10 +34,6 @@ var (
 	MagnumBayModel        = trait.Define(trait.Type{Name: "OS::Magnum::BayModel", Successor: MagnumClusterTemplate})
 	_                     = trait.Define(trait.Type{Name: "OS::Magnum::Bay", Successor: "OS::Magnum::Cluster"})
 
-	ManilaShareNetwork = trait.Define(trait.Type{Name: "OS::Manila::ShareNetwork"})
-	_                  = trait.Define(trait.Type{Name: "OS::Manila::ShareType", Noun: "share type", Unique: true})
-	_                  = trait.Define(trait.Type{Name: "OS::Manila::Share", Holds: trait.Data, Sim: sample("export_locations", `["$address:/shares/$id"]`)})
-
 	MistralCronTrigger    = trait.Define(trait.Type{Name: "OS::Mistral::CronTrigger"})
 	MistralWorkflow       = trait.Define(trait.Type{Name: "OS::Mistral::Workflow"})
 	MonascaNotification   = trait.Define(trait.Type{Name: "OS::Monasca::Notification"})

@@ -88,9 +88,17 @@ func itemOf(v ir.Value) catalog.Item {
 		v = network
 	}
 	size := func(key string) int { return int(v.Get(key).Int()) }
+	stated := func(key string) *int {
+		if v.Get(key).IsNull() {
+			return nil
+		}
+		n := size(key) // Nova's older microversions give "" for no swap
+		return &n
+	}
 	return catalog.Item{
 		// A nameless item would make the list say nothing about names.
 		Name: cmp.Or(v.Get("name").Text(), v.Get("id").Text()), ID: v.Get("id").Text(),
 		VCPUs: size("vcpus"), RAM: size("ram"), Disk: size("disk"), MinRAM: size("min_ram"), MinDisk: size("min_disk"),
+		Swap: stated("swap"), Ephemeral: stated("OS-FLV-EXT-DATA:ephemeral"),
 	}
 }

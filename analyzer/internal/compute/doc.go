@@ -1,0 +1,2 @@
+// Package compute holds the rules on servers and volumes that deploy, but not as they are meant.
+package compute

@@ -1,0 +1,33 @@
+package accept
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/hotc-project/hotc/ir"
+)
+
+// These are formats that several services' schemas have.
+
+// UUID takes what oslo.utils' is_uuid_like does.
+func UUID(v ir.Value) string {
+	const digits = 32
+	text := strings.ReplaceAll(strings.ReplaceAll(v.Text(), "urn:", ""), "uuid:", "")
+	if text = strings.ReplaceAll(strings.Trim(text, "{}"), "-", ""); len(text) != digits || strings.Trim(text, "0123456789abcdefABCDEF") != "" {
+		return "is not an id, and no name is looked up here"
+	}
+	return ""
+}
+
+// Printable takes one line of the characters that Nova and Cinder count as printable, which end at U+FFFE.
+func Printable(v ir.Value) string {
+	const last = 0xFFFE
+	// A pattern's $ matches before a final line break.
+	switch text := strings.TrimSuffix(v.Text(), "\n"); {
+	case strings.Contains(text, "\n"):
+		return "has more than one line"
+	case strings.ContainsFunc(text, func(r rune) bool { return r > last || !unicode.IsGraphic(r) }):
+		return "has a control character or an emoji"
+	}
+	return ""
+}

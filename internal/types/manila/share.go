@@ -1,0 +1,14 @@
+// Package manila has the traits of the OS::Manila types.
+package manila
+
+import "github.com/hotc-project/hotc/internal/types/trait"
+
+var (
+	SecurityService = trait.Define(trait.Type{Name: "OS::Manila::SecurityService"})
+	ShareNetwork    = trait.Define(trait.Type{Name: "OS::Manila::ShareNetwork"})
+	ShareType       = trait.Define(trait.Type{Name: "OS::Manila::ShareType", Noun: "share type", Unique: true})
+	Share           = trait.Define(trait.Type{
+		Name: "OS::Manila::Share", Holds: trait.Data,
+		Sim: trait.Sim{Attributes: map[string]string{"export_locations": `["$address:/shares/$id"]`}},
+	})
+)
