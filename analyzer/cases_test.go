@@ -86,7 +86,7 @@ func expectations(t *testing.T, p fixture) (all []expectation) {
 }
 
 func (e expectation) matches(d ir.Diagnostic) bool {
-	return d.Span.IsValid() && d.Span.File.Name() == e.file && d.Span.File.Position(d.Span.Start).Line == e.line &&
+	return d.Span.IsValid() && strings.HasSuffix(d.Span.File.Name(), e.file) && d.Span.File.Position(d.Span.Start).Line == e.line &&
 		d.Rule == e.rule && d.Severity.String() == e.severity &&
 		!slices.ContainsFunc(e.phrases, func(phrase string) bool { return !strings.Contains(describe(d), phrase) })
 }

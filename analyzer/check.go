@@ -27,6 +27,13 @@ type Options struct {
 	Extra []*rule.Rule
 }
 
+func (o Options) backendOf(u *check.Unit) *catalog.Backend {
+	if i := slices.IndexFunc(o.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
+		return &o.Backends[i]
+	}
+	return nil
+}
+
 // A Result is a unit that has been checked.
 type Result struct {
 	Unit *check.Unit
@@ -36,24 +43,28 @@ type Result struct {
 	// the order of their places.
 	Diagnostics []ir.Diagnostic
 
-	extra []*rule.Rule
-	used  map[setup.Place]bool // the suppressions that silenced something
+	backend *catalog.Backend
+	extra   []*rule.Rule
+	used    map[setup.Place]bool // the suppressions that silenced something
 }
 
 // Check instantiates a unit and runs every rule on it. It is the one way from a
 // program to its findings, so that a build and an editor never disagree.
 func Check(u *check.Unit, options Options) Result {
 	options.Eval.Target = u.Target
-	r := Result{Unit: u, extra: options.Extra, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
+	r := Result{Unit: u, backend: options.backendOf(u), extra: options.Extra, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)
 	} else if u.Program.Environment.Files == nil { // hotc.yaml
 		found = rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...)
 	}
+	if u.Kind == check.Template {
+		found = blameDefaults(u, u.Program, options, found)
+	}
 	if u.Assumed != nil {
 		_, assumed := examine(u, u.Assumed, options)
-		found = append(found, inspect.AtMostWarnings(assumed)...)
+		found = append(found, inspect.AtMostWarnings(blameDefaults(u, u.Assumed, options, assumed))...)
 	}
 	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval))
 	if u.Kind == check.Template {
@@ -86,10 +97,7 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 // examine finds what the evaluator and the rules have to say of one program.
 func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
-	subject := rule.Subject{Graph: graph, Target: u.Target, Stop: options.Eval.Stop}
-	if i := slices.IndexFunc(options.Backends, func(b catalog.Backend) bool { return b.Name == u.Backend }); i >= 0 {
-		subject.Backend = &options.Backends[i]
-	}
+	subject := rule.Subject{Graph: graph, Target: u.Target, Backend: options.backendOf(u), Stop: options.Eval.Stop}
 	if u.Kind == check.Template {
 		found = softenTypes(graph, schemas.For(u.Target), found)
 	}
