@@ -21,6 +21,7 @@ import (
 	_ "github.com/hotc-project/hotc/analyzer/internal/order"
 	_ "github.com/hotc-project/hotc/analyzer/internal/parameter"
 	_ "github.com/hotc-project/hotc/analyzer/internal/policy"
+	_ "github.com/hotc-project/hotc/analyzer/internal/release"
 	_ "github.com/hotc-project/hotc/analyzer/internal/resource"
 	_ "github.com/hotc-project/hotc/analyzer/internal/secret"
 	_ "github.com/hotc-project/hotc/analyzer/internal/service"

@@ -24,7 +24,7 @@ type Backend struct {
 	// Support must not use the network. Without it, the backend is taken to run anything.
 	Support func() catalog.Backend
 	Open    func(context.Context, Location) (runtime.Backend, error)
-	// Available asks the cloud for the names that a stack uses, and for what is left of its quotas.
+	// Available asks the cloud for the services and names that a stack uses, and for what is left of its quotas.
 	Available func(context.Context, Location, *ir.Graph) (*catalog.Target, error)
 }
 
@@ -49,7 +49,7 @@ func (e Extensions) allBackends() []Backend {
 	all := []Backend{
 		{Name: sim.Name, Simulates: true, Support: sim.Support, Open: e.openSim},
 		{Name: openstack.Name, Support: support, Open: e.openOpenStack, Available: askCloud},
-		{Name: heat.Name, Support: heat.Support, Open: openHeat, Available: askCloud},
+		{Name: heat.Name, Support: heat.Support, Open: openHeat, Available: askHeat},
 	}
 	for _, b := range e.Backends {
 		if i := indexOf(all, b.Name); i >= 0 {
@@ -79,6 +79,10 @@ func openHeat(ctx context.Context, at Location) (runtime.Backend, error) {
 
 func askCloud(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Target, error) {
 	return openstack.Available(ctx, openstack.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed}, graph)
+}
+
+func askHeat(ctx context.Context, at Location, graph *ir.Graph) (*catalog.Target, error) {
+	return heat.Available(ctx, heat.Options{Cloud: at.Cloud, Region: at.Region, Fixed: at.fixed}, graph)
 }
 
 // projectState returns where the simulator keeps the stacks of a project that has a

@@ -56,11 +56,20 @@ type Node struct {
 	ExternalID     Value
 	DeletionPolicy string // Delete, Retain or Snapshot
 
+	// Omissions are the calls of if with two arguments that leave something out of its definition, or may.
+	Omissions []Omission
+
 	Hooks             []string
 	RestrictedActions []string
 
 	Edges []Edge // what it waits for
 	Child *Stack // what a provider template, a group or a chain expands to
+}
+
+// An Omission is an if that has no value for a false condition.
+type Omission struct {
+	Span    Span
+	Happens Truth // Yes or Maybe
 }
 
 // Reason says why one node waits for another.

@@ -22,6 +22,13 @@ func Reference(node Address) Value {
 	return Value{kind: ReferenceKind, traits: hasHole, text: string(node)}
 }
 
+// TypedReference is like Reference, for a node of whose id more is known than that it is a string.
+func TypedReference(node Address, t *Type) Value {
+	v := Reference(node)
+	v.body = &body{typ: t}
+	return v
+}
+
 // Poison returns the value of something whose mistake has been reported.
 func Poison() Value { return Value{kind: PoisonKind, traits: hasHole | hasPoison} }
 
@@ -84,7 +91,7 @@ func (v Value) Referent() Address {
 
 // Type returns the type that v has or will have. Null and poison fit any type.
 func (v Value) Type() *Type {
-	if v.kind == UnknownKind {
+	if v.IsHole() && v.body != nil {
 		return v.body.typ
 	}
 	return [...]TypeKind{

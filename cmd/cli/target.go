@@ -28,10 +28,11 @@ func targetCommand() *cobra.Command {
 	pull := &cobra.Command{
 		Use:   "pull [-o FILE]",
 		Short: "Describe a live cloud, for checks offline",
-		Long: "Write what a cloud offers this project: services, default transports, flavors,\n" +
-			"images, networks, key pairs, quotas and resource types. It needs no special\n" +
-			"rights and holds no credential. If FILE is a target already, what cannot be\n" +
-			"discovered is kept: release, limits, broken_transports and unknown services.",
+		Long: "Write what a cloud offers this project: services, Neutron's extensions, default\n" +
+			"transports, flavors, images, networks, key pairs, quotas and resource types. It\n" +
+			"needs no special rights and holds no credential. If FILE is a target already,\n" +
+			"what cannot be discovered is kept: release, limits, broken_transports and\n" +
+			"unknown services.",
 		Example: examples(
 			"hotc target pull --os-cloud prod -o clouds/prod.yaml",
 		),

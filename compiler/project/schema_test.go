@@ -102,11 +102,11 @@ func TestTargetRoundTrip(t *testing.T) {
 	want := &catalog.Target{
 		Version: 1, Release: "2025.1", Services: map[string]catalog.Availability{"zaqar": catalog.Absent},
 		Defaults:         catalog.Defaults{SoftwareConfigTransport: "POLL_TEMP_URL", SignalTransport: "NO_SIGNAL", UserDataFormat: "RAW"},
-		BrokenTransports: []string{"HEAT_SIGNAL"},
-		Limits:           catalog.Limits{NestedDepth: new(5), Resources: new(9), TemplateSize: new(0), YAQLItems: new(200)},
-		Flavors:          []catalog.Item{{Name: "a", ID: "1", VCPUs: 1, RAM: 2, Disk: 3}},
-		Images:           []catalog.Item{{Name: "b", MinRAM: 1, MinDisk: 2}},
-		Networks:         []catalog.Item{}, KeyPairs: []catalog.Item{{Name: "c"}}, Quotas: map[string]int64{"cores": -1},
+		BrokenTransports: []string{"HEAT_SIGNAL"}, NeutronExtensions: []string{"router"}, MissingTypes: []string{"OS::Nova::Flavor"},
+		Limits:   catalog.Limits{NestedDepth: new(5), Resources: new(9), TemplateSize: new(0), YAQLItems: new(200)},
+		Flavors:  []catalog.Item{{Name: "a", ID: "1", VCPUs: 1, RAM: 2, Disk: 3}},
+		Images:   []catalog.Item{{Name: "b", MinRAM: 1, MinDisk: 2}},
+		Networks: []catalog.Item{}, KeyPairs: []catalog.Item{{Name: "c"}}, Quotas: map[string]int64{"cores": -1},
 		Types: map[string]*catalog.TypeSchema{"A::B": {Description: "d", Properties: map[string]*catalog.FieldSchema{"a": field}}},
 	}
 	text, err := json.Marshal(want)

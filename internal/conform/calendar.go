@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/spelling"
 )
@@ -58,12 +59,17 @@ func isExpiration(s string) bool {
 //go:embed timezones.txt
 var timezones string
 
-// isTimezone also takes a new place in a known area, unless it looks like a slip
+// TimezoneName returns a zone's name as the tz database spells it, or "".
+func TimezoneName(s string) string {
+	return collect.First(strings.Fields(timezones), func(name string) bool { return strings.EqualFold(name, s) })
+}
+
+// isTimezone takes what any release does. It also takes a new place in a known area, unless it looks like a slip
 // of the hand: the cloud's list may be newer than ours.
 func isTimezone(s string) bool {
 	names := strings.Fields(timezones)
 	s = strings.NewReplacer("_plus_", "+", "_minus_", "-").Replace(s)
-	if s == "" || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, s) }) {
+	if s == "" || s == "Factory" || TimezoneName(s) != "" {
 		return true
 	}
 	area, place, _ := strings.Cut(s, "/")

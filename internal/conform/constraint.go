@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -25,6 +26,9 @@ func Satisfies(c ir.Constraint, t *ir.Type, v ir.Value) ir.Truth {
 }
 
 func satisfies(c *ir.Constraint, kind ir.TypeKind, v ir.Value) (ir.Truth, error) {
+	if c.Kind == ir.Length && v.IsHole() && c.Max.IsNumber() && float64(inspect.Shortest(v)) > c.Max.Float() {
+		return ir.No, nil
+	}
 	if v.IsHole() || !AppliesTo(c.Kind, kind) {
 		return ir.Maybe, nil
 	}
@@ -188,7 +192,11 @@ func (c *checker) violation(constraint *ir.Constraint, kind ir.TypeKind, v ir.Va
 		}
 		return
 	}
-	fault := c.report(ruleConstraint, v, "%s is %v, but %s", c.subject(), v, requirement(constraint))
+	is := "is " + v.String()
+	if v.IsHole() {
+		is = fmt.Sprintf("has at least %d characters as text", inspect.Shortest(v))
+	}
+	fault := c.report(ruleConstraint, v, "%s %s, but %s", c.subject(), is, requirement(constraint))
 	fault.Constraint, fault.Help = constraint, advice(constraint, v)
 }
 

@@ -45,9 +45,12 @@ func (c *checker) holeMismatch(v ir.Value, wanted string) ir.Value {
 	}
 	fault := c.report(ruleMismatch, v, "%s will be %s, but it must be %s", c.subject(), what, wanted)
 	// Heat does not enforce the types of attributes, and a json parameter can hold a scalar.
-	if from == ir.JSONType || inspect.WaitsForAttribute(v) {
+	if from == ir.JSONType || inspect.WaitsForAttribute(v) && !inspect.IsDetailed(v.Type()) {
 		fault.Severity = ir.Warning
 		return v
+	}
+	if from == ir.ListType && inspect.WaitsForAttribute(v) {
+		fault.Help = "for one of its items, add an index such as 0 to the path of get_attr"
 	}
 	return ir.Poison()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/schemas"
@@ -62,7 +63,7 @@ func measured(kind ir.TypeKind, v ir.Value) ir.Value {
 	case kind != ir.JSONType || v.Kind() != ir.ListKind:
 		return v
 	case !v.IsKnown():
-		return computed(ir.StringType.Plain(), v)
+		return inspect.AsText(v)
 	}
 	return ir.String(v.PythonJSON()).Like(v)
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -31,7 +32,7 @@ func toString(v ir.Value) ir.Value {
 	case v.IsHole():
 		return retype(ir.StringType.Plain(), v)
 	case !v.IsKnown():
-		return computed(ir.StringType.Plain(), v)
+		return inspect.AsText(v)
 	}
 	return ir.String(v.PythonText()).Like(v)
 }

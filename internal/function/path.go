@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -28,6 +30,8 @@ func element(v, key ir.Value, lenient bool) (ir.Value, bool) {
 	switch {
 	case v.Kind() == ir.UnknownKind && key.IsKnown():
 		return elementOfUnknown(v, key, lenient)
+	case v.Kind() == ir.UnknownKind && v.Type().Elem != nil && v.Type().Fields == nil:
+		return ir.Derived(v.Type().Elem, v, key), true
 	case v.IsHole() || key.IsHole():
 		return ir.Derived(ir.AnyType.Plain(), v, key), true
 	case v.Kind() == ir.MapKind && key.Kind() == ir.StringKind:
@@ -44,8 +48,10 @@ func element(v, key ir.Value, lenient bool) (ir.Value, bool) {
 
 func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
 	t, next := v.Type(), ir.AnyType.Plain()
-	_, isIndex := asIndex(key, lenient)
+	index, isIndex := asIndex(key, lenient)
 	switch {
+	case t.Kind == ir.ListType && isIndex && isBeyond(index, t):
+		return ir.Null(), false
 	case t.Fields != nil:
 		field := t.Field(key.Text())
 		if field == nil {
@@ -65,4 +71,11 @@ func elementOfUnknown(v, key ir.Value, lenient bool) (ir.Value, bool) {
 func asIndex(key ir.Value, lenient bool) (int, bool) {
 	i, ok := toInt(key)
 	return i, ok && key.Kind() != ir.FloatKind && (lenient || key.Kind() != ir.StringKind)
+}
+
+// isBeyond reports whether a list's type allows no item at an index, which may count from the end.
+func isBeyond(index int, list *ir.Type) bool {
+	return slices.ContainsFunc(list.Constraints, func(c ir.Constraint) bool {
+		return c.Kind == ir.Length && c.Max.Kind() == ir.IntKind && (int64(index) >= c.Max.Int() || int64(index) < -c.Max.Int())
+	})
 }

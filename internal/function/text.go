@@ -3,6 +3,7 @@ package function
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -77,7 +78,7 @@ func inserted(v ir.Value) ir.Value {
 	case shapesOf(v) == aString:
 		return v
 	case !v.IsKnown():
-		return unknown(ir.StringType, v).Like(v)
+		return inspect.AsText(v)
 	case v.IsNull():
 		return ir.String("").Like(v)
 	case mayBe(v, aList|aMap):

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -111,8 +111,8 @@ func (s *Set) checkEntries(of *schema, v ir.Value, path []string) (faults []Faul
 // problem looks at the value itself, and not at its parts.
 func (s *Set) problem(of *schema, v ir.Value) (keyword, problem string) {
 	if v.IsHole() {
-		// An unknown may yet be null or of another type. But a text is at least as long as its known parts.
-		if length := knownLength(v); of.MaxLength != nil && length > *of.MaxLength {
+		// An unknown may yet be null or of another type. But a text is at least as long as its parts.
+		if length := inspect.Shortest(v); of.MaxLength != nil && length > *of.MaxLength {
 			return "maxLength", fmt.Sprintf("has at least %d characters, and the limit is %d", length, *of.MaxLength)
 		}
 		return "", ""
@@ -149,7 +149,7 @@ func numberProblem(of *schema, number float64) (keyword, problem string) {
 }
 
 func (s *Set) textProblem(of *schema, v ir.Value) (keyword, problem string) {
-	switch length := knownLength(v); {
+	switch length := inspect.Shortest(v); {
 	case length < of.MinLength && of.MinLength == 1:
 		return "minLength", "is empty"
 	case length < of.MinLength:
@@ -183,16 +183,6 @@ func collectionProblem(of *schema, v ir.Value) (keyword, problem string) {
 		}
 	}
 	return "", ""
-}
-
-func knownLength(v ir.Value) (length int) {
-	if v.Kind() == ir.StringKind {
-		return utf8.RuneCountInString(v.Text())
-	}
-	for _, part := range v.Parts() {
-		length += utf8.RuneCountInString(part.Text())
-	}
-	return length
 }
 
 type jsonType struct {

@@ -20,6 +20,9 @@ type ResourceType struct {
 	UpdatePolicy *ir.Type // nil if the type has none
 	Support      ir.Support
 
+	Service    Service  // zero if Heat needs no other for it
+	Extensions []string // of Neutron's, which Heat asks for
+
 	Placeholder    bool // it takes any property, creates nothing, and every attribute is null
 	OpenAttributes bool // it may have attributes beyond the listed ones
 	SnapshotPolicy bool // it allows deletion_policy: Snapshot
@@ -93,6 +96,7 @@ func (s *schema) resourceType(name string) *ResourceType {
 		return t
 	}
 	t.SnapshotPolicy = s.SnapshotPolicy
+	t.Service, t.Extensions = s.needs()
 	t.Properties = &ir.Type{Kind: ir.MapType, Fields: lowerFields(s.Properties)}
 	t.Attributes = &ir.Type{Kind: ir.MapType, Fields: lowerFields(s.Attributes)}
 	if s.UpdatePolicy != nil {

@@ -16,6 +16,8 @@ type schema struct {
 	catalog.TypeSchema
 	Support        catalog.SupportSchema           `json:"support"`
 	UpdatePolicy   map[string]*catalog.FieldSchema `json:"update_policy"`
+	Service        string                          `json:"service"`
+	Extensions     []string                        `json:"required_extensions"`
 	Placeholder    bool                            `json:"placeholder"`
 	OpenAttributes bool                            `json:"open_attributes"`
 	SnapshotPolicy bool                            `json:"snapshot_policy"`

@@ -116,6 +116,23 @@ func HasOwnID(name string) ir.Truth {
 	return ir.Maybe
 }
 
+// withUUIDs lists the services, and the one type of Nova's, whose ids are all generated.
+var withUUIDs = []string{"OS::Neutron::", "OS::Cinder::", "OS::Glance::", "OS::Octavia::", "OS::Nova::Server"}
+
+var ids = sync.OnceValue(func() map[string]*ir.Type {
+	all := map[string]*ir.Type{}
+	for name, t := range trait.Defined() {
+		generates := slices.ContainsFunc(withUUIDs, func(start string) bool { return strings.HasPrefix(cmp.Or(t.Like, name), start) })
+		if generates && t.Kind != "" && HasOwnID(name) == ir.Yes {
+			all[name] = trait.IDOf(t.Kind)
+		}
+	}
+	return all
+})
+
+// ID returns the type of a resource's reference, or nil if that is not sure to be a generated id.
+func ID(name string) *ir.Type { return ids()[name] }
+
 // ImpliedKind says what a key names, at any depth of a type's properties, where Heat's schema does not.
 func ImpliedKind(name, key string) string {
 	switch {

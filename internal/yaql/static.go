@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -21,6 +22,40 @@ func (e *Expression) UnknownCalls() []*Error {
 	slices.SortFunc(found, func(a, b *Error) int { return a.Start - b.Start })
 	return found
 }
+
+// CallsOf returns the places at which a function of the library is called, in any form.
+func (e *Expression) CallsOf(name string) (found []Place) {
+	defs, _ := e.definitions()
+	e.root.eachCall(function, func(n *node, f form) {
+		if n.name == name && (f == method || !defs[name]) {
+			found = append(found, Place{n.start, n.end})
+		}
+	})
+	return found
+}
+
+// BareKeys returns the calls of keys whose value becomes a part of the result as it is.
+// Heat's library turns that into a set on the way out, which loses the order.
+func (e *Expression) BareKeys() []Place { return e.root.bareKeys() }
+
+func (n *node) bareKeys() []Place {
+	var results []*node
+	switch last := len(n.args) - 1; {
+	case n.kind == groupNode, n.kind == pairNode, n.kind == operatorNode && n.name == "->":
+		results = n.args[last:]
+	case n.kind == operatorNode && (n.name == "#list" || n.name == "#map"), n.kind == callNode && (n.name == "dict" || n.name == "switch"):
+		results = n.args
+	case n.kind != accessNode || n.args[last].kind != callNode:
+	case n.args[last].name == "keys":
+		return []Place{{n.args[last].start, n.args[last].end}}
+	case n.args[last].name == "select":
+		results = n.args[last].args
+	}
+	return collect.Flat(results, (*node).bareKeys)
+}
+
+// A Place is a range of bytes in an expression.
+type Place struct{ Start, End int }
 
 // definitions returns the names that def gives, and whether those are all of them.
 func (e *Expression) definitions() (names map[string]bool, all bool) {

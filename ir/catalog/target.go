@@ -20,6 +20,11 @@ type Target struct {
 	BrokenTransports []string                `json:"broken_transports,omitzero"`
 	Limits           Limits                  `json:"limits,omitzero"`
 
+	// NeutronExtensions has the aliases of all that Neutron lists.
+	NeutronExtensions []string `json:"neutron_extensions,omitzero"`
+	// MissingTypes are those that the cloud's Heat lacks, or refuses to this user.
+	MissingTypes []string `json:"missing_types,omitzero"`
+
 	Flavors  []Item `json:"flavors,omitzero"`
 	Images   []Item `json:"images,omitzero"`
 	Networks []Item `json:"networks,omitzero"`
@@ -54,13 +59,21 @@ func (t *Target) Since(release string) ir.Truth {
 	return ir.TruthOf(slices.Index(Releases(), strings.ToLower(t.Release)) >= slices.Index(Releases(), release))
 }
 
-// Has says whether the cloud has a service, such as heat-api, heat-api-cfn,
-// ec2tokens, temp-url or zaqar. t may be nil.
+// Has says whether the cloud has a service, such as octavia, heat-api, heat-api-cfn,
+// ec2tokens or temp-url. t may be nil.
 func (t *Target) Has(service string) ir.Truth {
 	if t == nil || t.Services[service] != Present && t.Services[service] != Absent {
 		return ir.Maybe
 	}
 	return ir.TruthOf(t.Services[service] == Present)
+}
+
+// HasExtension says whether the cloud's Neutron has an extension. t may be nil.
+func (t *Target) HasExtension(alias string) ir.Truth {
+	if t == nil || t.NeutronExtensions == nil {
+		return ir.Maybe
+	}
+	return ir.TruthOf(slices.Contains(t.NeutronExtensions, alias))
 }
 
 // Defaults are the property defaults that an operator can change. One that is

@@ -24,7 +24,16 @@ type request struct {
 
 // inner returns the request that a path makes of a member or a nested resource.
 func (q request) inner(path ...ir.Value) request {
-	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: function.Evaluated}
+	return request{call: q.call, at: path[0].Origin().Or(q.at), name: path[0], path: path[1:], step: q.step}
+}
+
+// ofMember answers a request that a group passes on. Heat writes it into the outputs of the
+// members' stack, and so validates it, but a provider template takes any name until it exists.
+func (f frame) ofMember(m *node, q request) ir.Value {
+	if m.kind == nil {
+		q.step = function.Evaluated
+	}
+	return f.attribute(m, q)
 }
 
 func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
@@ -32,7 +41,7 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 	var names [2]ir.Value // of the resource and the attribute
 	var path []ir.Value
 	for i, arg := range written {
-		v, there := f.item(arg)
+		v, there := f.naming(arg, func() bool { return i < 2 || !ref.SelectsLast && !f.stack.isRead(names[0], names[1]) })
 		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {
 			return f.fail(function.Validated, ir.Errorf(ruleFunction, arg.Span, "%s takes names and indexes, not %s", ref.Function, describe(v)))
 		}
@@ -139,6 +148,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	case f.mode == noValues || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
+		q.step = function.Evaluated
 		return f.reachInside(n, q, func(name string) *node { return n.child.nodes[name] })
 	}
 	out := n.child.output(name)
@@ -165,7 +175,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 	if len(path) == 0 {
 		return f.reference(inner)
 	}
-	return f.attribute(inner, q.inner(path...))
+	return f.ofMember(inner, q.inner(path...))
 }
 
 // allAttributes answers a get_attr that names no attribute.

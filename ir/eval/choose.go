@@ -8,6 +8,9 @@ import (
 func (f frame) choose(e *ir.Expr, choice *ir.Choice) (ir.Value, ir.Truth) {
 	f.unit.sawIf = true
 	guard, always := f.decide(choice.Condition)
+	if happens := guard.Truth().Not(); choice.Else == nil && f.mode == placeholders && happens != ir.No {
+		f.unit.omissions = append(f.unit.omissions, ir.Omission{Span: e.Span, Happens: min(happens, max(f.guard.Truth(), ir.Maybe))})
+	}
 	otherwise := always // nil when it was not worked out
 	if always != nil {
 		otherwise = always.Not()

@@ -96,6 +96,7 @@ type run struct {
 	options  Options
 	catalog  *schemas.Catalog
 	view     View // nil at build
+	top      *Stack
 	defaults map[string]*ir.Binding
 	modules  map[*ir.Module]*module
 	secret   map[*ir.Binding]bool
@@ -119,6 +120,7 @@ func newRun(program *ir.Program, options Options, view View) *run {
 
 func (r *run) root() *Stack {
 	s := r.newStack(nil, r.program.Root, bind.NewScope(r.catalog, r.program))
+	r.top = s
 	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()

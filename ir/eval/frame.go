@@ -32,14 +32,15 @@ type frame struct {
 // Heat ever evaluates an output or a condition is known only when something
 // reads it, so a unit keeps what it needs to be judged then.
 type unit struct {
-	owner   ir.Address
-	quiet   bool            // keep faults without reporting them
-	faults  []ir.Diagnostic // as they would be if the unit were evaluated
-	reads   []*unit
-	edges   []ir.Edge
-	sawIf   bool
-	sawNode bool // it reads a resource, so its value depends on the mode
-	settled bool // its faults have been reported in full
+	owner     ir.Address
+	quiet     bool            // keep faults without reporting them
+	faults    []ir.Diagnostic // as they would be if the unit were evaluated
+	reads     []*unit
+	edges     []ir.Edge
+	omissions []ir.Omission
+	sawIf     bool
+	sawNode   bool // it reads a resource, so its value depends on the mode
+	settled   bool // its faults have been reported in full
 }
 
 func (s *Stack) frame(owner ir.Address, m mode, r function.Stage) frame {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -42,8 +43,7 @@ func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
 	case strings.HasPrefix(name, "resource."):
 		return f.oneMember(n, q, func(name string) *node { return members.nodes[name] })
 	}
-	q.step = function.Evaluated
-	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.attribute(m, q) })
+	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.ofMember(m, q) })
 }
 
 func (f frame) scalingGroupAttribute(n *node, q request) ir.Value {
@@ -78,7 +78,7 @@ func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
 	if slices.Contains([]string{"deploy_stdouts", "deploy_stderrs", "deploy_status_codes"}, name.Text()) {
 		name = ir.String(strings.TrimSuffix(name.Text(), "s")).Like(name)
 	}
-	byServer := f.eachMember(n.child, ir.MapType, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(name)) })
+	byServer := f.eachMember(n.child, ir.MapType, func(f frame, m *node) ir.Value { return f.ofMember(m, q.inner(name)) })
 	return f.attributePath(byServer, q.path, q.call)
 }
 
@@ -88,7 +88,7 @@ func (f frame) memberAttributes(members *Stack, shape ir.TypeKind, q request) ir
 		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%s of a group must be followed by the name of a member's attribute", q.name)
 		return f.fail(function.Evaluated, d)
 	}
-	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.attribute(m, q.inner(q.path...)) })
+	return f.eachMember(members, shape, func(f frame, m *node) ir.Value { return f.ofMember(m, q.inner(q.path...)) })
 }
 
 // oneMember answers resource.N. While the members are not known, any N may be one.
@@ -120,7 +120,11 @@ func (f frame) eachMember(members *Stack, shape ir.TypeKind, get func(frame, *no
 		if nodes[0].Exists != ir.Yes {
 			f.reach = function.Ignored
 		}
-		return ir.Derived(shape.Plain(), get(f, nodes[0]))
+		each := get(f, nodes[0])
+		if inspect.IsDetailed(each.Type()) {
+			return ir.Derived(&ir.Type{Kind: shape, Elem: each.Type()}, each)
+		}
+		return ir.Derived(shape.Plain(), each)
 	}
 	items, entries := make([]ir.Value, 0, len(nodes)), []ir.Entry(nil)
 	for _, m := range nodes {

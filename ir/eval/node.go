@@ -94,7 +94,7 @@ func (n *node) link() {
 	f.unit.quiet = true
 	n.early.properties = f.value(n.Resource.Properties)
 	f.value(n.Resource.Metadata)
-	n.early.faults = f.unit.faults
+	n.early.faults, n.Omissions = f.unit.faults, f.unit.omissions
 	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
 	if !n.external {
 		n.Edges = append(n.Edges, f.unit.edges...)

@@ -4,7 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -12,6 +14,9 @@ import (
 
 // parameterPath follows get_param's path, which gives "" where it misses.
 func (f frame) parameterPath(v ir.Value, path []ir.Value, call *ir.Expr) ir.Value {
+	if f.missesInAttribute(v, path, call, 1, `""`) {
+		return ir.String("").At(call.Span)
+	}
 	found, missed := function.Follow(v, path, true)
 	if missed == nil {
 		if found.Trail() == nil {
@@ -28,12 +33,16 @@ func (f frame) parameterPath(v ir.Value, path []ir.Value, call *ir.Expr) ir.Valu
 
 // attributePath follows get_attr's path, which gives null where it misses.
 func (f frame) attributePath(v ir.Value, path []ir.Value, call *ir.Expr) ir.Value {
+	first := len(call.Call().Args.Items) - len(path)
+	if f.missesInAttribute(v, path, call, first, "null") {
+		return ir.Null()
+	}
 	found, missed := function.Follow(v, path, false)
 	if missed == nil {
 		return found
 	}
-	f.warnOfMiss(missed, call, len(call.Call().Args.Items)-len(path), "null")
-	if missed.In.IsHole() {
+	f.warnOfMiss(missed, call, first, "null")
+	if missed.In.IsHole() && !inspect.IsDetailed(missed.In.Type()) {
 		return ir.Derived(ir.AnyType.Plain(), v)
 	}
 	return ir.Null()
@@ -65,10 +74,14 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	_, ofAttribute := call.Term.(*ir.AttributeRef)
 	_, notAnIndex := strconv.ParseInt(strings.TrimSpace(m.Key.Text()), 10, 64)
 	switch text := m.Key.Text(); {
+	case m.In.IsHole() && m.In.Type().Kind == ir.ListType && (m.Key.Kind() == ir.IntKind || notAnIndex == nil && !ofAttribute):
+		d = d.Helpf("its length is at most %s, and indexes start at 0", conform.First(m.In.Type(), ir.Length).Max)
 	case strings.Contains(text, "%index%"):
 		d = d.Helpf("a group replaces %%index%% only after this has run: pass the index and the whole value to a provider template, and look it up there")
 	case m.In.Type().Kind == ir.ListType && notAnIndex == nil:
 		d = d.Helpf("get_attr takes an index only as a number: remove the quotes")
+	case m.In.Type().Elem.Field(text) != nil && m.In.Type().Kind == ir.ListType:
+		d = d.Helpf("put an index such as 0 before %s", m.Key)
 	case m.In.Kind() == ir.MapKind && at.IsComputed():
 		return
 	case m.In.Kind() == ir.MapKind && d.Help == "" && (f.inCondition || ofAttribute):

@@ -66,9 +66,22 @@ func (n *node) check(f frame, schema *ir.Type, translations []schemas.Translatio
 		if fault.Rule == rulename.MissingProperty && n.mayComeLater(fault.Field) {
 			d = d.AtMost(ir.Warning).Helpf("pass it, or give it under parameter_defaults when you apply")
 		}
+		if fault.Rule == rulename.MissingProperty && n.Resource.ExternalID != nil && len(fault.Path) == 0 {
+			d = n.emptyExternalID()
+		}
 		f.fail(function.Evaluated, d)
 	}
 	return converted
+}
+
+// emptyExternalID is the cause when a resource that was meant to exist already lacks its properties.
+func (n *node) emptyExternalID() ir.Diagnostic {
+	e := n.Resource.ExternalID
+	d := ir.Errorf(rulename.MissingProperty, e.Span, "external_id is empty, so Heat makes %q itself, and it lacks a required property", n.name())
+	if origin := n.stack.early(e).Origin(); !e.Span.Contains(origin) {
+		d = d.Also(origin, "the value comes from here")
+	}
+	return d.Helpf("give the id of an object that exists, or add the properties for making one")
 }
 
 // inheritDescription gives a description property that is left out the

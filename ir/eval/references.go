@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -17,7 +18,8 @@ func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 	if f.reach == function.Validated {
 		step = function.Evaluated
 	}
-	n, instead := f.node(f.value(arg), arg.Span, step)
+	name, _ := f.naming(arg, func() bool { return true })
+	n, instead := f.node(name, arg.Span, step)
 	if n == nil {
 		return instead
 	}
@@ -87,8 +89,26 @@ func (f frame) reference(n *node) ir.Value {
 	v := ir.Reference(n.Address)
 	if view := f.view(); view != nil {
 		v = view.Reference(n.Node)
+	} else if id := n.idType(); id != nil {
+		v = ir.TypedReference(n.Address, id)
 	}
 	return v.SecretIf(types.IsSecret(n.Type, ""))
+}
+
+// stackID is the type of a provider template's reference, which ends in its stack's id.
+var stackID = &ir.Type{Kind: ir.StringType, Constraints: []ir.Constraint{inspect.AtLeast(len(trait.SampleID))}}
+
+// idType returns what is known of the node's reference, or nil.
+func (n *node) idType() *ir.Type {
+	switch {
+	case n.Resource.ExternalID != nil:
+		return nil
+	case n.Provider != nil:
+		return stackID
+	case n.kind.Placeholder:
+		return nil
+	}
+	return types.ID(n.Type)
 }
 
 // placeholder returns what get_resource gives in Heat before the node exists.
@@ -104,10 +124,29 @@ func (n *node) placeholder() ir.Value {
 	return ir.String(n.name())
 }
 
+const writePathOut = "files are gathered before anything is evaluated: write the path out, and choose between files with if"
+
+// namesURL reports whether the client sends a file under a name that a computed path could have.
+func (m *module) namesURL() bool {
+	for path := range m.Links {
+		if strings.Contains(path, "://") {
+			return true
+		}
+	}
+	return false
+}
+
 func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 	path, at := f.value(arg), arg.Span
 	switch {
+	case path.IsPoisoned():
+		return path
 	case path.IsHole():
+		d := ir.Errorf(rulename.MissingFile, at, "get_file cannot read a file whose path is computed").Helpf(writePathOut)
+		if !f.stack.module.namesURL() {
+			return f.fail(function.Evaluated, d)
+		}
+		f.warn(d)
 		return ir.Derived(ir.StringType.Plain(), path).At(e.Span)
 	case path.Kind() != ir.StringKind:
 		return f.fail(function.Evaluated, ir.Errorf(ruleFunction, at, "get_file takes a path, not %s", describe(path)))
@@ -116,7 +155,7 @@ func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 	key, linked := f.stack.module.Links[path.Text()]
 	if _, written := arg.Text(); !linked || !written && !strings.Contains(path.Text(), "://") {
 		d := ir.Errorf(rulename.MissingFile, at, "get_file cannot read %s, since the path is computed", path)
-		return f.fail(function.Evaluated, d.Helpf("files are gathered before anything is evaluated: write the path out, and choose between files with if"))
+		return f.fail(function.Evaluated, d.Helpf(writePathOut))
 	}
 	text, read := f.stack.run.program.Data[key]
 	if !read { // remote or missing, which the compiler has reported

@@ -29,6 +29,9 @@ type Stack struct {
 	member    func(index ir.Value) definition // of a group that counts its members
 	selectors map[*ir.Expr]*selector
 	servers   *candidates
+
+	readAttributes map[[2]string]bool // by resource and attribute; only for a faulty output
+	byType         map[string][]*node // only for a path that may miss
 }
 
 type output struct {

@@ -21,6 +21,7 @@ import (
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/discover"
 )
 
 // Options are the backend's settings.
@@ -54,6 +55,12 @@ func New(ctx context.Context, o Options) (runtime.Backend, error) {
 		return nil, fmt.Errorf("%w; --backend openstack needs no Heat", err)
 	}
 	return newBackend(c), nil
+}
+
+// Available says what the cloud has now of the types and the things that a stack
+// names, and what is left of the quotas that it draws on.
+func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target, error) {
+	return discover.Available(ctx, cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}, graph, true)
 }
 
 type backend struct {

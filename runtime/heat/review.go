@@ -61,6 +61,9 @@ func (c *heatPlan) reviewKept(s *planner.Step, r *row) {
 		c.forceMetadata(n)
 	}
 	for _, name := range heat.Detaches {
+		if since, changed := heat.StaysAttached[name]; changed && c.options.Target.Since(since) == ir.Yes {
+			continue
+		}
 		if slices.Contains(s.Diff.Changed, name) && s.Action == runtime.Update && c.isAttached(r) {
 			c.warn(s.Node.Place(name), "unmount it first; Nova does not let go of a root volume, and the update then fails",
 				"Heat detaches %q from its server to change its %s, and attaches it again", r.address, name)

@@ -67,10 +67,10 @@ func Describe(ctx context.Context, o Options) (*catalog.Target, error) {
 	return discover.Target(ctx, o.choice())
 }
 
-// Available says what the cloud has now of the things that a stack names, and what is
-// left of the quotas that it draws on. It serves any backend that runs on the cloud.
+// Available says what the cloud has now of the services and the things that a stack names, and what
+// is left of the quotas that it draws on. It serves any backend that calls the services itself.
 func Available(ctx context.Context, o Options, graph *ir.Graph) (*catalog.Target, error) {
-	return discover.Available(ctx, o.choice(), graph)
+	return discover.Available(ctx, o.choice(), graph, false)
 }
 
 func newBackend(c *cloud.Cloud, o Options) runtime.Backend {

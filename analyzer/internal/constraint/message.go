@@ -35,8 +35,11 @@ func (c *conflict) diagnostic(u use) ir.Diagnostic {
 	default:
 		d.Severity, d.Effect = ir.Warning, "such a value is accepted at first, and the stack fails at this resource"
 	}
-	if _, isGenerated := c.offer.(*generated); isGenerated {
+	switch c.offer.(type) {
+	case *generated:
 		return d.Helpf("set the generator's length and characters to what is accepted")
+	case measured:
+		return d.Helpf("put less into it: an id has 36 characters")
 	}
 	return d.Helpf("make the parameter allow only what is accepted")
 }

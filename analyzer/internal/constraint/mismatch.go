@@ -54,7 +54,7 @@ type comparison struct {
 	wants        *ir.Type
 	use          ir.Span
 	source, next ir.Span // of the offer, and of the parameter that the value passes next
-	length       int     // of a generated string
+	length       int     // of a generated or a measured string
 }
 
 func findMismatches(pass *rule.Pass) {
@@ -108,6 +108,10 @@ func (f finder) compare(u use) bool {
 	}
 	if g := generatedBy(f.pass.Graph, u.value); g != nil {
 		if c := f.conflictOf(u, g, passed, comparison{source: g.node.Resource.NameSpan, length: g.length}); c != nil {
+			return f.report(u, c, passed)
+		}
+	} else if m := measure(u.value); m.length > 0 && u.wants.Constraints != nil {
+		if c := f.conflictOf(u, m, passed, comparison{source: m.at, length: m.length}); c != nil {
 			return f.report(u, c, passed)
 		}
 	}

@@ -58,6 +58,9 @@ var associations = rule.Fact[[]association]{Compute: func(pass *rule.Pass) (all 
 // stack, or the only one of a server or a load balancer.
 func (t *topology) attachmentsBehind(port ir.Value) []attachment {
 	sources := port.Sources()
+	if len(sources) == 2 && sources[0].Name == "addresses" && port.Type().Identifies == "neutron.port" {
+		sources = sources[:1] // the other gives the network's key
+	}
 	if len(sources) != 1 || len(t.attachmentsOf[sources[0].Node]) == 0 {
 		return nil
 	}

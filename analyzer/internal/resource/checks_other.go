@@ -41,7 +41,7 @@ func otherChecks() table {
 		other.MagnumBayModel:              driverChecks(),
 		other.MagnumClusterTemplate:       driverChecks(),
 		manila.ShareNetwork: {
-			conflict(filled("nova_network"), either(filled("neutron_network"), filled("neutron_subnet"))),
+			refuse(filled("nova_network"), "has a nova_network, which no cloud with Neutron takes", "use neutron_network and neutron_subnet"),
 			requires(filled("neutron_network"), filled("neutron_subnet")),
 		},
 		other.MistralCronTrigger: {atLeastOne(filled("pattern"), filled("first_time"))},

@@ -22,8 +22,8 @@ func (demand Demand) of(n *ir.Node) (names, quota bool) {
 func (demand Demand) names(n *ir.Node) bool { names, _ := demand.of(n); return names }
 func (demand Demand) quota(n *ir.Node) bool { _, quota := demand.of(n); return quota }
 
-// LiveRules returns those that compare a stack with a cloud's lists and quotas.
+// LiveRules returns those that compare a stack with a cloud's services, lists and quotas.
 func LiveRules(demand Demand) []*rule.Rule {
 	with := func(r rule.Rule, run func(*rule.Pass)) *rule.Rule { r.Run = run; return &r }
-	return []*rule.Rule{with(*notInCloud, demand.findUnlisted), with(*imageTooLarge, demand.findLargeImages), with(*quota, demand.findOverQuota)}
+	return []*rule.Rule{missingService, with(*notInCloud, demand.findUnlisted), with(*imageTooLarge, demand.findLargeImages), with(*quota, demand.findOverQuota)}
 }

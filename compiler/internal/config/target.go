@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -16,7 +17,10 @@ func TargetForm() *form.Form {
 	polls := []string{"POLL_SERVER_CFN", "POLL_SERVER_HEAT", "POLL_TEMP_URL", "ZAQAR_MESSAGE"}
 	signals := []string{"CFN_SIGNAL", "HEAT_SIGNAL", "TEMP_URL_SIGNAL", "ZAQAR_SIGNAL", "NO_SIGNAL"}
 	services := mapOf(oneOf(string(catalog.Present), string(catalog.Absent), string(catalog.Unknown)))
-	services.Known = []string{"heat-api", "heat-api-cfn", "ec2tokens", "temp-url", "zaqar"}
+	services.Known = []string{"heat-api", "heat-api-cfn", "ec2tokens", "temp-url"}
+	for _, s := range schemas.Services {
+		services.Known = append(services.Known, s.Name)
+	}
 	defaults := record(`"defaults"`,
 		optional("software_config_transport", oneOf(polls...), "how a server fetches its deployments"),
 		optional("signal_transport", oneOf(signals...), "how a deployment reports back"),
@@ -33,6 +37,8 @@ func TargetForm() *form.Form {
 		optional("defaults", defaults, "the defaults that the operator has set"),
 		optional("broken_transports", listOf(oneOf(append(append(polls, signals...), "TOKEN_SIGNAL")...)), "transports that are offered but do not work"),
 		optional("limits", limits, "the operator's limits on a stack"),
+		optional("neutron_extensions", listOf(text()), "the aliases of all of Neutron's extensions"),
+		optional("missing_types", listOf(text()), "resource types that the cloud's Heat lacks, or refuses to this user"),
 		optional("flavors", itemList("a flavor", size("vcpus", "its processors"), size("ram", "its memory in MiB"), size("disk", "its disk in GiB"),
 			size("swap", "its swap disk in MiB"), size("ephemeral", "its ephemeral disks in GiB")), "all flavors"),
 		optional("images", itemList("an image", size("min_ram", "the memory it needs in MiB"), size("min_disk", "the disk it needs in GiB")), "all images"),

@@ -13,8 +13,12 @@ var Volume = trait.Define(trait.Type{
 	Kind:    "cinder.volume", Noun: "volume", Quota: "volumes",
 	Takes: func(p ir.Value, take func(string, int64)) { take("gigabytes", p.Get("size").Int()) },
 	Heat: trait.Heat{
-		Spares: true, Detaches: []string{"size", "read_only", "backup_id"},
+		Spares: true, Detaches: []string{"size", "read_only", "backup_id"}, StaysAttached: map[string]string{"size": "2025.1"},
 		Unshown: []string{"attachments", "encrypted", "metadata", "multiattach", "size"},
+	},
+	Evaluation: trait.Evaluation{
+		Shape: trait.Shapes(map[string]*ir.Type{"display_name": trait.ObjectName}),
+		Wants: trait.Shapes(map[string]*ir.Type{"availability_zone": trait.ObjectName}),
 	},
 	Exclusive: true, SharedBy: "multiattach",
 	Holds:      trait.Data,
@@ -54,7 +58,8 @@ var VolumeAttachment = trait.Define(trait.Type{
 	Name:    "OS::Cinder::VolumeAttachment",
 	Request: AttachmentRequest,
 	As:      Volume, Claims: []trait.Claim{{Kind: "cinder.volume", Key: "volume_id"}},
-	Identity: &trait.Identity{Kind: "volume's attachment", Properties: []string{"volume_id", "instance_uuid"}},
+	Evaluation: trait.Evaluation{Wants: trait.Shapes(map[string]*ir.Type{"volume_id": trait.IDOf("cinder.volume"), "instance_uuid": trait.IDOf("nova.server")})},
+	Identity:   &trait.Identity{Kind: "volume's attachment", Properties: []string{"volume_id", "instance_uuid"}},
 })
 
 // AttachmentRequest goes to Nova, under the server's path.

@@ -1,6 +1,9 @@
 package heat
 
-import "github.com/hotc-project/hotc/internal/types/trait"
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
 
 var (
 	ResourceGroup = trait.Define(trait.Type{
@@ -11,14 +14,19 @@ var (
 	})
 	AutoScalingGroup = trait.Define(trait.Type{
 		Name:       "OS::Heat::AutoScalingGroup",
+		OwnID:      true,
 		Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Scaled, Definition: "resource"}},
 		Heat:       trait.Heat{NamesMembers: true}, Scales: true,
 	})
-	InstanceGroup = trait.Define(trait.Type{Name: "OS::Heat::InstanceGroup", Scales: true})
-	ScalingPolicy = trait.Define(trait.Type{Name: "OS::Heat::ScalingPolicy"})
+	InstanceGroup = trait.Define(trait.Type{Name: "OS::Heat::InstanceGroup", OwnID: true, Scales: true})
+	ScalingPolicy = trait.Define(trait.Type{
+		Name: "OS::Heat::ScalingPolicy", OwnID: true,
+		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"alarm_url": trait.URL, "signal_url": trait.URL})},
+	})
 )
 
 var ResourceChain = trait.Define(trait.Type{
 	Name:       "OS::Heat::ResourceChain",
+	OwnID:      true,
 	Evaluation: trait.Evaluation{Group: &trait.Group{Kind: trait.Chained, Types: "resources", Shared: "resource_properties"}},
 })

@@ -4,7 +4,7 @@ package heat
 import "github.com/hotc-project/hotc/internal/types/trait"
 
 var Stack = trait.Define(trait.Type{
-	Name: "OS::Heat::Stack", Evaluation: trait.Evaluation{EarlyID: trait.NullID}, Heat: trait.Heat{Template: "template"},
+	Name: "OS::Heat::Stack", OwnID: true, Evaluation: trait.Evaluation{EarlyID: trait.NullID}, Heat: trait.Heat{Template: "template"},
 	Sim: trait.Sim{Attributes: map[string]string{"outputs": "{}"}},
 })
 

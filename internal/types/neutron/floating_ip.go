@@ -17,7 +17,7 @@ var FloatingIP = trait.Define(trait.Type{
 	Request: FloatingIPRequest,
 	Kind:    "neutron.floatingip", Noun: "floating IP", Quota: "floatingip",
 	Evaluation: trait.Evaluation{
-		Shape: trait.Shapes(map[string]*ir.Type{"floating_ip_address": trait.Text}),
+		Shape: floatingIPShape,
 		Waits: []trait.Wait{
 			{For: RouterGateway, If: floatingNetwork.Is(NetworkField), Why: "Heat makes a floating IP wait for the gateways on its network"},
 			{For: Router, If: onRoutersNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
@@ -46,12 +46,16 @@ var FloatingIPAssociation = trait.Define(trait.Type{
 	Name:       "OS::Neutron::FloatingIPAssociation",
 	Request:    AssociationRequest,
 	Claims:     []trait.Claim{{Kind: "neutron.floatingip", Key: "floatingip_id"}},
-	Evaluation: trait.Evaluation{Waits: forPortsInterfaces},
+	Evaluation: trait.Evaluation{Waits: forPortsInterfaces, Wants: trait.Shapes(map[string]*ir.Type{"floatingip_id": FloatingIPID})},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
 })
 
-var FloatingIPPortForward = trait.Define(trait.Type{Name: "OS::Neutron::FloatingIPPortForward", Evaluation: trait.Evaluation{Waits: forPortsInterfaces}})
+var FloatingIPPortForward = trait.Define(trait.Type{
+	Name: "OS::Neutron::FloatingIPPortForward",
+	// Heat's look-up takes a floating IP's address for its name.
+	Evaluation: trait.Evaluation{Waits: forPortsInterfaces, Wants: trait.Shapes(map[string]*ir.Type{"floating_ip": trait.Address})},
+})
 
 var FloatingIPRequest = request("floatingip", trait.Mappings{
 	"floating_network": {As: "floating_network_id", Names: "neutron.network"}, "floating_subnet": subnetID,

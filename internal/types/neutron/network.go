@@ -14,10 +14,7 @@ var Net = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Net",
 	Request: NetRequest,
 	Kind:    "neutron.network", Noun: "network", Quota: "network",
-	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
-		"subnets":        trait.ListOf(trait.Text),
-		"admin_state_up": trait.Boolean,
-	})},
+	Evaluation: trait.Evaluation{Shape: netShape},
 	Attributes: []trait.Attribute{{Name: "subnets"}},
 })
 
@@ -41,14 +38,8 @@ var Subnet = trait.Define(trait.Type{
 	Name:    "OS::Neutron::Subnet",
 	Request: SubnetRequest,
 	Kind:    "neutron.subnet", Noun: "subnet", Quota: "subnet",
-	Occupies: addressRange,
-	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{
-		"allocation_pools": trait.ListOf(trait.Record("end", "start")),
-		"host_routes":      trait.ListOf(trait.Record("destination", "nexthop")),
-		"dns_nameservers":  trait.ListOf(trait.Text),
-		"ip_version":       ir.IntegerType.Plain(),
-		"enable_dhcp":      trait.Boolean,
-	})},
+	Occupies:   addressRange,
+	Evaluation: trait.Evaluation{Shape: subnetShape, Wants: trait.Shapes(map[string]*ir.Type{"gateway_ip": trait.Address, "dns_nameservers": trait.Address})},
 })
 
 var SubnetRequest = request("subnet", trait.Mappings{

@@ -16,14 +16,7 @@ var Port = trait.Define(trait.Type{
 	Evaluation: trait.Evaluation{
 		IsPort: true,
 		Waits:  []trait.Wait{{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a port wait for the subnets of its network"}},
-		Shape: trait.Shapes(map[string]*ir.Type{
-			"fixed_ips":             trait.ListOf(trait.Record("ip_address", "subnet_id")),
-			"allowed_address_pairs": trait.ListOf(trait.Record("ip_address", "mac_address")),
-			"dns_assignment":        trait.ListOf(trait.Record("fqdn", "hostname", "ip_address")),
-			"security_groups":       trait.ListOf(trait.Text),
-			"subnets":               trait.ListOf(ir.MapType.Plain()),
-			"admin_state_up":        trait.Boolean,
-		}),
+		Shape:  portShape, Misses: missesAddress,
 	},
 	Heat: trait.Heat{
 		Prepares: trait.Unaddressed, Unshown: []string{"device_id", "device_owner", "status"},

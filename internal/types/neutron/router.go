@@ -14,7 +14,7 @@ var Router = trait.Define(trait.Type{
 	Request: RouterRequest,
 	Kind:    "neutron.router", Noun: "router", Quota: "router",
 	Evaluation: trait.Evaluation{
-		Shape: trait.Shapes(map[string]*ir.Type{"admin_state_up": trait.Boolean}),
+		Shape: routerShape,
 		Waits: []trait.Wait{{
 			For: Subnet, Why: "Heat makes a router wait for the subnets of its external network",
 			If: func(router, subnet ir.Value) bool { return hasGatewayOn(router, NetworkField.In(subnet)) },
@@ -50,7 +50,7 @@ var RouterInterface = trait.Define(trait.Type{
 var ExtraRoute = trait.Define(trait.Type{
 	Name:    "OS::Neutron::ExtraRoute",
 	Request: RouteRequest,
-	Evaluation: trait.Evaluation{Waits: []trait.Wait{
+	Evaluation: trait.Evaluation{Wants: trait.Shapes(map[string]*ir.Type{"destination": trait.AddressOrRange, "nexthop": trait.Address}), Waits: []trait.Wait{
 		forInterfaces,
 		{For: RouterGateway, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
 	}},
@@ -58,8 +58,9 @@ var ExtraRoute = trait.Define(trait.Type{
 })
 
 var ExtraRouteSet = trait.Define(trait.Type{
-	Name:       "OS::Neutron::ExtraRouteSet",
-	Request:    RouteSetRequest,
+	Name:           "OS::Neutron::ExtraRouteSet",
+	Request:        RouteSetRequest,
+	ManagesWithout: "extraroute-atomic", Extensions: func(ir.Value) []string { return []string{"extraroute"} },
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{forInterfaces}},
 	Heat:       trait.Heat{Adopts: true},
 	Identity:   &trait.Identity{Kind: "set of routes", Properties: []string{"router", "routes"}},

@@ -14,6 +14,12 @@ const securityGroup = "neutron.security_group"
 var SecurityGroup = trait.Define(trait.Type{
 	Name: "OS::Neutron::SecurityGroup", Request: GroupRequest,
 	Kind: securityGroup, Noun: "security group", Quota: "security_group",
+	Extensions: func(p ir.Value) []string {
+		if ir.Equal(p.Get("stateful"), ir.Bool(false)) {
+			return []string{"stateful-security-group"}
+		}
+		return nil
+	},
 })
 
 var GroupRequest = request("security_group", trait.Mappings{"name": {Named: true}, "rules": {Apart: true}}, nil)

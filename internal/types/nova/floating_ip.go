@@ -3,6 +3,7 @@ package nova
 import (
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // These two are retired, and stand for Neutron's objects.
@@ -11,15 +12,17 @@ var FloatingIP = trait.Define(trait.Type{
 	Name:      "OS::Nova::FloatingIP",
 	Request:   PoolRequest,
 	Successor: neutron.FloatingIP, As: neutron.FloatingIP, Quota: "floatingip",
-	Names: []trait.Name{{Property: "pool", Kind: "neutron.network"}},
+	Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"ip": trait.Address})},
+	Names:      []trait.Name{{Property: "pool", Kind: "neutron.network"}},
 })
 
 var PoolRequest = &trait.Request{Key: "floatingip", Fields: trait.Mappings{"pool": {As: "floating_network_id", Names: "neutron.network"}}}
 
 var FloatingIPAssociation = trait.Define(trait.Type{
-	Name:      "OS::Nova::FloatingIPAssociation",
-	Successor: neutron.FloatingIPAssociation,
-	Claims:    []trait.Claim{{Kind: "neutron.floatingip", Key: "floating_ip"}},
-	Heat:      trait.Heat{Adopts: true},
-	Identity:  &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
+	Name:       "OS::Nova::FloatingIPAssociation",
+	Successor:  neutron.FloatingIPAssociation,
+	Claims:     []trait.Claim{{Kind: "neutron.floatingip", Key: "floating_ip"}},
+	Evaluation: trait.Evaluation{Wants: trait.Shapes(map[string]*ir.Type{"floating_ip": neutron.FloatingIPID})},
+	Heat:       trait.Heat{Adopts: true},
+	Identity:   &trait.Identity{Kind: neutron.Association, Properties: []string{"floating_ip"}},
 })

@@ -29,10 +29,15 @@ var server = trait.Type{
 		Selectable: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
 		Waits: []trait.Wait{{For: neutron.Subnet, If: mayBeOnSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
 		Shape: trait.Shapes(map[string]*ir.Type{
-			"networks":      trait.MapOf(trait.ListOf(trait.Text)),
+			"networks":      trait.MapOf(trait.ListOf(trait.Address)),
 			"addresses":     trait.MapOf(trait.ListOf(address())),
-			"first_address": trait.Text,
+			"first_address": trait.Address,
+			"name":          trait.ObjectName,
+			"console_urls":  trait.MapOf(trait.Text),
+			"tags":          trait.ListOf(trait.Text),
 		}),
+		Misses: missesNetwork,
+		Wants:  trait.Shapes(map[string]*ir.Type{"availability_zone": trait.ObjectName, "volume_id": trait.IDOf("cinder.volume"), "floating_ip": neutron.FloatingIPID}),
 	},
 	Heat:       trait.Heat{Spares: true, SetsMetadata: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
 	Holds:      trait.Disk,
@@ -159,9 +164,9 @@ func withNewPorts(old, now ir.Value) ir.Value {
 
 // address is Nova's record of an address, with what Heat adds from its port.
 func address() *ir.Type {
-	t := trait.Record("OS-EXT-IPS-MAC:mac_addr", "OS-EXT-IPS:type", "addr", "port")
-	for _, name := range []string{"network", "subnets", "version"} {
-		t.Fields = append(t.Fields, &ir.Field{Name: name, Type: ir.AnyType.Plain()})
-	}
-	return t
+	anything := ir.AnyType.Plain()
+	return trait.Fields(map[string]*ir.Type{
+		"addr": trait.Address, "OS-EXT-IPS-MAC:mac_addr": trait.MAC, "OS-EXT-IPS:type": trait.Text, "port": trait.IDOf("neutron.port"),
+		"network": anything, "subnets": anything, "version": anything,
+	})
 }

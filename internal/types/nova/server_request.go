@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -49,7 +50,7 @@ var Metadata = each(func(v ir.Value) ir.Value {
 	case v.Kind() == ir.StringKind || v.IsHole():
 		return v
 	case !v.IsKnown():
-		return ir.Derived(trait.Text, v)
+		return inspect.AsText(v)
 	}
 	return ir.String(v.PythonJSON()).Like(v)
 })

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
 )
 
 var (
@@ -21,8 +22,8 @@ var (
 
 // both defines a type under Octavia's name and under Neutron's. It has a noun if properties refer to it.
 func both(name, noun string) (current, former string) {
-	now := trait.Type{Name: "OS::Octavia::" + name}
-	was := trait.Type{Name: "OS::Neutron::LBaaS::" + name, Successor: now.Name}
+	now := trait.Type{Name: "OS::Octavia::" + name, Evaluation: meanings}
+	was := trait.Type{Name: "OS::Neutron::LBaaS::" + name, Evaluation: meanings, Successor: now.Name}
 	if kind := strings.ToLower(name); noun != "" {
 		now.Kind, now.Noun, was.Kind, was.As = "octavia."+kind, noun, "neutron.lbaas."+kind, now.Name
 	}
@@ -39,3 +40,11 @@ var (
 		Attributes: map[string]string{"vip": `{"id": "$other", "address": "$address", "port_id": "$port", "protocol_port": null}`},
 	}})
 )
+
+// meanings serves all the types, since no two use a name for different things.
+var meanings = trait.Evaluation{
+	Shape: trait.Shapes(map[string]*ir.Type{
+		"vip_address": trait.Address, "vip_port_id": trait.IDOf("neutron.port"), "vip_subnet_id": trait.IDOf("neutron.subnet"),
+	}),
+	Wants: trait.Shapes(map[string]*ir.Type{"redirect_url": trait.URL, "availability_zone": trait.ObjectName}),
+}

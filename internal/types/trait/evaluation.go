@@ -18,6 +18,11 @@ type Evaluation struct {
 	// Shape returns an attribute's type as the service gives it, or nil. Heat's schemas
 	// have the outer type at most, and some are wrong: Heat only logs a mismatch.
 	Shape func(attribute string, properties ir.Value) *ir.Type
+	// Misses says why a path into an attribute finds nothing, where its Shape does not tell. It may return nil.
+	Misses func(Reading) *Miss
+	// Wants returns what the strings under a key of the properties mean, where Heat's schema
+	// does not say, or nil. The key may be at any depth, and around is the map that has it.
+	Wants func(key string, around ir.Value) *ir.Type
 	// SecretAttribute gives a password or a key that the resource has generated.
 	SecretAttribute string
 
@@ -64,7 +69,7 @@ const (
 	WordNone                // the text "None"
 )
 
-// Shapes returns a Shape for attributes whose types do not depend on properties.
+// Shapes returns a Shape or a Wants that does not depend on properties.
 func Shapes(byName map[string]*ir.Type) func(string, ir.Value) *ir.Type {
 	return func(attribute string, _ ir.Value) *ir.Type { return byName[attribute] }
 }
@@ -80,12 +85,3 @@ func ListOf(item *ir.Type) *ir.Type { return &ir.Type{Kind: ir.ListType, Elem: i
 
 // MapOf returns the type of a map with free keys.
 func MapOf(value *ir.Type) *ir.Type { return &ir.Type{Kind: ir.MapType, Elem: value} }
-
-// Record returns the type of a map with just these keys, each for a string.
-func Record(keys ...string) *ir.Type {
-	t := &ir.Type{Kind: ir.MapType}
-	for _, key := range keys {
-		t.Fields = append(t.Fields, &ir.Field{Name: key, Type: Text})
-	}
-	return t
-}

@@ -14,6 +14,8 @@ type Heat struct {
 	Adopts bool
 	// Detaches lists the properties that Heat changes with the resource off its server.
 	Detaches []string
+	// StaysAttached gives for some of those the release from which it no longer does.
+	StaysAttached map[string]string
 	// SetsMetadata is set if an update stores the new metadata section, for a guest to read.
 	SetsMetadata bool
 	// WipedBy is set if an update of another resource deletes this one, unknown to Heat.

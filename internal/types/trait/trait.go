@@ -37,6 +37,11 @@ type Type struct {
 	// Request says what the service is sent for the properties.
 	Request *Request
 
+	// Extensions returns those of Neutron's that it needs, beyond what Heat's schema lists.
+	Extensions func(properties ir.Value) []string
+	// ManagesWithout names one of that list which only Heat needs.
+	ManagesWithout string
+
 	// Holds says what is lost when a resource is deleted.
 	Holds Content
 	// TakesAlong returns the ids of the stores that the cloud deletes together with a resource.

@@ -31,24 +31,34 @@ func describe(ctx context.Context, c *cloud.Cloud) (*catalog.Target, error) {
 			t.Quotas, err = quotas(ctx, c, meters(), func(limit, _ int64) int64 { return limit })
 			return err
 		},
-		func() error { t.Services = services(ctx, c); return nil },
-		func() (err error) {
-			if !c.Has(cloud.Orchestration) {
-				return nil
-			}
-			if t.Defaults, err = orchestration.Defaults(ctx, c); err == nil {
-				t.Types, err = typeSchemas(ctx, c)
-			}
-			return err
-		})
+		func() error { return offerings(ctx, c, t) })
 }
 
-// Available says what the cloud has now of the things that a stack names, and
-// what is left of the quotas that it draws on. Its lists are whole only where they
+// offerings fills in the services, and what Heat makes of them.
+func offerings(ctx context.Context, c *cloud.Cloud, t *catalog.Target) (err error) {
+	t.Services = services(ctx, c)
+	if t.NeutronExtensions, err = extensions(ctx, c); err != nil || !c.Has(cloud.Orchestration) {
+		return err
+	}
+	if t.Defaults, err = orchestration.Defaults(ctx, c); err != nil {
+		return err
+	}
+	listed, err := typeNames(ctx, c)
+	if err != nil || listed == nil {
+		return err
+	}
+	if t.MissingTypes, err = refusedTypes(ctx, c, listed, servedTypes(t)); err == nil {
+		t.Types, err = typeSchemas(ctx, c, listed)
+	}
+	return err
+}
+
+// Available says what the cloud has now of the services and the things that a stack
+// names, and what is left of the quotas that it draws on. Its lists are whole only where they
 // lack a name. For a stack that uses none of them, nothing is asked.
-func Available(ctx context.Context, choice cloud.Choice, graph *ir.Graph) (*catalog.Target, error) {
+func Available(ctx context.Context, choice cloud.Choice, graph *ir.Graph, onHeat bool) (*catalog.Target, error) {
 	n := needsOf(graph)
-	if len(n.names)+len(n.meters) == 0 {
+	if n.onHeat = onHeat; len(n.names)+len(n.meters)+len(n.types) == 0 {
 		return &catalog.Target{Version: 1}, nil
 	}
 	c, err := choice.Connect(ctx)
@@ -62,6 +72,7 @@ func available(ctx context.Context, c *cloud.Cloud, n needs) (*catalog.Target, e
 	t := &catalog.Target{Version: 1}
 	return t, parallel.All(
 		func() error { return lists(ctx, c, t, n.names) },
+		func() error { return serving(ctx, c, t, n) },
 		func() (err error) {
 			t.Quotas, err = quotas(ctx, c, n.meters, func(limit, used int64) int64 { return max(limit-used, 0) })
 			return err
@@ -81,29 +92,4 @@ func lists(ctx context.Context, c *cloud.Cloud, t *catalog.Target, wanted map[st
 // unlessRefused drops the error of a request that this user, or this cloud, may not make.
 func unlessRefused(err error) error {
 	return cloud.Ignore(err, http.StatusForbidden, http.StatusNotFound, http.StatusNotImplemented)
-}
-
-func services(ctx context.Context, c *cloud.Cloud) map[string]catalog.Availability {
-	has := func(present bool) catalog.Availability {
-		if present {
-			return catalog.Present
-		}
-		return catalog.Absent
-	}
-	// Only service users may call ec2tokens, and Heat may know a CFN address that the catalog lacks.
-	found := map[string]catalog.Availability{
-		"heat-api": has(c.Has(cloud.Orchestration)), "heat-api-cfn": has(c.Has(cloud.CFN)), "ec2tokens": catalog.Unknown,
-		"zaqar": has(c.Has("messaging")), "temp-url": catalog.Absent,
-	}
-	if c.Has(cloud.Orchestration) && !c.Has(cloud.CFN) {
-		found["heat-api-cfn"] = catalog.Unknown
-	}
-	if c.Has(cloud.ObjectStore) {
-		info, err := c.StoreInfo(ctx)
-		_, listed := info.Lookup("tempurl")
-		if found["temp-url"] = has(listed); err != nil || info.Len() == 0 { // operators may turn the page off
-			found["temp-url"] = catalog.Unknown
-		}
-	}
-	return found
 }

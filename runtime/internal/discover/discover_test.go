@@ -2,11 +2,14 @@ package discover
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
 )
 
@@ -15,6 +18,7 @@ func serve(s *cloudtest.Server) {
 	s.Reply("GET /compute/v2.1/os-keypairs", http.StatusOK, `{"keypairs": [{"keypair": {"name": "ann", "public_key": "ssh-rsa A"}}]}`)
 	s.Reply("GET /compute/v2.1/os-quota-sets/p1/detail", http.StatusOK, `{"quota_set": {"cores": {"limit": 8, "in_use": 10}, "ram": {"limit": -1, "in_use": 4}}}`)
 	s.Reply("GET /network/v2.0/networks", http.StatusForbidden, `{}`)
+	s.Reply("GET /network/v2.0/extensions", http.StatusOK, `{"extensions": [{"alias": "router"}, {"alias": "qos"}]}`)
 	s.Reply("GET /object-store/info", http.StatusOK, `{"swift": {}, "tempurl": {}}`)
 	s.Reply("GET /image/v2/images/shared-id", http.StatusOK, `{"id": "shared-id", "name": "community"}`)
 	s.HandleFunc("GET /image/v2/images", func(w http.ResponseWriter, r *http.Request) {
@@ -30,8 +34,13 @@ func TestWhatIsRefusedStaysUnknown(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	serve(s)
 	target, err := describe(s.Context(), c)
+	if target.Has("octavia") != ir.No || target.Has("heat-api") != ir.No || target.Has("heat-api-cfn") != ir.No || target.Has("zaqar") != ir.No {
+		t.Errorf("the services are %v", target.Services)
+	}
+	maps.DeleteFunc(target.Services, func(_ string, a catalog.Availability) bool { return a == catalog.Absent })
 	got, _ := json.Marshal(target)
-	const want = `{"version":1,"services":{"ec2tokens":"unknown","heat-api":"absent","heat-api-cfn":"absent","temp-url":"present","zaqar":"absent"},` +
+	const want = `{"version":1,"services":{"cinder":"present","ec2tokens":"unknown","glance":"present","neutron":"present","nova":"present",` +
+		`"swift":"present","temp-url":"present"},"neutron_extensions":["qos","router"],` +
 		`"flavors":[{"name":"large","id":"1","ram":8},{"name":"small","id":"2","vcpus":2}],"images":[{"name":"debian","id":"i1","min_ram":512}],` +
 		`"key_pairs":[{"name":"ann"}],"quotas":{"cores":8,"ram":-1}}`
 	if err != nil || string(got) != want {
@@ -51,5 +60,38 @@ func TestOnlyWhatIsUsedIsAskedFor(t *testing.T) {
 		if slices.Contains(asked, "GET /image/v2/images?limit=1000") != listsAll || strings.Contains(strings.Join(asked, " "), "network") {
 			t.Errorf("for %q it asked %q", name, asked)
 		}
+	}
+}
+
+func TestNeutronsExtensionsAreAskedForOnlyIfNeeded(t *testing.T) {
+	for _, needed := range []bool{false, true} {
+		s, c := cloudtest.Start(t)
+		serve(s)
+		target, err := available(s.Context(), c, needs{types: []string{"OS::Neutron::Trunk"}, extensions: needed})
+		if err != nil || target.Has("octavia") != ir.No || target.Has("neutron") != ir.Yes || (target.HasExtension("trunk") == ir.No) != needed {
+			t.Errorf("the target is %+v (%v)", target, err)
+		}
+	}
+}
+
+func TestHeatSaysWhichTypesItRuns(t *testing.T) {
+	s := cloudtest.New(t)
+	s.Listed = append(s.Listed, "orchestration/v1/p1")
+	c := s.Open()
+	const list = "GET /orchestration/v1/p1/resource_types"
+	s.Reply(list, http.StatusOK, `{"resource_types": ["OS::Octavia::Pool"]}`)
+	s.Reply(list+"/Hidden", http.StatusBadRequest, `{"error": {"message": "Hidden is not supported."}}`)
+	s.Reply(list+"/Unserved", http.StatusBadRequest, `{"error": {"message": "HEAT-E99001 Service zun is not available for resource type Unserved"}}`)
+	s.Reply(list+"/Privileged", http.StatusForbidden, `{}`)
+	s.Reply(list+"/Unknown", http.StatusNotFound, `{}`)
+
+	// Heat reaches an Octavia that the user's catalog lacks.
+	target, err := available(s.Context(), c, needs{onHeat: true, types: []string{"OS::Octavia::Pool", "Hidden"}})
+	if err != nil || target.MissingTypes != nil || target.Has("octavia") != ir.Maybe {
+		t.Errorf("with types that run, the target is %+v (%v)", target, err)
+	}
+	target, err = available(s.Context(), c, needs{onHeat: true, types: []string{"Unserved", "Hidden", "Privileged", "Unknown"}})
+	if err != nil || !slices.Equal(target.MissingTypes, []string{"Unserved", "Privileged", "Unknown"}) || target.Has("zun") != ir.No {
+		t.Errorf("with types that do not, the target is %+v (%v)", target, err)
 	}
 }

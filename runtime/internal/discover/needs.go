@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -13,8 +15,11 @@ const anyName = ""
 
 // needs are what a stack asks of a cloud.
 type needs struct {
-	names  map[string]map[string]bool // by ir.Type.Identifies
-	meters []meter
+	names      map[string]map[string]bool // by ir.Type.Identifies
+	meters     []meter
+	types      []string // those that a cloud may lack
+	extensions bool     // some need one of Neutron's
+	onHeat     bool
 }
 
 func needsOf(graph *ir.Graph) needs {
@@ -23,6 +28,7 @@ func needsOf(graph *ir.Graph) needs {
 	for node := range graph.Nodes() {
 		types.Of(node.Type).Take(node.Properties, anySize, func(quota string, _ int64) { taken[quota] = true })
 		n.add(node.Properties, node.Schema, "")
+		n.addType(node)
 	}
 	for stack := range graph.Stacks() {
 		if stack.Module == nil || stack.Exists() == ir.No {
@@ -42,6 +48,15 @@ func needsOf(graph *ir.Graph) needs {
 		}
 	}
 	return n
+}
+
+func (n *needs) addType(node *ir.Node) {
+	name := schemas.Base(node.Type)
+	t, own := schemas.For(nil).Type(name), types.Of(name).Extensions
+	if name != "" && (t == nil || t.Service.Name != "") {
+		n.types = collect.Add(n.types, name)
+		n.extensions = n.extensions || t != nil && t.Extensions != nil || own != nil && own(node.Properties) != nil
+	}
 }
 
 func (n needs) add(v ir.Value, t *ir.Type, identifies string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
@@ -14,20 +15,18 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
-// typeSchemas reads every resource type that Heat shows.
-func typeSchemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeSchema, error) {
-	names, err := c.Service(cloud.Orchestration).List(ctx, "/resource_types", "resource_types")
-	if err != nil {
-		return nil, unlessRefused(err)
-	}
+// atOnce is how many types Heat is asked for at a time.
+const atOnce = 4
+
+// typeSchemas reads the resource types that Heat lists.
+func typeSchemas(ctx context.Context, c *cloud.Cloud, listed []string) (map[string]*catalog.TypeSchema, error) {
 	// An alias would hide the type that it leads to, which has more than the API shows.
-	names = slices.DeleteFunc(names, func(name ir.Value) bool {
-		return slices.ContainsFunc(schemas.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name.Text() })
+	names := collect.Where(listed, func(name string) bool {
+		return !slices.ContainsFunc(schemas.For(nil).Aliases(), func(m *ir.Mapping) bool { return m.Name == name })
 	})
-	const atOnce = 4
 	shown := make([]ir.Value, len(names))
-	err = parallel.Each(atOnce, names, func(i int, name ir.Value) (err error) {
-		shown[i], err = orchestration.Schema(ctx, c, name.Text())
+	err := parallel.Each(atOnce, names, func(i int, name string) (err error) {
+		shown[i], err = orchestration.Schema(ctx, c, name)
 		return err
 	})
 	if err != nil {
@@ -36,7 +35,7 @@ func typeSchemas(ctx context.Context, c *cloud.Cloud) (map[string]*catalog.TypeS
 	found := map[string]*catalog.TypeSchema{}
 	for i, s := range shown {
 		if !s.IsNull() {
-			found[names[i].Text()] = &catalog.TypeSchema{
+			found[names[i]] = &catalog.TypeSchema{
 				Description: strings.TrimSpace(s.Get("description").Text()), Properties: fields(s.Get("properties")), Attributes: fields(s.Get("attributes")),
 			}
 		}
