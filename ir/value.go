@@ -55,6 +55,7 @@ type body struct {
 	index   map[string]int // only for large maps
 	typ     *Type
 	sources []Source
+	inputs  *Value // of a string that a function has put together
 }
 
 // Null returns the null value.
@@ -179,7 +180,7 @@ func (v Value) Secret() Value {
 	}
 	v = v.MapChildren(Value.Secret)
 	if v.kind == UnknownKind && v.body.items != nil {
-		v.body = &body{typ: v.body.typ, sources: v.body.sources, items: List(v.body.items...).Secret().Items()}
+		v.body = &body{typ: v.body.typ, sources: v.body.sources, inputs: v.body.inputs, items: List(v.body.items...).Secret().Items()}
 	}
 	v.traits |= hasSecret | allSecret
 	return v
@@ -223,6 +224,27 @@ func (v Value) Like(other Value) Value {
 	v.trail = other.trail
 	container := v.kind == other.kind && (v.kind == ListKind || v.kind == MapKind)
 	return v.SecretIf(other.IsWhollySecret() || other.IsSecret() && !container)
+}
+
+// MadeFrom returns a string, which may have holes, that remembers the arguments from
+// which a function has put it together. Any other value is returned as it is.
+func (v Value) MadeFrom(arguments Value) Value {
+	if v.kind == StringKind || v.kind == UnknownKind {
+		var b body
+		if v.body != nil {
+			b = *v.body
+		}
+		b.inputs, v.body = &arguments, &b
+	}
+	return v
+}
+
+// Inputs returns what MadeFrom was given, or null.
+func (v Value) Inputs() Value {
+	if v.body == nil || v.body.inputs == nil {
+		return Null()
+	}
+	return *v.body.inputs
 }
 
 // Origin returns the place where v was written or computed, if that is known.

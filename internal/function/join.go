@@ -48,7 +48,8 @@ func join(a arg) (ir.Value, *Fault) {
 		}
 		b.add(inserted(item))
 	}
-	return b.result(a)
+	result, fault := b.result(a)
+	return result.MadeFrom(a.Value), fault
 }
 
 func checkJoined(list arg) *Fault {

@@ -71,6 +71,9 @@ func (r replacer) run(a arg) (ir.Value, *Fault) {
 	if fault == nil && r.strict && template.IsKnown() {
 		fault = wantAllUsed(params, s.placeholders)
 	}
+	if len(s.placeholders) > 0 {
+		result = result.MadeFrom(a.Value)
+	}
 	return result, fault
 }
 

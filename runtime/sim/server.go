@@ -19,11 +19,19 @@ const defaultNetwork = "private"
 type server struct{ dummy }
 
 func (s server) Create(ctx context.Context, r *provider.Resource) error {
+	if err := s.checkUserData(r); err != nil {
+		return err
+	}
 	r.ID = idFor(r)
 	return s.Update(ctx, r, provider.Change{Changed: []string{"networks"}})
 }
 
 func (s server) Update(_ context.Context, r *provider.Resource, c provider.Change) error {
+	if c.Has("user_data") && r.Properties.Get("user_data_update_policy").Text() == "REBUILD" {
+		if err := s.checkUserData(r); err != nil {
+			return err
+		}
+	}
 	if !c.Has("networks") {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 
 	"github.com/hotc-project/hotc/internal/answers"
+	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/neutron"
@@ -74,6 +75,7 @@ func providers(stack provider.Stack, said answers.File, own ...provider.Definiti
 		neutron.FloatingIP:       floatingIP{d},
 		nova.FloatingIP:          floatingIP{d},
 		nova.Server:              server{d},
+		aws.Instance:             instance{d},
 		nova.KeyPair:             keyPair{d},
 		cinder.Volume:            volume{d},
 		heat.WaitConditionHandle: handle{d},

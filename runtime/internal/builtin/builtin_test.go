@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -54,25 +55,16 @@ func TestRandomString(t *testing.T) {
 	}
 }
 
-func TestMultipartIsWhatPythonWrites(t *testing.T) {
-	const want = "Content-Type: multipart/mixed; boundary=\"B\"\nMIME-Version: 1.0\n\n--B\n" +
-		"Content-Type: text/x-shellscript; charset=\"us-ascii\"\nMIME-Version: 1.0\nContent-Transfer-Encoding: 7bit\n" +
-		"Content-Disposition: attachment; filename=\"run.sh\"\n\n#!/bin/sh\necho hi\n\n--B\n" +
-		"Content-Type: text/plain; charset=\"utf-8\"\nMIME-Version: 1.0\nContent-Transfer-Encoding: base64\n\nw6k=\n\n--B--\n"
-	got := JoinMultipart([]Part{{"#!/bin/sh\necho hi\n", "x-shellscript", "run.sh"}, {Text: "é"}})
-	if got = regexp.MustCompile(`={15}\d{19}==`).ReplaceAllString(got, "B"); got != want {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestMultipartGathersConfigs(t *testing.T) {
 	m := made{byID: map[string]*provider.Resource{}}
 	cloud, _ := m.create(t, "CloudConfig", `{"cloud_config": {"password": "p"}}`, true)
 	inner, _ := m.create(t, "MultipartMime", `{"parts": [{"config": "`+cloud.ID+`"}, {"config": "é", "filename": "é.txt", "subtype": "plain"}]}`, false)
 	outer, err := m.create(t, "MultipartMime", `{"parts": [{"config": "`+inner.ID+`", "type": "multipart"}, {"config": "x", "filename": "boot.sh"}]}`, false)
 	text, _ := contract.ConfigText(m, outer.ID)
-	want := []Part{{"#cloud-config\npassword: p\n", "plain", ""}, {"é", "plain", "é.txt"}, {"x", "boot", "boot.sh"}}
-	if got := SplitMultipart(text.Text()); err != nil || !slices.Equal(got, want) || !text.IsSecret() {
+	want := []userdata.Part{
+		{Text: "#cloud-config\npassword: p\n", Subtype: "plain"}, {Text: "é", Subtype: "plain", FileName: "é.txt"}, {Text: "x", Subtype: "boot", FileName: "boot.sh"},
+	}
+	if got := userdata.SplitMultipart(text.Text()); err != nil || !slices.Equal(got, want) || !text.IsSecret() {
 		t.Errorf("got %q (%v), secret: %v", got, err, text.IsSecret())
 	}
 	_, err = m.create(t, "MultipartMime", `{"parts": [{"config": "x", "filename": "a\nX-Header: b"}]}`, false)

@@ -31,6 +31,11 @@ func ConfigText(stack provider.Stack, id string) (ir.Value, bool) {
 	return r.Data.Lookup(ConfigKey)
 }
 
+// Configs is ConfigText for one stack.
+func Configs(stack provider.Stack) func(id string) (ir.Value, bool) {
+	return func(id string) (ir.Value, bool) { return ConfigText(stack, id) }
+}
+
 // ConfigKey is the key of Data under which a config keeps its text.
 const ConfigKey = "config"
 

@@ -3,16 +3,15 @@ package nova
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	types "github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
-	"github.com/hotc-project/hotc/runtime/internal/services/bootdata"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -75,22 +74,10 @@ func metadata(r *provider.Resource, version cloud.Version) ir.Value {
 
 // userData returns the server's boot data, encoded.
 func (s server) userData(r *provider.Resource) (ir.Value, error) {
-	const limit = 65535
-	in := bootdata.Input{Format: r.Properties.Get("user_data_format").Text(), UserData: r.Properties.Get("user_data").Text(), Metadata: r.Metadata}
-	if in.Format == "HEAT_CFNTOOLS" {
+	in := userdata.InputOf(r.Properties, r.Metadata, contract.Configs(s.stack))
+	if in.Format == userdata.CFNTools {
 		in.CFNEndpoint, _ = s.cloud.Service(cloud.CFN).Endpoint() // most clouds without Heat have none
-	} else if config, ok := contract.ConfigText(s.stack, in.UserData); ok {
-		if in.UserData = config.Text(); config.Kind() == ir.MapKind {
-			in.UserData = config.PythonJSON()
-		}
 	}
-	if in.Format == "SOFTWARE_CONFIG" {
-		in.Metadata = in.Metadata.With("deployments", ir.List())
-	}
-	text, err := bootdata.Build(in)
-	encoded := types.Encode(text)
-	if size := len(encoded.Text()); size > limit {
-		err = fmt.Errorf("the user data takes %d bytes once it is packed and encoded, and Nova takes at most %d", size, limit)
-	}
-	return encoded, provider.At(err, "user_data")
+	text, err := userdata.Build(in)
+	return types.Encode(text), provider.At(err, "user_data")
 }

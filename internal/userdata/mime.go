@@ -1,4 +1,4 @@
-package bootdata
+package userdata
 
 import (
 	"crypto/sha256"
@@ -13,7 +13,6 @@ import (
 	"net/textproto"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // A part is one part of a MIME message, with its body as it is sent.
@@ -27,7 +26,7 @@ type part struct {
 func textPart(name, subtype, text string) part {
 	const lineBytes = 57
 	charset, encoding := "us-ascii", "7bit"
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if !IsASCII(text) {
 		var lines strings.Builder
 		for chunk := range slices.Chunk([]byte(text), lineBytes) {
 			lines.WriteString(base64.StdEncoding.EncodeToString(chunk) + "\n")

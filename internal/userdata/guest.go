@@ -1,4 +1,4 @@
-package bootdata
+package userdata
 
 // What runs on the guest. The part handler must work in Python 2 as well as 3.
 

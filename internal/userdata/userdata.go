@@ -1,5 +1,6 @@
-// Package bootdata builds a server's user data in Heat's three formats.
-package bootdata
+// Package userdata puts a server's user data together, from its configs and in Heat's
+// three formats. The runtime does that with final values, and an [Assembler] with a graph's.
+package userdata
 
 import (
 	"errors"
@@ -11,9 +12,54 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
+// The values of user_data_format.
+const (
+	Raw            = "RAW"
+	CFNTools       = "HEAT_CFNTOOLS"
+	SoftwareConfig = "SOFTWARE_CONFIG"
+)
+
+// Configs gives the text of the config that has an id, and says whether there is one.
+// The text of a structured config is a map.
+type Configs func(id string) (ir.Value, bool)
+
+// InputOf returns what a server with these properties and this metadata boots from.
+func InputOf(properties, metadata ir.Value, configs Configs) Input {
+	in := Input{Format: formatOf(properties).Text(), UserData: properties.Get(Property(properties)).Text(), Metadata: metadata}
+	if config, ok := configs(in.UserData); ok && in.Format != CFNTools {
+		in.UserData = textOf(config)
+	}
+	if in.Format == SoftwareConfig {
+		in.Metadata = in.Metadata.With("deployments", ir.List())
+	}
+	return in
+}
+
+// Property returns the name that the user data has among a server's properties.
+func Property(properties ir.Value) string {
+	if _, capitalised := properties.Lookup("UserData"); capitalised {
+		return "UserData"
+	}
+	return "user_data"
+}
+
+// formatOf knows that the types from CloudFormation have no choice.
+func formatOf(properties ir.Value) ir.Value {
+	if format := properties.Get("user_data_format"); !format.IsNull() {
+		return format
+	}
+	return ir.String(CFNTools)
+}
+
+func textOf(config ir.Value) string {
+	if config.Kind() == ir.MapKind {
+		return config.PythonJSON()
+	}
+	return config.Text()
+}
+
 // Input is what goes into a server's boot data.
 type Input struct {
-	// Format is RAW, HEAT_CFNTOOLS or SOFTWARE_CONFIG.
 	Format   string
 	UserData string
 	// Metadata is the document that the guest's agents start from.
@@ -26,12 +72,20 @@ type Input struct {
 // know it by themselves.
 const dataType = "x-cfninitdata"
 
-// Build returns the user data for Nova, not yet encoded.
+// Build returns the user data for Nova, not yet encoded, or says why Nova would not take it.
 func Build(in Input) (string, error) {
+	text, err := pack(in)
+	if size := encodedSize(len(text)); size > Limit {
+		err = fmt.Errorf("the user data takes %d bytes once it is packed and encoded, and Nova takes at most %d", size, Limit)
+	}
+	return text, err
+}
+
+func pack(in Input) (string, error) {
 	switch in.Format {
-	case "RAW":
+	case Raw:
 		return in.UserData, nil
-	case "SOFTWARE_CONFIG":
+	case SoftwareConfig:
 		if config, err := ir.ParseJSON(in.UserData); err == nil && config.Get("ignition", "version").Truthy() {
 			return ignition(config, in)
 		}

@@ -1,8 +1,9 @@
-package bootdata
+package userdata
 
 import (
 	"encoding/base64"
 	"mime"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -84,9 +85,20 @@ func FuzzUserDataSurvives(f *testing.F) {
 	f.Add("\xff\x00é\r")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = Build(Input{Format: "SOFTWARE_CONFIG", UserData: text})
-		message, _ := Build(Input{Format: "HEAT_CFNTOOLS", UserData: text})
+		message, _ := pack(Input{Format: "HEAT_CFNTOOLS", UserData: text})
 		if _, texts := unpack(t, message); texts["cfn-userdata"] != text {
 			t.Errorf("got %q", texts["cfn-userdata"])
 		}
 	})
+}
+
+func TestMultipartIsWhatPythonWrites(t *testing.T) {
+	const want = "Content-Type: multipart/mixed; boundary=\"B\"\nMIME-Version: 1.0\n\n--B\n" +
+		"Content-Type: text/x-shellscript; charset=\"us-ascii\"\nMIME-Version: 1.0\nContent-Transfer-Encoding: 7bit\n" +
+		"Content-Disposition: attachment; filename=\"run.sh\"\n\n#!/bin/sh\necho hi\n\n--B\n" +
+		"Content-Type: text/plain; charset=\"utf-8\"\nMIME-Version: 1.0\nContent-Transfer-Encoding: base64\n\nw6k=\n\n--B--\n"
+	got := joinMultipart([]Part{{"#!/bin/sh\necho hi\n", "x-shellscript", "run.sh"}, {Text: "é"}})
+	if got = regexp.MustCompile(`={15}\d{19}==`).ReplaceAllString(got, "B"); got != want {
+		t.Errorf("got %q", got)
+	}
 }

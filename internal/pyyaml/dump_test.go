@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/hotc-project/hotc/ir"
-	"github.com/hotc-project/hotc/runtime/internal/builtin/pyyaml"
+	"github.com/hotc-project/hotc/internal/pyyaml"
 )
 
 func TestDump(t *testing.T) {
