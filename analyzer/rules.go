@@ -13,6 +13,7 @@ import (
 
 	// The families, each of which defines its rules.
 	_ "github.com/hotc-project/hotc/analyzer/internal/backend"
+	_ "github.com/hotc-project/hotc/analyzer/internal/boot"
 	_ "github.com/hotc-project/hotc/analyzer/internal/compute"
 	_ "github.com/hotc-project/hotc/analyzer/internal/constraint"
 	_ "github.com/hotc-project/hotc/analyzer/internal/deploy"

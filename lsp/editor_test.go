@@ -283,11 +283,11 @@ func (e *editor) publications(name string) []publication {
 	return slices.DeleteFunc(slices.Clone(e.published), func(p publication) bool { return p.URI != e.id(name).URI })
 }
 
-// rules lists the errors and the unknown names, each with the text that it covers.
+// rules lists the errors, the unknown names and the faults of scripts, each with the text that it covers.
 func (e *editor) rules(name string, p publication) string {
 	var list []string
 	for _, d := range p.Diagnostics {
-		if d.Severity == protocol.DiagnosticSeverityError || strings.HasPrefix(fmt.Sprint(d.Code), "unknown-") {
+		if code := fmt.Sprint(d.Code); d.Severity == protocol.DiagnosticSeverityError || strings.HasPrefix(code, "unknown-") || code == "shell-syntax" {
 			list = append(list, fmt.Sprintf("%s(%s)", d.Code, e.covered(name, d.Range)))
 		}
 	}

@@ -64,6 +64,11 @@ def write(generator: str, packages: list[str], rows: Mapping[str, object]) -> No
     """Write facts.tsv beside a generator, given by its __file__, with the Debian packages that the rows come from."""
     origin = subprocess.run(["dpkg-query", "--show", "--showformat=${Package} ${Version}\n", *packages],
                             check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    write_from(generator, origin, rows)
+
+
+def write_from(generator: str, origin: list[str], rows: Mapping[str, object]) -> None:
+    """Like write, for packages that are not installed, each given by its name and version."""
     rows = {"#origin": {"$comment": "generated from " + ", ".join(origin)}, **rows}
     lines = (f"{key}\t{json.dumps(rows[key], sort_keys=True, separators=(',', ':'))}\n" for key in sorted(rows))
     pathlib.Path(generator).resolve().with_name("facts.tsv").write_text("".join(lines))

@@ -1,0 +1,116 @@
+package boot
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/internal/shell"
+	"github.com/hotc-project/hotc/analyzer/internal/traced"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/ir"
+)
+
+const (
+	useSingleQuotes = "put the placeholder in single quotes"
+	useDocument     = "put the placeholder in a here-document with a quoted delimiter, as in <<'END'"
+)
+
+func (r *reader) badPaste(u use, t *traced.Text, paste traced.Mark, problem, effect, help string) {
+	subject := "this item"
+	if !paste.Key.IsNull() {
+		subject = "the value for " + paste.Key.String()
+	}
+	d := t.Placeholder(paste).Findingf("%s %s", subject, problem)
+	d.Effect, d.Help = effect, help
+	r.report(pasteRule, u.node, guest.Trail(d, paste.Value, "the value"))
+}
+
+// culprit returns the first of the pastes that spoils a text which is valid with plain words in their places.
+func culprit(t *traced.Text, pastes []traced.Mark, isValid func(string) bool) (traced.Mark, bool) {
+	pastes = collect.Where(pastes, func(m traced.Mark) bool { return t.In(m.Range) != traced.Filler })
+	if len(pastes) == 0 || !isValid(t.Covered(pastes, 'x')) {
+		return traced.Mark{}, false
+	}
+	// With all of them back the text is not valid, so there is such a first one.
+	return pastes[sort.Search(len(pastes)-1, func(i int) bool { return !isValid(t.Covered(pastes[i+1:], 'x')) })], true
+}
+
+// checkPastes looks at where each value lands in a script, and reports whether one cannot work there.
+func (r *reader) checkPastes(u use, t *traced.Text) bool {
+	values := collect.Where(t.Pastes, func(m traced.Mark) bool {
+		return !m.Nests && (isJSON(m.Value) || strings.ContainsAny(t.In(m.Range), " \n\"'$&;|"))
+	})
+	if len(values) == 0 {
+		return false
+	}
+	found := 0
+	for i, context := range shell.Contexts(t.Covered(values, 'x'), collect.Map(values, func(m traced.Mark) int { return m.Start })) {
+		if problem, effect, help := judge(t, values[i], context); problem != "" {
+			if r.badPaste(u, t, values[i], problem, effect, help); found == maxFaults {
+				break
+			}
+			found++
+		}
+	}
+	return found > 0
+}
+
+// isJSON reports whether a value is sure to be pasted as JSON. The catalog's word on an attribute is not enough.
+func isJSON(v ir.Value) bool {
+	t := v.Type()
+	isGuess := v.IsHole() && inspect.WaitsForAttribute(v) && t.Elem == nil
+	return (t.Kind == ir.ListType || t.Kind == ir.MapType || t.Kind == ir.JSONType) && !isGuess
+}
+
+// judge says what is wrong with a value in a context, or gives "".
+func judge(t *traced.Text, paste traced.Mark, context shell.Context) (problem, effect, help string) {
+	text := t.In(paste.Range)
+	unquoted := context == shell.Argument || context == shell.Assignment
+	// A value with quotes or substitutions of its own is written for the shell.
+	isCode := strings.ContainsAny(text, "\"'`(\\") || strings.Contains(text, "<<")
+	switch {
+	case context == shell.Other:
+	case isJSON(paste.Value):
+		if (unquoted || context == shell.DoubleQuoted) && (strings.Contains(text, `"`) || t.HasHole(paste.Range) || unquoted && strings.Contains(text, " ")) && !stripsJSON(t.String) {
+			return "is pasted as JSON, whose quotes the shell takes for its own", "the script gets brackets and commas, and neither the items nor valid JSON",
+				"pick one item or join them with list_join; if JSON is meant, " + useSingleQuotes
+		}
+	case context == shell.DoubleQuoted && (strings.HasPrefix(text, `{"`) || strings.HasPrefix(text, `["`)):
+		return "is JSON, whose quotes the shell takes for its own", "the script gets it without them", useSingleQuotes
+	case context == shell.SingleQuoted:
+	case isHashOrPassword(paste.Value) && hasVariable(text):
+		return "has a $, which the shell expands here", "the script gets only a part of it", useSingleQuotes + ", or quote the delimiter of its here-document"
+	case !unquoted || isCode:
+	case breaksLine(t, paste):
+		return "has a line's end, and is not in quotes", "what follows that is run as a command", useSingleQuotes
+	case context == shell.Assignment && strings.Contains(strings.TrimSpace(text), " ") && !strings.ContainsAny(text, "=;&|#"):
+		return "has a space, and is not in quotes", "the variable does not get it, and its second word is run as a command", useSingleQuotes
+	case !strings.Contains(text, " ") && strings.ContainsAny(strings.TrimRight(text, ";&"), "&;|") && (context == shell.Assignment || paste.Value.IsSecret() || strings.Contains(text, "://")):
+		return "has a character that ends a command, and is not in quotes", "the rest of it is run as a command", useSingleQuotes
+	}
+	return "", "", ""
+}
+
+// stripsJSON reports whether a script seems to take the brackets off something.
+func stripsJSON(script string) bool {
+	return guest.Mentions(script, `'[]`, `"[]`, `[]'`, `[]"`, `[][`, `\[`, `#[`, `/[/`, `'['`, `"["`, ":1:-1")
+}
+
+func isHashOrPassword(v ir.Value) bool {
+	text := v.Text()
+	isHash := strings.Count(text, "$") >= 3 && text[0] == '$' && strings.ContainsAny(text[1:2], "12356y") || strings.HasPrefix(text, "$apr1$")
+	return (isHash || v.IsSecret()) && !strings.ContainsAny(text, " \n'\\")
+}
+
+func hasVariable(text string) bool {
+	_, rest, _ := strings.Cut(text, "$")
+	return rest != "" && (rest[0] == '$' || rest[0] == '_' || rest[0] >= '0' && rest[0] <= '9' || rest[0]|0x20 >= 'a' && rest[0]|0x20 <= 'z')
+}
+
+// breaksLine reports whether a line's end in a value cuts anything off.
+func breaksLine(t *traced.Text, paste traced.Mark) bool {
+	_, rest, has := strings.Cut(t.String[paste.Start:t.Line(paste.End).End], "\n")
+	return has && strings.TrimSpace(rest) != ""
+}

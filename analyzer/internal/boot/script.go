@@ -1,0 +1,109 @@
+package boot
+
+import (
+	"strings"
+
+	"github.com/hotc-project/hotc/analyzer/internal/shell"
+	"github.com/hotc-project/hotc/analyzer/internal/traced"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/ir"
+)
+
+const stops = "the script stops there"
+
+// script reads a text if its #! line names a shell.
+func (r *reader) script(u use, t *traced.Text) {
+	line := shell.FirstLine(t.String)
+	name := line.Shell()
+	if name == "" || r.hasBadArgument(u, t, line) {
+		return
+	}
+	u.dash = name == "dash" || name == "sh" && u.dash
+	r.shell(u, t)
+}
+
+// hasBadArgument reports a #! line with more on it than Linux can pass on.
+func (r *reader) hasBadArgument(u use, t *traced.Text, line shell.Line) bool {
+	first, words := t.Line(0), strings.Fields(line.Argument)
+	if len(words) < 2 || t.HasHole(first) || strings.Contains(line.Argument, `\n`) { // the last is for literal-newline
+		return false
+	}
+	d := t.Place(first).Findingf("Linux passes all that follows the program on this line as one argument")
+	if d.Effect, d.Help = "the script does not start", "move the options to a line of their own, after set"; first.End >= len(t.String)-1 {
+		d.Message, d.Help = "all of this script is on its #! line", keepLines
+	}
+	r.report(shellRule, u.node, d)
+	return true
+}
+
+func (r *reader) shellFault(text string) *shell.Fault {
+	return collect.Cached(&r.faults, text, func() *shell.Fault { return shell.Check(text) })
+}
+
+func (r *reader) isShell(text string) bool { return r.shellFault(text) == nil }
+
+// shell reads a text that a shell runs.
+func (r *reader) shell(u use, t *traced.Text) {
+	if !collect.IsNew(r.scripts, reading{t.Origin(), t.String, u.dash}) || r.checkPastes(u, t) {
+		return
+	}
+	if f := r.shellFault(t.String); f != nil {
+		r.syntaxFault(u, t, f)
+	} else if u.dash {
+		r.checkBashisms(u, t)
+	}
+}
+
+func (r *reader) syntaxFault(u use, t *traced.Text, f *shell.Fault) {
+	if mayMend(t, f.Offset, f.Open) || strings.Contains(f.Message, traced.Filler) || t.HasHole(t.Word(f.Offset)) && !f.Open ||
+		len(t.Holes) > 0 && r.isShell(t.Covered(t.Holes, ' ')) {
+		return
+	}
+	values := collect.Where(t.Pastes, func(m traced.Mark) bool { return !t.HasLines(m.Range) && !t.HasHole(m.Range) })
+	if paste, found := culprit(t, values, r.isShell); found {
+		r.badPaste(u, t, paste, "breaks the syntax of this script", stops, useDocument)
+		return
+	}
+	d := t.Place(t.Word(f.Offset)).Findingf("the shell cannot read this script")
+	if d.Effect = stops; !t.IsSecret(t.Line(f.Offset)) {
+		d.Label = f.Message
+	}
+	if strings.Contains(f.Message, "here-document") {
+		d.Effect, d.Help = "the rest of the script is taken for the document, and is not run", "end it with a line that has the delimiter alone, with no indent"
+	}
+	r.report(shellRule, u.node, d)
+}
+
+func (r *reader) checkBashisms(u use, t *traced.Text) {
+	f := shell.Bashism(t.String)
+	if f == nil || t.HasHole(t.Word(f.Offset)) || t.IsSecret(t.Word(f.Offset)) || mayMend(t, f.Offset, false) {
+		return
+	}
+	d := t.Place(t.Word(f.Offset)).Findingf("this is for bash, and the script is run by dash")
+	d.Label, d.Effect = "dash lacks "+f.Message, "the line fails, or does something else"
+	r.report(shellRule, u.node, d.Helpf("/bin/sh is dash on Debian and Ubuntu: use a script that starts with #!/bin/bash"))
+}
+
+// mayMend reports whether a hole could make a fault go away. One within a line is taken for a
+// word. But one that has a line to itself may be any code, unless it is a resource's attribute.
+func mayMend(t *traced.Text, fault int, evenLater bool) bool {
+	for _, hole := range t.Holes {
+		if hole.Start > fault && !evenLater {
+			break
+		}
+		before, after := strings.TrimRight(t.String[:hole.Start], " \t"), strings.TrimLeft(t.String[hole.End:], " \t\r")
+		if (before == "" || strings.HasSuffix(before, "\n")) && (after == "" || after[0] == '\n') && !isAttribute(hole.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+func isAttribute(v ir.Value) bool {
+	return inspect.WaitsForAttribute(v) && len(v.Sources()) == 1 && v.Sources()[0].Name != "config"
+}
+
+func startsWithHole(t *traced.Text, line traced.Range) bool {
+	return strings.HasPrefix(strings.TrimSpace(t.In(line)), traced.Filler)
+}

@@ -1,0 +1,9 @@
+package cloudinit
+
+import "testing"
+
+func TestFactsCanBeRead(t *testing.T) {
+	if err := schemas.Verify(); err != nil {
+		t.Error(err)
+	}
+}
