@@ -12,11 +12,14 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 
 	// The families, each of which defines its rules.
+	_ "github.com/hotc-project/hotc/analyzer/internal/alarm"
 	_ "github.com/hotc-project/hotc/analyzer/internal/backend"
+	_ "github.com/hotc-project/hotc/analyzer/internal/balancer"
 	_ "github.com/hotc-project/hotc/analyzer/internal/boot"
 	_ "github.com/hotc-project/hotc/analyzer/internal/compute"
 	_ "github.com/hotc-project/hotc/analyzer/internal/constraint"
 	_ "github.com/hotc-project/hotc/analyzer/internal/deploy"
+	_ "github.com/hotc-project/hotc/analyzer/internal/dns"
 	_ "github.com/hotc-project/hotc/analyzer/internal/language"
 	_ "github.com/hotc-project/hotc/analyzer/internal/network"
 	_ "github.com/hotc-project/hotc/analyzer/internal/order"

@@ -52,6 +52,25 @@ func TestRequests(t *testing.T) {
 			{"source_type": "image", "destination_type": "local", "boot_index": 0, "delete_on_termination": true, "uuid": "i@image"},
 			{"source_type": "blank", "destination_type": "local", "boot_index": -1, "delete_on_termination": true, "guest_format": "swap", "volume_size": 1}]}}`,
 		},
+		{
+			"Octavia::Pool", "", `{"listener": "l", "protocol": "HTTP", "session_persistence": {"type": "SOURCE_IP", "cookie_name": null}}`,
+			`{"pool": {"name": "physical", "listener_id": "l@listener", "protocol": "HTTP", "session_persistence": {"type": "SOURCE_IP"}}}`,
+		},
+		{"Octavia::PoolMember", "", `{"pool": "p", "subnet": "s", "address": "a"}`, `{"member": {"subnet_id": "s@subnet", "address": "a"}}`},
+		{"Designate::Zone", "", `{"name": "a.b.", "type": "PRIMARY", "description": "", "primaries": ["c"]}`, `{"name": "a.b.", "type": "PRIMARY"}`},
+		{"Designate::RecordSet", "", `{"zone": "z", "name": "", "type": "A", "records": ["a"]}`, `{"name": "physical", "type": "A", "records": ["a"]}`},
+		{"Barbican::Secret", "", `{"payload": "p", "name": null}`, `{"payload": "p", "payload_content_type": "text/plain"}`},
+		{"Barbican::Order", "", `{"type": "asymmetric", "algorithm": "rsa", "mode": "cbc"}`, `{"type": "asymmetric", "meta": {"algorithm": "rsa"}}`},
+		{
+			"Barbican::GenericContainer", "", `{"secrets": [{"name": "a", "ref": "1"}, {"name": "A", "ref": "2"}]}`,
+			`{"type": "generic", "secret_refs": [{"name": "a", "secret_ref": "2"}]}`,
+		},
+		{"Barbican::RSAContainer", "", `{"public_key_ref": "1", "private_key_ref": ""}`, `{"type": "rsa", "secret_refs": [{"name": "public_key", "secret_ref": "1"}]}`},
+		{
+			"Aodh::PrometheusAlarm", "", `{"query": "q", "threshold": 1, "alarm_actions": ["", "log://"], "ok_queues": ["a b"], "severity": "low"}`,
+			`{"name": "physical", "type": "prometheus", "severity": "low", "prometheus_rule": {"comparison_operator": null, "query": "q", "threshold": 1},
+			"alarm_actions": ["log://"], "ok_actions": ["trust+zaqar://?queue_name=a+b"], "insufficient_data_actions": []}`,
+		},
 	} {
 		request := types.Of("OS::" + test.kind).Request
 		build := request.Create

@@ -11,8 +11,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hotc-project/hotc/internal/types/aws" // each service defines its types
+	_ "github.com/hotc-project/hotc/internal/types/aodh" // each service defines its types
+	"github.com/hotc-project/hotc/internal/types/aws"
+	_ "github.com/hotc-project/hotc/internal/types/barbican"
 	"github.com/hotc-project/hotc/internal/types/cinder"
+	_ "github.com/hotc-project/hotc/internal/types/designate"
 	_ "github.com/hotc-project/hotc/internal/types/glance"
 	_ "github.com/hotc-project/hotc/internal/types/heat"
 	_ "github.com/hotc-project/hotc/internal/types/manila"

@@ -7,6 +7,8 @@ import (
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/types/barbican"
+	"github.com/hotc-project/hotc/internal/types/designate"
 	"github.com/hotc-project/hotc/internal/types/glance"
 	"github.com/hotc-project/hotc/internal/types/manila"
 	"github.com/hotc-project/hotc/internal/types/other"
@@ -19,16 +21,16 @@ func otherChecks() table {
 	formats := when(is("container_format", "ami", "ari", "aki"), equal("container_format", "disk_format"))
 	limited := not(is("max_size", "-1"))
 	return table{
-		other.BarbicanCertificateContainer: {distinctSecrets},
-		other.BarbicanGenericContainer:     {distinctSecrets},
-		other.BarbicanRSAContainer:         {distinctSecrets},
-		other.BarbicanOrder:                orderChecks(),
-		other.BarbicanSecret: {
+		barbican.CertificateContainer: {distinctSecrets},
+		barbican.GenericContainer:     {distinctSecrets},
+		barbican.RSAContainer:         {distinctSecrets},
+		barbican.Order:                orderChecks(),
+		barbican.Secret: {
 			requires(filled("payload_content_type"), filled("payload")),
 			requires(is("payload_content_type", "application/octet-stream"), filled("payload_content_encoding")),
 			requires(filled("payload_content_encoding"), is("payload_content_type", "application/octet-stream")),
 		},
-		other.DesignateZone: {
+		designate.Zone: {
 			requires(is("type", "PRIMARY"), filled("email")),
 			requires(is("type", "SECONDARY"), either(filled("primaries"), filled("masters")).called("primaries")),
 		},

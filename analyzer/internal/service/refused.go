@@ -3,6 +3,8 @@
 package service
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/internal/resource"
@@ -54,6 +56,16 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 		Partial:  property.HasHiddenParts(g),
 		Name:     func(r *accept.Resource) string { return property.Name(g.Node(r.Address)) },
 		Together: func(a, b *accept.Resource) ir.Truth { return property.Together(g.Node(a.Address), g.Node(b.Address)) },
+		Beside: func(r *accept.Resource, name string) (string, bool) {
+			if sibling := g.Node(r.Address.Parent().Child(name)); sibling != nil {
+				return sibling.Type, true
+			}
+			return "", false
+		},
+		Waits: func(a, b *accept.Resource) bool {
+			later, earlier := property.Branches(g.Node(a.Address), g.Node(b.Address))
+			return slices.ContainsFunc(later.Edges, func(e ir.Edge) bool { return e.To == earlier && e.Guard == nil })
+		},
 	}
 	if stack.ByHeat = ir.Maybe; pass.Backend != nil {
 		stack.ByHeat = ir.TruthOf(pass.Backend.UsesHeat)

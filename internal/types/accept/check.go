@@ -32,6 +32,9 @@ func Define(service, typeName string, checks ...func(*Check)) bool {
 	return true
 }
 
+// Notice lets the checks see one of Heat's own types, which has none itself.
+func Notice(typeName string) bool { return Define("Heat", typeName, func(*Check) {}) }
+
 // Sees reports whether a type has checks, or may matter to those of another. Heat's own types ask nothing of a service.
 func Sees(typeName string) bool {
 	return defined[typeName].checks != nil || strings.HasPrefix(typeName, "OS::") && !strings.HasPrefix(typeName, "OS::Heat::")
@@ -131,4 +134,13 @@ func (o *Objection) Under(rule string) *Objection {
 func (o *Objection) Rewrites(was, becomes string) *Objection {
 	o.Was, o.Becomes = was, becomes
 	return o
+}
+
+// Both names an earlier resource and this one as the subject of a sentence. Members of one group have the same name.
+func (c *Check) Both(earlier *Resource) string {
+	first, second := c.Name(earlier), c.Name(c.Resource)
+	if first == second {
+		return first + " and another like it both"
+	}
+	return first + " and " + second + " both"
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -52,6 +53,11 @@ func (f Field) Elements() []Field {
 		elements[i] = f.child(strconv.Itoa(i), item)
 	}
 	return elements
+}
+
+// At returns the value at a path of keys and list indexes.
+func (f Field) At(path []string) Field {
+	return Field{inspect.At(f.Value, path), f.Resource, slices.Concat(f.Path, path)}
 }
 
 func (f Field) child(step string, v ir.Value) Field {

@@ -26,6 +26,11 @@ type Stack struct {
 	ByHeat ir.Truth
 	// Flavors are those of the target.
 	Flavors []catalog.Item
+	// Beside returns the type of what a resource's template declares under a name, which is ""
+	// for a provider template. It is nil where the template is not at hand.
+	Beside func(r *Resource, name string) (typeName string, declared bool)
+	// Waits reports whether a is sure to be made after b. It is nil where Beside is.
+	Waits func(a, b *Resource) bool
 
 	count       int
 	byType      map[string][]*Resource
@@ -170,6 +175,25 @@ func (c *Check) Taken(index *Index, key Key) (holder Field, taken bool) {
 		}
 	}
 	return holder, taken
+}
+
+// After says whether the resource is made when another exists. That is Maybe if they race.
+func (c *Check) After(other *Resource) ir.Truth {
+	return max(ir.Maybe, ir.TruthOf(c.Waits != nil && c.Waits(c.Resource, other)))
+}
+
+// Exceeds reports whether the resource is the first under a key beyond a limit on their number.
+func (c *Check) Exceeds(index *Index, key Key, limit int) bool {
+	var earlier []*Resource
+	for f := range c.Filed(index, key) {
+		if f.Resource == c.Resource || len(earlier) > limit {
+			break
+		}
+		if f.Resource.Address != c.Resource.Address {
+			earlier = append(earlier, f.Resource)
+		}
+	}
+	return key != "" && len(earlier) == limit && !slices.ContainsFunc(earlier, func(r *Resource) bool { return c.Together(r, c.Resource) != ir.Yes })
 }
 
 // Repeats yields each of the fields whose key an earlier one has, with that one.

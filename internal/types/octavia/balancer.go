@@ -9,20 +9,20 @@ import (
 )
 
 var (
-	LoadBalancer, LBaaSLoadBalancer = both("LoadBalancer", "load balancer")
-	Listener, LBaaSListener         = both("Listener", "listener")
-	Pool, LBaaSPool                 = both("Pool", "pool")
-	PoolMember, _                   = both("PoolMember", "")
-	HealthMonitor, _                = both("HealthMonitor", "")
-	L7Policy, LBaaSL7Policy         = both("L7Policy", "")
-	L7Rule, LBaaSL7Rule             = both("L7Rule", "")
+	LoadBalancer, LBaaSLoadBalancer = both("LoadBalancer", "load balancer", BalancerRequest)
+	Listener, LBaaSListener         = both("Listener", "listener", ListenerRequest)
+	Pool, LBaaSPool                 = both("Pool", "pool", PoolRequest)
+	PoolMember, _                   = both("PoolMember", "", MemberRequest)
+	HealthMonitor, _                = both("HealthMonitor", "", MonitorRequest)
+	L7Policy, LBaaSL7Policy         = both("L7Policy", "layer 7 policy", PolicyRequest)
+	L7Rule, LBaaSL7Rule             = both("L7Rule", "", RuleRequest)
 
 	Quota = trait.Define(trait.Type{Name: "OS::Octavia::Quota"})
 )
 
 // both defines a type under Octavia's name and under Neutron's. It has a noun if properties refer to it.
-func both(name, noun string) (current, former string) {
-	now := trait.Type{Name: "OS::Octavia::" + name, Evaluation: meanings}
+func both(name, noun string, request *trait.Request) (current, former string) {
+	now := trait.Type{Name: "OS::Octavia::" + name, Evaluation: meanings, Request: request, OwnID: true}
 	was := trait.Type{Name: "OS::Neutron::LBaaS::" + name, Evaluation: meanings, Successor: now.Name}
 	if kind := strings.ToLower(name); noun != "" {
 		now.Kind, now.Noun, was.Kind, was.As = "octavia."+kind, noun, "neutron.lbaas."+kind, now.Name

@@ -9,19 +9,6 @@ import (
 var ports = []trait.Claim{{Kind: "neutron.port", List: "networks", Key: "port"}}
 
 var (
-	_ = trait.Define(trait.Type{Name: "OS::Aodh::Alarm", Successor: "OS::Aodh::GnocchiAggregationByResourcesAlarm"})
-	_ = trait.Define(trait.Type{Name: "OS::Aodh::CombinationAlarm", Successor: "OS::Aodh::CompositeAlarm"})
-
-	BarbicanSecret               = trait.Define(trait.Type{Name: "OS::Barbican::Secret", Holds: trait.Data})
-	BarbicanCertificateContainer = trait.Define(trait.Type{Name: "OS::Barbican::CertificateContainer"})
-	BarbicanGenericContainer     = trait.Define(trait.Type{Name: "OS::Barbican::GenericContainer"})
-	BarbicanRSAContainer         = trait.Define(trait.Type{Name: "OS::Barbican::RSAContainer"})
-	BarbicanOrder                = trait.Define(trait.Type{Name: "OS::Barbican::Order"})
-
-	DesignateZone = trait.Define(trait.Type{Name: "OS::Designate::Zone", Holds: trait.Data, Noun: "zone", Unique: true})
-	_             = trait.Define(trait.Type{Name: "OS::Designate::Domain", Successor: DesignateZone})
-	_             = trait.Define(trait.Type{Name: "OS::Designate::Record", Successor: "OS::Designate::RecordSet"})
-
 	_                           = trait.Define(trait.Type{Name: "OS::Keystone::Domain", Kind: "keystone.domain", Noun: "domain", Unique: true})
 	KeystoneGroup               = trait.Define(trait.Type{Name: "OS::Keystone::Group", Kind: "keystone.group", Noun: "group", Unique: true, Within: "domain"})
 	_                           = trait.Define(trait.Type{Name: "OS::Keystone::Project", Kind: "keystone.project", Noun: "project", Unique: true, Within: "domain"})

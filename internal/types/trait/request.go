@@ -89,6 +89,9 @@ func (r *Request) build(in Input, given fields.Map) fields.Map {
 
 // Body wraps the fields.
 func (r *Request) Body(m fields.Map) ir.Value {
+	if r.Key == "" {
+		return m.Value()
+	}
 	body, object := fields.Map{}, maps.Clone(m)
 	body.Set(r.Beside, object.Take(r.Beside))
 	return body.Value().With(r.Key, object.Value())

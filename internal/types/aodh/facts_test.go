@@ -1,0 +1,9 @@
+package aodh
+
+import "testing"
+
+func TestFactsCanBeRead(t *testing.T) {
+	if err := facts.Verify(); err != nil {
+		t.Fatal(err)
+	}
+}

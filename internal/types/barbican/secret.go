@@ -1,0 +1,84 @@
+// Package barbican has the traits of secrets, of orders for them, and of their containers.
+package barbican
+
+import (
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// The reference of each of these is its URL.
+var (
+	Secret = trait.Define(trait.Type{Name: "OS::Barbican::Secret", Request: SecretRequest, Holds: trait.Data, Kind: "barbican.secret", Noun: "secret"})
+	Order  = trait.Define(trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true})
+
+	GenericContainer = trait.Define(trait.Type{
+		Name: "OS::Barbican::GenericContainer", Request: GenericRequest, Kind: "barbican.container", Noun: "container of secrets",
+	})
+	CertificateContainer = trait.Define(trait.Type{Name: "OS::Barbican::CertificateContainer", Request: CertificateRequest, As: GenericContainer, OwnID: true})
+	RSAContainer         = trait.Define(trait.Type{Name: "OS::Barbican::RSAContainer", Request: RSARequest, As: GenericContainer, OwnID: true})
+)
+
+var SecretRequest = &trait.Request{Amend: func(_ trait.Input, m fields.Map) {
+	if !m["payload"].IsNull() && m["payload_content_type"].IsNull() {
+		m["payload_content_type"] = ir.String("text/plain")
+	}
+}}
+
+// OrderRequest has all but the type in the field meta.
+var OrderRequest = &trait.Request{
+	Fields: trait.Mappings{"source_container_ref": {As: "container_ref"}, "mode": {Omit: trait.IsEmpty}, "pass_phrase": {Omit: trait.IsEmpty}},
+	Amend: func(in trait.Input, m fields.Map) {
+		kind := m.Take("type")
+		if kind.Text() == "asymmetric" {
+			m.Drop("mode") // the client forgets it
+		}
+		meta := m.Value()
+		clear(m)
+		m["type"], m["meta"] = kind, meta
+	},
+}
+
+var (
+	GenericRequest     = container("generic")
+	CertificateRequest = container("certificate")
+	RSARequest         = container("rsa")
+)
+
+// container gives the request that lists a container's secrets by name. Of two with one name, the later is sent.
+func container(kind string) *trait.Request {
+	return &trait.Request{Listed: true, Fields: trait.Mappings{"name": {}}, Amend: func(in trait.Input, m fields.Map) {
+		var refs []ir.Value
+		places := map[string]int{}
+		add := func(name, ref ir.Value) {
+			if name.IsKnown() {
+				name = ir.String(strings.ToLower(name.Text())).SecretIf(name.IsSecret())
+			}
+			entry := fields.Map{"name": name, "secret_ref": ref}.Value()
+			if place, has := places[name.Text()]; has && name.IsKnown() {
+				refs[place] = entry
+			} else {
+				places[name.Text()], refs = len(refs), append(refs, entry)
+			}
+		}
+		for _, secret := range in.Properties.Get("secrets").Items() {
+			add(secret.Get("name"), secret.Get("ref"))
+		}
+		for _, e := range in.Properties.Entries() {
+			if name, isRef := strings.CutSuffix(e.Key, "_ref"); isRef && trait.IsSet(e.Value) {
+				add(ir.String(name), e.Value)
+			}
+		}
+		m["type"], m["secret_refs"] = ir.String(kind), ir.List(refs...)
+	}}
+}
+
+// NamesNothing reports whether a known text cannot stand for an object. The client takes a URL's last part, which must be a UUID.
+func NamesNothing(ref ir.Value) bool {
+	const digits = 32
+	text := strings.TrimRight(ref.Text(), "/")
+	id := strings.NewReplacer("urn:", "", "uuid:", "", "{", "", "}", "", "-", "").Replace(text[strings.LastIndex(text, "/")+1:])
+	return ref.Kind() == ir.StringKind && (len(id) != digits || strings.Trim(id, "0123456789abcdefABCDEF") != "")
+}

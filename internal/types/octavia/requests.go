@@ -1,0 +1,37 @@
+package octavia
+
+import (
+	"github.com/hotc-project/hotc/internal/types/trait"
+	"github.com/hotc-project/hotc/ir"
+)
+
+var (
+	named      = trait.Mapping{Named: true}
+	balancerID = trait.Mapping{As: "loadbalancer_id", Names: "octavia.loadbalancer"}
+	listenerID = trait.Mapping{As: "listener_id", Names: "octavia.listener"}
+)
+
+func poolAs(field string) trait.Mapping { return trait.Mapping{As: field, Names: "octavia.pool"} }
+
+// A member and a rule are sent to a path below their pool and their policy.
+var (
+	BalancerRequest = &trait.Request{Key: "loadbalancer", Fields: trait.Mappings{
+		"name": named, "tenant_id": {As: "project_id"}, "vip_address": {Respelt: true},
+		"vip_subnet": {As: "vip_subnet_id", Names: "neutron.subnet"}, "flavor": {As: "flavor_id", Names: "octavia.flavor"},
+	}}
+	ListenerRequest = &trait.Request{Key: "listener", Fields: trait.Mappings{
+		"name": named, "loadbalancer": balancerID, "default_pool": poolAs("default_pool_id"), "allowed_cidrs": {Respelt: true},
+	}}
+	PoolRequest = &trait.Request{Key: "pool", Fields: trait.Mappings{
+		"name": named, "loadbalancer": balancerID, "listener": listenerID,
+		"session_persistence": {Within: trait.Mappings{}, Omit: ir.Value.IsNull},
+	}}
+	MemberRequest = &trait.Request{Key: "member", Fields: trait.Mappings{
+		"pool": {Apart: true}, "subnet": {As: "subnet_id", Names: "neutron.subnet"}, "address": {Respelt: true}, "monitor_address": {Respelt: true},
+	}}
+	MonitorRequest = &trait.Request{Key: "healthmonitor", Fields: trait.Mappings{"pool": poolAs("pool_id")}}
+	PolicyRequest  = &trait.Request{Key: "l7policy", Fields: trait.Mappings{
+		"name": named, "listener": listenerID, "redirect_pool": poolAs("redirect_pool_id"),
+	}}
+	RuleRequest = &trait.Request{Key: "rule", Fields: trait.Mappings{"l7policy": {Apart: true}}}
+)
