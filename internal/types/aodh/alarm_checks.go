@@ -36,7 +36,7 @@ var (
 const service = "Aodh"
 
 func define(typeName string, checks ...func(*accept.Check)) bool {
-	return accept.Define(service, typeName, append([]func(*accept.Check){checkActions, checkTimeConstraints}, checks...)...)
+	return accept.Define(service, typeName, append([]func(*accept.Check){checkActions, checkTimeConstraints, checkSizes}, checks...)...)
 }
 
 func checkActions(c *accept.Check) {
@@ -80,5 +80,19 @@ func checkAction(c *accept.Check, action accept.Field) {
 func checkTimeConstraints(c *accept.Check) {
 	for again, first := range accept.Repeats(c.Key("time_constraints").Elements(), func(f accept.Field) accept.Key { return accept.KeyOf(f.Get("name")) }) {
 		c.Refuse(again.Key("name"), "two time constraints have the name %s", again.Get("name")).Also(first.Key("name"), "the first is here")
+	}
+}
+
+// Each of these goes into a column of text, and the database refuses what does not fit.
+func checkSizes(c *accept.Check) {
+	const column = 65535
+	for _, name := range []string{"description", "time_constraints", "query", "event_type", "metric", "alarm_actions", "ok_actions", "insufficient_data_actions"} {
+		size := 0
+		for v := range c.Get(name).Scalars() {
+			size += len(v.Text())
+		}
+		if size > column {
+			c.Refuse(c.Key(name), "%s has more than %d bytes", name, column)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -77,8 +78,6 @@ func container(kind string) *trait.Request {
 
 // NamesNothing reports whether a known text cannot stand for an object. The client takes a URL's last part, which must be a UUID.
 func NamesNothing(ref ir.Value) bool {
-	const digits = 32
 	text := strings.TrimRight(ref.Text(), "/")
-	id := strings.NewReplacer("urn:", "", "uuid:", "", "{", "", "}", "", "-", "").Replace(text[strings.LastIndex(text, "/")+1:])
-	return ref.Kind() == ir.StringKind && (len(id) != digits || strings.Trim(id, "0123456789abcdefABCDEF") != "")
+	return ref.Kind() == ir.StringKind && accept.UUID(ir.String(text[strings.LastIndex(text, "/")+1:])) != ""
 }

@@ -15,8 +15,10 @@ REQUESTS = {
     "l7policy": l7policy.L7PolicyPOST, "rule": l7rule.L7RulePOST,
 }
 # Only the database limits these.
-COLUMNS = {"healthmonitor": [models.HealthMonitor.url_path, models.HealthMonitor.expected_codes],
-           "l7policy": [models.L7Policy.redirect_url]}
+MONITOR = models.HealthMonitor
+COLUMNS = {"healthmonitor": [MONITOR.url_path, MONITOR.expected_codes, MONITOR.delay, MONITOR.timeout],
+           "listener": [models.Listener.connection_limit], "l7policy": [models.L7Policy.redirect_url]}
+LARGEST_INTEGER = 2**31 - 1
 
 
 def request(wsme_type: type) -> facts.Schema:
@@ -28,7 +30,8 @@ def rows() -> dict[str, facts.Schema]:
     table["pool"]["properties"]["session_persistence"] = request(pool.SessionPersistencePOST)
     for key, columns in COLUMNS.items():
         for column in columns:
-            table[key]["properties"][column.key]["maxLength"] = column.type.length
+            table[key]["properties"][column.key] |= (
+                {"maximum": LARGEST_INTEGER} if column.type.python_type is int else {"maxLength": column.type.length})
     for protocol, pools in constants.VALID_LISTENER_POOL_PROTOCOL_MAP.items():
         if pools:
             table[f"pool.under.{protocol}"] = {"enum": sorted(pools)}

@@ -10,7 +10,7 @@ import (
 
 var (
 	_ = accept.Define(service, Pool, fitsSchema(PoolRequest), checkListenersProtocol, checkPersistence, checkListenerHasNoPool, checkAlgorithm)
-	_ = accept.Define(service, PoolMember, fitsSchema(MemberRequest), checkMemberIsNew, checkMemberAddress)
+	_ = accept.Define(service, PoolMember, fitsSchema(MemberRequest), checkMemberIsNew, checkTags, checkMemberAddress)
 )
 
 // Octavia does not compare the protocols when it is told the load balancer too.
@@ -77,6 +77,13 @@ func checkMemberIsNew(c *accept.Check) {
 	if other, taken := c.Taken(members, memberOf(c.Field)); taken {
 		c.Refuse(c.Key("address"), "%s put the same address and port into one pool", c.Both(other.Resource)).
 			Also(other, "it is a member already").Causes(endless).Helpf("give each member an address or a port of its own")
+	}
+}
+
+// Octavia takes the database's complaint for one about a second member.
+func checkTags(c *accept.Check) {
+	for again, first := range accept.Repeats(c.Key("tags").Elements(), func(tag accept.Field) accept.Key { return accept.KeyOf(tag.Value) }) {
+		c.Refuse(again, "the tag %s is in the list twice", again).Also(first, "the first is here").Causes(endless)
 	}
 }
 
