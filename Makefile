@@ -71,7 +71,7 @@ rules:
 
 # Needs Debian's packages of Heat and the services: see internal/types/README.md.
 catalog:
-	go generate ./internal/schemas ./internal/types/...
+	go generate ./internal/schemas ./internal/types/... ./analyzer/internal/cloudinit
 
 # These need the lab to be up: see testdata/lab/README.md. Its tests share one
 # cloud, so packages run one at a time.

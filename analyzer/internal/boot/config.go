@@ -123,19 +123,7 @@ func valueOf(t *traced.Text, e *ir.Expr) ir.Value {
 func (r *reader) cloudConfig(u use, config ir.Value) ir.Value {
 	faults := cloudinit.Check(config)
 	for _, f := range faults[:min(len(faults), maxFaults)] {
-		last := len(f.Path) - 1
-		v := inspect.At(config, f.Path)
-		place := r.Place(v.Origin())
-		if f.OfKey || v.Len() > 0 && inspect.At(config, f.Path[:last]).Kind() == ir.MapKind {
-			place = r.Key(inspect.At(config, f.Path[:last]), f.Path[last])
-		}
-		place.Span = place.Or(r.Place(config.Origin()).Span)
-		d := place.Findingf("%s", f.Message)
-		if read := v.Trail(); read != nil && read.Previous != nil && !f.OfKey && read.Span != d.Span {
-			d = d.Also(read.Span, "it is used here")
-		}
-		d.Effect, d.Help = f.Effect, f.Help
-		r.report(configRule, u.node, d)
+		r.report(configRule, u.node, r.describe(config, f))
 	}
 	r.commands(u, config.Get("bootcmd"))
 	r.commands(u, config.Get("runcmd"))
@@ -145,6 +133,25 @@ func (r *reader) cloudConfig(u use, config ir.Value) ir.Value {
 		}
 	}
 	return config
+}
+
+// describe places a fault at its key, or where its value is used.
+func (r *reader) describe(config ir.Value, f cloudinit.Fault) ir.Diagnostic {
+	last := len(f.Path) - 1
+	v, around := inspect.At(config, f.Path), inspect.At(config, f.Path[:last])
+	var place traced.Place
+	if way := inspect.Way(v); f.OfKey || v.Len() > 0 && around.Kind() == ir.MapKind {
+		place = r.Key(around, f.Path[last])
+	} else if way != nil {
+		place = r.Place(way[len(way)-1])
+	}
+	place.Span = place.Or(r.Place(config.Origin()).Span)
+	d := place.Findingf("%s", f.Message)
+	if len(inspect.Way(v)) > 1 && !f.OfKey {
+		d = d.Also(v.Origin(), "the value comes from here")
+	}
+	d.Effect, d.Help = f.Effect, f.Help
+	return d
 }
 
 // commands reads runcmd or bootcmd, whose strings are the lines of one script for /bin/sh.

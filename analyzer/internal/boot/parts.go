@@ -2,7 +2,6 @@ package boot
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -49,6 +48,7 @@ func (r *reader) message(sections []userdata.Section, dash bool) ir.Value {
 			p.config = r.cloudConfigText(u, p.text)
 		case p.subtype == cloudinit.Script:
 			r.script(u, p.text)
+			r.checkInputs(*p)
 		case p.subtype == cloudinit.BootHook:
 			rest := strings.TrimLeft(strings.TrimPrefix(p.text.String, cloudinit.HookMark), " \t\r\n")
 			r.script(u, p.text.Slice(traced.Range{Start: len(p.text.String) - len(rest), End: len(p.text.String)}))
@@ -71,6 +71,7 @@ func (r *reader) partsOf(s userdata.Section) []part {
 		return []part{p}
 	case !isCloudConfig:
 		p.text = r.Text(s.Content)
+		r.checkPastedIDs(p.use(false).node, p.text)
 	}
 	if s.Spliced || s.Holder.Type != heat.MultipartMime && !isCloudConfig {
 		if parts := r.split(p); parts != nil {
@@ -121,27 +122,6 @@ func (r *reader) split(whole part) (parts []part) {
 		parts = append(parts, part{Section: whole.Section, subtype: mergedByHeader})
 	}
 	return parts
-}
-
-// isNoText reports a section that has a name or an id in the place of a config.
-func (r *reader) isNoText(s userdata.Section) bool {
-	const effect = "the guest gets that in the place of the config, and the stack completes"
-	if named := guest.Sibling(r.Graph, s.Holder, s.Given.Text()); guest.Configs.Has(named) && !s.Given.IsSecret() {
-		r.wrongPart(s, "config", "this is a config's name, and not its id", effect, "write {get_resource: "+named.Resource.Name+"}")
-		return true
-	}
-	to := guest.Referent(r.Graph, s.Given)
-	if to == nil || to.Child == nil || to.Provider != nil && (to.Provider.Partial || to.Provider.Broken) {
-		return false
-	}
-	d := ir.Warningf("", placeOf(s, "config"), "this is the id of the nested stack %q, and not that of a config", guest.Name(to))
-	d.Effect, d.Help = effect, "use get_attr to give the id of a config in it"
-	if to.Provider != nil {
-		d = guest.Also(d, to.Resource.TypeSpan, "%q is a provider template with no OS::stack_id output", guest.Name(to))
-		d = d.Helpf("add an output OS::stack_id to %s, whose value is get_resource of its config", path.Base(to.Provider.File.Name()))
-	}
-	r.report(typeRule, s.Holder, guest.OwnMappings(guest.Trail(d, s.Given, "the reference"), to))
-	return true
 }
 
 func (r *reader) wrongPart(s userdata.Section, key, message, effect, help string) {

@@ -24,7 +24,10 @@ func (r *reader) badPaste(u use, t *traced.Text, paste traced.Mark, problem, eff
 	}
 	d := t.Placeholder(paste).Findingf("%s %s", subject, problem)
 	d.Effect, d.Help = effect, help
-	r.report(pasteRule, u.node, guest.Trail(d, paste.Value, "the value"))
+	if paste.Value.IsSecret() || !t.IsSecret(paste.Range) { // the places of a value are masked only if it is secret itself
+		d = guest.Trail(d, paste.Value, "the value")
+	}
+	r.report(pasteRule, u.node, d)
 }
 
 // culprit returns the first of the pastes that spoils a text which is valid with plain words in their places.

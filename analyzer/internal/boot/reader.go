@@ -102,7 +102,9 @@ func (r *reader) server(n *ir.Node) {
 	if format.Text() != userdata.CFNTools {
 		r.checkDefaultUser(n, r.message(sections, hasDash(n)))
 	} else if len(sections) > 0 && !r.isNoText(sections[0]) && sections[0].Content.Kind() != ir.MapKind {
-		r.wholeProgram(use{n, hasDash(n)}, r.Text(sections[0].Content))
+		t := r.Text(sections[0].Content)
+		r.checkPastedIDs(n, t)
+		r.wholeProgram(use{n, hasDash(n)}, t)
 	}
 }
 

@@ -92,12 +92,16 @@ func mayMend(t *traced.Text, fault int, evenLater bool) bool {
 		if hole.Start > fault && !evenLater {
 			break
 		}
-		before, after := strings.TrimRight(t.String[:hole.Start], " \t"), strings.TrimLeft(t.String[hole.End:], " \t\r")
-		if (before == "" || strings.HasSuffix(before, "\n")) && (after == "" || after[0] == '\n') && !isAttribute(hole.Value) {
+		if standsAlone(t, hole.Range) && !isAttribute(hole.Value) {
 			return true
 		}
 	}
 	return false
+}
+
+func standsAlone(t *traced.Text, r traced.Range) bool {
+	before, after := strings.TrimRight(t.String[:r.Start], " \t"), strings.TrimLeft(t.String[r.End:], " \t\r")
+	return (before == "" || strings.HasSuffix(before, "\n")) && (after == "" || after[0] == '\n')
 }
 
 func isAttribute(v ir.Value) bool {

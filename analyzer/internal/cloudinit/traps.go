@@ -32,6 +32,11 @@ func traps(config ir.Value) (faults []Fault) {
 	}
 	each("users", checkUser)
 	each("ssh_authorized_keys", checkKey)
+	each("packages", checkPackage)
+	for _, f := range checkPackage(config.Get("packages")) {
+		f.Path = []string{"packages"}
+		faults = append(faults, f)
+	}
 	each("runcmd", checkArguments)
 	each("bootcmd", checkArguments)
 	return faults
@@ -106,6 +111,12 @@ func checkUser(user ir.Value) (faults []Fault) {
 			}
 		}
 	}
+	if user.Get("sudo").Bool() {
+		faults = append(faults, Fault{
+			Path: []string{"sudo"}, Message: "sudo takes a rule, and not true", Effect: "cloud-init fails at this user, and makes none of those after it",
+			Help: "write a rule such as ALL=(ALL) NOPASSWD:ALL",
+		})
+	}
 	if hash := user.Get("passwd").Text(); hash != "" && !strings.ContainsAny(hash[:1], "$*!") && len(hash) != oldestHash {
 		return append(faults, Fault{
 			Path: []string{"passwd"}, OfKey: true, Message: "passwd takes a password's hash, and this is none",
@@ -128,10 +139,33 @@ func checkUser(user ir.Value) (faults []Fault) {
 
 // checkKey knows that the id of whatever a stack makes is no public key. That of a key pair is its name.
 func checkKey(key ir.Value) []Fault {
-	if key.Kind() != ir.ReferenceKind {
+	f := Fault{Effect: "it lets nobody in", Help: "give the text of a public key, such as a key pair's attribute public_key"}
+	switch sources := key.Sources(); {
+	case key.Kind() == ir.ReferenceKind || namesKeyPair(key):
+		f.Message = "this is a name or an id, and not a public key"
+	case len(sources) == 1 && sources[0].Name == "private_key" && sources[0].Node != "" || strings.Contains(key.Text(), "PRIVATE KEY-----"):
+		f.Message = "this is a private key, and not a public one"
+	default:
 		return nil
 	}
-	return []Fault{{Message: "this is a resource's name or id, and not a public key", Effect: "it lets nobody in", Help: "use get_attr with a key pair's public_key"}}
+	return []Fault{f}
+}
+
+func namesKeyPair(v ir.Value) bool {
+	for step := v.Trail(); step != nil; step = step.Previous {
+		if p := step.Parameter; p != nil && slices.ContainsFunc(p.Type.Constraints, func(c ir.Constraint) bool { return c.Text == "nova.keypair" }) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkPackage lets a group, an option and a version's bound pass, which may have spaces.
+func checkPackage(name ir.Value) []Fault {
+	if text := strings.TrimSpace(name.Text()); !strings.ContainsAny(text, ", ") || strings.ContainsAny(text, "@<>=") || text[0] == '-' {
+		return nil
+	}
+	return []Fault{{Message: "all of this is taken for the name of one package", Effect: "the package is not found", Help: "make each name an item of a list"}}
 }
 
 // checkArguments looks at a command that is a list, each of whose items cloud-init quotes.

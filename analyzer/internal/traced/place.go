@@ -40,6 +40,9 @@ func (t *Text) Place(r Range) Place {
 	}
 	p := t.pieces[next-1]
 	place := p.of.Place(Range{r.Start - p.start + p.offset, r.End - p.start + p.offset})
+	if pastes := t.pastesIn(Range{p.start, p.start + 1}); !place.IsValid() && len(pastes) > 0 && pastes[0].template != nil {
+		return t.Placeholder(pastes[0])
+	}
 	place.Span = place.Or(t.tracer.Place(t.value.Origin()).Span)
 	return place
 }
@@ -61,7 +64,7 @@ func (t *Text) placeInValue(r Range) Place {
 		return tr.Place(inspect.Within(origin, t.String, r.Start, r.End))
 	}
 	if t.value.IsSecret() { // a place within it would tell something of it
-		return Place{Span: t.value.Trail().Span.Or(origin)}
+		return Place{Span: origin}
 	}
 	if file := tr.fileAt(origin); file != nil && strings.TrimPrefix(t.String, BOM) == file.Text() {
 		mark := len(t.String) - len(file.Text())

@@ -24,13 +24,13 @@ type Tracer struct {
 // Text returns that of a string, which may have holes.
 func (tr *Tracer) Text(v ir.Value) *Text {
 	tr.left = maxTraced
-	return tr.text(v)
+	return tr.text(v, false)
 }
 
 // Lines returns the text that has each of the strings on a line.
 func (tr *Tracer) Lines(list ir.Value, lines []ir.Value) *Text {
 	tr.left = maxTraced
-	return tr.joined(list, ir.String("\n"), lines)
+	return tr.joined(list, ir.String("\n"), lines, false)
 }
 
 // File returns a text as a file to parse. The tracer follows a span in that file on to where it was written.
@@ -42,15 +42,18 @@ func (t *Text) File() *ir.File {
 
 func (tr *Tracer) builder(v ir.Value) *builder { return &builder{Text: &Text{tracer: tr, value: v}} }
 
-func (tr *Tracer) text(v ir.Value) *Text {
-	if tr.left -= v.Inputs().Size(); tr.left < 0 || isHidden(v) {
+// text is told whether v is a part of something hidden. The values that are pasted into
+// that are taken for its secrets, and the template around them is not.
+func (tr *Tracer) text(v ir.Value, hidden bool) *Text {
+	if tr.left -= v.Inputs().Size(); tr.left < 0 {
 		return tr.written(v)
 	}
+	hidden = hidden || isHidden(v)
 	if template, params, ok := function.Replaced(v); ok {
-		return tr.replaced(v, tr.text(template), params)
+		return tr.replaced(v, tr.text(template, hidden), params, hidden)
 	}
 	if delimiter, items, ok := function.Joined(v); ok {
-		return tr.joined(v, delimiter, items)
+		return tr.joined(v, delimiter, items, hidden)
 	}
 	return tr.written(v)
 }
@@ -65,13 +68,18 @@ func isHidden(v ir.Value) bool {
 	return v.IsSecret() && !v.Inputs().IsSecret()
 }
 
-func (tr *Tracer) replaced(v ir.Value, template *Text, params ir.Value) *Text {
+func (tr *Tracer) replaced(v ir.Value, template *Text, params ir.Value, hidden bool) *Text {
 	b, done := tr.builder(v), 0
 	var values map[string]*Text
 	function.Placeholders(template.Covered(template.Holes, 0), params, func(start int, key string) {
 		b.add(template, Range{done, start})
 		value := params.Get(key)
-		text := collect.Cached(&values, key, func() *Text { return tr.text(function.Inserted(value)) })
+		text := collect.Cached(&values, key, func() *Text {
+			if hidden {
+				return tr.written(function.Inserted(value).Secret().At(ir.Span{}))
+			}
+			return tr.text(function.Inserted(value), false)
+		})
 		b.paste(text, Mark{Value: value, Key: ir.String(key).SecretIf(params.IsWhollySecret()), template: template, at: start})
 		done = start + len(key)
 	})
@@ -79,13 +87,13 @@ func (tr *Tracer) replaced(v ir.Value, template *Text, params ir.Value) *Text {
 	return b.done()
 }
 
-func (tr *Tracer) joined(v, delimiter ir.Value, items []ir.Value) *Text {
-	b, between := tr.builder(v), tr.text(function.Inserted(delimiter))
+func (tr *Tracer) joined(v, delimiter ir.Value, items []ir.Value, hidden bool) *Text {
+	b, between := tr.builder(v), tr.text(function.Inserted(delimiter), hidden)
 	for i, item := range items {
 		if i > 0 {
 			b.add(between, between.All())
 		}
-		if text := tr.text(function.Inserted(item)); item.Kind() == ir.ListKind || item.Kind() == ir.MapKind {
+		if text := tr.text(function.Inserted(item), hidden); item.Kind() == ir.ListKind || item.Kind() == ir.MapKind {
 			b.paste(text, Mark{Value: item})
 		} else {
 			b.add(text, text.All())
