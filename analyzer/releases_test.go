@@ -22,7 +22,7 @@ func TestEachReleasesChanges(t *testing.T) {
 		constraint, combination      = "error constraint", "error property-combination"
 		deprecated, retired          = "info deprecated", "warning retired"
 		fails, mayFail               = "error release-dependent", "warning release-dependent"
-		badConstraint                = "error invalid-parameter"
+		badConstraint, refused       = "error invalid-parameter", "error refused-request"
 	)
 	resource := func(typeName, properties string) string {
 		return fmt.Sprintf("resources: {r: {type: 'OS::%s', properties: {%s}}}", typeName, properties)
@@ -74,7 +74,7 @@ func TestEachReleasesChanges(t *testing.T) {
 		{resource("Octavia::FlavorProfile", "name: a, provider_name: p, flavor_data: '{'"), until("2025.1", constraint)},
 		{resource("Neutron::Router", "tenant_id: t"), from("2025.1", unknownProperty)},
 		{resource("Neutron::ProviderNet", "network_type: flat, physical_network: p, tenant_id: t"), from("2025.1", unknownProperty)},
-		{resource("Neutron::ProviderNet", "network_type: vxlan, physical_network: p"), until("2025.1", combination)},
+		{resource("Neutron::ProviderNet", "network_type: vxlan, physical_network: p"), verdicts{"zed": refused, "2025.1": combination, "": refused}},
 		{resource("Designate::Zone", "name: example.org., email: a@example.org, attributes: {a: b}"), from("2025.1", unknownProperty)},
 		{
 			resource("Manila::Share", "share_protocol: NFS, size: 1") + "\noutputs: {o: {value: {get_attr: [r, export_locations, 0]}}}",

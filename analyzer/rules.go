@@ -20,6 +20,7 @@ import (
 	_ "github.com/hotc-project/hotc/analyzer/internal/constraint"
 	_ "github.com/hotc-project/hotc/analyzer/internal/deploy"
 	_ "github.com/hotc-project/hotc/analyzer/internal/dns"
+	_ "github.com/hotc-project/hotc/analyzer/internal/exposure"
 	_ "github.com/hotc-project/hotc/analyzer/internal/language"
 	_ "github.com/hotc-project/hotc/analyzer/internal/network"
 	_ "github.com/hotc-project/hotc/analyzer/internal/order"

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"net/netip"
 
+	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -99,14 +100,17 @@ func prefixOf(r *provider.Resource) (netip.Prefix, error) {
 
 // describeSubnet returns a subnet as Neutron shows it, with Neutron's defaults.
 func describeSubnet(id, network string, prefix netip.Prefix, given ir.Value) ir.Value {
-	version, start, end := 6, prefix.Addr().Next(), lastOf(prefix)
+	version, start, end := 6, prefix.Addr().Next(), neutron.LastOf(prefix)
 	if prefix.Addr().Is4() {
 		version, end = 4, end.Prev()
 	}
 	if !start.IsValid() || !end.IsValid() || end.Less(start) { // too small to have a broadcast address
-		start, end = prefix.Addr(), lastOf(prefix)
+		start, end = prefix.Addr(), neutron.LastOf(prefix)
 	}
-	gateway := or(given.Get("gateway_ip"), ir.String(start.String()))
+	gateway := given.Get("gateway_ip")
+	if gateway.IsNull() || neutron.IsAuto(gateway) {
+		gateway = ir.String(start.String())
+	}
 	switch gateway.Text() {
 	case "", "~":
 		gateway = ir.Null()
@@ -123,15 +127,6 @@ func describeSubnet(id, network string, prefix netip.Prefix, given ir.Value) ir.
 		"allocation_pools", pools, "dns_nameservers", or(given.Get("dns_nameservers"), ir.List()), "host_routes", or(given.Get("host_routes"), ir.List()),
 		"enable_dhcp", or(given.Get("enable_dhcp"), ir.Bool(true)), "ipv6_address_mode", given.Get("ipv6_address_mode"),
 		"ipv6_ra_mode", given.Get("ipv6_ra_mode"), "tenant_id", projectID, "tags", or(given.Get("tags"), ir.List()))
-}
-
-func lastOf(prefix netip.Prefix) netip.Addr {
-	bytes := prefix.Addr().AsSlice()
-	for bit := prefix.Bits(); bit < len(bytes)*8; bit++ {
-		bytes[bit/8] |= 0x80 >> (bit % 8)
-	}
-	last, _ := netip.AddrFromSlice(bytes)
-	return last
 }
 
 // A segment is a subnet, ready to give out addresses.

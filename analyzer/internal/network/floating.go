@@ -2,11 +2,13 @@ package network
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
@@ -21,7 +23,8 @@ var _ = builtin.Define(rule.Rule{
 
 // An association binds a floating IP to a port whose network is known.
 type association struct {
-	property.Field // names the port, or in a server the floating IP
+	property.Field                // names the port, or in a server the floating IP
+	external       property.Field // names the floating IP's network, if that can be seen
 	attachment     attachment
 	network        inspect.Identity
 	interfaces     []routerInterface // those that may carry its traffic
@@ -76,39 +79,76 @@ func (t *topology) attachmentsBehind(port ir.Value) []attachment {
 
 func (t *topology) associate(f property.Field, attachments []attachment) association {
 	a := association{Field: f, attachment: attachments[0], network: t.networkOf(attachments[0])}
-	a.interfaces = t.interfaces[a.network]
+	a.interfaces, a.external = t.interfaces[a.network], t.externalOf(f)
 	if s := t.subnetOf(a.attachment); s != nil && len(attachments) == 1 && len(a.interfaces) <= subnetsSearched {
 		a.interfaces = slices.DeleteFunc(slices.Clone(a.interfaces), func(u routerInterface) bool { return u.subnet != nil && u.subnet != s })
 	}
 	return a
 }
 
+// externalOf returns the network of the floating IP that a field binds.
+func (t *topology) externalOf(f property.Field) property.Field {
+	p := property.Of(f.Node)
+	for _, named := range []property.Field{f, p.Key("floatingip_id"), p.Key("floating_ip")} {
+		if floating := named.Target(t.graph, neutron.FloatingIP); floating != nil {
+			p = property.Of(floating)
+		}
+	}
+	return p.Key("floating_network")
+}
+
+// implicitRouting is the target's word for a cloud that needs no routers, as with Contrail.
+const implicitRouting = "implicit-routing"
+
 func findUnrouted(pass *rule.Pass) {
+	if pass.Target.Has(implicitRouting) == ir.Yes {
+		return
+	}
 	t := layout.Of(pass)
 	separateGateways := false
 	for range pass.Nodes(neutron.RouterGateway) {
 		separateGateways = true
 	}
 	for _, a := range associations.Of(pass) {
-		network := t.newNetwork(a.network)
-		if network == nil || !t.allInterfaces {
-			continue
-		}
-		if len(a.interfaces) == 0 {
+		switch network := t.newNetwork(a.network); {
+		case network == nil || !t.allInterfaces:
+		case len(a.interfaces) == 0:
 			d := a.Findingf("the floating IP cannot reach %s, since no router joins its subnet on %s", property.Name(a.attachment.node), property.Name(network))
-			refused(pass, a.Node, d.Also(network.Resource.NameSpan, "the network is new, so it has only the routers that the stack gives it"),
+			unrouted(pass, a, d.Also(network.Resource.NameSpan, "the network is new, so it has only the routers that the stack gives it"),
 				"add an "+neutron.RouterInterface+" between the subnet and a router that has an external gateway")
-			continue
-		}
-		mayLeadOut := func(u routerInterface) bool {
-			router := u.Key("router").Target(t.graph, neutron.Router)
-			return router == nil || !hasNoValueSpecs(property.Of(router)) || property.Of(router).Key("external_gateway_info").Filled() != ir.No
-		}
-		if !separateGateways && !slices.ContainsFunc(a.interfaces, mayLeadOut) {
+		case !separateGateways && !slices.ContainsFunc(a.interfaces, func(u routerInterface) bool { return t.mayLeadOut(u, a.external) }):
 			router := a.interfaces[0].Key("router").Target(t.graph, neutron.Router)
 			d := a.Findingf("the floating IP cannot reach %s, since router %s has no external gateway", property.Name(a.attachment.node), property.Name(router))
+			if given := gatewayOf(router); given.Filled() != ir.No {
+				d.Message += " on network " + property.Describe(t.graph, a.external)
+				d = a.external.Note(given.Key("network").Note(d, "the router leads here"), "the floating IP is from here")
+			}
 			d = d.Also(a.interfaces[0].Place(), "this joins the subnet to the router").Also(router.Resource.NameSpan, "the router is made here")
-			refused(pass, a.Node, d, "give the router external_gateway_info, with the floating IP's network")
+			unrouted(pass, a, d, "give the router external_gateway_info, with the floating IP's network")
 		}
 	}
+}
+
+func gatewayOf(router *ir.Node) property.Field {
+	return setting(property.Of(router), "external_gateway_info")
+}
+
+// mayLeadOut reports whether an interface's router may have its gateway on a network. A name and an id may stand for the same.
+func (t *topology) mayLeadOut(u routerInterface, external property.Field) bool {
+	router := u.Key("router").Target(t.graph, neutron.Router)
+	if router == nil {
+		return true
+	}
+	gateway := gatewayOf(router)
+	own, wanted := gateway.Key("network").Identity(), external.Identity()
+	alike := t.newNetwork(own) != nil && t.newNetwork(wanted) != nil ||
+		own.Text != "" && wanted.Text != "" && isID(own.Text) == isID(wanted.Text)
+	return gateway.Filled() != ir.No && (!alike || own.Node == wanted.Node && strings.EqualFold(own.Text, wanted.Text))
+}
+
+func isID(text string) bool { return accept.UUID(ir.String(text)) == "" }
+
+func unrouted(pass *rule.Pass, a association, d ir.Diagnostic, help string) {
+	d.Effect = "Heat accepts the stack, and it fails when Neutron refuses this"
+	pass.Report(a.Node, d.Helpf("%s. For a cloud that routes without routers, as Contrail does, put services: {%s: present} in the target", help, implicitRouting))
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
@@ -14,14 +16,16 @@ import (
 
 var _ = builtin.Define(rule.Rule{
 	Name:     "network-race",
-	Summary:  "a resource that does not wait for the subnet or the router interface that it needs",
+	Summary:  "a resource that does not wait for the subnet, the router interface or the trunk that it needs",
 	Severity: ir.Warning,
 	Run:      findRaces,
 })
 
 func findRaces(pass *rule.Pass) {
 	t := layout.Of(pass)
-	o := &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps}
+	o := newOrder()
+	findTrunkRaces(pass, o)
+	findRouteRaces(pass, t, o)
 	for _, p := range t.attachments {
 		subnets := t.onNetwork[p.network.Identity()]
 		if p.node.Type != neutron.Port && schemas.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
@@ -41,6 +45,51 @@ func findRaces(pass *rule.Pass) {
 				"Neutron refuses the floating IP if it comes first, and refuses to delete the interface while it is in use")
 		}
 	}
+}
+
+func findTrunkRaces(pass *rule.Pass, o *order) {
+	trunks := map[inspect.Identity]*ir.Node{}
+	for p := range property.Made(pass, neutron.Trunk) {
+		trunks[p.Key("port").Identity()] = p.Node
+	}
+	if delete(trunks, inspect.Identity{}); len(trunks) == 0 {
+		return
+	}
+	for p := range property.Made(pass, nova.Server) {
+		for _, nic := range p.Key("networks").Elements() {
+			if trunk := trunks[nic.Key("port").Identity()]; trunk != nil && !o.settled(p.Node, trunk) {
+				report(pass, nic.Key("port"), trunk, "trunk", "if the server binds the port first, the Open vSwitch driver refuses to make a trunk of it")
+			}
+		}
+	}
+}
+
+func findRouteRaces(pass *rule.Pass, t *topology, o *order) {
+	var byRouter map[inspect.Identity][]routerInterface
+	for p := range property.Made(pass, neutron.ExtraRoute, neutron.ExtraRouteSet) {
+		if byRouter == nil {
+			byRouter = t.interfacesByRouter(pass)
+		}
+		interfaces := byRouter[routerOf(p).Identity()]
+		for _, route := range neutron.Routes(forChecks(p)) {
+			hop := neutron.Address(route.Get("nexthop"))
+			leads := func(u routerInterface) bool { return u.subnet.layout.Prefix.Contains(hop) }
+			if u := collect.First(interfaces[:min(len(interfaces), subnetsSearched)], leads); u.Node != nil && !o.settled(p.Node, u.Node) {
+				report(pass, routerOf(p), u.Node, "router interface", "Neutron refuses the route if it comes first, since no subnet of the router has its next hop")
+			}
+		}
+	}
+}
+
+// interfacesByRouter has those that name a subnet of the stack.
+func (t *topology) interfacesByRouter(pass *rule.Pass) map[inspect.Identity][]routerInterface {
+	all := map[inspect.Identity][]routerInterface{}
+	for p := range property.Made(pass, neutron.RouterInterface) {
+		if s, router := t.subnetAt[p.Get("subnet").Referent()], p.Key("router").Identity(); s != nil && !router.IsZero() {
+			all[router] = append(all[router], routerInterface{p, s})
+		}
+	}
+	return all
 }
 
 func report(pass *rule.Pass, f property.Field, needed *ir.Node, noun, effect string) {
@@ -65,6 +114,8 @@ type order struct {
 	known map[[2]*ir.Node]bool
 	steps int
 }
+
+func newOrder() *order { return &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps} }
 
 // settled reports whether there is no race to report between two nodes: one
 // waits for the other, or they are not made together.

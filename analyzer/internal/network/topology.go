@@ -1,17 +1,14 @@
 package network
 
 import (
-	"net/netip"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
-	"github.com/hotc-project/hotc/internal/types"
-	"github.com/hotc-project/hotc/internal/types/aws"
+	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/neutron"
-	"github.com/hotc-project/hotc/internal/types/nova"
-	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -33,7 +30,7 @@ type topology struct {
 type subnet struct {
 	property.Field
 	network inspect.Identity
-	prefix  netip.Prefix // not valid when it is not known
+	layout  neutron.Range
 }
 
 // An attachment is a request for an address on a network. Any of its fields may be left out.
@@ -53,7 +50,7 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[inspect.Identity][]*subnet{},
 		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[inspect.Identity][]routerInterface{},
 	}
-	t.allSubnets = !hasHiddenParts(pass)
+	t.allSubnets = !property.HasHiddenParts(pass.Graph)
 	t.allInterfaces = t.allSubnets
 	t.addSubnets(pass)
 	t.addAttachments(pass)
@@ -61,24 +58,9 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 	return t
 }}
 
-// hasHiddenParts reports whether something may make subnets or routers that the graph lacks.
-func hasHiddenParts(pass *rule.Pass) bool {
-	for n := range pass.Graph.Nodes() {
-		switch nests := types.Of(n.Type).Heat; {
-		case n.Type == "" && (n.Child == nil || n.Provider.Broken || n.Provider.Partial),
-			nests.Template != "", nests.Fetches, n.Type == aws.Subnet, n.Type != "" && !types.IsStock(n.Type):
-			return true
-		}
-	}
-	return pass.Graph.Root.Module != nil && pass.Graph.Root.Module.Partial
-}
-
 func (t *topology) addSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.Subnet) {
-		s := &subnet{Field: p, network: p.Key("network").Identity()}
-		if prefix, err := netip.ParsePrefix(p.Get("cidr").Text()); err == nil && hasNoValueSpecs(p) {
-			s.prefix = prefix.Masked()
-		}
+		s := &subnet{Field: p, network: p.Key("network").Identity(), layout: neutron.RangeOf(forChecks(p))}
 		t.subnets, t.subnetAt[p.Node.Address] = append(t.subnets, s), s
 		if !s.network.IsZero() {
 			t.onNetwork[s.network] = append(t.onNetwork[s.network], s)
@@ -87,44 +69,29 @@ func (t *topology) addSubnets(pass *rule.Pass) {
 	}
 }
 
-// hasNoValueSpecs reports whether the properties are all that Neutron is told. The keys
-// of value_specs replace them.
-func hasNoValueSpecs(p property.Field) bool { return p.Key("value_specs").Filled() == ir.No }
+// forChecks returns a node's properties as the types' checks read them.
+func forChecks(p property.Field) accept.Field {
+	return (&accept.Resource{Type: schemas.Base(p.Node.Type), Reference: ir.Reference(p.Node.Address), Properties: p.Value}).Field()
+}
+
+// fieldOf is the way back, for a field of that node.
+func fieldOf(n *ir.Node, f accept.Field) property.Field {
+	return property.Field{Value: f.Value, Node: n, Path: f.Path}
+}
+
+// setting returns what Neutron is told for a property.
+func setting(p property.Field, key string) property.Field {
+	return fieldOf(p.Node, neutron.Setting(forChecks(p), key))
+}
 
 func (t *topology) addAttachments(pass *rule.Pass) {
-	add := func(n *ir.Node, network, subnet, address property.Field) {
-		p := attachment{n, network, subnet, address}
-		t.attachments, t.attachmentsOf[n.Address] = append(t.attachments, p), append(t.attachmentsOf[n.Address], p)
-	}
-	addList := func(network, list property.Field) {
-		for _, ip := range list.Elements() {
-			add(list.Node, network, ip.Key("subnet"), ip.Key("ip_address"))
-		}
-	}
-	for p := range property.Made(pass, neutron.Port) {
-		if list := p.Key("fixed_ips"); list.Len() > 0 {
-			addList(p.Key("network"), list)
-		} else if p.Key("no_fixed_ips").Filled() == ir.No {
-			add(p.Node, p.Key("network"), list.Key("subnet"), list.Key("ip_address"))
+	for p := range property.Made(pass, neutron.AttachingTypes()...) {
+		n := p.Node
+		for _, a := range neutron.Attachments(forChecks(p)) {
+			own := attachment{n, fieldOf(n, a.Network), fieldOf(n, a.Subnet), fieldOf(n, a.Address)}
+			t.attachments, t.attachmentsOf[n.Address] = append(t.attachments, own), append(t.attachmentsOf[n.Address], own)
 		}
 		t.allInterfaces = t.allInterfaces && !strings.Contains(p.Get("device_owner").Text(), "router")
-	}
-	for p := range property.Made(pass, nova.Server) {
-		for _, nic := range p.Key("networks").Elements() {
-			if nic.Key("port").Filled() == ir.No {
-				add(p.Node, nic.Key("network"), nic.Key("subnet"), nic.Key("fixed_ip"))
-			}
-		}
-	}
-	for p := range property.Made(pass, neutron.Router) {
-		gateway := p.Key("external_gateway_info")
-		addList(gateway.Key("network"), gateway.Key("external_fixed_ips"))
-	}
-	for p := range property.Made(pass, neutron.FloatingIP) {
-		add(p.Node, p.Key("floating_network"), p.Key("floating_subnet"), p.Key("floating_ip_address"))
-	}
-	for p := range property.Made(pass, octavia.LoadBalancer, octavia.LBaaSLoadBalancer) {
-		add(p.Node, property.Field{}, p.Key("vip_subnet"), p.Key("vip_address"))
 	}
 }
 
@@ -146,6 +113,21 @@ func (t *topology) addInterfaces(pass *rule.Pass) {
 // subnetOf returns the subnet that an attachment names, if the stack makes it.
 func (t *topology) subnetOf(p attachment) *subnet { return t.subnetAt[p.subnet.Referent()] }
 
+// subnetsSearched bounds the work for one port on a network with very many subnets.
+const subnetsSearched = 256
+
+// subnetsOf returns the stack's subnets that an attachment may get its address from, and whether there are no others.
+func (t *topology) subnetsOf(p attachment) (subnets []*subnet, complete bool) {
+	if s := t.subnetOf(p); s != nil {
+		return []*subnet{s}, true
+	}
+	network := p.network.Identity()
+	if subnets = t.onNetwork[network]; p.subnet.Filled() != ir.No || len(subnets) > subnetsSearched {
+		return nil, false
+	}
+	return subnets, t.allSubnets && t.newNetwork(network) != nil
+}
+
 // networkOf returns the network of an attachment, which may name only its subnet.
 func (t *topology) networkOf(p attachment) inspect.Identity {
 	if s := t.subnetOf(p); s != nil && !s.network.IsZero() {
@@ -157,42 +139,4 @@ func (t *topology) networkOf(p attachment) inspect.Identity {
 // newNetwork returns the node of a network that the stack makes, or nil.
 func (t *topology) newNetwork(id inspect.Identity) *ir.Node {
 	return property.Field{Value: ir.Reference(id.Node)}.Target(t.graph, neutron.Net, neutron.ProviderNet)
-}
-
-// address returns a field's IP address, which is not valid unless it is known.
-func address(f property.Field) netip.Addr {
-	ip, err := netip.ParseAddr(f.Text())
-	if err != nil || ip.Zone() != "" {
-		return netip.Addr{}
-	}
-	return ip
-}
-
-// gateway returns the subnet's gateway, which is not valid if there is none or it is not known.
-func (s *subnet) gateway() netip.Addr {
-	switch given := s.Key("gateway_ip"); {
-	case !s.prefix.IsValid():
-		return netip.Addr{}
-	case !given.IsNull():
-		return address(given)
-	case s.prefix.Addr().Is4():
-		return s.prefix.Addr().Next()
-	}
-	return s.prefix.Addr()
-}
-
-// isHost reports whether Neutron lets a port of the subnet have the address. In
-// IPv4 it keeps back the first and the last, unless there are no others.
-func (s *subnet) isHost(ip netip.Addr) bool {
-	const pointToPoint = 31
-	if !s.prefix.Contains(ip) {
-		return false
-	}
-	return ip.Is6() || s.prefix.Bits() >= pointToPoint || ip != s.prefix.Addr() && s.prefix.Contains(ip.Next())
-}
-
-// refused records a finding that Neutron will act on.
-func refused(pass *rule.Pass, n *ir.Node, d ir.Diagnostic, help string) {
-	d.Effect, d.Help = "Heat accepts the stack, and it fails when Neutron refuses this", help
-	pass.Report(n, d)
 }

@@ -12,6 +12,7 @@ func neutronChecks() table {
 	agents := test("l3_agent_ids", "l3_agent_ids", func(v ir.Value) bool { return v.Len() > 1 || v.IsKnown() && v.Truthy() })
 	return table{
 		neutron.FloatingIP: {requires(given("fixed_ip_address"), given("port_id"))},
+		neutron.Net:        {specsAreNoProperties},
 		neutron.NetworkGateway: {within("connections",
 			requires(is("segmentation_type", "vlan"), given("segmentation_id")),
 			conflict(filled("segmentation_id"), is("segmentation_type", "flat")),
@@ -62,6 +63,19 @@ func neutronChecks() table {
 				when(filled("max_prefixlen"), ordered("default_prefixlen", "max_prefixlen"))),
 		},
 	}
+}
+
+// specsAreNoProperties is for a network alone. Heat has the check for all of Neutron's types, but the others drop its answer.
+func specsAreNoProperties(s scope) *ir.Diagnostic {
+	specs := s.Key("value_specs")
+	for _, key := range specs.Keys() {
+		if s.Node.Schema.Field(key) != nil && !specs.IsWhollySecret() {
+			d := specs.Key(key).Findingf("%s is a property of a network, so it cannot be in value_specs", key).Helpf("move it out of value_specs")
+			d.Span = specs.Key(key).KeyPlace()
+			return &d
+		}
+	}
+	return nil
 }
 
 // isNoGateway errs towards acceptance: Heat's test lets through whatever

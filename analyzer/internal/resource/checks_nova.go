@@ -71,14 +71,14 @@ func oneBootDisk(key string, boots term) check {
 }
 
 func serverNetworks() check {
-	allocate := filled("allocate_network")
+	allocate, heatMakesPort := filled("allocate_network"), both(given("port_extra_properties"), since("2026.2"))
 	others := either(each(given, "network", "port", "subnet", "fixed_ip", "floating_ip", "port_extra_properties", "tag")...)
 	return first(
 		within("networks",
 			atLeastOne(given("network"), given("port"), given("subnet"), allocate),
 			conflict(allocate, others.called("any other key")),
 			conflict(filled("fixed_ip"), given("port")),
-			when(given("network"), requires(given("floating_ip"), either(given("port"), given("subnet")))),
+			when(given("network"), requires(given("floating_ip"), either(given("port"), given("subnet"), heatMakesPort).called("port or subnet"))),
 		),
 		conflict(some("networks", allocate), several("networks").called("other entries")),
 	)

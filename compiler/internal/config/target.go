@@ -17,7 +17,7 @@ func TargetForm() *form.Form {
 	polls := []string{"POLL_SERVER_CFN", "POLL_SERVER_HEAT", "POLL_TEMP_URL", "ZAQAR_MESSAGE"}
 	signals := []string{"CFN_SIGNAL", "HEAT_SIGNAL", "TEMP_URL_SIGNAL", "ZAQAR_SIGNAL", "NO_SIGNAL"}
 	services := mapOf(oneOf(string(catalog.Present), string(catalog.Absent), string(catalog.Unknown)))
-	services.Known = []string{"heat-api", "heat-api-cfn", "ec2tokens", "temp-url"}
+	services.Known = []string{"heat-api", "heat-api-cfn", "ec2tokens", "temp-url", "implicit-routing"}
 	for _, s := range schemas.Services {
 		services.Known = append(services.Known, s.Name)
 	}

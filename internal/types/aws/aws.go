@@ -15,6 +15,7 @@ var (
 	}}})
 	_              = trait.Define(trait.Type{Name: "AWS::CloudFormation::Stack", Heat: trait.Heat{Fetches: true}})
 	EIPAssociation = trait.Define(trait.Type{Name: "AWS::EC2::EIPAssociation"})
+	SecurityGroup  = trait.Define(trait.Type{Name: "AWS::EC2::SecurityGroup"})
 	Subnet         = trait.Define(trait.Type{Name: "AWS::EC2::Subnet"})
 	_              = trait.Define(trait.Type{Name: "AWS::EC2::VolumeAttachment", Claims: []trait.Claim{{Kind: "cinder.volume", Key: "VolumeId"}}})
 	Volume         = trait.Define(trait.Type{Name: "AWS::EC2::Volume", Holds: trait.Data})

@@ -52,7 +52,7 @@ var FloatingIPAssociation = trait.Define(trait.Type{
 })
 
 var FloatingIPPortForward = trait.Define(trait.Type{
-	Name: "OS::Neutron::FloatingIPPortForward",
+	Name: "OS::Neutron::FloatingIPPortForward", Request: forwardRequest,
 	// Heat's look-up takes a floating IP's address for its name.
 	Evaluation: trait.Evaluation{Waits: forPortsInterfaces, Wants: trait.Shapes(map[string]*ir.Type{"floating_ip": trait.Address})},
 })

@@ -1,4 +1,4 @@
-// Package neutron has the traits of the OS::Neutron types.
+// Package neutron has the traits of the OS::Neutron types, and what Neutron refuses of them.
 package neutron
 
 import (
@@ -26,11 +26,8 @@ var NetRequest = request("network", trait.Mappings{
 
 var (
 	ProviderNet    = trait.Define(trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest, As: Net, Quota: "network"})
-	SubnetPool     = trait.Define(trait.Type{Name: "OS::Neutron::SubnetPool", Kind: "neutron.subnetpool", Noun: "subnet pool"})
-	Segment        = trait.Define(trait.Type{Name: "OS::Neutron::Segment", Kind: "neutron.segment", Noun: "segment"})
-	QoSPolicy      = trait.Define(trait.Type{Name: "OS::Neutron::QoSPolicy", Kind: "neutron.qos_policy", Noun: "QoS policy"})
+	Segment        = trait.Define(trait.Type{Name: "OS::Neutron::Segment", Request: segmentRequest, Kind: "neutron.segment", Noun: "segment"})
 	NetworkGateway = trait.Define(trait.Type{Name: "OS::Neutron::NetworkGateway"})
-	RBACPolicy     = trait.Define(trait.Type{Name: "OS::Neutron::RBACPolicy"})
 	Quota          = trait.Define(trait.Type{Name: "OS::Neutron::Quota", SetsQuotas: true})
 )
 
@@ -46,7 +43,7 @@ var SubnetRequest = request("subnet", trait.Mappings{
 	"name": {Named: true}, "network": networkID,
 	"subnetpool": {As: "subnetpool_id", Names: "neutron.subnetpool"}, "segment": {As: "segment_id", Names: "neutron.segment"},
 	"allocation_pools": {Reset: ir.List()}, "dns_nameservers": {Reset: ir.List(), Ordered: true}, "host_routes": {Reset: ir.List()},
-	"gateway_ip": {Convert: func(v ir.Value) ir.Value {
+	"gateway_ip": {Omit: IsAuto, Convert: func(v ir.Value) ir.Value {
 		if trait.IsEmpty(v) || v.Text() == "~" {
 			return ir.Null() // no gateway, where leaving it out would choose one
 		}
@@ -86,6 +83,7 @@ func shown(properties, object ir.Value) ir.Value {
 var (
 	networkID = trait.Mapping{As: "network_id", Names: "neutron.network"}
 	subnetID  = trait.Mapping{As: "subnet_id", Names: "neutron.subnet"}
+	portID    = trait.Mapping{As: "port_id", Names: "neutron.port"}
 	qosPolicy = trait.Mapping{As: "qos_policy_id", Names: "neutron.qos_policy"}
 )
 

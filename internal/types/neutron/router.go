@@ -76,7 +76,7 @@ var RouterRequest = request("router", trait.Mappings{
 // These are sent to the router's own path.
 var (
 	GatewayRequest   = &trait.Request{Key: "external_gateway_info", Listed: true, Fields: trait.Mappings{"network": networkID}}
-	InterfaceRequest = &trait.Request{Listed: true, Fields: trait.Mappings{"subnet": subnetID, "port": {As: "port_id", Names: "neutron.port"}}}
+	InterfaceRequest = &trait.Request{Listed: true, Fields: trait.Mappings{"subnet": subnetID, "port": portID}}
 	RouteSetRequest  = &trait.Request{Key: "router", Listed: true, Fields: trait.Mappings{"routes": {}}}
 	RouteRequest     = &trait.Request{Key: "router", Listed: true, Amend: func(in trait.Input, m fields.Map) {
 		m["routes"] = ir.List(fields.Pick(in.Properties, "destination", "nexthop").Value())

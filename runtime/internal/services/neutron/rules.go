@@ -1,13 +1,12 @@
 package neutron
 
 import (
-	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/services/mark"
 )
@@ -18,22 +17,8 @@ func ruleText(rule ir.Value) string {
 	if ports == "1-65535" {
 		ports = "None-None"
 	}
-	return fmt.Sprintln(rule.Get("direction").Text(), rule.Get("ethertype").Text(), protocolOf(rule), ports,
+	return fmt.Sprintln(rule.Get("direction").Text(), rule.Get("ethertype").Text(), types.Protocol(rule), ports,
 		prefixOf(rule), rule.Get("remote_group_id").Text(), rule.Get("remote_address_group_id").Text())
-}
-
-// protocolOf gives one spelling for the common protocols. Neutron itself
-// respells ICMP over IPv6, and releases after Zed store "any" as no protocol.
-func protocolOf(rule ir.Value) string {
-	protocol := strings.ToLower(rule.Get("protocol").Text())
-	protocol = cmp.Or(map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "ipv6-icmp", "icmpv6": "ipv6-icmp"}[protocol], protocol)
-	switch {
-	case protocol == "any":
-		return ""
-	case protocol == "icmp" && rule.Get("ethertype").Text() == "IPv6":
-		return "ipv6-icmp"
-	}
-	return protocol
 }
 
 // prefixOf spells the remote prefix as Neutron does, or gives "" for all addresses.

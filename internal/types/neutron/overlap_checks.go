@@ -1,0 +1,123 @@
+package neutron
+
+import (
+	"iter"
+	"net/netip"
+
+	"github.com/hotc-project/hotc/internal/types/accept"
+)
+
+// A member is a range that a resource puts on a host, which is a network or a router.
+type member struct {
+	Range
+	host field
+}
+
+// An overlaps finds the members of one host that share addresses. Two ranges do only if one
+// holds the other, so each is filed as itself, and as a part of every range that holds it.
+type overlaps struct {
+	index   accept.Index
+	members func(*accept.Stack, field) []member
+}
+
+func newOverlaps(members func(*accept.Stack, field) []member, types ...string) *overlaps {
+	return &overlaps{members: members, index: accept.Index{Types: types, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
+		for _, m := range members(s, p) {
+			if host := keyOf(m.host); host != "" && m.Prefix.IsValid() {
+				file(rangeKey(host, "is", m.Prefix), p)
+				for wider := range around(m.Prefix) {
+					file(rangeKey(host, "in", wider), p)
+				}
+			}
+		}
+	}}}
+}
+
+func rangeKey(host accept.Key, relation string, prefix netip.Prefix) accept.Key {
+	key, _ := prefix.AppendBinary([]byte(string(host) + relation))
+	return accept.Key(key)
+}
+
+// around yields the ranges that hold one and more.
+func around(prefix netip.Prefix) iter.Seq[netip.Prefix] {
+	return func(yield func(netip.Prefix) bool) {
+		for bits := prefix.Bits() - 1; bits > 0 && yield(netip.PrefixFrom(prefix.Addr(), bits).Masked()); {
+			bits--
+		}
+	}
+}
+
+// find returns a member of the resource and one of another, of which the outer holds the inner.
+// Offline both resources may find the pair, and their findings are then the same.
+func (o *overlaps) find(c *accept.Check) (outer, inner member, found bool) {
+	for _, own := range o.members(c.Stack, c.Field) {
+		host := keyOf(own.host)
+		if host == "" || !own.Prefix.IsValid() {
+			continue
+		}
+		keys := []accept.Key{rangeKey(host, "is", own.Prefix), rangeKey(host, "in", own.Prefix)}
+		for wider := range around(own.Prefix) {
+			keys = append(keys, rangeKey(host, "is", wider))
+		}
+		for _, key := range keys {
+			p, taken := c.Taken(&o.index, key)
+			if !taken {
+				continue
+			}
+			for _, other := range o.members(c.Stack, p) {
+				if other.Prefix.Overlaps(own.Prefix) && other.Prefix.Bits() > own.Prefix.Bits() {
+					return own, other, true
+				} else if other.Prefix.Overlaps(own.Prefix) {
+					return other, own, true
+				}
+			}
+		}
+	}
+	return member{}, member{}, false
+}
+
+func refuseOverlap(c *accept.Check, outer, inner member, noun string, hostTypes ...string) {
+	o := c.Refuse(inner.cidr(), "%s overlaps %s, and both are on the %s %s", inner.cidr(), outer.cidr(), noun, describe(c.Stack, inner.host, hostTypes...)).
+		Also(outer.cidr(), "the range of %s", c.Name(outer.Resource)).Also(inner.host, "it is put on the %s here", noun).
+		Under(RuleSubnetOverlap).Helpf("give each subnet a range of its own")
+	if outer.host.Resource != outer.Resource {
+		o.Also(outer.host, "the other is put there here")
+	}
+}
+
+var onNetworks = newOverlaps(func(_ *accept.Stack, p field) []member { return []member{{RangeOf(p), p.Key("network")}} }, Subnet)
+
+func checkNetworkOverlap(c *accept.Check) {
+	if others, complete := filed(c.Stack, subnetsByAnyNetwork, keyOf(c.Key("network"))); complete && (len(others) == 0 || len(others) == 1 && others[0].Resource == c.Resource) {
+		return // most networks have one subnet, and need no index of ranges
+	}
+	if outer, inner, found := onNetworks.find(c); found {
+		refuseOverlap(c, outer, inner, "network", networkTypes...)
+	}
+}
+
+var subnetsByAnyNetwork = accept.By(Subnet, "network")
+
+var onRouters = newOverlaps(func(s *accept.Stack, p field) (members []member) {
+	ends, _ := endsOf(s, p)
+	for _, e := range ends {
+		if e.sure {
+			members = append(members, member{e.Range, routerOf(p)})
+		}
+	}
+	return members
+}, RouterInterface, RouterGateway, Router)
+
+func checkRouterOverlap(c *accept.Check) {
+	outer, inner, found := onRouters.find(c)
+	switch bySubnet := func(m member) bool {
+		return m.host.Resource.Properties.Get("port").IsNull() && m.host.Resource.Type == RouterInterface
+	}; {
+	case !found, outer.Resource == inner.Resource && bySubnet(outer) && bySubnet(inner): // both want the gateway's address
+	case outer.Resource == inner.Resource:
+		c.Refuse(inner.host, "router %s is joined to subnet %s twice", describe(c.Stack, inner.host, Router), c.Name(inner.Resource)).
+			Also(outer.host, "it is joined here too").Helpf("keep one of them")
+	case keyOf(outer.Key("network")) != keyOf(inner.Key("network")): // or else a subnet is refused
+		refuseOverlap(c, outer, inner, "router", Router)
+	}
+}
