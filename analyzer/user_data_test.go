@@ -87,3 +87,11 @@ func FuzzUserData(f *testing.F) {
 		}
 	})
 }
+
+func TestScriptTooDeepToParseIsLeftAlone(t *testing.T) {
+	for _, d := range readBoot(t, "RAW", "#!/bin/sh\n"+strings.Repeat("( ", 2000), "word") {
+		if d.Rule == "shell-syntax" {
+			t.Errorf("got %s", d.Label)
+		}
+	}
+}

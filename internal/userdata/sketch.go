@@ -8,8 +8,8 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// maxSketch is where a config's text is cut, far beyond the Limit.
-const maxSketch = 16 * Limit
+// maxSketch is where a config's text is cut, well beyond the Limit.
+const maxSketch = 2 * Limit
 
 // Sketch returns what a server boots from. What is not known is left out, so the real thing is no shorter.
 func (a *Assembler) Sketch(server *ir.Node) Input {

@@ -48,12 +48,13 @@ func (r *reader) checkPastes(u use, t *traced.Text) bool {
 	if len(values) == 0 {
 		return false
 	}
-	found := 0
+	found, strips := 0, stripsJSON(t.String)
 	for i, context := range shell.Contexts(t.Covered(values, 'x'), collect.Map(values, func(m traced.Mark) int { return m.Start })) {
-		if problem, effect, help := judge(t, values[i], context); problem != "" {
-			if r.badPaste(u, t, values[i], problem, effect, help); found == maxFaults {
-				break
-			}
+		if strips && isJSON(values[i].Value) {
+			continue
+		}
+		if problem, effect, help := judge(t, values[i], context); problem != "" && found < maxFaults {
+			r.badPaste(u, t, values[i], problem, effect, help)
 			found++
 		}
 	}
@@ -76,7 +77,7 @@ func judge(t *traced.Text, paste traced.Mark, context shell.Context) (problem, e
 	switch {
 	case context == shell.Other:
 	case isJSON(paste.Value):
-		if (unquoted || context == shell.DoubleQuoted) && (strings.Contains(text, `"`) || t.HasHole(paste.Range) || unquoted && strings.Contains(text, " ")) && !stripsJSON(t.String) {
+		if (unquoted || context == shell.DoubleQuoted) && (strings.Contains(text, `"`) || t.HasHole(paste.Range) || unquoted && strings.Contains(text, " ")) {
 			return "is pasted as JSON, whose quotes the shell takes for its own", "the script gets brackets and commas, and neither the items nor valid JSON",
 				"pick one item or join them with list_join; if JSON is meant, " + useSingleQuotes
 		}
@@ -86,7 +87,7 @@ func judge(t *traced.Text, paste traced.Mark, context shell.Context) (problem, e
 	case isHashOrPassword(paste.Value) && hasVariable(text):
 		return "has a $, which the shell expands here", "the script gets only a part of it", useSingleQuotes + ", or quote the delimiter of its here-document"
 	case !unquoted || isCode:
-	case breaksLine(t, paste):
+	case t.HasLines(paste.Range) && breaksLine(t, paste):
 		return "has a line's end, and is not in quotes", "what follows that is run as a command", useSingleQuotes
 	case context == shell.Assignment && strings.Contains(strings.TrimSpace(text), " ") && !strings.ContainsAny(text, "=;&|#"):
 		return "has a space, and is not in quotes", "the variable does not get it, and its second word is run as a command", useSingleQuotes
@@ -114,6 +115,6 @@ func hasVariable(text string) bool {
 
 // breaksLine reports whether a line's end in a value cuts anything off.
 func breaksLine(t *traced.Text, paste traced.Mark) bool {
-	_, rest, has := strings.Cut(t.String[paste.Start:t.Line(paste.End).End], "\n")
-	return has && strings.TrimSpace(rest) != ""
+	_, rest, _ := strings.Cut(t.String[paste.Start:t.Line(paste.End).End], "\n")
+	return strings.TrimSpace(rest) != ""
 }

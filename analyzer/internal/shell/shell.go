@@ -9,8 +9,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxScript bounds the parser's depth of recursion. It is more than twice what fits in user data.
-const maxScript = 128 << 10
+// These bound the parser's recursion. A script beyond them is not read.
+const (
+	maxScript   = 128 << 10 // more than twice what fits in user data
+	maxBrackets = 1000
+)
 
 // A Line is the #! line of a script.
 type Line struct {
@@ -50,10 +53,23 @@ type Fault struct {
 }
 
 func parse(text string, language syntax.LangVariant) (*syntax.File, error) {
-	if len(text) > maxScript {
+	if len(text) > maxScript || isTooDeep(text) {
 		return &syntax.File{}, nil
 	}
 	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), "")
+}
+
+func isTooDeep(text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth <= maxBrackets; i++ {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return depth > maxBrackets
 }
 
 // Check returns the first fault that bash would meet in a script, or nil.
