@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/internal/pyyaml"
+	"github.com/hotc-project/hotc/ir"
 )
 
 func TestDump(t *testing.T) {

@@ -21,7 +21,7 @@ func (r *reader) wholeProgram(u use, t *traced.Text) {
 		return // the first is for user-data-ignored
 	}
 	// Heat's packing drops the carriage returns of an ASCII text.
-	if first := t.Line(0); strings.HasPrefix(t.String, "#!") && strings.HasSuffix(t.In(first), "\r") && !(r.onHeat() && userdata.IsASCII(t.String)) {
+	if first := t.Line(0); strings.HasPrefix(t.String, "#!") && strings.HasSuffix(t.In(first), "\r") && (!r.onHeat() || !userdata.IsASCII(t.String)) {
 		r.wrongStart(u.node, t, "this script has carriage returns at its line ends", effect, "save it with LF line ends")
 	}
 	r.script(u, t)

@@ -26,7 +26,7 @@ func (r *reader) merge(parts []part) ir.Value {
 		r.lost(loss, configs[loss.Lost], configs[loss.Kept])
 	}
 	mayConfigure := func(p part) bool {
-		return p.config.IsHole() || !slices.Contains([]string{cloudinit.Config, cloudinit.Script, cloudinit.BootHook, cloudinit.Plain}, p.subtype)
+		return p.config.IsHole() || !slices.Contains([]string{cloudinit.Config, cloudinit.Script, cloudinit.BootHook, cloudinit.Plain, cloudinit.HeatData}, p.subtype)
 	}
 	if slices.ContainsFunc(parts, mayConfigure) {
 		return unknown

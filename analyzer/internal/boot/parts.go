@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/cloudinit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/traced"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
@@ -29,10 +30,16 @@ func (p part) use(dash bool) use { return use{cmp.Or(p.Config, p.Holder), dash} 
 
 // message reads the sections of one user data, and returns its cloud-config, which may be unknown.
 func (r *reader) message(sections []userdata.Section, dash bool) ir.Value {
+	// A template that cannot know whether a text is a message lists it both ways, and one of them comes to nothing.
+	type listing struct {
+		origin  ir.Span
+		spliced bool
+	}
+	listed := collect.Set(collect.Map(sections, func(s userdata.Section) listing { return listing{s.Given.Origin(), s.Spliced} }))
 	var parts []part
 	for _, s := range sections {
 		r.reached[s.Holder], r.reached[s.Config] = true, true
-		parts = append(parts, r.partsOf(s)...)
+		parts = append(parts, r.partsOf(s, listed[listing{s.Given.Origin(), !s.Spliced}])...)
 	}
 	hasHandler := slices.ContainsFunc(parts, func(p part) bool { return p.subtype == cloudinit.PartHandler })
 	for i := range parts {
@@ -58,31 +65,33 @@ func (r *reader) message(sections []userdata.Section, dash bool) ir.Value {
 }
 
 // partsOf gives a section as one part, or as several if it is a message that is written out.
-func (r *reader) partsOf(s userdata.Section) []part {
+func (r *reader) partsOf(s userdata.Section, bothWays bool) []part {
 	p := part{Section: s, declared: s.Subtype, name: s.FileName.Text()}
-	isCloudConfig := s.Content.Kind() == ir.MapKind
-	switch {
-	case r.isNoText(s):
+	if r.isNoText(s) {
 		return []part{p}
-	case s.IsMultipart():
-		if s.Subtype.IsKnown() && !s.Subtype.Truthy() {
-			r.wrongPart(s, "config", "this part is itself a multipart message", passedOver, "add type: multipart to it")
-		}
-		return []part{p}
-	case !isCloudConfig:
+	}
+	isMessage, isMarked := s.IsMultipart(), s.Content.Kind() == ir.MapKind
+	if !isMessage && !isMarked {
 		p.text = r.Text(s.Content)
 		r.checkPastedIDs(p.use(false).node, p.text)
+		isMarked = cloudinit.Marked(p.text.String) != ""
+		isMessage = !isMarked && userdata.SplitMultipart(p.text.String) != nil
 	}
-	if s.Spliced || s.Holder.Type != heat.MultipartMime && !isCloudConfig {
-		if parts := r.split(p); parts != nil {
-			return parts
+	switch {
+	case isMessage && p.text != nil && (s.Spliced || s.Holder.Type != heat.MultipartMime):
+		return r.split(p)
+	case isMessage:
+		if !bothWays && s.Subtype.IsKnown() && !s.Subtype.Truthy() {
+			r.wrongPart(s, "config", "this part is itself a multipart message", passedOver, "add type: multipart to it")
 		}
-	}
-	if s.Spliced {
-		if isCloudConfig || cloudinit.Marked(p.text.String) != "" {
+		return nil
+	case s.Spliced && isMarked:
+		if !bothWays {
 			r.wrongPart(s, "type", "this part is no multipart message", "Heat leaves it out, and the stack completes", "remove type: multipart")
 		}
-		return []part{{Section: s}}
+		return nil
+	case s.Spliced:
+		return []part{p}
 	}
 	return []part{p.typed()}
 }
@@ -98,11 +107,8 @@ func (p part) typed() part {
 	return p
 }
 
-// split returns the parts of a message that is written out, or nil for another text.
+// split returns the parts of a message that is written out.
 func (r *reader) split(whole part) (parts []part) {
-	if whole.text == nil || cloudinit.Marked(whole.text.String) != "" {
-		return nil
-	}
 	t, done := whole.text, 0
 	for _, written := range userdata.SplitMultipart(t.String) {
 		p := part{Section: whole.Section, declared: ir.String(written.Subtype).SecretIf(t.IsSecret(t.All())), name: written.FileName}
@@ -113,7 +119,7 @@ func (r *reader) split(whole part) (parts []part) {
 		}
 		parts = append(parts, p)
 	}
-	if parts != nil && whole.Holder.Properties.Get("user_data_format").Text() == userdata.Raw && !cloudinit.IsMIME(t.String) && !t.HasHole(t.All()) {
+	if whole.Holder.Properties.Get("user_data_format").Text() == userdata.Raw && !cloudinit.IsMIME(t.String) && !t.HasHole(t.All()) {
 		d := t.Place(t.Line(0)).Findingf("this message has no MIME-Version header")
 		d.Effect = passedOver
 		r.report(typeRule, whole.use(false).node, d.Helpf("add the line MIME-Version: 1.0 below this one"))

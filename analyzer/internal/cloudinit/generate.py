@@ -19,12 +19,14 @@ SCALARS = ["string", "number", "boolean"]
 # The modules convert any scalar to what they need, and take one for a list of one. But not here.
 EXACT = {"runcmd", "runcmd[]", "bootcmd", "bootcmd[]", "mounts[]", "ssh_authorized_keys", "write_files[].content"}
 REQUIRED = {"write_files[]", "power_state", "phone_home"}
-# Keys that the schema lacks or holds too narrowly: from releases up to 26.2, older ones, distributions and cloudbase-init.
+# Keys that the schema lacks or holds too narrowly.
+# They are from releases up to 26.2, older ones, distributions and cloudbase-init.
 FREE = {
-    "": """apt_ftp_proxy apt_http_proxy apt_https_proxy apt_mirror apt_pipelining apt_proxy apt_sources cloud_config_modules
-        cloud_final_modules cloud_init_modules create_hostname_file datasource datasource_list debug groups launch-index
-        merge_how merge_type network output repo_update repo_upgrade reporting rpi set_hostname set_timezone snappy
-        system_info ubuntu-advantage ubuntu_pro vendor_data2 version""",
+    "": """apt_ftp_proxy apt_http_proxy apt_https_proxy apt_mirror apt_pipelining apt_proxy apt_sources
+        cloud_config_modules cloud_final_modules cloud_init_modules create_hostname_file datasource
+        datasource_list debug groups launch-index merge_how merge_type network output repo_update repo_upgrade
+        reporting rpi set_hostname set_timezone snappy system_info ubuntu-advantage ubuntu_pro vendor_data2
+        version""",
     "ansible": "pull setup_controller",
     "chef": "config_path initial_attributes",
     "grub_dpkg": "grub-efi/install_devices",
@@ -46,7 +48,8 @@ def flat(schema: Schema, definitions: dict[str, Schema]) -> Schema:
     """Put a reference's keywords beside the others."""
     if "$ref" not in schema:
         return schema
-    return flat(definitions[schema["$ref"].rpartition("/")[2]], definitions) | {k: v for k, v in schema.items() if k != "$ref"}
+    named = flat(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return named | {keyword: value for keyword, value in schema.items() if keyword != "$ref"}
 
 
 def loosen(schema: Schema, path: str, definitions: dict[str, Schema]) -> Schema:
@@ -68,7 +71,8 @@ def loosen(schema: Schema, path: str, definitions: dict[str, Schema]) -> Schema:
         if also := ALSO.get(path + "[]"):
             out["items"] = {"anyOf": [out["items"], also]}
     if "properties" in schema:
-        out["properties"] = {key: loosen(part, f"{path}.{key}", definitions) for key, part in schema["properties"].items()}
+        out["properties"] = {key: loosen(part, f"{path}.{key}", definitions)
+                             for key, part in schema["properties"].items()}
         out["properties"] |= {key: {} for key in FREE.get(path, "").split()}
     patterns = list(schema.get("patternProperties", {}).values())
     if len(patterns) == 1:

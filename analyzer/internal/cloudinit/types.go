@@ -14,6 +14,7 @@ const (
 	Config      = "cloud-config"
 	BootHook    = "cloud-boothook"
 	PartHandler = "part-handler"
+	HeatData    = "x-cfninitdata" // which Heat's own part handler saves as a file
 )
 
 // HookMark is the first line of a boot hook, which is taken off before the rest is run.
@@ -69,7 +70,7 @@ func IsHandled(subtype string) bool {
 			return true
 		}
 	}
-	return subtype == "x-cfninitdata" // Heat's own
+	return subtype == HeatData
 }
 
 // IsMIME reports whether user data is read as a message at all.
