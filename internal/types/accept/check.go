@@ -32,9 +32,6 @@ func Define(service, typeName string, checks ...func(*Check)) bool {
 	return true
 }
 
-// Notice lets the checks see one of Heat's own types, which has none itself.
-func Notice(typeName string) bool { return Define("Heat", typeName, func(*Check) {}) }
-
 // Sees reports whether a type has checks, or may matter to those of another. Heat's own types ask nothing of a service.
 func Sees(typeName string) bool {
 	return defined[typeName].checks != nil || strings.HasPrefix(typeName, "OS::") && !strings.HasPrefix(typeName, "OS::Heat::")

@@ -58,8 +58,10 @@ var RuleTypes = map[string]string{ResourceAlarm: OfResource, ResourcesAlarm: ByR
 var States = []string{"alarm", "ok", "insufficient_data"}
 
 func alarm(name string, request *trait.Request) string {
-	return trait.Define(trait.Type{Name: "OS::Aodh::" + name, Request: request, OwnID: true})
+	return trait.Define(trait.Type{Name: "OS::Aodh::" + name, Request: request, OwnID: true, Evaluation: trait.Evaluation{Wants: wants}})
 }
+
+var wants = trait.Shapes(map[string]*ir.Type{"alarm_actions": trait.URL, "ok_actions": trait.URL, "insufficient_data_actions": trait.URL})
 
 // gnocchi gives a rule all its fields, as Heat does. A null there does not get Aodh's default.
 func gnocchi(kind string, own ...string) *trait.Request {

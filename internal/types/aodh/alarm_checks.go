@@ -8,7 +8,6 @@ import (
 	"github.com/hotc-project/hotc/internal/table"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/aws"
-	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -30,7 +29,6 @@ var (
 	_ = accept.Define(service, ThresholdAlarm, func(c *accept.Check) {
 		c.Refuse(c.Field, "%s is an alarm on Ceilometer's API, and Aodh no longer has that type of alarm", c.Name(c.Resource)).Helpf("use an %s", ResourcesAlarm)
 	})
-	_ = accept.Notice(heat.ScalingPolicy)
 )
 
 const service = "Aodh"
@@ -53,10 +51,7 @@ func checkAction(c *accept.Check, action accept.Field) {
 	scheme, rest, hasScheme := strings.Cut(action.Parts()[0].Text(), ":")
 	scheme = strings.ToLower(strings.TrimSpace(scheme))
 	host, _, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "/")
-	target, linked := c.Linked(action, heat.ScalingPolicy)
 	switch {
-	case linked:
-		c.Refuse(action, "%s needs a URL, and this is the id of %s", action.Label(), c.Name(target.Resource)).Also(target, "it is declared here").Helpf(help)
 	case !hasScheme && (action.IsHole() || !action.Truthy()): // Heat drops an empty one
 	case !hasScheme && action.Kind() == ir.StringKind && !strings.Contains(action.Text(), "/"):
 		// Heat reads the attribute AlarmUrl of a resource of that name.

@@ -13,7 +13,9 @@ import (
 // The reference of each of these is its URL.
 var (
 	Secret = trait.Define(trait.Type{Name: "OS::Barbican::Secret", Request: SecretRequest, Holds: trait.Data, Kind: "barbican.secret", Noun: "secret"})
-	Order  = trait.Define(trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true})
+	Order  = trait.Define(trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true, Evaluation: trait.Evaluation{
+		Shape: trait.Shapes(map[string]*ir.Type{"secret_ref": urlOf("barbican.secret"), "container_ref": urlOf("barbican.container")}),
+	}})
 
 	GenericContainer = trait.Define(trait.Type{
 		Name: "OS::Barbican::GenericContainer", Request: GenericRequest, Kind: "barbican.container", Noun: "container of secrets",
@@ -21,6 +23,12 @@ var (
 	CertificateContainer = trait.Define(trait.Type{Name: "OS::Barbican::CertificateContainer", Request: CertificateRequest, As: GenericContainer, OwnID: true})
 	RSAContainer         = trait.Define(trait.Type{Name: "OS::Barbican::RSAContainer", Request: RSARequest, As: GenericContainer, OwnID: true})
 )
+
+func urlOf(kind string) *ir.Type {
+	t := *trait.URL
+	t.Identifies = kind
+	return &t
+}
 
 var SecretRequest = &trait.Request{Amend: func(_ trait.Input, m fields.Map) {
 	if !m["payload"].IsNull() && m["payload_content_type"].IsNull() {

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/internal/types/accept"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -56,7 +57,11 @@ func checkRecords(c *accept.Check) {
 	}
 	for _, record := range records.Elements() {
 		if problem, help := recordProblem(kind, record.Value); problem != "" {
-			c.Refuse(record, "the record %s %s", record, problem).Helpf("%s", help)
+			subject := "the record"
+			if !record.IsHole() {
+				subject += " " + record.String()
+			}
+			c.Refuse(record, "%s %s", subject, problem).Helpf("%s", help)
 		}
 	}
 }
@@ -70,10 +75,14 @@ func recordProblem(kind string, record ir.Value) (problem, help string) {
 		return "is not a string", "write each record as one text, in quotes"
 	case kind == "TXT" || kind == "SPF":
 		return textProblem(kind, record), `write it in double quotes that YAML keeps, as in '"v=spf1 mx -all"', and a long one as '"PART" "PART"'`
+	case kind == "CAA" && record.IsKnown():
+		return authorityProblem(record.Text()), "write it as 0 issue ca.example.org, with no double quotes"
 	case !hasForm:
 		return "", ""
-	case f.target && IsAddress(record.Text()) && len(f.fields) == 1 && endsInDot(record) == ir.No:
+	case f.target && len(f.fields) == 1 && (record.Type() == trait.Address || IsAddress(record.Text()) && endsInDot(record) == ir.No):
 		return "is an address, where the name of a host is needed", "use an A or an AAAA record"
+	case f.target && record.Referent() != "":
+		return "is an id, where the name of a host is needed", "write it as " + f.example
 	}
 	return f.problem(kind, record), "write it as " + f.example
 }
@@ -107,6 +116,18 @@ func (f form) problem(kind string, record ir.Value) string {
 			return problem
 		}
 		return "has " + phrase.A(fault.Path[0]) + " that " + problem
+	}
+	return ""
+}
+
+func authorityProblem(text string) string {
+	words := strings.SplitN(text, " ", 3)
+	if len(words) < 3 || !slices.Contains([]string{"issue", "issuewild", "iodef"}, words[1]) {
+		return "is not a number, one of issue, issuewild and iodef, and a value"
+	}
+	issuer, _, _ := strings.Cut(words[2], ";")
+	if problem := nameProblem("name.zone", ir.String(issuer+".")); words[1] != "iodef" && problem != "" {
+		return "has an issuer that " + problem
 	}
 	return ""
 }

@@ -13,11 +13,18 @@ var (
 	Zone = trait.Define(trait.Type{
 		Name: "OS::Designate::Zone", Request: ZoneRequest, Holds: trait.Data, Kind: "designate.zone", Noun: "zone", Unique: true,
 	})
-	RecordSet = trait.Define(trait.Type{Name: "OS::Designate::RecordSet", Request: RecordSetRequest, OwnID: true})
+	RecordSet = trait.Define(trait.Type{Name: "OS::Designate::RecordSet", Request: RecordSetRequest, OwnID: true, Evaluation: trait.Evaluation{Wants: wants}})
 
 	_ = trait.Define(trait.Type{Name: "OS::Designate::Domain", Successor: Zone})
 	_ = trait.Define(trait.Type{Name: "OS::Designate::Record", Successor: RecordSet})
 )
+
+func wants(key string, set ir.Value) *ir.Type {
+	if kind := set.Get("type").Text(); key == "records" && (kind == "A" || kind == "AAAA") {
+		return trait.Address
+	}
+	return nil
+}
 
 // Heat sends no value that is empty.
 var unlessEmpty = trait.Mapping{Omit: trait.IsEmpty}

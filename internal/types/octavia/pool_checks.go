@@ -65,6 +65,9 @@ var members = &accept.Index{Types: []string{PoolMember}, Enter: func(_ *accept.S
 
 func memberOf(member accept.Field) accept.Key {
 	address := member.Get("address")
+	if address.Referent() != "" {
+		return "" // an id, which is a mistake of its own
+	}
 	// The same words read the same attribute of one resource, unless a parameter or a group's index is among them.
 	if sources, words := address.Sources(), address.Origin().Text(); len(sources) == 1 && sources[0].Node != "" &&
 		strings.HasPrefix(strings.TrimLeft(words, "{ "), "get_attr") && !strings.Contains(words, "get_param") && !strings.Contains(words, "%") {
