@@ -69,7 +69,7 @@ var AttachmentRequest = &trait.Request{Key: "volumeAttachment", Listed: true, Fi
 
 var (
 	VolumeType          = trait.Define(trait.Type{Name: "OS::Cinder::VolumeType", Request: typeRequest, Kind: "cinder.vtype", Noun: "volume type", Unique: true})
-	QoSSpecs            = trait.Define(trait.Type{Name: "OS::Cinder::QoSSpecs"})
+	QoSSpecs            = trait.Define(trait.Type{Name: "OS::Cinder::QoSSpecs", Noun: "QoS spec", Unique: true})
 	EncryptedVolumeType = trait.Define(trait.Type{Name: "OS::Cinder::EncryptedVolumeType", Request: encryptionRequest, As: VolumeType})
 	Quota               = trait.Define(trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
 )

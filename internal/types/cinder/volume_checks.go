@@ -41,7 +41,7 @@ func shortText(v ir.Value) string {
 }
 
 var _ = accept.Define("Cinder", Volume, checkNoEmptySource, unlessRestored(accept.Schema(VolumeRequest, facts, "volume")),
-	unlessRestored(checkClone), unlessRestored(checkImage), unlessRestored(checkSizeOfType))
+	unlessRestored(checkClone), unlessRestored(checkImage), unlessRestored(checkSizeOfType), accept.Stored("name", "description", "metadata"))
 
 // unlessRestored leaves out a volume that is made from a backup, for which Heat sends no other property.
 func unlessRestored(check func(*accept.Check)) func(*accept.Check) {
@@ -53,12 +53,7 @@ func unlessRestored(check func(*accept.Check)) func(*accept.Check) {
 }
 
 func checkNoEmptySource(c *accept.Check) {
-	for _, key := range []string{"backup_id", "snapshot_id", "source_volid", "volume_type"} {
-		if f := c.Key(key); f.Kind() == ir.StringKind && !f.Truthy() {
-			c.Object(c.ByHeat, f, "%s is empty, which Heat does not take for left out", key).
-				Causes("Heat looks for one with an empty name, and refuses the stack").Helpf("leave it out; from version 2021-04-16 on, an if with two arguments does that")
-		}
-	}
+	c.LooksUp(c.Field, "backup_id", "snapshot_id", "source_volid", "image", "volume_type")
 }
 
 func checkClone(c *accept.Check) {

@@ -13,9 +13,9 @@ import (
 
 // Manila has no schemas at Zed, so these follow its code.
 var (
-	_ = accept.Define("Manila", Share, checkTexts, checkSize, checkMetadata, checkNetworkSuitsType, checkAccessRules)
+	_ = accept.Define("Manila", Share, checkNoEmptyName, checkTexts, checkSize, checkMetadata, checkNetworkSuitsType, checkAccessRules)
 	_ = accept.Define("Manila", ShareNetwork, checkTexts, checkSubnet, checkSecurityServices)
-	_ = accept.Define("Manila", ShareType, checkTexts, checkExtraSpecs)
+	_ = accept.Define("Manila", ShareType, checkTypeName, checkTexts, checkExtraSpecs)
 	_ = accept.Define("Manila", SecurityService, checkTexts)
 )
 
@@ -23,11 +23,27 @@ const longestText, longestMetadata = 255, 1023
 
 func length(text string) int { return utf8.RuneCountInString(text) }
 
+// columns has the most characters that the database holds of each property. A type has only some of them.
+var columns = []struct {
+	key     string
+	longest int
+}{{"name", longestText}, {"description", longestText}, {"server", longestText}, {"domain", longestText}, {"user", longestText}, {"password", longestText}, {"dns_ip", 64}}
+
 func checkTexts(c *accept.Check) {
-	for _, key := range []string{"name", "description"} {
-		if f := c.Key(key); length(f.Text()) > longestText {
-			c.Refuse(f, "%s has more than %d characters", key, longestText)
+	for _, column := range columns {
+		f := c.Key(column.key)
+		if c.Stores(f); length(f.Text()) > column.longest {
+			c.Refuse(f, "%s has more than %d characters", column.key, column.longest)
 		}
+	}
+	c.Stores(c.Key("metadata"), c.Key("extra_specs"))
+}
+
+func checkNoEmptyName(c *accept.Check) { c.LooksUp(c.Field, "share_network", "share_type", "snapshot") }
+
+func checkTypeName(c *accept.Check) {
+	if name := c.Key("name"); name.Kind() == ir.StringKind && !name.Truthy() {
+		c.Refuse(name, "name is empty")
 	}
 }
 
@@ -78,8 +94,9 @@ func checkSubnet(c *accept.Check) {
 	a, aMade := c.Linked(theirs, neutron.Net)
 	b, bMade := c.Linked(named, neutron.Net)
 	if aMade && bMade && a.Resource != b.Resource {
-		c.Refuse(named, "the subnet %s is on %s, not on %s", c.Name(subnet.Resource), c.Name(a.Resource), c.Name(b.Resource)).
-			Also(theirs, "the subnet's network").Helpf("remove neutron_network, which follows from the subnet")
+		c.Doubt(named, "the subnet %s is on %s, not on %s", c.Name(subnet.Resource), c.Name(a.Resource), c.Name(b.Resource)).
+			Also(theirs, "the subnet's network").Causes("Manila takes the pair, and fails when it makes a share server's port").
+			Helpf("remove neutron_network, which follows from the subnet")
 	}
 }
 

@@ -196,6 +196,12 @@ func rangesOn(s *accept.Stack, network field) (ranges []Range, complete bool) {
 	return ranges, complete && !s.Partial && !s.IsFiled(subnetsByNetwork, "")
 }
 
+// HasNoSubnet reports whether the stack makes a network, and is sure to give it no subnet.
+func HasNoSubnet(s *accept.Stack, network accept.Field) bool {
+	ranges, complete := rangesOn(s, network)
+	return complete && len(ranges) == 0
+}
+
 // rangeAt returns the subnet that a field refers to, if the stack makes it.
 func rangeAt(s *accept.Stack, subnet field) (Range, bool) {
 	if p, isNew := s.Linked(subnet, Subnet); isNew {

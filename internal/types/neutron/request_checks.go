@@ -51,17 +51,7 @@ func checkRequest(c *accept.Check, request *trait.Request) {
 	if tags := c.Key("tags"); tags.Len() > 0 {
 		checkValue(c, "tags", tags)
 	}
-	checkCharacters(c)
-}
-
-// checkCharacters is for the usual database, MySQL with three bytes to a character.
-func checkCharacters(c *accept.Check) {
-	const lastStored = 0xFFFF
-	for _, f := range append(c.Key("tags").Elements(), c.Key("name"), Setting(c.Field, "description")) {
-		if strings.ContainsFunc(f.Text(), func(r rune) bool { return r > lastStored }) {
-			c.Doubt(f, "%s has an emoji or another character that Neutron's database may not hold", f.Label()).Helpf("leave it out")
-		}
-	}
+	c.Stores(c.Key("tags"), c.Key("name"), Setting(c.Field, "description"))
 }
 
 // checkValue holds a field that is sent as it is to a row, and refuses its first fault.

@@ -25,7 +25,7 @@ func checkAttachment(c *accept.Check) {
 
 // checkIsID is for an id of which Nova's schema asks nothing.
 func checkIsID(c *accept.Check, id accept.Field) {
-	if problem := accept.UUID(id.Value); id.Truthy() && problem != "" {
+	if problem := accept.UUID(id.Value); id.Kind() == ir.StringKind && problem != "" {
 		c.Refuse(id, "%s has the value %s, which %s", id.Label(), id, problem)
 	}
 }
@@ -109,7 +109,7 @@ func checkShared(c *accept.Check, id accept.Field) {
 		attachedTwice(c, id, other, volume)
 	} else if other, taken := c.Taken(attached, keyOf(id)); taken {
 		shareable, reason := cinder.Multiattach(c.Stack, volume)
-		c.Object(shareable.Not(), id, "%s and %s both attach %s, which is not multiattach", c.Name(other.Resource), c.Name(c.Resource), c.Name(volume.Resource)).
+		c.Object(shareable.Not(), id, "%s attach %s, which is not multiattach", c.Both(other.Resource), c.Name(volume.Resource)).
 			Also(other, "it is attached here too").Also(reason, "%s does not make it so", reason.Label()).
 			Helpf("give the volume a type whose metadata has multiattach: \"<is> True\"")
 	}

@@ -23,6 +23,9 @@ func isLocal(disk accept.Field) bool {
 }
 
 func checkDisks(c *accept.Check) {
+	for _, disk := range slices.Concat(c.Key(oldDisks).Elements(), c.Key(newDisks).Elements()) {
+		c.LooksUp(disk, "volume_id", "snapshot_id")
+	}
 	for _, disk := range c.Key(newDisks).Elements() {
 		size, bus, name := disk.Key("volume_size"), disk.Key("disk_bus"), disk.Key("device_name")
 		switch volumeType := disk.Key("volume_type"); {
@@ -36,7 +39,9 @@ func checkDisks(c *accept.Check) {
 			c.Refuse(name, "a volume cannot be %s, since that is the disk of the server's image", name).
 				Also(c.Key("image"), "the server boots from this image").Helpf("remove device_name, or use vdb")
 		}
-		checkIsID(c, disk.FirstOf("volume_id", "snapshot_id"))
+		if id := disk.FirstOf("volume_id", "snapshot_id"); id.Truthy() {
+			checkIsID(c, id)
+		}
 		if image, made := glance.Usable(c, disk.Key("image")); made && size.Int() > 0 {
 			glance.CheckFits(c, image.Key("min_disk"), size, size.Int())
 		}
@@ -150,6 +155,12 @@ func deviceNames(server accept.Field, list string) (names []accept.Field) {
 }
 
 func checkDeviceNames(c *accept.Check) {
+	for _, name := range slices.Concat(deviceNames(c.Field, oldDisks), deviceNames(c.Field, newDisks)) {
+		if deviceLetters(name) == "" {
+			c.Doubt(name, "device_name %s is not the name of a disk", name).Under(DeviceRule).
+				Causes("the driver gives the disk another name, or refuses it").Helpf("write one such as vdb, or leave it out")
+		}
+	}
 	for again, first := range accept.Repeats(deviceNames(c.Field, oldDisks), keyOf) {
 		sharesDevice(c, again, first).Causes("Heat keeps only the last of the entries, so the other volume is never attached")
 	}

@@ -26,7 +26,8 @@ def server_rows() -> dict[str, facts.Schema]:
 
 def flavor() -> facts.Schema:
     fields = dict(flavor_manage.create["properties"]["flavor"]["properties"])
-    fields["rxtx_factor"] = {"format": "positive"}  # the subset has no exclusiveMinimum
+    # The subset has no exclusiveMinimum.
+    fields["rxtx_factor"] = {"format": "positive", "maximum": fields["rxtx_factor"]["maximum"]}
     return facts.subset({"properties": fields | flavors_extraspecs.create["properties"]})
 
 

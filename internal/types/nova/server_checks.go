@@ -1,6 +1,7 @@
 package nova
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/types/accept"
@@ -11,7 +12,8 @@ import (
 )
 
 var _ = accept.Define("Nova", Server,
-	accept.Schema(withoutImageDisk(), facts, "server"), checkZone, checkMetadataCount, checkGroupsDiffer, checkImage, checkKeyExists, checkPlugIn, checkPortsHaveAddresses,
+	accept.Schema(withoutImageDisk(), facts, "server"), checkZone, checkMetadataCount, checkTags, accept.Stored("metadata", "tags"),
+	checkGroupsDiffer, checkImage, checkKeyExists, checkPlugIn, checkPortsHaveAddresses,
 	checkDisks, checkBootOrder, checkRootBoots, checkLocalDisks, checkDeviceNames, checkOwnVolumes,
 )
 
@@ -36,10 +38,27 @@ func checkMetadataCount(c *accept.Check) {
 	}
 }
 
+func checkTags(c *accept.Check) {
+	folded := func(tag accept.Field) accept.Key { return accept.Key(strings.ToLower(tag.Text())) }
+	for again, first := range accept.Repeats(c.Key("tags").Elements(), folded) {
+		if again.Text() != first.Text() {
+			c.Doubt(again, "the tags %s and %s differ only in case, and MySQL takes them for one", first, again).Helpf("keep one")
+		}
+	}
+}
+
+func makesPort(nic ir.Value) bool {
+	return isFilled(nic.Get("subnet")) && !trait.IsSet(nic.Get("port"))
+}
+
+// checkGroupsDiffer is for the port that Heat makes on a subnet. Nova drops a repeat from the list, and Heat does not.
 func checkGroupsDiffer(c *accept.Check) {
+	if !slices.ContainsFunc(c.Get("networks").Items(), makesPort) {
+		return
+	}
 	for again, first := range accept.Repeats(c.Key("security_groups").Elements(), keyOf) {
-		c.Doubt(again, "%s lists a security group twice", c.Name(c.Resource)).Also(first, "it is listed here too").
-			Causes("all but the newest releases of Nova pass the list on, and Neutron refuses the port").Helpf("list each group once")
+		c.Object(c.ByHeat, again, "%s lists a security group twice", c.Name(c.Resource)).Also(first, "it is listed here too").
+			Causes("Neutron refuses the server's port").Helpf("list each group once")
 	}
 }
 
@@ -75,28 +94,14 @@ func flavorSize(c *accept.Check, size string) (int64, accept.Field) {
 	return -1, name
 }
 
-// subnets has each under its network, or under "" if the stack may not be what makes that.
-var subnets = &accept.Index{Types: []string{neutron.Subnet}, Enter: func(s *accept.Stack, p accept.Field, file func(accept.Key, accept.Field)) {
-	network := p.FirstOf("network", "network_id")
-	if _, made := s.Linked(network, neutron.Net, neutron.ProviderNet); made {
-		file(keyOf(network), network)
-	} else {
-		file("", network)
-	}
-}}
-
 // checkPortsHaveAddresses is for a port that could be made without one, since its network has no subnet.
 func checkPortsHaveAddresses(c *accept.Check) {
 	for _, nic := range c.Key("networks").Elements() {
 		port, _ := c.Linked(nic.Key("port"), neutron.Port)
-		named := port.FirstOf("network", "network_id")
-		network, made := c.Linked(named, neutron.Net, neutron.ProviderNet)
-		if !made || c.Partial || !port.Get("fixed_ips").IsNull() || trait.IsSet(port.FirstOf("no_fixed_ips", "value_specs").Value) {
-			continue
-		}
-		if !c.IsFiled(subnets, keyOf(named), "") {
-			c.Refuse(nic.Key("port"), "the port %s gets no address, since %s has no subnet", c.Name(port.Resource), c.Name(network.Resource)).
-				Also(named, "the port's network").Helpf("add a subnet, or give the port no_fixed_ips: true")
+		network := port.Key("network")
+		if port.Get("fixed_ips").IsNull() && !trait.IsSet(port.FirstOf("no_fixed_ips", "value_specs").Value) && neutron.HasNoSubnet(c.Stack, network) {
+			c.Refuse(nic.Key("port"), "the port %s gets no address, since its network has no subnet", c.Name(port.Resource)).
+				Also(network, "the port's network").Helpf("add a subnet, or give the port no_fixed_ips: true")
 		}
 	}
 }
@@ -122,21 +127,22 @@ func checkKeyExists(c *accept.Check) {
 
 // checkPlugIn finds what fails only on the way through Heat.
 func checkPlugIn(c *accept.Check) {
-	if id := c.Key("reservation_id"); id.Truthy() && c.ByHeat != ir.No {
-		c.Refuse(id, "Heat sends reservation_id as return_reservation_id, which is no id").
-			Causes("the stack fails, whatever the value").Helpf("remove reservation_id")
-	}
-	if c.ByHeat != ir.Yes {
+	if c.ByHeat == ir.No {
 		return
-	}
-	if !trait.IsSet(c.Get("networks")) {
-		needsOldNova(c, c.Field, "2.37", c.Name(c.Resource)+" has no networks").Helpf("name a network, or write networks: [{allocate_network: auto}]")
 	}
 	if files := c.Key("personality"); files.Truthy() {
 		needsOldNova(c, files, "2.57", c.Name(c.Resource)+" has personality files").Helpf("write the files from user_data")
 	}
+	if id := c.Key("reservation_id"); id.Truthy() {
+		c.Refuse(id, "Heat sends reservation_id as return_reservation_id, which is no id").
+			Causes("the stack fails, whatever the value").Helpf("remove reservation_id")
+	}
+	// The openstack backend runs a server with no networks, so this waits until Heat is chosen.
+	if !trait.IsSet(c.Get("networks")) && c.ByHeat == ir.Yes {
+		needsOldNova(c, c.Field, "2.37", c.Name(c.Resource)+" has no networks").Helpf("name a network, or write networks: [{allocate_network: auto}]")
+	}
 	for _, nic := range c.Key("networks").Elements() {
-		if extra := nic.Key("port_extra_properties"); extra.Truthy() && nic.Get("subnet").Truthy() && !trait.IsSet(nic.Get("port")) {
+		if extra := nic.Key("port_extra_properties"); extra.Truthy() && makesPort(nic.Value) && c.ByHeat == ir.Yes {
 			c.Object(min(ir.Maybe, c.Since("2025.1").Not()), extra, "with port_extra_properties, Heat before 2025.1 sends no_fixed_ips to Neutron").
 				Causes("Neutron does not know that field, and refuses the port").Helpf("make the port as an OS::Neutron::Port")
 		}
