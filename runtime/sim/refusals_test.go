@@ -49,3 +49,18 @@ func TestServicesRefuseAcrossResourcesAndRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestNovaAndCinderRefuseValuesThatOnlyTheRunKnows(t *testing.T) {
+	const random = "  word: {type: OS::Heat::RandomString, properties: {length: %d, character_sequences: [{sequence: a}]}}\n"
+	const tagged = "  web: {type: OS::Nova::Server, properties: {image: i, flavor: f, tags: [{get_attr: [word, value]}]}}\n"
+	const named = "  data: {type: OS::Cinder::Volume, properties: {size: 1, name: {get_attr: [word, value]}}}\n"
+	for _, c := range []struct {
+		length         int
+		resource, want string
+	}{{60, tagged, ""}, {61, tagged, "more than 60 characters"}, {255, named, ""}, {256, named, "more than 255 characters"}} {
+		got := applyText(t, sim.New(sim.Options{StateDir: t.TempDir()}), fmt.Sprintf(random, c.length)+c.resource)
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("a word of %d gives %q, want %q", c.length, got, c.want)
+		}
+	}
+}

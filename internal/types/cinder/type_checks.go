@@ -25,6 +25,7 @@ func checkNotCached(c *accept.Check) {
 var encryptions = accept.By(EncryptedVolumeType, "volume_type")
 
 func checkOneEncryption(c *accept.Check) {
+	c.LooksUp(c.Field, "volume_type")
 	volumeType := c.Key("volume_type")
 	if other, taken := c.Taken(encryptions, accept.KeyOf(volumeType.Value)); taken {
 		c.Refuse(volumeType, "%s encrypt one volume type", c.Both(other.Resource)).

@@ -58,7 +58,7 @@ func checkMetadata(c *accept.Check) {
 	for _, key := range metadata.Keys() {
 		if key == "" || length(key) > longestText {
 			c.Refuse(metadata.Key(key), "a key in metadata must have 1 to %d characters", longestText).OfKey = true
-		} else {
+		} else if metadata.Get(key).Len() == 0 { // Manila takes whatever has a length
 			checkValue(c, metadata.Key(key), longestMetadata)
 		}
 	}

@@ -142,9 +142,30 @@ func checkPlugIn(c *accept.Check) {
 		needsOldNova(c, c.Field, "2.37", c.Name(c.Resource)+" has no networks").Helpf("name a network, or write networks: [{allocate_network: auto}]")
 	}
 	for _, nic := range c.Key("networks").Elements() {
-		if extra := nic.Key("port_extra_properties"); extra.Truthy() && makesPort(nic.Value) && c.ByHeat == ir.Yes {
-			c.Object(min(ir.Maybe, c.Since("2025.1").Not()), extra, "with port_extra_properties, Heat before 2025.1 sends no_fixed_ips to Neutron").
-				Causes("Neutron does not know that field, and refuses the port").Helpf("make the port as an OS::Neutron::Port")
+		checkPortOptions(c, nic)
+	}
+}
+
+// PortOptionsRule is the analyzer's rule for port_extra_properties that reach no port.
+const PortOptionsRule = "ignored-port-options"
+
+func checkPortOptions(c *accept.Check, nic accept.Field) {
+	const help = "make the port as an OS::Neutron::Port, and give it these properties"
+	ignored := func(when ir.Truth, why string) {
+		c.Object(min(when, ir.Maybe), nic.Key("port_extra_properties"), "port_extra_properties has no effect %s", why).
+			Under(PortOptionsRule).Causes("the port keeps its own settings").Helpf(help)
+	}
+	switch extra := nic.Key("port_extra_properties"); {
+	case !extra.Truthy():
+	case isFilled(nic.Get("port")):
+		ignored(ir.Yes, "on a port that is made already")
+	case !trait.IsSet(nic.FirstOf("port", "subnet").Value):
+		ignored(c.Since("2026.2").Not(), "without subnet before Heat 2026.2, since Nova makes the port")
+	case makesPort(nic.Value):
+		// Heat runs this from 2025.1 on, so the warning waits until Heat or an older release is named.
+		if older := c.Since("2025.1").Not(); older == ir.Yes || older == ir.Maybe && c.ByHeat == ir.Yes {
+			c.Doubt(extra, "with port_extra_properties, Heat before 2025.1 sends no_fixed_ips to Neutron").
+				Causes("Neutron does not know that field, and refuses the port").Helpf(help)
 		}
 	}
 }

@@ -22,7 +22,7 @@ resources:
     properties:
       name: handover
       save_private_key: true
-      public_key: {if: [changed, ssh-rsa AAAA]}
+      public_key: {if: [changed, ssh-rsa AAAAB3NzaC1yc2EAAAABAQAAAAEB]}  # well formed, with numbers that Nova refuses
 
   group:
     type: OS::Neutron::SecurityGroup

@@ -14,3 +14,10 @@ var _ = builtin.Define(rule.Rule{
 	Severity: ir.Warning,
 	Run:      service.Report(nova.DeviceRule),
 })
+
+var _ = builtin.Define(rule.Rule{
+	Name:     nova.PortOptionsRule,
+	Summary:  "a server's port_extra_properties that Heat gives to no port",
+	Severity: ir.Warning,
+	Run:      service.Report(nova.PortOptionsRule),
+})
