@@ -14,7 +14,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/mutants"
-	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 )
 
 // A heatStack is a stack in the lab's Heat. It is driven with bare requests, so that no check of hotc's comes between.
@@ -31,7 +30,7 @@ func (s *heatStack) path() string       { return cloud.Path("stacks", s.name, s.
 func (s *heatStack) create(ctx context.Context, template string, parameters fields.Map) error {
 	made, err := s.api().Post(ctx, "/stacks", fields.Map{
 		"stack_name": ir.String(s.name), "template": ir.String(template), "parameters": parameters.Value(),
-		"timeout_mins": ir.Int(5), "disable_rollback": ir.Bool(true),
+		"timeout_mins": ir.Int(4), "disable_rollback": ir.Bool(true),
 	}.Value())
 	var refusal *cloud.Error
 	if errors.As(err, &refusal) && cloud.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError) {
@@ -47,11 +46,12 @@ func (s *heatStack) create(ctx context.Context, template string, parameters fiel
 
 // await polls rarely, since each poll costs the lab a twentieth of what a stack does.
 func (s *heatStack) await(ctx context.Context) error {
-	const pause, pollsToStall = 3 * time.Second, 5
+	const pause, pollsToStall, maxPolls = 3 * time.Second, 5, 100
 	var before string
 	for polls := 1; ; polls++ {
 		time.Sleep(pause)
-		stack, err := orchestration.Stack(ctx, s.login, s.name)
+		listed, err := s.api().List(ctx, "/stacks", "stacks", "id", s.id)
+		stack := fields.First(listed)
 		switch status := stack.Get("stack_status").Text(); {
 		case err != nil:
 			return err
@@ -60,6 +60,9 @@ func (s *heatStack) await(ctx context.Context) error {
 			return nil
 		case !strings.HasSuffix(status, "_IN_PROGRESS"):
 			s.verdict, s.reason = mutants.Deployed, ""
+			return nil
+		case polls > maxPolls:
+			s.verdict, s.reason = mutants.Failed, "it is still in progress after its timeout"
 			return nil
 		case polls%pollsToStall != 0:
 			continue

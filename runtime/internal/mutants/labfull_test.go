@@ -74,13 +74,14 @@ func applyAll(t *testing.T, folder string) {
 					err = mutants.Save(folder, s, verdict, reason)
 				}
 				if err != nil {
-					return fmt.Errorf("%s: %w", s.Path(folder), err)
+					t.Errorf("%s: %v", s.Path(folder), err)
+					return err
 				}
 			}
 			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
-		t.Fatal(err)
+		t.FailNow()
 	}
 }

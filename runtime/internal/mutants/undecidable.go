@@ -17,7 +17,7 @@ type excuse struct {
 var excuses = []excuse{
 	{cause: "policy", reason: regexp.MustCompile(`disallowed by policy|Policy doesn't allow`)},
 	{cause: "quota", reason: regexp.MustCompile(`(?i)quota exceeded|OverQuota`)},
-	{cause: "the cloud's content", reason: regexp.MustCompile(`No valid host|larger than the flavor allows`)},
+	{cause: "the cloud's content", reason: regexp.MustCompile(`No valid host|larger than the flavor allows|owned by a different tenant`)},
 	{cause: "the cloud's content", reason: regexp.MustCompile(`mac address \S+ is in use|incompatible with VIP`), fixture: true},
 	{cause: "the operator's settings", reason: regexp.MustCompile(`Invalid share protocol provided|dns_domain option in neutron.conf`)},
 	{cause: "driver", reason: regexp.MustCompile(`network_type value '\w+' not supported|physical_network '[^']+' unknown`)},

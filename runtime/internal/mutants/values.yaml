@@ -1,15 +1,16 @@
 # Awkward values, some right and some wrong. A pool is named after a custom constraint, a field, or a type's field;
 # "[]" stands for an item of a list. A field with an empty pool is left alone. a×9 is nine times a.
 # No service connects to any of these, and each host name is a reserved one.
+# None has a character of four bytes: Heat cannot store a reason that quotes one, and the stack then never ends.
 
 # These mean the same in any stack, so a type gets each of them in one base only.
 once:
-  string: ["", " ", " a", "a ", a b, é, 😀, "a\nb", "a\tb", a/b, "a,b", a.b, "7", a×64, a×65, a×255, a×256, é×255, a×1025]
+  string: ["", " ", " a", "a ", a b, é, "a\nb", "a\tb", a/b, "a,b", a.b, "7", a×64, a×65, a×255, a×256, é×255, a×1025]
   integer: [-1, 0, 1, 255, 65536, 2147483647, 2147483648, 4294967296, 9223372036854775808]
   number: [-1, 0, 0.5, 1, 2.5, 2147483648, 1.0e+39]
   admin_state_up: [false]
-  description: ["", é, 😀, "a\nb", a×160, a×255, a×256, é×255, a×1025, a×65536]
-  tags: [[a, a], [a, A], [""], [" "], [a b], ["a,b"], [a/b], [é], [😀], [a×60], [a×61], [a×255], [a×256], [7]]
+  description: ["", é, "a\nb", a×160, a×255, a×256, é×255, a×1025, a×65536]
+  tags: [[a, a], [a, A], [""], [" "], [a b], ["a,b"], [a/b], [é], [a×60], [a×61], [a×255], [a×256], [7]]
   metadata: &pairs
     - {a: b}
     - {"": b}
@@ -19,7 +20,6 @@ once:
     - {"a:b.c-d_e": f}
     - {é: a}
     - {a: é}
-    - {a: 😀}
     - {a: 1}
     - {a: true}
     - {a: null}
@@ -139,7 +139,7 @@ always:
   min_prefixlen: *lengths
   max_prefixlen: *lengths
   default_prefixlen: *lengths
-  Neutron::SecurityGroup.name: [default, Default, "", a×255, a×256, 😀]
+  Neutron::SecurityGroup.name: [default, Default, "", a×255, a×256]
   Neutron::SecurityGroup.protocol: [tcp, TCP, udp, icmp, icmpv6, ipv6-icmp, sctp, dccp, udplite, gre, vrrp, esp, ipip, any, all, "*", "", http, 0, 1, 6, 58, 112, 255, 256, -1, ipv6-frag]
   Neutron::SecurityGroupRule.protocol: [tcp, icmp, icmpv6, sctp, gre, vrrp, ipv6-route, "0", "6", "47", "58"]
   port_range_min: &ports [0, 1, 85, 255, 256, 65535]
@@ -230,12 +230,19 @@ always:
   propagate_uplink_status: []
   Octavia::LoadBalancer.provider: []
   router_external: []
+  security_services[]: []
   shared: []
   software_config_transport: []
   tenant_id: []
   tenants: []
   Designate::Zone.type: []
   Nova::KeyPair.user: []
+  # Heat refuses these in any order but one for a certificate, which Barbican no longer takes.
+  profile: []
+  request_data: []
+  request_type: []
+  source_container_ref: []
+  subject_dn: []
   # These are Heat's own, and reach no service.
   flavor_update_policy: []
   image_update_policy: []

@@ -12,6 +12,7 @@ key-order:
   share: 18
   resources:
     order: {type: OS::Barbican::Order, properties: {type: key, algorithm: aes, bit_length: 256, mode: cbc}}
+  values: {pass_phrase: []}
 pair-order:
   share: 9
   resources:

@@ -8,6 +8,7 @@ subnet:
   resources:
     network: {type: OS::Neutron::Net}
     subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: network}, cidr: 10.1.0.0/24}}
+  values: &ipv4 {prefixlen: [], ipv6_ra_mode: [], ipv6_address_mode: []}
 subnet-in-full:
   share: 30
   subjects: [subnet]
@@ -22,6 +23,7 @@ subnet-in-full:
         allocation_pools: [{start: 10.1.0.10, end: 10.1.0.99}, {start: 10.1.0.150, end: 10.1.0.200}]
         dns_nameservers: [192.0.2.53]
         host_routes: [{destination: 10.9.0.0/24, nexthop: 10.1.0.2}]
+  values: *ipv4
 subnet-v6:
   share: 20
   subjects: [subnet]
@@ -30,6 +32,7 @@ subnet-v6:
     subnet:
       type: OS::Neutron::Subnet
       properties: {network: {get_resource: network}, ip_version: 6, cidr: "fd00:1::/64", ipv6_ra_mode: slaac, ipv6_address_mode: slaac}
+  values: {prefixlen: []}
 two-subnets:
   share: 7
   subjects: []
@@ -51,6 +54,7 @@ subnet-from-pool:
     network: {type: OS::Neutron::Net}
     pool: {type: OS::Neutron::SubnetPool, properties: {prefixes: [10.1.0.0/16], min_prefixlen: 20, max_prefixlen: 28}}
     subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: network}, subnetpool: {get_resource: pool}, prefixlen: 24}}
+  values: {cidr: [], ipv6_ra_mode: [], ipv6_address_mode: []}
 port:
   share: 27
   resources:

@@ -5,11 +5,8 @@ server:
       type: OS::Nova::Server
       properties: {flavor: m1.tiny, image: cirros, user_data_format: RAW, networks: [{allocate_network: none}]}
   values:
+    networks: []
     block_device_mapping_v2:
-      - [{boot_index: 0, image: cirros, volume_size: 1}]
-      - [{boot_index: 0, image: cirros}]
-      - [{boot_index: 1, image: cirros, volume_size: 1}]
-      - [{image: cirros, volume_size: 0}]
       - [{swap_size: 0}]
       - [{swap_size: -1}]
       - [{swap_size: 1, boot_index: 0}]
@@ -33,6 +30,7 @@ server-on-network:
   spares:
     network2: {type: OS::Neutron::Net}
     subnet2: {type: OS::Neutron::Subnet, properties: {network: {get_resource: network2}, cidr: 10.2.0.0/24}}
+  values: {allocate_network: []}
 server-on-port:
   share: 7
   subjects: [server]
@@ -41,7 +39,7 @@ server-on-port:
     server:
       type: OS::Nova::Server
       properties: {flavor: m1.tiny, image: cirros, user_data_format: RAW, networks: [{port: {get_resource: port}, tag: front}]}
-  values: {fixed_ip: []}
+  values: {fixed_ip: [], subnet: [], allocate_network: []}
 server-on-volumes:
   share: 17
   subjects: [server]
