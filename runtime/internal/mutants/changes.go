@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/catalog"
 )
 
 // A change turns a base into a mutant.
@@ -29,16 +30,19 @@ type slot struct {
 // A survey walks the schemas of a base's resources, and collects the changes.
 type survey struct {
 	*base
+	catalog *schemas.Catalog
 	pools   pools
 	tried   map[string]bool // the values of pools.once that some base has taken, by type and path
 	changes []change
 }
 
+const labRelease = "zed"
+
 // background scales the changes to a resource that is no subject, since its own base has them too.
 const background = 0.3
 
 func (b *base) changes(pools pools, tried map[string]bool) []change {
-	s := &survey{base: b, pools: pools, tried: tried}
+	s := &survey{base: b, catalog: schemas.For(&catalog.Target{Release: labRelease}), pools: pools, tried: tried}
 	for _, e := range b.resources.Entries() {
 		root := slot{resource: e.Key, schema: s.typeOf(e.Key).Properties, value: e.Value.Get("properties"), put: func(v ir.Value) ir.Value {
 			return b.resources.With(e.Key, e.Value.With("properties", v))
@@ -54,7 +58,7 @@ func (b *base) changes(pools pools, tried map[string]bool) []change {
 }
 
 func (s *survey) typeOf(resource string) *schemas.ResourceType {
-	return schemas.For(nil).Type(s.all().Get(resource, "type").Text())
+	return s.catalog.Type(s.all().Get(resource, "type").Text())
 }
 
 func (s *survey) add(at slot, what string, weight float64, resources func() ir.Value) {

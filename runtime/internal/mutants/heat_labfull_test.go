@@ -16,6 +16,10 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/mutants"
 )
 
+// timeout ends a stack in which Heat retries a conflict that never clears. On a
+// busy machine, a stack that deploys can take half of it.
+const timeout = 3 * time.Minute
+
 // A heatStack is a stack in the lab's Heat. It is driven with bare requests, so that no check of hotc's comes between.
 type heatStack struct {
 	login    *cloud.Cloud
@@ -30,7 +34,7 @@ func (s *heatStack) path() string       { return cloud.Path("stacks", s.name, s.
 func (s *heatStack) create(ctx context.Context, template string, parameters fields.Map) error {
 	made, err := s.api().Post(ctx, "/stacks", fields.Map{
 		"stack_name": ir.String(s.name), "template": ir.String(template), "parameters": parameters.Value(),
-		"timeout_mins": ir.Int(4), "disable_rollback": ir.Bool(true),
+		"timeout_mins": ir.Int(int64(timeout.Minutes())), "disable_rollback": ir.Bool(true),
 	}.Value())
 	var refusal *cloud.Error
 	if errors.As(err, &refusal) && cloud.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError) {
@@ -46,9 +50,8 @@ func (s *heatStack) create(ctx context.Context, template string, parameters fiel
 
 // await polls rarely, since each poll costs the lab a twentieth of what a stack does.
 func (s *heatStack) await(ctx context.Context) error {
-	const pause, pollsToStall, maxPolls = 3 * time.Second, 5, 100
-	var before string
-	for polls := 1; ; polls++ {
+	const pause = 3 * time.Second
+	for range (timeout + time.Minute) / pause {
 		time.Sleep(pause)
 		listed, err := s.api().List(ctx, "/stacks", "stacks", "id", s.id)
 		stack := fields.First(listed)
@@ -61,37 +64,10 @@ func (s *heatStack) await(ctx context.Context) error {
 		case !strings.HasSuffix(status, "_IN_PROGRESS"):
 			s.verdict, s.reason = mutants.Deployed, ""
 			return nil
-		case polls > maxPolls:
-			s.verdict, s.reason = mutants.Failed, "it is still in progress after its timeout"
-			return nil
-		case polls%pollsToStall != 0:
-			continue
 		}
-		now, err := s.retrying(ctx)
-		if err != nil {
-			return err
-		}
-		if now != "" && now == before {
-			s.verdict, s.reason = mutants.Failed, stalled+now
-			_, err := s.api().Post(ctx, s.path()+"/actions", fields.Wrap("cancel_without_rollback", ir.Null()))
-			return err
-		}
-		before = now
 	}
-}
-
-const stalled = "Octavia answers 409, and Heat would retry until the stack's timeout: "
-
-// retrying names the resources that are under way, if all of them are Octavia's and none has been accepted yet.
-func (s *heatStack) retrying(ctx context.Context) (names string, err error) {
-	resources, err := s.api().List(ctx, s.path()+"/resources", "resources")
-	for _, r := range fields.Where(resources, fields.Has("resource_status", "CREATE_IN_PROGRESS")) {
-		if !strings.HasPrefix(r.Get("resource_type").Text(), "OS::Octavia::") || r.Get("physical_resource_id").Text() != "" {
-			return "", err
-		}
-		names += "resources." + r.Get("resource_name").Text() + " "
-	}
-	return names, err
+	s.verdict, s.reason = mutants.Failed, "Timed out, and Heat does not say so"
+	return nil
 }
 
 func (s *heatStack) outputs(ctx context.Context) (fields.Map, error) {

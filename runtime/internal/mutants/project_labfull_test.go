@@ -133,7 +133,7 @@ func (w *worker) try(ctx context.Context, s mutants.Stack) (_ mutants.Verdict, r
 		w.hold(ofTrials, stack)
 	}
 	err = stack.create(ctx, s.Template, fields.Only(fixtures.Value(), s.Parameters...))
-	if strings.HasPrefix(stack.reason, stalled) {
+	if strings.Contains(stack.reason, "Timed out") {
 		w.uses = 0 // in case the balancer itself is stuck
 	}
 	reason = stack.reason

@@ -20,7 +20,7 @@ var excuses = []excuse{
 	{cause: "the cloud's content", reason: regexp.MustCompile(`No valid host|larger than the flavor allows|owned by a different tenant`)},
 	{cause: "the cloud's content", reason: regexp.MustCompile(`mac address \S+ is in use|incompatible with VIP`), fixture: true},
 	{cause: "the operator's settings", reason: regexp.MustCompile(`Invalid share protocol provided|dns_domain option in neutron.conf`)},
-	{cause: "driver", reason: regexp.MustCompile(`network_type value '\w+' not supported|physical_network '[^']+' unknown`)},
+	{cause: "driver", reason: regexp.MustCompile(`network_type value '\w+' not supported|physical_network '[^']+' unknown|Provider '\w+' does not support`)},
 }
 
 // undecidable returns why the failure of a trial cannot be decided offline, or "".

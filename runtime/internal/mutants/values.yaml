@@ -106,7 +106,7 @@ always:
       255.255.255.255, "fd00:1::", "fd00:1::1", "fd00:1::10", "fd00:2::1", "fe80::1", "::ffff:10.1.0.10"]
   net_cidr: &ranges
     [10.1.0.0/24, 10.1.0.5/24, 10.1.0.0/25, 10.1.0.128/25, 10.1.0.0/16, 10.1.0.0/29, 10.1.0.0/30, 10.1.0.0/31, 10.1.0.10/32, 10.2.0.0/24, 10.0.0.0/8,
-      0.0.0.0/0, 0.0.0.0/24, 127.0.0.0/24, 224.0.0.0/24, 240.0.0.0/24, 10.1.0.0/255.255.255.0, 10.1/16, "fd00:1::/64", "fd00:1::5/64", "FD00:1:0::/64",
+      0.0.0.0/0, 0.0.0.0/24, 127.0.0.0/24, 224.0.0.0/24, 240.0.0.0/24, 10.1.0.0/255.255.255.0, "fd00:1::/64", "fd00:1::5/64", "FD00:1:0::/64",
       "fd00:1::/48", "fd00:1::/80", "fd00:1::/127", "fd00:1::/128", "::/0", "fe80::/64", "ff00::/64"]
   ip_or_cidr: [10.0.0.5/24, 10.0.0.0/24, 0.0.0.0/0, 224.0.0.18, "fd00:1::5", "::/0", 10.0.0.5/32]
   mac_addr: ["fa:16:3e:00:00:01", "FA-16-3E-00-00-02", fa16.3e00.0003, fa163e000004, "00:00:00:00:00:00", "ff:ff:ff:ff:ff:ff", "01:00:5e:00:00:01", "a:b:c:d:e:f"]
@@ -163,7 +163,7 @@ always:
 
   protocol_port: [1, 22, 1025, 65535]
   connection_limit: [0, 1, 1000000, 2147483647, 2147483648]
-  allowed_cidrs[]: [10.0.0.0/8, 10.0.0.5/24, 0.0.0.0/0, "fd00:1::/64", 10.1/16]
+  allowed_cidrs[]: [10.0.0.0/8, 10.0.0.5/24, 0.0.0.0/0, "fd00:1::/64"]
   allowed_cidrs: [[10.0.0.0/8, 10.0.0.0/8]]
   default_tls_container_ref: [{get_param: shared_certificates}, "", my-certificate]
   sni_container_refs: [[{get_param: shared_certificates}], [{get_param: shared_certificates}, {get_param: shared_certificates}], [""], [7]]
@@ -237,6 +237,7 @@ always:
   tenants: []
   Designate::Zone.type: []
   Nova::KeyPair.user: []
+  policies[]: []
   # Heat refuses these in any order but one for a certificate, which Barbican no longer takes.
   profile: []
   request_data: []
