@@ -119,6 +119,27 @@ func HasOwnID(name string) ir.Truth {
 	return ir.Maybe
 }
 
+// usualShapes has the attributes that mean the same in every service.
+var usualShapes = map[string]*ir.Type{
+	"name": trait.ObjectName, "status": trait.Fact, "created_at": trait.Fact, "size": trait.Fact, "serial": trait.Fact, "tenant_id": projectID, "project_id": projectID,
+}
+
+var projectID = &ir.Type{Kind: ir.StringType, Identifies: "keystone.project", Constraints: []ir.Constraint{{Kind: ir.Custom, Text: trait.IDForm}}}
+
+// Shape returns the type of an attribute as its service gives it, or nil if only Heat's schema tells.
+// ofService is set for a stock type that has a service behind it.
+func Shape(name, attribute string, properties ir.Value, ofService bool) *ir.Type {
+	if own := Of(name).Shape; own != nil {
+		if t := own(attribute, properties); t != nil {
+			return t
+		}
+	}
+	if ofService {
+		return usualShapes[attribute]
+	}
+	return nil
+}
+
 // withUUIDs lists the services, and the one type of Nova's, whose ids are all generated.
 var withUUIDs = []string{"OS::Neutron::", "OS::Cinder::", "OS::Glance::", "OS::Octavia::", "OS::Nova::Server"}
 

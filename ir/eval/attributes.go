@@ -117,9 +117,7 @@ func (f frame) ownAttribute(n *node, q request, field *ir.Field) ir.Value {
 	if len(q.path) > 0 { // no path can be judged on the catalog's word
 		t = ir.AnyType.Plain()
 	}
-	if traits.Shape != nil {
-		t = cmp.Or(traits.Shape(name, n.Properties), t)
-	}
+	t = cmp.Or(types.Shape(n.Type, name, n.Properties, n.kind.Service.Name != ""), t)
 	return ir.Unknown(t, ir.Source{Node: n.Address, Name: name}).SecretIf(secret)
 }
 

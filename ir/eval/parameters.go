@@ -97,6 +97,7 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 	}
 	v := p.Default.Data().SecretIf(p.Hidden)
 	checked := parameterFaults(p, conform.Default(p.Name, p.Type, v))
+	r.checkDefaultsType(p, v)
 	if replacement != nil {
 		v = r.bound(replacement, p)
 	}
@@ -111,6 +112,18 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 	}
 	converted, faults := conform.Parameter(p.Name, p.Type, v)
 	return argument{value: converted, ifUsed: parameterFaults(p, faults)}
+}
+
+// checkDefaultsType warns of a default that fails as soon as no other value replaces it. An empty
+// one is the usual way to ask for a value. Where the default is used, the error takes the warning's place.
+func (r *run) checkDefaultsType(p *ir.Parameter, v ir.Value) {
+	if !v.Truthy() || !r.building() {
+		return
+	}
+	_, faults := conform.Parameter(p.Name, p.Type.Kind.Plain(), v)
+	for _, d := range parameterFaults(p, faults) {
+		r.add(d.AtMost(ir.Warning), "")
+	}
 }
 
 // bound returns the value that a binding gives a parameter.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/phrase"
@@ -29,6 +30,7 @@ var forms = map[string]form{
 	trait.MACForm:            {"a MAC address", []string{"fa:16:3e:00:00:01"}},
 	trait.URLForm:            {"a URL", []string{sampleURL}},
 	trait.NameForm:           {"a name", []string{"name"}},
+	trait.FactForm:           {"a word or a number", []string{"1", "ACTIVE"}},
 	trait.IDForm:             {"an id", []string{trait.SampleID}},
 }
 
@@ -84,6 +86,8 @@ func meaningOfPart(pass *rule.Pass, v ir.Value) (meaning, bool) {
 		is.node = pass.Graph.Node(sources[0].Node)
 	}
 	switch custom := conform.First(t, ir.Custom); {
+	case (t.Kind == ir.IntegerType || t.Kind == ir.BooleanType) && is.node != nil: // an object may have a number for its name
+		is.form, is.sureOfKind = form{phrase.A(t.Kind.String()), []string{"1"}}, ir.Maybe
 	case t.Kind != ir.StringType:
 		return is, false
 	case kinds()[custom.Text].noun != "": // of a parameter
@@ -99,6 +103,9 @@ func meaningOfPart(pass *rule.Pass, v ir.Value) (meaning, bool) {
 	}
 	if noun := kinds()[t.Identifies].noun; noun != "" {
 		is.noun = "the id of " + phrase.A(noun)
+	}
+	if is.formName == trait.FactForm && is.node != nil {
+		is.noun = "the " + v.Sources()[0].Name + " of " + property.Name(is.node)
 	}
 	if is.formName == trait.NameForm && is.node != nil {
 		if name := is.node.Properties.Get("name"); name.IsHole() || is.node.Resource.ExternalID != nil {

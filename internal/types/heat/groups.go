@@ -21,7 +21,7 @@ var (
 	InstanceGroup = trait.Define(trait.Type{Name: "OS::Heat::InstanceGroup", OwnID: true, Scales: true})
 	ScalingPolicy = trait.Define(trait.Type{
 		Name: "OS::Heat::ScalingPolicy", OwnID: true,
-		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"alarm_url": trait.URL, "signal_url": trait.URL})},
+		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"alarm_url": trait.URL})},
 	})
 )
 

@@ -20,10 +20,10 @@ var (
 // IsNetwork reports whether a type's reference is a network's id.
 func IsNetwork(typeName string) bool { return typeName == Net || typeName == ProviderNet }
 
-var netShape = trait.Shapes(map[string]*ir.Type{"subnets": trait.ListOf(aSubnet), "admin_state_up": trait.Boolean, "name": trait.ObjectName})
+var netShape = trait.Shapes(map[string]*ir.Type{"subnets": trait.ListOf(aSubnet), "admin_state_up": trait.Boolean})
 
 var portShapes = map[string]*ir.Type{
-	"fixed_ips": fixedIPs, "mac_address": trait.MAC, "network_id": aNetwork, "name": trait.ObjectName, "admin_state_up": trait.Boolean,
+	"fixed_ips": fixedIPs, "mac_address": trait.MAC, "network_id": aNetwork, "admin_state_up": trait.Boolean,
 	"allowed_address_pairs": trait.ListOf(trait.Fields(map[string]*ir.Type{"ip_address": trait.AddressOrRange, "mac_address": trait.MAC})),
 	"dns_assignment":        trait.ListOf(trait.Fields(map[string]*ir.Type{"fqdn": trait.Text, "hostname": trait.Text, "ip_address": trait.Address})),
 	"security_groups":       trait.ListOf(trait.IDOf(securityGroup)),
@@ -38,7 +38,7 @@ func portShape(attribute string, properties ir.Value) *ir.Type {
 }
 
 var subnetShapes = map[string]*ir.Type{
-	"cidr": trait.Range, "network_id": aNetwork, "name": trait.ObjectName, "ip_version": ir.IntegerType.Plain(), "enable_dhcp": trait.Boolean,
+	"cidr": trait.Range, "network_id": aNetwork, "ip_version": ir.IntegerType.Plain(), "enable_dhcp": trait.Boolean,
 	"allocation_pools": trait.ListOf(trait.Fields(map[string]*ir.Type{"start": trait.Address, "end": trait.Address})),
 	"host_routes":      trait.ListOf(trait.Fields(map[string]*ir.Type{"destination": trait.Range, "nexthop": trait.Address})),
 	"dns_nameservers":  trait.ListOf(trait.Address),
@@ -62,8 +62,6 @@ func routerShape(attribute string, properties ir.Value) *ir.Type {
 	switch {
 	case attribute == "admin_state_up":
 		return trait.Boolean
-	case attribute == "name":
-		return trait.ObjectName
 	case attribute == "external_gateway_info" && properties.Get(attribute).Truthy():
 		return gatewayInfo
 	}

@@ -32,7 +32,6 @@ var server = trait.Type{
 			"networks":      trait.MapOf(trait.ListOf(trait.Address)),
 			"addresses":     trait.MapOf(trait.ListOf(address())),
 			"first_address": trait.Address,
-			"name":          trait.ObjectName,
 			"console_urls":  trait.MapOf(trait.Text),
 			"tags":          trait.ListOf(trait.Text),
 		}),

@@ -11,7 +11,7 @@ import (
 // A string's type says what it means, for an attribute and a property alike. An id
 // Identifies a kind of object. Anything else has a form, which is a custom constraint.
 
-// The forms. Heat's schemas have all but the last three.
+// The forms. Heat's schemas have all but the last four.
 const (
 	AddressForm        = "ip_addr"
 	RangeForm          = "net_cidr"
@@ -19,7 +19,8 @@ const (
 	MACForm            = "mac_addr"
 	URLForm            = "url"
 	NameForm           = "name"
-	IDForm             = "id" // of a property that takes no name in its place
+	FactForm           = "fact" // a word or a number that describes an object, such as its status
+	IDForm             = "id"   // of a property that takes no name in its place
 )
 
 // The types of the strings that have a form.
@@ -30,6 +31,7 @@ var (
 	MAC            = formed(MACForm, "fa163e000001")
 	URL            = formed(URLForm, "a://")
 	ObjectName     = formed(NameForm, "")
+	Fact           = formed(FactForm, "")
 )
 
 func formed(form, shortest string) *ir.Type {
