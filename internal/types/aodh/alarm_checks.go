@@ -51,6 +51,7 @@ func checkAction(c *accept.Check, action accept.Field) {
 	scheme, rest, hasScheme := strings.Cut(action.Parts()[0].Text(), ":")
 	scheme = strings.ToLower(strings.TrimSpace(scheme))
 	host, _, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "/")
+	host, _, _ = strings.Cut(host, "?")
 	switch {
 	case !hasScheme && (action.IsHole() || !action.Truthy()): // Heat drops an empty one
 	case !hasScheme && action.Kind() == ir.StringKind && !strings.Contains(action.Text(), "/"):
@@ -61,13 +62,13 @@ func checkAction(c *accept.Check, action accept.Field) {
 		if kind, declared := c.Beside(c.Resource, action.Text()); !declared || kind != "" && kind != aws.ScalingPolicy {
 			c.Refuse(action, "%s needs a URL, and this is only a name", action.Label()).Causes("the stack fails").Helpf(help)
 		}
-	case !hasScheme:
+	case !hasScheme, action.IsKnown() && strings.Contains(host, "[") != strings.Contains(host, "]"):
 		c.Refuse(action, "%s has an item that is not a URL", action.Label()).Helpf(help)
 	case facts.Check("scheme", ir.String(scheme)) != nil:
 		c.Refuse(action, "%s has a URL with a scheme that Aodh cannot call", action.Label()).Helpf("use http, https, trust+http or trust+https")
 	case scheme == "log" || scheme == "test":
 		c.Doubt(action, "by default, only an administrator may give an alarm an action with the scheme log or test")
-	case strings.HasPrefix(scheme, "trust+") && strings.Contains(strings.Split(host, "?")[0], "@"):
+	case strings.HasPrefix(scheme, "trust+") && strings.Contains(host, "@"):
 		c.Refuse(action, "a URL with trust+ cannot name a user, since Aodh puts its trust there")
 	}
 }

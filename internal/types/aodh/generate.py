@@ -12,6 +12,7 @@ def rule(wsme_type: type) -> facts.Schema:
     return {"properties": fields, "required": wsme_facts.mandatory(wsme_type), "closed": True}
 
 
-rows = {entry.name: rule(entry.load()) for entry in entry_points(group="aodh.alarm.rule") if entry.name.endswith("_threshold")}
+rows = {entry.name: rule(entry.load())
+        for entry in entry_points(group="aodh.alarm.rule") if entry.name.endswith("_threshold")}
 rows["scheme"] = {"enum": sorted(entry.name for entry in entry_points(group="aodh.notifier"))}
 facts.write(__file__, ["python3-aodh"], rows)

@@ -1,7 +1,6 @@
 package barbican
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/python"
@@ -40,12 +39,13 @@ func checkRefs(c *accept.Check) {
 // needs returns the check for the secrets that a container must have, unless it has none at all.
 func needs(names ...string) func(*accept.Check) {
 	return func(c *accept.Check) {
-		if !slices.ContainsFunc(refsOf(c.Field), func(ref accept.Field) bool { return python.Truth(ref.Value) == ir.Yes }) {
-			return
+		hasAny := ir.No
+		for _, ref := range refsOf(c.Field) {
+			hasAny = max(hasAny, python.Truth(ref.Value))
 		}
 		for _, name := range names {
 			if python.Truth(c.Get(name)) == ir.No {
-				c.Refuse(c.Field, "%s has no %s, which this type of container needs", c.Name(c.Resource), name).Helpf("set %s", name)
+				c.Object(hasAny, c.Field, "%s has no %s, which this type of container needs", c.Name(c.Resource), name).Helpf("set %s", name)
 				return
 			}
 		}

@@ -39,7 +39,7 @@ var SecretRequest = &trait.Request{Amend: func(_ trait.Input, m fields.Map) {
 // OrderRequest has all but the type in the field meta.
 var OrderRequest = &trait.Request{
 	Fields: trait.Mappings{"source_container_ref": {As: "container_ref"}, "mode": {Omit: trait.IsEmpty}, "pass_phrase": {Omit: trait.IsEmpty}},
-	Amend: func(in trait.Input, m fields.Map) {
+	Amend: func(_ trait.Input, m fields.Map) {
 		kind := m.Take("type")
 		if kind.Text() == "asymmetric" {
 			m.Drop("mode") // the client forgets it

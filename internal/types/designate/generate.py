@@ -29,7 +29,8 @@ def rows() -> dict[str, facts.Schema]:
     for name in RECORDS:
         record = getattr(objects, name)
         own = {key: field for key, field in record.fields.items() if key not in objects.Record.fields}
-        table[f"data.{name}"] = {"required": list(own), "properties": {key: schema(field) for key, field in own.items()}}
+        table[f"data.{name}"] = {"required": list(own),
+                                 "properties": {key: schema(field) for key, field in own.items()}}
         if "name" in record.get_recordset_schema_changes():
             table[f"name.{name}"] = schema(record.get_recordset_schema_changes()["name"])
     return table

@@ -105,19 +105,20 @@ func (f form) problem(kind string, record ir.Value) string {
 			data[f.fields[i]] = ir.String(word)
 		}
 	}
-	for _, fault := range facts.Check("data."+kind, data.Value()) {
-		problem := fault.Problem
-		if fault.Keyword == "pattern" {
-			if problem = "is not 10 to 40, or 64, hexadecimal digits"; f.target {
-				problem = whyNoName(fault.Value.Text())
-			}
-		}
-		if last == 0 {
-			return problem
-		}
-		return "has " + phrase.A(fault.Path[0]) + " that " + problem
+	faults := facts.Check("data."+kind, data.Value())
+	if faults == nil {
+		return ""
 	}
-	return ""
+	problem := faults[0].Problem
+	if faults[0].Keyword == "pattern" {
+		if problem = "is not 10 to 40, or 64, hexadecimal digits"; f.target {
+			problem = whyNoName(faults[0].Value.Text())
+		}
+	}
+	if last == 0 {
+		return problem
+	}
+	return "has " + phrase.A(faults[0].Path[0]) + " that " + problem
 }
 
 func authorityProblem(text string) string {

@@ -38,7 +38,7 @@ func checkZoneIsFound(c *accept.Check) {
 	given := c.Key("zone")
 	if zone, found := c.Linked(given, Zone); found && zone.Get("type").Text() == "SECONDARY" {
 		c.Doubt(given, "%s is a secondary zone, which gets its records from its primaries", c.Name(zone.Resource)).Also(zone.Key("type"), "its type is set here")
-	} else if text := given.Text(); !found && text != "" && !strings.HasSuffix(text, ".") && !strings.Contains(text, "*") && accept.UUID(given.Value) != "" {
+	} else if text := given.Text(); !found && given.Kind() == ir.StringKind && !strings.HasSuffix(text, ".") && !strings.Contains(text, "*") && accept.UUID(given.Value) != "" {
 		c.Refuse(given, "zone is %s, which is no id, and every zone's name ends with a dot", given).
 			Causes("the look-up finds no such zone, and the stack fails").Helpf("add the dot")
 	}

@@ -50,9 +50,14 @@ var patterns = map[string]string{
 	"value":          "has a line break",
 }
 
-// fitsSchema returns the check that holds a request to its own schema.
+// fitsSchema returns the check that holds a request to its own schema, in which an id cannot be empty.
 func fitsSchema(request *trait.Request) func(*accept.Check) {
 	return func(c *accept.Check) {
+		for _, e := range c.Entries() {
+			if m := request.Fields[e.Key]; (m.Names != "" || m.Apart) && ir.Equal(e.Value, ir.String("")) {
+				c.Refuse(c.Key(e.Key), "%s is empty, and Heat sends that to Octavia as an id", e.Key).Helpf("give it a value, or leave the property out")
+			}
+		}
 		for _, fault := range facts.Check(request.Key, c.Sent(request)) {
 			at := c.Source(request, fault.Path)
 			if words := patterns[at.Label()]; fault.Keyword == "pattern" && words != "" {

@@ -16,7 +16,7 @@ REQUESTS = {
 }
 # Only the database limits these.
 MONITOR = models.HealthMonitor
-COLUMNS = {"healthmonitor": [MONITOR.url_path, MONITOR.expected_codes, MONITOR.delay, MONITOR.timeout],
+COLUMNS = {"healthmonitor": [MONITOR.expected_codes, MONITOR.delay, MONITOR.timeout],
            "listener": [models.Listener.connection_limit], "l7policy": [models.L7Policy.redirect_url]}
 LARGEST_INTEGER = 2**31 - 1
 
@@ -32,6 +32,8 @@ def rows() -> dict[str, facts.Schema]:
         for column in columns:
             table[key]["properties"][column.key] |= (
                 {"maximum": LARGEST_INTEGER} if column.type.python_type is int else {"maxLength": column.type.length})
+    # The model says 2048, but the migration that makes the column does not.
+    table["healthmonitor"]["properties"]["url_path"]["maxLength"] = 255
     for protocol, pools in constants.VALID_LISTENER_POOL_PROTOCOL_MAP.items():
         if pools:
             table[f"pool.under.{protocol}"] = {"enum": sorted(pools)}

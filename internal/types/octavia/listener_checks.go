@@ -26,14 +26,12 @@ func checkCertificates(c *accept.Check) {
 	case protocol.Text() == "":
 	case protocol.Text() != "TERMINATED_HTTPS":
 		at := first
-		if python.Truth(first.Value) != ir.Yes {
+		if python.Truth(first.Value) != given {
 			at = others
 		}
-		if given == ir.Yes {
-			c.Refuse(at, "a listener of protocol %s cannot have a certificate", protocol).
-				Also(protocol, "the protocol is set here").
-				Helpf("use TERMINATED_HTTPS to end TLS at the load balancer, or remove %s", at.Label())
-		}
+		c.Object(given, at, "a listener of protocol %s cannot have a certificate", protocol).
+			Also(protocol, "the protocol is set here").
+			Helpf("use TERMINATED_HTTPS to end TLS at the load balancer, or remove %s", at.Label())
 	case given == ir.No:
 		c.Refuse(first, "default_tls_container_ref is empty, and a listener that ends TLS needs a certificate").Helpf("give it the URL of a Barbican secret or container")
 	default:
