@@ -1,6 +1,7 @@
 package manila
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -50,16 +51,21 @@ func checkTypeName(c *accept.Check) {
 func checkSize(c *accept.Check) {
 	if size := c.Key("size"); size.Kind() == ir.IntKind && (size.Int() < 0 || size.Int() == 0 && !trait.IsSet(c.Get("snapshot"))) {
 		c.Refuse(size, "size has the value %s, which is below 1", size)
+	} else if size.Float() > math.MaxInt32 {
+		c.Refuse(size, "size has the value %s, which is above %d", size, math.MaxInt32).Helpf("give it in GiB")
 	}
 }
 
 func checkMetadata(c *accept.Check) {
 	metadata := c.Key("metadata")
 	for _, key := range metadata.Keys() {
-		if key == "" || length(key) > longestText {
-			c.Refuse(metadata.Key(key), "a key in metadata must have 1 to %d characters", longestText).OfKey = true
-		} else if metadata.Get(key).Len() == 0 { // Manila takes whatever has a length
-			checkValue(c, metadata.Key(key), longestMetadata)
+		switch value := metadata.Key(key); {
+		case key == "" || length(key) > longestText:
+			c.Refuse(value, "a key in metadata must have 1 to %d characters", longestText).OfKey = true
+		case value.Len() > 0: // MySQL takes a list of one for its item
+			c.Doubt(value, "%s has the value %s, which is not a string", value.Label(), value).Helpf("write it as a string")
+		default:
+			checkValue(c, value, longestMetadata)
 		}
 	}
 }
