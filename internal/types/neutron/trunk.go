@@ -29,6 +29,12 @@ var trunked = &accept.Index{Types: []string{Trunk}, Enter: func(_ *accept.Stack,
 	}
 }}
 
+// AsSubPort returns where a trunk has a port as one of its sub-ports.
+func AsSubPort(c *accept.Check, port accept.Field) (accept.Field, bool) {
+	use, taken := c.Taken(trunked, keyOf(port))
+	return use, taken && len(use.Path) > 1
+}
+
 func checkTrunkPorts(c *accept.Check) {
 	ports := trunkPorts(c.Field)
 	for again, first := range accept.Repeats(ports, func(f field) accept.Key { return keyOf(f) }) {
