@@ -149,6 +149,12 @@ func checkFloatingName(c *accept.Check) {
 }
 
 func checkForwardTarget(c *accept.Check) {
+	if floating := c.Key("floating_ip"); floating.Kind() == ir.StringKind && !floating.Truthy() {
+		c.Refuse(floating, "floating_ip is empty, so there is nothing to forward from").Helpf("name a floating IP")
+	}
+	if c.Get("internal_port_number").IsNull() {
+		c.Doubt(c.Field, "%s does not say which port number it forwards to", c.Name(c.Resource)).Helpf("set internal_port_number")
+	}
 	checkTarget(c, c.Key("internal_port"), c.Key("internal_ip_address"))
 }
 
