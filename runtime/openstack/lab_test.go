@@ -114,8 +114,8 @@ func TestAVolumeGoesOnlyOnceItHasABackup(t *testing.T) {
 	}
 	s.destroyAll()
 	cinder := s.Cloud.Service(cloud.BlockStorage)
-	backups, err := cinder.List(ctx, "/backups/detail", "backups", "volume_id", id.Text(), "status", "available")
-	if err != nil || len(backups) != 1 {
+	backups, err := cinder.List(ctx, "/backups/detail", "backups")
+	if err != nil || len(backups) != 1 || backups[0].Get("status").Text() != "available" {
 		t.Fatalf("the backups are %s (%v)", backups, err)
 	}
 	if err := cinder.Delete(ctx, cloud.Path("backups", backups[0].Get("id").Text())); err != nil {
