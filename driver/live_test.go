@@ -52,6 +52,23 @@ func TestTheLiveCheckCountsWhatTheRunAsksFor(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatIsToBeMadeNeedsItsService(t *testing.T) {
+	inFolderWith(t, template)
+	available := func(context.Context, Location, *ir.Graph) (*catalog.Target, error) {
+		return &catalog.Target{Services: map[string]catalog.Availability{"nova": catalog.Absent}}, nil
+	}
+	run, err := driverWith(t, Backend{Name: "b", Available: available}).Prepare(t.Context(), requestFor("b"))
+	if err != nil {
+		t.Fatal(err, run.Checked.Diagnostics)
+	}
+	for action, refused := range map[runtime.Action]bool{runtime.Keep: false, runtime.Create: true, runtime.Replace: true} {
+		found := run.checkLive(t.Context(), func() []runtime.Change { return []runtime.Change{{Address: "old", Action: action}} })
+		if ir.HasErrors(found) != refused {
+			t.Errorf("%s: got %v", action, found)
+		}
+	}
+}
+
 func TestAPreviewSaysWhatItTakesOfTheQuota(t *testing.T) {
 	inFolderWith(t, template)
 	cloud := &catalog.Target{Flavors: []catalog.Item{{Name: "small", VCPUs: 2, RAM: 512}}, Quotas: map[string]int64{"instances": 5, "cores": 9, "ram": -1, "volumes": 3}}

@@ -25,5 +25,8 @@ func (demand Demand) quota(n *ir.Node) bool { _, quota := demand.of(n); return q
 // LiveRules returns those that compare a stack with a cloud's services, lists and quotas.
 func LiveRules(demand Demand) []*rule.Rule {
 	with := func(r rule.Rule, run func(*rule.Pass)) *rule.Rule { r.Run = run; return &r }
-	return []*rule.Rule{missingService, with(*notInCloud, demand.findUnlisted), with(*imageTooLarge, demand.findLargeImages), with(*quota, demand.findOverQuota)}
+	return []*rule.Rule{
+		with(*missingService, demand.findMissingServices), with(*notInCloud, demand.findUnlisted),
+		with(*imageTooLarge, demand.findLargeImages), with(*quota, demand.findOverQuota),
+	}
 }

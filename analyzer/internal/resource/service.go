@@ -16,7 +16,7 @@ var missingService = builtin.Define(rule.Rule{
 	Name:     "missing-service",
 	Summary:  "a resource type that needs a service or an extension which the cloud lacks",
 	Severity: ir.Error,
-	Run:      findMissingServices,
+	Run:      offline.findMissingServices,
 })
 
 // A lack is something that a type needs and the cloud does not have.
@@ -29,14 +29,15 @@ type lack struct {
 // mostShown bounds the other resources that one finding points to.
 const mostShown = 4
 
-func findMissingServices(pass *rule.Pass) {
+func (demand Demand) findMissingServices(pass *rule.Pass) {
 	if t := pass.Target; t == nil || t.Services == nil && t.NeutronExtensions == nil && t.MissingTypes == nil {
 		return
 	}
 	var lacks []lack
 	needing := map[lack][]*ir.Node{}
 	for n := range pass.Graph.Nodes() {
-		if l := lackOf(pass, n); l.cause != "" {
+		// A resource that exists may stay, though its type is now hidden from this user.
+		if l := lackOf(pass, n); l.cause != "" && (n.Exists != ir.Yes || demand.names(n)) {
 			if l.exists = n.Exists; needing[l] == nil {
 				lacks = append(lacks, l)
 			}
