@@ -109,6 +109,23 @@ func TestAServerIsRewired(t *testing.T) {
 	p.expectCount("port", 2)
 }
 
+func TestAServersPortTakesNewAddressPairsInPlace(t *testing.T) {
+	p := newProject(t)
+	apply := func(extra string) {
+		p.apply(server("networks: [{network: private, port_extra_properties: {" + extra + "}}]"))
+	}
+	apply("allowed_address_pairs: [{ip_address: 192.0.2.1}]")
+	first := p.only("port").id()
+	apply("allowed_address_pairs: [{ip_address: 192.0.2.2}]")
+	p.expect("the pair", p.only("port", "id", first).value().Get("allowed_address_pairs").Items()[0].Get("ip_address").Text(), "192.0.2.2")
+	apply("admin_state_up: false")
+	p.expect("the options", p.only("port", "id", first).shown("allowed_address_pairs", "admin_state_up"), "[[], false]")
+	apply("mac_address: 'fa:16:3e:00:00:09'")
+	if p.only("port").id() == first {
+		t.Error("the port is kept though its MAC address has changed")
+	}
+}
+
 func attached(properties ...string) []string {
 	return []string{server(), volume(properties...), some("link", "Cinder::VolumeAttachment", "instance_uuid: @db", "volume_id: @data")}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	neutrontypes "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
@@ -51,6 +52,20 @@ func pair(nics []nic, ports []ir.Value, may func(nic, string) bool) map[string]n
 
 func anyPort(nic, string) bool { return true }
 
+// adjustable lists the port_extra_properties that change on the port as it is.
+var adjustable = []string{"admin_state_up", "allowed_address_pairs", "qos_policy"}
+
+// adjustsTo reports whether an entry's port can take the options of the next one.
+// It must be the only port that fits, or the options could go to that of another entry.
+func (n nic) adjustsTo(next nic, ports []ir.Value) bool {
+	before, after := n.extra, next.extra
+	for _, key := range adjustable {
+		before, after = before.Without(key), after.Without(key)
+	}
+	return n.port == "" && next.port == "" && n.extra.Truthy() && next.extra.Truthy() && ir.Equal(before, after) &&
+		n.subnet == next.subnet && n.address == next.address && len(fields.Where(ports, next.fits)) == 1
+}
+
 // A wiring says what becomes of the ports that a server has.
 type wiring struct {
 	keep, drop map[string]nic // by port, with the new and the old entry
@@ -63,7 +78,7 @@ func planWiring(old, wanted []nic, ports []ir.Value, ownsAll bool) wiring {
 	w := wiring{drop: pair(old, ports, anyPort)}
 	w.keep = pair(wanted, ports, func(n nic, port string) bool {
 		was, known := w.drop[port]
-		return !known || (was.port == "" || n.port != "") && was.tag == n.tag && ir.Equal(was.extra, n.extra)
+		return !known || (was.port == "" || n.port != "") && was.tag == n.tag && (ir.Equal(was.extra, n.extra) || was.adjustsTo(n, ports))
 	})
 	kept := map[int]bool{}
 	for _, port := range ports {
@@ -107,6 +122,13 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 	if err := s.unplug(ctx, r, w, old, ports); err != nil {
 		return provider.At(err, "networks")
 	}
+	for _, port := range ports {
+		if n, kept := w.keep[fields.ID(port)]; kept {
+			if err := s.adjust(ctx, n, port, old, ports); err != nil {
+				return n.locate(err)
+			}
+		}
+	}
 	for port, n := range w.keep {
 		if err := s.connect(ctx, r, n, port, !c.Unfinished.IsNull()); err != nil {
 			return n.locate(err)
@@ -122,6 +144,19 @@ func (s server) rewire(ctx context.Context, r *provider.Resource, c provider.Cha
 		return err
 	}
 	return s.notePorts(ctx, r)
+}
+
+// adjust sends a port that is kept those of its options that differ in an old entry for it.
+func (s server) adjust(ctx context.Context, n nic, port ir.Value, old []nic, ports []ir.Value) error {
+	changed := collect.Where(adjustable, func(key string) bool {
+		return slices.ContainsFunc(old, func(was nic) bool {
+			return was.fits(port) && was.adjustsTo(n, ports) && !ir.Equal(was.extra.Get(key), n.extra.Get(key))
+		})
+	})
+	if len(changed) == 0 {
+		return nil
+	}
+	return s.updatePort(ctx, fields.ID(port), n.extra, changed...)
 }
 
 // unplug undoes what the old entries did and the new ones do not.
@@ -168,7 +203,11 @@ func (s server) connect(ctx context.Context, r *provider.Resource, n nic, port s
 }
 
 func (s server) setGroups(ctx context.Context, r *provider.Resource, port string) error {
-	m, err := lookup.Build(ctx, s.cloud, r, neutrontypes.PortRequest.Update("security_groups"))
+	return s.updatePort(ctx, port, r.Properties, "security_groups")
+}
+
+func (s server) updatePort(ctx context.Context, port string, properties ir.Value, keys ...string) error {
+	m, err := lookup.Build(ctx, s.cloud, &provider.Resource{Properties: properties}, neutrontypes.PortRequest.Update(keys...))
 	if err == nil {
 		_, err = s.cloud.Service(cloud.Network).Put(ctx, cloud.Path("ports", port), m.In("port"))
 	}
