@@ -33,7 +33,7 @@ type kind struct {
 
 // kinds has the values of ir.Type.Identifies as keys.
 var kinds = sync.OnceValue(func() map[string]kind {
-	all := map[string]kind{}
+	all := map[string]kind{"cinder.snapshot": {noun: "snapshot"}, "cinder.backup": {noun: "backup"}} // no type makes these
 	for _, t := range types.All() {
 		if usual := types.Of(cmp.Or(t.As, t.Name)); t.Kind != "" && t.Like == "" {
 			others := types.Where(func(o *trait.Type) bool { return o.As == usual.Name })
@@ -133,6 +133,8 @@ func (m matcher) walk(f property.Field, t, meant *ir.Type) {
 	for _, e := range f.Entries() {
 		if field := t.Field(e.Key); field != nil && !e.Value.IsKnown() {
 			m.walk(f.Key(e.Key), field.Type, meantBy(f, e.Key))
+		} else if meant != nil && meant.Field(e.Key) != nil { // in a map with free keys
+			m.walk(f.Key(e.Key), nil, meant.Field(e.Key).Type)
 		}
 	}
 }
@@ -183,9 +185,14 @@ func describeMismatch(f property.Field, w wish, wanted string, is meaning) ir.Di
 	}
 	d := f.Findingf("%s needs %s, but %s", f.Label(), wanted, said)
 	if d.Effect = "the value is refused once it is known, and the stack fails"; want.noun != "" {
-		d.Effect, d.Help = "the look-up finds no such "+want.noun+", and the stack fails", "refer to an "+want.makers[0]
+		d.Effect = "the look-up finds no such " + want.noun + ", and the stack fails"
+	}
+	if want.makers != nil {
+		d.Help = "refer to an " + want.makers[0]
 	}
 	switch {
+	case want.noun != "" && want.makers == nil:
+		d = d.Helpf("make the %s outside the stack, and pass its id in", want.noun)
 	case to == nil:
 	case to.Provider != nil && want.noun != "": // it stands for itself only when it has no OS::stack_id
 		d = guest.OwnMappings(d, to).Also(to.Resource.TypeSpan, "this template has no output OS::stack_id")

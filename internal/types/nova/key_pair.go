@@ -12,7 +12,7 @@ var KeyPair = trait.Define(trait.Type{
 	Name:    "OS::Nova::KeyPair",
 	Request: KeyPairRequest,
 	Kind:    "nova.keypair", Noun: "key pair", Unique: true, Within: "user", Quota: "key_pairs",
-	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID},
+	Evaluation: trait.Evaluation{SecretAttribute: "private_key", EarlyID: trait.NullID, Shape: trait.Shapes(map[string]*ir.Type{"public_key": trait.Fact})},
 	Heat:       trait.Heat{Prepares: trait.Deleted},
 	Identity:   &trait.Identity{Kind: "key pair", Properties: []string{"name", "user"}, Named: true},
 	OfUser:     func(p ir.Value) bool { return !p.Get("user").Truthy() },

@@ -36,7 +36,10 @@ var server = trait.Type{
 			"tags":          trait.ListOf(trait.Text),
 		}),
 		Misses: missesNetwork,
-		Wants:  trait.Shapes(map[string]*ir.Type{"availability_zone": trait.ObjectName, "volume_id": trait.IDOf("cinder.volume"), "floating_ip": neutron.FloatingIPID}),
+		Wants: trait.Shapes(map[string]*ir.Type{
+			"availability_zone": trait.ObjectName, "volume_id": trait.IDOf("cinder.volume"), "floating_ip": neutron.FloatingIPID,
+			"scheduler_hints": trait.Fields(map[string]*ir.Type{"group": trait.IDOf(groupKind)}),
+		}),
 	},
 	Heat:       trait.Heat{Spares: true, SetsMetadata: true, Prepares: trait.Unplugged, Unshown: []string{"addresses", "console_urls"}},
 	Holds:      trait.Disk,

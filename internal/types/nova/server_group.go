@@ -7,7 +7,12 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var ServerGroup = trait.Define(trait.Type{Name: "OS::Nova::ServerGroup", Request: GroupRequest, Quota: "server_groups", Heat: trait.Heat{Spares: true}})
+var ServerGroup = trait.Define(trait.Type{
+	Name: "OS::Nova::ServerGroup", Request: GroupRequest,
+	Kind: groupKind, Noun: "server group", Quota: "server_groups", Heat: trait.Heat{Spares: true},
+})
+
+const groupKind = "nova.server_group"
 
 var GroupRequest = &trait.Request{Key: "server_group", Shown: shownGroup, Fields: trait.Mappings{
 	"name": named, "policies": {As: "policy", Convert: firstPolicy},
