@@ -36,7 +36,12 @@ func (c *Check) LooksUp(properties Field, keys ...string) {
 		if v := properties.Get(key); v.Kind() == ir.StringKind && !v.Truthy() {
 			c.Object(c.ByHeat, properties.Key(key), "%s is empty, which Heat does not take for left out", key).
 				Causes("Heat looks for one with an empty name, and refuses the stack").
-				Helpf("leave it out; from version 2021-04-16 on, an if with two arguments does that")
+				Helpf("name one, or leave it out if it is optional; from version 2021-04-16 on, an if with two arguments does that")
 		}
 	}
+}
+
+// LookedUp returns the check that calls [Check.LooksUp] on some properties.
+func LookedUp(keys ...string) func(*Check) {
+	return func(c *Check) { c.LooksUp(c.Field, keys...) }
 }

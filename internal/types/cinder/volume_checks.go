@@ -40,7 +40,8 @@ func shortText(v ir.Value) string {
 	return ""
 }
 
-var _ = accept.Define("Cinder", Volume, checkNoEmptySource, unlessRestored(accept.Schema(VolumeRequest, facts, "volume")),
+var _ = accept.Define("Cinder", Volume, accept.LookedUp("backup_id", "snapshot_id", "source_volid", "image", "volume_type"),
+	unlessRestored(accept.Schema(VolumeRequest, facts, "volume")),
 	unlessRestored(checkClone), unlessRestored(checkImage), unlessRestored(checkSizeOfType), accept.Stored("name", "description", "metadata"))
 
 // unlessRestored leaves out a volume that is made from a backup, for which Heat sends no other property.
@@ -50,10 +51,6 @@ func unlessRestored(check func(*accept.Check)) func(*accept.Check) {
 			check(c)
 		}
 	}
-}
-
-func checkNoEmptySource(c *accept.Check) {
-	c.LooksUp(c.Field, "backup_id", "snapshot_id", "source_volid", "image", "volume_type")
 }
 
 func checkClone(c *accept.Check) {

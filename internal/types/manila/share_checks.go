@@ -14,7 +14,8 @@ import (
 
 // Manila has no schemas at Zed, so these follow its code.
 var (
-	_ = accept.Define("Manila", Share, checkNoEmptyName, checkTexts, checkSize, checkMetadata, checkNetworkSuitsType, checkAccessRules)
+	_ = accept.Define("Manila", Share, accept.LookedUp("share_network", "share_type", "snapshot"),
+		checkTexts, checkSize, checkMetadata, checkNetworkSuitsType, checkAccessRules)
 	_ = accept.Define("Manila", ShareNetwork, checkTexts, checkSubnet, checkSecurityServices)
 	_ = accept.Define("Manila", ShareType, checkTypeName, checkTexts, checkExtraSpecs)
 	_ = accept.Define("Manila", SecurityService, checkTexts)
@@ -39,8 +40,6 @@ func checkTexts(c *accept.Check) {
 	}
 	c.Stores(c.Key("metadata"), c.Key("extra_specs"))
 }
-
-func checkNoEmptyName(c *accept.Check) { c.LooksUp(c.Field, "share_network", "share_type", "snapshot") }
 
 func checkTypeName(c *accept.Check) {
 	if name := c.Key("name"); name.Kind() == ir.StringKind && !name.Truthy() {

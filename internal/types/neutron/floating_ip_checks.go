@@ -10,12 +10,13 @@ import (
 )
 
 var (
-	_ = defineChecks(FloatingIP, FloatingIPRequest, checkFloatingNetwork, checkBinding, checkBindingIsFree, checkFloatingName)
+	_ = defineChecks(FloatingIP, FloatingIPRequest, accept.LookedUp("floating_network", "floating_subnet"),
+		checkFloatingNetwork, checkBinding, checkBindingIsFree, checkFloatingName)
 	_ = Attaches("Neutron", FloatingIP, func(p field) []Attachment {
 		return []Attachment{{Network: p.Key("floating_network"), Subnet: p.Key("floating_subnet"), Address: p.Key("floating_ip_address")}}
 	})
 	_ = defineChecks(FloatingIPAssociation, AssociationRequest, checkBinding, checkBindingIsFree)
-	_ = defineChecks(FloatingIPPortForward, forwardRequest, checkForwardTarget, checkForwardIsFree, checkForwardIsUnbound)
+	_ = defineChecks(FloatingIPPortForward, forwardRequest, checkForwardSource, checkForwardTarget, checkForwardIsFree, checkForwardIsUnbound)
 
 	forwardRequest = request("port_forwarding", trait.Mappings{
 		"floating_ip": {Apart: true}, "internal_port": {As: "internal_port_id", Names: "neutron.port"}, "internal_port_number": {As: "internal_port"},
@@ -148,9 +149,22 @@ func checkFloatingName(c *accept.Check) {
 	}
 }
 
+func checkForwardSource(c *accept.Check) {
+	named := c.Key("floating_ip")
+	if named.Kind() == ir.StringKind && !named.Truthy() {
+		c.Refuse(named, "floating_ip is empty, so there is nothing to forward from").Helpf("name a floating IP")
+	}
+	if read := named.Sources(); len(read) == 1 && slices.Contains([]string{"port_id", "fixed_ip_address"}, read[0].Name) {
+		if floating, isNew := c.Linked(field{Value: ir.Reference(read[0].Node)}, FloatingIP); isNew && filled(floating.Key("port_id")) == ir.No {
+			c.Doubt(named, "floating_ip is read from the %s of %s, which has no port", read[0].Name, c.Name(floating.Resource)).
+				Causes("the attribute is null, so there is nothing to forward from").Helpf("name the floating IP with get_resource")
+		}
+	}
+}
+
 func checkForwardTarget(c *accept.Check) {
-	if floating := c.Key("floating_ip"); floating.Kind() == ir.StringKind && !floating.Truthy() {
-		c.Refuse(floating, "floating_ip is empty, so there is nothing to forward from").Helpf("name a floating IP")
+	if port := c.Key("internal_port"); port.Kind() == ir.StringKind && !port.Truthy() {
+		c.Refuse(port, "internal_port is empty, so there is nothing to forward to").Helpf("name a port")
 	}
 	if c.Get("internal_port_number").IsNull() {
 		c.Doubt(c.Field, "%s does not say which port number it forwards to", c.Name(c.Resource)).Helpf("set internal_port_number")

@@ -9,9 +9,9 @@ import (
 )
 
 var (
-	_ = defineChecks(Net, NetRequest, checkCarrier)
+	_ = defineChecks(Net, NetRequest, accept.LookedUp("qos_policy"), checkCarrier)
 	_ = defineChecks(ProviderNet, NetRequest, checkCarrier)
-	_ = defineChecks(Segment, segmentRequest, checkCarrier)
+	_ = defineChecks(Segment, segmentRequest, accept.LookedUp("network"), checkCarrier)
 
 	segmentRequest = request("segment", trait.Mappings{"name": {Named: true}, "network": networkID}, nil)
 )

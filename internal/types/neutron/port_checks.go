@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	_ = defineChecks(Port, PortRequest, checkPortLists, func(c *accept.Check) {
+	_ = defineChecks(Port, PortRequest, accept.LookedUp("network", "qos_policy"), checkPortLists, func(c *accept.Check) {
 		CheckSecurity(c, c.Field, c.Key("network"), Setting(c.Field, "security_groups"))
 	})
 	_ = Attaches("Neutron", Port, portAttachments)
@@ -29,6 +29,7 @@ func portAttachments(p field) []Attachment {
 
 func checkPortLists(c *accept.Check) {
 	for _, fixed := range c.Key("fixed_ips").Elements() {
+		c.LooksUp(fixed, "subnet")
 		if fixed.Kind() == ir.MapKind && !slices.ContainsFunc(fixed.Entries(), func(e ir.Entry) bool { return !e.Value.IsNull() }) {
 			c.Refuse(fixed, "an entry of fixed_ips has neither a subnet nor an ip_address").Under(RuleFixedAddress).Helpf("remove the entry")
 		}

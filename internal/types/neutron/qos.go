@@ -24,7 +24,7 @@ var (
 
 func qosRule(typeName, key string) string {
 	r := request(key, trait.Mappings{"policy": {Apart: true}}, nil)
-	defineChecks(typeName, r)
+	defineChecks(typeName, r, accept.LookedUp("policy"))
 	return trait.Define(trait.Type{Name: typeName, Request: r})
 }
 

@@ -11,8 +11,8 @@ import (
 
 // Neutron holds the routes of a set to no definition.
 var (
-	_ = accept.Define("Neutron", ExtraRoute, checkRouteValues, checkNextHops, checkRoutesAreNew)
-	_ = accept.Define("Neutron", ExtraRouteSet, checkNextHops, checkRoutesAreNew)
+	_ = accept.Define("Neutron", ExtraRoute, accept.LookedUp("router_id"), checkRouteValues, checkNextHops, checkRoutesAreNew)
+	_ = accept.Define("Neutron", ExtraRouteSet, accept.LookedUp("router"), checkNextHops, checkRoutesAreNew)
 )
 
 // Routes returns those of an ExtraRoute or a set, each a map with a destination and a nexthop.

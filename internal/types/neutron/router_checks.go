@@ -14,7 +14,8 @@ var (
 		return listedAttachments(gatewayOf(p), givenGateway(p).Key("external_fixed_ips"))
 	})
 	_ = accept.Define("Neutron", RouterGateway, checkGateway, checkRouterOverlap)
-	_ = accept.Define("Neutron", RouterInterface, checkInterfaceSubnet, checkInterfacePort, checkInterfaceModes, checkRouterOverlap, checkGatewayIsFree)
+	_ = accept.Define("Neutron", RouterInterface, accept.LookedUp("router", "subnet"),
+		checkInterfaceSubnet, checkInterfacePort, checkInterfaceModes, checkRouterOverlap, checkGatewayIsFree)
 )
 
 // routerOf returns the router that a resource is, or belongs to.

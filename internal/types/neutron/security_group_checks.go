@@ -12,7 +12,7 @@ import (
 
 var (
 	_ = defineChecks(SecurityGroup, GroupRequest, checkFilters)
-	_ = defineChecks(SecurityGroupRule, RuleRequest, checkFilters, checkFilterIsNew)
+	_ = defineChecks(SecurityGroupRule, RuleRequest, accept.LookedUp("security_group", "remote_group"), checkFilters, checkFilterIsNew)
 )
 
 // A Filter is one rule of a security group, as Heat sends it.

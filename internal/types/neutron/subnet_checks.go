@@ -7,7 +7,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = defineChecks(Subnet, SubnetRequest,
+var _ = defineChecks(Subnet, SubnetRequest, accept.LookedUp("network", "subnetpool", "segment"),
 	checkVersions, checkRange, checkModes, checkPools, checkFromPool, checkNetworkOverlap, checkSiblings, checkSubnetLimits)
 
 func misfit(c *accept.Check, at field, format string, args ...any) *accept.Objection {

@@ -16,7 +16,7 @@ var (
 	poolRequest  = request("subnetpool", trait.Mappings{"name": {Named: true}, "address_scope": {As: "address_scope_id", Names: "neutron.address_scope"}}, nil)
 	scopeRequest = request("address_scope", trait.Mappings{"name": {Named: true}}, nil)
 
-	_ = defineChecks(SubnetPool, poolRequest, checkPrefixes, checkScope)
+	_ = defineChecks(SubnetPool, poolRequest, accept.LookedUp("address_scope"), checkPrefixes, checkScope)
 	_ = defineChecks(AddressScope, scopeRequest)
 )
 

@@ -13,7 +13,7 @@ import (
 
 var _ = accept.Define("Nova", Server,
 	accept.Schema(withoutImageDisk(), facts, "server"), checkZone, checkMetadataCount, checkTags, accept.Stored("metadata", "tags"),
-	checkGroupsDiffer, checkImage, checkKeyExists, checkPlugIn, checkPortsHaveAddresses,
+	accept.LookedUp("flavor", "image"), checkGroupsDiffer, checkImage, checkKeyExists, checkPlugIn, checkPortsHaveAddresses,
 	checkDisks, checkBootOrder, checkRootBoots, checkLocalDisks, checkDeviceNames, checkOwnVolumes,
 )
 
@@ -142,6 +142,7 @@ func checkPlugIn(c *accept.Check) {
 		needsOldNova(c, c.Field, "2.37", c.Name(c.Resource)+" has no networks").Helpf("name a network, or write networks: [{allocate_network: auto}]")
 	}
 	for _, nic := range c.Key("networks").Elements() {
+		c.LooksUp(nic, "network")
 		checkPortOptions(c, nic)
 	}
 }
