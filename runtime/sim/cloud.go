@@ -185,6 +185,9 @@ func (c *cloud) subnet(nameOrID, network string) *segment {
 	return c.subnets[id]
 }
 
+// foreignRange holds every subnet that addForeignSegment makes up.
+var foreignRange = netip.MustParsePrefix("10.128.0.0/9")
+
 func (c *cloud) addForeignSegment(id, network string) {
 	prefix := netip.MustParsePrefix(fmt.Sprintf("10.%d.0.0/14", 128+hash(id)%32*4))
 	shown := describeSubnet(id, network, prefix, ir.Map())

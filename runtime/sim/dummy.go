@@ -24,6 +24,8 @@ const (
 	timestamp = "2020-01-01T00:00:00Z"
 	// These start a text and an address that are made up. The range is kept for documentation.
 	dummyWord, dummyNetwork = "sim-", "192.0.2."
+	// dummyKeyComment ends a public key that is made up.
+	dummyKeyComment = " Generated-by-Nova"
 )
 
 // A dummy simulates any type. It stores nothing but an id: each attribute is

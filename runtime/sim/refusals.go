@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,8 +97,15 @@ func resourceOf(r *provider.Resource) *accept.Resource {
 
 // withoutDummies makes unknown what sim has made up, since a real value might have passed.
 func withoutDummies(v ir.Value) ir.Value {
-	if slices.ContainsFunc([]string{dummyWord, dummyNetwork}, func(mark string) bool { return strings.Contains(v.Text(), mark) }) {
+	if mayBeMadeUp(v.Text()) {
 		return ir.Derived(ir.StringType.Plain(), v)
 	}
 	return v.MapChildren(withoutDummies)
+}
+
+func mayBeMadeUp(text string) bool {
+	if address, err := netip.ParseAddr(text); err == nil && foreignRange.Contains(address) {
+		return true
+	}
+	return slices.ContainsFunc([]string{dummyWord, dummyNetwork, dummyKeyComment}, func(mark string) bool { return strings.Contains(text, mark) })
 }

@@ -64,3 +64,17 @@ func TestNovaAndCinderRefuseValuesThatOnlyTheRunKnows(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingIsRefusedForAValueThatSimMadeUp(t *testing.T) {
+	const resources = `
+  generated: {type: OS::Nova::KeyPair, properties: {name: a}}
+  copied: {type: OS::Nova::KeyPair, properties: {name: b, public_key: {get_attr: [generated, public_key]}}}
+  port: {type: OS::Neutron::Port, properties: {network: with-ipv6}}
+  record:
+    type: OS::Designate::RecordSet
+    properties: {zone: example.org., name: www.example.org., type: AAAA, records: [{get_attr: [port, fixed_ips, 0, ip_address]}]}
+`
+	if got := applyText(t, sim.New(sim.Options{StateDir: t.TempDir()}), resources); got != "" {
+		t.Error(got)
+	}
+}

@@ -163,7 +163,7 @@ func (k keyPair) Fetch(_ context.Context, r *provider.Resource, name string) (ir
 	filler := base64.StdEncoding.EncodeToString([]byte("simulated " + r.Mark))
 	public, private := r.Properties.Get("public_key"), ir.String("")
 	if public.Text() == "" {
-		public = ir.String("ssh-rsa " + filler + " Generated-by-Nova")
+		public = ir.String("ssh-rsa " + filler + dummyKeyComment)
 		if r.Properties.Get("save_private_key").Bool() {
 			private = ir.String("-----BEGIN SIMULATED KEY-----\n" + filler + "\n-----END SIMULATED KEY-----\n").Secret()
 		}
