@@ -27,11 +27,14 @@ var (
 	_ = define(EventAlarm, checkEventQuery)
 	_ = define(MemberHealthAlarm)
 	_ = accept.Define(service, ThresholdAlarm, func(c *accept.Check) {
-		c.Refuse(c.Field, "%s is an alarm on Ceilometer's API, and Aodh no longer has that type of alarm", c.Name(c.Resource)).Helpf("use an %s", ResourcesAlarm)
+		c.Object(lacksThreshold(c), c.Field, "%s is an alarm on Ceilometer's API, and Aodh no longer has that type of alarm", c.Name(c.Resource)).Helpf("use an %s", ResourcesAlarm)
 	})
 )
 
 const service = "Aodh"
+
+// lacksThreshold says whether Aodh is without the type threshold. Every release that a target can name is, and older ones had it.
+func lacksThreshold(c *accept.Check) ir.Truth { return c.Since("zed") }
 
 func define(typeName string, checks ...func(*accept.Check)) bool {
 	return accept.Define(service, typeName, append([]func(*accept.Check){checkActions, checkTimeConstraints, checkSizes}, checks...)...)

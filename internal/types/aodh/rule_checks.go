@@ -140,6 +140,8 @@ func checkSubrule(c *accept.Check, rule accept.Field) {
 		c.Refuse(rule, "a part of composite_rule is neither a rule with a type, nor a list under the single key \"and\" or \"or\"").
 			Helpf("only the outermost part is written with operator and rules")
 	case kind.IsHole() || kind.Text() == "prometheus":
+	case kind.Text() == "threshold":
+		c.Object(lacksThreshold(c), kind, "Aodh no longer has rules of the type threshold").Helpf("use %s", ByResources)
 	case kind.Text() != OfResource && kind.Text() != ByResources && kind.Text() != ByMetrics:
 		c.Refuse(kind, "type has the value %s, which is no rule that Aodh can combine", kind).Helpf("use %s, %s or %s", OfResource, ByResources, ByMetrics)
 	default:
