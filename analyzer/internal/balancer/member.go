@@ -1,6 +1,7 @@
 package balancer
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ var _ = builtin.Define(rule.Rule{
 				continue
 			}
 			m := member{p, pass, property.Of(pool), interfacesAt(pass.Graph, p.Get("address"))}
-			for _, find := range []func() (ir.Diagnostic, bool){m.closedPort, m.noRoute, m.wrongTLS} {
+			for _, find := range []func() (ir.Diagnostic, bool){m.closedPort, m.noRoute, m.offSubnet, m.wrongTLS, m.plainProbe} {
 				if d, found := find(); found {
 					d.Effect = "the stack deploys, and the member serves no request"
 					pass.Report(p.Node, d)
@@ -170,9 +171,46 @@ func (m member) noRoute() (d ir.Diagnostic, found bool) {
 	return from.Note(d, "it is reached from this subnet").Helpf("set the member's subnet to the one that its address is on"), true
 }
 
+func (m member) offSubnet() (d ir.Diagnostic, found bool) {
+	subnet, address := m.Key("subnet").Target(m.pass.Graph, neutron.Subnet), m.Key("address")
+	if subnet == nil {
+		return d, false
+	}
+	cidr := property.Of(subnet).Key("cidr")
+	ip, _ := netip.ParseAddr(address.Text())
+	if prefix, err := netip.ParsePrefix(cidr.Text()); err != nil || !ip.IsValid() || prefix.Contains(ip) || hasRouter.Of(m.pass) {
+		return d, false
+	}
+	d = cidr.Note(address.Findingf("the address %s is outside the member's subnet, which has no router", address), "this is the subnet's range")
+	return d.Helpf("set the member's subnet to the one that its address is on"), true
+}
+
+const plainPort, tlsPort = 80, 443
+
+// monitors has the type of each pool's monitor.
+var monitors = rule.Fact[map[ir.Address]property.Field]{Compute: func(pass *rule.Pass) map[ir.Address]property.Field {
+	kinds := map[ir.Address]property.Field{}
+	for p := range property.Made(pass, octavia.HealthMonitor) {
+		kinds[p.Get("pool").Referent()] = p.Key("type")
+	}
+	return kinds
+}}
+
+func (m member) plainProbe() (d ir.Diagnostic, found bool) {
+	port := m.Key("monitor_port")
+	if port.IsNull() {
+		port = m.Key("protocol_port")
+	}
+	kind := monitors.Of(m.pass)[m.pool.Node.Address]
+	if kind.Text() != "HTTP" || port.Int() != tlsPort || m.pool.Key("tls_enabled").Filled() != ir.No || property.Together(kind.Node, m.Node) != ir.Yes {
+		return d, false
+	}
+	d = port.Findingf("the pool's monitor speaks plain HTTP, and port 443 is for TLS")
+	return kind.Note(d, "the monitor's type is set here").Helpf("use a monitor of type HTTPS, or give the member a monitor_port"), true
+}
+
 // wrongTLS knows a member's protocol only on the two ports that everyone uses alike.
 func (m member) wrongTLS() (d ir.Diagnostic, found bool) {
-	const plainPort, tlsPort = 80, 443
 	port, protocol := m.Key("protocol_port"), m.pool.Key("protocol")
 	switch {
 	case protocol.Text() == "HTTPS" && port.Int() == plainPort:

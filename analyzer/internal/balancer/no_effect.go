@@ -26,8 +26,11 @@ var _ = builtin.Define(rule.Rule{
 		for policy := range property.Made(pass, octavia.L7Policy) {
 			findIdlePolicy(pass, policy)
 		}
+		findUnmatchableRules(pass)
 	},
 })
+
+const neverApplied = "the policy is never applied"
 
 // A usage says which pools and policies are put to use.
 type usage struct {
@@ -122,6 +125,6 @@ func findIdlePolicy(pass *rule.Pass, policy property.Field) {
 	default:
 		return
 	}
-	d.Effect = "the policy is never applied"
+	d.Effect = neverApplied
 	pass.Report(policy.Node, d)
 }

@@ -38,7 +38,11 @@ func (r *reader) cloudConfigText(u use, t *traced.Text) ir.Value {
 		}
 		config := valueOf(t, document.Root)
 		r.checkTop(u, t, config)
-		return r.cloudConfig(u, config)
+		before := len(r.found[configRule]) + len(r.found[leftoverRule])
+		if r.cloudConfig(u, config); len(r.found[configRule])+len(r.found[leftoverRule]) == before { // one mistake gives one message
+			r.checkLeftovers(u, t)
+		}
+		return config
 	})
 }
 
@@ -129,7 +133,7 @@ func (r *reader) cloudConfig(u use, config ir.Value) ir.Value {
 	r.commands(u, config.Get("runcmd"))
 	for _, file := range config.Get("write_files").Items() {
 		if content := file.Get("content"); strings.HasPrefix(content.Parts()[0].Text(), "#!") && file.Get("append").IsNull() {
-			r.script(u, r.Text(content))
+			r.script(use{node: u.node, dash: u.dash}, r.Text(content))
 		}
 	}
 	return config
@@ -168,6 +172,8 @@ func (r *reader) commands(u use, list ir.Value) {
 		}
 	}
 	if lines != nil {
-		r.shell(u, r.Lines(list, lines))
+		t := r.Lines(list, lines)
+		u.dash = u.dash || isForDebian(t.String)
+		r.shell(u, t)
 	}
 }

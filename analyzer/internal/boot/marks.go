@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,6 +63,10 @@ func (r *reader) lacksMark(n *ir.Node, t *traced.Text, effect string, orConfig b
 	switch rest, hasBOM := strings.CutPrefix(text, traced.BOM); {
 	case hasBOM && cloudinit.Marked(rest) != "":
 		r.wrongStart(n, t, "this text starts with a byte order mark", effect, "save it as UTF-8 with no byte order mark")
+	case isFileName(strings.TrimSpace(text)):
+		r.wrongStart(n, t, "this is the name of a file, and not its content", effect, "read the file with get_file")
+	case isEncoded(text):
+		r.wrongStart(n, t, "this text is in base64, which nothing decodes", effect, "give the plain text: Heat encodes it for Nova")
 	case orConfig && looksLikeConfig(text):
 		r.wrongStart(n, t, "this cloud-config does not start with #cloud-config", effect, "make #cloud-config its first line, spelt just so")
 	case looksLikeScript(text):
@@ -70,6 +75,15 @@ func (r *reader) lacksMark(n *ir.Node, t *traced.Text, effect string, orConfig b
 		return false
 	}
 	return true
+}
+
+func isFileName(text string) bool {
+	return !strings.ContainsAny(text, " \n:=") && slices.Contains([]string{".sh", ".yaml", ".yml"}, path.Ext(text))
+}
+
+// isEncoded knows how #!/ and #cloud-config start in base64.
+func isEncoded(text string) bool {
+	return strings.HasPrefix(text, "IyEv") || strings.HasPrefix(text, "I2Nsb3VkLWNvbmZp")
 }
 
 func (r *reader) wrongStart(n *ir.Node, t *traced.Text, message, effect, help string) {

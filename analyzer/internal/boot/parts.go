@@ -26,7 +26,7 @@ type part struct {
 	config   ir.Value     // of a cloud-config
 }
 
-func (p part) use(dash bool) use { return use{cmp.Or(p.Config, p.Holder), dash} }
+func (p part) use(dash bool) use { return use{cmp.Or(p.Config, p.Holder), dash, true} }
 
 // message reads the sections of one user data, and returns its cloud-config, which may be unknown.
 func (r *reader) message(sections []userdata.Section, dash bool) ir.Value {

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -42,6 +43,12 @@ func culprit(t *traced.Text, pastes []traced.Mark, isValid func(string) bool) (t
 
 // checkPastes looks at where each value lands in a script, and reports whether one cannot work there.
 func (r *reader) checkPastes(u use, t *traced.Text) bool {
+	for i, paste := range t.Pastes {
+		if problem, effect, help := judgeNeighbours(t, i); problem != "" {
+			r.badPaste(u, t, paste, problem, effect, help)
+			return true
+		}
+	}
 	values := collect.Where(t.Pastes, func(m traced.Mark) bool {
 		return !m.Nests && (isJSON(m.Value) || strings.ContainsAny(t.In(m.Range), " \n\"'$&;|"))
 	})
@@ -95,6 +102,37 @@ func judge(t *traced.Text, paste traced.Mark, context shell.Context) (problem, e
 		return "has a character that ends a command, and is not in quotes", "the rest of it is run as a command", useSingleQuotes
 	}
 	return "", "", ""
+}
+
+// judgeNeighbours says what is wrong with a paste by the words around it, or gives "".
+func judgeNeighbours(t *traced.Text, i int) (problem, effect, help string) {
+	const (
+		reach  = 200
+		rename = "give the placeholder a name that the script does not use, such as %name%"
+	)
+	paste := t.Pastes[i]
+	text, key := t.In(paste.Range), paste.Key.Text()
+	before := t.String[max(0, paste.Start-reach):paste.Start]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	after, _, _ := strings.Cut(t.String[paste.End:min(len(t.String), paste.End+reach)], "\n")
+	switch words := strings.FieldsFunc(after, func(r rune) bool { return strings.ContainsRune(` "';`, r) }); {
+	case paste.Nests:
+	case isName(key) && i+1 < len(t.Pastes) && t.Pastes[i+1].Key.Text() == key && strings.TrimRight(t.String[paste.End:max(paste.End, t.Pastes[i+1].Start)], `"'$`) == "=":
+		return "replaces the name before the = too", "nothing of that name is set", rename
+	case isName(key) && (!isName(text) || t.HasHole(paste.Range)) && (strings.HasSuffix(before, "$") || strings.HasSuffix(before, "${")):
+		return "comes after a $, which is no part of its key", "the shell takes the value for a variable's name", "make the $ a part of the key, or " + rename
+	case paste.Value.Type().Kind == ir.BooleanType && len(words) > 1 && slices.Contains([]string{"=", "==", "!="}, words[0]) && (words[1] == "true" || words[1] == "false"):
+		return "is pasted as True or False, with a capital", "the two are never equal", "compare it with True or False"
+	case strings.Contains(text, "/") && !strings.Contains(text, `\/`) && endsInSubstitution(before) && strings.Contains(after, "/"):
+		return "has a /, which ends this part of sed's command", "sed fails, and changes nothing", "use another delimiter, as in s|OLD|NEW|"
+	}
+	return "", "", ""
+}
+
+// endsInSubstitution reports whether the start of a line ends inside an s/OLD/NEW/ of sed.
+func endsInSubstitution(line string) bool {
+	at := max(strings.LastIndex(line, `'s/`), strings.LastIndex(line, `"s/`), strings.LastIndex(line, " s/"))
+	return at >= 0 && strings.Contains(line[:at+1], "sed ") && strings.Count(line[at:], "/")-strings.Count(line[at:], `\/`) <= 2
 }
 
 // stripsJSON reports whether a script seems to take the brackets off something.

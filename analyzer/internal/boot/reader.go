@@ -47,6 +47,8 @@ type reading struct {
 type use struct {
 	node *ir.Node // which has the text
 	dash bool     // /bin/sh is known to be dash
+	// atBoot is set if cloud-init itself takes the text, so that nothing else fills it in or sets its variables.
+	atBoot bool
 }
 
 func read(pass *rule.Pass) map[string][]finding {
@@ -56,7 +58,7 @@ func read(pass *rule.Pass) map[string][]finding {
 	}
 	for _, d := range guest.Deployments.Of(pass) {
 		if d.Config != nil && !d.IsIdle() && d.Config.Type == heat.SoftwareConfig && d.Config.Properties.Get("group").Text() == "script" {
-			r.deployed(use{d.Config, hasDash(d.Server)})
+			r.deployed(use{node: d.Config, dash: hasDash(d.Server)})
 		}
 	}
 	// What nothing here boots with is for the stack around this one.
@@ -104,7 +106,7 @@ func (r *reader) server(n *ir.Node) {
 	} else if len(sections) > 0 && !r.isNoText(sections[0]) && sections[0].Content.Kind() != ir.MapKind {
 		t := r.Text(sections[0].Content)
 		r.checkPastedIDs(n, t)
-		r.wholeProgram(use{n, hasDash(n)}, t)
+		r.wholeProgram(use{n, hasDash(n), true}, t)
 	}
 }
 

@@ -9,13 +9,15 @@ import (
 )
 
 const (
-	configRule = "cloud-config"
-	mergeRule  = "user-data-merge"
-	userRule   = "default-user"
-	typeRule   = "user-data-type"
-	pasteRule  = "pasted-value"
-	shellRule  = "shell-syntax"
-	sizeRule   = "user-data-size"
+	configRule   = "cloud-config"
+	mergeRule    = "user-data-merge"
+	userRule     = "default-user"
+	typeRule     = "user-data-type"
+	pasteRule    = "pasted-value"
+	shellRule    = "shell-syntax"
+	commandRule  = "shell-command"
+	leftoverRule = "unfilled-placeholder"
+	sizeRule     = "user-data-size"
 )
 
 var (
@@ -25,6 +27,8 @@ var (
 	_ = define(typeRule, ir.Warning, "a part of the user data that the guest does not take for what it is")
 	_ = define(pasteRule, ir.Warning, "a value that cannot work where it is pasted into a script or a cloud-config")
 	_ = define(shellRule, ir.Warning, "a script that its shell cannot read")
+	_ = define(commandRule, ir.Warning, "a command in a script that does not do what it seems to")
+	_ = define(leftoverRule, ir.Warning, "a variable or a placeholder in a script or a cloud-config that nothing fills in")
 	_ = define(sizeRule, ir.Error, "user data that is larger than Nova takes")
 )
 

@@ -3,6 +3,7 @@ package boot
 import (
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/shell"
 	"github.com/hotc-project/hotc/analyzer/internal/traced"
 	"github.com/hotc-project/hotc/internal/collect"
@@ -19,8 +20,13 @@ func (r *reader) script(u use, t *traced.Text) {
 	if name == "" || r.hasBadArgument(u, t, line) {
 		return
 	}
-	u.dash = name == "dash" || name == "sh" && u.dash
+	u.dash = name == "dash" || name == "sh" && (u.dash || isForDebian(t.String))
 	r.shell(u, t)
+}
+
+// isForDebian goes by the package manager.
+func isForDebian(script string) bool {
+	return guest.Mentions(script, "apt-get ", "apt install ") && !guest.Mentions(script, "yum", "dnf", "zypper")
 }
 
 // hasBadArgument reports a #! line with more on it than Linux can pass on.
@@ -50,8 +56,22 @@ func (r *reader) shell(u use, t *traced.Text) {
 	}
 	if f := r.shellFault(t.String); f != nil {
 		r.syntaxFault(u, t, f)
-	} else if u.dash {
+		return
+	}
+	r.checkLeftovers(u, t)
+	if u.dash {
 		r.checkBashisms(u, t)
+	}
+	if u.atBoot {
+		r.checkVariables(u, t)
+	}
+	pitfalls := shell.Pitfalls(t.String, traced.Filler)
+	for _, p := range pitfalls[:min(len(pitfalls), maxFaults)] {
+		if at := t.Word(p.Offset); !t.IsSecret(at) {
+			d := t.Place(at).Findingf("%s", p.Message)
+			d.Effect, d.Help = p.Effect, p.Help
+			r.report(commandRule, u.node, d)
+		}
 	}
 }
 

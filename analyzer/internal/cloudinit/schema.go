@@ -116,7 +116,7 @@ func label(config ir.Value, path []string) string {
 	return name
 }
 
-// otherWords has the keys that are known from other tools, by the key at the top that they are under.
+// otherWords has the keys that are known from other tools, by the key at the top that they are under, if any.
 var otherWords = [...]struct{ under, written, meant string }{
 	{"users", "password", "plain_text_passwd"},
 	{"users", "lock_password", "lock_passwd"},
@@ -128,7 +128,13 @@ var otherWords = [...]struct{ under, written, meant string }{
 	{"write_files", "mode", "permissions"},
 	{"write_files", "perms", "permissions"},
 	{"write_files", "user", "owner"},
-	{"authorized_keys", "authorized_keys", "ssh_authorized_keys"},
+	{"", "authorized_keys", "ssh_authorized_keys"},
+	{"", "commands", "runcmd"},
+	{"", "run_commands", "runcmd"},
+	{"", "files", "write_files"},
+	{"", "install_packages", "packages"},
+	{"", "ssh_password_auth", "ssh_pwauth"},
+	{"", "password_authentication", "ssh_pwauth"},
 }
 
 // strayKey objects to a key that the schema lacks only if it is plainly meant as
@@ -151,13 +157,15 @@ func strayKey(config ir.Value, path, known []string) []Fault {
 		}
 	}
 	for _, w := range otherWords {
-		if w.under == top && w.written == underscored {
+		if (w.under == top || w.under == "" && len(path) == 1) && w.written == underscored {
 			meant, certain = w.meant, true
 		}
 	}
 	switch {
 	case certain || meant != "" && spelling.IsSlip(squeezed(key), squeezed(meant)) || squeezed(key) == squeezed(meant) && meant != "":
 		f.Help = fmt.Sprintf("did you mean %q?", meant)
+	case len(path) == 1 && underscored == "cloud_config":
+		f.Help = "put its keys at the top"
 	case len(path) > 1 && IsKey(key) && (inUser || top == "write_files" || top == "chpasswd"):
 		f.Help = "it belongs at the top of the cloud-config: indent it less"
 	default:

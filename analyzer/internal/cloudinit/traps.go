@@ -39,7 +39,7 @@ func traps(config ir.Value) (faults []Fault) {
 	}
 	each("runcmd", checkArguments)
 	each("bootcmd", checkArguments)
-	return faults
+	return append(faults, checkFiles(config)...)
 }
 
 func checkPermissions(v ir.Value) []Fault {

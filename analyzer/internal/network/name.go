@@ -2,19 +2,22 @@ package network
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/designate"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/nova"
+	"github.com/hotc-project/hotc/internal/types/octavia"
 	"github.com/hotc-project/hotc/ir"
 )
 
 var _ = builtin.Define(rule.Rule{
 	Name:     "unlinked-name",
-	Summary:  "a network, a subnet, a port, a router or a security group of the stack that is named without get_resource",
+	Summary:  "a part of the stack's networks, load balancers or DNS that is named without get_resource",
 	Severity: ir.Warning,
 	Run:      findUnlinkedNames,
 })
@@ -23,6 +26,8 @@ var _ = builtin.Define(rule.Rule{
 var namedBy = map[string]string{
 	"network": neutron.Net, "subnet": neutron.Subnet, "port": neutron.Port, "router": neutron.Router,
 	"security_groups": neutron.SecurityGroup, "security_group": neutron.SecurityGroup, "remote_group": neutron.SecurityGroup,
+	"vip_subnet": neutron.Subnet, "loadbalancer": octavia.LoadBalancer, "listener": octavia.Listener, "l7policy": octavia.L7Policy,
+	"pool": octavia.Pool, "default_pool": octavia.Pool, "redirect_pool": octavia.Pool, "zone": designate.Zone,
 }
 
 // A naming is a text that may stand for a node: its name on the cloud, or in one stack its name in the template.
@@ -33,7 +38,8 @@ type naming struct {
 
 func findUnlinkedNames(pass *rule.Pass) {
 	nodes := map[naming]*ir.Node{}
-	for p := range property.Made(pass, neutron.Net, neutron.Subnet, neutron.Port, neutron.Router, neutron.SecurityGroup) {
+	for p := range property.Made(pass, neutron.Net, neutron.Subnet, neutron.Port, neutron.Router, neutron.SecurityGroup,
+		octavia.LoadBalancer, octavia.Listener, octavia.Pool, octavia.L7Policy, designate.Zone) {
 		nodes[naming{p.Node.Type, p.Node.Resource.Name, p.Node.Stack}] = p.Node
 		if name := p.Get("name").Text(); name != "" {
 			nodes[naming{p.Node.Type, name, nil}] = p.Node
@@ -43,10 +49,12 @@ func findUnlinkedNames(pass *rule.Pass) {
 		return
 	}
 	o := newOrder()
-	for p := range property.Made(pass, neutron.Subnet, neutron.Port, neutron.RouterInterface, neutron.SecurityGroupRule, nova.Server) {
+	for p := range property.Made(pass, neutron.Subnet, neutron.Port, neutron.RouterInterface, neutron.SecurityGroupRule, nova.Server,
+		octavia.LoadBalancer, octavia.Listener, octavia.Pool, octavia.PoolMember, octavia.HealthMonitor, octavia.L7Policy, octavia.L7Rule, designate.RecordSet) {
 		for _, holder := range slices.Concat([]property.Field{p}, p.Key("networks").Elements(), p.Key("fixed_ips").Elements()) {
 			for _, e := range holder.Entries() {
-				if typeName := namedBy[e.Key]; typeName != "" {
+				// A zone with no final dot is for refused-request.
+				if typeName := namedBy[e.Key]; typeName != "" && (typeName != designate.Zone || strings.HasSuffix(e.Value.Text(), ".")) {
 					for _, f := range append(holder.Key(e.Key).Elements(), holder.Key(e.Key)) {
 						checkName(pass, o, f, nodes[naming{typeName, f.Text(), nil}], nodes[naming{typeName, f.Text(), p.Node.Stack}])
 					}

@@ -12,6 +12,7 @@ import (
 var (
 	Zone = trait.Define(trait.Type{
 		Name: "OS::Designate::Zone", Request: ZoneRequest, Holds: trait.Data, Kind: "designate.zone", Noun: "zone", Unique: true,
+		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"serial": trait.Fact})},
 	})
 	RecordSet = trait.Define(trait.Type{Name: "OS::Designate::RecordSet", Request: RecordSetRequest, OwnID: true, Evaluation: trait.Evaluation{Wants: wants}})
 

@@ -45,6 +45,7 @@ var (
 var meanings = trait.Evaluation{
 	Shape: trait.Shapes(map[string]*ir.Type{
 		"vip_address": trait.Address, "vip_port_id": trait.IDOf("neutron.port"), "vip_subnet_id": trait.IDOf("neutron.subnet"),
+		"default_pool_id": trait.IDOf("octavia.pool"),
 	}),
 	Wants: trait.Shapes(map[string]*ir.Type{"redirect_url": trait.URL, "availability_zone": trait.ObjectName}),
 }
