@@ -27,15 +27,14 @@ func Unset(text string) (reads []Read) {
 	set := map[string]bool{}
 	var document syntax.Node // the latest
 	for node := range syntax.Preorder(file) {
+		if maySetAny(node) {
+			return nil
+		}
 		switch node := node.(type) {
 		case *syntax.Assign:
-			if node.Name == nil {
-				if node.Value != nil && !strings.HasPrefix(node.Value.Lit(), "-") {
-					return nil // as in export $(cat FILE)
-				}
-				continue
+			if node.Name != nil {
+				set[node.Name.Value] = true
 			}
-			set[node.Name.Value] = true
 		case *syntax.WordIter:
 			set[node.Name.Value] = true
 		case *syntax.BinaryArithm:
@@ -47,16 +46,8 @@ func Unset(text string) (reads []Read) {
 				document = node.Hdoc
 			}
 		case *syntax.CallExpr:
-			if len(node.Args) == 0 {
-				continue
-			}
-			switch node.Args[0].Lit() {
-			case ".", "source", "eval":
-				return nil
-			case "read", "readarray", "mapfile", "getopts", "printf":
-				for _, word := range node.Args {
-					set[word.Lit()] = true
-				}
+			for _, name := range filledBy(node) {
+				set[name] = true
 			}
 		case *syntax.ParamExp:
 			if node.Param == nil || !syntax.ValidName(node.Param.Value) || isGiven(node.Param.Value) {
@@ -72,6 +63,26 @@ func Unset(text string) (reads []Read) {
 		set[r.Name] = true
 		return was
 	})
+}
+
+func maySetAny(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Assign: // as in export $(cat FILE)
+		return node.Name == nil && node.Value != nil && !strings.HasPrefix(node.Value.Lit(), "-")
+	case *syntax.CallExpr:
+		return len(node.Args) > 0 && slices.Contains([]string{".", "source", "eval"}, node.Args[0].Lit())
+	}
+	return false
+}
+
+// filledBy returns the words of a command that may name variables which it sets.
+func filledBy(call *syntax.CallExpr) (names []string) {
+	if len(call.Args) > 0 && slices.Contains([]string{"read", "readarray", "mapfile", "getopts", "printf"}, call.Args[0].Lit()) {
+		for _, word := range call.Args[1:] {
+			names = append(names, word.Lit())
+		}
+	}
+	return names
 }
 
 func nameIn(x syntax.ArithmExpr) string {
