@@ -16,7 +16,7 @@ var (
 		return []Attachment{{Network: p.Key("floating_network"), Subnet: p.Key("floating_subnet"), Address: p.Key("floating_ip_address")}}
 	})
 	_ = defineChecks(FloatingIPAssociation, AssociationRequest, checkBinding, checkBindingIsFree)
-	_ = defineChecks(FloatingIPPortForward, forwardRequest, checkForwardSource, checkForwardTarget, checkForwardIsFree, checkForwardIsUnbound)
+	_ = defineChecks(FloatingIPPortForward, forwardRequest, checkForwardSource, checkForwardTarget, checkForwardIsFree, checkForwardIsUnbound, checkHeatForwards)
 
 	forwardRequest = request("port_forwarding", trait.Mappings{
 		"floating_ip": {Apart: true}, "internal_port": {As: "internal_port_id", Names: "neutron.port"}, "internal_port_number": {As: "internal_port"},
@@ -203,5 +203,14 @@ func checkForwardIsUnbound(c *accept.Check) {
 	} else if other, taken := c.Taken(bindings, keyOf(port)); taken {
 		c.Doubt(port, "port %s has a floating IP of its own", describe(c.Stack, port, Port)).
 			Also(other, "it is bound here").Causes("Neutron refuses the forward, unless it happens to come first")
+	}
+}
+
+// checkHeatForwards waits until Heat is chosen. Its plug-in, from 19 to 27, asks about the extension through a client that has no such method.
+func checkHeatForwards(c *accept.Check) {
+	if c.ByHeat == ir.Yes {
+		c.Doubt(c.Field, "a stock Heat cannot make the port forward %s", c.Name(c.Resource)).
+			Causes("Heat takes the type for unavailable and refuses the stack, unless its operator has mended it").
+			Helpf("make the forward outside the stack")
 	}
 }
