@@ -45,7 +45,7 @@ resources:
     type: OS::Nova::KeyPair
     condition: refused
     properties:
-      name: {get_param: secret}
+      name: {get_param: secret}  # hotc:ignore refused-request
 
   volume:
     type: OS::Cinder::Volume
@@ -58,7 +58,7 @@ resources:
     type: OS::Cinder::VolumeAttachment
     condition: refused
     properties:
-      instance_uuid: {get_param: secret}
+      instance_uuid: {get_param: secret}  # hotc:ignore refused-request
       volume_id: 5e1f0000-0000-4000-8000-000000000000
 
   port:
