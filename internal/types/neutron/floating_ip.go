@@ -68,8 +68,8 @@ var FloatingIPRequest = request("floatingip", trait.Mappings{
 	}
 })
 
-var AssociationRequest = &trait.Request{Key: "floatingip", Listed: true, Fields: trait.Mappings{
-	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty, Respelt: true},
+var AssociationRequest = &trait.Request{Key: "floatingip", Listed: true, Respelt: respelt, Fields: trait.Mappings{
+	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty},
 }}
 
 var forPortsInterfaces = []trait.Wait{{For: RouterInterface, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}

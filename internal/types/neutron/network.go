@@ -56,12 +56,7 @@ func request(key string, own trait.Mappings, amend func(trait.Input, fields.Map)
 	own["value_specs"], own["tags"] = trait.Mapping{Spread: true}, trait.Mapping{Apart: true}
 	own["dns_name"], own["dns_domain"] = trait.Mapping{Reset: ir.String("")}, trait.Mapping{Reset: ir.String("")}
 	own["port_security_enabled"] = trait.Mapping{Omit: ir.Value.IsNull} // it has no value that means "as the cloud likes"
-	for _, name := range respelt {
-		m := own[name]
-		m.Respelt = true
-		own[name] = m
-	}
-	return &trait.Request{Key: key, Fields: own, Amend: amend, Shown: shown}
+	return &trait.Request{Key: key, Fields: own, Amend: amend, Shown: shown, Respelt: respelt}
 }
 
 var respelt = []string{

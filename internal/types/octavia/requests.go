@@ -15,19 +15,19 @@ func poolAs(field string) trait.Mapping { return trait.Mapping{As: field, Names:
 
 // A member and a rule are sent to a path below their pool and their policy.
 var (
-	BalancerRequest = &trait.Request{Key: "loadbalancer", Fields: trait.Mappings{
-		"name": named, "tenant_id": {As: "project_id"}, "vip_address": {Respelt: true},
+	BalancerRequest = &trait.Request{Key: "loadbalancer", Respelt: []string{"vip_address"}, Fields: trait.Mappings{
+		"name": named, "tenant_id": {As: "project_id"},
 		"vip_subnet": {As: "vip_subnet_id", Names: "neutron.subnet"}, "flavor": {As: "flavor_id", Names: "octavia.flavor"},
 	}}
-	ListenerRequest = &trait.Request{Key: "listener", Fields: trait.Mappings{
-		"name": named, "loadbalancer": balancerID, "default_pool": poolAs("default_pool_id"), "allowed_cidrs": {Respelt: true},
+	ListenerRequest = &trait.Request{Key: "listener", Respelt: []string{"allowed_cidrs"}, Fields: trait.Mappings{
+		"name": named, "loadbalancer": balancerID, "default_pool": poolAs("default_pool_id"),
 	}}
 	PoolRequest = &trait.Request{Key: "pool", Fields: trait.Mappings{
 		"name": named, "loadbalancer": balancerID, "listener": listenerID,
 		"session_persistence": {Within: trait.Mappings{}, Omit: ir.Value.IsNull},
 	}}
-	MemberRequest = &trait.Request{Key: "member", Fields: trait.Mappings{
-		"pool": {Apart: true}, "subnet": {As: "subnet_id", Names: "neutron.subnet"}, "address": {Respelt: true}, "monitor_address": {Respelt: true},
+	MemberRequest = &trait.Request{Key: "member", Respelt: []string{"address", "monitor_address"}, Fields: trait.Mappings{
+		"pool": {Apart: true}, "subnet": {As: "subnet_id", Names: "neutron.subnet"},
 	}}
 	MonitorRequest = &trait.Request{Key: "healthmonitor", Fields: trait.Mappings{"pool": poolAs("pool_id")}}
 	PolicyRequest  = &trait.Request{Key: "l7policy", Fields: trait.Mappings{

@@ -27,6 +27,7 @@ func (r *Request) Read(in Input, object ir.Value) ir.Value {
 	}
 	for _, e := range in.Properties.Entries() {
 		m := r.Fields[e.Key]
+		m.respelt = slices.Contains(r.Respelt, e.Key)
 		shown, has := object.Lookup(cmp.Or(m.As, e.Key))
 		switch {
 		case !in.Sets(e.Key):
@@ -82,7 +83,7 @@ func (m Mapping) same(in Input, given, shown ir.Value) bool {
 		}
 		other := in.ID(m.Names, shown) // some services show the name
 		return ir.Equal(id, other) || other.IsNull() && id.Text() == a
-	case m.Respelt || shown.Kind() == ir.BoolKind:
+	case m.respelt || shown.Kind() == ir.BoolKind:
 		return strings.EqualFold(asNetwork(a), asNetwork(b))
 	}
 	return false
@@ -103,7 +104,7 @@ func (m Mapping) readMap(in Input, given, shown ir.Value) ir.Value {
 	var entries []ir.Entry
 	for _, e := range given.Entries() {
 		inner := m.Within[e.Key]
-		inner.Respelt = inner.Respelt || m.Respelt
+		inner.respelt = inner.respelt || m.respelt
 		// A field may be for requests only, or for an administrator's eyes.
 		if v, has := shown.Lookup(cmp.Or(inner.As, e.Key)); has || m.Within == nil && !m.Spread {
 			if v = inner.read(in, e.Value, v); v.IsNull() && !e.Value.IsNull() {
@@ -123,7 +124,7 @@ func (m Mapping) readMap(in Input, given, shown ir.Value) ir.Value {
 
 // readList keeps the items that the service has, in their order, and adds its others.
 func (m Mapping) readList(in Input, given, shown ir.Value) ir.Value {
-	item := Mapping{Names: m.Names, Within: m.Within, Respelt: m.Respelt}
+	item := Mapping{Names: m.Names, Within: m.Within, respelt: m.respelt}
 	wanted, have := given.Items(), shown.Items()
 	match, taken := make([]int, len(wanted)), make([]bool, len(have))
 	for _, i := range fussiestFirst(wanted) {

@@ -22,6 +22,8 @@ type Request struct {
 	// Shown is for a service that shows an object otherwise than it takes it. It returns the
 	// fields as they are sent, without those that say nothing of the properties.
 	Shown func(properties, object ir.Value) ir.Value
+	// Respelt lists the properties that hold addresses or host names, which the service spells in its own way.
+	Respelt []string
 }
 
 // Mappings are by the name of a property, or of a key in one.
@@ -43,10 +45,10 @@ type Mapping struct {
 
 	// These are for reading back.
 
-	Respelt bool                     // it holds addresses or host names, which the service spells in its own way
 	Ordered bool                     // the order of the list matters
 	Whole   bool                     // keys that the template does not give count too
 	Adds    func(item ir.Value) bool // the items that the service adds to the list by itself
+	respelt bool                     // it is, or is in, one of the request's Respelt
 }
 
 // IsEmpty is the opposite of [IsSet].
