@@ -104,8 +104,16 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 	// Heat runs a stack by itself, so no Gate will ask a policy again.
 	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
 	levels := setup.Levels(u.Directives)
-	rules := slices.DeleteFunc(slices.Concat(builtin.Rules, options.Extra, policy.For(u.Policies, final)), func(r *rule.Rule) bool {
-		return levels[r.Name] == setup.Off
-	})
-	return graph, ir.Merge(found, rule.Apply(subject, rules...))
+	var aside, rest []*rule.Rule
+	for _, r := range slices.Concat(builtin.Rules, options.Extra, policy.For(u.Policies, final)) {
+		switch {
+		case levels[r.Name] == setup.Off:
+		case builtin.Aside[r]:
+			aside = append(aside, r)
+		default:
+			rest = append(rest, r)
+		}
+	}
+	both := parallel.Map([][]*rule.Rule{aside, rest}, func(rules []*rule.Rule) []ir.Diagnostic { return rule.Apply(subject, rules...) })
+	return graph, ir.Merge(found, both[0], both[1])
 }
