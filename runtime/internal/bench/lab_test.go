@@ -55,7 +55,7 @@ func threeTier(b bench) {
 	b.table.add(faster("Check `three-tier`", check.wall, validate.wall, 150))
 
 	stack := []string{"--stack", name, "--backend", "openstack", "--yes"}
-	apply := as(p, in(folder, *hotc, append([]string{"apply", "main.yaml", "-e", "env.yaml"}, stack...)...))
+	apply := as(p, in(folder, *hotc, append([]string{"apply", "main.yaml", "-e", "env.yaml", "--plain-state"}, stack...)...))
 	destroy := as(p, in(folder, *hotc, append([]string{"destroy"}, stack...)...))
 	b.Cleanup(func() { _ = destroy().Run() }) // there is a stack only after a failure
 	created, kept, deleted := b.once(apply()), b.medians(5, apply)[0], b.once(destroy())

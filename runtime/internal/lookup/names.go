@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
@@ -92,10 +94,9 @@ func (n names) Namesake(ctx context.Context, stack string) (string, error) {
 	const attempts, patience = 2, 15 * time.Second
 	brief, cancel := context.WithTimeout(cloud.WithAttempts(ctx, attempts), patience)
 	defer cancel()
-	for _, home := range n.others {
-		if n.has(brief, home, stack) {
-			return string(home), nil
-		}
+	found := parallel.Map(n.others, func(home Home) bool { return n.has(brief, home, stack) })
+	if i := slices.Index(found, true); i >= 0 {
+		return string(n.others[i]), nil
 	}
 	return "", context.Cause(ctx)
 }
