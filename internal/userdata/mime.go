@@ -21,12 +21,14 @@ type part struct {
 	body   string
 }
 
-// textPart leaves ASCII as it is, since Nova limits the size and cloud-init
-// misreads other text unless it is encoded.
+// textPart does not encode ASCII, since Nova limits the size, and ends its lines with LF,
+// as Heat does. cloud-init misreads other text unless it is encoded.
 func textPart(name, subtype, text string) part {
 	const lineBytes = 57
 	charset, encoding := "us-ascii", "7bit"
-	if !IsASCII(text) {
+	if IsASCII(text) {
+		text = lineFeeds(text)
+	} else {
 		var lines strings.Builder
 		for chunk := range slices.Chunk([]byte(text), lineBytes) {
 			lines.WriteString(base64.StdEncoding.EncodeToString(chunk) + "\n")

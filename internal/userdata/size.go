@@ -22,7 +22,7 @@ func encodedSize(bytes int) int { return base64.StdEncoding.EncodedLen(bytes) }
 // Size returns the least and the most that the user data takes of the Limit,
 // when Heat packs it or else hotc.
 func Size(in Input, onHeat bool) (least, most int) {
-	if onHeat && in.Format != Raw && IsASCII(in.UserData) {
+	if onHeat && in.Format != Raw && IsASCII(in.UserData) { // in the parts of a multipart message too
 		in.UserData = lineFeeds(in.UserData)
 	}
 	text, _ := pack(in)

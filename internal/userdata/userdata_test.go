@@ -46,6 +46,8 @@ func TestParts(t *testing.T) {
 		{Input{Format: "HEAT_CFNTOOLS", UserData: "#!/bin/sh\r\necho é\n", Metadata: metadata, CFNEndpoint: "https://cfn.example/v1"},
 			[]string{"cfn-userdata" + data, "loguserdata.py text/x-shellscript", "cfn-init-data" + data, "cfn-metadata-server" + data, "cfn-boto-cfg" + data},
 			"cfn-userdata", "#!/bin/sh\r\necho é\n"},
+		{Input{Format: "HEAT_CFNTOOLS", UserData: "#!/bin/sh\r\ntrue\r\n"}, []string{"cfn-userdata" + data, "loguserdata.py text/x-shellscript"},
+			"cfn-userdata", "#!/bin/sh\ntrue\n"},
 		{Input{Format: "HEAT_CFNTOOLS"}, []string{"cfn-userdata" + data, "loguserdata.py text/x-shellscript"}, "cfn-userdata", ""},
 		{Input{Format: "SOFTWARE_CONFIG", UserData: "a: b\n\nc", Metadata: metadata}, []string{" text/plain", "cfn-init-data" + data}, "cfn-init-data", `{"a": 1}`},
 		{Input{Format: "SOFTWARE_CONFIG", UserData: own}, []string{"mine text/cloud-config"}, "mine", "a: é"},
@@ -86,6 +88,9 @@ func FuzzUserDataSurvives(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = Build(Input{Format: "SOFTWARE_CONFIG", UserData: text})
 		message, _ := pack(Input{Format: "HEAT_CFNTOOLS", UserData: text})
+		if IsASCII(text) {
+			text = lineFeeds(text)
+		}
 		if _, texts := unpack(t, message); texts["cfn-userdata"] != text {
 			t.Errorf("got %q", texts["cfn-userdata"])
 		}

@@ -21,8 +21,8 @@ func (r *reader) wholeProgram(u use, t *traced.Text) {
 	if marked := cloudinit.Marked(t.String); marked != "" && marked != cloudinit.Script || r.cannotStart(u.node, t, effect) {
 		return // the first is for user-data-ignored
 	}
-	// Heat's packing drops the carriage returns of an ASCII text.
-	if first := t.Line(0); strings.HasPrefix(t.String, "#!") && strings.HasSuffix(t.In(first), "\r") && (!r.onHeat() || !userdata.IsASCII(t.String)) {
+	// Packing drops the carriage returns of an ASCII text.
+	if first := t.Line(0); strings.HasPrefix(t.String, "#!") && strings.HasSuffix(t.In(first), "\r") && !userdata.IsASCII(t.String) {
 		r.wrongStart(u.node, t, "this script has carriage returns at its line ends", effect, "save it with LF line ends")
 	}
 	r.script(u, t)
