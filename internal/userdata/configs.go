@@ -11,7 +11,6 @@ import (
 	"mime/multipart"
 	"net/mail"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -101,15 +100,7 @@ func joinMultipart(parts []Part) string {
 }
 
 func (p Part) encode() string {
-	const lineLength = 76
-	charset, encoding, body := "us-ascii", "7bit", lineFeeds(p.Text)
-	if !IsASCII(p.Text) {
-		var lines strings.Builder
-		for line := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, []byte(p.Text)), lineLength) {
-			lines.WriteString(string(line) + "\n")
-		}
-		charset, encoding, body = "utf-8", "base64", lines.String()
-	}
+	charset, encoding, body := encoded(p.Text)
 	head := fmt.Sprintf("Content-Type: text/%s; charset=%q\nMIME-Version: 1.0\nContent-Transfer-Encoding: %s\n", cmp.Or(p.Subtype, "plain"), charset, encoding)
 	switch {
 	case p.FileName == "":

@@ -21,25 +21,27 @@ type part struct {
 	body   string
 }
 
-// textPart does not encode ASCII, since Nova limits the size, and ends its lines with LF,
-// as Heat does. cloud-init misreads other text unless it is encoded.
-func textPart(name, subtype, text string) part {
+// encoded leaves ASCII as it is, since Nova limits the size, but ends its lines with LF,
+// as Heat does. cloud-init misreads other text unless it is in base64.
+func encoded(text string) (charset, encoding, body string) {
 	const lineBytes = 57
-	charset, encoding := "us-ascii", "7bit"
 	if IsASCII(text) {
-		text = lineFeeds(text)
-	} else {
-		var lines strings.Builder
-		for chunk := range slices.Chunk([]byte(text), lineBytes) {
-			lines.WriteString(base64.StdEncoding.EncodeToString(chunk) + "\n")
-		}
-		charset, encoding, text = "utf-8", "base64", lines.String()
+		return "us-ascii", "7bit", lineFeeds(text)
 	}
+	var lines strings.Builder
+	for chunk := range slices.Chunk([]byte(text), lineBytes) {
+		lines.WriteString(base64.StdEncoding.EncodeToString(chunk) + "\n")
+	}
+	return "utf-8", "base64", lines.String()
+}
+
+func textPart(name, subtype, text string) part {
+	charset, encoding, body := encoded(text)
 	return part{textproto.MIMEHeader{
 		"Content-Type":              {fmt.Sprintf("text/%s; charset=%q", subtype, charset)},
 		"Content-Transfer-Encoding": {encoding},
 		"Content-Disposition":       {fmt.Sprintf("attachment; filename=%q", name)},
-	}, text}
+	}, body}
 }
 
 // split returns the parts of multipart user data, and other text as one part,

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -39,7 +40,7 @@ func (f Field) Key(key string) Field { return f.child(key, f.Get(key)) }
 // FirstOf returns the first of the keys that is set, as for a property with an older name.
 func (f Field) FirstOf(keys ...string) Field {
 	for _, key := range keys {
-		if v := f.Get(key); v.IsHole() || v.Truthy() {
+		if v := f.Get(key); trait.IsSet(v) {
 			return f.child(key, v)
 		}
 	}

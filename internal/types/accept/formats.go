@@ -31,3 +31,17 @@ func Printable(v ir.Value) string {
 	}
 	return ""
 }
+
+// Flag reads a boolean as oslo.utils does. It is Maybe for anything else, and for null.
+func Flag(v ir.Value) ir.Truth {
+	if v.IsHole() {
+		return ir.Maybe
+	}
+	switch strings.ToLower(strings.TrimSpace(v.PythonText())) {
+	case "1", "t", "true", "on", "y", "yes":
+		return ir.Yes
+	case "0", "f", "false", "off", "n", "no":
+		return ir.No
+	}
+	return ir.Maybe
+}

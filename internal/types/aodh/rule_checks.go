@@ -182,7 +182,7 @@ func converts(v ir.Value, kind string) (ok bool) {
 	case "float":
 		_, ok = python.ParseFloat(v.Text())
 	case "boolean":
-		ok = slices.Contains(strings.Fields("1 t true on y yes 0 f false off n no"), strings.ToLower(strings.TrimSpace(v.Text())))
+		ok = accept.Flag(ir.String(v.Text())) != ir.Maybe
 	default:
 		ok = true
 	}

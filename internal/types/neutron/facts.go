@@ -19,7 +19,7 @@ import (
 var factRows string
 
 var facts = &jsonschema.Set{Table: table.Table(factRows), Formats: map[string]jsonschema.Format{
-	"boolean": func(v ir.Value) string { return unless(flag(v) != ir.Maybe, "is not true or false") },
+	"boolean": func(v ir.Value) string { return unless(accept.Flag(v) != ir.Maybe, "is not true or false") },
 	"integer": func(v ir.Value) string {
 		_, ok := python.Int(v)
 		return unless(ok, "is not a whole number")

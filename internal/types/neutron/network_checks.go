@@ -80,7 +80,7 @@ func isExternal(network field) (by field, is ir.Truth) {
 	if by.IsNull() {
 		return by, ir.No
 	}
-	return by, flag(by.Value)
+	return by, accept.Flag(by.Value)
 }
 
 // checkExternal reports whether a network may be one that routers lead out to.

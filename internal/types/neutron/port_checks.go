@@ -47,7 +47,7 @@ func CheckSecurity(c *accept.Check, port, network, groups accept.Field) {
 	if p, isNew := c.Linked(network, networkTypes...); isNew && enabled.IsNull() {
 		enabled = Setting(p, "port_security_enabled")
 	}
-	if flag(enabled.Value) != ir.No {
+	if accept.Flag(enabled.Value) != ir.No {
 		return
 	}
 	for _, list := range []field{groups, Setting(port, "allowed_address_pairs")} {

@@ -76,7 +76,7 @@ func (r Range) Gateway() netip.Addr {
 }
 
 // HasDHCP says whether the subnet has it.
-func (r Range) HasDHCP() ir.Truth { return flag(Setting(r.Field, "enable_dhcp").Value) }
+func (r Range) HasDHCP() ir.Truth { return accept.Flag(Setting(r.Field, "enable_dhcp").Value) }
 
 // isHost reports whether Neutron lets a port of the subnet have the address. In
 // IPv4 it keeps back the first and the last, unless there are no others.

@@ -2,7 +2,6 @@ package neutron
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/python"
@@ -56,18 +55,9 @@ func checkRequest(c *accept.Check, request *trait.Request) {
 
 // checkValue holds a field that is sent as it is to a row, and refuses its first fault.
 func checkValue(c *accept.Check, row string, at field) {
-	faults := facts.Check(row, at.Value)
-	if faults == nil {
-		return
+	if faults := facts.Check(row, at.Value); faults != nil {
+		c.Breaks(ir.Yes, at.At(faults[0].Path), faults[0])
 	}
-	for _, step := range faults[0].Path {
-		if index, err := strconv.Atoi(step); err == nil && at.Kind() == ir.ListKind {
-			at = at.Elements()[index]
-		} else {
-			at = at.Key(step)
-		}
-	}
-	c.Breaks(ir.Yes, at, faults[0])
 }
 
 // doubtAttribute never refuses, since a vendor's extension may add any attribute. Theirs mostly have a prefix with a colon.
@@ -99,20 +89,6 @@ func Setting(properties accept.Field, key string) accept.Field {
 		return properties.Key("value_specs").Key(key)
 	}
 	return properties.Key(key)
-}
-
-// flag reads a boolean as Neutron does. It is Maybe for anything else, and for null.
-func flag(v ir.Value) ir.Truth {
-	if v.IsHole() {
-		return ir.Maybe
-	}
-	switch strings.ToLower(strings.TrimSpace(v.PythonText())) {
-	case "1", "t", "true", "on", "y", "yes":
-		return ir.Yes
-	case "0", "f", "false", "off", "n", "no":
-		return ir.No
-	}
-	return ir.Maybe
 }
 
 // whole reads a number as Neutron does.

@@ -3,7 +3,6 @@ package nova
 import (
 	_ "embed"
 	"net/netip"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -56,7 +55,7 @@ func addressFormat(v ir.Value) string {
 }
 
 func booleanFormat(v ir.Value) string {
-	if !slices.Contains(strings.Fields("1 t true on y yes 0 f false off n no"), strings.ToLower(strings.TrimSpace(v.PythonText()))) {
+	if accept.Flag(v) == ir.Maybe {
 		return "is not true or false"
 	}
 	return ""
