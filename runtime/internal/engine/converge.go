@@ -193,7 +193,7 @@ func (j *job) create() (mark string, err error) {
 	if record == nil {
 		record = planner.NewRecord(r.state.Get(j.parent), n.Address, n.Type, cmp.Or(j.provider.NameLimit, types.Of(n.Type).NameLimit))
 	} else {
-		record = new(*record)
+		record = new(*record) // job.install would copy a new one too
 	}
 	record.On(state.Begin)
 	r.settingsOf(n).store(record)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -29,10 +30,11 @@ func (v *inventory) temporaryServers() []*state.Record {
 
 // renewals finds what an apply must make again, from a plan that makes nothing again.
 func (v *inventory) renewals(plan *planner.Plan) map[string]string {
+	changes := sync.OnceValue(plan.Changes)
 	// One that a failed run left goes on with its work, unless it is replaced anyway.
 	servers := slices.DeleteFunc(v.temporaryServers(), func(server *state.Record) bool {
 		step := plan.Step(plan.AddressOf(server))
-		return step == nil || !step.Makes() && (!server.Life.Retires() || !plan.Changes())
+		return step == nil || !step.Makes() && (!server.Life.Retires() || !changes())
 	})
 	due := map[string]string{}
 	for _, record := range slices.Concat(servers, v.handlesOf(servers)) {

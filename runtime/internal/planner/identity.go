@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -41,7 +40,7 @@ func (p *Planner) identity(typeName string, properties ir.Value) object {
 	return object{identity.Kind, func() string {
 		values := make([]ir.Value, len(identity.Properties))
 		for i, name := range identity.Properties {
-			values[i] = p.withIDs(typeName, schemas.For(p.Options.Target).Type(typeName).Properties, name, properties.Get(name))
+			values[i] = p.withIDs(typeName, p.catalog.Type(typeName).Properties, name, properties.Get(name))
 		}
 		return keyOf(values...)
 	}}

@@ -190,8 +190,11 @@ func (p *Plan) Added() []ir.Diagnostic { return p.added }
 func (p *Plan) Changes() bool {
 	seen := map[ir.Address]bool{}
 	return slices.ContainsFunc(p.entries, func(e entry) bool {
+		if e.Action == runtime.Keep {
+			return false
+		}
 		s := p.Step(e.Address)
-		return e.Action != runtime.Keep && (s == nil || !s.Drift.Only || !collect.IsNew(seen, e.Address))
+		return s == nil || !s.Drift.Only || !collect.IsNew(seen, e.Address)
 	})
 }
 

@@ -14,6 +14,7 @@ package planner
 import (
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
@@ -83,7 +84,8 @@ type Planner struct {
 	*Request
 	moves
 
-	asks asks
+	catalog *schemas.Catalog
+	asks    asks
 
 	mu       sync.Mutex
 	steps    map[ir.Address]*Step // nil for an executor, whose values have no references to follow
@@ -99,7 +101,10 @@ type leftOver struct {
 }
 
 func newPlanner(request *Request, m moves) *Planner {
-	p := &Planner{Request: request, moves: m, asks: request.newAsks(), steps: map[ir.Address]*Step{}, leftOver: map[string]leftOver{}, wants: objects{}}
+	p := &Planner{
+		Request: request, moves: m, catalog: schemas.For(request.Options.Target), asks: request.newAsks(),
+		steps: map[ir.Address]*Step{}, leftOver: map[string]leftOver{}, wants: objects{},
+	}
 	if p.Delegate != nil {
 		p.Delegate.Watch(p.Step)
 	}
