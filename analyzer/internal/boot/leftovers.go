@@ -64,11 +64,11 @@ func (r *reader) checkPlaceholders(u use, t *traced.Text, fence string) {
 }
 
 // checkVariables is for a script that starts with next to no environment.
-func (r *reader) checkVariables(u use, t *traced.Text) {
+func (r *reader) checkVariables(u use, t *traced.Text, script shell.Script) {
 	if mayMend(t, 0, true) || u.node.Properties.Get("inputs").Len() > 0 { // inputs have a check of their own
 		return
 	}
-	reads := collect.Where(shell.Unset(t.String), func(read shell.Read) bool { return !strings.Contains(read.Name, traced.Filler) })
+	reads := collect.Where(script.Unset(), func(read shell.Read) bool { return !strings.Contains(read.Name, traced.Filler) })
 	for _, read := range reads[:min(len(reads), maxFaults)] {
 		help := "set it, or fill it in with str_replace"
 		if read.InDocument {

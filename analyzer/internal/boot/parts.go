@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/cloudinit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/internal/traced"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/heat"
@@ -144,7 +145,7 @@ func (r *reader) isMistyped(p part, hasHandler bool) bool {
 		marked = cloudinit.Marked(p.text.String)
 	}
 	switch handled := cloudinit.IsHandled(p.subtype); {
-	case p.text != nil && p.Repacks && r.onHeat() && !userdata.IsASCII(p.text.String):
+	case p.text != nil && p.Repacks && property.OnHeat(r.pass) && !userdata.IsASCII(p.text.String):
 		r.garbled(p)
 	case p.subtype == cloudinit.Plain:
 		return r.lacksMark(p.use(false).node, p.text, passedOver, true)

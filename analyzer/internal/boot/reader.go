@@ -7,7 +7,6 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/cloudinit"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
-	"github.com/hotc-project/hotc/analyzer/internal/shell"
 	"github.com/hotc-project/hotc/analyzer/internal/traced"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
@@ -32,7 +31,7 @@ type reader struct {
 
 	reached map[*ir.Node]bool // the configs that have been read as a part of something
 	scripts map[reading]bool
-	faults  map[string]*shell.Fault // by script
+	valid   map[string]bool // by script
 	configs map[reading]ir.Value
 }
 
@@ -78,9 +77,6 @@ func read(pass *rule.Pass) map[string][]finding {
 func (r *reader) report(rule string, n *ir.Node, d ir.Diagnostic) {
 	collect.Put(&r.found, rule, append(r.found[rule], finding{d, n}))
 }
-
-// onHeat reports whether Heat packs the user data, which is assumed if no backend is chosen.
-func (r *reader) onHeat() bool { return r.pass.Backend == nil || r.pass.Backend.UsesHeat }
 
 func isUngrouped(config *ir.Node) bool {
 	group := config.Properties.Get("group")

@@ -43,29 +43,28 @@ func (r *reader) hasBadArgument(u use, t *traced.Text, line shell.Line) bool {
 	return true
 }
 
-func (r *reader) shellFault(text string) *shell.Fault {
-	return collect.Cached(&r.faults, text, func() *shell.Fault { return shell.Check(text) })
+func (r *reader) isShell(text string) bool {
+	return collect.Cached(&r.valid, text, func() bool { return shell.Parse(text).Fault() == nil })
 }
-
-func (r *reader) isShell(text string) bool { return r.shellFault(text) == nil }
 
 // shell reads a text that a shell runs.
 func (r *reader) shell(u use, t *traced.Text) {
 	if !collect.IsNew(r.scripts, reading{t.Origin(), t.String, u.dash}) || r.checkPastes(u, t) {
 		return
 	}
-	if f := r.shellFault(t.String); f != nil {
+	script := shell.Parse(t.String)
+	if f := script.Fault(); f != nil {
 		r.syntaxFault(u, t, f)
 		return
 	}
 	r.checkLeftovers(u, t)
 	if u.dash {
-		r.checkBashisms(u, t)
+		r.checkBashisms(u, t, script)
 	}
 	if u.atBoot {
-		r.checkVariables(u, t)
+		r.checkVariables(u, t, script)
 	}
-	pitfalls := shell.Pitfalls(t.String, traced.Filler)
+	pitfalls := script.Pitfalls(traced.Filler)
 	for _, p := range pitfalls[:min(len(pitfalls), maxFaults)] {
 		if at := t.Word(p.Offset); !t.IsSecret(at) {
 			d := t.Place(at).Findingf("%s", p.Message)
@@ -95,8 +94,8 @@ func (r *reader) syntaxFault(u use, t *traced.Text, f *shell.Fault) {
 	r.report(shellRule, u.node, d)
 }
 
-func (r *reader) checkBashisms(u use, t *traced.Text) {
-	f := shell.Bashism(t.String)
+func (r *reader) checkBashisms(u use, t *traced.Text, script shell.Script) {
+	f := script.Bashism()
 	if f == nil || t.HasHole(t.Word(f.Offset)) || t.IsSecret(t.Word(f.Offset)) || mayMend(t, f.Offset, false) {
 		return
 	}

@@ -17,7 +17,7 @@ func (r *reader) checkSize(server *ir.Node, sections []userdata.Section) {
 		return
 	}
 	in := r.Sketch(server)
-	least, most := userdata.Size(in, r.onHeat())
+	least, most := userdata.Size(in, property.OnHeat(r.pass))
 	if most <= userdata.Limit {
 		return
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/python"
-	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/aws"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
@@ -34,10 +33,10 @@ type opening struct {
 
 func findOpenPorts(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.SecurityGroup, neutron.SecurityGroupRule) {
-		for _, f := range neutron.Filters((&accept.Resource{Type: p.Node.Type, Reference: ir.Reference(p.Node.Address), Properties: p.Value}).Field()) {
+		for _, f := range neutron.Filters(property.ForChecks(p)) {
 			if f.Get("direction").Text() == "ingress" && python.Truth(f.RemoteGroup.Value) == ir.No && f.Get("protocol").IsKnown() {
 				low, high := f.Ports()
-				at := property.Field{Value: f.Value, Node: p.Node, Path: f.Path}
+				at := property.FieldOf(p.Node, f.Field)
 				report(pass, opening{at, at.Key("remote_ip_prefix"), neutron.Protocol(f.Value), low.Value, high.Value})
 			}
 		}

@@ -19,7 +19,7 @@ var _ = builtin.Define(rule.Rule{
 
 func findMisreadRules(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.SecurityGroup, neutron.SecurityGroupRule) {
-		for _, f := range neutron.Filters(forChecks(p)) {
+		for _, f := range neutron.Filters(property.ForChecks(p)) {
 			checkRemoteLength(pass, p.Node, f)
 			checkICMPCode(pass, p.Node, f)
 		}
@@ -28,7 +28,7 @@ func findMisreadRules(pass *rule.Pass) {
 
 func checkRemoteLength(pass *rule.Pass, n *ir.Node, f neutron.Filter) {
 	const thisNetwork = 8 // no host has an address in 0.0.0.0/8
-	remote := fieldOf(n, f.RemotePrefix)
+	remote := property.FieldOf(n, f.RemotePrefix)
 	// A host that asks for an address has none yet, and an egress rule to nowhere is a way to allow nothing.
 	needsHosts := f.Get("direction").Text() == "ingress" && f.Get("protocol").IsKnown() && neutron.Protocol(f.Value) != "udp"
 	switch prefix, err := netip.ParsePrefix(remote.Text()); {
@@ -49,7 +49,7 @@ func checkICMPCode(pass *rule.Pass, n *ir.Node, f neutron.Filter) {
 	protocol := neutron.Protocol(f.Value)
 	kind, code := f.Ports()
 	if (protocol == "icmp" || protocol == "ipv6-icmp") && kind.IsNumber() && kind.Int() <= highest && lastAssigned < code.Int() && code.Int() <= highest {
-		d := fieldOf(n, code).Findingf("for ICMP this is no range, but the type %s and the code %s", kind, code)
+		d := property.FieldOf(n, code).Findingf("for ICMP this is no range, but the type %s and the code %s", kind, code)
 		d.Effect = "no message has that code, so the rule matches nothing"
 		pass.Report(n, d.Helpf("remove the range to allow all of ICMP"))
 	}

@@ -71,7 +71,7 @@ func findRouteRaces(pass *rule.Pass, t *topology, o *order) {
 			byRouter = t.interfacesByRouter(pass)
 		}
 		interfaces := byRouter[routerOf(p).Identity()]
-		for _, route := range neutron.Routes(forChecks(p)) {
+		for _, route := range neutron.Routes(property.ForChecks(p)) {
 			hop := neutron.Address(route.Get("nexthop"))
 			leads := func(u routerInterface) bool { return u.subnet.layout.Prefix.Contains(hop) }
 			if u := collect.First(interfaces[:min(len(interfaces), subnetsSearched)], leads); u.Node != nil && !o.settled(p.Node, u.Node) {

@@ -28,7 +28,7 @@ func routerOf(route property.Field) property.Field {
 const routesCompared = 32
 
 func findLostRoutes(pass *rule.Pass) {
-	if pass.Backend != nil && !pass.Backend.UsesHeat {
+	if !property.OnHeat(pass) {
 		return // hotc's own engine adds each route by itself
 	}
 	o, earlier, reported := newOrder(), map[inspect.Identity][]property.Field{}, map[inspect.Identity]bool{}

@@ -39,7 +39,7 @@ func findBadRules(pass *rule.Pass) {
 	service.Report(neutron.RuleFilter)(pass)
 	var claims []property.Claim
 	for p := range property.Made(pass, neutron.SecurityGroupRule) {
-		if signature := neutron.Filters(forChecks(p))[0].Signature(); signature != "" {
+		if signature := neutron.Filters(property.ForChecks(p))[0].Signature(); signature != "" {
 			claims = append(claims, property.Claim{Field: p, Of: string(signature), Thing: p.Key("security_group").Identity()})
 		}
 	}

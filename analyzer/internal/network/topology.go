@@ -6,8 +6,6 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
-	"github.com/hotc-project/hotc/internal/schemas"
-	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -60,7 +58,7 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 
 func (t *topology) addSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.Subnet) {
-		s := &subnet{Field: p, network: p.Key("network").Identity(), layout: neutron.RangeOf(forChecks(p))}
+		s := &subnet{Field: p, network: p.Key("network").Identity(), layout: neutron.RangeOf(property.ForChecks(p))}
 		t.subnets, t.subnetAt[p.Node.Address] = append(t.subnets, s), s
 		if !s.network.IsZero() {
 			t.onNetwork[s.network] = append(t.onNetwork[s.network], s)
@@ -69,26 +67,16 @@ func (t *topology) addSubnets(pass *rule.Pass) {
 	}
 }
 
-// forChecks returns a node's properties as the types' checks read them.
-func forChecks(p property.Field) accept.Field {
-	return (&accept.Resource{Type: schemas.Base(p.Node.Type), Reference: ir.Reference(p.Node.Address), Properties: p.Value}).Field()
-}
-
-// fieldOf is the way back, for a field of that node.
-func fieldOf(n *ir.Node, f accept.Field) property.Field {
-	return property.Field{Value: f.Value, Node: n, Path: f.Path}
-}
-
 // setting returns what Neutron is told for a property.
 func setting(p property.Field, key string) property.Field {
-	return fieldOf(p.Node, neutron.Setting(forChecks(p), key))
+	return property.FieldOf(p.Node, neutron.Setting(property.ForChecks(p), key))
 }
 
 func (t *topology) addAttachments(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.AttachingTypes()...) {
 		n := p.Node
-		for _, a := range neutron.Attachments(forChecks(p)) {
-			own := attachment{n, fieldOf(n, a.Network), fieldOf(n, a.Subnet), fieldOf(n, a.Address)}
+		for _, a := range neutron.Attachments(property.ForChecks(p)) {
+			own := attachment{n, property.FieldOf(n, a.Network), property.FieldOf(n, a.Subnet), property.FieldOf(n, a.Address)}
 			t.attachments, t.attachmentsOf[n.Address] = append(t.attachments, own), append(t.attachmentsOf[n.Address], own)
 		}
 		t.allInterfaces = t.allInterfaces && !strings.Contains(p.Get("device_owner").Text(), "router")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -73,3 +74,6 @@ func HasHiddenParts(g *ir.Graph) bool {
 	}
 	return g.Root.Module != nil && g.Root.Module.Partial
 }
+
+// OnHeat reports whether Heat runs the stack, which is assumed until another backend is chosen.
+func OnHeat(pass *rule.Pass) bool { return pass.Backend == nil || pass.Backend.UsesHeat }

@@ -19,7 +19,7 @@ var _ = builtin.Define(rule.Rule{
 	Summary:  "something that fails on some releases of Heat or of its libraries",
 	Severity: ir.Error,
 	Run: func(pass *rule.Pass) {
-		if runsOnHeat(pass) {
+		if property.OnHeat(pass) {
 			findOmissions(pass)
 			findFormat(pass)
 			findTimezones(pass)
@@ -28,9 +28,6 @@ var _ = builtin.Define(rule.Rule{
 		}
 	},
 })
-
-// runsOnHeat is false once a backend is chosen that evaluates the stack itself.
-func runsOnHeat(pass *rule.Pass) bool { return pass.Backend == nil || pass.Backend.UsesHeat }
 
 func findOmissions(pass *rule.Pass) {
 	crashes := pass.Target.Since("2024.2").Not()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/inspect"
@@ -20,7 +21,7 @@ var _ = builtin.Define(rule.Rule{
 })
 
 func findBareKeys(pass *rule.Pass) {
-	if !runsOnHeat(pass) {
+	if !property.OnHeat(pass) {
 		return
 	}
 	for at := range placesOf(pass, (*yaql.Expression).BareKeys) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
+	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/schemas"
@@ -58,7 +59,7 @@ func (demand Demand) findMissingServices(pass *rule.Pass) {
 func lackOf(pass *rule.Pass, n *ir.Node) lack {
 	target, name := pass.Target, schemas.Base(n.Type)
 	t := schemas.For(target).Type(name)
-	withoutHeat := pass.Backend != nil && !pass.Backend.UsesHeat
+	withoutHeat := !property.OnHeat(pass)
 	isRefused := !withoutHeat && slices.Contains(target.MissingTypes, name)
 	// Heat may have a type of that name that needs no service: an operator's own, or a retired one.
 	if t != nil && (isRefused || withoutHeat || target.Types[name] == nil && !isRetired(t)) {

@@ -89,7 +89,7 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 
 func describe(g *ir.Graph, r *accept.Resource, o *accept.Objection) finding {
 	field := func(f accept.Field) property.Field {
-		return property.Field{Value: f.Value, Node: g.Node(f.Resource.Address), Path: f.Path}
+		return property.FieldOf(g.Node(f.Resource.Address), f)
 	}
 	f := finding{Diagnostic: field(o.At).Findingf("%s", o.Message), node: g.Node(r.Address), sure: ir.Maybe}
 	if o.Certain {

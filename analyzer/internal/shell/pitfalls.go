@@ -14,9 +14,8 @@ type Pitfall struct {
 }
 
 // Pitfalls returns those of a script that runs with no terminal. A word that has the text unknown in it may be anything.
-func Pitfalls(text, unknown string) (found []Pitfall) {
-	file, err := parse(text, syntax.LangBash)
-	if err != nil {
+func (s Script) Pitfalls(unknown string) (found []Pitfall) {
+	if s.err != nil {
 		return nil
 	}
 	add := func(at syntax.Node, p Pitfall) {
@@ -24,10 +23,10 @@ func Pitfalls(text, unknown string) (found []Pitfall) {
 			found = append(found, p)
 		}
 	}
-	lower := strings.ToLower(text)
+	lower := strings.ToLower(s.text)
 	mayAsk := !strings.Contains(lower, "assume") && !strings.Contains(lower, "apt.conf")
 	fed := map[*syntax.Stmt]bool{} // by a pipe
-	for node := range syntax.Preorder(file) {
+	for node := range syntax.Preorder(s.file) {
 		switch node := node.(type) {
 		case *syntax.BinaryCmd:
 			fed[node.Y] = node.Op == syntax.Pipe
@@ -42,9 +41,9 @@ func Pitfalls(text, unknown string) (found []Pitfall) {
 			}
 		}
 	}
-	for i, next := range file.Stmts[min(1, len(file.Stmts)):] {
-		if reboots(commandOf(file.Stmts[i])) && !slices.Contains(commandOf(next), "exit") && !slices.Contains(commandOf(next), "sleep") {
-			add(file.Stmts[i], Pitfall{
+	for i, next := range s.file.Stmts[min(1, len(s.file.Stmts)):] {
+		if reboots(commandOf(s.file.Stmts[i])) && !slices.Contains(commandOf(next), "exit") && !slices.Contains(commandOf(next), "sleep") {
+			add(s.file.Stmts[i], Pitfall{
 				Message: "the script goes on after this reboot", Effect: "the rest is cut off, and is not run again at the next boot",
 				Help: "reboot last, or use power_state in a cloud-config",
 			})

@@ -72,15 +72,27 @@ func isTooDeep(text string) bool {
 	return depth > maxBrackets
 }
 
-// Check returns the first fault that bash would meet in a script, or nil.
-func Check(text string) *Fault {
-	_, err := parse(text, syntax.LangBash)
+// A Script is a text as bash reads it.
+type Script struct {
+	text string
+	file *syntax.File
+	err  error
+}
+
+// Parse reads a script once, for all that is asked of it.
+func Parse(text string) Script {
+	file, err := parse(text, syntax.LangBash)
+	return Script{text, file, err}
+}
+
+// Fault returns the first that bash would meet, or nil.
+func (s Script) Fault() *Fault {
 	var found syntax.ParseError
-	if !errors.As(err, &found) {
+	if !errors.As(s.err, &found) {
 		return nil
 	}
-	f := &Fault{Offset: min(int(found.Pos.Offset()), len(text)), Message: found.Text, Open: found.Incomplete}
-	if isDoubtful(text, f) {
+	f := &Fault{Offset: min(int(found.Pos.Offset()), len(s.text)), Message: found.Text, Open: found.Incomplete}
+	if isDoubtful(s.text, f) {
 		return nil
 	}
 	return f
@@ -100,16 +112,16 @@ func isDoubtful(text string, f *Fault) bool {
 }
 
 // Bashism returns the first thing that dash lacks in a script that bash takes, or nil.
-func Bashism(text string) (f *Fault) {
-	if strings.Contains(text, "BASH") || strings.Contains(text, "exec bash") || strings.Contains(text, "exec /bin/bash") {
+func (s Script) Bashism() *Fault {
+	if strings.Contains(s.text, "BASH") || strings.Contains(s.text, "exec bash") || strings.Contains(s.text, "exec /bin/bash") {
 		return nil // it looks at which shell it has, or changes it
 	}
-	file, err := parse(text, syntax.LangPOSIX)
+	file, err := parse(s.text, syntax.LangPOSIX)
 	if lacked := (syntax.LangError{}); errors.As(err, &lacked) {
 		return &Fault{Offset: int(lacked.Pos.Offset()), Message: lacked.Feature}
 	}
 	if found := (syntax.ParseError{}); errors.As(err, &found) {
-		if _, err := parse(text, syntax.LangBash); err == nil {
+		if s.err == nil {
 			return &Fault{Offset: int(found.Pos.Offset()), Message: "this syntax"}
 		}
 		return nil

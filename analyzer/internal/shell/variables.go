@@ -16,17 +16,13 @@ type Read struct {
 
 // Unset returns the first read of each variable that a script does not set, and has no default for.
 // It returns none if the script runs code from elsewhere, which may set any.
-func Unset(text string) (reads []Read) {
-	if !strings.Contains(text, "$") {
-		return nil
-	}
-	file, err := parse(text, syntax.LangBash)
-	if err != nil {
+func (s Script) Unset() (reads []Read) {
+	if s.err != nil || !strings.Contains(s.text, "$") {
 		return nil
 	}
 	set := map[string]bool{}
 	var document syntax.Node // the latest
-	for node := range syntax.Preorder(file) {
+	for node := range syntax.Preorder(s.file) {
 		if maySetAny(node) {
 			return nil
 		}
