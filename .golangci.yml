@@ -60,7 +60,7 @@ linters:
         yaml:
           files: ["$all", "!${base-path}/runtime/internal/cloud/**", "!$test"]
           deny:
-            - {pkg: gopkg.in/yaml.v3, desc: "internal/syntax reads YAML as Heat does; this library is for its tests and for clouds.yaml"}
+            - {pkg: go.yaml.in/yaml/v3, desc: "internal/syntax reads YAML as Heat does; this library is for its tests and for clouds.yaml"}
     gocognit:
       min-complexity: 30
     nolintlint:

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/tools/txtar"
-	"gopkg.in/yaml.v3"
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/analyzer/rule"

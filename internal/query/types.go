@@ -3,7 +3,7 @@ package query
 import (
 	"strings"
 
-	"github.com/google/cel-go/common/types"
+	"cel.dev/cel-go/common/types"
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
