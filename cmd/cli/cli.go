@@ -37,7 +37,7 @@ var extensions driver.Extensions
 // calls it once.
 func Run(with driver.Extensions) int {
 	extensions = with
-	return execute(rootCommand(), os.Stderr)
+	return execute(rootCommand(commandsFor(os.Args[1:])), os.Stderr)
 }
 
 // execute runs a command and returns the exit status.

@@ -22,7 +22,7 @@ func allCommands() iter.Seq[*cobra.Command] {
 }
 
 func completeRoot() *cobra.Command {
-	root := rootCommand()
+	root := rootCommand(subcommands)
 	root.InitDefaultHelpCmd()
 	return root
 }
@@ -83,5 +83,13 @@ func TestEveryValueIsCompleted(t *testing.T) {
 				t.Errorf("nothing completes %s --%s", cmd.CommandPath(), f.Name)
 			}
 		})
+	}
+}
+
+func TestACommandIsListedUnderItsName(t *testing.T) {
+	for _, c := range subcommands {
+		if name := c.build().Name(); name != c.name {
+			t.Errorf("%s is listed as %s", name, c.name)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -8,7 +9,55 @@ import (
 	"github.com/hotc-project/hotc/internal/usage"
 )
 
-func rootCommand() *cobra.Command {
+// The groups of commands, as the help lists them.
+const (
+	checking  = "Checking, offline:"
+	authoring = "Authoring:"
+	running   = "Running:"
+)
+
+type subcommand struct {
+	name, group string
+	build       func() *cobra.Command
+}
+
+var subcommands = []subcommand{
+	{"baseline", checking, baselineCommand},
+	{"build", checking, buildCommand},
+	{"explain", checking, explainCommand},
+	{"export", checking, exportCommand},
+	{"graph", checking, graphCommand},
+	{"init", checking, initCommand},
+	{"lsp", checking, lspCommand},
+	{"diff", authoring, diffCommand},
+	{"doc", authoring, docCommand},
+	{"fmt", authoring, fmtCommand},
+	{"render", authoring, renderCommand},
+	{"test", authoring, testCommand},
+	{"vendor", authoring, vendorCommand},
+	{"apply", running, applyCommand},
+	{"destroy", running, destroyCommand},
+	{"output", running, outputCommand},
+	{"preview", running, previewCommand},
+	{"state", running, stateCommand},
+	{"status", running, statusCommand},
+	{"target", running, targetCommand},
+	{"unlock", running, unlockCommand},
+	{"completion", "", completionCommand},
+	{"version", "", versionCommand},
+}
+
+// commandsFor returns the command that a command line starts with, or else all. Building the flags of
+// all takes a tenth of hotc's start.
+func commandsFor(args []string) []subcommand {
+	at := slices.IndexFunc(subcommands, func(c subcommand) bool { return c.name == first(args) })
+	if at < 0 {
+		return subcommands
+	}
+	return subcommands[at : at+1]
+}
+
+func rootCommand(commands []subcommand) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hotc",
 		Short: "Check OpenStack Heat templates, and run them",
@@ -28,17 +77,12 @@ func rootCommand() *cobra.Command {
 		return root.Help()
 	}
 
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, cmd := range commands {
-			cmd.GroupID = title
-			root.AddCommand(cmd)
-		}
+	root.AddGroup(&cobra.Group{ID: checking, Title: checking}, &cobra.Group{ID: authoring, Title: authoring}, &cobra.Group{ID: running, Title: running})
+	for _, c := range commands {
+		cmd := c.build()
+		cmd.GroupID = c.group
+		root.AddCommand(cmd)
 	}
-	group("Checking, offline:", baselineCommand(), buildCommand(), explainCommand(), exportCommand(), graphCommand(), initCommand(), lspCommand())
-	group("Authoring:", diffCommand(), docCommand(), fmtCommand(), renderCommand(), testCommand(), vendorCommand())
-	group("Running:", applyCommand(), destroyCommand(), outputCommand(), previewCommand(), stateCommand(), statusCommand(), targetCommand(), unlockCommand())
-	root.AddCommand(completionCommand(), versionCommand())
 	root.SetHelpCommand(helpCommand())
 	return root
 }
