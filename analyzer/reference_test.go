@@ -15,9 +15,11 @@ const (
 
 <!-- Generated from the rules' own pages by "make rules". Edit those, not this file. -->
 
-` + "`hotc explain RULE` prints a rule's page. The severity is the worst that the rule reports: a finding that is not certain\n" +
-		"is a warning. `rules` in `hotc.yaml` sets a rule to `off`, `info`, `warning` or `error`, and `# hotc:ignore RULE` silences\n" +
-		"it on a line. For rules of your own, see [Policies](policies.md).\n\n| Rule | Severity | Finds |\n|---|---|---|\n"
+` + "To understand a finding such as `error[cycle]`, look up the name in brackets here, or run `hotc explain cycle`. Each rule\n" +
+		"has a bad example and a good one.\n\n" +
+		"The table gives the highest severity that each rule reports. A fault that is not certain is at most a warning. To change a\n" +
+		"rule's severity or turn it off, use `rules` in [`hotc.yaml`](project.md#hotcyaml). To silence one finding, add the\n" +
+		"[comment](project.md#suppressions) `# hotc:ignore RULE`. For rules of your own, see [Policies](policies.md).\n\n| Rule | Severity | Finds |\n|---|---|---|\n"
 )
 
 // TestReference keeps docs/rules.md current. With UPDATE=1 it writes the file.
