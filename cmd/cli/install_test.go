@@ -12,12 +12,12 @@ import (
 
 const module = "github.com/hotc-project/hotc"
 
-// runsAnExample uses an installed hotc in an empty folder.
-func runsAnExample(t *testing.T, hotc, examples string) {
+// runsAnExample uses an installed hotc in an empty folder. Its version must end as given.
+func runsAnExample(t *testing.T, hotc, examples, version string) {
 	t.Helper()
 	user := repository{t, t.TempDir()}
-	if got := user.must(hotc, "version"); got != "hotc "+publishedVersion {
-		t.Errorf("got %q, want version %s", got, publishedVersion)
+	if got := user.must(hotc, "version"); !strings.HasSuffix(got, version) {
+		t.Errorf("got %q, want version %s", got, version)
 	}
 	// This one needs the library and the catalog, which must be inside the binary.
 	got := user.must(hotc, "apply", "--stack", "demo", "--backend", "sim", "-e", examples+"/puppet/puppet.yaml", examples+"/puppet/main.yaml")
@@ -39,7 +39,7 @@ func TestInstalled(t *testing.T) {
 		root := repository{t, t.TempDir()}
 		root.write("var/lib/dpkg/status", "")
 		root.must("dpkg", append([]string{"--root", root.dir, "--log", os.DevNull, "--force-not-root", "--force-bad-path", "--path-include", "*", "--install"}, packages...)...)
-		runsAnExample(t, root.dir+"/usr/bin/hotc", root.dir+"/usr/share/doc/hotc/examples")
+		runsAnExample(t, root.dir+"/usr/bin/hotc", root.dir+"/usr/share/doc/hotc/examples", publishedVersion)
 		for name, want := range map[string]string{
 			"doc/hotc/copyright": "Apache License", "doc/hotc/THIRD-PARTY-LICENSES": "github.com/spf13/cobra", "doc/hotc/docs/cli.md": "hotc build",
 			"bash-completion/completions/hotc": "__start_hotc", "zsh/vendor-completions/_hotc": "#compdef hotc", "fish/vendor_completions.d/hotc.fish": "complete -c hotc",
@@ -61,7 +61,7 @@ func TestInstalled(t *testing.T) {
 	t.Run("from a checkout", func(t *testing.T) {
 		t.Setenv("GOBIN", t.TempDir())
 		repository{t, clone.dir}.must("go", "install", "./cmd/hotc")
-		runsAnExample(t, os.Getenv("GOBIN")+"/hotc", clone.dir+"/examples")
+		runsAnExample(t, os.Getenv("GOBIN")+"/hotc", clone.dir+"/examples", publishedVersion)
 	})
 
 	t.Run("from a git URL", func(t *testing.T) {
@@ -75,6 +75,6 @@ func TestInstalled(t *testing.T) {
 		t.Setenv("GOSUMDB", "off")
 		t.Setenv("GOBIN", t.TempDir())
 		user.must("go", "install", module+"/cmd/hotc@"+publishedVersion)
-		runsAnExample(t, os.Getenv("GOBIN")+"/hotc", clone.dir+"/examples")
+		runsAnExample(t, os.Getenv("GOBIN")+"/hotc", clone.dir+"/examples", publishedVersion)
 	})
 }

@@ -60,9 +60,12 @@ resources:
 			r.commit("edit only a value", "constraint")
 		})
 	}
-	if built, _ := filepath.Glob(filepath.Join(os.Getenv("PRE_COMMIT_HOME"), "repo*/golangenv-*/bin/*")); len(built) != 1 || filepath.Base(built[0]) != "hotc" {
-		t.Errorf("pre-commit built %v, want hotc alone", built)
+	built, _ := filepath.Glob(filepath.Join(os.Getenv("PRE_COMMIT_HOME"), "repo*/golangenv-*/bin/*"))
+	if len(built) != 1 || filepath.Base(built[0]) != "hotc" {
+		t.Fatalf("pre-commit built %v, want hotc alone", built)
 	}
+	// The examples are those of pre-commit's clone, which has no tags.
+	runsAnExample(t, built[0], filepath.Join(built[0], "../../../examples"), revision[:12])
 }
 
 func TestPreCommitFormats(t *testing.T) {
