@@ -1,7 +1,8 @@
 # `make build` and `make test` need only Go. docs/contributing.md describes the rest.
 
 PKG ?= ./...
-SHARED ?= ../shared
+# The folder of public templates that testdata/corpus/README.md describes.
+CORPUS ?=
 
 # A tool is taken from PATH, else built into bin/ at this version.
 bin/actionlint: TOOL := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
@@ -85,13 +86,14 @@ test-lab test-lab-full:
 test-vm: build
 	settings="$$(testdata/lab/lab env)" && eval "$$settings" && testdata/lab/vm/test $(addprefix -k ,$(CASES))
 
-# Needs Python 3, and the scorers and their cases in $(SHARED).
-conformance: build
-	.ci/conformance bin/hotc $(SHARED)
+# Prints how far hotc agrees with Heat. The corpus's part needs Python 3.
+conformance: $(if $(CORPUS),build)
+	go test -C cmd/cli -run '^Test(Conformance|Mistakes)$$' -figures
+	$(if $(CORPUS),testdata/corpus/score bin/hotc '$(CORPUS)',@echo 'The public corpus was not scored, since CORPUS is not set.')
 
 # Measures hotc beside Heat: see docs/performance.md. Rows that lack the lab or
-# $(SHARED) say so.
+# the corpus say so.
 bench: build
 	eval "$$(testdata/lab/lab env 2>/dev/null)"; \
 		go test -C runtime/internal/bench -tags bench -timeout 1h -run 'TestBench/$(if $(ROWS),^($(subst $() ,|,$(strip $(ROWS))))$$)' \
-		-hotc '$(CURDIR)/bin/hotc' -shared '$(abspath $(SHARED))' $(if $(WRITE),-write '$(CURDIR)/docs/performance.md') $(BENCHFLAGS)
+		-hotc '$(CURDIR)/bin/hotc' -corpus '$(abspath $(CORPUS))' $(if $(WRITE),-write '$(CURDIR)/docs/performance.md') $(BENCHFLAGS)

@@ -13,7 +13,7 @@ import (
 
 var (
 	hotc    = flag.String("hotc", "", "the absolute `path` of the hotc to measure")
-	shared  = flag.String("shared", "", "the absolute path of the `folder` with the corpus and the oracle")
+	corpus  = flag.String("corpus", "", "the absolute path of the `folder` with the public corpus")
 	page    = flag.String("write", "", "put the table into this Markdown `file`, after each group of rows")
 	largest = flag.Int("largest", 100_000, "the `count` of resources in the larger stacks of the scale rows")
 	shelves = flag.Int("shelves", 10, "the `count` of nested-values, which has 50 resources for each")
@@ -89,7 +89,7 @@ func (b bench) program(name string) string {
 
 // overcloudFolder returns "" if the corpus is missing.
 func overcloudFolder() string {
-	folder := filepath.Join(*shared, "corpus", "tripleo-overcloud")
+	folder := filepath.Join(*corpus, "tripleo-overcloud")
 	if _, err := os.Stat(folder); err != nil {
 		return ""
 	}

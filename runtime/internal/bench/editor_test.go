@@ -30,7 +30,7 @@ func editor(b bench) {
 		b.table.add(f.rows()...)
 	}
 	if overcloudFolder() == "" {
-		b.lacks("The same in `tripleo-overcloud`", "the corpus in `SHARED`")
+		b.lacks("The same in `tripleo-overcloud`", "the corpus in `CORPUS`")
 	}
 }
 

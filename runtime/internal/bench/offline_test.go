@@ -32,7 +32,7 @@ func overcloud(b bench) {
 	)
 	folder := overcloudFolder()
 	if folder == "" {
-		b.lacks(work, "the corpus in `SHARED`")
+		b.lacks(work, "the corpus in `CORPUS`")
 	}
 	sources := strings.Split(strings.TrimSpace(b.output(in(folder, b.program("sources"), template, registry, values)())), "\n")
 	c := b.medians(7, in(folder, *hotc, "build", template, "-e", registry, "-e", values), in(folder, b.program("parse"), sources...))
@@ -42,9 +42,10 @@ func overcloud(b bench) {
 		under(work+", memory", check.memory, 300),
 	)
 
-	oracle, err := exec.LookPath(filepath.Join(*shared, "oracle", "heat-validate"))
-	if err != nil || exec.Command("/usr/bin/python3", "-c", "import heat, heatclient").Run() != nil {
-		b.lacks(work, "the oracle in `SHARED`, python3-heat and python3-heatclient")
+	oracle, err := filepath.Abs(root + "/testdata/oracle/heat-validate")
+	b.must(err)
+	if exec.Command("/usr/bin/python3", "-c", "import heat, heatclient").Run() != nil {
+		b.lacks(work, "python3-heat and python3-heatclient")
 	}
 	var heat struct{ Seconds seconds }
 	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", values, template)())), &heat))
