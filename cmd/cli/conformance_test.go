@@ -53,7 +53,7 @@ func runAmong(t *testing.T, files map[string]string, args ...string) answer {
 	defer func(stdout, stderr *os.File) { os.Stdout, os.Stderr = stdout, stderr }(os.Stdout, os.Stderr)
 	os.Stdout, os.Stderr = stdout, stderr
 
-	root := rootCommand()
+	root := rootCommand(commandsFor(args))
 	root.SetArgs(args)
 	status := execute(root, stderr)
 	return answer{status, readText(t, stdout.Name()), readText(t, stderr.Name())}
