@@ -41,7 +41,6 @@ type site struct {
 	secrets           variables
 	api               *http.ServeMux // has hotc's binary, and what a test adds
 	url, checksum     string
-	log               string       // of the last command
 	comment           atomic.Value // the last on the request
 }
 
@@ -174,7 +173,7 @@ func (s *site) command(dir string, env variables, args ...string) error {
 	}
 	output, err := cmd.CombinedOutput()
 	s.refuseSecrets(output)
-	if s.log = string(output); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", args, err, output)
 	}
 	return nil

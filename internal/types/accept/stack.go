@@ -42,8 +42,6 @@ type Stack struct {
 type Cloud interface {
 	// Since says whether the cloud runs a release, such as 2024.2, or a later one.
 	Since(release string) ir.Truth
-	// Has says whether it has something that a target lists under services.
-	Has(service string) ir.Truth
 }
 
 // Add enters a resource, after all others.

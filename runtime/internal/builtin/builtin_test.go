@@ -60,7 +60,7 @@ func TestMultipartGathersConfigs(t *testing.T) {
 	cloud, _ := m.create(t, "CloudConfig", `{"cloud_config": {"password": "p"}}`, true)
 	inner, _ := m.create(t, "MultipartMime", `{"parts": [{"config": "`+cloud.ID+`"}, {"config": "é", "filename": "é.txt", "subtype": "plain"}]}`, false)
 	outer, err := m.create(t, "MultipartMime", `{"parts": [{"config": "`+inner.ID+`", "type": "multipart"}, {"config": "x", "filename": "boot.sh"}]}`, false)
-	text, _ := contract.ConfigText(m, outer.ID)
+	text, _ := contract.Configs(m)(outer.ID)
 	want := []userdata.Part{
 		{Text: "#cloud-config\npassword: p\n", Subtype: "plain"}, {Text: "é", Subtype: "plain", FileName: "é.txt"}, {Text: "x", Subtype: "boot", FileName: "boot.sh"},
 	}

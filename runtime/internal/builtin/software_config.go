@@ -9,7 +9,7 @@ import (
 )
 
 // config is what the kinds of config share: an id, and a text that
-// [contract.ConfigText] and the config attribute give.
+// [contract.Configs] and the config attribute give.
 type config struct{ Inert }
 
 func (config) publish(r *provider.Resource, text ir.Value) {

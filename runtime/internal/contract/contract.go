@@ -12,8 +12,6 @@ import (
 // A Type is a provider with what the engine must know of it.
 type Type struct {
 	provider.Provider
-	// NameLimit is the longest physical name. Zero means 255.
-	NameLimit int
 	// Local is set when the resource exists only in the state. The engine then
 	// does not wait for the state to be written, and does not Read it.
 	Local bool
@@ -22,20 +20,17 @@ type Type struct {
 // A Set gives the provider of a catalog type, and whether there is one.
 type Set func(typeName string) (Type, bool)
 
-// ConfigText returns the text of the stack's software config, cloud config or
-// multipart message that has this id, and whether there is one. It is a string,
-// or a map for a structured config, and may be secret.
-func ConfigText(stack provider.Stack, id string) (ir.Value, bool) {
-	r, ok := stack.Find(id)
-	if !ok {
-		return ir.Null(), false
-	}
-	return r.Data.Lookup(ConfigKey)
-}
-
-// Configs is ConfigText for one stack.
+// Configs returns a look-up of the stack's software configs, cloud configs and
+// multipart messages by id. It gives the text, and whether there is one. The text
+// is a string, or a map for a structured config, and may be secret.
 func Configs(stack provider.Stack) func(id string) (ir.Value, bool) {
-	return func(id string) (ir.Value, bool) { return ConfigText(stack, id) }
+	return func(id string) (ir.Value, bool) {
+		r, ok := stack.Find(id)
+		if !ok {
+			return ir.Null(), false
+		}
+		return r.Data.Lookup(ConfigKey)
+	}
 }
 
 // A Plan is a stack that knows what the run under way is to do.
