@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/doc"
+	"github.com/hotc-project/hotc/ir/eval"
 )
 
 func docCommand() *cobra.Command {
@@ -28,8 +28,8 @@ func docCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: oneDocument,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return depict(stack, first(args), &inputs, func(w workspace, checked analyzer.Result) error {
-				page := doc.Stack{Result: checked, IsSecret: w.findings(checked).Secrecy(), Dir: w.Project(checked.Unit.Path).Dir()}
+			return depict(stack, first(args), &inputs, eval.Options{}, func(d depiction) error {
+				page := doc.Stack{Result: d.Result, IsSecret: d.findings.Secrecy(), Dir: d.workspace.Project(d.Unit.Path).Dir()}
 				_, err := fmt.Print(page.Markdown())
 				return err
 			})

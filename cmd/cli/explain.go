@@ -37,10 +37,11 @@ func explainCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				for _, t := range topics() {
+				e := newExplainer()
+				for _, t := range e.topics() {
 					names = append(names, cobra.CompletionWithDesc(t.name, t.summary))
 				}
-				names = append(names, projectReference().Names()...)
+				names = append(names, e.reference().Names()...)
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -48,7 +49,7 @@ func explainCommand() *cobra.Command {
 			if len(args) == 0 {
 				return show(os.Stdout, listRules)
 			}
-			return explain(args[0])
+			return newExplainer().explain(args[0])
 		},
 	}
 }
@@ -102,35 +103,40 @@ var runFindings = [][2]string{
 	{rulename.WrongStack, "a plan that was built with --stack for another stack"},
 }
 
-func topics() (all []topic) {
+// An explainer knows the project, whose policies and types have pages too.
+type explainer struct {
+	workspace workspace
+	setup     check.Setup
+}
+
+// newExplainer goes without the settings if hotc.yaml cannot be read, which build reports.
+func newExplainer() explainer {
+	w, err := newWorkspace(&inputFlags{})
+	if err != nil {
+		return explainer{}
+	}
+	setup, _ := w.Project("").Setup()
+	return explainer{w, setup}
+}
+
+func (e explainer) topics() (all []topic) {
 	for _, r := range rules() {
 		all = append(all, topic{r.Name, r.Summary, cmp.Or(r.Page, "# "+r.Name+"\n\nFinds "+r.Summary+".\n")})
 	}
 	for _, f := range runFindings {
 		all = append(all, topic{f[0], f[1], fmt.Sprintf("# %s\n\nA finding of a run, which cannot be silenced: %s.\n", f[0], f[1])})
 	}
-	return append(all, policyTopics()...)
+	return append(all, e.policyTopics()...)
 }
 
-// projectSetup is empty if hotc.yaml cannot be read, which build reports.
-func projectSetup() (w workspace, setup check.Setup) {
-	if w, err := newWorkspace(&inputFlags{}); err == nil {
-		setup, _ = w.Project("").Setup()
-		return w, setup
-	}
-	return w, setup
+func (e explainer) reference() doc.Reference {
+	return doc.Reference{Catalog: schemas.For(e.setup.Target), Direct: openstack.Support(extensions.Types...)}
 }
 
-func projectReference() doc.Reference {
-	_, setup := projectSetup()
-	return doc.Reference{Catalog: schemas.For(setup.Target), Direct: openstack.Support(extensions.Types...)}
-}
-
-func policyTopics() (all []topic) {
-	w, setup := projectSetup()
-	for _, policy := range setup.Policies {
+func (e explainer) policyTopics() (all []topic) {
+	for _, policy := range e.setup.Policies {
 		name := term.Safe(policy.Name.Value)
-		page := fmt.Sprintf("# %s\n\nA policy of this project, in %s.\n\n", name, term.Safe(w.shown(policy.Name.Span.String())))
+		page := fmt.Sprintf("# %s\n\nA policy of this project, in %s.\n\n", name, term.Safe(e.workspace.shown(policy.Name.Span.String())))
 		for _, row := range [][2]string{
 			{"match", policy.Match.Value}, {"require", policy.Require.Value},
 			{"message", policy.Message.Value}, {"severity", policy.Severity.String()},
@@ -144,16 +150,16 @@ func policyTopics() (all []topic) {
 	return all
 }
 
-func explain(name string) error {
+func (e explainer) explain(name string) error {
 	var names []string
-	for _, t := range topics() {
+	for _, t := range e.topics() {
 		if t.name == name {
 			_, err := fmt.Print(t.page)
 			return err
 		}
 		names = append(names, t.name)
 	}
-	reference := projectReference()
+	reference := e.reference()
 	if page := reference.Page(name); page != "" {
 		_, err := fmt.Print(page)
 		return err

@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/draw"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
-	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
 )
 
 // The values of --format that only graph has.
@@ -45,30 +44,11 @@ func graphCommand() *cobra.Command {
 }
 
 func (o *graphOptions) run(path string) error {
-	return depict(o.stack, path, &o.inputs, func(w workspace, checked analyzer.Result) error { return o.write(draw.New(checked.Graph, w.shown)) })
+	return depict(o.stack, path, &o.inputs, eval.Options{}, o.write)
 }
 
-// depict prints a stack as far as it can be understood, and then its errors.
-func depict(stack, path string, inputs *inputFlags, write func(workspace, analyzer.Result) error) error {
-	w, u, err := loadStack(stack, path, inputs)
-	if err != nil {
-		return err
-	}
-	checked := w.Check(u)[0]
-	findings := w.findings(checked)
-	if !checked.Graph.Program.Root.Broken {
-		if err := write(w, checked); err != nil {
-			return err
-		}
-	}
-	if !ir.HasErrors(findings.List) {
-		return nil
-	}
-	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Error) })
-	return errReported
-}
-
-func (o *graphOptions) write(picture *draw.Picture) error {
+func (o *graphOptions) write(d depiction) error {
+	picture := draw.New(d.Graph, d.workspace.shown)
 	switch o.format {
 	case formatJSON:
 		return report.WriteJSON(os.Stdout, picture)

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/render"
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
 )
 
 const formatYAML = "yaml"
@@ -50,30 +50,18 @@ func renderCommand() *cobra.Command {
 }
 
 func (o *renderOptions) run(path string) error {
-	w, u, err := loadStack(o.stack, path, &o.inputs)
-	if err != nil {
-		return err
-	}
-	options := w.CheckOptions(u)
-	options.Eval.StackName = o.stack
-	checked := analyzer.Check(u, options)
-	findings := w.findings(checked)
-	if !u.Program.Root.Broken {
-		err = o.write(checked.Graph)
-	}
-	if !ir.HasErrors(findings.List) {
-		return err
-	}
-	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Error) })
-	return errReported
+	return depict(o.stack, path, &o.inputs, eval.Options{StackName: o.stack}, o.write)
 }
 
-func (o *renderOptions) write(graph *ir.Graph) error {
-	stack := render.New(graph, func(address ir.Address) bool {
+func (o *renderOptions) write(d depiction) error {
+	stack := render.New(d.Graph, func(address ir.Address) bool {
 		return o.only == nil || slices.ContainsFunc(o.only, func(pattern ir.Address) bool { return pattern.Covers(address) })
 	})
 	if o.only != nil {
 		if stack.Outputs = ir.Map(); stack.Resources.Len() == 0 {
+			if ir.HasErrors(d.findings.List) { // they are printed next, and may be the cause
+				return nil
+			}
 			return usage.Errorf("--only: the stack has no resource at %q", o.only[0])
 		}
 	}

@@ -3,9 +3,9 @@ package doc
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/describe"
 	"github.com/hotc-project/hotc/internal/input"
@@ -33,31 +33,20 @@ func (r Reference) Names() []string {
 func (r Reference) Page(name string) string {
 	var p text
 	p.paragraph("# " + name)
-	switch meant := r.meaning(name); {
+	switch meant := bind.BuiltIn(r.Catalog, name); {
 	case slices.Contains(functions(), name):
 		p.function(name)
 	case slices.Contains(library.Types(), name):
 		p.libraryType(name)
-	case r.Catalog.Type(meant) == nil:
+	case meant == nil:
 		return ""
 	default:
-		if meant != name {
-			p.paragraph("This is another name for " + meant + ".")
+		if meant.Name != name {
+			p.paragraph("This is another name for " + meant.Name + ".")
 		}
-		r.resourceType(&p, r.Catalog.Type(meant))
+		r.resourceType(&p, meant)
 	}
 	return p.String()
-}
-
-// meaning follows Heat's own aliases.
-func (r Reference) meaning(name string) string {
-	for _, m := range r.Catalog.Aliases() {
-		prefix, isPattern := strings.CutSuffix(m.Name, "*")
-		if rest, fits := strings.CutPrefix(name, prefix); fits && (isPattern || rest == "") && r.Catalog.Type(name) == nil {
-			return strings.TrimSuffix(m.Target, "*") + rest
-		}
-	}
-	return name
 }
 
 func (r Reference) resourceType(p *text, t *schemas.ResourceType) {
