@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -46,7 +47,7 @@ type site struct {
 func siteOf(d ir.Diagnostic) site { return site{d.Rule, d.Span} }
 
 func errorsIn(found []ir.Diagnostic) map[site]bool {
-	return collect.Set(collect.Map(collect.Where(found, func(d ir.Diagnostic) bool { return d.Severity == ir.Error }), siteOf))
+	return collect.Set(collect.Map(inspect.Errors(found), siteOf))
 }
 
 type search struct {

@@ -1,4 +1,4 @@
-// Package inspect answers the questions about values and findings that several stages have.
+// Package inspect answers the questions about values, nodes and findings that several stages have.
 package inspect
 
 import (
@@ -31,6 +31,25 @@ func At(v ir.Value, path []string) ir.Value {
 	return v
 }
 
+// WithoutUnset returns a value without those keys of its type that are null, at any depth. The type may be nil.
+func WithoutUnset(t *ir.Type, v ir.Value) ir.Value {
+	switch {
+	case t == nil:
+		return v
+	case v.Kind() != ir.MapKind:
+		return v.MapChildren(func(item ir.Value) ir.Value { return WithoutUnset(t.Elem, item) })
+	}
+	var entries []ir.Entry
+	for _, e := range v.Entries() {
+		if field := t.Field(e.Key); field == nil {
+			entries = append(entries, e)
+		} else if !e.Value.IsNull() {
+			entries = append(entries, ir.Entry{Key: e.Key, Value: WithoutUnset(field.Type, e.Value)})
+		}
+	}
+	return ir.Map(entries...).Like(v)
+}
+
 // Way returns the places that a value passed, from where it was written.
 func Way(v ir.Value) (way []ir.Span) {
 	for step := v.Trail(); step != nil; step = step.Previous {
@@ -54,6 +73,16 @@ func HasScalar(e *ir.Expr, test func(ir.Value) bool) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// IsOneOfMany reports whether a node is in a group whose size is not known.
+func IsOneOfMany(n *ir.Node) bool {
+	return n != nil && (n.Stack.Symbolic || IsOneOfMany(n.Stack.Parent))
+}
+
+// Errors returns the findings that are errors.
+func Errors(found []ir.Diagnostic) []ir.Diagnostic {
+	return collect.Where(found, func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
 }
 
 // AtMostWarnings returns the findings with each error made a warning.

@@ -64,7 +64,7 @@ func (c Claim) against(rivals []Field) Clash {
 			clash.Earlier, clash.Sure = rival, sure
 		}
 	}
-	if c.Thing.Parameter != "" || IsOneOfMany(c.Node) {
+	if c.Thing.Parameter != "" || inspect.IsOneOfMany(c.Node) {
 		clash.Sure = min(clash.Sure, ir.Maybe)
 	}
 	return clash

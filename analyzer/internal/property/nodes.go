@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -23,12 +24,7 @@ func Name(n *ir.Node) string {
 }
 
 // IsCertain reports whether the node is made whatever the unknowns turn out to be.
-func IsCertain(n *ir.Node) bool { return n.Exists == ir.Yes && !IsOneOfMany(n) }
-
-// IsOneOfMany reports whether the node is in a group whose size is not known.
-func IsOneOfMany(n *ir.Node) bool {
-	return n != nil && (n.Stack.Symbolic || IsOneOfMany(n.Stack.Parent))
-}
+func IsCertain(n *ir.Node) bool { return n.Exists == ir.Yes && !inspect.IsOneOfMany(n) }
 
 // Together says whether two nodes are both made. It is Maybe when that is open
 // but one is never made without the other, and No when their conditions are

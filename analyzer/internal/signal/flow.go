@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
-	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/schemas"
@@ -119,9 +118,9 @@ func (f flow) through(r guest.Read) reach {
 	case !isSender(n):
 		return reach{}
 	case schemas.Base(n.Type) == nova.Server || n.Type == aws.Instance:
-		return reach{senders: 1, server: n, uncounted: property.IsOneOfMany(n)}
+		return reach{senders: 1, server: n, uncounted: inspect.IsOneOfMany(n)}
 	default:
-		return reach{senders: 1, uncounted: property.IsOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}
+		return reach{senders: 1, uncounted: inspect.IsOneOfMany(n) || !guest.Servers.Has(n) && !guest.Deployers.Has(n)}
 	}
 }
 

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -95,14 +95,7 @@ func failure(verb string, address ir.Address, n *ir.Node, err error) ir.Diagnost
 		return d
 	}
 	d.Span = n.Place(path...)
-	value := n.Given
-	for _, key := range path {
-		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(value.Items()) {
-			value = value.Items()[i]
-		} else {
-			value = value.Get(key)
-		}
-	}
+	value := inspect.At(n.Given, path)
 	if origin := value.Origin(); len(path) > 0 && !value.IsSecret() && !d.Span.Contains(origin) {
 		d = d.Also(origin, "the value is set here")
 	}

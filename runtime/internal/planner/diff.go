@@ -3,6 +3,7 @@ package planner
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -110,22 +111,5 @@ func elemOf(t *ir.Type) *ir.Type {
 	return t.Elem
 }
 
-// side returns a value without the keys of its type that are absent.
-func side(t *ir.Type, v ir.Value) *ir.Value {
-	switch {
-	case t == nil:
-	case v.Kind() == ir.ListKind:
-		v = v.MapChildren(func(item ir.Value) ir.Value { return *side(t.Elem, item) })
-	case v.Kind() == ir.MapKind:
-		var entries []ir.Entry
-		for _, e := range v.Entries() {
-			if field := t.Field(e.Key); field == nil {
-				entries = append(entries, e)
-			} else if !e.Value.IsNull() {
-				entries = append(entries, ir.Entry{Key: e.Key, Value: *side(field.Type, e.Value)})
-			}
-		}
-		v = ir.Map(entries...).Like(v)
-	}
-	return &v
-}
+// side returns a value as one side of a delta.
+func side(t *ir.Type, v ir.Value) *ir.Value { return new(inspect.WithoutUnset(t, v)) }

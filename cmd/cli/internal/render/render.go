@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/internal/userdata"
@@ -38,7 +39,7 @@ func New(graph *ir.Graph, wanted func(ir.Address) bool) Stack {
 }
 
 func resource(n *ir.Node, assembler *userdata.Assembler) ir.Value {
-	properties := shown(set(n.Schema, n.Properties))
+	properties := shown(inspect.WithoutUnset(n.Schema, n.Properties))
 	if part := types.Of(n.Type).Part; (part == trait.Server || part == trait.Launcher) && properties.Kind() == ir.MapKind {
 		if text, assembled := userData(assembler, n); assembled {
 			properties = properties.With(userdata.Property(n.Properties), ir.String(text))
@@ -54,36 +55,12 @@ func resource(n *ir.Node, assembler *userdata.Assembler) ir.Value {
 		}
 	}
 	add(n.Exists == ir.Maybe, "possible", ir.Bool(true))
-	add(standsForAny(n), "any_member", ir.Bool(true))
+	add(inspect.IsOneOfMany(n), "any_member", ir.Bool(true))
 	add(!n.ExternalID.IsNull(), "external_id", shown(n.ExternalID))
 	add(n.ExternalID.IsNull() && n.DeletionPolicy != "Delete", "deletion_policy", ir.String(n.DeletionPolicy))
 	add(true, "properties", properties)
 	add(!n.Metadata.IsNull(), "metadata", shown(n.Metadata))
 	return ir.Map(entries...)
-}
-
-// standsForAny reports whether a node is in a group whose members are not known.
-func standsForAny(n *ir.Node) bool {
-	return n != nil && (n.Stack.Symbolic || standsForAny(n.Stack.Parent))
-}
-
-// set returns a value without those keys of its type, which may be nil, that are not set.
-func set(t *ir.Type, v ir.Value) ir.Value {
-	switch {
-	case t == nil:
-		return v
-	case v.Kind() != ir.MapKind:
-		return v.MapChildren(func(item ir.Value) ir.Value { return set(t.Elem, item) })
-	}
-	var entries []ir.Entry
-	for _, e := range v.Entries() {
-		if field := t.Field(e.Key); field == nil {
-			entries = append(entries, e)
-		} else if !e.Value.IsNull() {
-			entries = append(entries, ir.Entry{Key: e.Key, Value: set(field.Type, e.Value)})
-		}
-	}
-	return ir.Map(entries...).Like(v)
 }
 
 // shown returns a value that is known and holds no secret.

@@ -14,6 +14,7 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
@@ -158,7 +159,7 @@ func (g *guesser) try(template string, sets ...[]string) []Stack {
 	return parallel.Map(sets, func(environments []string) Stack {
 		s := Stack{Template: template, Environments: environments}
 		found := analyzer.Check(g.Compile(compiler.Inputs{Template: template, Environments: environments}), analyzer.Options{}).Diagnostics
-		if found = collect.Where(found, func(d ir.Diagnostic) bool { return d.Severity == ir.Error }); len(found) > 0 {
+		if found = inspect.Errors(found); len(found) > 0 {
 			s.Fault, s.Doubtful = found[0].Rule, !slices.ContainsFunc(found, s.isSureOf)
 		}
 		return s

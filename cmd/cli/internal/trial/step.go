@@ -13,6 +13,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/query"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/setup"
@@ -119,7 +120,7 @@ func (r *runner) apply(ctx context.Context, request driver.Request, step project
 	if err != nil && !errors.Is(err, runtime.ErrFailed) {
 		found = append(found, ir.Errorf(Rule, step.Name.Span, "the step cannot be run: %v", err))
 	}
-	end.findings.List = collect.Map(errorsIn(found), func(d ir.Diagnostic) ir.Diagnostic {
+	end.findings.List = collect.Map(inspect.Errors(found), func(d ir.Diagnostic) ir.Diagnostic {
 		switch d.Rule { // their help is about flags
 		case rulename.MissingParameter:
 			d = d.Helpf("give it a value under the test's parameters, or in an environment")

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/sim"
@@ -59,7 +60,7 @@ func Run(ctx context.Context, d *driver.Driver, dir, name string) Result {
 	test, unit := d.Project("").Test(name)
 	own := &ir.Graph{Program: unit.Program, Root: &ir.Stack{}}
 	result := Result{File: paths.Relative(dir, name), Findings: report.Findings{Dir: dir, Graphs: []*ir.Graph{own}}}
-	if result.Findings.List = errorsIn(unit.Findings); len(result.Findings.List) > 0 {
+	if result.Findings.List = inspect.Errors(unit.Findings); len(result.Findings.List) > 0 {
 		return result
 	}
 	r := &runner{Driver: d, test: test, dir: dir, memory: &sim.Memory{}, applied: map[string]bool{}}
@@ -77,8 +78,4 @@ func Run(ctx context.Context, d *driver.Driver, dir, name string) Result {
 		result.Steps = append(result.Steps, s)
 	}
 	return result
-}
-
-func errorsIn(found []ir.Diagnostic) []ir.Diagnostic {
-	return collect.Where(found, func(d ir.Diagnostic) bool { return d.Severity == ir.Error })
 }
