@@ -97,7 +97,7 @@ func isWrittenOut(f property.Field) bool {
 // policiesOf returns the scaling policies whose URLs an alarm calls in one of its states.
 func policiesOf(g *ir.Graph, alarm property.Field, state string) (policies []property.Field) {
 	for _, source := range alarm.Get(state + "_actions").Sources() {
-		if n := (property.Field{Value: ir.Reference(source.Node)}).Target(g, heat.ScalingPolicy); n != nil {
+		if n := property.MadeAt(g, source.Node, heat.ScalingPolicy); n != nil {
 			policies = append(policies, property.Of(n))
 		}
 	}

@@ -56,7 +56,7 @@ func interfacesAt(g *ir.Graph, address ir.Value) (all []networkInterface) {
 		return networkInterface{}
 	}
 	for _, source := range address.Sources() {
-		owner := property.Field{Value: ir.Reference(source.Node)}.Target(g, nova.Server, neutron.Port)
+		owner := property.MadeAt(g, source.Node, nova.Server, neutron.Port)
 		switch {
 		case owner == nil && source.Name != "" && source.Node != "":
 			return nil

@@ -15,6 +15,9 @@ import (
 // maxFaults keeps one text from flooding the output. Placing each also takes a pass over the text.
 const maxFaults = 32
 
+// capped returns the first maxFaults items.
+func capped[T any](items []T) []T { return items[:min(len(items), maxFaults)] }
+
 const dropped = "cloud-init drops this whole cloud-config, and the stack completes"
 
 var unknown = ir.Unknown(ir.AnyType.Plain())
@@ -30,7 +33,7 @@ func (r *reader) cloudConfigText(u use, t *traced.Text) ir.Value {
 			r.unreadable(u, t, faults[0])
 			return unknown
 		}
-		for _, twice := range document.Duplicates[:min(len(document.Duplicates), maxFaults)] {
+		for _, twice := range capped(document.Duplicates) {
 			if kept := rangeOf(twice.Kept); !t.IsSecret(kept) && !t.HasHole(kept) && twice.LostValue.Span.Text() != twice.KeptValue.Span.Text() {
 				d := t.Place(kept).Findingf("%q is given twice in this cloud-config", twice.Key).Also(r.Place(twice.Lost).Span, "this one is lost")
 				r.report(configRule, u.node, d.Helpf("join the two"))
@@ -126,7 +129,7 @@ func valueOf(t *traced.Text, e *ir.Expr) ir.Value {
 // cloudConfig reads the value of one, and returns it.
 func (r *reader) cloudConfig(u use, config ir.Value) ir.Value {
 	faults := cloudinit.Check(config)
-	for _, f := range faults[:min(len(faults), maxFaults)] {
+	for _, f := range capped(faults) {
 		r.report(configRule, u.node, r.describe(config, f))
 	}
 	r.commands(u, config.Get("bootcmd"))

@@ -69,7 +69,7 @@ func (r *reader) checkVariables(u use, t *traced.Text, script shell.Script) {
 		return
 	}
 	reads := collect.Where(script.Unset(), func(read shell.Read) bool { return !strings.Contains(read.Name, traced.Filler) })
-	for _, read := range reads[:min(len(reads), maxFaults)] {
+	for _, read := range capped(reads) {
 		help := "set it, or fill it in with str_replace"
 		if read.InDocument {
 			help += "; if it is meant for the file, put a backslash before it, or quote the here-document's delimiter"

@@ -22,7 +22,7 @@ func (r *reader) merge(parts []part) ir.Value {
 	}
 	configs := collect.Where(parts, func(p part) bool { return p.config.Kind() == ir.MapKind })
 	merged, losses := cloudinit.Merge(collect.Map(configs, func(p part) ir.Value { return p.config }))
-	for _, loss := range losses[:min(len(losses), maxFaults)] {
+	for _, loss := range capped(losses) {
 		r.lost(loss, configs[loss.Lost], configs[loss.Kept])
 	}
 	mayConfigure := func(p part) bool {

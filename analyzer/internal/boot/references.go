@@ -50,7 +50,7 @@ func (r *reader) checkInputs(p part) {
 		return
 	}
 	inputs := p.Config.Properties.Get("inputs").Items()
-	for i, input := range inputs[:min(len(inputs), maxFaults)] {
+	for i, input := range capped(inputs) {
 		name, text := input.Get("name"), p.text.String
 		if name.Text() == "" || !guest.Mentions(text, "$"+name.Text(), "${"+name.Text()+"}") || strings.Contains(text, name.Text()+"=") {
 			continue

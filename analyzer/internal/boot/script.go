@@ -65,7 +65,7 @@ func (r *reader) shell(u use, t *traced.Text) {
 		r.checkVariables(u, t, script)
 	}
 	pitfalls := script.Pitfalls(traced.Filler)
-	for _, p := range pitfalls[:min(len(pitfalls), maxFaults)] {
+	for _, p := range capped(pitfalls) {
 		if at := t.Word(p.Offset); !t.IsSecret(at) {
 			d := t.Place(at).Findingf("%s", p.Message)
 			d.Effect, d.Help = p.Effect, p.Help

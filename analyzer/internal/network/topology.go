@@ -126,5 +126,5 @@ func (t *topology) networkOf(p attachment) inspect.Identity {
 
 // newNetwork returns the node of a network that the stack makes, or nil.
 func (t *topology) newNetwork(id inspect.Identity) *ir.Node {
-	return property.Field{Value: ir.Reference(id.Node)}.Target(t.graph, neutron.Net, neutron.ProviderNet)
+	return property.MadeAt(t.graph, id.Node, neutron.Net, neutron.ProviderNet)
 }

@@ -36,6 +36,17 @@ func Made(pass *rule.Pass, types ...string) iter.Seq[Field] {
 	}
 }
 
+// MadeAt returns the node at an address, if the stack makes it and it has one of the types.
+func MadeAt(g *ir.Graph, address ir.Address, types ...string) *ir.Node {
+	if address == "" {
+		return nil
+	}
+	if n := g.Node(address); n != nil && IsMade(n) && slices.Contains(types, schemas.Base(n.Type)) {
+		return n
+	}
+	return nil
+}
+
 // IsMade reports whether Heat makes the node itself, from its properties.
 func IsMade(n *ir.Node) bool { return n.Type != "" && n.Schema != nil && n.Resource.ExternalID == nil }
 
@@ -86,16 +97,9 @@ func (f Field) Label() string {
 // Filled says whether the value will be anything but null, false, zero or empty.
 func (f Field) Filled() ir.Truth { return python.Truth(f.Value) }
 
-// Target returns the node that the value refers to, if the stack makes it and it
-// has one of the types.
+// Target is [MadeAt] for the node that the value refers to.
 func (f Field) Target(g *ir.Graph, types ...string) *ir.Node {
-	if f.Referent() == "" {
-		return nil
-	}
-	if n := g.Node(f.Referent()); n != nil && IsMade(n) && slices.Contains(types, schemas.Base(n.Type)) {
-		return n
-	}
-	return nil
+	return MadeAt(g, f.Referent(), types...)
 }
 
 // Written returns the expression that gives the value. It is not exact when it

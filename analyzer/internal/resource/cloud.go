@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
@@ -92,13 +93,14 @@ func (list *inventory) find(v ir.Value) catalog.Item {
 	return *list.items[v.Text()]
 }
 
+// lacks reports whether the cloud is sure to have nothing with this name or id, even once the stack is made.
 func (list *inventory) lacks(name string) bool {
 	_, listed := list.items[name]
 	if !listed && list.anyCase {
 		same := func(other string) bool { return strings.EqualFold(name, other) }
 		listed = slices.ContainsFunc(list.names, same) || slices.ContainsFunc(slices.Collect(maps.Keys(list.made)), same)
 	}
-	isID := strings.Trim(name, "0123456789") == "" || len(name) >= 32 && strings.Trim(name, "0123456789abcdefABCDEF-") == ""
+	isID := strings.Trim(name, "0123456789") == "" || accept.LooksLikeID(name) // a flavor's id may be a number
 	return name != "" && !listed && !list.made[name] && !list.anyName && (!isID || !list.anyID)
 }
 

@@ -19,6 +19,11 @@ func UUID(v ir.Value) string {
 	return ""
 }
 
+// LooksLikeID reports whether a text is long enough for a generated id, and has only the characters of one.
+func LooksLikeID(text string) bool {
+	return len(text) >= 32 && strings.Trim(text, "0123456789abcdefABCDEF-") == ""
+}
+
 // AreOtherIDs reports whether two values are sure to name different objects. A name may be that of any.
 func AreOtherIDs(a, b ir.Value) bool {
 	return UUID(a) == "" && UUID(b) == "" && !strings.EqualFold(a.Text(), b.Text())

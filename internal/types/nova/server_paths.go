@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/phrase"
+	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -63,7 +64,7 @@ func mayBeKeyOf(r trait.Reading, network ir.Value) ir.Truth {
 		return ir.Yes
 	case keyIsMade || isMade:
 		return ir.No
-	case looksLikeID(keyName.Text()) != looksLikeID(name.Text()):
+	case accept.LooksLikeID(keyName.Text()) != accept.LooksLikeID(name.Text()):
 		return ir.Yes
 	}
 	return ir.Maybe
@@ -79,8 +80,4 @@ func nameOf(r trait.Reading, network ir.Value) (name ir.Value, isMade bool) {
 		name = properties.Get("name")
 	}
 	return name, true
-}
-
-func looksLikeID(text string) bool {
-	return len(text) >= 32 && strings.Trim(text, "0123456789abcdefABCDEF-") == ""
 }
