@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/python"
 )
 
 // linesUpTo lays out the comments and blank lines before a token, and puts that in a column.
@@ -36,7 +38,7 @@ func (f *formatter) gap(end int, next level) {
 	}
 	lastText := end
 	if end == len(f.text) {
-		lastText = f.pos + len(strings.TrimRightFunc(text[f.pos:], isPythonSpace))
+		lastText = f.pos + len(strings.TrimRightFunc(text[f.pos:], python.IsSpace))
 	}
 	areText := strings.Contains(f.header(f.previous), "+") // the blank lines after "|+"
 	for allowsBlank := f.previous.end > 0; f.pos < end; {

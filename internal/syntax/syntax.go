@@ -14,8 +14,8 @@ package syntax
 
 import (
 	"strings"
-	"unicode"
 
+	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -60,8 +60,8 @@ func read(file *ir.File, o Options, into *layout) *builder {
 		return &builder{Document: Document{Recovered: true}, diagnostics: []ir.Diagnostic{tooLarge(file)}}
 	}
 	if o.Strip {
-		text = strings.TrimRightFunc(text, isPythonSpace)
-		start = len(text) - len(strings.TrimLeftFunc(text, isPythonSpace))
+		text = strings.TrimRightFunc(text, python.IsSpace)
+		start = len(text) - len(strings.TrimLeftFunc(text, python.IsSpace))
 	}
 	b := &builder{file: file, text: text, pos: start, end: start, layout: into}
 	isJSON := o.Strip && strings.HasPrefix(text[start:], "{")
@@ -79,5 +79,3 @@ func read(file *ir.File, o Options, into *layout) *builder {
 	b.Recovered = len(b.diagnostics) > 0
 	return b
 }
-
-func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }

@@ -15,11 +15,11 @@ import (
 
 // A Stack is an entry under stacks.
 type Stack struct {
-	Name             setup.Text
-	Template, Target setup.Text
-	Environments     []setup.Text
-	Parameters       []*ir.Binding
-	Deployment       setup.Deployment
+	Name setup.Text
+	Inputs
+
+	Target     setup.Text
+	Deployment setup.Deployment
 }
 
 func stackForm(backends []string) *form.Form {
@@ -70,13 +70,7 @@ func (r *reader) word(e *ir.Expr) string {
 
 func (r *reader) stack(pair ir.Pair, homes map[string]setup.Home) Stack {
 	entry := pair.Value
-	s := Stack{Name: keyOf(pair), Template: r.path(entry.Get("template")), Target: r.path(entry.Get("target"))}
-	for _, item := range entry.Get("environments").OneOrMany() {
-		s.Environments = append(s.Environments, r.path(item))
-	}
-	for _, p := range entry.Get("parameters").Entries() {
-		s.Parameters = append(s.Parameters, &ir.Binding{Name: p.Key, NameSpan: p.KeySpan, Value: p.Value.Data()})
-	}
+	s := Stack{Name: keyOf(pair), Inputs: r.inputs(Inputs{}, entry), Target: r.path(entry.Get("target"))}
 	d := &s.Deployment
 	d.Home, d.Moves, d.Imports = homes[pair.Key], r.pairs(entry.Get("moved")), r.pairs(entry.Get("imports"))
 	for _, p := range r.pairs(entry.Get("from_outputs")) {

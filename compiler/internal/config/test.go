@@ -1,9 +1,7 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/hotc-project/hotc/internal/answers"
 	"github.com/hotc-project/hotc/internal/form"
@@ -33,13 +31,6 @@ type Step struct {
 	AllowDataLoss []ir.Address
 	Assertions    []Assertion
 	Fails         setup.Text // the rule that must stop it
-}
-
-// Inputs are what a step's stack is made from.
-type Inputs struct {
-	Template     setup.Text
-	Environments []setup.Text
-	Parameters   []*ir.Binding
 }
 
 // An Assertion is an expression, and where it is written.
@@ -101,18 +92,6 @@ func ReadTest(name string, content []byte) (*Test, []ir.Diagnostic) {
 	}
 	t.Values = valuesIn(file)
 	return t, ir.Merge(r.findings)
-}
-
-// inputs adds those that e gives to earlier ones.
-func (r *reader) inputs(earlier Inputs, e *ir.Expr) Inputs {
-	in := Inputs{cmp.Or(r.path(e.Get("template")), earlier.Template), slices.Clip(earlier.Environments), slices.Clip(earlier.Parameters)}
-	for _, item := range e.Get("environments").OneOrMany() {
-		in.Environments = append(in.Environments, r.path(item))
-	}
-	for _, p := range e.Get("parameters").Entries() {
-		in.Parameters = append(in.Parameters, &ir.Binding{Name: p.Key, NameSpan: p.KeySpan, Value: p.Value.Data()})
-	}
-	return in
 }
 
 func (r *reader) answers(otherwise answers.File, e *ir.Expr) answers.File {
