@@ -2,12 +2,12 @@ package heat
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 )
 
 // Heat does not show every value: not a hidden parameter that the run keeps, not every
@@ -175,9 +175,5 @@ func matches(text string, parts []ir.Value) bool {
 			runs[len(runs)-1] += part.Text()
 		}
 	}
-	text, ok := strings.CutPrefix(text, runs[0])
-	for i := 1; ok && i < len(runs)-1; i++ {
-		_, text, ok = strings.Cut(text, runs[i])
-	}
-	return ok && strings.HasSuffix(text, runs[len(runs)-1])
+	return planner.Matches(text, runs)
 }

@@ -6,9 +6,11 @@ import (
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/software"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -33,9 +35,7 @@ func (*world) Attribute(n *ir.Node, have *state.Record, name string) (ir.Value, 
 }
 
 func (w *world) HasDeleteAction(have *state.Record) bool {
-	hasDelete := func(v ir.Value) bool {
-		return slices.ContainsFunc(v.Get("actions").Items(), func(action ir.Value) bool { return action.Text() == "DELETE" })
-	}
+	hasDelete := func(v ir.Value) bool { return heat.ListsAction(v, "DELETE") }
 	return software.IsDeployment(have.Type) &&
 		(hasDelete(have.Properties.Value) || slices.ContainsFunc(w.config(have.Properties.Value).Get("configs").Items(), hasDelete))
 }
@@ -113,12 +113,10 @@ const (
 )
 
 func (w *world) formOf(text string) form {
-	const idLength = 32
-	digits := strings.ReplaceAll(text, "-", "")
 	switch _, isMadeUp := w.madeUp[text]; {
 	case isMadeUp:
 		return byReference
-	case strings.Trim(text, "0123456789") == "", len(digits) == idLength && strings.Trim(digits, "0123456789abcdefABCDEF") == "":
+	case strings.Trim(text, "0123456789") == "", lookup.IsUUID(text):
 		return byID // a flavor's may be a number
 	}
 	return byName

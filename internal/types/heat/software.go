@@ -1,6 +1,8 @@
 package heat
 
 import (
+	"slices"
+
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -33,4 +35,9 @@ func deployment(name string) string {
 // withNothingToRun drops the config too, since a component has actions of its own.
 func withNothingToRun(properties ir.Value) ir.Value {
 	return properties.Without("config").With("actions", ir.List())
+}
+
+// ListsAction reports whether a deployment, a config of a component or a delay has an action among its actions.
+func ListsAction(properties ir.Value, action string) bool {
+	return slices.ContainsFunc(properties.Get("actions").Items(), func(listed ir.Value) bool { return listed.Text() == action })
 }

@@ -3,9 +3,9 @@ package builtin
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"time"
 
+	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
@@ -29,7 +29,7 @@ func (d delay) Delete(ctx context.Context, r *provider.Resource) error {
 
 func (d delay) wait(ctx context.Context, r *provider.Resource, action string) error {
 	length := DelayOf(r.Properties, rand.Float64())
-	if d.instant || length == 0 || !slices.ContainsFunc(r.Properties.Get("actions").Items(), func(v ir.Value) bool { return v.Text() == action }) {
+	if d.instant || length == 0 || !heat.ListsAction(r.Properties, action) {
 		return nil
 	}
 	return r.Wait(ctx, "the end of its delay", func(ctx context.Context) error {

@@ -1,10 +1,12 @@
 package mutants
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -231,15 +233,9 @@ func slips(v ir.Value) []ir.Value {
 	return slipped
 }
 
+// constraint is [conform.First] for a slot's schema, which may be nil.
 func constraint(t *ir.Type, kind ir.ConstraintKind) ir.Constraint {
-	if t != nil {
-		for _, c := range t.Constraints {
-			if c.Kind == kind {
-				return c
-			}
-		}
-	}
-	return ir.Constraint{}
+	return conform.First(cmp.Or(t, ir.AnyType.Plain()), kind)
 }
 
 // within reports whether a value keeps to its range and its length. Heat refuses one that does not, and asks no service.

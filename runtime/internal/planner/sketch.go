@@ -91,11 +91,17 @@ func (f *forecast) fillsText(sketch, text string) bool {
 		return cmp.Or(f.referenceAfter(s).Text(), anyText)
 	})
 	runs := strings.Split(sketch, anyText)
+	return sketch == text || len(runs) > 1 && Matches(text, runs)
+}
+
+// Matches reports whether a text consists of the runs, in order, with any text between one and the next.
+// There must be at least two.
+func Matches(text string, runs []string) bool {
 	rest, ok := strings.CutPrefix(text, runs[0])
 	for i := 1; ok && i < len(runs)-1; i++ {
 		_, rest, ok = strings.Cut(rest, runs[i])
 	}
-	return sketch == text || ok && len(runs) > 1 && strings.HasSuffix(rest, runs[len(runs)-1])
+	return ok && strings.HasSuffix(rest, runs[len(runs)-1])
 }
 
 // anyText is no UTF-8, and so in no value that is shown.

@@ -36,9 +36,7 @@ func configOf(r *provider.Resource) config {
 
 // runs reports whether a deployment with these properties does anything for an action.
 func (c config) runs(action string, properties ir.Value) bool {
-	lists := func(v ir.Value) bool {
-		return slices.ContainsFunc(v.Get("actions").Items(), func(a ir.Value) bool { return a.Text() == action })
-	}
+	lists := func(v ir.Value) bool { return heat.ListsAction(v, action) }
 	if c.Get("group").Text() == "component" {
 		return slices.ContainsFunc(c.Get("config", "configs").Items(), lists)
 	}
