@@ -10,14 +10,14 @@ import (
 	"github.com/hotc-project/hotc/runtime"
 )
 
-// checkLive holds the stack to what the cloud has now. A cloud that cannot be asked
+// checkLive holds what a preview shows to what the cloud has now. A cloud that cannot be asked
 // stops nothing, since the run will meet that itself if it matters.
 //
-// It first checks the whole stack, which mostly passes and needs no preview. If it
-// does not, only what the run is sure to ask for counts: the stack's resources have
-// used their quota already, and may have outlived their image.
-func (r *Run) checkLive(ctx context.Context, preview func() []runtime.Change) []ir.Diagnostic {
-	if r.Backend.Available == nil {
+// Only what the run is sure to ask for counts: the stack's resources have used
+// their quota already, and may have outlived their image.
+func (r *Run) checkLive(ctx context.Context, preview runtime.Result) []ir.Diagnostic {
+	// Heat validates every name, even in an update that changes nothing.
+	if r.Backend.Available == nil || isIdle(preview) && !r.Backend.support().UsesHeat {
 		return nil
 	}
 	cloud, err := r.Backend.Available(ctx, r.Location, r.Checked.Graph)
@@ -26,11 +26,12 @@ func (r *Run) checkLive(ctx context.Context, preview func() []runtime.Change) []
 		return nil
 	}
 	r.available = cloud
-	everything := func(*ir.Node, string) (names, quota bool) { return true, true }
-	if len(analyzer.CheckLive(r.Checked, cloud, everything)) == 0 {
-		return nil
-	}
-	return analyzer.CheckLive(r.Checked, cloud, demandsOf(preview()))
+	return analyzer.CheckLive(r.Checked, cloud, demandsOf(preview.Changes))
+}
+
+// isIdle reports whether a run would leave a stack as it is.
+func isIdle(preview runtime.Result) bool {
+	return len(preview.Changes) > 0 && len(preview.OutputDiff) == 0 && !slices.ContainsFunc(preview.Changes, runtime.Change.HasWork)
 }
 
 // withQuota adds to a preview what it takes of the quotas that the live check has read.
@@ -47,14 +48,17 @@ func (r *Run) withQuota(preview runtime.Result) runtime.Result {
 	return preview
 }
 
-// askingWithQuota returns the settings with questions that show the quota too.
-func (r *Run) askingWithQuota() runtime.ApplyRequest {
-	settings := r.Settings
-	if ask := settings.Confirm; ask != nil {
-		settings.Confirm = func(preview runtime.Result) bool { return ask(r.withQuota(preview)) }
+// checkingFirst returns the settings with the live check before each question, which then shows the quota too.
+func (r *Run) checkingFirst(passes func(preview runtime.Result) bool) runtime.ApplyRequest {
+	settings, ask, askLoss := r.Settings, r.Settings.Confirm, r.Settings.ConfirmLoss
+	if r.Backend.Available == nil {
+		return settings
 	}
-	if ask := settings.ConfirmLoss; ask != nil {
-		settings.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool { return ask(r.withQuota(preview), stores) }
+	settings.Confirm = func(preview runtime.Result) bool { return passes(preview) && (ask == nil || ask(r.withQuota(preview))) }
+	if askLoss != nil {
+		settings.ConfirmLoss = func(preview runtime.Result, stores []ir.Address) bool {
+			return passes(preview) && askLoss(r.withQuota(preview), stores)
+		}
 	}
 	return settings
 }

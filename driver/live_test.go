@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/sim"
 )
 
 const template = `heat_template_version: 2021-04-16
@@ -17,6 +19,33 @@ resources:
   new: {type: OS::Nova::Server, properties: {flavor: small, image: here, networks: [network: n]}}
   silenced: {type: OS::Nova::Server, properties: {flavor: odd, image: here, networks: [network: n]}} # hotc:ignore not-in-cloud
 `
+
+func previewOf(changes ...runtime.Change) runtime.Result { return runtime.Result{Changes: changes} }
+
+func TestTheCloudIsAskedOnlyIfThereIsWork(t *testing.T) {
+	inFolderWith(t, template)
+	asked, cloud := 0, &catalog.Target{Quotas: map[string]int64{"instances": 0}}
+	available := func(context.Context, Location, *ir.Graph) (*catalog.Target, error) { asked++; return cloud, nil }
+	memory := sim.New(sim.Options{StateDir: t.TempDir()})
+	open := func(context.Context, Location) (runtime.Backend, error) { return memory, nil }
+	d := driverWith(t, Backend{Name: "b", Open: open, Available: available})
+	apply := func() (runtime.Result, error) {
+		run, err := d.Prepare(t.Context(), requestFor("b"))
+		if err != nil {
+			t.Fatal(err, run.Checked.Diagnostics)
+		}
+		return run.Apply(t.Context())
+	}
+	if result, err := apply(); !errors.Is(err, runtime.ErrFailed) || !ir.HasErrors(result.Diagnostics) || len(result.Changes) > 0 {
+		t.Errorf("with no quota: %v, %+v", err, result)
+	}
+	cloud.Quotas = nil
+	for range 2 {
+		if result, err := apply(); err != nil || asked != 2 {
+			t.Errorf("asked %d times: %v, %v", asked, err, result.Diagnostics)
+		}
+	}
+}
 
 func TestTheLiveCheckCountsWhatTheRunAsksFor(t *testing.T) {
 	inFolderWith(t, template)
@@ -40,9 +69,7 @@ func TestTheLiveCheckCountsWhatTheRunAsksFor(t *testing.T) {
 		if err != nil {
 			t.Fatal(err, run.Checked.Diagnostics)
 		}
-		found := run.checkLive(t.Context(), func() []runtime.Change {
-			return []runtime.Change{c.old, {Address: "new", Action: runtime.Create}, {Address: "silenced", Action: runtime.Create}}
-		})
+		found := run.checkLive(t.Context(), previewOf(c.old, runtime.Change{Address: "new", Action: runtime.Create}, runtime.Change{Address: "silenced", Action: runtime.Create}))
 		if len(found) != min(1, len(c.want)) {
 			t.Errorf("%s: got %v", name, found)
 		}
@@ -79,7 +106,7 @@ resources:
 		}
 		check := func(change runtime.Change) []ir.Diagnostic {
 			change.Address = "vm"
-			return run.checkLive(t.Context(), func() []runtime.Change { return []runtime.Change{change} })
+			return run.checkLive(t.Context(), previewOf(change))
 		}
 		if kept, made := check(c.quiet), check(runtime.Change{Action: runtime.Create}); len(kept) != 0 || len(made) != 1 || made[0].Rule != c.finding {
 			t.Errorf("%s: an update gets %v, and a create %v", name, kept, made)
@@ -97,7 +124,7 @@ func TestOnlyWhatIsToBeMadeNeedsItsService(t *testing.T) {
 		t.Fatal(err, run.Checked.Diagnostics)
 	}
 	for action, refused := range map[runtime.Action]bool{runtime.Keep: false, runtime.Create: true, runtime.Replace: true} {
-		found := run.checkLive(t.Context(), func() []runtime.Change { return []runtime.Change{{Address: "old", Action: action}} })
+		found := run.checkLive(t.Context(), previewOf(runtime.Change{Address: "old", Action: action}))
 		if ir.HasErrors(found) != refused || refused && !strings.Contains(found[0].Help, "set compute_region_name") {
 			t.Errorf("%s: got %v", action, found)
 		}
@@ -113,11 +140,11 @@ func TestAPreviewSaysWhatItTakesOfTheQuota(t *testing.T) {
 		t.Fatal(err, run.Checked.Diagnostics)
 	}
 	preview := runtime.Result{Changes: []runtime.Change{{Address: "old", Action: runtime.Keep}, {Address: "new", Action: runtime.Create}}}
-	run.checkLive(t.Context(), func() []runtime.Change { return preview.Changes })
+	run.checkLive(t.Context(), preview)
 	run.Settings.Confirm = func(shown runtime.Result) bool {
 		return slices.Equal(shown.Quota, []runtime.QuotaUse{{Name: "cores", Takes: 2, Left: 9}, {Name: "instances", Takes: 1, Left: 5}})
 	}
-	if !run.askingWithQuota().Confirm(preview) {
+	if !run.checkingFirst(func(runtime.Result) bool { return true }).Confirm(preview) {
 		t.Errorf("the quota is %v", run.withQuota(preview).Quota)
 	}
 }

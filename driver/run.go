@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/logins"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
@@ -113,6 +114,7 @@ func (r *Run) Preview(ctx context.Context) (runtime.Result, error) {
 	if r.Settings.Program == nil {
 		return runtime.Result{}, runtime.ErrFailed
 	}
+	ctx = logins.Shared(ctx)
 	b, err := r.Open(ctx)
 	if err != nil {
 		return runtime.Result{}, err
@@ -121,7 +123,7 @@ func (r *Run) Preview(ctx context.Context) (runtime.Result, error) {
 	if err != nil && !errors.Is(err, runtime.ErrFailed) {
 		return result, err
 	}
-	found := r.checkLive(ctx, func() []runtime.Change { return result.Changes })
+	found := r.checkLive(ctx, result)
 	result = r.withQuota(result)
 	if result.Diagnostics = append(result.Diagnostics, found...); r.Refused() || ir.HasErrors(found) {
 		return result, runtime.ErrFailed
@@ -137,21 +139,18 @@ func (r *Run) Apply(ctx context.Context) (runtime.Result, error) {
 	if r.foreseen {
 		return runtime.Result{}, errors.New("a run that rests on previews of other stacks cannot be applied")
 	}
+	ctx = logins.Shared(ctx)
 	b, err := r.Open(ctx)
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	var preview runtime.Result
-	found := r.checkLive(ctx, func() []runtime.Change {
-		quiet := r.Settings
-		quiet.Progress = nil
-		preview, _ = b.Preview(ctx, quiet) // Apply reports its errors
-		return preview.Changes
-	})
-	if ir.HasErrors(found) {
-		return runtime.Result{Site: preview.Site, Diagnostics: found}, runtime.ErrFailed
+	var found []ir.Diagnostic
+	result, err := b.Apply(ctx, r.checkingFirst(func(preview runtime.Result) bool {
+		found = r.checkLive(ctx, preview)
+		return !ir.HasErrors(found)
+	}))
+	if result.Diagnostics = append(result.Diagnostics, found...); ir.HasErrors(found) {
+		return result, runtime.ErrFailed
 	}
-	result, err := b.Apply(ctx, r.askingWithQuota())
-	result.Diagnostics = append(result.Diagnostics, found...)
 	return result, err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 
+	"github.com/hotc-project/hotc/internal/logins"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -41,13 +42,15 @@ func Connect(ctx context.Context, name string) (*Cloud, error) {
 	return Choice{Cloud: name}.Connect(ctx)
 }
 
-// Connect logs in.
+// Connect logs in, unless the context shares a login that was made for the same choice.
 func (c Choice) Connect(ctx context.Context) (*Cloud, error) {
-	s, err := loadSettings(c)
-	if err != nil {
-		return nil, err
-	}
-	return Open(ctx, s)
+	return logins.Reuse(ctx, c, func() (*Cloud, error) {
+		s, err := loadSettings(c)
+		if err != nil {
+			return nil, err
+		}
+		return Open(ctx, s)
+	})
 }
 
 // Open logs in with settings under the keys of clouds.yaml, those of "auth" among them.
