@@ -6,6 +6,7 @@ import (
 	"errors"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
@@ -32,8 +33,16 @@ func (s *session) plan(ctx context.Context, request runtime.ApplyRequest) (*plan
 	result := runtime.Result{Site: s.site()}
 	findings, err := s.inherit(work, request)
 	if err == nil {
-		findings = append(findings, s.survey(work, request.Program != nil)...)
-		plan, err = s.makePlan(request, imports)
+		var namesake []ir.Diagnostic
+		err = parallel.All(func() (err error) {
+			namesake, err = s.findNamesake(work.stop, request)
+			return err
+		}, func() (err error) {
+			findings = append(findings, s.survey(work, request.Program != nil)...)
+			plan, err = s.makePlan(request, imports)
+			return err
+		})
+		findings = append(findings, namesake...)
 	}
 	if err == nil {
 		plan.Add(findings...)
@@ -94,14 +103,19 @@ func (s *session) review(ctx context.Context, request runtime.ApplyRequest, plan
 	}
 	isNew := s.state.Get(state.Root) == nil
 	plan.Add(s.checkKey(request, isNew || s.stillInHeat, plan.HoldsSecrets || s.inheritsSecrets)...)
-	if !isNew || s.world.names == nil {
-		return nil
+	return nil
+}
+
+// findNamesake refuses a new stack whose name is in use elsewhere.
+func (s *session) findNamesake(ctx context.Context, request runtime.ApplyRequest) ([]ir.Diagnostic, error) {
+	if request.Program == nil || s.state.Get(state.Root) != nil || s.world.names == nil {
+		return nil, nil
 	}
 	where, err := s.world.names.Namesake(ctx, s.name)
-	if where != "" {
-		plan.Add(nameInUse(s.name, where))
+	if where == "" {
+		return nil, err
 	}
-	return err
+	return []ir.Diagnostic{nameInUse(s.name, where)}, err
 }
 
 func (s *session) reviewStep(ctx context.Context, plan *planner.Plan, step *planner.Step) error {
