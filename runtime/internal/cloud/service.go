@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -34,7 +35,20 @@ func (s Service) Do(ctx context.Context, r Request) (Reply, error) {
 	}
 	maps.Copy(header, r.Header)
 	r.Header = header
+	defer s.followFirst()()
 	return s.cloud.send(ctx, s.cloud.client, s.kind, endpoint, r)
+}
+
+// followFirst gives the first request to a service a head start, and returns what ends that. A service asks Keystone
+// about a token for each request until it has one answer, which costs more than most requests do.
+func (s Service) followFirst() (answered func()) {
+	const headStart = 50 * time.Millisecond
+	lead, end := context.WithTimeout(context.Background(), headStart)
+	if stored, follows := s.cloud.memos.LoadOrStore("first request to "+string(s.kind), lead); follows {
+		first, _ := stored.(context.Context)
+		<-first.Done()
+	}
+	return end
 }
 
 func (s Service) call(ctx context.Context, method, path string, body ir.Value) (ir.Value, error) {
