@@ -166,7 +166,7 @@ func withoutMarkup(text string) string {
 // secrets lists what a reply must not echo: services quote the values that they refuse.
 func (c *Cloud) secrets(r Request) []string {
 	s := c.settings
-	found := append([]string{s["client_secret"], s["passcode"], c.client.Token()}, r.secrets...)
+	found := append([]string{c.client.Token()}, r.secrets...)
 	for _, key := range secretKeys {
 		found = append(found, s[key])
 	}

@@ -24,8 +24,12 @@ const (
 
 func (m method) isFederated() bool { return strings.HasPrefix(string(m), "oidc") }
 
-// secretKeys are the settings that prove who the user is.
-var secretKeys = []string{"password", "token", "application_credential_secret", "access_token", "code"}
+var (
+	// proofKeys are the settings that prove who the user is.
+	proofKeys = []string{"password", "token", "application_credential_secret", "access_token", "code"}
+	// secretKeys are all that must stay out of addresses and messages.
+	secretKeys = append([]string{"client_secret", "passcode"}, proofKeys...)
+)
 
 func (s settings) method() method {
 	switch {
@@ -75,8 +79,8 @@ func (s settings) checkComplete() error {
 // over from another cloud must not change who logs in, so they only fill gaps, unless
 // OS_AUTH_TYPE asks for a token that comes with it.
 func (s settings) supplement(environment settings) {
-	if s.first(secretKeys...) == "" {
-		s.take(environment, secretKeys...)
+	if s.first(proofKeys...) == "" {
+		s.take(environment, proofKeys...)
 	}
 	s.take(environment, "passcode")
 	if address := environment["auth_url"]; address != "" && keystoneAt(address) != keystoneAt(s.filled(s["auth_url"])) {

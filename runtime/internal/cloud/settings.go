@@ -96,7 +96,7 @@ func (s settings) filled(text string) string {
 	}
 	pairs := []string{"{region_name}", s["region_name"]}
 	for key, value := range s {
-		if !slices.Contains(secretKeys, key) && key != "client_secret" && key != "passcode" {
+		if !slices.Contains(secretKeys, key) {
 			pairs = append(pairs, "{"+key+"}", value)
 		}
 	}
