@@ -99,7 +99,7 @@ func TestAnothersChangeIsWaitedOut(t *testing.T) {
 		if r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/members/") && looks == 0 {
 			looks++
 			lb.set("provisioning_status", "PENDING_UPDATE")
-		} else if looks > 0 && strings.HasSuffix(r.URL.Path, lb.id()) {
+		} else if looks > 0 && strings.HasSuffix(r.URL.RequestURI(), lb.id()) {
 			if looks++; looks == 6 {
 				lb.set("provisioning_status", "ACTIVE")
 			}

@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -21,6 +22,7 @@ var partKeys = map[string]string{
 // load balancer's "_events" has "busy" for each change that it refused while pending. Pages have two objects.
 func (s *standIn) serveOctavia() {
 	s.Listed = append(s.Listed, "load-balancer")
+	s.route("PUT /load-balancer/v2/lbaas/pools/{owner}/members", s.putMembers)
 	for kind, key := range partKeys {
 		path := "/load-balancer/v2/lbaas/" + map[string]string{"members": "pools/{owner}/", "rules": "l7policies/{owner}/"}[kind] + kind
 		s.route("GET "+path, func(q request) reply { return s.listParts(kind, q) })
@@ -65,6 +67,10 @@ func page(key string, items []ir.Value, q request) reply {
 }
 
 func (s *standIn) listParts(kind string, q request) reply {
+	if o := s.find(kind, "id", q.FormValue("id")); o != nil {
+		defer s.show(o)
+		return page(kind, []ir.Value{s.inOctavia(kind, o)}, q)
+	}
 	var items []ir.Value
 	for _, o := range s.objects[kind] {
 		if owner, name, tag := q.PathValue("owner"), q.FormValue("name"), q.FormValue("tags"); (owner == "" || o.text("_owner") == owner) &&
@@ -102,6 +108,7 @@ func (s *standIn) makePart(kind, owner string, given ir.Value) reply {
 	o.set("provisioning_status", "ACTIVE")
 	if kind == "loadbalancers" {
 		o["_balancer"] = o["id"]
+		o.set("provider", cmp.Or(o.text("provider"), "amphora"))
 		o.set("vip_port_id", "port-of-"+o.id())
 		return s.changePart(kind, s.keep(kind, o), func() {})
 	}
@@ -118,7 +125,7 @@ func (s *standIn) makePart(kind, owner string, given ir.Value) reply {
 	switch {
 	case o["_balancer"].IsNull():
 		return fault(http.StatusNotFound, "Its owner is not found.")
-	case o.text("description") == "refused":
+	case o.text("description") == "refused", slices.Contains(fields.Texts(o["tags"]), "refused"):
 		return fault(http.StatusBadRequest, "It is refused.")
 	case kind == "pools" && listener["default_pool_id"].Truthy(),
 		slices.Contains([]string{"listeners", "members", "healthmonitors"}, kind) && slices.ContainsFunc(s.all(kind, "_owner", o.text("_owner")), func(other object) bool {
@@ -129,6 +136,22 @@ func (s *standIn) makePart(kind, owner string, given ir.Value) reply {
 	return s.changePart(kind, o, func() {
 		if s.setPart(kind, s.keep(kind, o), given); kind == "pools" && listener != nil {
 			listener["default_pool_id"] = o["id"]
+		}
+	})
+}
+
+// putMembers makes all of a batch or none of it. The pool's other members are lost.
+func (s *standIn) putMembers(q request) reply {
+	pool := s.find("pools", "id", q.PathValue("owner"))
+	if strings.Contains(q.body.PythonJSON(), "refused") {
+		return fault(http.StatusBadRequest, "One is refused.")
+	}
+	return s.changePart("pools", pool, func() {
+		for _, old := range s.all("members", "_owner", pool.id()) {
+			s.drop("members", old)
+		}
+		for _, given := range q.body.Get("members").Items() {
+			s.keep("members", s.draft(given).merge(s.json(`{"provisioning_status": "ACTIVE", "_owner": %q, "_balancer": %q}`, pool.id(), pool.text("_balancer"))))
 		}
 	})
 }

@@ -185,7 +185,9 @@ func (s *standIn) list(kind string, q request) reply {
 			}
 			return given && kind != "stack" && !slices.Contains(values, o.text(key))
 		}) {
-			items = append(items, o.value())
+			if statuses, filters := q.URL.Query()["status"]; !filters || slices.Contains(statuses, s.show(o).Get("status").Text()) {
+				items = append(items, o.value())
+			}
 		}
 	}
 	return okay(kind+"s", ir.List(items...))

@@ -18,21 +18,21 @@ func Poll(ctx context.Context, check func() (done bool, err error)) error {
 	return PollFor(ctx, 0, func(bool) (bool, error) { return check() })
 }
 
-// PollClosely is Poll for the one wait that many others queue behind. It sees the end within
-// a twelfth of the time that has passed, where Poll may take a third.
+// PollClosely is Poll for a check that costs little, or that many others queue behind. It sees
+// the end within a twelfth of the time that has passed, where Poll may take a third.
 func PollClosely(ctx context.Context, check func() (done bool, err error)) error {
-	return poll(ctx, 0, 12, func(bool) (bool, error) { return check() })
+	return poll(ctx, 0, firstPoll/2, 12, func(bool) (bool, error) { return check() })
 }
 
 // PollFor is Poll for a check that must know whether the patience has run out.
 func PollFor(ctx context.Context, patience time.Duration, check func(late bool) (done bool, err error)) error {
-	return poll(ctx, patience, 3, check)
+	return poll(ctx, patience, firstPoll, 3, check)
 }
 
 // poll makes each pause longer than the last by one part in so many.
-func poll(ctx context.Context, patience time.Duration, parts int, check func(late bool) (done bool, err error)) error {
+func poll(ctx context.Context, patience, first time.Duration, parts int, check func(late bool) (done bool, err error)) error {
 	start, paused := time.Now(), time.Duration(0)
-	for pause := firstPoll; ; pause = min(pause+pause/time.Duration(parts), lastPoll) {
+	for pause := first; ; pause = min(pause+pause/time.Duration(parts), lastPoll) {
 		if done, err := check(max(paused, time.Since(start)) >= patience); done || err != nil {
 			return err
 		}

@@ -37,12 +37,22 @@ func Configs(stack provider.Stack) func(id string) (ir.Value, bool) {
 type Plan interface {
 	// Deletes reports whether that deletes the object with an id. ctx is that of a provider's call.
 	Deletes(ctx context.Context, id string) bool
+	// Creates returns how many new resources of a type the run is to make in all.
+	Creates(ctx context.Context, typeName string) int
 }
 
 // Deletes is [Plan.Deletes], or false for a stack that cannot tell.
 func Deletes(ctx context.Context, stack provider.Stack, id string) bool {
 	plan, ok := stack.(Plan)
 	return ok && plan.Deletes(ctx, id)
+}
+
+// Creates is [Plan.Creates], or 0 for a stack that cannot tell.
+func Creates(ctx context.Context, stack provider.Stack, typeName string) int {
+	if plan, ok := stack.(Plan); ok {
+		return plan.Creates(ctx, typeName)
+	}
+	return 0
 }
 
 // ConfigKey is the key of Data under which a config keeps its text.

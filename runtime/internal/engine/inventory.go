@@ -128,6 +128,13 @@ func (s records) Deletes(ctx context.Context, id string) bool {
 	return ok && slices.ContainsFunc(t.run.plan.Removals, func(r *planner.Removal) bool { return r.Record.ID == id && !r.Forgets })
 }
 
+func (s records) Creates(ctx context.Context, typeName string) int {
+	if t, ok := ctx.Value(taskKey{}).(*task); ok {
+		return t.run.plan.Creates[typeName]
+	}
+	return 0
+}
+
 func (s records) Edit(ctx context.Context, idOrReference string, edit func(*provider.Resource) error) error {
 	t, ok := ctx.Value(taskKey{}).(*task)
 	if !ok {

@@ -17,6 +17,8 @@ type Approved struct {
 	Flags    ir.Value
 	// Splits has the marks of the records for which [Planner.SplitOff] gives properties.
 	Splits []string
+	// Creates counts the new resources of each type.
+	Creates map[string]int
 
 	live      *state.State
 	moved     []*state.Record
@@ -36,10 +38,13 @@ type approvedChange struct {
 // Follow returns what an executor may do, and a planner for it, which knows what this plan moves and keeps.
 func (p *Plan) Follow() (*Approved, *Planner) {
 	a := &Approved{
-		Removals: p.Removals, Flags: p.Flags, live: p.live, moved: p.planner.changed, done: p.Done,
+		Removals: p.Removals, Flags: p.Flags, Creates: map[string]int{}, live: p.live, moved: p.planner.changed, done: p.Done,
 		changes: make(map[ir.Address][]approvedChange, len(p.entries)), open: p.open, noUpdates: p.stacksWithoutUpdates(),
 	}
 	for _, e := range p.entries {
+		if e.Action == runtime.Create && !e.External {
+			a.Creates[e.Type]++
+		}
 		if e.Action != runtime.Keep || len(e.Diff) > 0 {
 			a.changes[e.Address] = append(a.changes[e.Address], approvedChange{e.Action, e.Erases, e.Possible, e.Diff})
 		}

@@ -146,11 +146,10 @@ func (e entity) Observe(ctx context.Context, r *provider.Resource) error {
 }
 
 func (e entity) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) == 1 || !resources[0].Created {
+	if !resources[0].Created {
 		return nil
 	}
-	found, err := e.list(ctx, "")
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, object ir.Value) error { return e.see(ctx, r, object) }))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return e.list(ctx, "") }, e.see)
 }
 
 func (e entity) see(ctx context.Context, r *provider.Resource, object ir.Value) error {

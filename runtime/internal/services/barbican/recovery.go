@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,9 +24,8 @@ import (
 
 // The keys of Data.
 const (
-	earlierKey = "earlier"
-	untilKey   = "until" // the latest time at which the request can have landed
-	userKey    = "user"
+	untilKey = "until" // the latest time at which the request can have landed
+	userKey  = "user"
 )
 
 // markKey is the key of a secret's metadata whose value is the mark. Barbican refuses a key with a colon.
@@ -55,17 +53,15 @@ func (e entity) lookalikes(ctx context.Context, r *provider.Resource) ([]ir.Valu
 }
 
 func (e entity) Marked(ctx context.Context, r *provider.Resource) (found []ir.Value, _ error) {
-	earlier, noted := r.Data.Lookup(earlierKey)
-	if !noted { // nothing has been sent
+	if !mark.Noted(r) {
 		return nil, nil
 	}
 	alike, err := e.lookalikes(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	for _, object := range alike {
-		if _, owned := e.stack.Find(fields.ID(object)); owned || slices.Contains(fields.Texts(earlier), fields.ID(object)) ||
-			!ir.Equal(object.Get("creator_id"), r.Data.Get(userKey)) || object.Get("created").Text() > r.Data.Get(untilKey).Text() {
+	for _, object := range mark.Newcomers(e.stack, r, alike) {
+		if !ir.Equal(object.Get("creator_id"), r.Data.Get(userKey)) || object.Get("created").Text() > r.Data.Get(untilKey).Text() {
 			continue
 		}
 		word, err := e.markOn(ctx, object)
@@ -109,10 +105,8 @@ func (e entity) note(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	r.Data = fields.Map{
-		earlierKey: fields.Strings(fields.IDs(alike)...), userKey: user, untilKey: ir.String(now.Add(2 * margin).Format(timeLayout)),
-	}.Value()
-	return r.Save(ctx)
+	r.Data = fields.Map{userKey: user, untilKey: ir.String(now.Add(2 * margin).Format(timeLayout))}.Value()
+	return mark.Note(ctx, r, alike)
 }
 
 // bearer returns the URL of the secret that has an object's mark: itself, or what an order has generated. A container has none.

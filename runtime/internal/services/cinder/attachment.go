@@ -35,7 +35,9 @@ func (a attachment) Create(ctx context.Context, r *provider.Resource) error {
 		return errors.New("instance_uuid and volume_id must not be empty")
 	}
 	r.Data = place(r.Properties)
+	attach := m.attach
 	err := mark.Claim(ctx, r, m.volume, func() error {
+		attach = m.attachAnew
 		record, err := m.show(ctx)
 		if !record.IsNull() {
 			return provider.Invalid("volume_id", "the volume is attached to this server already")
@@ -45,7 +47,7 @@ func (a attachment) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	return m.attach(ctx, r.Properties.Get("mountpoint"))
+	return attach(ctx, r.Properties.Get("mountpoint"))
 }
 
 func (a attachment) Read(ctx context.Context, r *provider.Resource) error {

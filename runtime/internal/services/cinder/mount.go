@@ -54,26 +54,38 @@ func (m mount) isRoot(ctx context.Context, attachment ir.Value) (bool, error) {
 	return first && !server.IsNull() && !server.Get("image").Truthy(), err
 }
 
+// attach also finishes what an earlier run has begun.
 func (m mount) attach(ctx context.Context, device ir.Value) error {
-	find := func() (ir.Value, error) { return m.show(ctx) }
-	existing, err := find()
-	if err == nil && existing.IsNull() {
-		body := types.AttachmentRequest.Create(trait.Input{Properties: fields.Map{"volume_id": ir.String(m.volume), "mountpoint": device}.Value()})
-		err = cloud.Insist(ctx, longestWait, func() error {
-			_, err := cloud.Ensure(ctx, func() (ir.Value, error) { return m.nova().Post(ctx, m.path(), body.In("volumeAttachment")) }, find)
-			return err
-		}, http.StatusConflict)
+	if existing, err := m.show(ctx); err != nil {
+		return err
+	} else if !existing.IsNull() {
+		return m.awaitAttached(ctx)
 	}
+	return m.attachAnew(ctx, device)
+}
+
+func (m mount) attachAnew(ctx context.Context, device ir.Value) error {
+	body := types.AttachmentRequest.Create(trait.Input{Properties: fields.Map{"volume_id": ir.String(m.volume), "mountpoint": device}.Value()})
+	err := cloud.Insist(ctx, longestWait, func() error {
+		_, err := cloud.Ensure(ctx,
+			func() (ir.Value, error) { return m.nova().Post(ctx, m.path(), body.In("volumeAttachment")) },
+			func() (ir.Value, error) { return m.show(ctx) })
+		return err
+	}, http.StatusConflict)
 	if err != nil {
 		return err
 	}
-	return cloud.Poll(ctx, func() (bool, error) {
+	return m.awaitAttached(ctx)
+}
+
+func (m mount) awaitAttached(ctx context.Context) error {
+	return cloud.PollClosely(ctx, func() (bool, error) {
 		attached, busy, err := m.inCinder(ctx)
 		if err != nil || busy || attached {
 			return !busy, err
 		}
 		// Nova reports a failure only by dropping its record.
-		if record, err := find(); err != nil || !record.IsNull() {
+		if record, err := m.show(ctx); err != nil || !record.IsNull() {
 			return false, err
 		}
 		return true, fmt.Errorf("volume %s could not be attached; `openstack server event list %s` may say why", m.volume, m.server)

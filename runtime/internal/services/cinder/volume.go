@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/hotc-project/hotc/internal/fields"
 	types "github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/ir"
@@ -28,14 +30,15 @@ const createFromBackup cloud.Version = 47
 
 // A volume's mark is a key of its metadata.
 type volume struct {
-	cloud *cloud.Cloud
-	api   cloud.Service
+	cloud    *cloud.Cloud
+	api      cloud.Service
+	listings *singleflight.Group
 }
 
 // Providers returns the provider of each type.
 func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provider {
-	v := volume{c, c.Service(cloud.BlockStorage)}
-	return map[string]provider.Provider{types.Volume: v, types.VolumeAttachment: attachment{v, stack}, types.VolumeType: volumeType(v)}
+	v := volume{c, c.Service(cloud.BlockStorage), &singleflight.Group{}}
+	return map[string]provider.Provider{types.Volume: v, types.VolumeAttachment: attachment{v, stack}, types.VolumeType: volumeType{c, v.api}}
 }
 
 func status(object ir.Value) string { return object.Get("status").Text() }

@@ -1,7 +1,6 @@
 package cinder
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -111,19 +110,11 @@ func (t volumeType) Fetch(ctx context.Context, r *provider.Resource, _ string) (
 }
 
 func (t volumeType) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, t, r)
-	if err != nil {
-		return err
-	}
-	return t.see(ctx, r, current)
+	return observe.One(ctx, t, r, t.see)
 }
 
 func (t volumeType) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	all, err := lookup.Everyones(ctx, t.cloud, lookup.VolumeType)
-	return cmp.Or(err, observe.Listed(resources, all, func(r *provider.Resource, current ir.Value) error { return t.see(ctx, r, current) }))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return lookup.Everyones(ctx, t.cloud, lookup.VolumeType) }, t.see)
 }
 
 // see reads the extra specs and the projects only for an administrator. Others are shown some of the first, and none of the second.

@@ -110,11 +110,8 @@ func (c collection) create(ctx context.Context, r *provider.Resource, m fields.M
 }
 
 func (c collection) update(ctx context.Context, r *provider.Resource, m fields.Map, change provider.Change) error {
-	if given := r.Properties.Get("description"); change.Has("description") {
-		text, whole := mark.InText(given.Text(), r.Mark, descriptionLimit)
-		if m["description"] = text; !whole {
-			m["description"] = given
-		}
+	if change.Has("description") {
+		m["description"] = mark.IfRoom(r.Properties.Get("description").Text(), r.Mark, descriptionLimit)
 	}
 	return c.change(ctx, r, m)
 }

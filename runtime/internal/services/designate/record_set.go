@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
@@ -122,30 +120,18 @@ func (s recordSet) Observe(ctx context.Context, r *provider.Resource) error {
 
 // ObserveAll lists each zone that has more than one of them.
 func (s recordSet) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	byZone := map[string][]*provider.Resource{}
-	for _, r := range resources {
-		if _, err := s.collectionOf(ctx, r); err == nil { // else a read says what is wrong
-			zone := r.Data.Get(zoneKey).Text()
-			byZone[zone] = append(byZone[zone], r)
-		}
-	}
-	for _, zone := range slices.Sorted(maps.Keys(byZone)) {
-		if len(byZone[zone]) == 1 {
-			continue
-		}
+	return observe.ByParent(ctx, resources, func(r *provider.Resource) (string, error) {
+		_, err := s.collectionOf(ctx, r)
+		return r.Data.Get(zoneKey).Text(), err
+	}, func(zone string) ([]ir.Value, error) {
 		sets := setsOf(s.cloud, zone)
-		found, err := sets.api.List(ctx, sets.root, sets.key, "limit", "max")
-		err = cmp.Or(err, observe.Listed(byZone[zone], found, func(r *provider.Resource, object ir.Value) error {
-			if err := sets.describe(r, object); err != nil {
-				return err
-			}
-			return observe.Request(ctx, s.cloud, r, types.RecordSetRequest, object)
-		}))
-		if err != nil {
+		return sets.api.List(ctx, sets.root, sets.key, "limit", "max")
+	}, func(ctx context.Context, r *provider.Resource, object ir.Value) error {
+		if err := setsOf(s.cloud, r.Data.Get(zoneKey).Text()).describe(r, object); err != nil {
 			return err
 		}
-	}
-	return nil
+		return observe.Request(ctx, s.cloud, r, types.RecordSetRequest, object)
+	})
 }
 
 func (s recordSet) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {

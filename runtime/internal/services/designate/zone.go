@@ -1,7 +1,6 @@
 package designate
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -67,17 +66,14 @@ func (z zone) Observe(ctx context.Context, r *provider.Resource) error {
 }
 
 func (z zone) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) == 1 {
-		return nil
-	}
 	zones := zonesOf(z.cloud)
-	found, err := zones.api.List(ctx, zones.root, zones.key, "limit", "max")
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, object ir.Value) error {
+	list := func() ([]ir.Value, error) { return zones.api.List(ctx, zones.root, zones.key, "limit", "max") }
+	return observe.Several(ctx, resources, list, func(ctx context.Context, r *provider.Resource, object ir.Value) error {
 		if err := zones.describe(r, object); err != nil {
 			return err
 		}
 		return observe.Request(ctx, z.cloud, r, types.ZoneRequest, object)
-	}))
+	})
 }
 
 func (z zone) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {

@@ -10,17 +10,12 @@ import (
 	types "github.com/hotc-project/hotc/internal/types/glance"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
-	"github.com/hotc-project/hotc/runtime/internal/services/mark"
 	"github.com/hotc-project/hotc/runtime/internal/services/observe"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
 func (i image) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, i, r)
-	if err != nil {
-		return err
-	}
-	return i.see(ctx, r, current)
+	return observe.One(ctx, i, r, i.see)
 }
 
 func (i image) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
@@ -33,7 +28,7 @@ func (i image) ObserveAll(ctx context.Context, resources []*provider.Resource) e
 		filter = []string{"id", "in:" + strings.Join(ids, ",")}
 	}
 	found, err := i.api.List(ctx, "/images", "images", append(filter, "limit", "1000")...) // a page has 25 by default
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, current ir.Value) error { return i.see(ctx, r, current) }))
+	return cmp.Or(err, observe.Listed(ctx, resources, found, i.see))
 }
 
 // see asks for the members of a shared image that sets them, since no listing has those.

@@ -123,19 +123,11 @@ func (n network) Fetch(ctx context.Context, r *provider.Resource, attribute stri
 }
 
 func (n network) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, n, r)
-	if err != nil {
-		return err
-	}
-	return n.see(ctx, r, current)
+	return observe.One(ctx, n, r, n.see)
 }
 
 func (n network) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	all, err := n.list(ctx)
-	return cmp.Or(err, observe.Listed(resources, all, func(r *provider.Resource, current ir.Value) error { return n.see(ctx, r, current) }))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return n.list(ctx) }, n.see)
 }
 
 func (n network) see(ctx context.Context, r *provider.Resource, current ir.Value) error {

@@ -174,19 +174,11 @@ func (s share) Fetch(ctx context.Context, r *provider.Resource, attribute string
 }
 
 func (s share) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, s, r)
-	if err != nil {
-		return err
-	}
-	return s.see(ctx, r, current)
+	return observe.One(ctx, s, r, s.see)
 }
 
 func (s share) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	found, err := s.api.List(ctx, "/shares/detail", "shares")
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, current ir.Value) error { return s.see(ctx, r, current) }))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return s.api.List(ctx, "/shares/detail", "shares") }, s.see)
 }
 
 func (s share) see(ctx context.Context, r *provider.Resource, current ir.Value) error {

@@ -15,7 +15,7 @@ import (
 // namesakes is the key of Data for the ids of those objects.
 const namesakes = "namesakes"
 
-// Noted reports whether [NoteNamesakes] has run. Until then nothing has been sent.
+// Noted reports whether [Note] has run. Until then nothing has been sent.
 func Noted(r *provider.Resource) bool {
 	_, noted := r.Data.Lookup(namesakes)
 	return noted
@@ -30,6 +30,11 @@ func NoteNamesakes(ctx context.Context, r *provider.Resource, list func(context.
 	if err != nil {
 		return err
 	}
+	return Note(ctx, r, found)
+}
+
+// Note saves the ids of the objects that look like the resource's, in place of any that were noted.
+func Note(ctx context.Context, r *provider.Resource, found []ir.Value) error {
 	return r.Remember(ctx, namesakes, fields.Strings(fields.IDs(found)...))
 }
 

@@ -22,7 +22,12 @@ func Described(description, mark string) (text ir.Value, whole bool) {
 
 // Redescribed returns a description for an update: with the mark, if there is room.
 func Redescribed(description, mark string) ir.Value {
-	if text, whole := Described(description, mark); whole {
+	return IfRoom(description, mark, descriptionLimit)
+}
+
+// IfRoom is Redescribed for another limit.
+func IfRoom(description, mark string, limit int) ir.Value {
+	if text, whole := InText(description, mark, limit); whole {
 		return text
 	}
 	return ir.String(description)

@@ -44,21 +44,17 @@ func ends(resources []*provider.Resource) (ids []string) {
 }
 
 // each calls see for the resources whose objects one listing has.
-func (o object) each(ctx context.Context, resources []*provider.Resource, see func(*provider.Resource, ir.Value) error) error {
+func (o object) each(ctx context.Context, resources []*provider.Resource, see observe.See) error {
 	found, err := List(ctx, o.cloud, o.path(), o.plural(), "id", ends(resources))
-	return cmp.Or(err, observe.Listed(resources, found, see))
+	return cmp.Or(err, observe.Listed(ctx, resources, found, see))
 }
 
 func (o object) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, o, r)
-	if err != nil {
-		return err
-	}
-	return o.see(ctx, r, current)
+	return observe.One(ctx, o, r, o.see)
 }
 
 func (o object) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	return o.each(ctx, resources, func(r *provider.Resource, current ir.Value) error { return o.see(ctx, r, current) })
+	return o.each(ctx, resources, o.see)
 }
 
 func (o object) see(ctx context.Context, r *provider.Resource, current ir.Value) error {
@@ -168,7 +164,7 @@ func adoptAll(ctx context.Context, j identifier, resources []*provider.Resource)
 }
 
 func observeLinks(ctx context.Context, j joint, in object, resources []*provider.Resource) error {
-	return in.each(ctx, adoptAll(ctx, j, resources), func(r *provider.Resource, end ir.Value) error { return j.see(ctx, r, end) })
+	return in.each(ctx, adoptAll(ctx, j, resources), j.see)
 }
 
 func (a association) Observe(ctx context.Context, r *provider.Resource) error {

@@ -2,7 +2,6 @@ package neutron
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/hotc-project/hotc/ir"
@@ -97,21 +96,12 @@ func (p part) Observe(ctx context.Context, r *provider.Resource) error {
 }
 
 // ObserveAll takes a listing for each parent.
-func (p part) ObserveAll(ctx context.Context, resources []*provider.Resource) (failed error) {
-	byParent := map[string][]*provider.Resource{}
-	for _, r := range resources {
-		if o, err := p.in(ctx, r); err == nil {
-			byParent[o.path()] = append(byParent[o.path()], r)
+func (p part) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
+	return observe.ByParent(ctx, resources, func(r *provider.Resource) (string, error) {
+		o, err := p.in(ctx, r)
+		if err != nil {
+			return "", err
 		}
-	}
-	for path, siblings := range byParent {
-		if len(siblings) == 1 { // a read costs the same, and the engine makes those side by side
-			continue
-		}
-		found, err := p.object.api().List(ctx, path, p.object.plural())
-		failed = errors.Join(failed, err, observe.Listed(siblings, found, func(r *provider.Resource, current ir.Value) error {
-			return p.object.see(ctx, r, current)
-		}))
-	}
-	return failed
+		return o.path(), nil
+	}, func(path string) ([]ir.Value, error) { return p.object.api().List(ctx, path, p.object.plural()) }, p.object.see)
 }

@@ -1,7 +1,6 @@
 package nova
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -78,7 +77,11 @@ func (f flavor) Create(ctx context.Context, r *provider.Resource) error {
 		return err
 	}
 	r.Data = r.Data.With(likeness, likenessOf(current))
-	return f.Update(ctx, r, provider.Change{Changed: []string{"extra_specs", "tenants"}})
+	rest := []string{"tenants"}
+	if r.Uncertain || r.Properties.Get("extra_specs").Len() > 0 { // an earlier run may have set some
+		rest = append(rest, "extra_specs")
+	}
+	return f.Update(ctx, r, provider.Change{Changed: rest})
 }
 
 func (f flavor) access(id string) members.Set {
@@ -140,27 +143,17 @@ func (f flavor) Fetch(ctx context.Context, r *provider.Resource, attribute strin
 }
 
 func (f flavor) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := f.current(ctx, r)
-	if err != nil {
-		return err
-	}
-	return f.see(ctx, r, current)
+	return observe.One(ctx, f, r, f.see)
 }
 
 func (f flavor) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	all, err := lookup.Everyones(ctx, f.cloud, lookup.Flavor)
-	return cmp.Or(err, observe.Listed(resources, all, func(r *provider.Resource, current ir.Value) error {
-		if fields.ID(current) != r.ID || !isOwnFlavor(r, current) {
-			return provider.ErrGone
-		}
-		return f.see(ctx, r, current)
-	}))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return lookup.Everyones(ctx, f.cloud, lookup.Flavor) }, f.see)
 }
 
 func (f flavor) see(ctx context.Context, r *provider.Resource, current ir.Value) error {
+	if fields.ID(current) != r.ID || !isOwnFlavor(r, current) {
+		return provider.ErrGone
+	}
 	public := current.Get("os-flavor-access:is_public")
 	if r.Attributes = fields.Wrap("is_public", public); !r.Created && !r.External {
 		r.Data = r.Data.With(likeness, likenessOf(current))

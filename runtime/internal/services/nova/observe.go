@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	neutrontypes "github.com/hotc-project/hotc/internal/types/neutron"
 	types "github.com/hotc-project/hotc/internal/types/nova"
 	"github.com/hotc-project/hotc/ir"
@@ -33,18 +34,15 @@ func (g guest) Observe(ctx context.Context, r *provider.Resource) error {
 }
 
 func (g guest) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	found, err := g.list(ctx, resources)
-	if err != nil {
-		return err
-	}
-	sides, err := g.neutronSides(ctx, resources)
-	if err != nil {
-		return err
-	}
-	return observe.Listed(resources, found, func(r *provider.Resource, current ir.Value) error { return g.see(ctx, r, current, sides) })
+	var sides neutronSides
+	return observe.Several(ctx, resources, func() (found []ir.Value, _ error) {
+		err := parallel.All(
+			func() (err error) { found, err = g.list(ctx, resources); return err },
+			func() (err error) { sides, err = g.neutronSides(ctx, resources); return err })
+		return found, err
+	}, func(ctx context.Context, r *provider.Resource, current ir.Value) error {
+		return g.see(ctx, r, current, sides)
+	})
 }
 
 // list asks for a few servers by their marks, since all of a large project's take Nova long.
@@ -206,14 +204,13 @@ func (k keyPair) ObserveAll(ctx context.Context, resources []*provider.Resource)
 	resources = slices.DeleteFunc(slices.Clone(resources), func(r *provider.Resource) bool {
 		return r.Properties.Get("user").Truthy() || !r.Data.Get(freed).IsNull()
 	})
-	if len(resources) < 2 {
-		return nil
-	}
-	found, err := k.api.List(ctx, "/os-keypairs", "keypairs")
-	for i, wrapped := range found {
-		found[i] = wrapped.Get("keypair").With("id", wrapped.Get("keypair", "name"))
-	}
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, current ir.Value) error { return k.see(ctx, r, current) }))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) {
+		found, err := k.api.List(ctx, "/os-keypairs", "keypairs")
+		for i, wrapped := range found {
+			found[i] = wrapped.Get("keypair").With("id", wrapped.Get("keypair", "name"))
+		}
+		return found, err
+	}, k.see)
 }
 
 func (k keyPair) see(ctx context.Context, r *provider.Resource, current ir.Value) error {
@@ -222,19 +219,13 @@ func (k keyPair) see(ctx context.Context, r *provider.Resource, current ir.Value
 }
 
 func (g serverGroup) Observe(ctx context.Context, r *provider.Resource) error {
-	current, err := mark.Current(ctx, g, r)
-	if err != nil {
-		return err
-	}
-	return observe.Request(ctx, g.cloud, r, types.GroupRequest, current)
+	return observe.One(ctx, g, r, g.see)
 }
 
 func (g serverGroup) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
-	if len(resources) < 2 {
-		return nil
-	}
-	found, err := g.api.List(ctx, "/os-server-groups", "server_groups")
-	return cmp.Or(err, observe.Listed(resources, found, func(r *provider.Resource, current ir.Value) error {
-		return observe.Request(ctx, g.cloud, r, types.GroupRequest, current)
-	}))
+	return observe.Several(ctx, resources, func() ([]ir.Value, error) { return g.api.List(ctx, "/os-server-groups", "server_groups") }, g.see)
+}
+
+func (g serverGroup) see(ctx context.Context, r *provider.Resource, current ir.Value) error {
+	return observe.Request(ctx, g.cloud, r, types.GroupRequest, current)
 }

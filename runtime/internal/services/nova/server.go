@@ -39,13 +39,14 @@ type server struct {
 	cloud *cloud.Cloud
 	api   cloud.Service
 	stack provider.Stack
+	watch *watch
 }
 
 // Providers returns the provider of each type whose objects are Nova's.
 func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provider {
 	api := c.Service(cloud.Compute)
 	return map[string]provider.Provider{
-		types.Server: guest{server{c, api, stack}}, types.KeyPair: keyPair{c, api}, types.ServerGroup: serverGroup{c, api, stack}, types.Flavor: flavor{c, api},
+		types.Server: guest{server{c, api, stack, &watch{}}}, types.KeyPair: keyPair{c, api}, types.ServerGroup: serverGroup{c, api, stack}, types.Flavor: flavor{c, api},
 	}
 }
 
@@ -124,12 +125,16 @@ func (s server) act(ctx context.Context, id string, action cloud.Request) error 
 	return err
 }
 
-// idle waits until the server is doing nothing, and returns it. UNKNOWN means
-// that Nova cannot reach the server's cell, and shows next to nothing of it.
+// isBusy counts UNKNOWN, which means that Nova cannot reach the server's cell, and shows next to nothing of it.
+func isBusy(server ir.Value) bool {
+	return task(server) != "" || slices.Contains([]string{"BUILD", "REBUILD", "RESIZE", "UNKNOWN"}, status(server))
+}
+
+// idle waits until the server is doing nothing, and returns it.
 func (s server) idle(ctx context.Context, r *provider.Resource) (current ir.Value, err error) {
 	err = cloud.Poll(ctx, func() (bool, error) {
 		current, err = mark.Current(ctx, s, r)
-		return task(current) == "" && !slices.Contains([]string{"BUILD", "REBUILD", "RESIZE", "UNKNOWN"}, status(current)), err
+		return !isBusy(current), err
 	})
 	return current, err
 }
@@ -152,7 +157,7 @@ func (s server) boot(ctx context.Context, r *provider.Resource) (ir.Value, error
 	if err != nil {
 		return ir.Null(), err
 	}
-	return s.idle(ctx, r)
+	return s.booted(ctx, r)
 }
 
 // bootAlone starts again if a lost request has landed beside this one. Twins

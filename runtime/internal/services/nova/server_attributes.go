@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/services/mark"
@@ -31,43 +32,59 @@ func (s server) Fetch(ctx context.Context, r *provider.Resource, attribute strin
 		return s.addresses(ctx, r.ID)
 	case "console_urls":
 		return s.consoles(ctx, r.ID)
+	case "networks":
+		return s.networks(ctx, r)
 	}
 	current, err := mark.Current(ctx, s, r)
 	if err != nil {
 		return ir.Null(), err
 	}
-	byName := current.Get("addresses").MapChildren(func(list ir.Value) ir.Value {
-		return list.MapChildren(func(address ir.Value) ir.Value { return address.Get("addr") })
-	})
 	switch attribute {
 	case "show":
 		return mark.Strip(current).With("os_collect_config", r.Attributes.Get("os_collect_config")), nil
 	case "first_address": // Heat takes the network whose name is last
-		for _, e := range slices.Backward(byName.Sorted().Entries()) {
+		for _, e := range slices.Backward(addressesIn(current).Sorted().Entries()) {
 			if e.Value.Len() > 0 {
 				return e.Value.Items()[0], nil
 			}
 		}
 		return ir.String(""), nil
-	case "networks":
-		return s.alsoByID(ctx, r.ID, byName)
 	}
 	return ir.Null(), nil
 }
 
-// alsoByID repeats what a map has under a network's name under that network's id.
-func (s server) alsoByID(ctx context.Context, id string, byName ir.Value) (ir.Value, error) {
-	ports, err := s.ports(ctx, id)
-	for _, port := range ports {
-		network, err := neutron.NetworkOf(ctx, s.cloud, port)
-		if err != nil {
-			return ir.Null(), err
+// addressesIn returns a server's addresses, by the names of their networks.
+func addressesIn(server ir.Value) ir.Value {
+	return server.Get("addresses").MapChildren(func(list ir.Value) ir.Value {
+		return list.MapChildren(func(address ir.Value) ir.Value { return address.Get("addr") })
+	})
+}
+
+// networks lists the server's addresses, under each network's name and id.
+func (s server) networks(ctx context.Context, r *provider.Resource) (ir.Value, error) {
+	var current ir.Value
+	var networks []ir.Value
+	err := parallel.All(func() (err error) {
+		current, err = mark.Current(ctx, s, r)
+		return err
+	}, func() error {
+		ports, err := s.ports(ctx, r.ID)
+		for _, port := range ports {
+			network, err := neutron.NetworkOf(ctx, s.cloud, port)
+			if err != nil {
+				return err
+			}
+			networks = append(networks, network)
 		}
-		if list, ok := byName.Lookup(network.Get("name").Text()); ok {
-			byName = byName.With(fields.ID(network), list)
+		return err
+	})
+	all := addressesIn(current)
+	for _, network := range networks {
+		if list, ok := all.Lookup(network.Get("name").Text()); ok {
+			all = all.With(fields.ID(network), list)
 		}
 	}
-	return byName, err
+	return all, err
 }
 
 // addresses describes the server's addresses, under each network's name and id.

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/fields"
@@ -52,9 +54,47 @@ func Request(ctx context.Context, c *cloud.Cloud, r *provider.Resource, request 
 	return err
 }
 
+// A See reads an object back into its resource.
+type See func(context.Context, *provider.Resource, ir.Value) error
+
+// One reads a resource's object, and has it seen.
+func One(ctx context.Context, kind mark.Shower, r *provider.Resource, see See) error {
+	object, err := mark.Current(ctx, kind, r)
+	if err != nil {
+		return err
+	}
+	return see(ctx, r, object)
+}
+
+// Several is Listed for a listing that may be long. For a single resource a read is cheaper, so it is passed over.
+func Several(ctx context.Context, resources []*provider.Resource, list func() ([]ir.Value, error), see See) error {
+	if len(resources) < 2 {
+		return nil
+	}
+	found, err := list()
+	return cmp.Or(err, Listed(ctx, resources, found, see))
+}
+
+// ByParent is Several for each group of resources whose objects are below the same parent.
+// One whose parent cannot be told is left for a read of it, which says what is wrong.
+func ByParent(ctx context.Context, resources []*provider.Resource, parentOf func(*provider.Resource) (string, error),
+	list func(parent string) ([]ir.Value, error), see See,
+) (failed error) {
+	siblings := map[string][]*provider.Resource{}
+	for _, r := range resources {
+		if parent, err := parentOf(r); err == nil {
+			siblings[parent] = append(siblings[parent], r)
+		}
+	}
+	for _, parent := range slices.Sorted(maps.Keys(siblings)) {
+		failed = errors.Join(failed, Several(ctx, siblings[parent], func() ([]ir.Value, error) { return list(parent) }, see))
+	}
+	return failed
+}
+
 // Listed calls see for each resource whose object is in a listing. The object of a link is
 // its first end. That one is gone or going is left for a read of it to say.
-func Listed(resources []*provider.Resource, objects []ir.Value, see func(*provider.Resource, ir.Value) error) error {
+func Listed(ctx context.Context, resources []*provider.Resource, objects []ir.Value, see See) error {
 	byID := make(map[string]ir.Value, len(objects))
 	for _, object := range objects {
 		byID[fields.ID(object)] = object
@@ -67,7 +107,7 @@ func Listed(resources []*provider.Resource, objects []ir.Value, see func(*provid
 		if !found {
 			continue
 		}
-		if err := see(r, object); err != nil && !errors.Is(err, provider.ErrGone) && !errors.Is(err, provider.ErrGoing) {
+		if err := see(ctx, r, object); err != nil && !errors.Is(err, provider.ErrGone) && !errors.Is(err, provider.ErrGoing) {
 			return err
 		}
 	}

@@ -71,7 +71,7 @@ func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provide
 		types.LoadBalancer:  part{service: s, kind: balancers},
 		types.Listener:      exclusive{part{service: s, kind: listeners, explain: explainCertificate}},
 		types.Pool:          pool{part{service: s, kind: pools}},
-		types.PoolMember:    exclusive{part{service: s, kind: members}},
+		types.PoolMember:    member{exclusive{part{service: s, kind: members}}, newBatches()},
 		types.HealthMonitor: exclusive{part{service: s, kind: monitors}},
 		types.L7Policy:      part{service: s, kind: policies, order: &order{service: s}},
 		types.L7Rule:        part{service: s, kind: rules},

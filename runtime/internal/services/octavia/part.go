@@ -124,12 +124,18 @@ func tagsOf(r *provider.Resource) ir.Value {
 	return ir.List(append(slices.Clone(r.Properties.Get("tags").Items()), ir.String(r.Mark))...)
 }
 
-func (p part) Create(ctx context.Context, r *provider.Resource) error {
+// body returns the fields of a create.
+func (p part) body(ctx context.Context, r *provider.Resource) (fields.Map, error) {
 	m, err := lookup.Build(ctx, p.cloud, r, p.request.Create)
+	m["tags"] = tagsOf(r)
+	return m, err
+}
+
+func (p part) Create(ctx context.Context, r *provider.Resource) error {
+	m, err := p.body(ctx, r)
 	if err != nil {
 		return err
 	}
-	m["tags"] = tagsOf(r)
 	above, id, err := p.ownerOf(ctx, r.Properties)
 	balancer := r.Mark // a new load balancer has no other name yet
 	if err == nil && above != nil {
@@ -181,17 +187,17 @@ func (c collection) conclude(ctx context.Context, t turn) error {
 		return cmp.Or(err, provider.ErrGone)
 	}
 	c.order.note(c.resource)
-	return c.describe(object)
+	return c.describe(c.resource, object)
 }
 
-func (c collection) describe(object ir.Value) error {
+func (p part) describe(r *provider.Resource, object ir.Value) error {
 	if statusOf(object) == "PENDING_DELETE" {
 		return provider.ErrGoing
 	}
-	if c.lookup != "" && c.kind != balancers {
-		c.parents.Store(fields.ID(object), c.ownerIn(object))
+	if p.lookup != "" && p.kind != balancers {
+		p.parents.Store(fields.ID(object), p.ownerIn(object))
 	}
-	c.resource.Attributes, c.resource.Fault = fields.Pick(object, c.stable...).Value(), c.fault(object)
+	r.Attributes, r.Fault = fields.Pick(object, p.stable...).Value(), p.fault(object)
 	return nil
 }
 
@@ -210,7 +216,7 @@ func (p part) Update(ctx context.Context, r *provider.Resource, change provider.
 	if err != nil {
 		return err
 	} else if len(m) == 0 {
-		return c.describe(object)
+		return p.describe(r, object)
 	}
 	return c.inTurnOf(ctx, object, func(t turn) error {
 		if err := p.order.place(ctx, r, object.Get("listener_id").Text(), m); err != nil {
@@ -226,11 +232,11 @@ func (p part) Update(ctx context.Context, r *provider.Resource, change provider.
 }
 
 func (p part) Read(ctx context.Context, r *provider.Resource) error {
-	c, object, err := p.current(ctx, r)
+	_, object, err := p.current(ctx, r)
 	if err != nil {
 		return err
 	}
-	return c.describe(object)
+	return p.describe(r, object)
 }
 
 func (p part) Fetch(ctx context.Context, r *provider.Resource, attribute string) (ir.Value, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -41,10 +42,19 @@ func (s *service) show(ctx context.Context, k *kind, path string) (ir.Value, err
 	return object, err
 }
 
+// glance is show for a load balancer that is polled. Octavia loads all its parts to show one, and much less to list it.
+func (s *service) glance(ctx context.Context, id string) (ir.Value, error) {
+	listed, _ := s.api().List(cloud.WithAttempts(ctx, 1), balancers.path(), balancers.plural, "id", id) // the read reports a failure that lasts
+	if found := fields.First(fields.Where(listed, fields.Has("id", id))); !found.IsNull() && statusOf(found) != "DELETED" {
+		return found, nil
+	}
+	return s.show(ctx, balancers, balancers.path(id))
+}
+
 // settled returns an object once it is not pending, or null once it is gone.
-func (s *service) settled(ctx context.Context, k *kind, path string) (object ir.Value, err error) {
+func settled(ctx context.Context, read func() (ir.Value, error)) (object ir.Value, err error) {
 	err = cloud.PollClosely(ctx, func() (_ bool, err error) {
-		object, err = s.show(ctx, k, path)
+		object, err = read()
 		return !isPending(object), err
 	})
 	return object, err
@@ -118,7 +128,10 @@ func (t turn) send(ctx context.Context, method, path string, body ir.Value) (rep
 		balancer, err := t.show(ctx, balancers, balancers.path(t.balancer))
 		switch broken := statusOf(balancer) == "ERROR"; {
 		case isPending(balancer):
-			err = t.resource.Wait(ctx, "the load balancer, which is "+statusOf(balancer), t.await)
+			err = t.resource.Wait(ctx, "the load balancer, which is "+statusOf(balancer), func(ctx context.Context) error {
+				_, err := t.await(ctx)
+				return err
+			})
 		case broken && wasBroken: // the first refusal may be from before, and a delete can go ahead now
 			err = &provider.Error{
 				Err:  fmt.Errorf("the load balancer %s %w", t.balancer, errBroken),
@@ -163,15 +176,14 @@ func isBusy(err error) bool {
 	return cloud.HasStatus(err, http.StatusConflict) && (strings.Contains(refusal.Message, "is immutable") || strings.Contains(refusal.Message, "Invalid state"))
 }
 
-// await waits until the load balancer can take the next change.
-func (t turn) await(ctx context.Context) error {
-	_, err := t.settled(ctx, balancers, balancers.path(t.balancer))
-	return err
+// await returns the load balancer once it can take the next change.
+func (t turn) await(ctx context.Context) (ir.Value, error) {
+	return settled(ctx, func() (ir.Value, error) { return t.glance(ctx, t.balancer) })
 }
 
 // finish returns an object once a change of it is over, or null if it is gone.
 func (t turn) finish(ctx context.Context, k *kind, path string) (object ir.Value, err error) {
-	balancer, err := t.settled(ctx, balancers, balancers.path(t.balancer))
+	balancer, err := t.await(ctx)
 	switch object = balancer; {
 	case err != nil || k == balancers:
 	case statusOf(balancer) == "ERROR": // the part may stay pending for ever
@@ -179,7 +191,7 @@ func (t turn) finish(ctx context.Context, k *kind, path string) (object ir.Value
 			err = fmt.Errorf("the load balancer %s %w", t.balancer, errBroken)
 		}
 	default:
-		object, err = t.settled(ctx, k, path)
+		object, err = settled(ctx, func() (ir.Value, error) { return t.show(ctx, k, path) })
 	}
 	if fault := k.fault(object); err == nil && fault != "" {
 		err = &provider.Error{Err: errors.New(fault), Help: "Octavia keeps the reason in its log, which the cloud's operator can read"}
