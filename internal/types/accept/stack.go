@@ -75,6 +75,9 @@ func (s *Stack) Linked(reference Field, types ...string) (Field, bool) {
 // A Key is equal for values that are sure to be the same. It is "" if one of them is not known well enough.
 type Key string
 
+// ValueKey returns the key of a field's value.
+func ValueKey(f Field) Key { return KeyOf(f.Value) }
+
 // KeyOf returns the key of some scalars. A reference and a parameter with no value equal themselves.
 func KeyOf(values ...ir.Value) Key {
 	var key strings.Builder

@@ -42,7 +42,7 @@ func checkID(c *accept.Check) {
 }
 
 func checkMembers(c *accept.Check) {
-	for again, first := range accept.Repeats(c.Key("members").Elements(), func(f accept.Field) accept.Key { return accept.KeyOf(f.Value) }) {
+	for again, first := range accept.Repeats(c.Key("members").Elements(), accept.ValueKey) {
 		c.Object(c.ByHeat, again, "members has a project twice").Also(first, "it is listed here too").Helpf("list each project once")
 	}
 }

@@ -31,7 +31,7 @@ func checkIsID(c *accept.Check, id accept.Field) {
 }
 
 func deviceOf(attachment accept.Field) accept.Key {
-	if server, letters := keyOf(attachment.Key("instance_uuid")), deviceLetters(attachment.Key("mountpoint")); server != "" && letters != "" {
+	if server, letters := accept.ValueKey(attachment.Key("instance_uuid")), deviceLetters(attachment.Key("mountpoint")); server != "" && letters != "" {
 		return server + letters
 	}
 	return ""
@@ -82,14 +82,14 @@ func seatOf(id accept.Field) accept.Key {
 // attached has each use of a volume under the volume, and under its seat.
 var attached = &accept.Index{Types: []string{Server, cinder.VolumeAttachment}, Enter: func(_ *accept.Stack, p accept.Field, file func(accept.Key, accept.Field)) {
 	for _, id := range volumesOf(p) {
-		file(keyOf(id), id)
+		file(accept.ValueKey(id), id)
 		file(seatOf(id), id)
 	}
 }}
 
 func checkOwnVolumes(c *accept.Check) {
 	ids := volumesOf(c.Field)
-	for again, first := range accept.Repeats(ids, keyOf) {
+	for again, first := range accept.Repeats(ids, accept.ValueKey) {
 		if volume, made := c.Linked(again, cinder.Volume); made && cinder.SeemsShareable(volume) {
 			attachedTwice(c, again, first, volume)
 		}
@@ -107,7 +107,7 @@ func checkShared(c *accept.Check, id accept.Field) {
 	}
 	if other, taken := c.Taken(attached, seatOf(id)); taken {
 		attachedTwice(c, id, other, volume)
-	} else if other, taken := c.Taken(attached, keyOf(id)); taken {
+	} else if other, taken := c.Taken(attached, accept.ValueKey(id)); taken {
 		shareable, reason := cinder.Multiattach(c.Stack, volume)
 		c.Object(shareable.Not(), id, "%s attach %s, which is not multiattach", c.Both(other.Resource), c.Name(volume.Resource)).
 			Also(other, "it is attached here too").Also(reason, "%s does not make it so", reason.Label()).

@@ -161,7 +161,7 @@ func checkDeviceNames(c *accept.Check) {
 				Causes("the driver gives the disk another name, or refuses it").Helpf("write one such as vdb, or leave it out")
 		}
 	}
-	for again, first := range accept.Repeats(deviceNames(c.Field, oldDisks), keyOf) {
+	for again, first := range accept.Repeats(deviceNames(c.Field, oldDisks), accept.ValueKey) {
 		sharesDevice(c, again, first).Causes("Heat keeps only the last of the entries, so the other volume is never attached")
 	}
 	withoutFolder := func(name accept.Field) accept.Key { return accept.Key(strings.TrimPrefix(name.Text(), "/dev/")) }

@@ -59,7 +59,7 @@ var flavorsByID = accept.By(Flavor, "flavorid")
 
 func checkFlavorID(c *accept.Check) {
 	if id := c.Key("flavorid"); id.Truthy() && id.Text() != "auto" {
-		if other, taken := c.Taken(flavorsByID, keyOf(id)); taken {
+		if other, taken := c.Taken(flavorsByID, accept.ValueKey(id)); taken {
 			c.Refuse(id, "two flavors have the id %s", id).Also(other, "%s has it too", c.Name(other.Resource)).Helpf("remove flavorid, and Nova makes one up")
 		}
 	}
@@ -69,18 +69,18 @@ func checkFlavorID(c *accept.Check) {
 var zonedHosts = &accept.Index{Types: []string{HostAggregate}, Enter: func(_ *accept.Stack, p accept.Field, file func(accept.Key, accept.Field)) {
 	if p.Get("availability_zone").Truthy() {
 		for _, host := range p.Key("hosts").Elements() {
-			file(keyOf(host), host)
+			file(accept.ValueKey(host), host)
 		}
 	}
 }}
 
 func checkHosts(c *accept.Check) {
 	hosts, zone := c.Key("hosts").Elements(), c.Get("availability_zone")
-	for again, first := range accept.Repeats(hosts, keyOf) {
+	for again, first := range accept.Repeats(hosts, accept.ValueKey) {
 		c.Refuse(again, "hosts has %s twice", again).Also(first, "it is listed here too").Helpf("list each host once")
 	}
 	for _, host := range hosts {
-		if other, taken := c.Taken(zonedHosts, keyOf(host)); taken && zone.Truthy() {
+		if other, taken := c.Taken(zonedHosts, accept.ValueKey(host)); taken && zone.Truthy() {
 			if theirs := other.Resource.Field().Key("availability_zone"); theirs.Text() != zone.Text() {
 				c.Refuse(host, "the host %s cannot be in both the zones %s and %s", host, theirs, zone).
 					Also(other, "%s has it too", c.Name(other.Resource)).Helpf("give only one of the aggregates an availability_zone")

@@ -56,13 +56,11 @@ func checkGroupsDiffer(c *accept.Check) {
 	if !slices.ContainsFunc(c.Get("networks").Items(), makesPort) {
 		return
 	}
-	for again, first := range accept.Repeats(c.Key("security_groups").Elements(), keyOf) {
+	for again, first := range accept.Repeats(c.Key("security_groups").Elements(), accept.ValueKey) {
 		c.Object(c.ByHeat, again, "%s lists a security group twice", c.Name(c.Resource)).Also(first, "it is listed here too").
 			Causes("Neutron refuses the server's port").Helpf("list each group once")
 	}
 }
-
-func keyOf(f accept.Field) accept.Key { return accept.KeyOf(f.Value) }
 
 // checkImage is for an image that the stack makes. The rule image-too-large has those of the target.
 func checkImage(c *accept.Check) {
@@ -111,10 +109,10 @@ var keyPairsByName = accept.By(KeyPair, "name")
 // checkKeyExists knows that Heat looks a name up when it validates the template, before it makes anything in it.
 func checkKeyExists(c *accept.Check) {
 	name := c.Key("key_name")
-	if c.ByHeat == ir.No || name.IsNull() || name.Referent() != "" || keyOf(name) == "" {
+	if c.ByHeat == ir.No || name.IsNull() || name.Referent() != "" || accept.ValueKey(name) == "" {
 		return
 	}
-	for pair := range c.Filed(keyPairsByName, keyOf(name)) {
+	for pair := range c.Filed(keyPairsByName, accept.ValueKey(name)) {
 		if pair.Resource.Address.Parent() == c.Resource.Address.Parent() && c.Together(pair.Resource, c.Resource) == ir.Yes {
 			c.Doubt(name, "key_name names the key pair that %s makes, and does not refer to it", c.Name(pair.Resource)).
 				Also(pair, "the key pair gets the name here").

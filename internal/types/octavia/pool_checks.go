@@ -85,7 +85,7 @@ func checkMemberIsNew(c *accept.Check) {
 
 // Octavia takes the database's complaint for one about a second member.
 func checkTags(c *accept.Check) {
-	for again, first := range accept.Repeats(c.Key("tags").Elements(), func(tag accept.Field) accept.Key { return accept.KeyOf(tag.Value) }) {
+	for again, first := range accept.Repeats(c.Key("tags").Elements(), accept.ValueKey) {
 		c.Refuse(again, "the tag %s is in the list twice", again).Also(first, "the first is here").Causes(endless)
 	}
 }
