@@ -60,12 +60,19 @@ func threeTier(b bench) {
 	apply := as(p, in(folder, *hotc, append([]string{"apply", "main.yaml", "-e", "env.yaml", "--plain-state"}, stack...)...))
 	destroy := as(p, in(folder, *hotc, append([]string{"destroy"}, stack...)...))
 	b.Cleanup(func() { _ = destroy().Run() }) // there is a stack only after a failure
-	created, kept, deleted := b.once(apply()), b.medians(5, apply)[0], b.once(destroy())
+	var creates, keeps, deletes, bareNested, bareFlat []cost
+	for range 3 { // in turns, as in medians
+		creates, keeps, deletes = append(creates, b.once(apply())), append(keeps, b.medians(3, apply)...), append(deletes, b.once(destroy()))
+		bareNested, bareFlat = append(bareNested, b.bareThreeTier(p, true)), append(bareFlat, b.bareThreeTier(p, false))
+	}
+	wall := func(samples []cost) seconds { return median(samples, func(c cost) seconds { return c.wall }) }
 	heat := b.onHeat(p, folder, []string{"create", "no-change", "delete"})
 	b.table.add(
-		within("Create `three-tier`", created.wall, "Heat", heat[0], 0.75),
-		within("Apply it with nothing to change", kept.wall, "Heat", heat[1], 0.1),
-		within("Delete it", deleted.wall, "Heat", heat[2], 0.75),
+		within("Create `three-tier`", wall(creates), "Heat", heat[0], 0.75),
+		within("Create `three-tier`, beside the same calls made bare and concurrently", wall(creates), "nested as in Heat", wall(bareNested), 1.15),
+		within("The same, if the bare calls ignore the nesting", wall(creates), "all four servers at once", wall(bareFlat), 1.15),
+		within("Apply it with nothing to change", wall(keeps), "Heat", heat[1], 0.04),
+		within("Delete it", wall(deletes), "Heat", heat[2], 0.75),
 	)
 }
 
