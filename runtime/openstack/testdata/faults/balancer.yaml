@@ -40,6 +40,9 @@ resources:
   member:
     type: OS::Octavia::PoolMember
     properties: {pool: {get_resource: other_pool}, address: 10.0.0.5, protocol_port: 80, monitor_port: {if: [changed, 82, 81]}}
+  fellow: # the two go in one batch
+    type: OS::Octavia::PoolMember
+    properties: {pool: {get_resource: other_pool}, address: 10.0.0.6, protocol_port: 80}
   monitor:
     type: OS::Octavia::HealthMonitor
     properties: {pool: {get_resource: other_pool}, type: {if: [changed, HTTP, TCP]}, delay: 5, timeout: 3, max_retries: 3}
