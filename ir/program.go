@@ -81,8 +81,8 @@ type ResourceEntry struct {
 	Registry
 }
 
-// Secrets is all in a program that can reach a hidden parameter unchanged. It holds
-// for any values of the parameters.
+// Secrets is all in a program that can reach a hidden parameter or a secret property unchanged.
+// It holds for any values of the parameters.
 type Secrets struct {
 	Parameters map[string][]SecretPart // by name, in whichever template
 	Places     []Span                  // the text in templates

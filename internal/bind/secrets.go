@@ -11,25 +11,29 @@ import (
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/barbican"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // StackID is the output that a provider template gives for get_resource.
 const StackID = "OS::stack_id"
 
-// Secrets finds all that can reach a hidden parameter unchanged. It follows the
-// terms back from each such parameter, through every branch and every template
+// Secrets finds all that can reach a hidden parameter or a secret property unchanged. It follows
+// the terms back from each of those, through every branch and every template
 // that a type can mean. So the answer holds for any values, and needs none.
 func Secrets(program *ir.Program) ir.Secrets {
 	t := &tracer{program: program, seen: map[step]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
 		m := program.Modules[name]
+		for _, r := range m.Resources {
+			t.properties(m, Resource(Version(m), r.Name, r.Body))
+		}
 		for _, p := range m.Parameters {
 			if !p.Hidden {
 				continue
 			}
 			// A value may be meant for a template that this stack does not reach.
-			t.note(p, "", true)
+			t.note(p.Name, "", true)
 			if !ir.InLibrary(m.File) { // whose defaults are empty
 				t.found.Places = append(append(t.found.Places, p.Default.Place()), lostDefaults(p)...)
 			}
@@ -49,6 +53,7 @@ type tracer struct {
 	users    map[*ir.Module][]user // those under nil have a computed type
 	seen     map[step]bool
 	found    ir.Secrets
+	inline   map[string]bool // see hiddenInTexts
 }
 
 // A user is a definition whose type can be a template.
@@ -65,8 +70,8 @@ type step struct {
 	key       string
 }
 
-func (t *tracer) note(p *ir.Parameter, key string, ofRoot bool) {
-	collect.Put(&t.found.Parameters, p.Name, collect.Add(t.found.Parameters[p.Name], ir.SecretPart{Key: key, OfRoot: ofRoot}))
+func (t *tracer) note(parameter, key string, ofRoot bool) {
+	collect.Put(&t.found.Parameters, parameter, collect.Add(t.found.Parameters[parameter], ir.SecretPart{Key: key, OfRoot: ofRoot}))
 }
 
 // meanings returns the templates and the catalog types that a definition can be of.
@@ -141,17 +146,44 @@ func (t *tracer) addUser(in *ir.Module, d Definition) {
 // arguments follows what the users of a template give one of its parameters.
 func (t *tracer) arguments(m *ir.Module, p *ir.Parameter, key string) {
 	for _, u := range t.usersOf(m) {
-		if u.Properties.Call() != nil {
-			t.value(u.in, u.Properties, p.Name)
-		} else {
-			t.value(u.in, u.Properties.Get(p.Name), key)
+		t.property(u.in, u.Definition, p.Name, key)
+	}
+}
+
+func (t *tracer) property(m *ir.Module, d Definition, name, key string) {
+	if d.Properties.Call() != nil {
+		t.value(m, d.Properties, name)
+	} else {
+		t.value(m, d.Properties.Get(name), key)
+	}
+}
+
+// properties follows those of a definition that its type holds secret.
+func (t *tracer) properties(m *ir.Module, d Definition) {
+	if d.Properties == nil || ir.InLibrary(m.File) { // which hides its own
+		return
+	}
+	for _, meaning := range t.meanings(m, d) {
+		traits := meaning.Traits()
+		if traits.SecretProperty != "" && !isPublic(traits.Name, d) {
+			t.property(m, d, traits.SecretProperty, traits.SecretKey)
+		}
+		if key := traits.Heat.Template; key != "" && t.program.Modules[d.TemplateFile(m, key)] == nil {
+			t.inlineStack(m, d, key)
+		}
+		for _, member := range d.Members(traits.Group) {
+			t.properties(m, member)
 		}
 	}
 }
 
+func isPublic(typeName string, d Definition) bool {
+	return typeName == barbican.Secret && barbican.IsPublic(d.Properties.Data())
+}
+
 func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {
 	if !p.Hidden && collect.IsNew(t.seen, step{parameter: p, key: key}) {
-		t.note(p, key, m == t.program.Root)
+		t.note(p.Name, key, m == t.program.Root)
 		t.value(m, p.Default, key)
 		t.arguments(m, p, key)
 	}
@@ -196,7 +228,7 @@ func (t *tracer) call(m *ir.Module, call *ir.Call, key string) {
 }
 
 func (t *tracer) data(m *ir.Module, e *ir.Expr, key string) {
-	if e.Kind == ir.ScalarExpr && (key == "" || HasKey(e.Scalar, key)) {
+	if e.Kind == ir.ScalarExpr && (key == "" && !ir.Equal(e.Scalar, ir.String("")) || key != "" && HasKey(e.Scalar, key)) {
 		t.found.Places = append(t.found.Places, e.Span)
 	}
 	for _, item := range e.Items {

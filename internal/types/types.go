@@ -184,6 +184,29 @@ func IsSecret(name, attribute string) bool {
 	return t.SecretAttribute != "" && cmp.Or(attribute, t.Heat.Reference) == t.SecretAttribute
 }
 
+// WithSecret returns a type's properties with the password or the key among them marked. An empty one is no secret.
+func WithSecret(name string, properties ir.Value) ir.Value {
+	t := Of(name)
+	if t.SecretProperty == "" {
+		return properties
+	}
+	return markedAt(properties, t.SecretProperty, t.SecretKey)
+}
+
+// markedAt marks what a map, or each map of a list, has under a key, or with a second key within that.
+func markedAt(v ir.Value, key, within string) ir.Value {
+	switch inner := v.Get(key); {
+	case v.Kind() == ir.ListKind:
+		return v.MapChildren(func(item ir.Value) ir.Value { return markedAt(item, key, within) })
+	case v.Kind() != ir.MapKind || !inner.IsHole() && !inner.Truthy():
+		return v
+	case within != "":
+		return v.With(key, markedAt(inner, within, ""))
+	default:
+		return v.With(key, inner.Secret())
+	}
+}
+
 // Show is the attribute that every type has: the whole object, as its service shows it.
 const Show = "show"
 

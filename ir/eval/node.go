@@ -151,6 +151,7 @@ func (n *node) resolve() {
 	case n.template != nil:
 		n.expandTemplate(f)
 	}
+	n.hideUnexpanded()
 }
 
 func (n *node) evaluate(f frame) {

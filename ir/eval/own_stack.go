@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/phrase"
@@ -27,6 +28,31 @@ func (n *node) readTemplate() {
 		given := n.Given.Get(heat.StackParameters)
 		if v, has := given.Lookup(p.Name); has && p.Hidden {
 			n.Given = n.Given.With(heat.StackParameters, given.With(p.Name, v.Secret()).Like(given))
+		}
+	}
+}
+
+// hideUnexpanded marks the secrets of such a node that has no stack of its own in the graph, since a preview then shows its properties.
+func (n *node) hideUnexpanded() {
+	key := n.traits().Heat.Template
+	if key == "" || n.child != nil {
+		return
+	}
+	text, given := n.Properties.Get(key), n.Properties.Get(heat.StackParameters)
+	hides := slices.ContainsFunc(text.Parts(), func(part ir.Value) bool { return bind.MentionsHidden(part.Text()) })
+	if n.template != nil && !n.template.Broken {
+		hides = slices.ContainsFunc(n.template.Parameters, func(p *ir.Parameter) bool { return p.Hidden && p.Default.Data().Truthy() })
+	}
+	hide := func(property string, v ir.Value) {
+		n.Given, n.Properties = n.Given.With(property, v), n.Properties.With(property, v)
+	}
+	if hides {
+		hide(key, text.Secret())
+	}
+	for _, e := range given.Entries() {
+		if n.template == nil && slices.ContainsFunc(n.stack.run.program.Secrets.Parameters[e.Key], func(part ir.SecretPart) bool { return part.Key == "" }) {
+			given = given.With(e.Key, e.Value.Secret())
+			hide(heat.StackParameters, given)
 		}
 	}
 }

@@ -5,14 +5,13 @@ import (
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // conform checks the node's properties against its schema and converts them.
 func (n *node) conform(f frame) {
-	if name := n.traits().SecretProperty; name != "" && !n.Given.Get(name).IsNull() {
-		n.Given = n.Given.With(name, n.Given.Get(name).Secret())
-	}
+	n.Given = types.WithSecret(n.Type, n.Given)
 	n.Properties = n.Given
 	var translations []schemas.Translation
 	switch {

@@ -3,11 +3,13 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -20,20 +22,48 @@ func New(graph *ir.Graph, checked check.Setup) (*Plan, []ir.Diagnostic) {
 	p := &Plan{Program: &program, Setup: checked, secrets: graph.Secrets}
 
 	everyModule := slices.Collect(maps.Values(program.Modules))
-	secret := collect.Set(bind.SecretBindings(graph.Program))
+	secret, inTexts := collect.Set(bind.SecretBindings(graph.Program)), namedInTexts(graph)
 	env := &program.Environment
-	env.Parameters = withhold(env.Parameters, secret, program.Root)
-	env.Defaults = withhold(env.Defaults, secret, everyModule...)
-	p.Required = slices.DeleteFunc(required(graph, env), func(name string) bool {
+	env.Parameters = withhold(env.Parameters, secret, nil, program.Root)
+	env.Defaults = withhold(env.Defaults, secret, inTexts, everyModule...)
+	p.Required = slices.DeleteFunc(required(graph, env, inTexts), func(name string) bool {
 		return slices.ContainsFunc(checked.Deployment.Links, func(l setup.Link) bool { return l.Parameter.Value == name })
 	})
+	for stack := range graph.Stacks() {
+		if m := stack.Module; m != nil && program.Modules[m.File.Name()] != m {
+			everyModule = collect.Add(everyModule, m)
+		}
+	}
 	return p, hiddenDefaults(everyModule)
+}
+
+// namedInTexts returns the entries of parameter_defaults that the template of an OS::Heat::Stack
+// may read. That need not be among the program's modules, nor be wholly known.
+func namedInTexts(graph *ir.Graph) map[string]bool {
+	texts, named := map[string]bool{}, map[string]bool{}
+	for n := range graph.Nodes() {
+		key := types.Of(n.Type).Heat.Template
+		if key == "" {
+			continue
+		}
+		for _, part := range n.Properties.Get(key).Parts() {
+			if !collect.IsNew(texts, part.Text()) {
+				continue
+			}
+			for _, b := range graph.Program.Environment.Defaults {
+				if strings.Contains(part.Text(), b.Name+":") || strings.Contains(part.Text(), b.Name+`":`) {
+					named[b.Name] = true
+				}
+			}
+		}
+	}
+	return named
 }
 
 // withhold returns the bindings as a plan may hold them. A value that was
 // overridden, or that no template can read, is dropped: it has no effect, and it
 // may well be the password of another stack.
-func withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, readers ...*ir.Module) []*ir.Binding {
+func withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, inTexts map[string]bool, readers ...*ir.Module) []*ir.Binding {
 	declared := map[string]bool{}
 	for _, m := range readers {
 		for _, parameter := range m.Parameters {
@@ -42,7 +72,7 @@ func withhold(bindings []*ir.Binding, secret map[*ir.Binding]bool, readers ...*i
 	}
 	var kept []*ir.Binding
 	for _, b := range bindings {
-		if !declared[b.Name] || b.Pending { // the setup has its link
+		if !declared[b.Name] && !inTexts[b.Name] || b.Pending { // the setup has its link
 			continue
 		}
 		value := b.Value
@@ -60,8 +90,8 @@ func withheld(name string) ir.Value {
 
 // required names the root's parameters that have no value, and the withheld
 // values that some stack reads.
-func required(graph *ir.Graph, env *ir.Environment) []string {
-	modules, read := map[*ir.Module]bool{}, map[string]bool{}
+func required(graph *ir.Graph, env *ir.Environment, inTexts map[string]bool) []string {
+	modules, read := map[*ir.Module]bool{}, maps.Clone(inTexts)
 	for stack := range graph.Stacks() {
 		if m := stack.Module; m != nil && stack.Exists() != ir.No && collect.IsNew(modules, m) {
 			for _, parameter := range m.Parameters {

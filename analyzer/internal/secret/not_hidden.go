@@ -44,7 +44,9 @@ func findNotHidden(pass *rule.Pass) {
 			if !used && t.Module != pass.Graph.Root.Module { // few people look at a nested stack's parameters
 				d = d.AtMost(ir.Info)
 			}
-			d.Effect = "Heat shows its value with the stack, and hotc writes it into plans"
+			if d.Effect = "Heat shows its value with the stack"; len(pass.Graph.Program.Secrets.Parameters[p.Name]) == 0 {
+				d.Effect += ", and hotc writes it into plans"
+			}
 			pass.Report(nil, d.Helpf("add %s: true", bind.Version(t.Module).Word("hidden")))
 		}
 	}

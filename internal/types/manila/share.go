@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	SecurityService = trait.Define(trait.Type{Name: "OS::Manila::SecurityService"})
+	SecurityService = trait.Define(trait.Type{Name: "OS::Manila::SecurityService", Evaluation: trait.Evaluation{SecretProperty: "password"}})
 	ShareType       = trait.Define(trait.Type{Name: "OS::Manila::ShareType", Kind: "manila.share_type", Noun: "share type", Unique: true})
 )
 

@@ -26,7 +26,7 @@ var server = trait.Type{
 	},
 	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
 	Evaluation: trait.Evaluation{
-		Selectable: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
+		SecretProperty: "admin_pass", Selectable: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
 		Waits: []trait.Wait{{For: neutron.Subnet, If: mayBeOnSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
 		Shape: trait.Shapes(map[string]*ir.Type{
 			"networks":      trait.MapOf(trait.ListOf(trait.Address)),

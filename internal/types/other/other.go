@@ -13,7 +13,7 @@ var (
 	KeystoneGroup               = trait.Define(trait.Type{Name: "OS::Keystone::Group", Kind: "keystone.group", Noun: "group", Unique: true, Within: "domain"})
 	_                           = trait.Define(trait.Type{Name: "OS::Keystone::Project", Kind: "keystone.project", Noun: "project", Unique: true, Within: "domain"})
 	_                           = trait.Define(trait.Type{Name: "OS::Keystone::Role", Kind: "keystone.role", Noun: "role", Unique: true, Within: "domain"})
-	KeystoneUser                = trait.Define(trait.Type{Name: "OS::Keystone::User", Kind: "keystone.user", Noun: "user", Unique: true, Within: "domain"})
+	KeystoneUser                = trait.Define(trait.Type{Name: "OS::Keystone::User", Kind: "keystone.user", Noun: "user", Unique: true, Within: "domain", Evaluation: secret("password", "")})
 	KeystoneGroupRoleAssignment = trait.Define(trait.Type{Name: "OS::Keystone::GroupRoleAssignment"})
 	KeystoneUserRoleAssignment  = trait.Define(trait.Type{Name: "OS::Keystone::UserRoleAssignment"})
 
@@ -25,7 +25,9 @@ var (
 	MistralWorkflow       = trait.Define(trait.Type{Name: "OS::Mistral::Workflow"})
 	MonascaNotification   = trait.Define(trait.Type{Name: "OS::Monasca::Notification"})
 	SaharaClusterTemplate = trait.Define(trait.Type{Name: "OS::Sahara::ClusterTemplate"})
-	SaharaJobBinary       = trait.Define(trait.Type{Name: "OS::Sahara::JobBinary"})
+	SaharaJobBinary       = trait.Define(trait.Type{Name: "OS::Sahara::JobBinary", Evaluation: secret("credentials", "password")})
+	_                     = trait.Define(trait.Type{Name: "OS::Sahara::DataSource", Evaluation: secret("credentials", "password")})
+	_                     = trait.Define(trait.Type{Name: "OS::Neutron::IPsecSiteConnection", Evaluation: secret("psk", "")})
 	_                     = trait.Define(trait.Type{Name: "OS::Sahara::ImageRegistry", As: glance.WebImage})
 	SenlinCluster         = trait.Define(trait.Type{Name: "OS::Senlin::Cluster"})
 	_                     = trait.Define(trait.Type{Name: "OS::Senlin::Receiver", Sim: sample("channel", `{"alarm_url": "$url"}`)})
@@ -39,4 +41,8 @@ var (
 
 func sample(attribute, json string) trait.Sim {
 	return trait.Sim{Attributes: map[string]string{attribute: json}}
+}
+
+func secret(property, key string) trait.Evaluation {
+	return trait.Evaluation{SecretProperty: property, SecretKey: key}
 }

@@ -9,7 +9,7 @@ import (
 
 var (
 	TroveCluster  = trait.Define(trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
-	TroveInstance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance, Claims: ports})
+	TroveInstance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance, Claims: ports, Evaluation: secret("users", "password")})
 )
 
 func updateInstance(c trait.Change) (e trait.Effect) {

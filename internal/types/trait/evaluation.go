@@ -27,8 +27,8 @@ type Evaluation struct {
 	Wants func(key string, around ir.Value) *ir.Type
 	// SecretAttribute gives a password or a key that the resource has generated.
 	SecretAttribute string
-	// SecretProperty is secret, wherever its value comes from.
-	SecretProperty string
+	// SecretProperty is secret, wherever its value comes from. With a SecretKey, only what it has under that key is.
+	SecretProperty, SecretKey string
 
 	// EarlyID says what get_resource gives in Heat before the resource exists.
 	EarlyID EarlyID
