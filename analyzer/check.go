@@ -10,8 +10,10 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/vendored"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 	"github.com/hotc-project/hotc/ir/check"
@@ -76,7 +78,15 @@ func Check(u *check.Unit, options Options) Result {
 		found = inspect.AtMostWarnings(found)
 	}
 	r.Diagnostics, r.used = setup.Apply(u.Directives, ir.Merge(found, unknownSettings(u, options.Extra)))
+	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, isBeyondReach)
 	return r
+}
+
+// isBeyondReach reports whether a finding stops nothing, and lies wholly in the copies of remote files, which nobody may edit.
+func isBeyondReach(d ir.Diagnostic) bool {
+	inCopy := func(at ir.Span) bool { return at.IsValid() && vendored.Contains(at.File.Name()) }
+	return d.Severity != ir.Error && d.Rule != rulename.RemoteFile && inCopy(d.Span) &&
+		!slices.ContainsFunc(d.Related, func(r ir.Related) bool { return r.Span.IsValid() && !inCopy(r.Span) })
 }
 
 // CheckAll checks units in parallel. The results are in their order.

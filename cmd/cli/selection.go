@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/usage"
+	"github.com/hotc-project/hotc/internal/vendored"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
@@ -88,7 +90,7 @@ func (f *selectionFlags) selection(w workspace, paths []string) (project.Selecti
 		return project.Selection{}, usage.Errorf("environments and parameters are for a stack: name its template, or give --stack NAME")
 	case f.inputs.given() || len(paths) == 1 && input.IsPlan(paths[0]):
 		return f.stacks(paths...)
-	case len(paths) == 1 && !folders && !input.IsTest(paths[0]):
+	case len(paths) == 1 && !folders && !input.IsTest(paths[0]) && filepath.Base(paths[0]) != vendored.LockName:
 		return w.selectFile(paths[0]), nil
 	}
 	return w.selectPaths(paths...), nil

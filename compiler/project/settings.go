@@ -101,6 +101,9 @@ func (p *Project) readSettings() *settings {
 		s.findings = append(s.findings, findings...)
 	}
 	s.places = link.Places{Search: s.Search, Exists: func(name string) bool { return survey.Exists(p.source, name) }}.WithLock(p.dir, s.lock)
+	if version, borrows := p.source.(interface{ Borrowed(name string) bool }); borrows {
+		s.places.Borrowed = version.Borrowed
+	}
 	s.setup = check.Setup{Backend: s.Backend, Directives: setup.Directives{Settings: s.Settings, Policies: s.Policies}}
 	target := s.Target
 	if p.options.Target != "" {

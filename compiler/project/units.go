@@ -139,7 +139,7 @@ func (p *Project) Select(wanted ...string) Selection {
 		takesFromAsked := func(l setup.Link) bool {
 			return l.From != nil && slices.ContainsFunc(input.Reach(l.From.Program), asked)
 		}
-		if asked(own) || asked(cmp.Or(s.Stacks[i].Target.Value, s.targetPath)) || slices.ContainsFunc(names, asked) || slices.ContainsFunc(u.Deployment.Links, takesFromAsked) {
+		if asked(own) || asked(path.Join(p.dir, vendored.LockName)) || asked(cmp.Or(s.Stacks[i].Target.Value, s.targetPath)) || slices.ContainsFunc(names, asked) || slices.ContainsFunc(u.Deployment.Links, takesFromAsked) {
 			selection.Units = append(selection.Units, u)
 		}
 		for _, name := range names {

@@ -13,6 +13,8 @@ import (
 type Places struct {
 	Search []string // folders for the files that are not beside the one that names them
 	Exists func(name string) bool
+	// Borrowed, if it is set, reports whether a file is not really there, and only stands in for want of any other.
+	Borrowed func(name string) bool
 
 	copies map[string]string // for a URL, the name of its copy
 	pins   map[string]pin    // by the name of a copy
@@ -53,15 +55,23 @@ func (p Places) Resolve(base Target, reference string) Target {
 	if name, isCopied := p.copies[t.Name]; isCopied && t.Kind == Remote {
 		return Target{Local, name}
 	}
-	if t.Kind != Local || len(p.Search) == 0 || path.IsAbs(reference) || strings.HasPrefix(reference, "file:") || p.Exists(t.Name) {
+	if t.Kind != Local || len(p.Search) == 0 || path.IsAbs(reference) || strings.HasPrefix(reference, "file:") {
 		return t
 	}
-	for _, folder := range p.Search {
+	var found []Target
+	for _, folder := range append([]string{base.Name}, p.Search...) {
 		if other := (Target{Local, folder}).Resolve(reference); p.Exists(other.Name) {
+			if found = append(found, other); p.Borrowed == nil {
+				break
+			}
+		}
+	}
+	for _, other := range found {
+		if len(found) == 1 || !p.Borrowed(other.Name) {
 			return other
 		}
 	}
-	return t
+	return append(found, t)[0]
 }
 
 // Verify returns the error of reading a file, or one for a copy that is not as it was fetched.

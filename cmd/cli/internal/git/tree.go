@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -30,8 +32,9 @@ type Tree struct {
 	repository *Repository
 	entries    map[string]*entry
 
-	mutex sync.Mutex
-	err   error
+	mutex   sync.Mutex
+	err     error
+	folders map[string][]string // see ReadDir
 }
 
 type entry struct {
@@ -66,6 +69,35 @@ func (t *Tree) Lacks(name string) bool {
 	in, name, err := t.resolve(name)
 	_, inside := paths.Below(in.repository.top, name)
 	return err == nil && inside && in.entries[name] == nil
+}
+
+// Borrowed reports whether the tree lacks a file that git does not ignore, and which is so likely to be newer than it.
+func (t *Tree) Borrowed(name string) bool {
+	if !t.Lacks(name) {
+		return false
+	}
+	listed, err := t.repository.list("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(top,literal)"+paths.Relative(t.repository.top, name))
+	t.fail(err)
+	return len(listed) > 0
+}
+
+// Files yields the names of its own files, in no order.
+func (t *Tree) Files() iter.Seq[string] { return maps.Keys(t.entries) }
+
+// ReadDir lists a folder as git has it.
+func (t *Tree) ReadDir(dir string) ([]string, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.folders == nil {
+		t.folders = map[string][]string{}
+		for name := range t.entries {
+			for isNew := true; isNew && name != t.repository.top; name = path.Dir(name) {
+				up := path.Dir(name)
+				isNew, t.folders[up] = t.folders[up] == nil, append(t.folders[up], path.Base(name))
+			}
+		}
+	}
+	return t.folders[dir], nil
 }
 
 // ReadFile implements [compiler.Source].
@@ -118,12 +150,16 @@ func (t *Tree) detour(name string) string {
 // load reads an entry of t, or of a submodule's tree, once.
 func (t *Tree) load(in *Tree, name string, e *entry) error {
 	e.once.Do(func() { e.err = in.repository.read(name, e) })
+	t.fail(e.err)
+	return e.err
+}
+
+func (t *Tree) fail(err error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.err == nil {
-		t.err = e.err
+		t.err = err
 	}
-	return e.err
 }
 
 func (r *Repository) read(name string, e *entry) (err error) {

@@ -61,7 +61,7 @@ func (p Preview) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("the run stops at the %s hook of %s, unless it is cleared with --clear-hook", hook.Name, hook.Address))
 	}
 	if p.Removed {
-		notes = append(notes, "the stack is no longer in hotc.yaml; it stays in the cloud until `hotc destroy` does this")
+		notes = append(notes, "the stack is no longer in the project; it stays in the cloud until `hotc destroy` does this")
 	}
 	if len(p.Quota) > 0 {
 		uses := make([]string, len(p.Quota))

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/git"
@@ -36,6 +38,20 @@ type version struct {
 }
 
 func (v *version) lacks(name string) bool { return v.tree != nil && v.tree.Lacks(name) }
+
+// Borrowed and ReadDir are for the project of a version that git has.
+func (v *version) Borrowed(name string) bool { return v.tree.Borrowed(name) }
+
+func (v *version) ReadDir(dir string) ([]string, error) { return v.tree.ReadDir(dir) }
+
+// has reports whether the version has a file of its own.
+func (v *version) has(name string) bool {
+	if v.tree != nil {
+		return !v.tree.Lacks(name)
+	}
+	_, err := os.Lstat(filepath.FromSlash(name))
+	return !errors.Is(err, fs.ErrNotExist)
+}
 
 // ReadFile takes nothing from the disk for a hotc.yaml that git lacks, since that would hide its new
 // stacks. But a repository's first hotc.yaml names stacks that were there before it.

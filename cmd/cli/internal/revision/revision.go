@@ -153,17 +153,49 @@ func (x *differ) project(dir string, names *[]string) (stacks []Stack, _ error) 
 	return stacks, nil
 }
 
-// guess compares the stacks that `hotc init` would find, and keeps those that have changed.
+// guess compares the stacks that `hotc init` would find, and keeps those that have changed or are gone.
 func (x *differ) guess(home *project.Project) (stacks []Stack) {
+	pairOf := func(s starter.Stack) *pair {
+		p := x.alone(home.Dir(), compiler.Inputs{Template: s.Template, Environments: s.Environments})
+		p.guessed = true
+		return p
+	}
+	gone := x.deleted(home.Dir())
 	for _, guessed := range starter.Guess(home) {
-		p := x.alone(home.Dir(), compiler.Inputs{Template: guessed.Template, Environments: guessed.Environments})
+		p := pairOf(guessed)
 		if p.now == nil || sameSources(p.in(x.old), p.now) {
 			continue
 		}
-		p.guessed = true
+		// A stack does not hang on its file's name, so one that is renamed is compared with what it was.
+		if i := slices.IndexFunc(gone, func(old starter.Stack) bool { return x.isRenamed(home.Dir(), old, p) }); i >= 0 {
+			p.in, gone = pairOf(gone[i]).in, slices.Delete(gone, i, i+1)
+		}
+		stacks = append(stacks, x.compare(driver.NewComparison(), p))
+	}
+	for _, old := range gone {
+		p := pairOf(old)
+		p.now = nil
 		stacks = append(stacks, x.compare(driver.NewComparison(), p))
 	}
 	return stacks
+}
+
+// deleted returns the revision's stacks whose root templates are no more.
+func (x *differ) deleted(dir string) []starter.Stack {
+	old := x.old.project(dir)
+	for name := range x.old.tree.Files() {
+		if _, inside := paths.Below(dir, name); inside && !x.now.has(name) && old.KindOf(name) == input.Template {
+			return collect.Where(starter.Guess(old), func(s starter.Stack) bool { return s.Fault == "" && !x.now.has(s.Template) })
+		}
+	}
+	return nil
+}
+
+// isRenamed reports whether a new root template has most of the resources of one that is gone.
+func (x *differ) isRenamed(dir string, old starter.Stack, p *pair) bool {
+	resources := x.old.project(dir).Compiler().Document(old.Template, input.Template).Module.Resources
+	kept := collect.Where(resources, func(r *ir.Resource) bool { return p.now.Program.Root.Resource(r.Name) != nil })
+	return x.old.lacks(p.now.Path) && 2*len(kept) > len(resources)
 }
 
 func (x *differ) named(dir, name string) *pair {
