@@ -1,9 +1,16 @@
 package openstack
 
 import (
+	"bytes"
 	"context"
+	"encoding/base64"
+	"io"
+	"maps"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hotc-project/hotc/internal/fields"
@@ -130,5 +137,30 @@ func TestSignalsThatWouldOverwriteEachOtherAreRefused(t *testing.T) {
 				t.Errorf("%+v: the container %s is left", c, name)
 			}
 		}
+	}
+}
+
+func TestEachGuestSignalsToAnObjectOfItsOwn(t *testing.T) {
+	p, urls := newGuestProject(t), regexp.MustCompile(`hotc-guest-\w+/signal[^?]*\?temp_url_sig=\w+`)
+	var mu sync.Mutex
+	given, inner := map[string]int{}, p.before
+	p.before = func(w http.ResponseWriter, r *http.Request) bool {
+		data, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(data))
+		body, _ := ir.ParseJSON(string(data))
+		text, _ := base64.StdEncoding.DecodeString(body.Get("server", "user_data").Text())
+		mu.Lock()
+		for _, address := range urls.FindAllString(string(text)+body.Get("deployments").PythonJSON(), -1) {
+			given[address]++
+		}
+		mu.Unlock()
+		return inner(w, r)
+	}
+	p.apply("handle: {type: AWS::CloudFormation::WaitConditionHandle}", some("script", "Heat::SoftwareConfig", "config: @handle"),
+		server("user_data: @script", "user_data_format: SOFTWARE_CONFIG"),
+		some("run", "Heat::SoftwareDeployment", "server: @db", "config: @script", "signal_transport: NO_SIGNAL"),
+		strings.Replace(server("user_data: @script", "user_data_format: RAW"), "db:", "other:", 1))
+	if counts := slices.Sorted(maps.Values(given)); !slices.Equal(counts, []int{1, 2}) {
+		t.Errorf("the guests were given %v", given)
 	}
 }

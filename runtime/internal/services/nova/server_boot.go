@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
+	"github.com/hotc-project/hotc/runtime/internal/services/swift"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -75,6 +76,7 @@ func metadata(r *provider.Resource, version cloud.Version) ir.Value {
 // userData returns the server's boot data, encoded.
 func (s server) userData(r *provider.Resource) (ir.Value, error) {
 	in := userdata.InputOf(r.Properties, r.Metadata, contract.Configs(s.stack))
+	in.UserData, in.Metadata = swift.ForGuest(s.cloud, s.stack, r, ir.String(in.UserData)).Text(), swift.ForGuest(s.cloud, s.stack, r, in.Metadata)
 	if in.Format == userdata.CFNTools {
 		in.CFNEndpoint, _ = s.cloud.Service(cloud.CFN).PublicEndpoint() // most clouds without Heat have none
 	}

@@ -17,7 +17,7 @@ func (g guest) Create(ctx context.Context, r *provider.Resource) error {
 		// The format is also used for boot data alone, which needs no object store.
 		if _, err := g.cloud.Service(cloud.ObjectStore).Endpoint(); err != nil {
 			r.Warn("it can take no deployments: " + err.Error())
-		} else if err := swift.OpenDocument(ctx, g.cloud, r); cloud.Denied(err) {
+		} else if err := swift.OpenDocument(ctx, g.cloud, g.stack, r); cloud.Denied(err) {
 			r.Warn("it can take no deployments: " + err.Error())
 		} else if err != nil {
 			return provider.At(err, "software_config_transport")
@@ -34,7 +34,7 @@ func (g guest) Read(ctx context.Context, r *provider.Resource) error {
 
 func (g guest) Update(ctx context.Context, r *provider.Resource, c provider.Change) error {
 	if c.Metadata || !c.Unfinished.IsNull() {
-		if err := swift.WriteDocument(ctx, g.cloud, r); err != nil {
+		if err := swift.WriteDocument(ctx, g.cloud, g.stack, r); err != nil {
 			return err
 		}
 	}

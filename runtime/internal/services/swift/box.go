@@ -38,6 +38,8 @@ type signing struct {
 	short   bool // over the path from /v1 on
 }
 
+const boxPrefix = "hotc-guest-"
+
 // boxKey is the key of Data under which a resource keeps its box.
 const boxKey = "box"
 
@@ -47,7 +49,7 @@ const expiry = 1<<31 - 1
 // boxOf returns a resource's box, and whether it has one.
 func boxOf(c *cloud.Cloud, r *provider.Resource) (box, bool) {
 	saved := r.Data.Get(boxKey)
-	b := box{api: c.Service(cloud.ObjectStore), name: "hotc-guest-" + strings.TrimPrefix(r.Mark, "hotc:"), key: saved.Get("key"), how: signingOf(saved)}
+	b := box{api: c.Service(cloud.ObjectStore), name: boxPrefix + strings.TrimPrefix(r.Mark, "hotc:"), key: saved.Get("key"), how: signingOf(saved)}
 	return b, !saved.IsNull()
 }
 

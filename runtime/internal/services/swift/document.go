@@ -25,11 +25,11 @@ const documentName = "metadata"
 const jobsKey = "jobs"
 
 // OpenDocument makes the metadata document of a server that is about to boot.
-func OpenDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resource) error {
+func OpenDocument(ctx context.Context, c *cloud.Cloud, stack provider.Stack, server *provider.Resource) error {
 	if _, err := openBox(ctx, c, server); err != nil {
 		return err
 	}
-	return WriteDocument(ctx, c, server)
+	return WriteDocument(ctx, c, stack, server)
 }
 
 // Metadata returns a server's metadata section, with the settings that lead
@@ -46,7 +46,7 @@ func Metadata(c *cloud.Cloud, server *provider.Resource) ir.Value {
 }
 
 // WriteDocument brings a server's document up to date, if it has one.
-func WriteDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resource) error {
+func WriteDocument(ctx context.Context, c *cloud.Cloud, stack provider.Stack, server *provider.Resource) error {
 	b, name, _, exists := documentOf(c, server)
 	if !exists {
 		return nil
@@ -56,7 +56,7 @@ func WriteDocument(ctx context.Context, c *cloud.Cloud, server *provider.Resourc
 		jobs = append(jobs, e.Value)
 	}
 	slices.SortStableFunc(jobs, func(a, b ir.Value) int { return cmp.Compare(a.Get("name").Text(), b.Get("name").Text()) })
-	return b.put(ctx, name, Metadata(c, server).With("deployments", ir.List(jobs...)))
+	return b.put(ctx, name, ForGuest(c, stack, server, Metadata(c, server).With("deployments", ir.List(jobs...))))
 }
 
 // CloseDocument deletes all that a server has in the object store.
@@ -148,7 +148,7 @@ func (t transport) setJob(ctx context.Context, r *provider.Resource, b box, entr
 			jobs = jobs.Without(r.Mark)
 		}
 		server.Data = server.Data.With(jobsKey, jobs)
-		if err := WriteDocument(ctx, t.cloud, server); err != nil || old == "" || old == fields.ID(entry) {
+		if err := WriteDocument(ctx, t.cloud, t.stack, server); err != nil || old == "" || old == fields.ID(entry) {
 			return err
 		}
 		return b.api.Delete(ctx, b.path(old))

@@ -52,7 +52,7 @@ func (h handle) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned))
+	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned)).With(apartKey, ir.Bool(true))
 	address := b.url(http.MethodPut, signalName)
 	switch r.Type {
 	case heat.AWSWaitConditionHandle:
@@ -101,7 +101,7 @@ func (t transport) Listen(condition, handle *provider.Resource) func(context.Con
 	// The plan refuses this, unless it did not know the count or could not ask the store.
 	return func(ctx context.Context) ([]software.Signal, error) {
 		signals, err := l.poll(ctx)
-		if len(signals) < software.Count(condition) && slices.ContainsFunc(signals, func(s software.Signal) bool { return s.Shared }) {
+		if len(signals) < software.Count(condition) && slices.ContainsFunc(signals, func(s software.Signal) bool { return s.Shared || strings.Contains(s.Key, " "+senderPrefix) }) {
 			return nil, errOverwritten
 		}
 		return signals, err
