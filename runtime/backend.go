@@ -85,8 +85,8 @@ type ApplyRequest struct {
 	// only possible, before anything is touched. Replace and Delete each forbid an
 	// update that erases, too.
 	Forbid []Action
-	// PlainState leaves a state that is not encrypted as it is, and lets a new
-	// stack keep secrets in the cloud that way.
+	// PlainState leaves a state that is not encrypted as it is, and lets a
+	// stack begin to keep secrets in the cloud that way.
 	PlainState bool
 	// Moves, Imports and Replace each happen once: asked again, the next run has nothing to do.
 	Moves   []Move

@@ -45,7 +45,7 @@ type Change struct {
 	// Imported is the id of the object that is taken in.
 	Imported string `json:"imported,omitempty"`
 	// Diff holds the old and the new values, or those that a new resource is given. A
-	// resource that is kept has one if only its deletion policy changes.
+	// resource that is kept has one if only a part that is no property changes, such as its deletion policy.
 	Diff []Difference `json:"diff,omitempty"`
 	// Causes follows the properties that ask for a replacement back to what was edited.
 	Causes []Cause `json:"-"`

@@ -27,6 +27,8 @@ type Options struct {
 	// Template and Files are what Heat holds, if it has the stack. [Request] keeps the
 	// names of those files, and writes no default that would have Heat replace a chain.
 	Template, Files ir.Value
+	// Rolling has the places of the members' types whose groups get a new definition in any case.
+	Rolling map[ir.Span]bool
 }
 
 // A Bundle is all that Heat needs to make a stack.
@@ -75,11 +77,12 @@ type unparser struct {
 	held    held
 	servers map[*ir.Expr]string // by selector
 	passed  map[ir.Span]bool
+	rolling map[ir.Span]bool
 	faults  []ir.Diagnostic
 }
 
 func newUnparser(graph *ir.Graph, options Options, names map[string]string) *unparser {
-	u := &unparser{program: graph.Program, names: names, uses: usesIn(graph, options.Defaults), held: heldBy(options), passed: map[ir.Span]bool{}}
+	u := &unparser{program: graph.Program, names: names, uses: usesIn(graph, options.Defaults), held: heldBy(options), passed: map[ir.Span]bool{}, rolling: options.Rolling}
 	u.servers = u.selections()
 	return u
 }

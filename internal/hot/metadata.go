@@ -53,7 +53,7 @@ func (t template) passingMetadata(s *site, v ir.Value) ir.Value {
 	}
 	switch computed := s.Properties.IsComputed(); {
 	// A new property would start a rolling update, which may drop members.
-	case isMember && (s.inChain || strings.Contains(t.module.File.Text(), "rolling_update")) && t.heldWithout(metadataProperty),
+	case isMember && (s.inChain || strings.Contains(t.module.File.Text(), "rolling_update")) && !t.rolling[s.Type.Span] && t.heldWithout(metadataProperty),
 		isMember && strings.Contains(section.PythonJSON(), "%index%"), // a group fills that in only in properties
 		computed && !version.Knows(merge), !computed && !given.IsNull() && given.Kind() != ir.MapKind:
 		return v

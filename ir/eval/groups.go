@@ -76,7 +76,10 @@ func (s *Stack) declareCounted(group *node, count, written ir.Value, member func
 			s.next = max(s.next, number+1)
 		}
 	}
-	for _, name := range present[max(0, len(present)-int(count.Int())):] {
+	// A member that is replaced keeps its number, and so its place in the group's lists.
+	numberOf := func(name string) int { number, _ := strconv.Atoi(name); return number }
+	kept := slices.Values(present[max(0, len(present)-int(count.Int())):])
+	for _, name := range slices.SortedStableFunc(kept, func(a, b string) int { return numberOf(a) - numberOf(b) }) {
 		s.addMember(name, member(ir.String(name)), ir.Yes)
 	}
 	s.growTo(int(count.Int()))

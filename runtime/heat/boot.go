@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -113,4 +114,19 @@ func (c *heatPlan) spare(list *sparing) {
 	c.alterFirst(list.server, func(definition ir.Value, d dialect) ir.Value {
 		return put(definition, fields.Wrap("if", ir.List(stays, ir.String("IGNORE"), definition.Get(d.properties, policy))), d.properties, policy)
 	})
+}
+
+// refuseGarbled refuses user data that a new library server would get as its base64. The library puts
+// that in a message, and Heat's build_userdata takes the parts out of it and forgets how they are encoded.
+func (c *heatPlan) refuseGarbled() {
+	for _, s := range c.Steps {
+		if !planner.IsBoot(s.Node) || !s.Makes() || s.Possible {
+			continue
+		}
+		owner := s.Node.Owner()
+		if slices.ContainsFunc(owner.Properties.Get("user_data").Parts(), func(part ir.Value) bool { return !userdata.IsASCII(part.Text()) }) {
+			c.refuse(owner.Address, "keep its user_data to ASCII, or give the text to a deployment",
+				"Heat would garble the user data of %q, since it is not all ASCII", owner.Address)
+		}
+	}
 }

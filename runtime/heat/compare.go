@@ -3,6 +3,7 @@ package heat
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/conform"
@@ -33,10 +34,10 @@ type comparison struct {
 }
 
 // converted returns properties as a type reads them.
-func converted(types *schemas.Catalog, typeName string, given ir.Value) ir.Value {
-	if kind := types.Type(typeName); kind != nil && !given.IsNull() {
+func converted(catalog *schemas.Catalog, typeName string, given ir.Value) ir.Value {
+	if kind := catalog.Type(typeName); kind != nil && !given.IsNull() {
 		converted, _ := conform.Properties(kind.Properties, kind.Translations, given) // a faulty part is poisoned
-		return converted
+		return types.WithSecret(typeName, converted)
 	}
 	return given
 }
@@ -134,7 +135,7 @@ func (w *world) metadataDiffers(n *ir.Node, held ir.Value, edited bool) ir.Truth
 	differs, author := ir.No, w.authorOf(n)
 	for _, e := range n.Metadata.Entries() {
 		switch {
-		case !fits(held.Get(e.Key), e.Value) && !edited && readsFacade(author):
+		case !fits(held.Get(e.Key), e.Value) && readsFacade(author) && (!edited || author.Owner() != author):
 			outer := author.Stack.Parent
 			w.faults = append(w.faults, ir.Warningf(ruleWarning, outer.Resource.NameSpan, "Heat does not pass the new metadata of %q on to %q in an update", outer.Address, author.Address).
 				Helpf("give what changes to a deployment, or to a parameter of the nested template"))
@@ -175,11 +176,10 @@ func (w *world) Amend(n *ir.Node, have *state.Record, d planner.Difference, _ pl
 	case len(d.Replace) > 0:
 	case software.IsDeployment(n.Type) && w.replacesOnChange(d):
 		d.Replace = []string{"input_values"}
-	case wipes == ir.Yes, r.reason == markedForRenewal && w.isWiped(r):
+	case wipes == ir.Yes, (r.reason == markedForRenewal || w.ownerIsNewer(r)) && w.isWiped(r):
 		d.Replace, w.renewed[n.Address] = []string{becauseWiped}, true
 	case wipes == ir.Maybe:
-		w.faults = append(w.faults, ir.Warningf(ruleWarning, n.Resource.NameSpan, "Heat deletes %q, and does not make it again, if the rules of its group turn out to change", n.Address).
-			Helpf("move the rule into the group's rules"))
+		d.Replace, d.Doubtful, w.atRisk[n.Address] = []string{becauseWiped}, append(d.Doubtful, becauseWiped), r
 	}
 	if len(d.Replace) > 0 {
 		return d
@@ -236,7 +236,7 @@ func (w *world) redefines(n *ir.Node, r *row) bool {
 		return false
 	}
 	t := w.templatesOf(n.Stack.Module)
-	return !t.held.IsNull() && slices.ContainsFunc([]string{t.policy, "depends_on", "DependsOn", "update_policy", "UpdatePolicy"}, func(key string) bool {
+	return !t.held.IsNull() && slices.ContainsFunc([]string{t.policy, t.dependsOn, t.updatePolicy}, func(key string) bool {
 		return t.differs(t.resources, n.Address.Name(), key)
 	})
 }
@@ -278,7 +278,17 @@ func (w *world) wipes(n *ir.Node, have *state.Record) ir.Truth {
 	return ir.Yes
 }
 
-// isWiped looks for a resource that an earlier run marked, and then did not get to renew.
+// ownerIsNewer reports whether such an update has come since the resource was made.
+func (w *world) ownerIsNewer(r *row) bool {
+	by := types.Of(r.Type).Heat.WipedBy
+	if by == nil || r.unlisted {
+		return false
+	}
+	owner := w.have.Find(r.Properties.Get(by.Owner).Text())
+	return owner != nil && strings.HasPrefix(w.rows[owner.Mark].last.status, "UPDATE_") && w.rows[owner.Mark].last.time >= r.last.time
+}
+
+// isWiped looks for the resource in the cloud.
 func (w *world) isWiped(r *row) bool {
 	id, _, err := w.attribute(w.ctx, r.resource, "id")
 	w.err = cmp.Or(w.err, err)

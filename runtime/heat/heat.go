@@ -170,6 +170,9 @@ func (j *job) apply(ctx context.Context, clock *clock) (runtime.Result, error) {
 		}
 	}
 	if err == nil {
+		result, err = c.renewWiped(ctx, clock, result)
+	}
+	if err == nil {
 		err = j.publish(ctx, c.revised)
 	}
 	if err != nil {

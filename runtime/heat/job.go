@@ -33,8 +33,9 @@ type job struct {
 	barred   []ir.Diagnostic // why the bundle cannot be sent
 	// kept names the hidden parameters whose values only Heat has, and is to keep.
 	kept        []string
-	otherFiles  map[string]bool // by name, the user's files that Heat does not hold as they are
-	sameLibrary bool            // Heat holds the library's files as they are
+	otherFiles  map[string]bool  // by name, the user's files that Heat does not hold as they are
+	sameLibrary bool             // Heat holds the library's files as they are
+	rolling     map[ir.Span]bool // see hot.Options
 }
 
 func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*job, error) {
@@ -65,16 +66,22 @@ func (b *backend) prepare(ctx context.Context, request runtime.ApplyRequest) (*j
 	}
 	graph, found := eval.Instantiate(request.Program, j.options)
 	j.graph, j.exposure = graph, expose(graph)
-	j.bundle, j.barred = hot.Request(graph, hot.Options{Defaults: target.Defaults, Template: s.template, Files: s.files})
+	j.barred = j.pack()
 	for _, b := range request.Program.Environment.Parameters {
 		if _, held := s.environment.Get("parameters").Lookup(b.Name); held && b.Value.Kind() == ir.UnknownKind && !b.Pending {
 			j.kept = append(j.kept, b.Name)
 		}
 	}
 	j.barred = slices.Concat(j.barred, j.overLimits(found), j.fetches(), j.refuseStaleDefaults())
+	return j, nil
+}
+
+// pack makes the bundle, and returns the reasons why it cannot be sent.
+func (j *job) pack() (faults []ir.Diagnostic) {
+	j.bundle, faults = hot.Request(j.graph, hot.Options{Defaults: j.options.Target.Defaults, Template: j.live.template, Files: j.live.files, Rolling: j.rolling})
 	j.markSecrets()
 	j.compareFiles()
-	return j, nil
+	return faults
 }
 
 func (j *job) compareFiles() {

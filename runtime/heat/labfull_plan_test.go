@@ -57,3 +57,26 @@ outputs: {id: {value: {get_attr: [g, refs, 1]}}}`
 		h.Errorf("the volume was %s, and is %s", volume, again)
 	}
 }
+
+func TestWhatHeatDoesNotShowIsForeseen(t *testing.T) {
+	histories(t, map[string]func(history){"gaps": failedGroup, "doubt": doubtfulWipe})
+}
+
+func failedGroup(h history) {
+	const text = "resources: {g: {type: OS::Heat::ResourceGroup, properties: {count: 1, %s resource_def: {type: OS::Heat::TestResource, properties: {fail: %t}}}}}"
+	h.apply(fmt.Sprintf(text, "removal_policies: [{resource_list: ['0']}],", false), "create g/1")
+	h.fails(h.request(fmt.Sprintf(text, "", true)), "resource-failed")
+	h.apply(fmt.Sprintf(text, "", false), "replace g/1")
+}
+
+func doubtfulWipe(h history) {
+	const text = `
+parameters: {protocol: {type: string}}
+resources:
+  word: {type: OS::Heat::TestResource, properties: {value: {get_param: protocol}}}
+  group: {type: OS::Neutron::SecurityGroup, properties: {rules: [{protocol: {get_attr: [word, output]}}]}}
+  ssh: {type: OS::Neutron::SecurityGroupRule, properties: {security_group: {get_resource: group}, protocol: tcp, port_range_min: 22, port_range_max: 22}}
+outputs: {id: {value: {get_resource: ssh}}}`
+	h.apply(text, "create group, create ssh, create word", flag("protocol", "udp"))
+	h.get(cloud.Network, "security-group-rules", output(h.apply(text, "update? group, replace? ssh, update word", flag("protocol", "icmp"))))
+}

@@ -134,7 +134,8 @@ func without(template ir.Value, rows []*row) (_ ir.Value, ok bool) {
 	return template.With(d.resources, ir.Map(resources...)).With(d.outputs, ir.Map(outputs...)), true
 }
 
-// leaveFirst arranges for a deployment's DELETE action to run while its server is there.
+// leaveFirst arranges for a deployment's DELETE action to run while its server is there. Where it cannot,
+// what the action was to save would go with the server.
 func (c *heatPlan) leaveFirst(r *row, server *state.Record) {
 	if rows := c.leavingWith(r); len(rows) > 0 {
 		if !slices.Contains(c.leaving[r.holder], r) {
@@ -144,12 +145,12 @@ func (c *heatPlan) leaveFirst(r *row, server *state.Record) {
 	}
 	at := spanOf(c.graph, outermost(r.address)) // the deployment may be the library's
 	if c.decided(server.Address).Possible {
-		c.warn(at, fmt.Sprintf("if it is to be replaced, say so with --replace %s, and the action runs first", server.Address),
-			"Heat will skip the DELETE action of %q if it turns out that %q is replaced", r.address, server.Address)
+		c.Lose(server.Address, at, fmt.Sprintf("if it is to be replaced, say so with --replace %s, and the action runs first", server.Address),
+			"Heat would skip the DELETE action of %q if it turns out that %q is replaced", r.address, server.Address)
 		return
 	}
-	c.warn(at, "take the deployment out in an apply of its own before the server is replaced",
-		"Heat will skip the DELETE action of %q, since it deletes the replaced %q first", r.address, server.Address)
+	c.Lose(server.Address, at, "take the deployment out in an apply of its own before the server is replaced",
+		"Heat would skip the DELETE action of %q, since it deletes the replaced %q first", r.address, server.Address)
 }
 
 // leave takes the deployments out. Outer stacks come first, since an update of one fills those in it again.

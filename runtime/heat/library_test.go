@@ -201,11 +201,51 @@ func TestWhatOthersOnlyDependOnCanBeTakenOut(t *testing.T) {
 func TestAPossibleReplacementLeavesFirstOnRequest(t *testing.T) {
 	s, b := heldFrom(t, libraryStack).serve(t)
 	r := request(t, strings.Replace(libraryStack, "mine", "{get_attr: [news, output]}", 1)+"  news: {type: OS::Heat::TestResource}\n")
-	if preview, _ := b.Preview(s.Context(), r); !strings.Contains(finding(preview, ruleWarning), `if it turns out that "web/server" is replaced`) {
+	if preview, err := b.Preview(s.Context(), r); err == nil || !strings.Contains(finding(preview, "data-loss"), `if it turns out that "web/server" is replaced`) {
 		t.Errorf("the preview says %v", preview.Diagnostics)
 	}
+	r.AllowDataLoss = []ir.Address{"web"}
+	if preview, err := b.Preview(s.Context(), r); err != nil || slices.ContainsFunc(preview.Changes, func(c runtime.Change) bool { return c.DeleteAction }) {
+		t.Errorf("with the loss allowed it gives %v and %+v", err, preview.Changes)
+	}
+	r.AllowDataLoss = nil
 	r.Replace = []ir.Address{"web/server"}
 	if preview, err := b.Preview(s.Context(), r); err != nil || len(preview.Diagnostics) > 0 {
 		t.Errorf("with --replace it gives %v and %v", err, preview.Diagnostics)
+	}
+}
+
+func TestNewMetadataReachesAnOldGroupThatRolls(t *testing.T) {
+	const text = `
+resources:
+  g:
+    type: OS::Heat::ResourceGroup
+    update_policy: {rolling_update: {max_batch_size: 1}}
+    properties:
+      resource_def: {type: OS::Heat::Server, metadata: {word: %s}, properties: {image: i, flavor: f, software_config_transport: POLL_SERVER_CFN}}`
+	for word, changes := range map[string]string{"one": "", "two": "update g/0/server"} {
+		h := heldFrom(t, fmt.Sprintf(text, "one"))
+		h.resources[0].template = "{}"
+		s, b := h.serve(t)
+		override(s)
+		s.Reply("GET /v1/stacks/0/0-id/resources/server/metadata", http.StatusOK, `{"metadata": {"word": "one", "software_config_hooks": ["script"]}}`)
+		sent := accept(s)
+		r := request(t, fmt.Sprintf(text, word))
+		if preview, err := b.Preview(s.Context(), r); summary(preview) != changes || len(preview.Diagnostics) > 0 {
+			t.Errorf("for %s the preview is %q (%v: %v)", word, summary(preview), err, preview.Diagnostics)
+		}
+		if _, err := b.Apply(s.Context(), r); err != nil || strings.Contains(sent()[0], `"hotc_metadata": {"word"`) != (changes != "") {
+			t.Errorf("for %s the apply gave %v after %.500q", word, err, sent())
+		}
+	}
+}
+
+func TestUserDataThatHeatWouldGarbleIsRefused(t *testing.T) {
+	text := strings.Replace(libraryStack, "mine", "grüß", 1)
+	for old, want := range map[string]bool{libraryStack: true, text: false} {
+		s, b := heldFrom(t, old).serve(t)
+		if preview, _ := b.Preview(s.Context(), request(t, text)); strings.Contains(finding(preview, ruleImpossible), "garble") != want {
+			t.Errorf("refused: %t, and the preview says %v", want, preview.Diagnostics)
+		}
 	}
 }

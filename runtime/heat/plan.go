@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/ir"
@@ -44,7 +46,7 @@ func (j *job) newWorld(ctx context.Context) (*world, error) {
 	return &world{
 		job: j, records: rs, ctx: ctx, names: lookup.Names(rs.cloud, lookup.InSwift),
 		attributes: map[ir.Source]ir.Value{}, unshown: map[ir.Source]bool{}, templates: map[*ir.Module]pair{}, edits: map[part]bool{},
-		compared: map[ir.Address]comparison{}, quiet: map[ir.Address]bool{}, renewed: map[ir.Address]bool{},
+		compared: map[ir.Address]comparison{}, quiet: map[ir.Address]bool{}, renewed: map[ir.Address]bool{}, atRisk: map[ir.Address]*row{},
 	}, nil
 }
 
@@ -74,6 +76,11 @@ func (j *job) plan(ctx context.Context) (*heatPlan, error) {
 	if err = cmp.Or(err, w.err); err != nil {
 		return nil, err
 	}
+	if rolling := w.rollingAnyway(plan); len(rolling) > 0 && j.rolling == nil {
+		j.rolling = rolling
+		j.pack()
+		return j.plan(ctx)
+	}
 	c := &heatPlan{
 		Plan: plan, world: w, policies: map[stackID][]*planner.Removal{}, forced: map[*ir.Resource]bool{},
 		leaving: map[stackID][]*row{}, revised: map[ir.Address]bool{}, reissues: map[ir.Address]bool{},
@@ -86,6 +93,26 @@ func (j *job) plan(ctx context.Context) (*heatPlan, error) {
 	}
 	plan.Add(w.faults...)
 	return c, nil
+}
+
+// rollingAnyway returns the places of the library types that are not passed their metadata, since that would
+// start a rolling update, and whose groups all get a new definition in any case.
+func (w *world) rollingAnyway(plan *planner.Plan) map[ir.Span]bool {
+	places := map[ir.Span]bool{}
+	for _, s := range plan.Steps {
+		if owner := s.Node.Owner(); owner != s.Node && owner.Stack.Module == nil && readsFacade(s.Node) && !w.bundle.PassesMetadata(owner) {
+			places[owner.Resource.TypeSpan] = true
+		}
+	}
+	for _, s := range plan.All {
+		if n := s.Node; places[n.Resource.TypeSpan] && n.Stack.Module == nil {
+			group := plan.Step(n.Stack.Parent.Address)
+			if key := bind.MemberKey(group.Type); group.Have != nil && (!slices.Contains(group.Diff.Changed, key) || slices.Contains(group.Diff.Doubtful, key)) {
+				delete(places, n.Resource.TypeSpan)
+			}
+		}
+	}
+	return places
 }
 
 // open reads what only an apply needs.

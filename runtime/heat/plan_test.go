@@ -85,6 +85,20 @@ type planCase struct {
 	sent          []string // the changing requests, each with a piece of its body; nil if it is refused
 }
 
+const (
+	remote       = "resources: {app: {type: OS::Heat::Stack, properties: {context: {region_name: far}, template: 'heat_template_version: rocky'}}}"
+	doubtfulRule = "resources: {news: {type: OS::Heat::TestResource}, g: {type: OS::Neutron::SecurityGroup, properties: {rules: [{protocol: {get_attr: [news, output]}}]}}, " +
+		"r: {type: OS::Neutron::SecurityGroupRule, properties: {security_group: {get_resource: g}, protocol: tcp}}}"
+)
+
+// elsewhere returns a stack with one in another region, whose template names a type.
+func elsewhere(kind string) held {
+	return held{
+		files:     fmt.Sprintf(`{"n.yaml": %q}`, holding(`"v": {"type": "`+volume+`"}`)),
+		resources: []made{{address: "app", kind: "OS::Heat::Stack", properties: fmt.Sprintf(`{"context": {"region_name": "far"}, "template": %q}`, holding(`"r": {"type": "`+kind+`"}`))}},
+	}
+}
+
 const plainly = "PUT /v1/stacks/s/1 "
 
 var planCases = map[string]planCase{
@@ -95,6 +109,27 @@ var planCases = map[string]planCase{
 	"a failed member does not count": {
 		held{status: "CHECK_FAILED", resources: []made{members[0], members[1], {address: "g/abe", kind: volume, properties: `{"size": 1}`, status: "CHECK_FAILED"}, members[3]}},
 		scaling("", "1"), "delete g/abe erases", "", []string{plainly},
+	},
+	"a group that has failed keeps its gaps": {
+		held{status: "UPDATE_FAILED", resources: []made{
+			{address: "g", kind: "OS::Heat::ResourceGroup", status: "UPDATE_FAILED", template: holding(`"1": {}, "2": {}`), properties: `{"count": 2, "resource_def": {"type": "OS::Cinder::Volume", "properties": {"size": 1}}}`},
+			{address: "g/2", kind: volume, properties: `{"size": 1}`},
+		}},
+		"resources: {g: {type: OS::Heat::ResourceGroup, properties: {count: 2, resource_def: {type: OS::Cinder::Volume, properties: {size: 1}}}}}", "create g/1", "", []string{plainly},
+	},
+	"a store in another region may be lost":  {elsewhere("n.yaml"), remote, "update app", "data-loss", nil},
+	"anything else there only has a warning": {elsewhere(random), remote, "update app", "resource-warning", []string{plainly}},
+	"a rule that may go is made again if it does": {
+		withRule, doubtfulRule, "update? g, create news, replace? r", "", []string{plainly, `PATCH /v1/stacks/s/1/resources/r "mark_unhealthy": true`, plainly},
+	},
+	"and left alone if it stays": {
+		held{resources: []made{withRule.resources[0], {address: "r", kind: withRule.resources[1].kind, properties: withRule.resources[1].properties, attributes: sound}}},
+		doubtfulRule, "update? g, create news, replace? r", "", []string{plainly},
+	},
+	"one that an earlier update took is made again": {
+		held{resources: []made{{address: "g", kind: withRule.resources[0].kind, properties: "{}", status: "UPDATE_COMPLETE"}, {address: "r", kind: withRule.resources[1].kind, properties: withRule.resources[1].properties}}},
+		"resources: {g: {type: OS::Neutron::SecurityGroup}, r: {type: OS::Neutron::SecurityGroupRule, properties: {security_group: {get_resource: g}, protocol: tcp}}}",
+		"replace r", "", []string{`PATCH /v1/stacks/s/1/resources/r "mark_unhealthy": true`, plainly},
 	},
 	"an input asks for a new deployment": {
 		held{resources: []made{
@@ -445,5 +480,26 @@ func TestADestroyTellsWhatItOnlyLetsGo(t *testing.T) {
 	result, err := b.Destroy(s.Context(), runtime.DestroyRequest{Stack: "s", Controls: controls})
 	if errors.Is(err, runtime.ErrDeclined) || summary(result) != want || !slices.Equal(retained, []ir.Address{"v", "x"}) {
 		t.Errorf("the destroy made %q and let go of %q (%v)", summary(result), retained, err)
+	}
+}
+
+func TestAnEditOfDependsOnIsWork(t *testing.T) {
+	const text = "resources: {a: {type: OS::Heat::RandomString}, b: {type: OS::Heat::RandomString, depends_on: [%s]}}"
+	s, b := held{
+		template:  holding(`"a": {}, "b": {"depends_on": "a"}`),
+		resources: []made{{address: "a", kind: random, properties: "{}"}, {address: "b", kind: random, properties: "{}"}},
+	}.serve(t)
+	for names, want := range map[string]bool{"a": false, "": true} {
+		if preview, err := b.Preview(s.Context(), request(t, fmt.Sprintf(text, names))); err != nil || summary(preview) != "" || preview.HasWork() != want {
+			t.Errorf("with [%s] the preview is %+v (%v)", names, preview.Changes, err)
+		}
+	}
+}
+
+func TestAnOldPasswordIsNotShown(t *testing.T) {
+	s, b := canned(t, [3]string{"s", "OS::Nova::Server", `{"flavor": "f", "image": "i", "admin_pass": "canary"}`})
+	preview, err := b.Preview(s.Context(), request(t, "resources: {s: {type: OS::Nova::Server, properties: {flavor: f, image: i}}}"))
+	if err != nil || summary(preview) != "update s" || preview.Changes[0].Diff[0].Before.Text() != ir.Mask {
+		t.Errorf("the preview is %+v (%v)", preview.Changes, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/parallel"
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -20,13 +21,13 @@ import (
 // the policies that functions give, and those that hold even if an operation fails.
 
 // A dialect has the keys of one of the template formats.
-type dialect struct{ parameters, conditions, resources, kind, properties, metadata, policy, dependsOn, outputs string }
+type dialect struct{ parameters, conditions, resources, kind, properties, metadata, policy, updatePolicy, dependsOn, outputs string }
 
 func dialectOf(template ir.Value) dialect {
 	if _, isHOT := template.Lookup("heat_template_version"); isHOT {
-		return dialect{"parameters", "conditions", "resources", "type", "properties", "metadata", "deletion_policy", "depends_on", "outputs"}
+		return dialect{"parameters", "conditions", "resources", "type", "properties", "metadata", "deletion_policy", "update_policy", "depends_on", "outputs"}
 	}
-	return dialect{"Parameters", "Conditions", "Resources", "Type", "Properties", "Metadata", "DeletionPolicy", "DependsOn", "Outputs"}
+	return dialect{"Parameters", "Conditions", "Resources", "Type", "Properties", "Metadata", "DeletionPolicy", "UpdatePolicy", "DependsOn", "Outputs"}
 }
 
 // put returns the maps with a value at the end of a path.
@@ -42,10 +43,10 @@ var mentionsPolicy = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 // readTemplates reads those of the nested stacks. Most stacks have no policy, and are spared the requests.
 func (rs *records) readTemplates(ctx context.Context, rows []*row) error {
 	rs.held = map[stackID]ir.Value{rs.stackID: rs.template}
-	if len(rs.remotes) == 0 && !isDeleting(rs.status()) && !mentionsPolicy().MatchString(ir.List(rs.template, rs.files, rs.environment).PythonJSON()) {
-		return nil
-	}
-	stacks := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isStack() })
+	all := len(rs.remotes) > 0 || isDeleting(rs.status()) || mentionsPolicy().MatchString(ir.List(rs.template, rs.files, rs.environment).PythonJSON())
+	stacks := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool {
+		return !r.isStack() || !all && (isComplete(r.status) || !types.Of(r.typeName).Scales) // see describeGroup
+	})
 	templates := make([]ir.Value, len(stacks))
 	err := parallel.Each(parallelReads, stacks, func(i int, r *row) (err error) {
 		templates[i], err = rs.api.Get(ctx, r.nested.path()+"/template")

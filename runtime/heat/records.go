@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
@@ -103,7 +104,7 @@ func (rs *records) arrange(stack *state.Record, rows []*row, members map[string]
 		for _, r := range all {
 			if r.isStack() {
 				rs.arrange(r.Record, members[r.nested.id], members, graph, inUse && r == best)
-				describeGroup(r, slices.Clone(members[r.nested.id]), graph.Node(address))
+				rs.describeGroup(r, slices.Clone(members[r.nested.id]), graph.Node(address))
 			}
 		}
 	}
@@ -295,7 +296,7 @@ func choose(all []*row) *row {
 }
 
 // describeGroup says which members a group has, and which names it has retired.
-func describeGroup(group *row, members []*row, n *ir.Node) {
+func (rs *records) describeGroup(group *row, members []*row, n *ir.Node) {
 	traits := types.Of(group.Type)
 	members = slices.DeleteFunc(members, func(r *row) bool { return r.Superseded() })
 	if traits.Heat.NamesMembers {
@@ -307,13 +308,18 @@ func describeGroup(group *row, members []*row, n *ir.Node) {
 			group.Stack.Removed = append(group.Stack.Removed, name.PythonText())
 		}
 	}
-	if !traits.Scales || !isComplete(group.status) {
+	if !traits.Scales {
 		return
 	}
 	// Heat does not show the names that earlier policies retired, but they are the gaps among the members.
+	// An operation that has failed may not have made them all, but has left their names in the group's template.
+	names := rs.held[group.nested].Get("resources").Keys()
+	if isComplete(group.status) {
+		names = collect.Map(members, func(r *row) string { return r.address.Name() })
+	}
 	present, highest := map[int]bool{}, 0
-	for _, r := range members {
-		number, _ := strconv.Atoi(r.address.Name())
+	for _, name := range names {
+		number, _ := strconv.Atoi(name)
 		present[number], highest = true, max(highest, number)
 	}
 	for i := range highest {

@@ -2,6 +2,7 @@ package heat
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
@@ -29,6 +30,7 @@ func (c *heatPlan) review() {
 		}
 	}
 	c.keepBootData()
+	c.refuseGarbled()
 	inRetained := map[string]bool{}
 	for _, removal := range c.Removals {
 		r := c.rows[removal.Record.Mark]
@@ -84,7 +86,34 @@ func (c *heatPlan) reviewKept(s *planner.Step, r *row) {
 			d.Severity, d.Rule = ir.Error, rulename.ForbiddenChange
 		}
 		c.faults = append(c.faults, d.Helpf("run its template as a stack of its own, in its region and project"))
+		if c.mayHaveStore(r) {
+			c.Lose(r.address, d.Span, "run its template as a stack of its own", "%q has a store that hotc cannot see, and this update may replace it", r.address)
+		}
 	}
+}
+
+// mayHaveStore reports whether the template that a stack was last given names a store, or a file or a type that leads to one.
+func (c *heatPlan) mayHaveStore(r *row) bool {
+	text := r.given.Get(types.Of(r.Type).Heat.Template).Text()
+	if text == "" { // Heat has purged its events
+		return true
+	}
+	leads := slices.Concat(c.files.Entries(), c.environment.Get("resource_registry").Entries())
+	for queue := []string{text}; len(queue) > 0; queue = queue[1:] {
+		for _, t := range types.All() {
+			if t.Holds == trait.Data && strings.Contains(queue[0], t.Name) {
+				return true
+			}
+		}
+		leads = slices.DeleteFunc(leads, func(e ir.Entry) bool {
+			named := strings.Contains(queue[0], e.Key)
+			if named {
+				queue = append(queue, e.Value.Text())
+			}
+			return named
+		})
+	}
+	return false
 }
 
 func (c *heatPlan) isAttached(r *row) bool {
@@ -145,7 +174,7 @@ func (c *heatPlan) conflicts(keeper *planner.Step, r *row) bool {
 		return false
 	}
 	// One that has failed or was wiped may well be gone.
-	if r.Due == "" && !c.renewed[r.address] {
+	if r.Due == "" && !c.renewed[r.address] && c.atRisk[r.address] == nil {
 		help := "take it out in one apply, and put it back in the next"
 		if keeper.Address != r.address {
 			help = "put the old name back; or take it out in one apply, and put it in under the new name in the next"

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -206,6 +208,29 @@ func (c *heatPlan) mark(ctx context.Context, r *row) error {
 		return c.setHealth(ctx, r.resource, false, markedForRenewal)
 	}
 	return c.markHealthy(ctx, r.resource)
+}
+
+// renewWiped has Heat make again, in a further update, what the run's own has turned out to delete.
+func (c *heatPlan) renewWiped(ctx context.Context, clock *clock, result runtime.Result) (runtime.Result, error) {
+	wiped := collect.Where(slices.Collect(maps.Values(c.atRisk)), c.isWiped)
+	for _, r := range wiped {
+		c.err = cmp.Or(c.err, c.setHealth(ctx, r.resource, false, markedForRenewal))
+	}
+	if len(wiped) == 0 || c.err != nil {
+		return result, c.err
+	}
+	again, err := c.operate(ctx, clock, c.job.newRun(), c.bundle)
+	made := map[ir.Address]runtime.Action{}
+	for _, change := range again.Changes {
+		made[change.Address] = change.Action
+	}
+	for i, change := range result.Changes {
+		if change.Action == runtime.Keep {
+			result.Changes[i].Action = cmp.Or(made[change.Address], runtime.Keep)
+		}
+	}
+	result.Diagnostics, result.Left = append(result.Diagnostics, again.Diagnostics...), again.Left
+	return result, err
 }
 
 // markHealthy has Heat take a resource that has failed for sound. Heat calls only an unhealthy one healthy.

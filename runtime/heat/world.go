@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -36,6 +38,8 @@ type world struct {
 	quiet map[ir.Address]bool
 	// renewed has those that Heat must be told to make again.
 	renewed map[ir.Address]bool
+	// atRisk has those that the update may turn out to delete behind Heat's back.
+	atRisk map[ir.Address]*row
 	// suspects and plain tell which old values may be secrets.
 	suspects func(r *row, part string) bool
 	plain    words
@@ -126,4 +130,27 @@ func (w *world) Outputs() (names []string, old ir.Value) {
 	read, err := w.outputs(w.ctx, w.newRedactor())
 	w.err = cmp.Or(w.err, err)
 	return names, read.Outputs
+}
+
+// Arrangements compares the texts, since Heat does not show what it has made of them.
+func (w *world) Arrangements(n *ir.Node) (before, after ir.Value) {
+	if n.Stack.Module == nil || n.Owner() != n {
+		return before, after
+	}
+	t := w.templatesOf(n.Stack.Module)
+	held, sent := t.held.Get(t.resources, n.Address.Name()), t.sent.Get(t.resources, n.Address.Name())
+	if held.IsNull() {
+		return before, after
+	}
+	names := func(definition ir.Value) []string {
+		if name := definition.Get(t.dependsOn).Text(); name != "" {
+			return []string{name}
+		}
+		return fields.Texts(ir.List(definition.Get(t.dependsOn).Items()...))
+	}
+	policy := sent.Get(t.updatePolicy)
+	if bind.HasCall(policy, bind.Version(n.Stack.Module)) && w.namesEdit(n, policy, map[string]bool{}) {
+		policy = n.UpdatePolicy
+	}
+	return planner.Arrange(names(held), held.Get(t.updatePolicy)), planner.Arrange(names(sent), policy)
 }

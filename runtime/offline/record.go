@@ -47,7 +47,7 @@ func (c *Cloud) newRecorder(request runtime.ApplyRequest) *recorder {
 
 // record returns the stack's outputs.
 func (r *recorder) record() ir.Value {
-	root := &state.Record{Mark: state.Root, Name: r.request.Stack, ID: r.id, Life: state.Ready, Stack: &state.Stack{Done: r.done}}
+	root := &state.Record{Mark: state.Root, Name: r.request.Stack, ID: r.id, Life: state.Ready, Stack: &state.Stack{Done: r.done, Arranged: true}}
 	r.byAddress[""], r.madeUp[root.ID] = root, owner{stack: r.request.Stack}
 	evaluated, faults := eval.Start(r.request.Program, r.options(r.request, r.stack), r)
 	if r.faults = faults; ir.HasErrors(faults) {
@@ -90,6 +90,7 @@ func (r *recorder) visit(s *eval.Stack, n *ir.Node) {
 	}
 	record := r.byAddress[n.Address]
 	record.Properties, record.Metadata, record.Hooks = state.Of(n.Properties), state.Of(n.Metadata), n.Hooks
+	record.Arrangement = state.Of(planner.Arrangement(n))
 	if n.DeletionPolicy == state.Retain || n.DeletionPolicy == state.Snapshot {
 		record.DeletionPolicy = n.DeletionPolicy
 	}

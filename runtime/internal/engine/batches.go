@@ -23,7 +23,7 @@ func (s *nest) batchPolicy() ir.Value {
 		return ir.Null()
 	case !s.record.Life.Made():
 		return n.UpdatePolicy.Get("batch_create")
-	case !s.rolls(group):
+	case !s.rolls():
 		return ir.Null()
 	case group.Is(trait.Scaled):
 		return n.Properties.Get("rolling_updates")
@@ -31,18 +31,10 @@ func (s *nest) batchPolicy() ir.Value {
 	return n.UpdatePolicy.Get("rolling_update")
 }
 
-// rolls reports whether an update is a rolling one. As in Heat, that takes a change of the group's
-// own definition of a member, and an edit of the member's template is none.
-func (s *nest) rolls(group *trait.Group) bool {
-	switch {
-	case s.record.Life == state.Updating && s.run.plan.Alters(s.Address):
-		return true // the record still has the definition from before, so going back to that shows no change
-	case group.Is(trait.Scaled):
-		return slices.Contains(s.Diff.Changed, group.Definition)
-	}
-	return slices.ContainsFunc(s.Diff.Changed, func(name string) bool {
-		return !slices.Contains([]string{"count", "removal_policies", "removal_policies_mode", "servers"}, name)
-	})
+// rolls reports whether an update is a rolling one. After one that did not finish, the record
+// still has the definition from before, so going back to that shows no change.
+func (s *nest) rolls() bool {
+	return s.Redefines() || s.record.Life == state.Updating && s.run.plan.Alters(s.Address)
 }
 
 func number(policy ir.Value, key string, fallback float64) float64 {
@@ -78,7 +70,7 @@ func (s *nest) batches(f frame, nodes []*ir.Node, policy ir.Value) (all []batch)
 	m, target := s.members(f, nodes), len(nodes)
 	size := max(1, int(min(number(policy, "max_batch_size", 1), float64(target))))
 	if types.Of(s.Type).Group.Is(trait.Scaled) {
-		return m.oldestFirst(size)
+		return m.oldestFirst(size, s.elders)
 	}
 	slices.Reverse(m.old)
 	inService := int(min(number(policy, "min_in_service", 0), float64(target)))
@@ -141,7 +133,12 @@ func (s *nest) members(f frame, nodes []*ir.Node) (m members) {
 
 // oldestFirst is the order of a scaling group, which grows only afterwards. It needs no spares, since the plan
 // has the oldest members replaced where Heat would add some and then drop those.
-func (m members) oldestFirst(size int) (all []batch) {
+func (m members) oldestFirst(size int, elders []*state.Record) (all []batch) {
+	place := make(map[ir.Address]int, len(elders))
+	for i, elder := range elders {
+		place[elder.Address] = i
+	}
+	slices.SortStableFunc(m.old, func(a, b *ir.Node) int { return place[a.Address] - place[b.Address] })
 	for nodes := range slices.Chunk(m.old, size) {
 		all = append(all, batch{nodes: nodes})
 	}

@@ -239,7 +239,9 @@ func TestTemporaryMembersKeepAGroupInService(t *testing.T) {
 	c := newCloud()
 	c.apply(t, rolling(t, "a", 2))
 	request := rolling(t, "b", 2)
-	request.Forbid = []runtime.Action{runtime.Create, runtime.Delete}
+	request.Forbid = []runtime.Action{runtime.Create}
+	c.barred(t, request, "forbidden-change")
+	request.Forbid = []runtime.Action{runtime.Delete}
 	result, calls := c.apply(t, request)
 	want(t, "calls", calls, "create g/2/v, update g/1/v, update g/0/v, delete g/2/v")
 	want(t, "changes", actions(result), "update g/0/v, update g/1/v")
@@ -248,7 +250,6 @@ func TestTemporaryMembersKeepAGroupInService(t *testing.T) {
 	want(t, "with one to spare", calls, "update g/1/v, update g/0/v")
 
 	before := rolling(t, "a", 2)
-	request.Forbid = []runtime.Action{runtime.Delete}
 	for call := 1; cut(t, killAfter, call, [3]*runtime.ApplyRequest{&before, &request, &request}); {
 		call++
 	}

@@ -187,9 +187,12 @@ func TestKeys(t *testing.T) {
 	c, request := newCloud(), resources(t, "pw: {type: OS::Heat::RandomString}")
 	c.config.StoreInCloud = true
 	c.barred(t, request, "plain-state")
+	c.apply(t, resources(t, volume("v", "")))
+	c.barred(t, request, "plain-state") // its first secret
 	plain := request
 	plain.PlainState = true
 	c.apply(t, plain)
+	c.apply(t, request)
 
 	c.config.Key = "x"
 	c.barred(t, request, "state-key")

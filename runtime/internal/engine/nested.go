@@ -3,7 +3,9 @@ package engine
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/heat"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
@@ -19,6 +21,7 @@ type nest struct {
 	parent string
 	record *state.Record // as it was; a new one is not yet in the state
 	child  *eval.Stack
+	elders []*state.Record // the members that a scaling group had
 }
 
 func (r *run) newNest(n *ir.Node) *nest {
@@ -26,6 +29,8 @@ func (r *run) newNest(n *ir.Node) *nest {
 	s := &nest{Step: r.planner.Nest(parent, n), run: r, parent: parent}
 	if s.record = s.Have; s.Have == nil {
 		s.record = planner.NewStack(r.state.Get(parent), n.Address, n.Type)
+	} else if types.Of(n.Type).Group.Is(trait.Scaled) {
+		s.elders = r.planner.Elders(s.Have)
 	}
 	return s
 }
@@ -84,6 +89,15 @@ func (s *nest) walk(f frame) bool {
 // leave records that the stack matches its node.
 func (s *nest) leave() {
 	record := s.run.state.Get(s.record.Mark)
+	if s.elders != nil {
+		order := s.run.planner.Aged(s.Step, s.elders)
+		if slices.IsSortedFunc(order, planner.ByNumber) {
+			order = nil
+		}
+		if !slices.Equal(order, record.Stack.Order) {
+			s.run.state.EditStack(record.Mark, func(record *state.Record) { record.Stack.Order = order })
+		}
+	}
 	if record.Life == state.Ready && record.Properties.Is(s.Node.Properties) {
 		return
 	}

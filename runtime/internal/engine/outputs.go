@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -26,8 +27,9 @@ func (r *run) saveOutputs(stack *eval.Stack, module *ir.Module) {
 	root := r.state.Get(state.Root)
 	before, now := root.Stack, *root.Stack
 	r.noteInputs(&now)
+	now.OutputTexts, now.Arranged = planner.OutputTexts(r.planner.Program, stack.Instance()), true
 	if root.Condition() == runtime.Complete && before.Outputs.Is(outputs) && maps.Equal(reasons, before.Faults) &&
-		before.Flags.Is(now.Flags.Value) && slices.Equal(before.Roles, now.Roles) {
+		before.Flags.Is(now.Flags.Value) && slices.Equal(before.Roles, now.Roles) && before.Arranged && maps.Equal(before.OutputTexts, now.OutputTexts) {
 		return
 	}
 	now.Outputs, now.Faults, now.Stopped, now.Updated = state.Of(outputs), reasons, "", time.Now().UTC()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/parallel"
@@ -166,7 +167,7 @@ func (s *session) checkKey(request runtime.ApplyRequest, isNew, holdsSecrets boo
 	case encrypts && !isNew:
 		d = ir.Warningf(ruleStateKey, ir.Span{}, "HOTC_STATE_KEY is set, so this apply encrypts a state that was plain").
 			Helpf("every later command on the stack needs that key; --plain-state leaves the state as it is")
-	case isNew && holdsSecrets && s.config.StoreInCloud && s.config.Key == "" && !request.PlainState:
+	case holdsSecrets && s.config.StoreInCloud && s.config.Key == "" && !request.PlainState && (isNew || !s.hasSecrets()):
 		d = ir.Errorf(rulePlainState, ir.Span{}, "the state of %q would hold secrets, unencrypted, in the project's object store", s.name).
 			Helpf("%s; or pass --plain-state", makeOne)
 		d.Effect = "everyone in the project could read them"
@@ -174,4 +175,11 @@ func (s *session) checkKey(request runtime.ApplyRequest, isNew, holdsSecrets boo
 		return nil
 	}
 	return []ir.Diagnostic{d}
+}
+
+// hasSecrets reports whether the state holds any already, also one that an earlier release did not mark.
+func (s *session) hasSecrets() bool {
+	return slices.ContainsFunc(s.state.All(), func(record *state.Record) bool {
+		return record.HasSecret() || types.WithSecret(record.Type, record.Properties.Value).IsSecret()
+	})
 }

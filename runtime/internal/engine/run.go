@@ -95,7 +95,7 @@ func (r *run) noteInputs(root *state.Stack) {
 func (r *run) apply() bool {
 	request := r.planner.Request
 	if r.state.Get(state.Root) == nil {
-		root := &state.Record{Mark: state.Root, Name: r.name, ID: builtin.NewUUID(), Life: state.Creating, Stack: &state.Stack{Defaults: r.config.defaults(request.Target)}}
+		root := &state.Record{Mark: state.Root, Name: r.name, ID: builtin.NewUUID(), Life: state.Creating, Stack: &state.Stack{Defaults: r.config.defaults(request.Target), Arranged: true}}
 		r.noteInputs(root.Stack)
 		r.state.Put(root)
 	}

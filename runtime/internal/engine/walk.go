@@ -93,10 +93,11 @@ type settings struct {
 	policy                 string
 	given, hooks, requires []string
 	spare                  bool
+	arrangement            ir.Value
 }
 
 func (r *run) settingsOf(n *ir.Node) settings {
-	s := settings{policy: policyOf(n), given: givenBy(n), hooks: n.Hooks, spare: r.claims.spareAround(n.Address) != ""}
+	s := settings{arrangement: planner.Arrangement(n), policy: policyOf(n), given: givenBy(n), hooks: n.Hooks, spare: r.claims.spareAround(n.Address) != ""}
 	for _, edge := range n.Edges {
 		if mark := r.claims.get(edge.To.Address).mark; mark != "" {
 			s.requires = append(s.requires, mark)
@@ -131,12 +132,12 @@ func (s settings) outliving(have *state.Record, records *state.State) settings {
 
 func (s settings) match(record *state.Record) bool {
 	return s.policy == record.DeletionPolicy && s.spare == record.Spare && slices.Equal(s.given, record.Given) &&
-		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires)
+		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires) && record.Arrangement.Is(s.arrangement)
 }
 
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
-	record.Spare = s.spare
+	record.Spare, record.Arrangement = s.spare, state.Of(s.arrangement)
 }
 
 // union returns the strings of both lists in order, each once.

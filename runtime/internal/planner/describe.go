@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/secret"
@@ -15,6 +16,7 @@ import (
 const (
 	partPolicy   = "(deletion_policy)"
 	partExternal = "(external_id)"
+	partSpares   = "(temporary_members)"
 )
 
 // A describer puts a plan's values in the form in which they may be shown.
@@ -25,6 +27,8 @@ type describer struct {
 	masked  map[string]string // the members of a group have the same texts
 	causes  map[ir.Address][]runtime.Cause
 	calls   map[*ir.Module]map[ir.Span]*ir.Expr
+
+	outputTexts map[string]string // see isRewritten
 }
 
 // newDescriber learns the secrets, old and new, which a value that is not marked may repeat.
@@ -40,8 +44,12 @@ func (f *forecast) newDescriber() *describer {
 				}
 			}
 		}
+		if name := types.Of(s.Type).SecretProperty; name != "" {
+			t.secrets.Add(secret.In(s.Node.Properties.Get(name)).OneLiners())
+		}
 		if old := cmp.Or(s.Have, s.Old); old != nil && (s.Action != runtime.Keep || !s.Drift.Properties.IsNull()) {
-			t.secrets.Add(secret.In(old.Properties.Value).OneLiners())
+			// An earlier release, like Heat, has left a password that was written out unmarked.
+			t.secrets.Add(secret.In(types.WithSecret(old.Type, old.Properties.Value)).OneLiners())
 		}
 	}
 	return t
@@ -60,12 +68,16 @@ func (t *describer) step(s *Step) ([]runtime.Difference, []runtime.Cause) {
 	return t.show(found), causes
 }
 
-// nested returns what changes in a nested stack itself, which is only ever its deletion policy.
+// nested returns what changes in a nested stack itself, which is never a property.
 func (t *describer) nested(s *Step) []runtime.Difference {
 	if s.Node.Child == nil || s.Have == nil {
 		return nil
 	}
-	return t.show(policyDeltas(s.Have.DeletionPolicy, s.Node))
+	found := append(policyDeltas(s.Have.DeletionPolicy, s.Node), t.arrangementDeltas(s)...)
+	if most := s.mostSpares(); most > 0 {
+		found = append(found, delta{path: []ir.Value{ir.String(partSpares)}, after: new(ir.Int(int64(most)))})
+	}
+	return t.show(found)
 }
 
 func policyDeltas(old string, n *ir.Node) []delta {
@@ -107,7 +119,7 @@ func (t *describer) deltasOf(s *Step) (found []delta) {
 		part(becauseMetadata, orEmpty(d.OldMetadata), orEmpty(n.Metadata))
 	}
 	if !s.External {
-		found = append(found, policyDeltas(old.DeletionPolicy, n)...)
+		found = slices.Concat(found, policyDeltas(old.DeletionPolicy, n), t.arrangementDeltas(s))
 	}
 	return found
 }

@@ -40,21 +40,21 @@ func (f *forecast) checkLosses() {
 		case !e.Erases:
 		case r == nil:
 			if e.Action == runtime.Update && f.isStore(e.Type) {
-				f.lose(e.Address, e.place(), "undo the change", "%s", describeChange(e.Change))
+				f.Lose(e.Address, e.place(), "undo the change", "%s", describeChange(e.Change))
 			}
 		case !f.isStore(r.Type) || !r.Erases || r.Record.DeletionPolicy == state.Snapshot:
 		case slices.Contains(e.Because, becauseAsked):
-			f.lose(e.Address, e.place(), "leave it out of --replace, or set deletion_policy: Retain to keep the old one", "%s", describeChange(e.Change))
+			f.Lose(e.Address, e.place(), "leave it out of --replace, or set deletion_policy: Retain to keep the old one", "%s", describeChange(e.Change))
 		case e.Action == runtime.Replace:
-			f.lose(e.Address, e.cause(), help(r, "undo the change, or set deletion_policy: Retain to keep the old one"), "%s", describeChange(e.Change))
+			f.Lose(e.Address, e.cause(), help(r, "undo the change, or set deletion_policy: Retain to keep the old one"), "%s", describeChange(e.Change))
 		case f.displacement(r.Record) != "":
-			f.lose(e.Address, e.place(), help(r, "undo the change, or set deletion_policy: Retain to keep it"), "%q would be deleted, %s", e.Address, f.displacement(r.Record))
+			f.Lose(e.Address, e.place(), help(r, "undo the change, or set deletion_policy: Retain to keep it"), "%q would be deleted, %s", e.Address, f.displacement(r.Record))
 		case !r.scaledAway && created[r.Type].node != nil:
 			twin, s := created[r.Type], f.renamed(r.Record)
 			if s != nil {
 				twin = entry{Change: s.Change, node: s.Node}
 			}
-			f.lose(e.Address, twin.place(), f.moveHelp(r.Record, s)+"; to keep it in the cloud, apply deletion_policy: Retain first",
+			f.Lose(e.Address, twin.place(), f.moveHelp(r.Record, s)+"; to keep it in the cloud, apply deletion_policy: Retain first",
 				"%s while %q is created, which looks like a rename", describeChange(e.Change), twin.Address)
 		}
 	}
@@ -126,18 +126,19 @@ func (f *forecast) checkTakenAlong() {
 	}
 	for store, with := range f.takenAlong {
 		if !erased[store.Mark] {
-			f.lose(store.Address, ir.Span{}, "back it up first", "%q would be deleted with %q, which has it with delete_on_termination", store.Address, with.Address)
+			f.Lose(store.Address, ir.Span{}, "back it up first", "%q would be deleted with %q, which has it with delete_on_termination", store.Address, with.Address)
 		}
 	}
 }
 
-func (f *forecast) lose(address ir.Address, span ir.Span, otherwise, format string, args ...any) {
-	if f.AllowsLoss(address) {
+// Lose refuses the loss of the data at an address, unless it is allowed. otherwise says how to avoid it.
+func (p *Plan) Lose(address ir.Address, span ir.Span, otherwise, format string, args ...any) {
+	if p.planner.AllowsLoss(address) {
 		return
 	}
 	d := ir.Errorf(ruleDataLoss, span, format, args...)
 	d.Effect = fmt.Sprintf("the data in %q would be lost", address)
-	f.losses = append(f.losses, loss{d.Helpf("%s; or, to lose it, pass %s", otherwise, AllowFlag(address)), address})
+	p.losses = append(p.losses, loss{d.Helpf("%s; or, to lose it, pass %s", otherwise, AllowFlag(address)), address})
 }
 
 // AllowFlag returns the flag that allows the loss of one resource, fit for a shell.

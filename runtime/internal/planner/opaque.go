@@ -21,6 +21,8 @@ type Delegate interface {
 	Reference(n *ir.Node, have *state.Record) (v ir.Value, own bool)
 	// Outputs returns the names of the outputs that the run may change, and the values that the stack has now.
 	Outputs() (names []string, old ir.Value)
+	// Arrangements returns the old and the new one of a resource that exists. See [Arrange].
+	Arrangements(n *ir.Node) (before, after ir.Value)
 }
 
 // typeOf returns a node's type, which for one that only the cloud knows is as it is written.

@@ -1,8 +1,13 @@
 package planner
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/state"
@@ -75,9 +80,77 @@ func (t *describer) isAsItWas(d delta) bool {
 	if t.isNew || t.Settled != nil || d.after == nil || d.after.IsKnown() || slices.ContainsFunc(d.after.Sources(), changes) {
 		return false
 	}
+	if t.Delegate == nil && t.isRewritten(d.path[0].Text()) {
+		return false
+	}
 	if d.before == nil { // it was null, unless it is new
 		_, had := t.Have.Get(state.Root).Stack.Outputs.Lookup(d.path[0].Text())
 		return had
 	}
 	return d.after.IsHole() && len(d.after.Parts()) == 1 || t.fills(t.printable(*d.after), t.printable(*d.before))
+}
+
+// isRewritten reports whether an output is written otherwise than at the last apply.
+func (t *describer) isRewritten(name string) bool {
+	if t.outputTexts == nil {
+		t.outputTexts = OutputTexts(t.Program, t.stack.Instance())
+	}
+	old, noted := t.Have.Get(state.Root).Stack.OutputTexts[name]
+	return noted && old != t.outputTexts[name]
+}
+
+// OutputTexts returns a digest of what each output that reads an attribute is written as, with the
+// parameters, the conditions and the nested outputs that it names.
+func OutputTexts(program *ir.Program, root *ir.Stack) (digests map[string]string) {
+	nested := sync.OnceValue(func() string { return nestedOutputs(program) })
+	isStack := map[*ir.Resource]bool{}
+	for _, n := range root.Nodes {
+		if n.Child != nil {
+			isStack[n.Resource] = true
+		}
+	}
+	for _, o := range root.Module.Outputs {
+		texts, reads, seen := []string{o.Value.Data().PythonJSON()}, false, map[*ir.Condition]bool{}
+		var visit func(e *ir.Expr) bool
+		visit = func(e *ir.Expr) bool {
+			switch term := e.Term.(type) {
+			case *ir.ParameterRef:
+				if p := term.Parameter; p != nil && !root.Parameters.Get(p.Name).IsSecret() {
+					texts = append(texts, root.Parameters.Get(p.Name).PythonJSON())
+				}
+			case *ir.ConditionRef:
+				if c := term.Condition; c != nil && collect.IsNew(seen, c) {
+					texts = append(texts, c.Body.Data().PythonJSON())
+					c.Body.Walk(visit)
+				}
+			case *ir.AttributeRef:
+				if reads = true; isStack[term.Resource] {
+					texts = append(texts, nested())
+				}
+			}
+			return true
+		}
+		if o.Value.Walk(visit); reads {
+			collect.Put(&digests, o.Name, digest(texts))
+		}
+	}
+	return digests
+}
+
+// nestedOutputs leaves the names of the files out, which are others in a plan.
+func nestedOutputs(program *ir.Program) string {
+	var texts []string
+	for _, m := range program.Modules {
+		if m != program.Root && !ir.InLibrary(m.File) {
+			for _, o := range m.Outputs {
+				texts = append(texts, o.Name+" "+o.Value.Data().PythonJSON())
+			}
+		}
+	}
+	return digest(union(texts, nil))
+}
+
+func digest(texts []string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\n")))
+	return hex.EncodeToString(sum[:8])
 }

@@ -21,7 +21,7 @@ type Plan struct {
 	Removals []*Removal
 	// Flags maps the root's parameters that come from flags to their values.
 	Flags ir.Value
-	// HoldsSecrets is set if the state of a new stack would.
+	// HoldsSecrets is set if the state would. Only a new stack's outputs count.
 	HoldsSecrets bool
 
 	// Done is what the stack is to remember of the entries that happen once.
@@ -107,6 +107,9 @@ func (f *forecast) listAll() {
 	for _, s := range f.All {
 		if diff := describer.nested(s); len(diff) > 0 {
 			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, From: s.From, Diff: diff}, node: s.Node})
+		}
+		if s.mostSpares() > 0 {
+			f.alsoPossible(entry{Change: runtime.Change{Address: s.Address, Type: s.Type, Action: runtime.Create, Because: []string{becauseSpares}, Possible: true}, node: s.Node})
 		}
 	}
 	f.outputs, f.next = describer.outputDiff()

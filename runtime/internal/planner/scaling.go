@@ -11,19 +11,51 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
-const becauseRolling = "(a rolling update that keeps this many in service drops the oldest)"
+const (
+	becauseRolling = "(a rolling update that keeps this many in service drops the oldest)"
+	becauseSpares  = "(a rolling update adds temporary members to it)"
+)
 
 // order returns a scaling group's members as it lets them go: the unfinished first, and then the oldest.
-// An executor numbers them as it makes them.
 func (p *Planner) order(group *state.Record) []string {
 	if p.Delegate != nil || !types.Of(group.Type).Group.Is(trait.Scaled) {
 		return group.Stack.Order
 	}
+	return collect.Map(p.Elders(group), func(member *state.Record) string { return member.Address.Name() })
+}
+
+// Elders returns the records of those members, for an executor. Any that the group has not noted yet count by their numbers.
+func (p *Planner) Elders(group *state.Record) []*state.Record {
+	age := make(map[string]int, len(group.Stack.Order))
+	for i, name := range group.Stack.Order {
+		age[name] = len(group.Stack.Order) - i
+	}
 	members := slices.DeleteFunc(p.Have.Children(group.Mark), (*state.Record).Superseded)
 	slices.SortFunc(members, func(a, b *state.Record) int {
-		return cmp.Or(cmp.Compare(ir.TruthOf(a.Life.Made()), ir.TruthOf(b.Life.Made())), ByNumber(a.Address.Name(), b.Address.Name()))
+		x, y := a.Address.Name(), b.Address.Name()
+		return cmp.Or(cmp.Compare(ir.TruthOf(a.Life.Made()), ir.TruthOf(b.Life.Made())), cmp.Compare(age[y], age[x]), ByNumber(x, y))
 	})
-	return collect.Map(members, func(member *state.Record) string { return member.Address.Name() })
+	return members
+}
+
+// Aged returns the order of a scaling group whose step is taken. One of its elders that was replaced counts as new.
+func (p *Planner) Aged(s *Step, elders []*state.Record) []string {
+	p.mu.Lock()
+	dropped := collect.Set(p.rollouts[s.Address].dropped(len(s.Node.Child.Nodes)))
+	p.mu.Unlock()
+	wanted := collect.Set(collect.Map(s.Node.Child.Nodes, func(n *ir.Node) string { return n.Address.Name() }))
+	var kept, renewed []string
+	for _, elder := range elders {
+		name := elder.Address.Name()
+		switch now := p.Have.Current(elder.Parent, name); {
+		case !wanted[name] || now == nil:
+		case now.Mark != elder.Mark || dropped[name]:
+			renewed = append(renewed, name)
+		default:
+			kept = append(kept, name)
+		}
+	}
+	return append(kept, renewed...)
 }
 
 // ByNumber compares the names of two members of a group.
@@ -34,6 +66,39 @@ type rollout struct {
 	order   []string
 	policy  ir.Value
 	happens ir.Truth
+}
+
+// dropped returns the members that give way to those which keep a group of that size in service.
+func (r rollout) dropped(size int) []string {
+	size = min(len(r.order), size)
+	return r.order[len(r.order)-size:][:surplus(r.policy, size)]
+}
+
+// surplus returns how many members a rolling update adds to a group of a size, to keep enough in service.
+func surplus(policy ir.Value, size int) int {
+	batch, inService := int(max(1, policy.Get("max_batch_size").Int())), int(policy.Get("min_in_service").Int())
+	return max(0, min(size, batch)+min(size, inService)-size)
+}
+
+// Redefines reports whether a group's step changes what its members are made from. As in Heat, an edit of their template does not.
+func (s *Step) Redefines() bool {
+	if group := types.Of(s.Type).Group; group.Is(trait.Scaled) {
+		return slices.Contains(s.Diff.Changed, group.Definition)
+	}
+	return slices.ContainsFunc(s.Diff.Changed, func(name string) bool {
+		return !slices.Contains([]string{"count", "removal_policies", "removal_policies_mode", "servers"}, name)
+	})
+}
+
+// mostSpares returns how many temporary members a resource group may have at once during its step.
+func (s *Step) mostSpares() int {
+	if s.Have == nil || s.Node.Child == nil || !s.Have.Life.Made() || !types.Of(s.Type).Group.Is(trait.Numbered) || s.Node.Child.Symbolic {
+		return 0
+	}
+	if !s.Redefines() && s.Have.Life != state.Updating { // to go back from an update that did not finish rolls too
+		return 0
+	}
+	return surplus(s.Node.UpdatePolicy.Get("rolling_update"), len(s.Node.Child.Nodes))
 }
 
 func (p *Planner) noteRollout(s *Step) {
@@ -58,13 +123,11 @@ func (p *Planner) rollsOut(n *ir.Node) (dropped ir.Truth) {
 	dropped = ir.No
 	for ; len(p.rollouts) > 0 && n.Stack.Parent != nil; n = n.Stack.Parent {
 		r, rolls := p.rollouts[n.Stack.Parent.Address]
-		size, inService := min(len(r.order), len(n.Stack.Nodes)), int(r.policy.Get("min_in_service").Int())
-		surplus := min(size, int(max(1, r.policy.Get("max_batch_size").Int()))) + min(size, inService) - size
 		switch {
-		case !rolls || inService == 0:
+		case !rolls || r.policy.Get("min_in_service").Int() == 0:
 		case n.Stack.Symbolic:
 			dropped = max(dropped, ir.Maybe)
-		case slices.Contains(r.order[len(r.order)-size:][:max(0, surplus)], n.Address.Name()):
+		case slices.Contains(r.dropped(len(n.Stack.Nodes)), n.Address.Name()):
 			dropped = max(dropped, r.happens)
 		}
 	}

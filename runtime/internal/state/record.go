@@ -48,8 +48,9 @@ type Record struct {
 	DeletionPolicy string   `json:"deletion_policy,omitzero"` // "" for Delete
 	Spare          bool     `json:"spare,omitzero"`           // it only keeps a group in service during a rolling update
 	Hooks          []string `json:"hooks,omitzero"`
-	Requires       []string `json:"requires,omitzero"` // the marks of the siblings that must outlive it
-	User           string   `json:"user,omitzero"`     // its owner, if it is a user's and not the project's
+	Requires       []string `json:"requires,omitzero"`    // the marks of the siblings that must outlive it
+	Arrangement    Value    `json:"arrangement,omitzero"` // its depends_on and its update_policy
+	User           string   `json:"user,omitzero"`        // its owner, if it is a user's and not the project's
 
 	ID         string `json:"id,omitzero"`
 	Imported   string `json:"imported,omitzero"`  // the id as an import gave it
@@ -77,13 +78,17 @@ type Stack struct {
 	Order []string `json:"order,omitzero"`
 
 	// Only the root has these.
-	Outputs  Value             `json:"outputs,omitzero"`
-	Faults   map[string]string `json:"faults,omitzero"`
-	Defaults catalog.Defaults  `json:"defaults,omitzero"`
-	Updated  time.Time         `json:"updated,omitzero"`
-	Stopped  string            `json:"stopped,omitzero"` // why the last run ended early, if that was no failure
-	Flags    Value             `json:"flags,omitzero"`   // the parameters that the last apply took from flags
-	Roles    []string          `json:"roles,omitzero"`   // those of the last login that applied it
+	Outputs Value             `json:"outputs,omitzero"`
+	Faults  map[string]string `json:"faults,omitzero"`
+	// OutputTexts has a digest of what each output is written as.
+	OutputTexts map[string]string `json:"output_texts,omitzero"`
+	// Arranged is set once all records have their arrangements, which those of format 1 lack.
+	Arranged bool             `json:"arranged,omitzero"`
+	Defaults catalog.Defaults `json:"defaults,omitzero"`
+	Updated  time.Time        `json:"updated,omitzero"`
+	Stopped  string           `json:"stopped,omitzero"` // why the last run ended early, if that was no failure
+	Flags    Value            `json:"flags,omitzero"`   // the parameters that the last apply took from flags
+	Roles    []string         `json:"roles,omitzero"`   // those of the last login that applied it
 	// Heat is set until Heat has let go of a stack that is taken over. It has Heat's ids, by mark.
 	Heat map[string]string `json:"heat,omitzero"`
 	Done Done              `json:"done,omitzero"`
@@ -127,7 +132,7 @@ func (r *Record) Touch(properties ...string) {
 
 // HasSecret reports whether any value in the record is secret.
 func (r *Record) HasSecret() bool {
-	for _, v := range []Value{r.Properties, r.Metadata, r.Unfinished, r.Reference, r.Attributes, r.Fetched, r.Data} {
+	for _, v := range []Value{r.Properties, r.Metadata, r.Unfinished, r.Reference, r.Attributes, r.Fetched, r.Data, r.Arrangement} {
 		if v.IsSecret() {
 			return true
 		}
