@@ -137,14 +137,29 @@ func (f *file) write(path string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary.Name())
+	isSpare := true
+	defer func() {
+		if isSpare {
+			_ = os.Remove(temporary.Name())
+		}
+	}()
 	_, err = temporary.Write(f.fixed)
 	keepOwner(temporary, info)
 	if err := errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, f.original) {
+	switch now, err := os.ReadFile(path); {
+	case err == nil && bytes.Equal(now, f.fixed): // by another of its names
+		return nil
+	case err != nil || !bytes.Equal(now, f.original):
 		return errors.New("it has changed since it was checked")
+	case !hasOtherNames(path, info):
+		return os.Rename(temporary.Name(), path)
 	}
-	return os.Rename(temporary.Name(), path)
+	// A rename would leave the other hard links with the old text.
+	if err := os.WriteFile(path, f.fixed, info.Mode()); err != nil {
+		isSpare = false
+		return fmt.Errorf("%w; its whole text is in %s", err, temporary.Name())
+	}
+	return nil
 }

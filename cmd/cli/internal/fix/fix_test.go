@@ -112,6 +112,21 @@ func TestLinkAndModeStay(t *testing.T) {
 	}
 }
 
+func TestHardLinksStayOneFile(t *testing.T) {
+	path := create(t, header+"  a: {type: OS::Heat::Nonne}\n", 0o600)
+	link := filepath.Join(filepath.Dir(path), "link.yaml")
+	must(0, os.Link(path, link))
+	both := func(source compiler.Source) ([]ir.Diagnostic, error) {
+		return append(must(building(path)(source)), must(building(link)(source))...), nil
+	}
+	if got, err := run(path, both); err != nil || !strings.Contains(got, "::None}") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if !os.SameFile(must(os.Stat(path)), must(os.Stat(link))) || len(must(os.ReadDir(filepath.Dir(path)))) != 2 {
+		t.Error("the link or the folder has changed")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	text := header + "  a: {type: OS::Heat::Nonne}\n"
 	path := create(t, text, 0o400)
