@@ -116,13 +116,16 @@ class Guest(unittest.TestCase):
         self.addCleanup(self.agent.wait)
         self.addCleanup(self.agent.kill)
 
-    def deploy(self, script: str, action: str = "CREATE", **inputs: str) -> dict:
+    def offer(self, script: str, action: str = "CREATE", **inputs: str) -> None:
         self.jobs += 1
         inputs = inputs or {"signal_id": f"{self.url}/swift/answer?temp_url_sig=canary", "signal_verb": "PUT"}
         self.document = {**self.document, "deployments": [*self.document["deployments"], {
             "id": str(self.jobs), "group": "script", "config": f"#!/bin/sh\n{script}\n", "outputs": [{"name": "o"}],
             "inputs": [{"name": f"deploy_{name}", "type": "String", "value": value}
                        for name, value in {"action": action, "resource_name": "d", **inputs}.items()]}]}
+
+    def deploy(self, script: str, action: str = "CREATE", **inputs: str) -> dict:
+        self.offer(script, action, **inputs)
         return self.signals.get(timeout=120)
 
     def test_a_job_runs_once_and_is_answered_in_the_end(self) -> None:
@@ -222,6 +225,8 @@ class Guest(unittest.TestCase):
         self.assertEqual(self.deploy("cat $ROOT/words")["deploy_stdout"], "one\n")
         self.document = {**self.document, **saying("echo no disk; exit 4")}
         self.assertIn("no disk\ncfn-init failed: the command say exited with", self.deploy("")["deploy_stderr"])
+        self.assertIn("cfn-init failed: see ", self.read("journal"))
+        self.assertNotIn("no disk", self.read("journal"))  # which goes to the console too
         self.document = {**self.document, **saying("echo two >>$ROOT/words")}
         self.assertEqual(self.deploy("cat $ROOT/words")["deploy_stdout"], "one\ntwo\n")
 
@@ -257,6 +262,25 @@ class Guest(unittest.TestCase):
         (self.root / "usr/libexec/os-refresh-config/configure.d/55-heat-config").mkdir(parents=True)
         self.call("opt/hotc/service.py", "start")
         self.assertIn("/agent watch", self.read("etc/systemd/system/hotc-agent.service"))
+
+    def test_a_failed_install_is_told_in_place_of_heats_own_agent(self) -> None:
+        self.stand_in("systemctl")
+        self.stand_in("dnf", "[ -e $ROOT/mended ] && exec cp $ROOT/bin/dnf $ROOT/bin/puppet; echo no mirror; exit 1")
+        self.boot("puppet")
+        scripts = "usr/libexec/os-refresh-config/configure.d"
+        for folder in "run/systemd/system", f"{scripts}/55-heat-config":
+            (self.root / folder).mkdir(parents=True)
+        self.call("opt/hotc/setup_puppet.py")
+        self.call("opt/hotc/service.py", "start")
+        self.offer("echo ran")
+        self.refusals = 1
+        self.assertEqual([self.call(f"{scripts}/54-hotc").returncode for _ in range(2)], [1, 0])
+        self.assertIn("no mirror\nthe install of Puppet failed", self.signals.get_nowait()["deploy_stderr"])
+        (self.root / "mended").touch()
+        self.offer("echo ran")
+        self.assertEqual(self.call(f"{scripts}/54-hotc").returncode, 0)
+        self.assertTrue((self.root / "bin/puppet").exists() and self.signals.empty())
+        self.assertEqual(os.listdir(self.root / "var/lib/heat-config/deployed"), ["1.json"])  # the second is Heat's
 
     def test_only_text_that_cloud_init_cannot_use_gets_a_warning(self) -> None:
         handle = runpy.run_path(str(FILES / "parts.py"))["handle_part"]

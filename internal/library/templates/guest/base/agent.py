@@ -78,7 +78,7 @@ def answer(status: int, message: str) -> dict:
     return {"deploy_status_code": status, "deploy_stdout": "", "deploy_stderr": message}
 
 
-def apply(deployments: list[dict]) -> list[Exception]:
+def apply(deployments: list[dict], only_failures: bool = False) -> list[Exception]:
     """Returns what went wrong, since one job's trouble must not hold up the others."""
     errors, retried = [], False
     for deployment in deployments:
@@ -88,11 +88,18 @@ def apply(deployments: list[dict]) -> list[Exception]:
                 if not retried and job.action != "DELETE":
                     steps.retry()
                     retried = True
+                if only_failures and not steps.failures():
+                    break
                 job.run()
             job.report()
         except Exception as error:
             errors.append(error)
     return errors
+
+
+def tell() -> bool:
+    """Runs just before Heat's own agent, which skips what is answered here, and tries again if this fails."""
+    return bool(steps.failures() and apply(cloud.fetch(guest.metadata()).get("deployments") or [], only_failures=True))
 
 
 def main(deploys: bool) -> None:
@@ -118,4 +125,4 @@ def main(deploys: bool) -> None:
 
 
 if __name__ == "__main__":
-    main({"poll": True, "watch": False}[sys.argv[1]])
+    sys.exit(main({"poll": True, "watch": False}[sys.argv[1]]) if sys.argv[1:] else tell())

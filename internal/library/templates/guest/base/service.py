@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """`prepare` readies a new server for the agent. `start` starts that, now and at every boot."""
+import contextlib
 import os
 import shutil
 import subprocess
@@ -40,14 +41,16 @@ def prepare() -> int:
 
 
 def start() -> int:
+    """An image that was built with Heat's own agent finds the hooks by itself, and only needs a failed step told."""
     if not guest.has_systemd():
         guest.log(f"there is no systemd, so '{guest.HOME}/agent poll' is not started")
         return 0
     verb = "poll"
-    # An image that was built with Heat's own agent finds the hooks by itself.
-    if (guest.ROOT / "usr/libexec/os-refresh-config/configure.d/55-heat-config").exists() \
-            and subprocess.call(["systemctl", "-q", "is-enabled", "os-collect-config"]) == 0:
+    heats = guest.ROOT / "usr/libexec/os-refresh-config/configure.d/55-heat-config"
+    if heats.exists() and subprocess.call(["systemctl", "-q", "is-enabled", "os-collect-config"]) == 0:
         verb = "watch"
+        with contextlib.suppress(OSError):  # /usr may be read-only
+            guest.link(heats.with_name("54-hotc"), "agent.py")
         if not (guest.HOME / "cfn.py").exists():
             return 0
     UNIT.write_text(UNIT_TEXT.format(path=os.environ["PATH"], python=sys.executable, home=guest.HOME, verb=verb))

@@ -19,8 +19,9 @@ class Failure(Exception):
 class Step:
     """Ends the program if its block fails. To run the program again is to retry the step."""
 
-    def __init__(self, title: str, log_name: str) -> None:
-        self.title, self.note = title, FAILED / f"{quote(title, '')}.json"
+    def __init__(self, title: str, log_name: str, public: bool = True) -> None:
+        """The log of a step that is not public may hold secrets, so it stays off the console."""
+        self.title, self.public, self.note = title, public, FAILED / f"{quote(title, '')}.json"
         self.path = guest.ROOT / "var/log" / log_name
         self.file = open(os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), "a+b", 0)
         self.start = self.file.seek(0, os.SEEK_END)
@@ -38,7 +39,7 @@ class Step:
         self.say(f"{self.title} failed: {error if isinstance(error, (Failure, OSError)) else repr(error)}")
         words = guest.masked("\n".join(self.since(self.start).splitlines()[-30:])[-8000:])
         guest.save(self.note, {"command": [os.path.abspath(sys.argv[0]), *sys.argv[1:]], "words": words})
-        guest.log(f"the end of {self.path}:\n{words}")
+        guest.log(f"the end of {self.path}:\n{words}" if self.public else f"{self.title} failed: see {self.path}")
         sys.exit(1)
 
     def say(self, text: str) -> None:

@@ -52,7 +52,7 @@ def pick(value: object, path: str) -> object:
 
 def init() -> None:
     sets, document = parse("-c --configsets").configsets, guest.metadata().get(cfn_init.KEY) or {}
-    with steps.Step(f"cfn-init -c {sets}" if sets else "cfn-init", "cfn-init.log") as step:
+    with steps.Step(f"cfn-init -c {sets}" if sets else "cfn-init", "cfn-init.log", public=False) as step:
         cfn_init.apply(step, document, sets)
 
 
