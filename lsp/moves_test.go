@@ -52,7 +52,15 @@ stacks:
   again:
     template: node.yaml
     moved: {disk: ‹old›«data», old: disk}
-  heat: {template: node.yaml, backend: heat}
+  heat: {«moved: {disk: data}, »template: node.yaml, backend: heat}
+  settings:
+    template: main.yaml
+    imports: {‹one/disk›«one/data»: an-id, disk: another}
+    ignore_drift:
+      ‹g/1/disk›«g/1/data»: [size]
+      ‹"*/disk"›«"*/data"»: [size]
+      one: [size]
+    moved: {«g/*/disk: g/*/data, one/disk: one/data, »old: one}
   unrelated: {template: other.yaml}
 `
 
@@ -74,6 +82,19 @@ func TestRenamingAResourceOffersItsMoves(t *testing.T) {
 		}
 		if asks := len(edit.ChangeAnnotations) == 1 && *edit.ChangeAnnotations["offer"].NeedsConfirmation; asks != (client == asking) {
 			t.Errorf("the annotations are %v", edit.ChangeAnnotations)
+		}
+	}
+}
+
+func TestRenameIsRefusedForWhatSettingsCannotFollow(t *testing.T) {
+	for settings, want := range map[string]string{
+		"stacks: {a: &a {template: node.yaml}, b: *a}":                                    "by an alias",
+		`policies: [{name: p, require: "resource.address != 'one/disk'"}]`:                "in an expression",
+		`policies: [{name: p, require: "properties.name + properties.m.name != 'disk'"}]`: "",
+	} {
+		e := startIn(t, unpack(t, "-- hotc.yaml --\nversion: 1\n"+settings+movedTemplates), ableClient)
+		if _, err := e.rename(e.at("node.yaml", "disk:"), "data"); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("with %s: got %v, want %q", settings, err, want)
 		}
 	}
 }

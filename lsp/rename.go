@@ -44,7 +44,10 @@ func (s *server) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	if err != nil {
 		return nil, refusal(err.Error())
 	}
-	moves := renaming.Moves(ctx, v.Stacks, p.NewName)
+	moves, err := renaming.Moves(ctx, v.Stacks, p.NewName)
+	if err != nil {
+		return nil, refusal(err.Error())
+	}
 	if !v.IsCurrent() {
 		return nil, protocol.ErrContentModified
 	}

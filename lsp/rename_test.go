@@ -78,6 +78,10 @@ func TestRenameIsRefused(t *testing.T) {
 		{"main.yaml", "web:", "app", "resource_registry: {resources: {'w*': {hooks: pre-create}}}", "the pattern at more.yaml"},
 		{"more.yaml", "p: {", "a", "heat_template_version: rocky\nparameters: {p: {type: string}}\noutputs: {o: {value: {get_param: {get_param: p}}}}", "not written out"},
 		{"lib/node.yaml", "flavor:", "a", "\n-- env.j2.yaml --\nparameter_defaults:\n  flavor: {{ flavor }}", "Jinja"},
+		{"more.yaml", "n: {", "a", parent + "{type: OS::Heat::None, properties: {user_data: cfn-init -s s -r n}}", "more.yaml:3:70 has the name in a script"},
+		{"more.yaml", "n: {", "a", parent + "{type: OS::Heat::None, properties: {x: {get_file: hup.conf}}}\n-- hup.conf --\npath=Resources.n.Metadata", "hup.conf:1:16 has"},
+		{"more.yaml", "n: {", "a", parent + `{type: OS::Heat::None, properties: {hosted_on: {where: "resource.name == 'n'"}}}`, "in an expression"},
+		{"more.yaml", "o: ", "a", parent + "{type: OS::Heat::None}\noutputs: {o: {value: 1}}\n-- a.hotc-test.yaml --\n{template: more.yaml, steps: [{assert: [outputs.o == 1]}]}", "a.hotc-test.yaml:1"},
 	} {
 		e := start(t, shop+"-- more.yaml --\n"+test.more)
 		if _, err := e.rename(e.at(test.file, test.at), test.to); err == nil || !strings.Contains(err.Error(), test.want) {

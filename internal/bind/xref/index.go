@@ -1,6 +1,6 @@
 // Package xref joins the uses of all a project's files into one table. It adds the
 // names that one file writes and another declares: properties, attributes, and the
-// keys of environments and of hotc.yaml.
+// keys of environments, of tests and of hotc.yaml.
 //
 // A [Symbol] is a parameter, a resource, an output or a condition of one
 // template. An [Occurrence] is a place where such a name is written. It may
@@ -41,6 +41,8 @@ type Project struct {
 	// Generators returns the texts from which templates or environments are
 	// rendered. They can use names, but cannot be parsed.
 	Generators func() []*ir.File
+	// Read returns any other file, such as a script. One that cannot be read is empty.
+	Read func(name string) *ir.File
 }
 
 // An Index answers questions on one state of a project. It is safe for
@@ -117,3 +119,8 @@ func (x *Index) Users(names ...string) []string {
 
 // IsUsed reports whether another file links to f.
 func (x *Index) IsUsed(f *File) bool { return len(x.users[f.Name]) > 0 }
+
+// IsNested reports whether a template is the type of some resource, or a registry maps a type to it.
+func (x *Index) IsNested(f *File) bool {
+	return slices.Contains(x.provided, f) || slices.ContainsFunc(x.users[f.Name], func(user *File) bool { return user.Role == input.Template })
+}

@@ -13,6 +13,7 @@ import (
 
 // A stack is an entry of hotc.yaml. A file that is not there is nil.
 type stack struct {
+	name         string
 	root         *File
 	environments []*File
 }
@@ -35,7 +36,7 @@ func NewSettings(read input.Document) *File {
 
 func (x *Index) addStacks(f *File) {
 	for _, pair := range f.Root.Get("stacks").Entries() {
-		s := stack{root: x.template(f.Links[pair.Value.Get("template").Place()])}
+		s := stack{name: pair.Key, root: x.template(f.Links[pair.Value.Get("template").Place()])}
 		s.environments = collect.Map(pair.Value.Get("environments").OneOrMany(), func(e *ir.Expr) *File { return x.byName[f.Links[e.Span]] })
 		x.stacks = append(x.stacks, s)
 	}

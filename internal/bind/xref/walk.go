@@ -30,6 +30,8 @@ func (x *Index) occurrences(f *File, wanted func(word) bool) []Occurrence {
 		w.environment()
 	case input.Settings:
 		w.settings()
+	case input.Test:
+		w.test()
 	}
 	return w.found
 }

@@ -16,23 +16,57 @@ import (
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
-// Moves returns the edits to hotc.yaml with which the stacks that have a renamed resource keep its object.
-func (r *Renaming) Moves(ctx context.Context, stacks iter.Seq[*check.Unit], name string) (edits []ir.Edit) {
+// Moves returns the edits to hotc.yaml with which the stacks that have a renamed resource keep its object and its
+// settings. Heat cannot move a resource, so there the entry has the next apply refused, if the resource exists.
+func (r *Renaming) Moves(ctx context.Context, stacks iter.Seq[*check.Unit], name string) (edits []ir.Edit, _ error) {
 	i := slices.IndexFunc(r.index.Files, func(f *xref.File) bool { return f.Role == input.Settings && f.Root.Get("stacks") != nil })
 	if r.kind != xref.Resource || name == r.name || i < 0 {
-		return nil
+		return nil, nil
 	}
 	for u := range stacks {
 		stack := r.index.Files[i].Root.Get("stacks").Pair(u.Name)
-		if stack == nil || u.Backend == "heat" { // which refuses a move
+		if stack == nil {
 			continue
 		}
 		graph, _ := eval.Instantiate(u.Program, eval.Options{Target: u.Target, Stop: ctx.Done()})
-		if addresses := r.addressesIn(graph); len(addresses) > 0 {
-			edits = append(edits, addMoves(stack, addresses, name)...)
+		addresses := r.addressesIn(graph)
+		if len(addresses) == 0 {
+			continue
+		}
+		keys := keysFor(stack, addresses, name)
+		if !isPlain(stack, keys) {
+			return nil, r.incomplete(stack.KeySpan, "has this stack's settings by an alias, so they cannot be given the move")
+		}
+		edits = slices.Concat(edits, keys, addMoves(stack, addresses, name))
+	}
+	return edits, nil
+}
+
+// keysFor returns the edits to a stack's keys that are the address of the resource, or of something in it.
+func keysFor(stack *ir.Pair, addresses []ir.Address, name string) (edits []ir.Edit) {
+	for _, pair := range slices.Concat(stack.Value.Get("imports").Entries(), stack.Value.Get("ignore_drift").Entries()) {
+		steps := strings.Split(pair.Key, "/")
+		for _, address := range addresses {
+			last := strings.Count(string(address), "/")
+			if last >= len(steps) || steps[last] != address.Name() {
+				continue
+			}
+			if head := ir.Address(strings.Join(steps[:last+1], "/")); head.Covers(address) || address.Covers(head) {
+				steps[last] = name
+			}
+		}
+		if key := strings.Join(steps, "/"); key != pair.Key {
+			edits = append(edits, ir.Edit{Span: pair.KeySpan, Text: word(ir.Address(key))})
 		}
 	}
 	return edits
+}
+
+// isPlain reports whether a stack, its moves and some of its keys are written out in its own place.
+func isPlain(stack *ir.Pair, keys []ir.Edit) bool {
+	moved := stack.Value.Pair("moved")
+	return isOwn(stack) && (moved == nil || isOwn(moved) && stack.Value.Span.Contains(moved.KeySpan)) &&
+		!slices.ContainsFunc(keys, func(e ir.Edit) bool { return !stack.Value.Span.Contains(e.Span) })
 }
 
 // addressesIn returns where a stack has the resource, with * for a group's members.
@@ -60,12 +94,9 @@ func patternOf(n *ir.Node) ir.Address {
 	}
 }
 
-// addMoves returns the edits that give a stack the entries, or none if it is not written out plainly.
+// addMoves returns the edits that give a stack the entries.
 func addMoves(stack *ir.Pair, addresses []ir.Address, name string) (edits []ir.Edit) {
 	moved := stack.Value.Pair("moved")
-	if !isOwn(stack) || moved != nil && (!isOwn(moved) || !stack.Value.Span.Contains(moved.KeySpan)) {
-		return nil
-	}
 	var entries []string
 	for _, from := range addresses {
 		to := word(from.Parent().Child(name))

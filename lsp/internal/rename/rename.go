@@ -49,9 +49,16 @@ func Prepare(ctx context.Context, x *xref.Index, at []xref.Occurrence) (*Renamin
 		}
 	}
 	if place, why := r.obstacle(); why != "" {
-		return nil, fmt.Errorf("%s %q cannot be renamed completely: %s %s", r.kind, r.name, short(place), why)
+		return nil, r.incomplete(place, why)
+	}
+	if place, in := r.inText(); in != "" {
+		return nil, r.incomplete(place, "has the name in "+in+", so change it there first")
 	}
 	return r, nil
+}
+
+func (r *Renaming) incomplete(place ir.Span, why string) error {
+	return fmt.Errorf("%s %q cannot be renamed completely: %s %s", r.kind, r.name, short(place), why)
 }
 
 func (r *Renaming) gather() {

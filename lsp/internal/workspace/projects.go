@@ -81,7 +81,7 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	if s.index != nil {
 		return s.index
 	}
-	names := slices.Concat(s.Files(input.Template), s.Files(input.Environment))
+	names := slices.Concat(s.Files(input.Template), s.Files(input.Environment), s.Files(input.Test))
 	if settings := path.Join(s.Dir(), input.ConfigName); p.source.exists(settings) {
 		names = append(names, settings)
 	}
@@ -97,6 +97,10 @@ func (p *projects) indexOf(s *state, g *generation) *xref.Index {
 	setup, _ := s.Setup()
 	s.index = xref.New(xref.Project{
 		Files: s.withLinked(names), Library: builtIn, Catalog: schemas.For(setup.Target), Generators: func() []*ir.File { return s.jinja(p.source) },
+		Read: func(name string) *ir.File {
+			content, _ := p.source.ReadFile(name)
+			return ir.NewFile(name, string(content))
+		},
 	})
 	return s.index
 }
