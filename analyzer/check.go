@@ -60,6 +60,7 @@ func Check(u *check.Unit, options Options) Result {
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)
+		found = append(found, checkElsewhere(u, r.Graph, options, map[ir.Span]bool{})...)
 	} else if u.Program.Environment.Files == nil { // hotc.yaml
 		found = rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...)
 	}
@@ -114,7 +115,7 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 	if u.Kind == check.Template {
 		found = softenTypes(graph, schemas.For(u.Target), found)
 	}
-	// Heat runs a stack by itself, so no Gate will ask a policy again.
+	// Heat runs a stack by itself, so no Gate will ask a policy about what the run makes.
 	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
 	levels := setup.Levels(u.Directives)
 	var aside, rest []*rule.Rule

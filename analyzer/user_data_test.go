@@ -88,10 +88,16 @@ func FuzzUserData(f *testing.F) {
 	})
 }
 
-func TestScriptTooDeepToParseIsLeftAlone(t *testing.T) {
-	for _, d := range readBoot(t, "RAW", "#!/bin/sh\n"+strings.Repeat("( ", 2000), "word") {
-		if d.Rule == "shell-syntax" {
-			t.Errorf("got %s", d.Label)
+func TestAScriptThatIsNotReadIsToldOf(t *testing.T) {
+	for piece, excess := range map[string]string{"( ": "1000 brackets inside each other", strings.Repeat("fi\n", 30): "128 KiB"} {
+		var got []string
+		for _, d := range readBoot(t, "RAW", "#!/bin/sh\n"+strings.Repeat(piece, 2000), "word") {
+			if d.Rule == "shell-syntax" {
+				got = append(got, d.Message)
+			}
+		}
+		if len(got) != 1 || got[0] != "this script is not checked, since it has more than "+excess {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -102,7 +102,8 @@ type ApplyRequest struct {
 	Reviewed *Review
 	// Admit, if set, is asked about each node once its properties are computed, and
 	// before anything is done to it. An error fails the run. It is called
-	// concurrently, and not at all by a backend that leaves the work to another engine.
+	// concurrently. A backend that leaves the work to another engine calls it only before
+	// the run, with the attributes of the resources that stay as they are.
 	// The analyzer's Gate makes one that applies a project's policies.
 	Admit func(*ir.Node) []ir.Diagnostic
 	Controls

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,9 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/usage"
+	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/plan"
 	"github.com/hotc-project/hotc/runtime/heat"
@@ -79,12 +82,21 @@ func (o *exportOptions) run(path string) error {
 	if blocking := inspect.Unrunnable(s.Findings); blocking != nil {
 		faults = blocking
 	}
-	findings.List = ir.Merge(findings.List, faults)
+	findings.List = ir.Merge(findings.List, faults, libraryFaults(graph))
 	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Warning) })
 	if ir.HasErrors(faults) || ir.HasErrors(findings.List) && !o.allowErrors {
 		return errReported
 	}
 	return o.write(bundle, planned)
+}
+
+// libraryFaults returns what an apply on Heat would refuse in a new stack.
+func libraryFaults(graph *ir.Graph) (faults []ir.Diagnostic) {
+	shared, assembler := inspect.SharedDefaults(graph.Program), userdata.Assembler{Graph: graph}
+	for n := range graph.Nodes() {
+		faults = append(append(faults, shared(n)...), assembler.Garbled(n)...)
+	}
+	return faults
 }
 
 func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
@@ -103,6 +115,9 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 		}
 	}
 	notef("wrote %s; to use it: openstack stack create -t %s -e %s NAME", o.output, filepath.Join(o.output, b.Root), filepath.Join(o.output, environment))
+	if bootsFromLibrary(planned.Program) {
+		notef("update the stack with `hotc apply --backend heat`: with an export by another release of hotc, Heat may replace the library's servers")
+	}
 	var linked []string
 	for _, l := range planned.Deployment.Links {
 		linked = append(linked, l.Parameter.Value)
@@ -113,6 +128,10 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 		notef("give Heat a value for %s, in one more environment", strings.Join(lacking, ", "))
 	}
 	return nil
+}
+
+func bootsFromLibrary(program *ir.Program) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(program.Data)), func(name string) bool { return strings.HasPrefix(name, library.Folder) })
 }
 
 func writeNew(path, text string, mode fs.FileMode) error {

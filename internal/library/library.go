@@ -58,3 +58,18 @@ var types = sync.OnceValue(func() (names []string) {
 	}
 	return names
 })
+
+// IsForAll reports whether a property is one that parameter_defaults can only mean for
+// every resource that has it, whichever other template has a parameter of that name.
+func IsForAll(property string) bool {
+	switch property {
+	case "puppet_master", "software_config_transport", "signal_transport", "user_data_format":
+		return true
+	}
+	return false
+}
+
+// NeedsImage reports whether a server cannot do without a property, since that is its image and it has no other disk.
+func NeedsImage(property string, isSet func(property string) bool) bool {
+	return property == "image" && !isSet("block_device_mapping") && !isSet("block_device_mapping_v2")
+}

@@ -22,6 +22,7 @@ const (
 	ParameterGroup    = "parameter-group"
 	PropertyConflict  = "property-conflict"
 	RemoteFile        = "remote-file"
+	SharedDefault     = "shared-default"
 	SignalCount       = "signal-count"
 	SignalDeadlock    = "signal-deadlock"
 	SignalNeverSent   = "signal-never-sent"
@@ -37,5 +38,6 @@ const (
 	UnusedParameter   = "unused-parameter"
 	UnusedSuppression = "unused-suppression"
 	UserDataIgnored   = "user-data-ignored"
+	UserDataType      = "user-data-type"
 	WrongStack        = "wrong-stack"
 )

@@ -61,6 +61,7 @@ func (n *node) expandTemplate(f frame) {
 	r := n.stack.run
 	switch {
 	case r.options.Expands == nil && heat.Elsewhere(n.Properties, r.options.Region) != "":
+		n.checkArguments(f)
 		return
 	case r.options.Expands != nil && !r.options.Expands(n.Node, n.template):
 		return
@@ -71,19 +72,29 @@ func (n *node) expandTemplate(f frame) {
 		return // as for a provider template
 	}
 	given := n.Properties.Get(heat.StackParameters)
-	sound := n.checkParameterNames(f, given)
+	n.checkArguments(f)
 	child := r.newStack(n, n.template, n.stack.registry)
 	child.bind(func(p *ir.Parameter) (ir.Value, bool) {
-		v := given.Get(p.Name)
-		switch {
-		case n.Exists == ir.No || given.IsHole():
+		if n.Exists == ir.No || given.IsHole() {
 			return ir.Derived(p.Type, given).At(n.Resource.NameSpan).SecretIf(p.Hidden), true
-		case v.IsNull() && p.Default == nil && r.defaultFor(p.Name) == nil && sound:
-			n.reportUnset(f, p)
 		}
+		v := given.Get(p.Name)
 		return v, !v.IsNull()
 	})
 	child.declare()
+}
+
+// checkArguments reports the values that the template has no parameter for, or else the parameters that have no value.
+func (n *node) checkArguments(f frame) {
+	given := n.Properties.Get(heat.StackParameters)
+	if !n.checkParameterNames(f, given) || n.Exists == ir.No || given.IsHole() {
+		return
+	}
+	for _, p := range n.template.Parameters {
+		if given.Get(p.Name).IsNull() && p.Default == nil && n.stack.run.defaultFor(p.Name) == nil {
+			n.reportUnset(f, p)
+		}
+	}
 }
 
 // checkParameterNames reports the values that the template has no parameter for, and whether there are none.

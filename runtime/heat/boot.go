@@ -80,6 +80,20 @@ func (c *heatPlan) keepBootData() {
 	}
 }
 
+// refuseGarbled looks only at the servers that are to boot, so one that exists may stay.
+func (c *heatPlan) refuseGarbled() {
+	assembler := userdata.Assembler{Graph: c.graph}
+	for _, s := range c.Steps {
+		boots := s.Action == runtime.Create || !s.Possible && (s.Makes() || slices.Contains(s.Diff.Changed, "user_data"))
+		if boots && s.Node.Owner() != s.Node {
+			for _, d := range assembler.Garbled(c.graph.Node(s.Address)) {
+				d.Rule = ruleImpossible
+				c.faults = append(c.faults, d)
+			}
+		}
+	}
+}
+
 // isOutdated reports whether Heat would give a server other boot data, with the user's parts as they are.
 func (c *heatPlan) isOutdated(boot *planner.Step, named *row) bool {
 	if named.given.IsNull() {
@@ -114,19 +128,4 @@ func (c *heatPlan) spare(list *sparing) {
 	c.alterFirst(list.server, func(definition ir.Value, d dialect) ir.Value {
 		return put(definition, fields.Wrap("if", ir.List(stays, ir.String("IGNORE"), definition.Get(d.properties, policy))), d.properties, policy)
 	})
-}
-
-// refuseGarbled refuses user data that a new library server would get as its base64. The library puts
-// that in a message, and Heat's build_userdata takes the parts out of it and forgets how they are encoded.
-func (c *heatPlan) refuseGarbled() {
-	for _, s := range c.Steps {
-		if !planner.IsBoot(s.Node) || !s.Makes() || s.Possible {
-			continue
-		}
-		owner := s.Node.Owner()
-		if slices.ContainsFunc(owner.Properties.Get("user_data").Parts(), func(part ir.Value) bool { return !userdata.IsASCII(part.Text()) }) {
-			c.refuse(owner.Address, "keep its user_data to ASCII, or give the text to a deployment",
-				"Heat would garble the user data of %q, since it is not all ASCII", owner.Address)
-		}
-	}
 }

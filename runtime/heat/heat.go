@@ -45,7 +45,7 @@ func Support() catalog.Backend { return catalog.Backend{Name: Name, UsesHeat: tr
 // New logs in to the cloud and returns the backend for its project, or fails if
 // the cloud has no Heat. The context is for the login only.
 //
-// The backend ignores a request's Parallelism and Admit, and refuses a status
+// The backend ignores a request's Parallelism, asks Admit only before the run, and refuses a status
 // with Check. Its Unlock cancels the operation that Heat has under way.
 func New(ctx context.Context, o Options) (runtime.Backend, error) {
 	c, err := cloud.Choice{Cloud: o.Cloud, Region: o.Region, Fixed: o.Fixed}.Connect(ctx)

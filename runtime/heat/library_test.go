@@ -129,6 +129,14 @@ func TestALibraryServerThatExists(t *testing.T) {
 	}
 }
 
+func TestAConfigThatHeatWouldGarbleIsRefused(t *testing.T) {
+	s, b := heldFrom(t, libraryStack).serve(t)
+	text := strings.Replace(libraryStack, "mine", "{get_resource: c}", 1) + "  c: {type: OS::Heat::SoftwareConfig, properties: {config: é}}\n"
+	if preview, err := b.Preview(s.Context(), request(t, text)); err == nil || !strings.Contains(finding(preview, ruleImpossible), "garble") {
+		t.Errorf("%s, with %v (%v)", summary(preview), preview.Diagnostics, err)
+	}
+}
+
 func TestMetadataThatAFailedRunStoredIsPublished(t *testing.T) {
 	const (
 		object = "/object-store/v1/AUTH_p1/box/document"

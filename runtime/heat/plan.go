@@ -65,7 +65,7 @@ func (j *job) plan(ctx context.Context) (*heatPlan, error) {
 	// The evaluator's faults are left out: the checks have shown those that are
 	// certain, and Heat is the judge of the others.
 	request := planner.Request{ApplyRequest: j.ApplyRequest, Site: w.site(), Options: j.options, Have: w.have, World: w, Delegate: w, Lenient: true, FixedAddresses: true}
-	if request.Admit = nil; j.Program != nil {
+	if j.Program != nil {
 		if err := w.open(ctx); err != nil {
 			return nil, err
 		}

@@ -327,6 +327,23 @@ func TestAPortOnASharedNetworkIsReplacedWithAWarning(t *testing.T) {
 	}
 }
 
+func TestAPolicySeesTheAttributesOfWhatStays(t *testing.T) {
+	s, b := held{resources: []made{{address: "v", kind: volume, properties: `{"size": 1}`, attributes: `{"availability_zone": "east"}`}}}.serve(t)
+	sent, r := accept(s), request(t, `
+resources:
+  v: {type: OS::Cinder::Volume, properties: {size: 1}}
+  w: {type: OS::Cinder::Volume, properties: {size: 1, availability_zone: {get_attr: [v, availability_zone]}}}`)
+	r.Admit = func(n *ir.Node) []ir.Diagnostic {
+		if n.Properties.Get("availability_zone").Text() == "east" {
+			return []ir.Diagnostic{ir.Errorf("not-east", n.Resource.NameSpan, "use another zone")}
+		}
+		return nil
+	}
+	if result, err := b.Apply(s.Context(), r); err == nil || finding(result, "not-east") == "" || len(sent()) > 0 {
+		t.Errorf("the apply gave %v (%v) after %q", result.Diagnostics, err, sent())
+	}
+}
+
 func TestAReplacedNestedStackIsStillSeen(t *testing.T) {
 	const (
 		nested = "resources: {n: {type: n.yaml}}\n-- n.yaml --\nresources: {v: {type: OS::Cinder::Volume, properties: {size: 1}}}"

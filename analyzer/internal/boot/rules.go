@@ -5,6 +5,7 @@ package boot
 import (
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -12,7 +13,7 @@ const (
 	configRule   = "cloud-config"
 	mergeRule    = "user-data-merge"
 	userRule     = "default-user"
-	typeRule     = "user-data-type"
+	typeRule     = rulename.UserDataType
 	pasteRule    = "pasted-value"
 	shellRule    = "shell-syntax"
 	commandRule  = "shell-command"

@@ -52,6 +52,10 @@ func (r *reader) shell(u use, t *traced.Text) {
 	if !collect.IsNew(r.scripts, reading{t.Origin(), t.String, u.dash}) || r.checkPastes(u, t) {
 		return
 	}
+	if excess := shell.Excess(t.String); excess != "" {
+		d := t.Place(t.Line(0)).Findingf("this script is not checked, since it has %s", excess)
+		r.report(shellRule, u.node, d.Helpf("split it, or check it with shellcheck"))
+	}
 	script := shell.Parse(t.String)
 	if f := script.Fault(); f != nil {
 		r.syntaxFault(u, t, f)

@@ -46,6 +46,11 @@ func findRaces(pass *rule.Pass) {
 				"Neutron refuses the floating IP if it comes first, and refuses to delete the interface while it is in use")
 		}
 	}
+	if n := o.stoppedAt; n != nil {
+		d := pass.Findingf(n.Resource.NameSpan, "the stack has too many dependencies, so the search for races ends at %s", property.Name(n))
+		d.Effect = "this resource and others are not checked for races"
+		pass.Report(n, d)
+	}
 }
 
 func findTrunkRaces(pass *rule.Pass, o *order) {
@@ -115,6 +120,8 @@ const maxOrderSteps = 2_000_000
 type order struct {
 	known map[[2]*ir.Node]bool
 	steps int
+	// stoppedAt is the node whose question used up the steps, or nil.
+	stoppedAt *ir.Node
 }
 
 func newOrder() *order { return &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps} }
@@ -123,7 +130,11 @@ func newOrder() *order { return &order{known: map[[2]*ir.Node]bool{}, steps: max
 // waits for the other, or they are not made together.
 func (o *order) settled(user, needed *ir.Node) bool {
 	from, to := property.Branches(user, needed)
-	return o.reaches(from, to) || property.Together(user, needed) == ir.No || o.reaches(to, from)
+	settled := o.reaches(from, to) || property.Together(user, needed) == ir.No || o.reaches(to, from)
+	if o.steps < 0 && o.stoppedAt == nil {
+		o.stoppedAt = user
+	}
+	return settled
 }
 
 func (o *order) reaches(from, to *ir.Node) bool {

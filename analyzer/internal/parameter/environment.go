@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -22,6 +23,13 @@ var _ = builtin.Define(rule.Rule{
 	Summary:  "an entry of parameter_defaults that an earlier file's parameters override",
 	Severity: ir.Warning,
 	Run:      findMaskedDefaults,
+})
+
+var _ = builtin.Define(rule.Rule{
+	Name:     rulename.SharedDefault,
+	Summary:  "an entry of parameter_defaults that sets both a parameter of yours and a property of a library type",
+	Severity: ir.Warning,
+	Run:      findSharedDefaults,
 })
 
 // findUnusedDefaults warns only of a likely misspelling. An environment is often
@@ -70,6 +78,20 @@ func findMaskedDefaults(pass *rule.Pass) {
 			d := pass.Findingf(later.NameSpan, "this default for %q does not apply to the root stack, though its file comes later", given.Name)
 			d = d.Also(given.NameSpan, "a value under parameters beats every default")
 			pass.Report(nil, d.Helpf("put both under parameter_defaults, or both under parameters"))
+		}
+	}
+}
+
+// findSharedDefaults only warns, since a resource that exists may stay as it is. In a run, the planner knows which do.
+func findSharedDefaults(pass *rule.Pass) {
+	if pass.BeforeRun || len(pass.Graph.Program.Environment.Defaults) == 0 {
+		return
+	}
+	shared := inspect.SharedDefaults(pass.Graph.Program)
+	for n := range pass.Graph.Nodes() {
+		for _, d := range shared(n) {
+			d.Effect = "a run that would make or change the resource is refused"
+			pass.Report(n, d)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (p *policy) finding(n *ir.Node, answer query.Answer) ir.Diagnostic {
 	d := ir.Errorf("", place(n, answer.Path), "%s%s", message, evidence(answer))
 	switch {
 	case answer.Truth == ir.Maybe:
-		d = ir.Warningf("", n.Resource.NameSpan, "policy %q is not checked here, since it hangs on what is known only later in the run", p.Name.Value)
+		d = ir.Warningf("", n.Resource.NameSpan, "policy %q may go unchecked here, since it hangs on what is known only later in the run", p.Name.Value)
 	case answer.Err != nil:
 		d.Message = fmt.Sprintf("%s (%v)", message, answer.Err)
 		d.Help = "a policy that fails counts as broken; where a key may be missing, test it with has() first"

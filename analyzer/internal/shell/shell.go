@@ -3,6 +3,7 @@ package shell
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -53,10 +54,21 @@ type Fault struct {
 }
 
 func parse(text string, language syntax.LangVariant) (*syntax.File, error) {
-	if len(text) > maxScript || isTooDeep(text) {
+	if Excess(text) != "" {
 		return &syntax.File{}, nil
 	}
 	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), "")
+}
+
+// Excess says what a script has too much of to be read, or gives "".
+func Excess(text string) string {
+	switch {
+	case len(text) > maxScript:
+		return fmt.Sprintf("more than %d KiB", maxScript>>10)
+	case isTooDeep(text):
+		return fmt.Sprintf("more than %d brackets inside each other", maxBrackets)
+	}
+	return ""
 }
 
 func isTooDeep(text string) bool {
