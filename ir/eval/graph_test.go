@@ -201,3 +201,33 @@ func TestStop(t *testing.T) {
 		t.Errorf("a stopped check ran to its end, and found:\n%s", describe(found))
 	}
 }
+
+// Heat holds the template's own default to its constraints in a root, and the one from parameter_defaults in a provider.
+func TestOneTemplateAsProviderAndAsRoot(t *testing.T) {
+	const (
+		provider = "  provider: {type: child.yaml}\n"
+		root     = "  root: {type: OS::Heat::Stack, properties: {template: {get_file: child.yaml}}}\n"
+		absent   = "  absent: {type: OS::Heat::Stack, condition: false, properties: {template: {get_file: child.yaml}}}\n"
+	)
+	for resources, refused := range map[string]bool{provider: false, root: true, provider + root: true, root + provider: true, absent + provider: false} {
+		_, found := files{
+			"main.yaml":  header + "resources:\n" + resources,
+			"child.yaml": header + "parameters: {size: {type: number, default: 0, constraints: [{range: {min: 1}}]}}",
+			"env.yaml":   "parameter_defaults: {size: 1}",
+		}.build()
+		if len(found) != 1 || ir.HasErrors(found) != refused {
+			t.Errorf("%sgives\n%s", resources, describe(found))
+		}
+	}
+}
+
+func TestOutputsOfAnOwnStackAreJudgedAsARoots(t *testing.T) {
+	for output, refused := range map[string]bool{"{value: 1, label: a}": false, "{description: a}": true, "{vaule: 1}": true, "1": true} {
+		child := header + "outputs: {a: " + output + "}"
+		_, alone := files{"main.yaml": child}.build()
+		_, nested := files{"main.yaml": header + "resources: {a: {type: OS::Heat::Stack, properties: {template: {get_file: child.yaml}}}}", "child.yaml": child}.build()
+		if len(nested) != 1 || ir.HasErrors(alone) != refused || ir.HasErrors(nested) != refused {
+			t.Errorf("%s gives\n%sand nested\n%s", output, describe(alone), describe(nested))
+		}
+	}
+}

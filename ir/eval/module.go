@@ -20,10 +20,10 @@ type module struct {
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
 
-	schema         *ir.Type                   // the parameters as properties
-	selectorSchema *ir.Type                   // the same, as a selector sees a library server
-	defaults       map[*ir.Parameter]argument // converted
-	reached        bool                       // some stack was made of it
+	schema         *ir.Type                // the parameters as properties
+	selectorSchema *ir.Type                // the same, as a selector sees a library server
+	defaults       map[defaultKey]argument // converted
+	reached        bool                    // some stack was made of it
 }
 
 // module returns the run's record of m. The nil module is that of a group.

@@ -125,13 +125,20 @@ func (n *node) reportUnset(f frame, p *ir.Parameter) {
 	}
 }
 
-// faults returns those of the stack's module, which were judged for a provider template. Heat asks less of a root's outputs.
+// faults returns those of the stack's module, which were judged for a provider template.
+// A root differs in one thing: Heat ignores the stray keys of an output that has a value.
 func (s *Stack) faults() []ir.Diagnostic {
 	if !s.isRoot() || s.run.program.Modules[s.module.File.Name()] != s.module.Module {
 		return s.module.Faults
 	}
+	keys := map[ir.Span]bool{}
+	for _, o := range s.module.Outputs {
+		for _, pair := range o.Body.Entries() {
+			keys[pair.KeySpan] = o.Value.Kind != ir.BadExpr
+		}
+	}
 	return collect.Map(s.module.Faults, func(d ir.Diagnostic) ir.Diagnostic {
-		if slices.ContainsFunc(s.module.Outputs, func(o *ir.Output) bool { return o.NameSpan == d.Span || o.Body.Place().Contains(d.Span) }) {
+		if keys[d.Span] {
 			return d.AtMost(ir.Warning)
 		}
 		return d

@@ -13,6 +13,13 @@ type argument struct {
 	value  ir.Value
 	faults []ir.Diagnostic
 	ifUsed []ir.Diagnostic // of a default: custom constraints apply only when it is used
+	doubts []ir.Diagnostic // of a default that Heat may never look at
+}
+
+// A defaultKey is a parameter in one of the two kinds of stack, which Heat judges differently.
+type defaultKey struct {
+	parameter *ir.Parameter
+	isRoot    bool
 }
 
 // bindRoot gives the root stack its parameters from the environment.
@@ -36,6 +43,9 @@ func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
 	for i, p := range s.module.Parameters {
 		// Heat checks the default even when it is not used.
 		arg, hasDefault := s.run.defaultOf(s.module, p, s.isRoot())
+		for _, d := range arg.doubts {
+			s.run.add(d.AtMost(ir.Warning), "")
+		}
 		if v, ok := given(p); ok {
 			f.failAll(arg.faults)
 			arg = s.run.convert(p, v)
@@ -83,7 +93,7 @@ func (s *Stack) checkAtHand(p *ir.Parameter, v ir.Value) {
 // It is worked out once for all stacks of the module.
 func (r *run) defaultOf(m *module, p *ir.Parameter, isRoot bool) (argument, bool) {
 	b := r.defaultFor(p.Name)
-	arg := collect.Cached(&m.defaults, p, func() argument { return r.convertDefault(p, b, isRoot) })
+	arg := collect.Cached(&m.defaults, defaultKey{p, isRoot}, func() argument { return r.convertDefault(p, b, isRoot) })
 	return arg, b != nil || p.Default != nil
 }
 
@@ -97,33 +107,29 @@ func (r *run) convertDefault(p *ir.Parameter, replacement *ir.Binding, isRoot bo
 	}
 	v := p.Default.Data().SecretIf(p.Hidden)
 	checked := parameterFaults(p, conform.Default(p.Name, p.Type, v))
-	r.checkDefaultsType(p, v)
+	doubts := r.checkDefaultsType(p, v)
 	if replacement != nil {
 		v = r.bound(replacement, p)
 	}
 	if replacement != nil && !isRoot {
-		for _, d := range checked {
-			r.add(d.AtMost(ir.Warning), "")
-		}
+		doubts = append(doubts, checked...)
 		checked = parameterFaults(p, conform.Default(p.Name, p.Type, v))
 	}
 	if len(checked) > 0 {
-		return argument{value: ir.Poison(), faults: checked}
+		return argument{value: ir.Poison(), faults: checked, doubts: doubts}
 	}
 	converted, faults := conform.Parameter(p.Name, p.Type, v)
-	return argument{value: converted, ifUsed: parameterFaults(p, faults)}
+	return argument{value: converted, ifUsed: parameterFaults(p, faults), doubts: doubts}
 }
 
-// checkDefaultsType warns of a default that fails as soon as no other value replaces it. An empty
+// checkDefaultsType finds a default that fails as soon as no other value replaces it. An empty
 // one is the usual way to ask for a value. Where the default is used, the error takes the warning's place.
-func (r *run) checkDefaultsType(p *ir.Parameter, v ir.Value) {
+func (r *run) checkDefaultsType(p *ir.Parameter, v ir.Value) []ir.Diagnostic {
 	if !v.Truthy() || !r.building() {
-		return
+		return nil
 	}
 	_, faults := conform.Parameter(p.Name, p.Type.Kind.Plain(), v)
-	for _, d := range parameterFaults(p, faults) {
-		r.add(d.AtMost(ir.Warning), "")
-	}
+	return parameterFaults(p, faults)
 }
 
 // bound returns the value that a binding gives a parameter.

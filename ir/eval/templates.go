@@ -56,7 +56,7 @@ func (r *run) templateOf(v ir.Value, fallback ir.Span) *ir.Module {
 // them. The client does not look into any other text, and so sends none of the files that it names.
 func (r *run) linksOfFiles() map[string]string {
 	links := map[string]string{}
-	for _, key := range slices.Sorted(maps.Values(r.files)) {
+	for _, key := range slices.Compact(slices.Sorted(maps.Values(r.files))) {
 		if m := r.program.Modules[key]; m != nil {
 			maps.Copy(links, m.Links)
 		}
