@@ -18,7 +18,7 @@ import (
 // A file is what is cached for one name. Each way to read it is worked out on
 // first use, and depends on no other file's content.
 type file struct {
-	content     func() ([]byte, error)
+	content     func() (string, error) // its ir.File shares the bytes
 	template    func() *template
 	environment func() (*environment.File, []ir.Diagnostic)
 	data        func() data
@@ -58,17 +58,17 @@ func (c *Compiler) file(name string) *file {
 
 func newFile(source Source, name string, places link.Places) *file {
 	f := &file{}
-	f.content = sync.OnceValues(func() ([]byte, error) {
+	f.content = sync.OnceValues(func() (string, error) {
 		content, err := source.ReadFile(name)
 		if len(content) > maxFileSize {
-			return nil, errTooLarge
+			return "", errTooLarge
 		}
 		if err := places.Verify(name, content, err); err != nil {
-			return nil, err
+			return "", err
 		}
-		return content, nil
+		return string(content), nil
 	})
-	content := func() []byte {
+	content := func() string {
 		content, _ := f.content() // callers have reported the error
 		return content
 	}
@@ -86,7 +86,7 @@ type parsed struct {
 	clean    bool
 }
 
-func parse(name string, content []byte, options syntax.Options) parsed {
+func parse(name, content string, options syntax.Options) parsed {
 	source, findings := syntax.Decode(name, content)
 	if ir.HasErrors(findings) {
 		return parsed{file: source, findings: findings}
@@ -99,7 +99,7 @@ func parse(name string, content []byte, options syntax.Options) parsed {
 	return p
 }
 
-func readTemplate(name string, content []byte, places link.Places) *template {
+func readTemplate(name, content string, places link.Places) *template {
 	p := parse(name, content, syntax.Options{Strip: true})
 	t := &template{Result: lower.Template(p.file, p.Root)}
 	m := t.Module
@@ -126,7 +126,7 @@ func readTemplate(name string, content []byte, places link.Places) *template {
 	return t
 }
 
-func readEnvironment(name string, content []byte, places link.Places) (*environment.File, []ir.Diagnostic) {
+func readEnvironment(name, content string, places link.Places) (*environment.File, []ir.Diagnostic) {
 	p := parse(name, content, syntax.Options{})
 	if !p.clean {
 		f := environment.Recover(p.file, p.Root, places)
@@ -140,11 +140,10 @@ func readEnvironment(name string, content []byte, places link.Places) (*environm
 
 // readData follows the client, which sends a template as JSON and anything
 // that is not UTF-8 as base64.
-func readData(content []byte, asTemplate func() *template) data {
-	if !utf8.Valid(content) {
-		return data{text: base64Lines(content)}
+func readData(text string, asTemplate func() *template) data {
+	if !utf8.ValidString(text) {
+		return data{text: base64Lines([]byte(text))}
 	}
-	text := string(content)
 	if lower.MayBeTemplate(text) && asTemplate().sent {
 		m := asTemplate().Module
 		return data{m.Document.Data().PythonJSON(), !m.Broken}

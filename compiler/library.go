@@ -21,7 +21,9 @@ func libraryTypesIn(m *ir.Module) (named []string) {
 		return nil
 	}
 	m.Document.Walk(func(e *ir.Expr) bool {
-		named = appendLibraryTypes(named, e.Scalar)
+		if strings.Contains(e.Scalar.Text(), "::") {
+			named = appendLibraryTypes(named, e.Scalar)
+		}
 		return true
 	})
 	return named

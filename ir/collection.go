@@ -3,13 +3,11 @@ package ir
 import (
 	"iter"
 	"slices"
-
-	"github.com/hotc-project/hotc/internal/collect"
 )
 
 const (
 	// indexedMapSize is where a hash lookup starts to beat a scan.
-	indexedMapSize = 16
+	indexedMapSize = 32
 	// maxSize keeps Size from overflowing on values that share their parts.
 	maxSize = 1 << 30
 )
@@ -60,7 +58,12 @@ func (v *Value) absorb(child Value, keySize int) {
 
 func (b *body) find(key string) int {
 	if b.index == nil {
-		return slices.IndexFunc(b.entries, func(e Entry) bool { return e.Key == key })
+		for i := range b.entries {
+			if b.entries[i].Key == key {
+				return i
+			}
+		}
+		return -1
 	}
 	if i, ok := b.index[key]; ok {
 		return i
@@ -131,13 +134,33 @@ func (v Value) Without(key string) Value {
 // MapChildren returns v with f applied to each item or entry value. Any other
 // kind of value is returned as it is.
 func (v Value) MapChildren(f func(Value) Value) Value {
-	switch v.kind {
-	case ListKind:
-		return List(collect.Map(v.body.items, f)...).Like(v)
-	case MapKind:
-		return Map(collect.Map(v.body.entries, func(e Entry) Entry { return Entry{e.Key, f(e.Value)} })...).Like(v)
+	items, newItems := changed(v.Items(), f)
+	entries, newEntries := changed(v.Entries(), func(e Entry) Entry { return Entry{e.Key, f(e.Value)} })
+	switch {
+	case newItems:
+		return List(items...).Like(v)
+	case newEntries:
+		mapped := Value{kind: MapKind, body: &body{entries: entries, index: v.body.index}}
+		for _, e := range entries {
+			mapped.absorb(e.Value, len(e.Key))
+		}
+		return mapped.Like(v)
 	}
 	return v
+}
+
+// changed returns f of each item, and whether any differs. If none does, it makes no copy.
+func changed[T comparable](items []T, f func(T) T) (results []T, differs bool) {
+	results = items
+	for i, item := range items {
+		if result := f(item); result != item {
+			if !differs {
+				results, differs = slices.Clone(items), true
+			}
+			results[i] = result
+		}
+	}
+	return results, differs
 }
 
 // Scalars yields the values in v, at any depth, that are neither lists nor maps.

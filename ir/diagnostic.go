@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/spelling"
 )
 
@@ -110,36 +111,49 @@ func HasErrors(list []Diagnostic) bool {
 // those with the same rule and place, only the most severe stay: a milder one is
 // the same mistake, worded with other values.
 func Merge(lists ...[]Diagnostic) []Diagnostic {
-	all := slices.Concat(lists...)
-	slices.SortStableFunc(all, func(a, b Diagnostic) int {
-		return cmp.Or(compareFindings(a, b), cmp.Compare(a.Severity, b.Severity))
-	})
-	return mostSevere(slices.CompactFunc(all, func(a, b Diagnostic) bool { return compareFindings(a, b) == 0 }))
-}
-
-// mostSevere keeps the worst findings at each place. Findings about a whole file,
-// or about no file, have no place to share.
-func mostSevere(list []Diagnostic) []Diagnostic {
-	type place struct {
-		rule, file string
-		start      int
-	}
-	placeOf := func(d Diagnostic) place { return place{d.Rule, fileName(d.Span), d.Span.Start} }
-	worst := map[place]Severity{}
-	for _, d := range list {
-		if least, met := worst[placeOf(d)]; !met || d.Severity < least {
-			worst[placeOf(d)] = d.Severity
+	var all []*Diagnostic // they are too large to move about
+	for _, list := range lists {
+		for i := range list {
+			all = append(all, &list[i])
 		}
 	}
-	return slices.DeleteFunc(list, func(d Diagnostic) bool { return d.Span.End != 0 && d.Severity != worst[placeOf(d)] })
+	slices.SortStableFunc(all, func(a, b *Diagnostic) int {
+		if order := comparePlaces(a, b); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity))
+	})
+	all = slices.CompactFunc(all, func(a, b *Diagnostic) bool { return comparePlaces(a, b) == 0 && a.Message == b.Message })
+	return mostSevere(collect.Map(all, func(d *Diagnostic) Diagnostic { return *d }))
 }
 
-func compareFindings(a, b Diagnostic) int {
-	return cmp.Or(
-		cmp.Compare(fileName(a.Span), fileName(b.Span)),
-		cmp.Compare(a.Span.Start, b.Span.Start),
-		cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Message, b.Message))
+// mostSevere keeps the worst findings at each place of a sorted list. Findings about
+// a whole file, or about no file, have no place to share.
+func mostSevere(list []Diagnostic) []Diagnostic {
+	kept := list[:0]
+	for len(list) > 0 {
+		count, worst := 0, Info
+		for ; count < len(list) && comparePlaces(&list[0], &list[count]) == 0; count++ {
+			worst = min(worst, list[count].Severity)
+		}
+		for _, d := range list[:count] {
+			if d.Span.End == 0 || d.Severity == worst {
+				kept = append(kept, d)
+			}
+		}
+		list = list[count:]
+	}
+	return kept
+}
+
+func comparePlaces(a, b *Diagnostic) int {
+	if a.Span.File != b.Span.File && fileName(a.Span) != fileName(b.Span) {
+		return strings.Compare(fileName(a.Span), fileName(b.Span))
+	}
+	if a.Span.Start != b.Span.Start {
+		return a.Span.Start - b.Span.Start
+	}
+	return strings.Compare(a.Rule, b.Rule)
 }
 
 func fileName(s Span) string {

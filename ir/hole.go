@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // A Source is something that is not known yet: a node's attribute, a node's
@@ -125,39 +127,47 @@ func (v Value) Sources() []Source {
 	if v.kind == UnknownKind {
 		return slices.Clip(v.body.sources)
 	}
-	var sources []Source
-	var seen map[Source]bool // only for many
-	v.eachSource(func(s Source) {
-		if seen[s] || seen == nil && slices.Contains(sources, s) {
-			return
-		}
-		if sources = append(sources, s); len(sources) > indexedMapSize {
-			if seen == nil {
-				seen = map[Source]bool{}
-			}
-			for _, unseen := range sources[len(seen):] {
-				seen[unseen] = true
-			}
-		}
-	})
-	return sources
+	var found sourceSet
+	found.addAll(v)
+	return slices.Clip(found.list)
 }
 
-func (v Value) eachSource(visit func(Source)) {
+type sourceSet struct {
+	list []Source
+	seen map[Source]bool // only for many
+}
+
+func (set *sourceSet) addAll(v Value) {
 	switch {
 	case v.IsKnown():
 	case v.kind == ReferenceKind:
-		visit(Source{Node: v.Referent()})
+		set.add([]Source{{Node: v.Referent()}})
+	case v.kind == UnknownKind && set.list == nil:
+		set.list = slices.Clip(v.body.sources)
 	case v.kind == UnknownKind:
-		for _, s := range v.body.sources {
-			visit(s)
-		}
+		set.add(v.body.sources)
 	default:
 		for _, item := range v.Items() {
-			item.eachSource(visit)
+			set.addAll(item)
 		}
 		for _, e := range v.Entries() {
-			e.Value.eachSource(visit)
+			set.addAll(e.Value)
+		}
+	}
+}
+
+// add takes sources that differ from each other.
+func (set *sourceSet) add(sources []Source) {
+	earlier := set.list
+	if len(earlier) > indexedMapSize {
+		for _, s := range earlier[len(set.seen):] {
+			collect.Put(&set.seen, s, true)
+		}
+		earlier = nil
+	}
+	for i, s := range sources {
+		if !set.seen[s] && !slices.Contains(earlier, s) {
+			set.list = append(slices.Grow(set.list, len(sources)-i), s)
 		}
 	}
 }

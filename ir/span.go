@@ -31,7 +31,7 @@ type Position struct{ Line, Column int }
 // lineStarts is lazy because most files never have a diagnostic.
 func (f *File) lineStarts() []int {
 	f.index.Do(func() {
-		f.lines = []int{0}
+		f.lines = make([]int, 1, strings.Count(f.text, "\n")+1)
 		for i := range len(f.text) {
 			if f.text[i] == '\n' || f.text[i] == '\r' && !strings.HasPrefix(f.text[i+1:], "\n") {
 				f.lines = append(f.lines, i+1)

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/syntax"
@@ -23,7 +24,8 @@ func lostDefaults(p *ir.Parameter) (places []ir.Span) {
 	// The tree has only the last of equal keys, so the declaration is parsed again, at its own indent.
 	body, indent := p.Body.Span, ""
 	if body.IsValid() && !strings.HasPrefix(body.Text(), "{") {
-		indent = strings.Repeat(" ", body.File.Position(body.Start).Column-1)
+		before := body.File.Text()[:body.Start]
+		indent = strings.Repeat(" ", utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:]))
 	}
 	document, _ := syntax.Parse(ir.NewFile("", indent+body.Text()), syntax.Options{})
 	for _, twice := range document.Duplicates {

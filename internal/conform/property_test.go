@@ -107,12 +107,12 @@ func TestProviderArguments(t *testing.T) {
 		"{'list': [{}, 'a']}":                   "{'list': ['!']} type-mismatch@list.1",
 		"{'strnig': 'a'}":                       "{'string': '!'} unknown-property@strnig",
 	} {
-		if got := outcome(ProviderArguments(m, value(given))); got != want {
+		if got := outcome(ProviderArguments(m, ProviderSchema(m), value(given))); got != want {
 			t.Errorf("%s\n got %s\nwant %s", given, got, want)
 		}
 	}
 	for _, faulty := range []*ir.Module{{Broken: true}, {Partial: true}} {
-		if _, faults := ProviderArguments(faulty, value("{'a': 1}")); faults != nil {
+		if _, faults := ProviderArguments(faulty, ProviderSchema(faulty), value("{'a': 1}")); faults != nil {
 			t.Errorf("a faulty module gives %v", faults)
 		}
 	}

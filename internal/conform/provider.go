@@ -29,14 +29,14 @@ func ProviderSchema(m *ir.Module) *ir.Type {
 }
 
 // ProviderArguments checks the properties of a provider template, and returns
-// the values that Heat passes down, ready for Parameter. It takes them as
-// written, or as Properties returned them. A null becomes "", 0,
+// the values that Heat passes down, ready for Parameter. It takes them as written, or as
+// Properties returned them, and the template's ProviderSchema. A null becomes "", 0,
 // false or empty, and not the default. A list comes out as it is after Heat joined
 // it with commas and split it again.
 //
 // A parameter that is not given is left out and is no fault here, because
 // parameter_defaults may have it. One that a misspelt key was meant to be is poison.
-func ProviderArguments(m *ir.Module, given ir.Value) (ir.Value, []Fault) {
+func ProviderArguments(m *ir.Module, schema *ir.Type, given ir.Value) (ir.Value, []Fault) {
 	c := checker{mode: providerMode, path: make([]step, 0, 2)}
 	switch {
 	case given.IsHole():
@@ -48,7 +48,6 @@ func ProviderArguments(m *ir.Module, given ir.Value) (ir.Value, []Fault) {
 	case m.Broken:
 		return given, nil
 	}
-	schema := ProviderSchema(m)
 	if !m.Partial {
 		given = c.respell(schema, given)
 	}

@@ -26,16 +26,25 @@ const (
 type arg struct {
 	ir.Value
 	fn, variant string
-	path        []string
+	above       []string // the path to it, but for the last step
+	step        string
+	hasStep     bool
 	stage       Stage // before Evaluated it is an outline, in which an unknown stands for a call
 }
 
 func (a arg) child(step string, v ir.Value) arg {
 	if !a.IsWhollySecret() { // a secret's keys stay out of paths
-		a.path = append(slices.Clip(a.path), step)
+		a.above, a.step, a.hasStep = a.path(), step, true
 	}
 	a.Value = v
 	return a
+}
+
+func (a arg) path() []string {
+	if !a.hasStep {
+		return nil
+	}
+	return append(slices.Clip(a.above), a.step)
 }
 
 // item returns a list's item, which is null past its end.
@@ -77,7 +86,7 @@ func (a arg) iterated() arg {
 func fail(fault *Fault) (ir.Value, *Fault) { return ir.Poison(), fault }
 
 func (a arg) faultf(format string, args ...any) *Fault {
-	return &Fault{Path: a.path, Message: fmt.Sprintf(format, args...), Stage: a.stage}
+	return &Fault{Path: a.path(), Message: fmt.Sprintf(format, args...), Stage: a.stage}
 }
 
 func (f *Fault) helpf(format string, args ...any) *Fault {
@@ -155,7 +164,7 @@ func (a arg) wantFields(keys ...string) *Fault {
 		}
 		fault := a.faultf("%s needs the key %q", a.fn, key)
 		if typed, _ := spelling.Nearest(key, a.Keys()); typed != "" {
-			fault.Path = a.field(typed).path
+			fault.Path = a.field(typed).path()
 			return fault.helpf("did you mean %q in place of %q?", key, typed)
 		}
 		return fault

@@ -107,6 +107,9 @@ var undescribed = Function{run: func(a arg) (ir.Value, *Fault) { return unknown(
 // Named returns the function that templates call by a name.
 func Named(name string) *Function { return cmp.Or(byName[name], &undescribed) }
 
+// IsDescribed reports whether some version has a function of this name.
+func IsDescribed(name string) bool { return byName[name] != nil }
+
 // Is reports whether a call, which may be nil, is of one of the functions.
 func Is(call *ir.Call, functions ...*Function) bool {
 	return call != nil && slices.ContainsFunc(functions, func(f *Function) bool { return slices.Contains(f.Names, call.Function) })
@@ -157,15 +160,19 @@ func (f *Function) advise(call *ir.Call, fault *Fault) *Fault {
 	return fault
 }
 
+var anyResult = ir.Unknown(ir.AnyType.Plain())
+
 // outline returns the top levels of e as a value, with an unknown for each call.
 func outline(e *ir.Expr, levels int) ir.Value {
 	switch {
 	case e == nil:
 		return ir.Null()
-	case e.Kind == ir.ScalarExpr || e.Kind == ir.BadExpr:
-		return e.Data()
+	case e.Kind == ir.ScalarExpr:
+		return e.Scalar
+	case e.Kind == ir.BadExpr:
+		return ir.Poison()
 	case e.Call() != nil:
-		return unknown(ir.AnyType)
+		return anyResult
 	}
 	var items []ir.Value
 	var entries []ir.Entry

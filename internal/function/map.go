@@ -21,7 +21,11 @@ func mapMerge(a arg) (ir.Value, *Fault) {
 			return fail(fault)
 		}
 	}
-	var entries []ir.Entry
+	count := 0
+	for _, m := range a.Items() {
+		count += m.Len()
+	}
+	entries := make([]ir.Entry, 0, min(count, maxItems))
 	open, secretKeys := a.IsHole(), false
 	for i, m := range a.Items() {
 		if fault := a.item(i).want("each argument", aMap|aNull); fault != nil {

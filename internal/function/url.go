@@ -175,7 +175,11 @@ func quote(v ir.Value, safe string) ir.Value {
 
 // escape is urllib's quote. A space that is safe becomes a plus, as in a query.
 func escape(text, safe string) string {
-	text = url.QueryEscape(text)
+	escaped := url.QueryEscape(text)
+	if escaped == text {
+		return text
+	}
+	text = escaped
 	for _, c := range strings.ReplaceAll(safe, " ", "") {
 		text = strings.ReplaceAll(text, url.QueryEscape(string(c)), string(c))
 	}

@@ -14,24 +14,49 @@ import (
 // A Group runs functions, no more at once than there are cores. They may add others.
 type Group struct {
 	running sync.WaitGroup
-	slots   chan struct{}
 	panics  panics
+
+	mutex   sync.Mutex
+	idle    int // how many more workers there may be
+	waiting []func()
 }
 
 // NewGroup returns a group. Its caller must call Wait.
 func NewGroup() *Group { return NewGroupOf(runtime.GOMAXPROCS(0)) }
 
 // NewGroupOf returns a group that runs so many functions at once, for work that mostly waits.
-func NewGroupOf(size int) *Group { return &Group{slots: make(chan struct{}, size)} }
+func NewGroupOf(size int) *Group { return &Group{idle: size} }
 
 // Go starts a function, and does not wait for a free core.
 func (g *Group) Go(f func()) {
-	g.running.Go(func() {
-		g.slots <- struct{}{}
-		defer func() { <-g.slots }()
-		defer g.panics.catch()
-		f()
-	})
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if g.waiting = append(g.waiting, f); g.idle > 0 {
+		g.idle--
+		g.running.Go(g.work)
+	}
+}
+
+// work runs one function after another, so that not each has to grow a stack of its own.
+func (g *Group) work() {
+	for f := g.next(); f != nil; f = g.next() {
+		func() {
+			defer g.panics.catch()
+			f()
+		}()
+	}
+}
+
+// next returns nil if the worker is to end.
+func (g *Group) next() (f func()) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if len(g.waiting) == 0 {
+		g.idle++
+		return nil
+	}
+	f, g.waiting = g.waiting[0], g.waiting[1:]
+	return f
 }
 
 // Wait returns when all functions have, and panics if one did.

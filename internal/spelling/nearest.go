@@ -50,7 +50,9 @@ func lettersOf(s string) (set uint64) {
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.
 // It stops counting once they are more than limit.
 func editDistance(a, b []rune, limit int) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	size := len(b) + 1
+	rows := append(make([]int, 0, 128), make([]int, 3*size)...) // a fixed size keeps most off the heap
+	older, last, row := rows[:size], rows[size:2*size], rows[2*size:]
 	for j := range row {
 		row[j] = j
 	}

@@ -14,13 +14,12 @@ import (
 // Decode turns the bytes of a YAML or JSON file into text. They are UTF-8, unless
 // a byte order mark says UTF-16. It always returns a file, in which U+FFFD stands
 // for each invalid byte; the first is reported. A file over MaxFileSize comes back empty.
-func Decode(name string, data []byte) (*ir.File, []ir.Diagnostic) {
+func Decode[Bytes []byte | string](name string, data Bytes) (*ir.File, []ir.Diagnostic) {
 	if len(data) > MaxFileSize {
 		file := ir.NewFile(name, "")
 		return file, []ir.Diagnostic{tooLarge(file)}
 	}
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // none of these decoders fails
-	text := string(decoded)
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // none of these decoders fails
 	if utf8.ValidString(text) {
 		return ir.NewFile(name, text), nil
 	}
@@ -39,8 +38,11 @@ const replacement = string(utf8.RuneError)
 // indexForbidden returns the offset of the first character that the language
 // does not allow, or -1.
 func indexForbidden(text string, isJSON bool) int {
-	for i, r := range text {
-		if r < ' ' && r != '\n' && r != '\r' && r != '\t' ||
+	for i := 0; i < len(text); i++ {
+		if text[i]-' ' < 0x7f-' ' || !utf8.RuneStart(text[i]) {
+			continue
+		}
+		if r, _ := utf8.DecodeRuneInString(text[i:]); r < ' ' && r != '\n' && r != '\r' && r != '\t' ||
 			r >= 0x7f && !isJSON && (r <= 0x9f && r != 0x85 || r == 0xfffe || r == 0xffff) {
 			return i
 		}

@@ -92,6 +92,7 @@ func (p *parser) comment(start int) (end int) {
 
 // document reads the whole text. It returns nil if that has no value.
 func (p *parser) document() *ir.Expr {
+	p.entries = make([]entry, 0, min(strings.Count(p.text, "\n"), MaxTokens))
 	p.directives()
 	opened := p.acceptMarker("---")
 	root := p.block(-1, false, !opened)

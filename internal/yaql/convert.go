@@ -33,23 +33,30 @@ func (m *machine) input(v ir.Value) value {
 
 // A Cache keeps the maps that have been converted, since large stacks run many
 // expressions over the same data. It is not safe for concurrent use.
-type Cache struct {
-	dicts map[*ir.Entry]*dict // by a map's first entry, which no other map shares
+type Cache struct{ dicts map[mapKey]*dict }
+
+type mapKey struct {
+	first *ir.Entry // which no other map shares
+	trail *ir.Step
 }
 
+// inputMap leaves the entries as they are, since most maps are only passed on or asked for one key.
 func (m *machine) inputMap(v ir.Value) *dict {
-	entries := v.Entries()
-	cached := m.Cache != nil && len(entries) > 0
-	if cached && m.Cache.dicts[&entries[0]] != nil {
-		return m.Cache.dicts[&entries[0]]
+	if m.Cache == nil || v.Len() == 0 {
+		return &dict{data: v}
 	}
-	m.allocate(len(entries), entrySize)
-	d := &dict{data: v, keys: make([]value, len(entries)), values: make([]value, len(entries))}
-	for i, e := range entries {
-		d.keys[i], d.values[i] = text(e.Key), m.input(e.Value)
-	}
-	if cached {
-		collect.Put(&m.Cache.dicts, &entries[0], d)
+	return collect.Cached(&m.Cache.dicts, mapKey{&v.Entries()[0], v.Trail()}, func() *dict { return &dict{data: v} })
+}
+
+// filled returns a dict with its keys and values set.
+func (m *machine) filled(d *dict) *dict {
+	if entries := d.data.Entries(); len(d.keys) < len(entries) {
+		m.allocate(len(entries), entrySize)
+		keys, values := make([]value, len(entries)), make([]value, len(entries))
+		for i, e := range entries {
+			keys[i], values[i] = text(e.Key), m.input(e.Value)
+		}
+		d.keys, d.values = keys, values
 	}
 	return d
 }
@@ -80,7 +87,7 @@ func (m *machine) outputDict(d *dict) ir.Value {
 		m.allocate(d.data.Size(), 1) // it is shared here, but not when it is written out
 		return d.data
 	}
-	m.checkCount(len(d.keys))
+	m.checkCount(len(m.filled(d).keys))
 	entries := make([]ir.Entry, len(d.keys))
 	for i, key := range d.keys {
 		entries[i] = ir.Entry{Key: m.outputKey(key), Value: m.output(d.values[i])}
@@ -173,7 +180,7 @@ func (m *machine) repr(v value) string {
 		}
 		return "frozenset({" + m.reprItems(v.items) + "})"
 	case *dict:
-		parts := make([]string, len(v.keys))
+		parts := make([]string, len(m.filled(v).keys))
 		for i, key := range v.keys {
 			parts[i] = m.repr(key) + ": " + m.repr(v.values[i])
 		}

@@ -162,9 +162,10 @@ func (o *overload) accepts(args []argument) bool {
 }
 
 func (m *machine) bind(o *overload, name string, s *scope, args []argument) *call {
-	c := &call{machine: m, name: name, scope: s, args: make([]value, len(o.parameters), len(o.parameters)+len(args))}
-	for i, p := range o.parameters {
-		c.args[i] = p.fallback
+	c := &call{machine: m, name: name, scope: s}
+	c.args = c.room[:0]
+	for i := range o.parameters {
+		c.args = append(c.args, o.parameters[i].fallback)
 	}
 	if o.named != nil {
 		c.named = m.newDict()
@@ -231,6 +232,7 @@ type call struct {
 	scope *scope
 	args  []value
 	named *dict
+	room  [3]value // for args, which are seldom more
 }
 
 // text returns a string argument, or "" for null.
@@ -252,7 +254,7 @@ func (c *call) int(i int) int {
 func (c *call) big(i int) *big.Int  { return bigOf(c.args[i]) }
 func (c *call) flag(i int) bool     { return truthy(c.args[i]) }
 func (c *call) isNull(i int) bool   { return c.args[i].kind() == nullKind }
-func (c *call) dict(i int) *dict    { return c.args[i].(*dict) }
+func (c *call) dict(i int) *dict    { return c.filled(c.args[i].(*dict)) }
 func (c *call) each(i int) sequence { return c.items(c.args[i]) }
 func (c *call) slice(i int) []value { return c.collect(c.args[i]) }
 

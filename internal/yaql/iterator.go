@@ -83,7 +83,7 @@ func (m *machine) source(v value) pull {
 	case *ordering:
 		items = m.sorted(v)
 	case *dict:
-		items = v.keys
+		items = m.filled(v).keys
 	case text:
 		items = m.characters(string(v))
 	default:

@@ -15,11 +15,11 @@ var dictRows = []row{
 		return d
 	}},
 	{function, "isDict(arg value) boolean", func(c *call) value { return c.isA(dictKind) }},
-	{extension, "len(dict map) integer", func(c *call) value { return whole(len(c.dict(0).keys)) }},
-	{operator, "#indexer(dict map, key value)", func(c *call) value { return c.lookup(c.dict(0), c.args[1]) }},
+	{extension, "len(dict map) integer", func(c *call) value { return whole(c.args[0].(*dict).size()) }},
+	{operator, "#indexer(dict map, key value)", func(c *call) value { return c.lookup(c.args[0].(*dict), c.args[1]) }},
 	{operator, "#indexer(dict map, key value, default any)", getOrDefault},
 	{method, "get(dict map, key value, default any = null)", getOrDefault},
-	{method, "containsKey(dict map, key value) boolean", func(c *call) value { return boolean(c.get(c.dict(0), c.args[1]) != nil) }},
+	{method, "containsKey(dict map, key value) boolean", func(c *call) value { return boolean(c.get(c.args[0].(*dict), c.args[1]) != nil) }},
 	{method, "containsValue(dict map, value any) boolean", func(c *call) value {
 		return boolean(c.contains(&dictValues{c.dict(0).values}, c.args[1]))
 	}},
@@ -41,7 +41,7 @@ var dictRows = []row{
 	}},
 }
 
-func getOrDefault(c *call) value { return orElse(c.get(c.dict(0), c.args[1]), c.args[2]) }
+func getOrDefault(c *call) value { return orElse(c.get(c.args[0].(*dict), c.args[1]), c.args[2]) }
 
 func (m *machine) withPairs(d *dict, pairs []value) *dict {
 	for _, p := range pairs {
@@ -106,7 +106,7 @@ func (c *call) mergeValues(key, left, right value, levels int) value {
 	case !is(left, right.kind()):
 		c.fail("cannot merge %s with %s under the key %s", left.kind(), right.kind(), c.show(key))
 	case is(right, dictKind):
-		return c.mergeDicts(left.(*dict), right.(*dict), levels-1)
+		return c.mergeDicts(c.filled(left.(*dict)), c.filled(right.(*dict)), levels-1)
 	case c.lambda(2) != nil:
 		return c.lambda(2).run(left, right)
 	case left.(*list).mutable != right.(*list).mutable:

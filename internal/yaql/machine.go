@@ -131,7 +131,12 @@ func (l *lambda) run(args ...value) value {
 	if l == nil {
 		return args[0]
 	}
-	return l.within(&scope{parent: l.scope, positional: args})
+	inner := &struct { // one allocation for both
+		scope
+		room [2]value
+	}{}
+	inner.parent, inner.positional = l.scope, append(inner.room[:0], args...)
+	return l.within(&inner.scope)
 }
 
 func (l *lambda) test(args ...value) bool { return truthy(l.run(args...)) }
@@ -196,7 +201,7 @@ func (m *machine) lookup(d *dict, key value) value {
 	}
 	advice := ": use get() if the key may be missing"
 	if name, ok := key.(text); ok && !m.secret {
-		names := collect.Map(collect.Where(d.keys, func(k value) bool { return k.kind() == textKind }), m.str)
+		names := collect.Map(collect.Where(m.filled(d).keys, func(k value) bool { return k.kind() == textKind }), m.str)
 		advice = suggestion(string(name), names, advice)
 	}
 	shown := m.show(key)

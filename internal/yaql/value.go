@@ -1,8 +1,10 @@
 package yaql
 
 import (
+	"maps"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -67,11 +69,11 @@ type (
 
 	// A dict keeps its keys in order, and finds them by their hash.
 	dict struct {
-		keys, values []value
+		keys, values []value        // see filled
 		index        map[string]int // see positions
 		mutable      bool
 		data         ir.Value // the map that it was converted from, or null
-		hash         string   // of such a dict, once it is known
+		digest       digest   // of such a dict, once it is known
 	}
 
 	// A set is a frozenset, or a view of a dict's keys or items. The view of
@@ -121,7 +123,7 @@ func truthy(v value) bool {
 	case text:
 		return v != ""
 	case *dict:
-		return len(v.keys) > 0
+		return v.size() > 0
 	case timespan:
 		return v.micros.Sign() != 0
 	}
@@ -186,9 +188,21 @@ func (m *machine) put(d *dict, key, v value) bool {
 	return true
 }
 
+func (d *dict) size() int { return max(len(d.keys), d.data.Len()) }
+
 // get returns the value of a key, or nil.
 func (m *machine) get(d *dict, key value) value {
-	if i, ok := d.positions()[m.hash(key)]; ok {
+	const shortList = 8 // a longer one is converted only once
+	hash := m.hash(key)
+	if d.keys == nil {
+		switch v, ok := d.data.Lookup(hash); {
+		case !ok:
+			return nil
+		case v.Kind() != ir.ListKind || v.Len() <= shortList:
+			return m.input(v)
+		}
+	}
+	if i, ok := m.filled(d).positions()[hash]; ok {
 		return d.values[i]
 	}
 	return nil
@@ -207,9 +221,11 @@ func (d *dict) positions() map[string]int {
 }
 
 // merged returns a new dict with the entries of all, the last one winning.
-func (m *machine) merged(all ...*dict) *dict {
-	result := m.newDict()
-	for _, d := range all {
+func (m *machine) merged(first *dict, more ...*dict) *dict {
+	m.step(2 * len(first.keys))
+	m.allocate(4+len(first.keys), entrySize)
+	result := &dict{keys: slices.Clone(first.keys), values: slices.Clone(first.values), index: maps.Clone(first.positions())}
+	for _, d := range more {
 		for i, key := range d.keys {
 			m.put(result, key, d.values[i])
 		}

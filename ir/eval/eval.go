@@ -108,6 +108,7 @@ type run struct {
 	budget   budget
 	limits   catalog.Limits // the operator's
 	yaqlData yaql.Cache
+	calling  map[*ir.Entry]bool // see hasCall; by a map's first entry
 	templates
 	findings
 	missedCalls

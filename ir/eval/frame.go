@@ -38,6 +38,7 @@ type unit struct {
 	reads     []*unit
 	edges     []ir.Edge
 	omissions []ir.Omission
+	missed    *ir.Expr // the key of the last path that missed harmlessly
 	sawIf     bool
 	sawNode   bool // it reads a resource, so its value depends on the mode
 	settled   bool // its faults have been reported in full

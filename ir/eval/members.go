@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -76,10 +77,24 @@ func (r *run) linksAt(origin ir.Span) map[string]string {
 // reparse runs data that looks like a function call. Heat writes the members
 // into a template of their own and parses that like any other.
 func (n *node) reparse(v ir.Value, at ir.Span) ir.Value {
-	if !bind.HasCall(v, n.stack.module.version) {
+	if !n.stack.run.hasCall(v, n.stack.module.version) {
 		return v
 	}
 	return n.frame(actual).value(bind.Expression(asExpr(v, at), n.stack.module.version))
+}
+
+// hasCall is [bind.HasCall] for the properties of members, which mostly have the same large values.
+func (r *run) hasCall(v ir.Value, version *versions.Version) bool {
+	if v.Kind() != ir.MapKind || v.Len() == 1 {
+		return bind.HasCall(v, version)
+	}
+	return slices.ContainsFunc(v.Entries(), func(e ir.Entry) bool {
+		const small = 256
+		if e.Value.Size() < small || e.Value.Kind() != ir.MapKind {
+			return bind.HasCall(e.Value, version)
+		}
+		return collect.Cached(&r.calling, &e.Value.Entries()[0], func() bool { return bind.HasCall(e.Value, version) })
+	})
 }
 
 func asExpr(v ir.Value, at ir.Span) *ir.Expr {

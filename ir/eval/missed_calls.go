@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
@@ -68,6 +67,9 @@ func isDistinctive(name string) bool {
 
 // introduced returns the first later HOT version that has the function.
 func introduced(name string, current *versions.Version) *versions.Version {
+	if !function.IsDescribed(name) {
+		return nil
+	}
 	return collect.First(versions.After(current), func(v *versions.Version) bool {
 		_, has := v.Functions[name]
 		return has && current.IsHOT()
@@ -88,9 +90,12 @@ func hasShapeOf(pair *ir.Pair, version *versions.Version) bool {
 // misspelt returns the function that a key is a misspelling of, or "".
 func misspelt(version *versions.Version, key string) string {
 	const closeEnough = 2
-	near := slices.DeleteFunc(names(version.Functions), func(name string) bool {
-		return max(len(name)-len(key), len(key)-len(name)) > closeEnough
-	})
+	near := make([]string, 0, 32)
+	for name := range version.Functions {
+		if max(len(name)-len(key), len(key)-len(name)) <= closeEnough {
+			near = append(near, name)
+		}
+	}
 	meant, certain := spelling.Nearest(key, near)
 	if !certain && !strings.HasPrefix(meant, strings.TrimSuffix(key, "s")) && !strings.HasPrefix(key, meant) {
 		meant = ""

@@ -20,7 +20,8 @@ type module struct {
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
 
-	schema         *ir.Type                // the parameters as properties
+	declared       *ir.Type                // the parameters as properties
+	schema         *ir.Type                // the same, under parameter_defaults
 	selectorSchema *ir.Type                // the same, as a selector sees a library server
 	defaults       map[defaultKey]argument // converted
 	reached        bool                    // some stack was made of it
@@ -49,13 +50,20 @@ func (r *run) module(m *ir.Module) *module {
 // mistake that has been reported.
 func (m *module) isIncomplete() bool { return m.Broken || m.Partial }
 
+func (m *module) asProperties() *ir.Type {
+	if m.declared == nil {
+		m.declared = conform.ProviderSchema(m.Module)
+	}
+	return m.declared
+}
+
 // providerSchema returns a provider template's parameters as properties. One
 // that parameter_defaults sets is not required, and a null there removes its default.
 func (r *run) providerSchema(m *module) *ir.Type {
 	if m.schema != nil || m.isIncomplete() {
 		return m.schema
 	}
-	schema := *conform.ProviderSchema(m.Module)
+	schema := *m.asProperties()
 	schema.Fields = slices.Clone(schema.Fields)
 	for i, field := range schema.Fields {
 		required := field.Required

@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -72,6 +73,9 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	if !written || f.mode == placeholders || m.In.IsKnown() && !m.In.Truthy() {
 		return
 	}
+	if f.unit.missed == at && m.In.Kind() == ir.MapKind && !f.stack.run.resemblesKey(m) { // as in many members of a group
+		return
+	}
 	d := ir.Warningf(rulename.MissingPath, at.Span, "%s finds no %s in %s", call.Call().Function, m.Key, describe(m.In))
 	d.Effect = "the result is " + result + ", with no error"
 	d = d.Also(m.In.Origin(), "the value is set here")
@@ -100,7 +104,16 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	case m.In.Kind() == ir.MapKind && at.IsComputed():
 		return
 	case m.In.Kind() == ir.MapKind && d.Help == "" && (f.inCondition || ofAttribute):
-		d.Severity = ir.Info
+		d.Severity, f.unit.missed = ir.Info, at
 	}
 	f.warn(d)
+}
+
+// resemblesKey reports whether the key that a map lacks is close to one that it has.
+func (r *run) resemblesKey(m *function.Miss) bool {
+	if !r.mayCompare(m.In.Len()) {
+		return false
+	}
+	near, _ := spelling.Nearest(m.Key.Text(), m.In.Keys())
+	return near != ""
 }

@@ -24,7 +24,7 @@ func (n *node) expandProvider(f frame) {
 	case !n.mayNest(f):
 		return
 	}
-	arguments, faults := conform.ProviderArguments(n.Provider, n.checked())
+	arguments, faults := conform.ProviderArguments(n.Provider, r.module(n.Provider).asProperties(), n.checked())
 	for _, fault := range faults {
 		f.fail(function.Evaluated, n.propertyFault(fault, n.Resource.Properties))
 	}

@@ -15,8 +15,8 @@ func Define(r rule.Rule) *rule.Rule {
 // Aside has the rules that run on a goroutine of their own, beside the rest.
 var Aside = map[*rule.Rule]bool{}
 
-// DefineAside adds a rule that reads the types' own checks. Those take about as long as
-// all other rules together, and share no fact with them.
+// DefineAside adds a rule that reads the types' own checks, or the templates' text. Those take
+// about as long as all other rules together, and share no costly fact with them.
 func DefineAside(r rule.Rule) *rule.Rule {
 	defined := Define(r)
 	Aside[defined] = true

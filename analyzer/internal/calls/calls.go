@@ -3,7 +3,10 @@
 package calls
 
 import (
+	"sync"
+
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -12,9 +15,24 @@ import (
 type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
-	// Reads has the names of the parameters that it reads. It is nil when that
+
+	// Reads gives the names of the parameters that it reads, or nil when that
 	// cannot be told, because a name is computed or lines were lost.
-	Reads map[string]bool
+	Reads func() map[string]bool
+
+	general func() []*ir.Call // those that have no term of their own
+}
+
+func newTemplate(m *ir.Module) *Template {
+	return &Template{Module: m, Reads: sync.OnceValue(func() map[string]bool { return reads(m) }), general: sync.OnceValue(func() (calls []*ir.Call) {
+		for _, e := range m.Calls {
+			switch e.Term.(type) {
+			case *ir.Call, *bind.InvalidCall:
+				calls = append(calls, e.Call())
+			}
+		}
+		return calls
+	})}
 }
 
 // Templates lists the modules that are instantiated, the root first.
@@ -26,7 +44,7 @@ var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Templa
 			continue
 		}
 		if byModule[s.Module] == nil {
-			byModule[s.Module] = &Template{Module: s.Module, Reads: reads(s.Module)}
+			byModule[s.Module] = newTemplate(s.Module)
 			all = append(all, byModule[s.Module])
 		}
 		byModule[s.Module].Stacks = append(byModule[s.Module].Stacks, s)
@@ -34,10 +52,10 @@ var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Templa
 	return all
 }}
 
-// ArgsOf returns the arguments of every call of the functions.
+// ArgsOf returns the arguments of every call of the functions, which take data.
 func (t *Template) ArgsOf(functions ...*function.Function) (all []*ir.Expr) {
-	for _, e := range t.Calls {
-		if call := e.Call(); function.Is(call, functions...) {
+	for _, call := range t.general() {
+		if function.Is(call, functions...) {
 			all = append(all, call.Args)
 		}
 	}

@@ -32,7 +32,7 @@ var _ = builtin.Define(rule.Rule{
 })
 
 func unread(t *calls.Template) []*ir.Parameter {
-	return collect.Where(t.Parameters, func(p *ir.Parameter) bool { return t.Reads != nil && !t.Reads[p.Name] })
+	return collect.Where(t.Parameters, func(p *ir.Parameter) bool { return t.Reads() != nil && !t.Reads()[p.Name] })
 }
 
 func findNotPassed(pass *rule.Pass) {
@@ -41,7 +41,7 @@ func findNotPassed(pass *rule.Pass) {
 	optional := make(map[*ir.Module][]*ir.Parameter, len(templates)) // those read that have a default
 	for _, t := range templates {
 		for _, p := range t.Parameters {
-			if p.Default != nil && t.Reads[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
+			if p.Default != nil && t.Reads()[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
 				optional[t.Module] = append(optional[t.Module], p)
 			}
 		}

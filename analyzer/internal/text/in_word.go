@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.DefineAside(rule.Rule{
 	Name:     "placeholder-in-word",
 	Summary:  "a key of str_replace that also matches part of a longer name",
 	Severity: ir.Warning,

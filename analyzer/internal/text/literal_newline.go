@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.DefineAside(rule.Rule{
 	Name:     "literal-newline",
 	Summary:  `a delimiter of \n outside double quotes, which is a backslash and an n`,
 	Severity: ir.Warning,
@@ -20,10 +20,11 @@ var _ = builtin.Define(rule.Rule{
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		t.Document.Walk(func(e *ir.Expr) bool {
-			reportOneLineScript(pass, e)
-			return true
-		})
+		for _, scalar := range unusual.Of(pass)[t] {
+			if !scalar.isKey {
+				reportOneLineScript(pass, scalar.value.Text(), scalar.at)
+			}
+		}
 		for _, args := range t.ArgsOf(function.Join, function.Split, function.FnSplit) {
 			if len(args.Items) == 0 {
 				continue
@@ -36,13 +37,12 @@ func findLiteralNewlines(pass *rule.Pass) {
 }
 
 // reportOneLineScript looks at a script's first line, where no backslash belongs.
-func reportOneLineScript(pass *rule.Pass, e *ir.Expr) {
-	text := e.Scalar.Text()
+func reportOneLineScript(pass *rule.Pass, text string, at ir.Span) {
 	if !strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#cloud-config") {
 		return
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, `\n`) && strings.HasPrefix(e.Span.Text(), "'") {
-		d := pass.Findingf(e.Span, `\n is a backslash and a letter here, since only double quotes have escapes`)
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, `\n`) && strings.HasPrefix(at.Text(), "'") {
+		d := pass.Findingf(at, `\n is a backslash and a letter here, since only double quotes have escapes`)
 		d.Effect = "the script stays on its first line, and nothing in it runs"
 		pass.Report(nil, d.Helpf("use double quotes, or a block that starts with |"))
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.DefineAside(rule.Rule{
 	Name:     "unmatched-placeholder",
 	Summary:  "a key of str_replace that its template does not contain",
 	Severity: ir.Warning,

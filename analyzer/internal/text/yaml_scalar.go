@@ -15,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.DefineAside(rule.Rule{
 	Name:     "yaml-scalar",
 	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
 	Severity: ir.Warning,
@@ -118,17 +118,13 @@ func (s misreadings) inValue(v ir.Value, t *ir.Type) {
 }
 
 func (s misreadings) inDocument(t *calls.Template) {
-	t.Document.Walk(func(e *ir.Expr) bool {
-		if e.Scalar.IsNumber() {
-			s.report(e.Scalar, e.Span, base60)
+	for _, scalar := range unusual.Of(s.pass)[t] {
+		if scalar.isKey {
+			s.report(scalar.value, scalar.at, boolean, octal, base60)
+		} else if scalar.value.IsNumber() {
+			s.report(scalar.value, scalar.at, base60)
 		}
-		for _, pair := range e.Pairs {
-			if pair.KeySpan.Text() != pair.Key {
-				s.report(ir.String(pair.Key), pair.KeySpan, boolean, octal, base60)
-			}
-		}
-		return true
-	})
+	}
 	for _, args := range t.ArgsOf(replaceFunctions...) {
 		if params := args.Get("params"); params != nil && !params.IsComputed() {
 			for _, pair := range params.Pairs {
