@@ -57,6 +57,9 @@ type Result struct {
 func Check(u *check.Unit, options Options) Result {
 	options.Eval.Target, options.Eval.Region = u.Target, cmp.Or(options.Eval.Region, u.Deployment.Region)
 	r := Result{Unit: u, backend: options.backendOf(u), extra: options.Extra, Graph: &ir.Graph{Program: u.Program, Root: &ir.Stack{Module: u.Program.Root}}}
+	if u.Kind != check.Stack { // it is evaluated with several sets of values
+		options.Eval.Memory = nil
+	}
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examine(u, u.Program, options)

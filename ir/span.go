@@ -32,9 +32,15 @@ type Position struct{ Line, Column int }
 func (f *File) lineStarts() []int {
 	f.index.Do(func() {
 		f.lines = make([]int, 1, strings.Count(f.text, "\n")+1)
-		for i := range len(f.text) {
-			if f.text[i] == '\n' || f.text[i] == '\r' && !strings.HasPrefix(f.text[i+1:], "\n") {
-				f.lines = append(f.lines, i+1)
+		for start := 0; start < len(f.text); {
+			line, _, ends := strings.Cut(f.text[start:], "\n")
+			for i := strings.IndexByte(line, '\r'); i >= 0 && i < len(line); i++ {
+				if line[i] == '\r' && (i < len(line)-1 || !ends) {
+					f.lines = append(f.lines, start+i+1)
+				}
+			}
+			if start += len(line) + 1; ends {
+				f.lines = append(f.lines, start)
 			}
 		}
 	})

@@ -16,6 +16,8 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/scribble"
 )
 
 // loose are files that no stack reaches, and that bear on each other from afar.
@@ -91,9 +93,10 @@ func (o overlay) ReadFile(name string) ([]byte, error) {
 
 func (overlay) ReadDir(name string) ([]string, error) { return fs.Glob(os.DirFS(name), "*") }
 
-// built returns what a build of the whole project finds in each file.
-func (e *editor) built() map[string][]string {
-	units := project.Open(overlay{e}, nameOf(e.id("").URI), project.Options{}).Select().Units
+// built returns what a build of some files, or of the whole project, finds in each file.
+func (e *editor) built(names ...string) map[string][]string {
+	paths := collect.Map(names, func(name string) string { return nameOf(e.id(name).URI) })
+	units := project.Open(overlay{e}, nameOf(e.id("").URI), project.Options{}).Select(paths...).Units
 	found := map[string][]string{}
 	for _, d := range analyzer.Combine(analyzer.CheckAll(units, analyzer.Options{}), func(string) bool { return true }) {
 		name := e.name(uriOf(d.Span.File.Name()))
@@ -147,5 +150,35 @@ func TestAgreementWithBuild(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// The same holds after any edit, though the server evaluates only what that can change.
+func TestAgreementAfterRandomEdits(t *testing.T) {
+	for _, w := range append(workloads(), workload{"production", "../examples/production", "{template: main.yaml, environments: [prod.yaml]}", "web.yaml"}) {
+		t.Run(w.name+"/"+filepath.Base(w.file), func(t *testing.T) {
+			e := connect(t, w.copy(t), serveWith(Options{}))
+			e.initialize(ableClient)
+			root := project.Open(overlay{e}, nameOf(e.id("").URI), project.Options{}).Stack("stack", compiler.Inputs{}).Path
+			names, original := slices.Compact([]string{w.file, e.name(uriOf(root))}), map[string]string{}
+			for _, name := range names {
+				e.open(name)
+				original[name] = e.text(name)
+			}
+			random := rand.New(rand.NewPCG(1, 2))
+			for step := range 80 {
+				name := names[random.IntN(len(names))]
+				if e.splice(name, 0, len(e.text(name)), scribble.Edit(random, e.text(name), original[name])); random.IntN(3) == 0 {
+					continue
+				}
+				e.settle(name)
+				built := e.built(names...)
+				for _, name := range slices.Concat(names, slices.Sorted(maps.Keys(built))) {
+					if got := e.onShow(name); !slices.Equal(got, built[name]) {
+						t.Fatalf("after step %d, %s shows\n%s\nbut a build finds\n%s", step, name, strings.Join(got, "\n"), strings.Join(built[name], "\n"))
+					}
+				}
+			}
+		})
 	}
 }

@@ -21,10 +21,7 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-var (
-	overcloud = flag.String("overcloud", "", "the `folder` of a rendered TripleO overcloud, for the benchmarks")
-	asServer  = flag.Bool("serve", false, "be the server that a benchmark measures")
-)
+var asServer = flag.Bool("serve", false, "be the server that a benchmark measures")
 
 // TestMain lets the benchmarks run the server as a process of its own, as an editor
 // does. The client then shares neither its heap nor its scheduler.
@@ -64,20 +61,6 @@ func serveApart(ctx context.Context, in io.Reader, out io.Writer) error {
 	return command.Run()
 }
 
-// A workload is a stack, and a file of it to type in.
-type workload struct{ name, dir, stack, file string }
-
-func workloads() []workload {
-	all := []workload{{"three-tier", "../testdata/scenarios/three-tier", "{template: main.yaml, environments: [env.yaml]}", "main.yaml"}}
-	if *overcloud != "" {
-		const stack = "{template: overcloud.yaml, environments: [overcloud-resource-registry-puppet.yaml, required-values.yaml]}"
-		for _, file := range []string{"deployment/nova/nova-api-container-puppet.yaml", "overcloud.yaml"} {
-			all = append(all, workload{"overcloud", *overcloud, stack, file})
-		}
-	}
-	return all
-}
-
 // A typist takes the last letter off a name and types it again, so that every
 // keystroke makes a finding come or go.
 type typist struct {
@@ -90,12 +73,7 @@ type typist struct {
 func forEachFile(b *testing.B, run func(*testing.B, *typist)) {
 	for _, w := range workloads() {
 		b.Run(w.name+"/"+filepath.Base(w.file), func(b *testing.B) {
-			dir := b.TempDir()
-			if err := os.CopyFS(dir, os.DirFS(w.dir)); err != nil {
-				b.Fatal(err)
-			}
-			write(b, filepath.Join(dir, "hotc.yaml"), "version: 1\nstacks: {stack: "+w.stack+"}\n")
-			t := &typist{editor: connect(b, dir, serveApart), file: w.file}
+			t := &typist{editor: connect(b, w.copy(b), serveApart), file: w.file}
 			t.initialize(ableClient)
 			t.open(t.file)
 			last := func(pattern string) int {

@@ -23,6 +23,7 @@ func (s *Stack) candidates() *candidates {
 	if s.servers != nil {
 		return s.servers
 	}
+	s.run.learn(lookedAt{})
 	c := &candidates{schemas: []*ir.Type{nil}}
 	if t := s.run.catalog.Type(nova.Server); t != nil {
 		c.schemas[0] = t.Properties
@@ -51,16 +52,16 @@ func (n *node) withEarlyValues() *ir.Node {
 	default:
 		inside := r.module(n.Provider)
 		seen.Schema = r.providerSchema(inside)
-		for _, p := range inside.Parameters {
+		for i, p := range inside.Parameters {
 			if _, given := seen.Properties.Lookup(p.Name); !given && !seen.Properties.IsHole() {
-				if arg, has := r.defaultOf(inside, p, false); has {
+				if arg := r.defaultsOf(inside, false)[i]; arg.isSet {
 					seen.Properties = seen.Properties.With(p.Name, arg.value)
 				}
 			}
 		}
 		seen.Child = &ir.Stack{Parameters: seen.Properties}
 		if server := r.catalog.Type(nova.Server); server != nil && n.IsLibrary() {
-			seen.Schema = inside.typedLike(server.Properties)
+			seen.Schema = inside.selectorSchema.get(func() *ir.Type { return typedLike(seen.Schema, server.Properties) })
 		}
 	}
 	return &seen
@@ -68,12 +69,9 @@ func (n *node) withEarlyValues() *ir.Node {
 
 // typedLike returns the schema of a library server with the types that Nova's has,
 // since its own says json for every list.
-func (m *module) typedLike(server *ir.Type) *ir.Type {
-	if m.selectorSchema == nil {
-		typed := collect.Map(m.schema.Fields, func(f *ir.Field) *ir.Field { return cmp.Or(server.Field(f.Name), f) })
-		m.selectorSchema = &ir.Type{Kind: ir.MapType, Fields: typed}
-	}
-	return m.selectorSchema
+func typedLike(own, server *ir.Type) *ir.Type {
+	typed := collect.Map(own.Fields, func(f *ir.Field) *ir.Field { return cmp.Or(server.Field(f.Name), f) })
+	return &ir.Type{Kind: ir.MapType, Fields: typed}
 }
 
 // isServer reports whether a resource is a server, or a provider template whose

@@ -15,6 +15,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
@@ -43,6 +44,8 @@ type Options struct {
 	Steady bool
 	// Stop ends the work early once it is closed. The result is then of no use.
 	Stop <-chan struct{}
+	// Memory, if set, spares Instantiate the work that it did the last time.
+	Memory *Memory
 }
 
 // A View answers for resources that exist, or that a preview expects.
@@ -74,10 +77,14 @@ type Nested struct {
 func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	r := newRun(program, options, nil)
 	defer workAhead(r.catalog, program)()
-	root := r.root()
-	root.complete()
+	if r.root().complete(); r.overran { // one lane has the whole budget, and finds the place where that ends
+		r = newRun(program, options, nil)
+		r.oneLane, r.since = true, nil
+		r.root().complete()
+	}
+	defer options.Memory.keep(r)
 	r.checkUnreachedModules()
-	graph := &ir.Graph{Program: program, Root: root.record, Secrets: slices.Clone(program.Secrets.Places)}
+	graph := &ir.Graph{Program: program, Root: r.top.record, Secrets: slices.Clone(program.Secrets.Places)}
 	for _, b := range bind.SecretBindings(program) {
 		for _, given := range append([]*ir.Binding{b}, b.Overridden...) {
 			if place := given.Value.Origin(); place.IsValid() {
@@ -91,31 +98,57 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 // Start returns the root stack of a program, for an engine to resolve node by
 // node. The stacks of one Start must not be used concurrently.
 func Start(program *ir.Program, options Options, view View) (*Stack, []ir.Diagnostic) {
+	options.Memory = nil
 	r := newRun(program, options, view)
 	return r.root(), r.drain()
 }
 
-// A run is what all stacks of one instantiation share.
-type run struct {
+// given is what a run and its lanes have in common.
+type given struct {
 	program  *ir.Program
 	options  Options
 	catalog  *schemas.Catalog
 	view     View // nil at build
-	top      *Stack
 	defaults map[string]*ir.Binding
-	modules  map[*ir.Module]*module
 	secret   map[*ir.Binding]bool
-	budget   budget
 	limits   catalog.Limits // the operator's
-	yaqlData yaql.Cache
-	calling  map[*ir.Entry]bool // see hasCall; by a map's first entry
-	templates
+	since    *changes       // nil if there is no earlier run to take from
+
+	mutex   sync.Mutex
+	modules map[*ir.Module]*module
+}
+
+// A run is what the stacks of one instantiation share, or of one of its lanes.
+type run struct {
+	*given
+	top    *Stack
+	budget budget
+
+	isLane  bool
+	oneLane bool // it has no lanes
+	overran bool // a lane has spent its share
+
+	// These change only by notes.
+	reached  layer[*ir.Module, bool]
+	files    layer[ir.Span, string] // the key of what each get_file has read
+	suspects layer[ir.Span, *suspected]
 	findings
-	missedCalls
+	writer *Stack // the nested stack that is being completed
+
+	caches
+}
+
+// caches only save work.
+type caches struct {
+	yaqlData yaql.Cache
+	calling  map[*ir.Entry]bool       // see hasCall; by a map's first entry
+	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
+	compiled map[writtenText]*ir.Module
+	ofType   map[typeInStack][]*node
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {
-	return &run{
+	g := &given{
 		program: program, options: options, view: view,
 		catalog:  schemas.For(options.Target),
 		defaults: ir.ByName(program.Environment.Defaults),
@@ -123,11 +156,15 @@ func newRun(program *ir.Program, options Options, view View) *run {
 		secret:   collect.Set(bind.SecretBindings(program)),
 		limits:   cmp.Or(options.Target, &catalog.Target{}).Limits,
 	}
+	g.since = options.Memory.changesTo(g)
+	return &run{given: g}
 }
 
 func (r *run) root() *Stack {
 	s := r.newStack(nil, r.program.Root, bind.NewScope(r.catalog, r.program))
-	r.top = s
+	if r.top = s; r.since != nil {
+		s.earlier = r.since.earlier.top
+	}
 	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()

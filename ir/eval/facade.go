@@ -22,7 +22,7 @@ func (n *node) checkFacade(f frame, name string) {
 	switch facade := n.stack.registry.Facade(name, n.name(), mapping); {
 	case facade.Type != nil:
 		properties, attributes = facade.Type.Properties, facade.Type.Attributes.FieldNames()
-	case r.program.Modules[facade.File] != nil && library.TypeOf(facade.File) == "":
+	case r.lookup(facade.File) != nil && library.TypeOf(facade.File) == "":
 		other := r.module(r.program.Modules[facade.File])
 		properties, attributes = r.providerSchema(other), names(other.outputs)
 	}

@@ -47,7 +47,7 @@ func (f *findings) add(d ir.Diagnostic, owner ir.Address) {
 // drain returns what was found since the last call. An engine needs to hear
 // from every node that fails, so the sites are forgotten too.
 func (f *findings) drain() []ir.Diagnostic {
-	found := ir.Merge(f.pending)
+	all := ir.Merge(f.pending)
 	*f = findings{}
-	return found
+	return all
 }

@@ -38,7 +38,7 @@ type unit struct {
 	reads     []*unit
 	edges     []ir.Edge
 	omissions []ir.Omission
-	missed    *ir.Expr // the key of the last path that missed harmlessly
+	missed    miss // the last path that has found no key in a map
 	sawIf     bool
 	sawNode   bool // it reads a resource, so its value depends on the mode
 	settled   bool // its faults have been reported in full

@@ -25,7 +25,32 @@ const (
 type budget struct {
 	nodes, steps, computed int
 	compared               int
+	foreseen               int // nodes that checkProjectedSize has made room for
 	spent                  bool
+}
+
+func (b budget) since(before budget) budget {
+	return budget{
+		nodes: b.nodes - before.nodes, steps: b.steps - before.steps, computed: b.computed - before.computed,
+		compared: b.compared - before.compared, foreseen: b.foreseen - before.foreseen,
+	}
+}
+
+func (b *budget) spend(cost budget) {
+	b.nodes, b.steps, b.computed = b.nodes+cost.nodes, b.steps+cost.steps, b.computed+cost.computed
+	b.compared, b.foreseen = b.compared+cost.compared, b.foreseen+cost.foreseen
+}
+
+// allows reports whether work of a known cost would meet no limit.
+func (b budget) allows(cost budget) bool {
+	b.spend(cost)
+	return !b.spent && b.nodes+cost.foreseen <= maxNodes && b.steps <= maxSteps && b.computed <= maxComputed && b.compared <= maxCompared
+}
+
+// share returns a budget that has one of so many parts of what is left, and all that is left for hints.
+func (b budget) share(among int) budget {
+	part := func(used, limit int) int { return limit - (limit-used)/among }
+	return budget{nodes: part(b.nodes, maxNodes), steps: part(b.steps, maxSteps), computed: part(b.computed, maxComputed), compared: b.compared}
 }
 
 func (r *run) refuse(at ir.Span, format string, args ...any) {
@@ -57,6 +82,8 @@ func (s *Stack) checkProjectedSize(sizes []int) {
 	}
 	if rest := int64(sizes[0]) * int64(len(s.order)-len(sizes)); rest > int64(maxNodes-s.run.budget.nodes) {
 		s.run.admit(rest, s.place())
+	} else {
+		s.run.budget.foreseen += int(rest)
 	}
 }
 
@@ -98,7 +125,9 @@ func (r *run) computed(v ir.Value, at ir.Span) ir.Value {
 // mayCompare counts names that a hint looks through. Later mistakes go without
 // one, so that many mistakes among many names do not cost their product.
 func (r *run) mayCompare(names int) bool {
-	r.budget.compared += names
+	if r.budget.compared += names; r.budget.compared > maxCompared {
+		r.learn(lookedAt{})
+	}
 	return r.budget.compared <= maxCompared
 }
 

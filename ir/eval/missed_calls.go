@@ -11,26 +11,20 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// missedCalls remembers the maps that were meant as function calls. Heat takes a
-// function that is misspelt, newer than the template, or beside another key for
-// plain data, without a word.
-type missedCalls struct {
-	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
-	suspects map[ir.Span]ir.Diagnostic
-}
-
 type missedCallKey struct {
 	version *versions.Version
 	key     string
 }
 
+// checkMissedCall finds a map that was meant as a function call. Heat takes a function that is
+// misspelt, newer than the template, or beside another key for plain data, without a word.
 func (f frame) checkMissedCall(e *ir.Expr) {
 	if len(e.Pairs) == 0 || !f.checksUnused() {
 		return
 	}
-	if d, found := f.missedCall(e); found {
+	if d, is := f.missedCall(e); is {
 		d.Effect = "Heat takes it for plain data"
-		collect.Put(&f.stack.run.suspects, e.Span, d)
+		f.stack.run.do(&suspected{d, e.Span})
 		f.warn(d)
 	}
 }
@@ -105,10 +99,16 @@ func misspelt(version *versions.Version, key string) string {
 
 // missedCallAt returns the real cause, where a property is refused because of a
 // map that was meant as a call.
-func (l *missedCalls) missedCallAt(fault conform.Fault) (ir.Diagnostic, bool) {
-	if d, is := l.suspects[fault.Value.Origin()]; is && fault.Value.Kind() == ir.MapKind && !fault.AtKey {
-		d.Severity, d.Effect = fault.Severity, fault.Message
-		return d, true
+func (r *run) missedCallAt(fault conform.Fault) (ir.Diagnostic, bool) {
+	if fault.Value.Kind() != ir.MapKind || fault.AtKey {
+		return ir.Diagnostic{}, false
 	}
-	return ir.Diagnostic{}, false
+	r.learn(lookedAt{})
+	suspect := r.suspects.get(fault.Value.Origin())
+	if suspect == nil {
+		return ir.Diagnostic{}, false
+	}
+	d := suspect.Diagnostic
+	d.Severity, d.Effect = fault.Severity, fault.Message
+	return d, true
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/versions"
@@ -20,15 +21,28 @@ type module struct {
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
 
-	declared       *ir.Type                // the parameters as properties
-	schema         *ir.Type                // the same, under parameter_defaults
-	selectorSchema *ir.Type                // the same, as a selector sees a library server
-	defaults       map[defaultKey]argument // converted
-	reached        bool                    // some stack was made of it
+	declared       lazy[*ir.Type] // the parameters as properties
+	schema         lazy[*ir.Type] // the same, under parameter_defaults
+	selectorSchema lazy[*ir.Type] // the same, as a selector sees a library server
+
+	rootDefaults, providerDefaults lazy[[]argument]
+}
+
+// A lazy value is worked out by the first lane that asks for it.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
 }
 
 // module returns the run's record of m. The nil module is that of a group.
 func (r *run) module(m *ir.Module) *module {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	if known := r.modules[m]; known != nil {
 		return known
 	}
@@ -51,19 +65,19 @@ func (r *run) module(m *ir.Module) *module {
 func (m *module) isIncomplete() bool { return m.Broken || m.Partial }
 
 func (m *module) asProperties() *ir.Type {
-	if m.declared == nil {
-		m.declared = conform.ProviderSchema(m.Module)
-	}
-	return m.declared
+	return m.declared.get(func() *ir.Type { return conform.ProviderSchema(m.Module) })
 }
 
 // providerSchema returns a provider template's parameters as properties. One
 // that parameter_defaults sets is not required, and a null there removes its default.
 func (r *run) providerSchema(m *module) *ir.Type {
-	if m.schema != nil || m.isIncomplete() {
-		return m.schema
+	if m.isIncomplete() {
+		return nil
 	}
-	schema := *m.asProperties()
+	return m.schema.get(func() *ir.Type { return r.underDefaults(*m.asProperties()) })
+}
+
+func (r *run) underDefaults(schema ir.Type) *ir.Type {
 	schema.Fields = slices.Clone(schema.Fields)
 	for i, field := range schema.Fields {
 		required := field.Required
@@ -76,8 +90,7 @@ func (r *run) providerSchema(m *module) *ir.Type {
 			schema.Fields[i] = &changed
 		}
 	}
-	m.schema = &schema
-	return m.schema
+	return &schema
 }
 
 // defaultFor returns what parameter_defaults has for a name. Null is not given.
@@ -92,7 +105,7 @@ func (r *run) defaultFor(name string) *ir.Binding {
 // that nothing uses, which Heat never meets.
 func (r *run) checkUnreachedModules() {
 	for _, m := range r.program.Modules {
-		if info := r.modules[m]; info == nil || !info.reached {
+		if !r.isReached(m) {
 			for _, d := range m.Faults {
 				r.add(d.AtMost(ir.Warning), "")
 			}

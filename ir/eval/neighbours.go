@@ -13,7 +13,8 @@ import (
 // missesInAttribute asks a type about the first key of a path into one of its attributes,
 // however far that was passed. It warns of a miss, and reports whether that is certain.
 func (f frame) missesInAttribute(v ir.Value, path []ir.Value, call *ir.Expr, first int, result string) bool {
-	if len(path) == 0 || v.Kind() != ir.UnknownKind || len(v.Sources()) != 1 || f.mode != actual || !f.stack.run.building() {
+	if len(path) == 0 || v.Kind() != ir.UnknownKind || len(v.Sources()) != 1 || f.mode != actual || !f.stack.run.building() ||
+		v.Type() == v.Type().Kind.Plain() {
 		return false
 	}
 	attribute, n := v.Sources()[0].Name, f.stack.run.made(v.Sources()[0].Node)
@@ -33,13 +34,16 @@ func (f frame) missesInAttribute(v ir.Value, path []ir.Value, call *ir.Expr, fir
 
 // made returns the node at an address if the stack makes it from properties that have been worked out, or else nil.
 func (r *run) made(address ir.Address) (n *node) {
+	r.learn(lookedAt{address})
 	s := r.top
 	for name := range strings.SplitSeq(string(address), "/") {
+		if n != nil {
+			s = n.child
+		}
 		if s == nil || s.nodes[name] == nil {
 			return nil
 		}
 		n = s.nodes[name]
-		s = n.child
 	}
 	if !n.isMade() {
 		return nil
@@ -59,13 +63,18 @@ func (r *run) Linked(reference ir.Value) (typeName string, properties ir.Value) 
 	return "", ir.Null()
 }
 
+type typeInStack struct {
+	name  string
+	stack *Stack
+}
+
 // Beside is part of [trait.Neighbours].
 func (r *run) Beside(reference ir.Value, typeName string) []ir.Value {
 	n := r.made(reference.Referent())
 	if n == nil {
 		return nil
 	}
-	all := collect.Cached(&n.stack.byType, typeName, func() []*node {
+	all := collect.Cached(&r.ofType, typeInStack{typeName, n.stack}, func() []*node {
 		return collect.Where(n.stack.order, func(other *node) bool { return other.Type == typeName && other.Exists != ir.No })
 	})
 	return collect.Map(all, func(other *node) ir.Value {

@@ -26,6 +26,7 @@ type node struct {
 	template *ir.Module // of an OS::Heat::Stack, if its text is known
 
 	external, sorted, resolved bool
+	rank                       int32 // see byRank
 }
 
 // early is the outcome of the placeholder pass.
@@ -126,12 +127,19 @@ func (n *node) linkDependsOn(f frame) {
 
 // resolve computes the node's values, checks them and expands what is nested.
 func (n *node) resolve() {
+	if n.compute() {
+		n.expand()
+	}
+}
+
+// compute reports whether the node is yet to be expanded.
+func (n *node) compute() bool {
 	if n.resolved || n.stack.run.budget.spent {
-		return
+		return false
 	}
 	if n.Exists == ir.No && !n.member && (!n.stack.first || n.stack.inLibrary()) { // nothing in it depends on this stack's values
 		n.resolved = true
-		return
+		return false
 	}
 	f := n.frame(actual)
 	if !n.member {
@@ -140,16 +148,23 @@ func (n *node) resolve() {
 	n.readTemplate()
 	n.conform(f)
 	n.resolved = true
-	if n.external {
-		return
-	}
+	return !n.external
+}
+
+// nests reports whether the node's type makes a nested stack.
+func (n *node) nests() bool {
+	traits := n.traits()
+	return n.Provider != nil || traits.Group != nil || traits.Heat.Template != ""
+}
+
+func (n *node) expand() {
 	switch {
 	case n.Provider != nil:
-		n.expandProvider(f)
+		n.expandProvider(n.frame(actual))
 	case n.isGroup():
-		n.expandGroup(f)
+		n.expandGroup(n.frame(actual))
 	case n.template != nil:
-		n.expandTemplate(f)
+		n.expandTemplate(n.frame(actual))
 	}
 	n.hideUnexpanded()
 }

@@ -68,7 +68,7 @@ func (n *node) expandTemplate(f frame) {
 	case n.template.Broken:
 		f.failAll(n.template.Faults)
 		return
-	case n.Exists == ir.No && r.module(n.template).reached, n.Exists == ir.Maybe && isInside(n.Node, n.template), !n.mayNest(f):
+	case n.Exists == ir.No && r.isReached(n.template), n.Exists == ir.Maybe && isInside(n.Node, n.template), !n.mayNest(f):
 		return // as for a provider template
 	}
 	given := n.Properties.Get(heat.StackParameters)

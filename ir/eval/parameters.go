@@ -11,15 +11,10 @@ import (
 // An argument is a parameter's converted value, with what was wrong with it.
 type argument struct {
 	value  ir.Value
+	isSet  bool // of a default: there is one
 	faults []ir.Diagnostic
 	ifUsed []ir.Diagnostic // of a default: custom constraints apply only when it is used
 	doubts []ir.Diagnostic // of a default that Heat may never look at
-}
-
-// A defaultKey is a parameter in one of the two kinds of stack, which Heat judges differently.
-type defaultKey struct {
-	parameter *ir.Parameter
-	isRoot    bool
 }
 
 // bindRoot gives the root stack its parameters from the environment.
@@ -39,17 +34,17 @@ func (s *Stack) bindRoot() {
 // bind sets every parameter: to what is given, else to its default.
 func (s *Stack) bind(given func(*ir.Parameter) (ir.Value, bool)) {
 	f := s.frame(s.address(), actual, function.Evaluated)
-	entries := make([]ir.Entry, len(s.module.Parameters))
+	entries, defaults := make([]ir.Entry, len(s.module.Parameters)), s.run.defaultsOf(s.module, s.isRoot())
 	for i, p := range s.module.Parameters {
 		// Heat checks the default even when it is not used.
-		arg, hasDefault := s.run.defaultOf(s.module, p, s.isRoot())
+		arg := defaults[i]
 		for _, d := range arg.doubts {
 			s.run.add(d.AtMost(ir.Warning), "")
 		}
 		if v, ok := given(p); ok {
 			f.failAll(arg.faults)
 			arg = s.run.convert(p, v)
-		} else if !hasDefault {
+		} else if !arg.isSet {
 			arg.value = s.unset(p)
 		}
 		f.failAll(arg.faults)
@@ -89,12 +84,21 @@ func (s *Stack) checkAtHand(p *ir.Parameter, v ir.Value) {
 	s.run.add(d.Helpf("give it with -P %s=VALUE, or in an environment file", p.Name), "")
 }
 
-// defaultOf returns a parameter's default, which parameter_defaults replaces.
-// It is worked out once for all stacks of the module.
-func (r *run) defaultOf(m *module, p *ir.Parameter, isRoot bool) (argument, bool) {
-	b := r.defaultFor(p.Name)
-	arg := collect.Cached(&m.defaults, defaultKey{p, isRoot}, func() argument { return r.convertDefault(p, b, isRoot) })
-	return arg, b != nil || p.Default != nil
+// defaultsOf returns the defaults of a module's parameters, which parameter_defaults replaces.
+// They are worked out once for its root stacks, and once for the others.
+func (r *run) defaultsOf(m *module, isRoot bool) []argument {
+	kept := &m.providerDefaults
+	if isRoot {
+		kept = &m.rootDefaults
+	}
+	return kept.get(func() []argument {
+		return collect.Map(m.Parameters, func(p *ir.Parameter) argument {
+			b := r.defaultFor(p.Name)
+			arg := r.convertDefault(p, b, isRoot)
+			arg.isSet = b != nil || p.Default != nil
+			return arg
+		})
+	})
 }
 
 // convertDefault follows Heat in which default must pass its constraints even

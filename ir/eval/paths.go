@@ -73,7 +73,8 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	if !written || f.mode == placeholders || m.In.IsKnown() && !m.In.Truthy() {
 		return
 	}
-	if f.unit.missed == at && m.In.Kind() == ir.MapKind && !f.stack.run.resemblesKey(m) { // as in many members of a group
+	// The members of a group would each say the same, and only the first of the worst is shown.
+	if last := f.unit.missed; last.key == at && m.In.Kind() == ir.MapKind && (last.severity == ir.Warning || !f.stack.run.resemblesKey(m)) {
 		return
 	}
 	d := ir.Warningf(rulename.MissingPath, at.Span, "%s finds no %s in %s", call.Call().Function, m.Key, describe(m.In))
@@ -104,9 +105,17 @@ func (f frame) warnOfMiss(m *function.Miss, call *ir.Expr, first int, result str
 	case m.In.Kind() == ir.MapKind && at.IsComputed():
 		return
 	case m.In.Kind() == ir.MapKind && d.Help == "" && (f.inCondition || ofAttribute):
-		d.Severity, f.unit.missed = ir.Info, at
+		d.Severity = ir.Info
+	}
+	if m.In.Kind() == ir.MapKind {
+		f.unit.missed = miss{at, d.Severity}
 	}
 	f.warn(d)
+}
+
+type miss struct {
+	key      *ir.Expr
+	severity ir.Severity
 }
 
 // resemblesKey reports whether the key that a map lacks is close to one that it has.

@@ -17,7 +17,7 @@ func (n *node) expandProvider(f frame) {
 	case n.Provider.Broken:
 		f.failAll(n.Provider.Faults)
 		return
-	case n.Exists == ir.No && r.module(n.Provider).reached:
+	case n.Exists == ir.No && r.isReached(n.Provider):
 		return // with no values, there is nothing more to find in it
 	case n.Exists == ir.Maybe && isInside(n.Node, n.Provider):
 		return // a recursion that an unknown ends
@@ -36,7 +36,9 @@ func (n *node) expandProvider(f frame) {
 		}
 		return v, given
 	})
-	child.declare()
+	if !r.building() { // a check does that when it completes the stack, if it has to
+		child.declare()
+	}
 }
 
 // via returns the mapping that made the node a provider template, or nil.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
-	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -162,6 +161,6 @@ func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 	if !read { // remote or missing, which the compiler has reported
 		return ir.Unknown(ir.StringType.Plain()).At(e.Span)
 	}
-	collect.Put(&f.stack.run.files, e.Span, key)
+	f.stack.run.do(readFile{e.Span, key})
 	return ir.String(text).At(e.Span)
 }

@@ -33,7 +33,12 @@ type Stack struct {
 	servers   *candidates
 
 	readAttributes map[[2]string]bool // by resource and attribute; only for a faulty output
-	byType         map[string][]*node // only for a path that may miss
+
+	// At build:
+	notes   []note
+	cost    budget
+	earlier *Stack // its counterpart in the run that a Memory has kept, until it is complete
+	isCopy  bool   // of that
 }
 
 type output struct {
@@ -43,14 +48,16 @@ type output struct {
 
 func (r *run) newStack(parent *node, m *ir.Module, scope *bind.Scope) *Stack {
 	s := &Stack{record: &ir.Stack{Module: m}, run: r, module: r.module(m), registry: scope}
-	s.first, s.module.reached = m != nil && !s.module.reached, true
+	if s.first = m != nil && !r.isReached(m); s.first {
+		r.do(entered{m})
+	}
 	if parent != nil {
 		s.record.Parent, s.depth = parent.Node, parent.stack.depth+1
 		if !s.isRoot() {
 			s.level = parent.stack.level + 1
 		}
 		parent.child, parent.Child = s, s.record
-		s.identity = r.nested(parent)
+		s.identity, s.earlier = r.nested(parent), s.counterpart(parent)
 	}
 	return s
 }
@@ -160,15 +167,28 @@ func (s *Stack) add(resource *ir.Resource) *node {
 	return n
 }
 
-// complete resolves the whole stack at build, each node after those it waits for.
+// complete resolves the whole stack at build.
 func (s *Stack) complete() {
-	var sizes []int
-	for _, n := range s.inOrder() {
-		before := s.run.budget.nodes
-		if n.resolve(); n.child != nil {
-			n.child.complete()
+	r, parent := s.run, s.record.Parent
+	outer, before := r.writer, r.budget
+	if parent != nil {
+		r.writer = s
+	}
+	if parent == nil || !s.reuse() {
+		if parent != nil && parent.Provider != nil {
+			s.declare()
 		}
-		if n.member && len(sizes) < sampledMembers {
+		s.resolveAll()
+	}
+	r.writer, s.cost, s.earlier = outer, r.budget.since(before), nil
+}
+
+// resolveAll resolves each node after those that it waits for.
+func (s *Stack) resolveAll() {
+	var sizes []int
+	for wave := range s.waves() {
+		before := s.run.budget.nodes
+		if s.run.completeWave(wave); wave[0].member && len(sizes) < sampledMembers {
 			sizes = append(sizes, s.run.budget.nodes-before)
 			s.checkProjectedSize(sizes)
 		}

@@ -11,12 +11,6 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// templates finds the modules of the templates that are values.
-type templates struct {
-	files    map[ir.Span]string // the key of what each get_file has read
-	compiled map[writtenText]*ir.Module
-}
-
 type writtenText struct {
 	text string
 	at   ir.Span
@@ -29,8 +23,9 @@ func (r *run) templateOf(v ir.Value, fallback ir.Span) *ir.Module {
 		return nil
 	}
 	text, at := v.Text(), v.Origin().Or(fallback)
-	key, isFile := r.files[at]
-	isFile = isFile && r.program.Data[key] == text
+	r.learn(lookedAt{})
+	key := r.files.get(at)
+	isFile := key != "" && r.program.Data[key] == text
 	if m := r.program.Modules[key]; isFile && m != nil {
 		return m
 	}
@@ -56,7 +51,9 @@ func (r *run) templateOf(v ir.Value, fallback ir.Span) *ir.Module {
 // them. The client does not look into any other text, and so sends none of the files that it names.
 func (r *run) linksOfFiles() map[string]string {
 	links := map[string]string{}
-	for _, key := range slices.Compact(slices.Sorted(maps.Values(r.files))) {
+	keys := slices.AppendSeq(slices.Collect(maps.Values(r.files.own)), maps.Values(r.files.under))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
 		if m := r.program.Modules[key]; m != nil {
 			maps.Copy(links, m.Links)
 		}

@@ -22,13 +22,13 @@ func (n *node) resolveType(name string, links map[string]string) {
 	}
 	if bind.IsTemplate(name) {
 		key, linked := links[name]
-		if n.Provider = r.program.Modules[key]; !linked {
+		if n.Provider = r.lookup(key); !linked {
 			n.typeNotLoaded(name)
 		}
 		return
 	}
 	result := n.stack.registry.Resolve(name, n.name())
-	n.Mappings, n.kind, n.Provider = result.Chain, result.Type, r.program.Modules[result.File]
+	n.Mappings, n.kind, n.Provider = result.Chain, result.Type, r.lookup(result.File)
 	switch {
 	case result.Type != nil:
 		n.Type = result.Type.Name

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"maps"
 	"runtime"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
+	"github.com/hotc-project/hotc/ir/eval"
 )
 
 // slowCheck is the time of a check beyond which edited files get a preview first.
@@ -24,6 +26,8 @@ type checker struct {
 	// Of the last check that came to its end:
 	number  uint64
 	results []analyzer.Result
+
+	memories map[unitName]*eval.Memory
 }
 
 func (c *checker) run(g *generation) {
@@ -109,13 +113,28 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 			changed = append(changed, i)
 		}
 	}
+	memories := map[unitName]*eval.Memory{}
+	for _, u := range units {
+		if u.Kind == check.Stack {
+			memories[nameOf(u)] = cmp.Or(c.memories[nameOf(u)], &eval.Memory{})
+		}
+	}
+	if !g.isStale() { // or else some units may be missing
+		c.memories = memories
+	}
 	cores := max(1, runtime.GOMAXPROCS(0)-2) // one is for previews, and one for the editor's requests
 	_ = parallel.Each(cores, changed, func(_, i int) error {
-		c.guard(func() { results[i] = g.check(units[i], c.options.Check) })
+		options := c.options.Check
+		options.Eval.Memory = memories[nameOf(units[i])]
+		c.guard(func() { results[i] = g.check(units[i], options) })
 		return nil
 	})
 	return slices.DeleteFunc(results, func(r analyzer.Result) bool { return r.Unit == nil }), len(changed) > 0
 }
+
+type unitName struct{ name, path string }
+
+func nameOf(u *check.Unit) unitName { return unitName{u.Name, u.Path} }
 
 // check stops early when the generation ends. Its result is then of no use.
 func (g *generation) check(u *check.Unit, options analyzer.Options) analyzer.Result {

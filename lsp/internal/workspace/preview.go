@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -192,12 +193,13 @@ func amend(shown, before, after []ir.Diagnostic, text *ir.File) []ir.Diagnostic 
 // moved returns diagnostics of earlier texts at their places in a new one.
 func moved(list []ir.Diagnostic, text *ir.File) []ir.Diagnostic {
 	list = slices.Clone(list)
-	var e edit
+	var e inspect.Edit
 	for i, d := range list {
-		if e.from != d.Span.File {
-			e = editBetween(d.Span.File, text)
+		if e.From != d.Span.File {
+			e = inspect.EditBetween(d.Span.File, text)
 		}
-		list[i].Span, list[i].Edits = e.move(d.Span), nil
+		list[i].Span, _ = e.Move(d.Span)
+		list[i].Edits = nil
 	}
 	return list
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -141,7 +142,7 @@ func (w *Workspace) Draft(name string, cursor func(*ir.File) int) Draft {
 	w.mutex.Unlock()
 	if _, changed := w.since(last.generation); isKept && !slices.ContainsFunc(changed, func(other string) bool { return other != name }) {
 		text := w.text(name)
-		if offset := cursor(text); editBetween(last.self.File, text).isOnLineOf(offset) {
+		if offset := cursor(text); isOnLineOf(inspect.EditBetween(last.self.File, text), offset) {
 			return Draft{last.index, last.self, text, offset}
 		}
 	}

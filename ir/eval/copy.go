@@ -1,0 +1,102 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// A copier makes a stack of an earlier run anew, with the places that its values have now.
+// The earlier one stays as it is: its graph may still be in use, and this run may be stopped.
+type copier struct {
+	run   *run
+	mover *ir.Mover
+	units map[*unit]*unit
+}
+
+// copyInto fills a stack that has only its parent. mayMove is false if nothing in it can come from an edited file.
+func (c *copier) copyInto(s, old *Stack, mayMove bool) {
+	move := func(v ir.Value) ir.Value {
+		if mayMove {
+			return c.mover.Move(v)
+		}
+		return v
+	}
+	parent, before := s.record.Parent, old.record.Parent
+	*s.record = *old.record
+	s.record.Parent, s.record.Parameters = parent, move(old.record.Parameters)
+	if parent.Provider != nil && !parent.IsLibrary() { // all that such a stack has from outside comes in these
+		mayMove = s.record.Parameters != old.record.Parameters || move(before.Metadata) != before.Metadata || move(before.UpdatePolicy) != before.UpdatePolicy
+	}
+	s.record.Outputs, s.record.Size = move(old.record.Outputs), move(old.record.Size)
+	s.module, s.identity, s.first, s.removed, s.cost, s.isCopy = old.module, old.identity, old.first, old.removed, old.cost, true
+
+	s.reserve(len(old.order))
+	nodes, records := make([]node, len(old.order)), make([]ir.Node, len(old.order))
+	for i, from := range old.order {
+		n := &nodes[i]
+		*n, records[i] = *from, *from.Node
+		n.Node, n.stack, records[i].Stack = &records[i], s, s.record
+		n.Given, n.Properties, n.Metadata = move(n.Given), move(n.Properties), move(n.Metadata)
+		n.UpdatePolicy, n.ExternalID, n.early = move(n.UpdatePolicy), move(n.ExternalID), early{}
+		if from.child != nil {
+			n.child = &Stack{run: c.run, record: &ir.Stack{Parent: n.Node}}
+			n.Child = n.child.record
+			c.copyInto(n.child, from.child, mayMove)
+		}
+		s.nodes[n.name()], s.order, s.record.Nodes = n, append(s.order, n), append(s.record.Nodes, n.Node)
+	}
+	for _, n := range s.order {
+		n.Edges = collect.Map(n.Edges, func(e ir.Edge) ir.Edge {
+			e.To, e.Span = s.nodes[e.To.Resource.Name].Node, c.span(e.Span)
+			return e
+		})
+	}
+	for name, out := range old.outputs {
+		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name)})
+	}
+	s.notes = collect.Map(old.notes, func(n note) note { return c.note(n, s, mayMove) })
+}
+
+func (c *copier) note(n note, in *Stack, mayMove bool) note {
+	switch n := n.(type) {
+	case *found:
+		if mayMove {
+			return &found{c.diagnostic(n.Diagnostic), n.owner}
+		}
+	case completed:
+		return completed{in.nodes[n.stack.record.Parent.Resource.Name].child}
+	}
+	return n
+}
+
+// unit returns one that is not settled. If it is settled once more, its faults are only repeated.
+func (c *copier) unit(u *unit) *unit {
+	if len(u.faults) == 0 && len(u.reads) == 0 {
+		return u
+	}
+	if c.units[u] == nil {
+		moved := &unit{owner: u.owner, faults: collect.Map(u.faults, c.diagnostic)}
+		collect.Put(&c.units, u, moved)
+		moved.reads = collect.Map(u.reads, c.unit)
+	}
+	return c.units[u]
+}
+
+func (c *copier) diagnostic(d ir.Diagnostic) ir.Diagnostic {
+	d.Span, d.Cause.Span = c.span(d.Span), c.span(d.Cause.Span)
+	d.Related, d.Edits = slices.Clone(d.Related), slices.Clone(d.Edits)
+	for i, r := range d.Related {
+		d.Related[i].Span = c.span(r.Span)
+	}
+	for i, e := range d.Edits {
+		d.Edits[i].Span = c.span(e.Span)
+	}
+	return d
+}
+
+func (c *copier) span(old ir.Span) ir.Span {
+	moved, _ := c.mover.Span(old)
+	return moved
+}

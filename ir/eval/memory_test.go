@@ -1,0 +1,253 @@
+package eval_test
+
+import (
+	"cmp"
+	"flag"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/scribble"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval"
+)
+
+var (
+	overcloud = flag.String("overcloud", "", "the `folder` of a rendered TripleO overcloud, to edit as well")
+	edits     = flag.Int("edits", 25, "how many random edits each stack gets")
+)
+
+// A session is a stack that is being edited.
+type session struct {
+	files    files
+	inputs   compiler.Inputs
+	compiler *compiler.Compiler
+	memory   eval.Memory
+}
+
+func newSession(f files, template string, environments ...string) *session {
+	s := &session{files: f, compiler: compiler.New(f), inputs: compiler.Inputs{Template: "/stack/" + template}}
+	for _, name := range environments {
+		s.inputs.Environments = append(s.inputs.Environments, "/stack/"+name)
+	}
+	return s
+}
+
+func (s *session) set(name, text string) {
+	s.files[name] = text
+	s.compiler.Forget("/stack/" + name)
+}
+
+// check compares all of two graphs, down to the places that each value has passed.
+func (s *session) check(t *testing.T) *ir.Program {
+	t.Helper()
+	program, _ := s.compiler.Compile(s.inputs)
+	got, found := eval.Instantiate(program, eval.Options{Memory: &s.memory})
+	want, fresh := eval.Instantiate(program, eval.Options{})
+	if !reflect.DeepEqual(found, fresh) {
+		t.Fatalf("with a memory it finds\n%sand without\n%s", describe(found), describe(fresh))
+	}
+	if !reflect.DeepEqual(got.Root, want.Root) {
+		t.Fatal("the graphs differ")
+	}
+	return program
+}
+
+func readFolder(t *testing.T, dir string) files {
+	f := files{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		f[name] = string(text)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// sessions returns the rules' cases, the scenarios and the examples.
+func sessions(t *testing.T) map[string]*session {
+	stacks := map[string]files{"layers": layers(), "production": readFolder(t, "../../examples/production")}
+	archives, _ := filepath.Glob("../../testdata/analyzer/*/*.txtar")
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		name = strings.TrimPrefix(filepath.ToSlash(name), "../../testdata/")
+		stacks[name] = files{}
+		for _, file := range archive.Files {
+			stacks[name][file.Name] = string(file.Data)
+		}
+	}
+	stacks["three-tier"] = readFolder(t, "../../testdata/scenarios/three-tier")
+	all := map[string]*session{}
+	for name, f := range stacks {
+		isOther := func(file string) bool { return !strings.HasPrefix(file, "env") && file != "prod.yaml" }
+		all[name] = newSession(f, "main.yaml", slices.DeleteFunc(slices.Sorted(maps.Keys(f)), isOther)...)
+	}
+	if *overcloud != "" {
+		all["overcloud"] = newSession(readFolder(t, *overcloud), "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml")
+	}
+	return all
+}
+
+func TestMemoryChangesNoResult(t *testing.T) {
+	stopped := make(chan struct{})
+	close(stopped)
+	reused := 0
+	for name, s := range sessions(t) {
+		t.Run(name, func(t *testing.T) {
+			program, original, random := s.check(t), maps.Clone(s.files), rand.New(rand.NewPCG(1, 2))
+			if len(program.Modules) == 1 {
+				return
+			}
+			names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool {
+				return program.Modules["/stack/"+name] == nil && program.Data["/stack/"+name] == "" && !slices.Contains(s.inputs.Environments, "/stack/"+name)
+			})
+			for range *edits * cmp.Or(map[string]int{"layers": 20}[name], 1) {
+				file := names[random.IntN(len(names))]
+				if random.IntN(3) == 0 { // most stacks have its places in their values
+					file = strings.TrimPrefix(s.inputs.Template, "/stack/")
+				}
+				s.set(file, scribble.Edit(random, s.files[file], original[file]))
+				if random.IntN(4) == 0 {
+					program, _ := s.compiler.Compile(s.inputs)
+					eval.Instantiate(program, eval.Options{Memory: &s.memory, Stop: stopped})
+					continue
+				}
+				s.check(t)
+				reused += s.memory.Reused()
+			}
+		})
+	}
+	if t.Log(reused, "stacks were reused"); reused == 0 {
+		t.Fail()
+	}
+}
+
+// layers has stacks that share templates, and that each depend on the run in some other way.
+func layers() files {
+	return files{
+		"env.yaml": "resource_registry: {My::Leaf: leaf.yaml}\nparameter_defaults: {colour: red}\n",
+		"main.yaml": header + `
+parameters:
+  settings: {type: json, default: {size: 0, names: [a, b], nested: {key: value}}}
+  password: {type: string, hidden: true, default: secret}
+  open: {type: string}
+  both: {type: boolean, default: true}
+resources:
+  server: {type: OS::Nova::Server, properties: {flavor: small, image: debian, networks: [{network: lan}]}}
+  left:
+    type: middle.yaml
+    metadata: {side: left}
+    properties: {settings: {get_param: settings}, label: {str_replace: {template: a-NAME, params: {NAME: {get_param: open}}}}}
+  right:
+    type: middle.yaml
+    condition: {get_param: both}
+    properties: {settings: {get_param: settings}, label: {get_param: password}}
+  outside: {type: address.yaml, properties: {addresses: {get_attr: [server, networks]}}}
+  last: {type: My::Leaf, properties: {size: 1, name: {get_attr: [left, faulty]}}}
+  plain: {type: other.yaml}
+outputs:
+  names: {value: {get_attr: [left, names]}}
+  inner: {value: {get_attr: [left, resource.one, name]}}
+`,
+		"middle.yaml": header + `
+parameters:
+  settings: {type: json}
+  label: {type: string}
+conditions:
+  is_empty: {equals: [{get_param: [settings, size]}, 0]}
+resources:
+  one: {type: My::Leaf, properties: {size: {get_param: [settings, size]}, name: {get_param: label}}}
+  absent: {type: other.yaml, condition: {not: is_empty}}
+  many:
+    type: OS::Heat::ResourceGroup
+    properties: {count: 5, resource_def: {type: My::Leaf, properties: {size: 2, name: n%index%}}}
+outputs:
+  names: {value: {yaql: {expression: $.data, data: [{get_attr: [many, name]}, {get_param: [settings, nested]}]}}}
+  faulty: {value: {list_join: [",", {get_param: settings}]}}
+  facade: {value: {resource_facade: metadata}}
+`,
+		"leaf.yaml": header + `
+parameters:
+  size: {type: number, constraints: [{range: {min: 1}}]}
+  name: {type: string}
+  colour: {type: string, default: blue}
+resources:
+  config: {type: OS::Heat::SoftwareConfig, properties: {config: {get_file: boot.sh}}}
+  volume: {type: OS::Cinder::Volume, properties: {size: {get_param: size}, metadata: {get_parm: colour}}}
+outputs:
+  name: {value: {list_join: ["-", [{get_param: name}, {get_param: colour}]]}}
+`,
+		"address.yaml": header + "parameters: {addresses: {type: json}}\noutputs: {wan: {value: {get_param: [addresses, wan]}}}\n",
+		"other.yaml":   header + "resources:\n  text: {type: OS::Heat::Value, properties: {value: {if: [true, 1, {get_param: gone}]}}}\n",
+		"boot.sh":      "#!/bin/sh\ntrue\n",
+	}
+}
+
+func TestMemoryKeepsWhatAnEditLeavesAlone(t *testing.T) {
+	s := newSession(files{
+		"main.yaml": header + `
+parameters: {name: {type: string, default: a}}
+resources:
+  one: {type: one.yaml, properties: {name: {get_param: name}}}
+  two: {type: two.yaml}
+`,
+		"one.yaml": header + "parameters: {name: {type: string}}\nresources: {inner: {type: two.yaml}}\n",
+		"two.yaml": header + "outputs: {text: {value: a}}\n",
+	}, "main.yaml")
+	s.check(t)
+	for _, edit := range []struct {
+		file, old, with string
+		reused          int
+	}{
+		{"main.yaml", "parameters:", "# every place moves\nparameters:", 3},
+		{"main.yaml", "default: a", "default: b", 2},
+		{"one.yaml", "name: {", "name: {description: a, ", 2},
+		{"two.yaml", "value: a", "value: b", 0},
+	} {
+		s.set(edit.file, strings.Replace(s.files[edit.file], edit.old, edit.with, 1))
+		if s.check(t); s.memory.Reused() != edit.reused {
+			t.Errorf("%v: it has reused %d stacks", edit, s.memory.Reused())
+		}
+	}
+}
+
+func TestLanesChangeNothingFromRunToRun(t *testing.T) {
+	program, _ := layers().compile()
+	want, first := eval.Instantiate(program, eval.Options{})
+	for range 20 {
+		if got, found := eval.Instantiate(program, eval.Options{}); !reflect.DeepEqual(found, first) || !reflect.DeepEqual(got.Root, want.Root) {
+			t.Fatalf("one run finds\n%sand another\n%s", describe(first), describe(found))
+		}
+	}
+}
+
+// One of two siblings has more than half of the nodes that a stack may have.
+func TestLaneThatSpendsItsShareIsNotRefused(t *testing.T) {
+	group := func(count string) string {
+		return header + "resources: {a: {type: OS::Heat::ResourceGroup, properties: {count: " + count + ", resource_def: {type: OS::Heat::None}}}}"
+	}
+	graph, found := files{
+		"main.yaml":  header + "resources: {large: {type: large.yaml}, small: {type: small.yaml}}",
+		"large.yaml": group("130000"), "small.yaml": group("1"),
+	}.build()
+	if len(found) > 0 || len(graph.Root.Nodes[0].Child.Nodes[0].Child.Nodes) != 130000 {
+		t.Error(describe(found))
+	}
+}
