@@ -121,18 +121,14 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 	// Heat runs a stack by itself, so no Gate will ask a policy about what the run makes.
 	final := options.Eval.RequireValues && subject.Backend != nil && subject.Backend.UsesHeat
 	levels := setup.Levels(u.Directives)
-	var aside, rest []*rule.Rule
+	batches := make([][]*rule.Rule, builtin.Batches)
 	for _, r := range slices.Concat(builtin.Rules, options.Extra, policy.For(u.Policies, final)) {
-		switch {
-		case levels[r.Name] == setup.Off:
-		case builtin.Aside[r]:
-			aside = append(aside, r)
-		default:
-			rest = append(rest, r)
+		if b := builtin.BatchOf[r]; levels[r.Name] != setup.Off {
+			batches[b] = append(batches[b], r)
 		}
 	}
-	both := parallel.Map([][]*rule.Rule{aside, rest}, func(rules []*rule.Rule) []ir.Diagnostic { return rule.Apply(subject, rules...) })
-	return graph, withoutStrayEdits(graph, ir.Merge(found, both[0], both[1]))
+	reported := parallel.Map(batches, func(rules []*rule.Rule) []ir.Diagnostic { return rule.Apply(subject, rules...) })
+	return graph, withoutStrayEdits(graph, ir.Merge(slices.Insert(reported, 0, found)...))
 }
 
 // withoutStrayEdits drops the edits to a template that is computed, whose parts all have the place of the computation.

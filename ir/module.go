@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/hotc-project/hotc/internal/collect"
+import (
+	"sync"
+
+	"github.com/hotc-project/hotc/internal/collect"
+)
 
 // A Module is one template file, in HOT or in a CloudFormation format. It is
 // compiled once, however often it is used.
@@ -34,6 +38,10 @@ type Module struct {
 	// its key in the program's Modules or Data. The key is there unless the
 	// file is remote or could not be read, which the compiler has reported.
 	Links map[string]string
+
+	// Memo keeps what rules work out from the template as it is written, for as long as
+	// the module lives. It may be nil.
+	Memo *sync.Map
 }
 
 // A Declaration is what all named parts of a module have.

@@ -106,8 +106,9 @@ func (t *tracer) usersOf(m *ir.Module) []user {
 		t.users = map[*ir.Module][]user{}
 		for _, name := range slices.Sorted(maps.Keys(t.program.Modules)) {
 			in := t.program.Modules[name]
+			version := Version(in)
 			for _, r := range in.Resources {
-				t.addUser(in, Resource(Version(in), r.Name, r.Body))
+				t.addUser(in, Resource(version, r.Name, r.Body))
 			}
 		}
 	}
@@ -118,7 +119,7 @@ func (t *tracer) usersOf(m *ir.Module) []user {
 }
 
 func (t *tracer) addUser(in *ir.Module, d Definition) {
-	if !collect.IsNew(t.seen, step{user: user{d, in}}) {
+	if d.Name == "" && !collect.IsNew(t.seen, step{user: user{d, in}}) { // only a member can come twice
 		return
 	}
 	if d.Type.Call() != nil {

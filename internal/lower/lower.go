@@ -10,6 +10,7 @@ package lower
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/shape"
@@ -51,7 +52,7 @@ type lowering struct {
 
 // Template lowers a document, which is nil for an empty file.
 func Template(file *ir.File, document *ir.Expr) Result {
-	l := &lowering{module: &ir.Module{File: file, Document: document}}
+	l := &lowering{module: &ir.Module{File: file, Document: document, Memo: &sync.Map{}}}
 	if l.version = l.readVersion(); l.version == nil {
 		l.module.Broken = true
 	} else {

@@ -151,6 +151,9 @@ func (m *machine) eval(n *node, s *scope) value {
 	case callNode:
 		return m.evalCall(n, function, s, nil)
 	case operatorNode:
+		if n.name == "=" || n.name == "!=" { // half of all calls, and they take any operands
+			return m.compare(n, s)
+		}
 		return m.evalCall(n, operator, s, nil)
 	case accessNode:
 		receiver := m.eval(n.args[0], s)
@@ -165,6 +168,12 @@ func (m *machine) eval(n *node, s *scope) value {
 	default:
 		return n.value
 	}
+}
+
+func (m *machine) compare(n *node, s *scope) value {
+	defer m.moveTo(m.moveTo(n))
+	left := m.eval(n.args[0], s)
+	return boolean(m.equal(left, m.eval(n.args[1], s)) == (n.name == "="))
 }
 
 // access evaluates what follows a dot: a method, a key, a key of every item, or a property.

@@ -11,7 +11,6 @@ import (
 // The earlier one stays as it is: its graph may still be in use, and this run may be stopped.
 type copier struct {
 	run   *run
-	mover *ir.Mover
 	units map[*unit]*unit
 }
 
@@ -19,7 +18,7 @@ type copier struct {
 func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 	move := func(v ir.Value) ir.Value {
 		if mayMove {
-			return c.mover.Move(v)
+			return c.run.mover.Move(v)
 		}
 		return v
 	}
@@ -97,6 +96,6 @@ func (c *copier) diagnostic(d ir.Diagnostic) ir.Diagnostic {
 }
 
 func (c *copier) span(old ir.Span) ir.Span {
-	moved, _ := c.mover.Span(old)
+	moved, _ := c.run.mover.Span(old)
 	return moved
 }

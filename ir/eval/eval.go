@@ -145,6 +145,8 @@ type caches struct {
 	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
 	compiled map[writtenText]*ir.Module
 	ofType   map[typeInStack][]*node
+	mover    *ir.Mover
+	hasMoved bool // it has met a place in an edited file
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {

@@ -137,13 +137,15 @@ func (s *Stack) reuse() bool {
 	if !s.wouldLearn(old.notes, map[*ir.Module]bool{}) {
 		return false
 	}
-	var hasMoved bool
-	c, before := copier{run: r, mover: r.since.mover(&hasMoved)}, old.record.Parent
-	if before.DeletionPolicy != parent.DeletionPolicy || !c.mover.Matches(before.Metadata, parent.Metadata) ||
-		!c.mover.Matches(before.UpdatePolicy, parent.UpdatePolicy) || !c.mover.Matches(old.record.Parameters, s.record.Parameters) {
+	if r.mover == nil {
+		r.mover = r.since.mover(&r.hasMoved)
+	}
+	before := old.record.Parent
+	if before.DeletionPolicy != parent.DeletionPolicy || !r.mover.Matches(before.Metadata, parent.Metadata) ||
+		!r.mover.Matches(before.UpdatePolicy, parent.UpdatePolicy) || !r.mover.Matches(old.record.Parameters, s.record.Parameters) {
 		return false
 	}
-	c.copyInto(s, old, hasMoved)
+	(&copier{run: r}).copyInto(s, old, r.hasMoved)
 	r.budget.spend(old.cost)
 	r.replay(completed{s})
 	return true
@@ -164,6 +166,8 @@ func (s *Stack) wouldLearn(notes []note, inside map[*ir.Module]bool) bool {
 			return r.program.Modules[n.module.File.Name()] != n.module
 		case asked:
 			return n.reached != (inside[n.module] || r.reached.get(n.module))
+		case cleared:
+			return len(r.suspects.own)+len(r.suspects.under) > 0
 		case lookedAt:
 			return !s.address().Contains(n.address.Parent())
 		}

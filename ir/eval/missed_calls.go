@@ -103,11 +103,12 @@ func (r *run) missedCallAt(fault conform.Fault) (ir.Diagnostic, bool) {
 	if fault.Value.Kind() != ir.MapKind || fault.AtKey {
 		return ir.Diagnostic{}, false
 	}
-	r.learn(lookedAt{})
 	suspect := r.suspects.get(fault.Value.Origin())
 	if suspect == nil {
+		r.learn(cleared{})
 		return ir.Diagnostic{}, false
 	}
+	r.learn(lookedAt{})
 	d := suspect.Diagnostic
 	d.Severity, d.Effect = fault.Severity, fault.Message
 	return d, true

@@ -44,6 +44,8 @@ type (
 		module  *ir.Module
 		reached bool
 	}
+	// cleared is a faulty map that nothing has suspected.
+	cleared struct{}
 	// lookedAt is a node that it has found by its address. "" stands for anything in the run.
 	lookedAt struct{ address ir.Address }
 )
@@ -55,6 +57,7 @@ func (entered) isNote()    {}
 func (completed) isNote()  {}
 func (consulted) isNote()  {}
 func (asked) isNote()      {}
+func (cleared) isNote()    {}
 func (lookedAt) isNote()   {}
 
 func (r *run) do(n note) {

@@ -108,7 +108,7 @@ func (n *node) checkBranches(f frame, translations []schemas.Translation) {
 	for _, side := range []ir.Truth{ir.Yes, ir.No} {
 		trial := f.unused()
 		trial.prefer, trial.unit.quiet = side, true
-		_, faults := conform.Properties(n.Schema, translations, trial.value(n.Resource.Properties))
+		_, faults := conform.Properties(n.Schema, translations, n.tried(trial, translations))
 		for _, fault := range faults {
 			// Taking one side of every if may join values that never meet.
 			if fault.Rule != rulename.PropertyConflict && fault.Rule != rulename.MissingProperty {
@@ -116,6 +116,38 @@ func (n *node) checkBranches(f frame, translations []schemas.Translation) {
 			}
 		}
 	}
+}
+
+// tried evaluates the properties for checkBranches, but for those that fit whatever is in them.
+func (n *node) tried(f frame, translations []schemas.Translation) ir.Value {
+	written := n.Resource.Properties
+	if written == nil || written.Kind != ir.MapExpr || len(translations) > 0 {
+		return f.value(written)
+	}
+	var entries []ir.Entry
+	for _, pair := range written.Pairs {
+		if field := n.Schema.Field(pair.Key); field != nil && alwaysFits(pair.Value, field) {
+			entries = append(entries, ir.Entry{Key: pair.Key, Value: ir.Unknown(field.Type)})
+		} else if v, there := f.item(pair.Value); there != ir.No {
+			entries = append(entries, ir.Entry{Key: pair.Key, Value: v})
+		}
+	}
+	return ir.Map(entries...).At(written.Span)
+}
+
+func alwaysFits(e *ir.Expr, field *ir.Field) bool {
+	t, kind := field.Type, ir.AnyType
+	switch call, isCall := e.Term.(*ir.Call); {
+	case t.Fields != nil || t.Elem != nil || len(t.Constraints) > 0 || field.NotImplemented:
+		return false
+	case isCall:
+		kind = call.Result.Kind
+	case e.Term == nil && e.Kind == ir.MapExpr:
+		kind = ir.MapType
+	case e.Term == nil && e.Kind == ir.ListExpr:
+		kind = ir.ListType
+	}
+	return t.Kind == ir.AnyType || (kind == ir.MapType || kind == ir.ListType) && (t.Kind == kind || t.Kind == ir.JSONType)
 }
 
 // checked returns the given properties, with poison for those found faulty, so

@@ -12,13 +12,25 @@ func Define(r rule.Rule) *rule.Rule {
 	return &r
 }
 
-// Aside has the rules that run on a goroutine of their own, beside the rest.
-var Aside = map[*rule.Rule]bool{}
+// A Batch is some rules that run on a goroutine of their own. They take a good part of a
+// check's time, and share no costly fact with the others.
+type Batch uint8
 
-// DefineAside adds a rule that reads the types' own checks, or the templates' text. Those take
-// about as long as all other rules together, and share no costly fact with them.
-func DefineAside(r rule.Rule) *rule.Rule {
+// The batches.
+const (
+	Rest       Batch = iota
+	Objections       // they read the types' own checks
+	Text
+	Parameters
+	Batches // their number
+)
+
+// BatchOf has the rules that are not among the rest.
+var BatchOf = map[*rule.Rule]Batch{}
+
+// Define adds a rule to the batch.
+func (b Batch) Define(r rule.Rule) *rule.Rule {
 	defined := Define(r)
-	Aside[defined] = true
+	BatchOf[defined] = b
 	return defined
 }

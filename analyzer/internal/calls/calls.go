@@ -3,7 +3,7 @@
 package calls
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/bind"
@@ -16,23 +16,22 @@ type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
 
-	// Reads gives the names of the parameters that it reads, or nil when that
-	// cannot be told, because a name is computed or lines were lost.
-	Reads func() map[string]bool
-
-	general func() []*ir.Call // those that have no term of their own
 }
 
-func newTemplate(m *ir.Module) *Template {
-	return &Template{Module: m, Reads: sync.OnceValue(func() map[string]bool { return reads(m) }), general: sync.OnceValue(func() (calls []*ir.Call) {
-		for _, e := range m.Calls {
-			switch e.Term.(type) {
-			case *ir.Call, *bind.InvalidCall:
-				calls = append(calls, e.Call())
-			}
-		}
-		return calls
-	})}
+// A Written is something that follows from the text of one template. An editor checks the
+// same modules again and again, so it is kept with each. Declare it as a package variable.
+type Written[T any] struct{ Compute func(*ir.Module) T }
+
+// Of returns what must not be changed.
+func (w *Written[T]) Of(m *ir.Module) T {
+	if m.Memo == nil {
+		return w.Compute(m)
+	}
+	kept, isKept := m.Memo.Load(w)
+	if !isKept {
+		kept, _ = m.Memo.LoadOrStore(w, w.Compute(m))
+	}
+	return kept.(T)
 }
 
 // Templates lists the modules that are instantiated, the root first.
@@ -44,7 +43,7 @@ var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Templa
 			continue
 		}
 		if byModule[s.Module] == nil {
-			byModule[s.Module] = newTemplate(s.Module)
+			byModule[s.Module] = &Template{Module: s.Module}
 			all = append(all, byModule[s.Module])
 		}
 		byModule[s.Module].Stacks = append(byModule[s.Module].Stacks, s)
@@ -53,14 +52,29 @@ var Templates = &rule.Fact[[]*Template]{Compute: func(pass *rule.Pass) []*Templa
 }}
 
 // ArgsOf returns the arguments of every call of the functions, which take data.
-func (t *Template) ArgsOf(functions ...*function.Function) (all []*ir.Expr) {
-	for _, call := range t.general() {
-		if function.Is(call, functions...) {
-			all = append(all, call.Args)
+func ArgsOf(m *ir.Module, functions ...*function.Function) (all []*ir.Expr) {
+	for _, call := range onData.Of(m) {
+		if slices.Contains(functions, call.function) {
+			all = append(all, call.args)
 		}
 	}
 	return all
 }
+
+type call struct {
+	function *function.Function
+	args     *ir.Expr
+}
+
+var onData = Written[[]call]{func(m *ir.Module) (all []call) {
+	for _, e := range m.Calls {
+		switch e.Term.(type) {
+		case *ir.Call, *bind.InvalidCall:
+			all = append(all, call{function.Named(e.Call().Function), e.Call().Args})
+		}
+	}
+	return slices.Clone(all)
+}}
 
 // ParameterAt returns the parameter that e reads as a whole, or nil.
 func ParameterAt(e *ir.Expr) *ir.Parameter {
@@ -88,21 +102,4 @@ func (t *Template) ValuesAt(e *ir.Expr) (values []ir.Value) {
 		}
 	}
 	return values
-}
-
-func reads(m *ir.Module) map[string]bool {
-	if m.Partial {
-		return nil
-	}
-	read := make(map[string]bool, len(m.Parameters))
-	for _, use := range m.Uses {
-		if use.Kind == ir.ReadsParameter {
-			name, written := use.Name.Text()
-			if !written {
-				return nil
-			}
-			read[name] = true
-		}
-	}
-	return read
 }

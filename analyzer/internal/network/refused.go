@@ -17,6 +17,6 @@ var (
 )
 
 func refusals(name, summary string) bool {
-	builtin.DefineAside(rule.Rule{Name: name, Summary: summary, Severity: ir.Error, Run: service.Report(name)})
+	builtin.Objections.Define(rule.Rule{Name: name, Summary: summary, Severity: ir.Error, Run: service.Report(name)})
 	return true
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
+var _ = builtin.Objections.Define(rule.Rule{
 	Name:     neutron.RuleFilter,
 	Summary:  "a security group rule that Neutron refuses",
 	Severity: ir.Error,

@@ -10,18 +10,18 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.Parameters.Define(rule.Rule{
 	Name:     "impossible-comparison",
 	Summary:  "an equals that is false for every value of its parameter",
 	Severity: ir.Warning,
 	Run: func(pass *rule.Pass) {
 		for _, t := range calls.Templates.Of(pass) {
-			for _, args := range t.ArgsOf(function.Equals) {
+			for _, args := range calls.ArgsOf(t.Module, function.Equals) {
 				if len(args.Items) == 2 && !compare(pass, args.Items[0], args.Items[1]) {
 					compare(pass, args.Items[1], args.Items[0])
 				}
 			}
-			for _, args := range t.ArgsOf(function.Contains) {
+			for _, args := range calls.ArgsOf(t.Module, function.Contains) {
 				if len(args.Items) == 2 {
 					compareItems(pass, args.Items[0], args.Items[1])
 				}

@@ -11,14 +11,14 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.Parameters.Define(rule.Rule{
 	Name:     rulename.UnusedDefault,
 	Summary:  "an entry of parameter_defaults that no template declares",
 	Severity: ir.Warning,
 	Run:      findUnusedDefaults,
 })
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.Parameters.Define(rule.Rule{
 	Name:     "masked-default",
 	Summary:  "an entry of parameter_defaults that an earlier file's parameters override",
 	Severity: ir.Warning,

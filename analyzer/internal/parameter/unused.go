@@ -11,51 +11,41 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.Parameters.Define(rule.Rule{
 	Name:     rulename.UnusedParameter,
 	Summary:  "a parameter that its template never reads",
 	Severity: ir.Info,
 	Run: func(pass *rule.Pass) {
 		for _, t := range calls.Templates.Of(pass) {
-			for _, p := range unread(t) {
+			for _, p := range usages.Of(t.Module).unread {
 				pass.Report(nil, pass.Findingf(p.NameSpan, "parameter %q is never read", p.Name))
 			}
 		}
 	},
 })
 
-var _ = builtin.Define(rule.Rule{
+var _ = builtin.Parameters.Define(rule.Rule{
 	Name:     "parameter-not-passed",
 	Summary:  "a parameter that a nested template has too, and that is never handed to it",
 	Severity: ir.Warning,
 	Run:      findNotPassed,
 })
 
-func unread(t *calls.Template) []*ir.Parameter {
-	return collect.Where(t.Parameters, func(p *ir.Parameter) bool { return t.Reads() != nil && !t.Reads()[p.Name] })
-}
-
 func findNotPassed(pass *rule.Pass) {
-	templates := calls.Templates.Of(pass)
 	defaults := ir.ByName(pass.Graph.Program.Environment.Defaults)
-	optional := make(map[*ir.Module][]*ir.Parameter, len(templates)) // those read that have a default
-	for _, t := range templates {
-		for _, p := range t.Parameters {
-			if p.Default != nil && t.Reads()[p.Name] && defaults[p.Name] == nil { // parameter_defaults reach it by themselves
-				optional[t.Module] = append(optional[t.Module], p)
-			}
-		}
-	}
-	for _, t := range templates {
-		if idle := byChildName(unread(t)); len(idle) > 0 {
+	for _, t := range calls.Templates.Of(pass) {
+		if idle := byChildName(usages.Of(t.Module).unread); len(idle) > 0 {
 			for _, s := range t.Stacks {
 				for _, n := range s.Nodes {
 					if n.Child != nil && n.Child.Module == nil && len(n.Child.Nodes) > 0 {
 						n = n.Child.Nodes[0] // a group's members are alike
 					}
-					left := collect.Where(optional[n.Provider], func(own *ir.Parameter) bool {
+					if n.Provider == nil || n.Child == nil || n.Given.Kind() != ir.MapKind {
+						continue
+					}
+					left := collect.Where(usages.Of(n.Provider).optional, func(own *ir.Parameter) bool {
 						_, given := n.Given.Lookup(own.Name)
-						return !given && idle[own.Name] != nil && n.Child != nil && n.Given.Kind() == ir.MapKind
+						return !given && idle[own.Name] != nil && defaults[own.Name] == nil // parameter_defaults reach it by themselves
 					})
 					for _, own := range left {
 						// To leave out one is a slip. Several are left to parameter_defaults.
@@ -97,4 +87,39 @@ func reportNotPassed(pass *rule.Pass, s *ir.Stack, n *ir.Node, p, own *ir.Parame
 		d = d.AtMost(ir.Info)
 	}
 	pass.Report(n, d.Helpf("add %s: {get_param: %s} to the properties", own.Name, p.Name))
+}
+
+// usage sorts a template's parameters. It has none when that cannot be told, because a name is computed or lines were lost.
+type usage struct {
+	unread   []*ir.Parameter
+	optional []*ir.Parameter // read, and with a default
+}
+
+var usages = calls.Written[usage]{Compute: func(m *ir.Module) (u usage) {
+	read := reads(m)
+	for _, p := range m.Parameters {
+		if read != nil && !read[p.Name] {
+			u.unread = append(u.unread, p)
+		} else if read[p.Name] && p.Default != nil {
+			u.optional = append(u.optional, p)
+		}
+	}
+	return u
+}}
+
+func reads(m *ir.Module) map[string]bool {
+	if m.Partial {
+		return nil
+	}
+	read := make(map[string]bool, len(m.Parameters))
+	for _, use := range m.Uses {
+		if use.Kind == ir.ReadsParameter {
+			name, written := use.Name.Text()
+			if !written {
+				return nil
+			}
+			read[name] = true
+		}
+	}
+	return read
 }

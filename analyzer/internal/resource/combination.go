@@ -14,7 +14,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
+var _ = builtin.Objections.Define(rule.Rule{
 	Name:     "property-combination",
 	Summary:  "properties that their type does not accept together, or one without another",
 	Severity: ir.Error,

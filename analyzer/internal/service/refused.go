@@ -15,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
+var _ = builtin.Objections.Define(rule.Rule{
 	Name:     accept.Rule,
 	Summary:  "a value that Heat passes on, and that the service behind it refuses",
 	Severity: ir.Error,

@@ -9,23 +9,24 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
-	Name:     "placeholder-in-word",
+const ruleInWord = "placeholder-in-word"
+
+var _ = builtin.Text.Define(rule.Rule{
+	Name:     ruleInWord,
 	Summary:  "a key of str_replace that also matches part of a longer name",
 	Severity: ir.Warning,
-	Run:      findInWords,
+	Run:      newSearch(replacement.inWords, replaceFunctions...).run,
 })
 
-func findInWords(pass *rule.Pass) {
-	for r := range replacements(pass, replaceFunctions...) {
-		for _, key := range r.keys {
-			if word := r.longerWord(key.Key); word != "" {
-				d := pass.Findingf(key.KeySpan, "%q also replaces part of %s", key.Key, word)
-				d = d.Also(r.place(word), "this is cut in two")
-				pass.Report(nil, d.Helpf("use a placeholder with a closing mark, such as %%%s%%", strings.ToLower(bare(key.Key))))
-			}
+func (r replacement) inWords() (found []ir.Diagnostic) {
+	for _, key := range r.keys {
+		if word := r.longerWord(key.Key); word != "" {
+			d := ir.Warningf(ruleInWord, key.KeySpan, "%q also replaces part of %s", key.Key, word)
+			d = d.Also(r.place(word), "this is cut in two")
+			found = append(found, d.Helpf("use a placeholder with a closing mark, such as %%%s%%", strings.ToLower(bare(key.Key))))
 		}
 	}
+	return found
 }
 
 // longerWord returns a name in the template that the key cuts in the middle of a

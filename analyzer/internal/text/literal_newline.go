@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
+var _ = builtin.Text.Define(rule.Rule{
 	Name:     "literal-newline",
 	Summary:  `a delimiter of \n outside double quotes, which is a backslash and an n`,
 	Severity: ir.Warning,
@@ -20,12 +20,10 @@ var _ = builtin.DefineAside(rule.Rule{
 
 func findLiteralNewlines(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		for _, scalar := range unusual.Of(pass)[t] {
-			if !scalar.isKey {
-				reportOneLineScript(pass, scalar.value.Text(), scalar.at)
-			}
+		for _, e := range unusual.Of(t.Module).scripts {
+			reportOneLineScript(pass, e)
 		}
-		for _, args := range t.ArgsOf(function.Join, function.Split, function.FnSplit) {
+		for _, args := range calls.ArgsOf(t.Module, function.Join, function.Split, function.FnSplit) {
 			if len(args.Items) == 0 {
 				continue
 			}
@@ -37,12 +35,13 @@ func findLiteralNewlines(pass *rule.Pass) {
 }
 
 // reportOneLineScript looks at a script's first line, where no backslash belongs.
-func reportOneLineScript(pass *rule.Pass, text string, at ir.Span) {
+func reportOneLineScript(pass *rule.Pass, e *ir.Expr) {
+	text := e.Scalar.Text()
 	if !strings.HasPrefix(text, "#!") && !strings.HasPrefix(text, "#cloud-config") {
 		return
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, `\n`) && strings.HasPrefix(at.Text(), "'") {
-		d := pass.Findingf(at, `\n is a backslash and a letter here, since only double quotes have escapes`)
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, `\n`) && strings.HasPrefix(e.Span.Text(), "'") {
+		d := pass.Findingf(e.Span, `\n is a backslash and a letter here, since only double quotes have escapes`)
 		d.Effect = "the script stays on its first line, and nothing in it runs"
 		pass.Report(nil, d.Helpf("use double quotes, or a block that starts with |"))
 	}

@@ -18,13 +18,13 @@ import (
 // One that is merely unused still sets the number of rounds.
 func findUnmatchedInRepeats(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
-		for _, args := range t.ArgsOf(function.Repeat) {
+		for _, args := range calls.ArgsOf(t.Module, function.Repeat) {
 			loops, template := args.Get("for_each"), args.Get("template")
 			if loops == nil || template == nil || loops.IsComputed() {
 				continue
 			}
 			r := replacement{template: ir.String(template.Span.Text()).At(template.Span), at: template.Span, keys: loops.Pairs}
-			r.reportUnmatched(pass, false)
+			reportAll(pass, r.misspelt(false))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
-	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
@@ -18,8 +16,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
-	Name:     "unmatched-placeholder",
+const ruleUnmatched = "unmatched-placeholder"
+
+var _ = builtin.Text.Define(rule.Rule{
+	Name:     ruleUnmatched,
 	Summary:  "a key of str_replace that its template does not contain",
 	Severity: ir.Warning,
 	Run:      findUnmatched,
@@ -37,25 +37,6 @@ type replacement struct {
 	keys     []ir.Pair
 }
 
-func replacements(pass *rule.Pass, functions ...*function.Function) iter.Seq[replacement] {
-	return func(yield func(replacement) bool) {
-		for _, t := range calls.Templates.Of(pass) {
-			for _, args := range t.ArgsOf(functions...) {
-				params, template := args.Get("params"), args.Get("template")
-				if params == nil || template == nil || params.IsComputed() {
-					continue
-				}
-				for _, text := range textsAt(pass, t, template) {
-					small := len(text.Text())*len(params.Pairs) <= maxScanned
-					if small && !text.IsSecret() && !yield(replacement{template: text, at: template.Span, keys: params.Pairs}) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
 // marked finds names with the punctuation that placeholders are given.
 var marked = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{?\w[\w-]*\}?|%[\w-]+%|<%?[\w-]+%?>|@[\w-]+@|\{\{ ?[\w-]+ ?\}\}|\b__\w+__\b|\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b`)
@@ -65,23 +46,24 @@ var marked = sync.OnceValue(func() *regexp.Regexp {
 func findUnmatched(pass *rule.Pass) {
 	findUnmatchedInRepeats(pass)
 	findUnmatchedIndexes(pass)
-	for r := range replacements(pass, function.Replace) {
-		r.reportUnmatched(pass, true)
-	}
+	unmatchedKeys.run(pass)
 }
 
-// reportUnmatched reports the keys that the template misspells, and if asked those that it does not use.
-func (r replacement) reportUnmatched(pass *rule.Pass, unusedToo bool) {
+var unmatchedKeys = newSearch(func(r replacement) []ir.Diagnostic { return r.misspelt(true) }, function.Replace)
+
+// misspelt finds the keys that the template misspells, and if asked those that it does not use.
+func (r replacement) misspelt(unusedToo bool) (found []ir.Diagnostic) {
 	keys := r.unmatched()
 	leftover := r.leftover(keys)
 	for _, key := range keys {
-		d := pass.Findingf(key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
+		d := ir.Warningf(ruleUnmatched, key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
 		if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
-			pass.Report(nil, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
+			found = append(found, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
 		} else if unusedToo {
-			pass.Report(nil, d.AtMost(ir.Info).Helpf("remove the key"))
+			found = append(found, d.AtMost(ir.Info).Helpf("remove the key"))
 		}
 	}
+	return found
 }
 
 // unmatched returns the keys that the template does not contain.

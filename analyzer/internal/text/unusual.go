@@ -1,36 +1,56 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
-	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A scalar is a key or a value, where it is written.
-type scalar struct {
-	value ir.Value
-	at    ir.Span
-	isKey bool
+// scalars are those of a template that the rules have to look at. One walk finds them all.
+type scalars struct {
+	misread    []scalar
+	scripts    []*ir.Expr // texts that start with "#"
+	parameters []*ir.Expr // those that str_replace puts into a text
 }
 
-// unusual has each template's numbers, its texts that start as a script does, and its keys that do not
-// come out as they are written. The rules share it, since a walk of all templates takes longer than they do.
-var unusual = rule.Fact[map[*calls.Template][]scalar]{Compute: func(pass *rule.Pass) map[*calls.Template][]scalar {
-	found := map[*calls.Template][]scalar{}
-	for _, t := range calls.Templates.Of(pass) {
-		t.Document.Walk(func(e *ir.Expr) bool {
-			if e.Scalar.IsNumber() || strings.HasPrefix(e.Scalar.Text(), "#") {
-				found[t] = append(found[t], scalar{value: e.Scalar, at: e.Span})
+// A scalar is a key or a value with the misreadings that matter in its place.
+type scalar struct {
+	value  ir.Value
+	at     ir.Span
+	wanted []misreading
+}
+
+var unusual = calls.Written[scalars]{Compute: func(m *ir.Module) (found scalars) {
+	add := func(v ir.Value, at ir.Span, wanted ...misreading) {
+		if slices.Contains(wanted, classify(at.Text(), v.PythonText())) {
+			found.misread = append(found.misread, scalar{v, at, slices.Clone(wanted)})
+		}
+	}
+	m.Document.Walk(func(e *ir.Expr) bool {
+		if e.Scalar.IsNumber() {
+			add(e.Scalar, e.Span, base60)
+		} else if strings.HasPrefix(e.Scalar.Text(), "#") {
+			found.scripts = append(found.scripts, e)
+		}
+		for i := range e.Pairs {
+			if pair := &e.Pairs[i]; pair.KeySpan.Text() != pair.Key {
+				add(ir.String(pair.Key), pair.KeySpan, boolean, octal, base60)
 			}
-			for i := range e.Pairs {
-				if pair := &e.Pairs[i]; pair.KeySpan.Text() != pair.Key {
-					found[t] = append(found[t], scalar{ir.String(pair.Key), pair.KeySpan, true})
+		}
+		return true
+	})
+	for _, args := range calls.ArgsOf(m, replaceFunctions...) {
+		if params := args.Get("params"); !params.IsComputed() {
+			for _, pair := range params.Entries() {
+				if _, reads := pair.Value.Term.(*ir.ParameterRef); reads {
+					found.parameters = append(found.parameters, pair.Value)
+				} else if pair.Value.Kind == ir.ScalarExpr {
+					add(pair.Value.Scalar, pair.Value.Span, boolean, octal, respelt)
 				}
 			}
-			return true
-		})
+		}
 	}
 	return found
 }}

@@ -15,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var _ = builtin.DefineAside(rule.Rule{
+var _ = builtin.Text.Define(rule.Rule{
 	Name:     "yaml-scalar",
 	Summary:  "an unquoted word or number that YAML 1.1 turns into something else",
 	Severity: ir.Warning,
@@ -41,7 +41,7 @@ var number = sync.OnceValue(func() *regexp.Regexp {
 // classify looks at a scalar as it is written, given the text that it became.
 func classify(written, became string) misreading {
 	const longest = 40
-	if written == became || written == "" || len(written) > longest {
+	if written == became || written == "" || len(written) > longest || written[0] == '"' || written[0] == '\'' {
 		return none
 	}
 	switch word := strings.ToLower(written); {
@@ -118,24 +118,14 @@ func (s misreadings) inValue(v ir.Value, t *ir.Type) {
 }
 
 func (s misreadings) inDocument(t *calls.Template) {
-	for _, scalar := range unusual.Of(s.pass)[t] {
-		if scalar.isKey {
-			s.report(scalar.value, scalar.at, boolean, octal, base60)
-		} else if scalar.value.IsNumber() {
-			s.report(scalar.value, scalar.at, base60)
-		}
+	written := unusual.Of(t.Module)
+	for _, scalar := range written.misread {
+		s.report(scalar.value, scalar.at, scalar.wanted...)
 	}
-	for _, args := range t.ArgsOf(replaceFunctions...) {
-		if params := args.Get("params"); params != nil && !params.IsComputed() {
-			for _, pair := range params.Pairs {
-				if pair.Value.Kind == ir.ScalarExpr {
-					s.report(pair.Value.Scalar, pair.Value.Span, boolean, octal, respelt)
-				}
-				for _, v := range t.ValuesAt(pair.Value) {
-					if v.IsNumber() {
-						s.report(v, v.Origin(), octal)
-					}
-				}
+	for _, e := range written.parameters {
+		for _, v := range t.ValuesAt(e) {
+			if v.IsNumber() {
+				s.report(v, v.Origin(), octal)
 			}
 		}
 	}

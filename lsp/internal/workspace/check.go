@@ -15,7 +15,7 @@ import (
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
-// slowCheck is the time of a check beyond which edited files get a preview first.
+// slowCheck is the time of a check beyond which edited files get a preview meanwhile.
 const slowCheck = 25 * time.Millisecond
 
 // A checker finds what build would for the open files: it checks the stacks that
@@ -31,9 +31,6 @@ type checker struct {
 }
 
 func (c *checker) run(g *generation) {
-	if !g.reaches(g.previewed) {
-		return
-	}
 	start := time.Now()
 	var results []analyzer.Result
 	var isFresh bool

@@ -43,7 +43,6 @@ func (p *previewer) run(g *generation) {
 			p.guard(func() { p.show(g, name) })
 		}
 	}
-	close(g.previewed)
 	views := p.views(g)
 	if !g.reaches(g.checked) {
 		return

@@ -35,11 +35,11 @@ func (b *published) isBehind(g *generation, name string) bool {
 	return now != nil && (then == nil || *then != *now)
 }
 
-// amend changes what is on show for one file.
+// amend changes what is on show for one file, unless the check has come first.
 func (b *published) amend(g *generation, name string, change func(shown []ir.Diagnostic) []ir.Diagnostic) (isDone bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if g.isStale() {
+	if g.isStale() || !b.isBehind(g, name) {
 		return false
 	}
 	b.show(g, name, change(b.shown[name].diagnostics))

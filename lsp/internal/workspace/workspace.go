@@ -55,10 +55,9 @@ type generation struct {
 	folders  []string
 	versions map[string]int32 // of the buffers
 
-	ctx       context.Context // ends with the next change
-	cancel    context.CancelFunc
-	previewed chan struct{}
-	checked   chan struct{} // once it is closed, the rest is set
+	ctx     context.Context // ends with the next change
+	cancel  context.CancelFunc
+	checked chan struct{} // once it is closed, the rest is set
 
 	results     []analyzer.Result
 	diagnostics map[string][]ir.Diagnostic // by file
@@ -96,7 +95,7 @@ func New(ctx context.Context, options Options) *Workspace {
 
 func (w *Workspace) begin(g *generation) {
 	g.ctx, g.cancel = context.WithCancel(w.lifetime)
-	g.previewed, g.checked = make(chan struct{}), make(chan struct{})
+	g.checked = make(chan struct{})
 	w.now = g
 }
 
