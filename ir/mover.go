@@ -68,7 +68,7 @@ func isSameType(a, b *Type) bool {
 
 // Move returns a value whose places no edit has touched, with those that it has now.
 func (m *Mover) Move(v Value) Value {
-	v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body)
+	v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body, v.Size())
 	return v
 }
 
@@ -90,12 +90,14 @@ func (m *Mover) moveTrail(s *Step) *Step {
 	return moved
 }
 
-func (m *Mover) moveBody(b *body) *body {
+func (m *Mover) moveBody(b *body, size int) *body {
+	const small = 256 // it takes longer to remember such a one than to look at it again
 	if b == nil || b.items == nil && b.entries == nil && b.inputs == nil {
 		return b
 	}
-	if known := m.bodies[b]; known != nil {
-		return known
+	isLarge := size > small || b.inputs != nil
+	if isLarge && m.bodies[b] != nil {
+		return m.bodies[b]
 	}
 	items, newItems := changed(b.items, m.Move)
 	entries, newEntries := changed(b.entries, func(e Entry) Entry { return Entry{e.Key, m.Move(e.Value)} })
@@ -109,6 +111,8 @@ func (m *Mover) moveBody(b *body) *body {
 		moved = new(*b)
 		moved.items, moved.entries, moved.inputs = items, entries, inputs
 	}
-	collect.Put(&m.bodies, b, moved)
+	if isLarge {
+		collect.Put(&m.bodies, b, moved)
+	}
 	return moved
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -44,13 +45,14 @@ type slab[T any] struct {
 }
 
 func (s *slab[T]) take(n int) []T {
-	const smallest, largest = 16, 256
+	const smallest, largest = 16, 64
 	if n > largest/4 {
 		return make([]T, n)
 	}
 	if n > len(s.free) {
 		s.size = min(max(2*s.size, smallest), largest)
-		s.free = make([]T, max(s.size, n))
+		s.free = slices.Grow([]T(nil), max(s.size, n))
+		s.free = s.free[:cap(s.free)] // all that the allocator gives
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

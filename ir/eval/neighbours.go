@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -14,7 +15,7 @@ import (
 // however far that was passed. It warns of a miss, and reports whether that is certain.
 func (f frame) missesInAttribute(v ir.Value, path []ir.Value, call *ir.Expr, first int, result string) bool {
 	if len(path) == 0 || v.Kind() != ir.UnknownKind || len(v.Sources()) != 1 || f.mode != actual || !f.stack.run.building() ||
-		v.Type() == v.Type().Kind.Plain() {
+		!inspect.IsDetailed(v.Type()) { // as the shapes are that can be missed
 		return false
 	}
 	attribute, n := v.Sources()[0].Name, f.stack.run.made(v.Sources()[0].Node)
