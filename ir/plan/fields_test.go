@@ -29,6 +29,7 @@ var notStored = map[string]string{
 	"Environment.Comments": "the setup has the suppressions that they make",
 	"Module.Comments":      "the setup has the suppressions that they make",
 	"Module.Calls":         "they follow from the document",
+	"Module.Memo":          "it only saves work",
 	"Module.Uses":          "they follow from the document",
 	"Program.Secrets":      "they follow from the modules",
 	"Type.Fields":          "a parameter has none",

@@ -26,8 +26,12 @@ func editor(b bench) {
 		return b.output(command)
 	}
 	output := run("Keystroke|Completion", "100x") + run(`Memory//^(main|overcloud)\.yaml`, "10000x")
+	var build seconds
+	if overcloudFolder() != "" {
+		build = b.medians(7, checkOvercloud())[0].wall
+	}
 	for _, f := range b.editedFiles(output) {
-		b.table.add(f.rows()...)
+		b.table.add(f.rows(build)...)
 	}
 	if overcloudFolder() == "" {
 		b.lacks("The same in `tripleo-overcloud`", "the corpus in `CORPUS`")
@@ -53,7 +57,8 @@ func (b bench) editedFiles(output string) (files []editedFile) {
 	return files
 }
 
-func (f editedFile) rows() []row {
+// rows is given the time of the overcloud's build.
+func (f editedFile) rows(build seconds) []row {
 	place := ", `" + f.name + "` of " + f.stack
 	latency := func(work, metric string, limit seconds) row {
 		if f.stack == "three-tier" {
@@ -63,9 +68,14 @@ func (f editedFile) rows() []row {
 		r.beside = "median: " + seconds(f.metrics[metric+"-p50-ms"]/1000).String()
 		return r
 	}
+	stack := latency("Keystroke to the stack's diagnostics", "stack", 0.02)
+	if f.stack == "overcloud" {
+		stack = within(stack.work, seconds(f.metrics["stack-p95-ms"]/1000), "its `build`", build, 1.0/3)
+		stack.target = "at most a third"
+	}
 	rows := []row{
 		latency("Keystroke to the file's diagnostics", "file", 0.05),
-		latency("Keystroke to the stack's diagnostics", "stack", 0.5),
+		stack,
 		latency("Completion", "completion", 0.02),
 	}
 	if peak, isMeasured := f.metrics["peak-resident-MiB"]; isMeasured {

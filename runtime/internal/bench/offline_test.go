@@ -25,21 +25,25 @@ func start(b bench) {
 	)
 }
 
+// The overcloud's inputs.
+const template, registry, values = "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml"
+
+func checkOvercloud() job {
+	return in(overcloudFolder(), *hotc, "build", template, "-e", registry, "-e", values)
+}
+
 func overcloud(b bench) {
-	const (
-		work                       = "Check `tripleo-overcloud`"
-		template, registry, values = "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml"
-	)
+	const work = "Check `tripleo-overcloud`"
 	folder := overcloudFolder()
 	if folder == "" {
 		b.lacks(work, "the corpus in `CORPUS`")
 	}
 	sources := strings.Split(strings.TrimSpace(b.output(in(folder, b.program("sources"), template, registry, values)())), "\n")
-	c := b.medians(7, in(folder, *hotc, "build", template, "-e", registry, "-e", values), in(folder, b.program("parse"), sources...))
+	c := b.medians(7, checkOvercloud(), in(folder, b.program("parse"), sources...))
 	check, parse := c[0], c[1]
 	b.table.add(
 		within(work+", CPU", check.cpu, "yaml.v3 on its "+strconv.Itoa(len(sources))+" files", parse.cpu, 2.5),
-		under(work+", memory", check.memory, 300),
+		under(work+", memory", check.memory, 150),
 	)
 
 	oracle, err := filepath.Abs(root + "/testdata/oracle/heat-validate")
@@ -49,5 +53,5 @@ func overcloud(b bench) {
 	}
 	var heat struct{ Seconds seconds }
 	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", values, template)())), &heat))
-	b.table.add(faster(work, check.wall, heat.Seconds, 20))
+	b.table.add(faster(work, check.wall, heat.Seconds, 45))
 }
