@@ -77,9 +77,12 @@ type Nested struct {
 func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
 	r := newRun(program, options, nil)
 	defer workAhead(r.catalog, program)()
+	if r.oneLane = options.Expands != nil || options.Guess != nil; !r.oneLane { // they need not be safe for concurrent use
+		r.since = options.Memory.changesTo(r.given)
+	}
 	if r.root().complete(); r.overran { // one lane has the whole budget, and finds the place where that ends
 		r = newRun(program, options, nil)
-		r.oneLane, r.since = true, nil
+		r.oneLane = true
 		r.root().complete()
 	}
 	defer options.Memory.keep(r)
@@ -150,16 +153,14 @@ type caches struct {
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {
-	g := &given{
+	return &run{given: &given{
 		program: program, options: options, view: view,
 		catalog:  schemas.For(options.Target),
 		defaults: ir.ByName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
 		secret:   collect.Set(bind.SecretBindings(program)),
 		limits:   cmp.Or(options.Target, &catalog.Target{}).Limits,
-	}
-	g.since = options.Memory.changesTo(g)
-	return &run{given: g}
+	}}
 }
 
 func (r *run) root() *Stack {

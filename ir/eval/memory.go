@@ -78,7 +78,6 @@ func isSameSetting(old, now *given) bool {
 		return a.Name == b.Name && a.Pending == b.Pending && old.secret[a] == now.secret[b] && unmoved.Matches(a.Value, b.Value)
 	}
 	return o.Target == p.Target && o.ProjectID == p.ProjectID && o.Region == p.Region && o.RequireValues == p.RequireValues && o.Steady == p.Steady &&
-		o.Expands == nil && p.Expands == nil && o.Guess == nil && p.Guess == nil &&
 		old.program.Root.File.Name() == now.program.Root.File.Name() && len(old.program.Modules) == len(now.program.Modules) &&
 		maps.EqualFunc(old.program.Data, now.program.Data, func(string, string) bool { return true }) &&
 		a.Partial == b.Partial && slices.Equal(a.Registry.Mappings, b.Registry.Mappings) && slices.Equal(a.Registry.Resources, b.Registry.Resources) &&
