@@ -26,10 +26,10 @@ func start(b bench) {
 }
 
 // The overcloud's inputs.
-const template, registry, values = "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml"
+const template, registry, defaults = "overcloud.yaml", "overcloud-resource-registry-puppet.yaml", "required-values.yaml"
 
 func checkOvercloud() job {
-	return in(overcloudFolder(), *hotc, "build", template, "-e", registry, "-e", values)
+	return in(overcloudFolder(), *hotc, "build", template, "-e", registry, "-e", defaults)
 }
 
 func overcloud(b bench) {
@@ -38,7 +38,7 @@ func overcloud(b bench) {
 	if folder == "" {
 		b.lacks(work, "the corpus in `CORPUS`")
 	}
-	sources := strings.Split(strings.TrimSpace(b.output(in(folder, b.program("sources"), template, registry, values)())), "\n")
+	sources := strings.Split(strings.TrimSpace(b.output(in(folder, b.program("sources"), template, registry, defaults)())), "\n")
 	c := b.medians(7, checkOvercloud(), in(folder, b.program("parse"), sources...))
 	check, parse := c[0], c[1]
 	b.table.add(
@@ -52,6 +52,6 @@ func overcloud(b bench) {
 		b.lacks(work, "python3-heat and python3-heatclient")
 	}
 	var heat struct{ Seconds seconds }
-	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", values, template)())), &heat))
+	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", defaults, template)())), &heat))
 	b.table.add(faster(work, check.wall, heat.Seconds, 45))
 }
