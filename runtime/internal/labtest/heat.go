@@ -31,7 +31,7 @@ func (p *Project) CreateInHeat(folder, name string, args ...string) (outputs ir.
 	if stack.Get("stack_status").Text() != "CREATE_COMPLETE" {
 		p.t.Fatalf("Heat cannot make the stack: %s", stack.Get("stack_status_reason").Text())
 	}
-	stack, err := heat.Show(ctx, path, "stack")
+	stack, err := p.asHotc().Service(cloud.Orchestration).Show(ctx, path, "stack") // Heat computes the outputs with the reader's rights
 	p.must(err)
 	outputs = ir.Map()
 	for _, output := range stack.Get("outputs").Items() {

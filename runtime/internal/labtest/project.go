@@ -82,6 +82,21 @@ func (p *Project) RunAsAdmin() {
 	p.operator = p.LoginAs("admin")
 }
 
+// asHotc logs in as the user that hotc runs as.
+func (p *Project) asHotc() *cloud.Cloud {
+	p.t.Helper()
+	settings := map[string]string{}
+	for _, variable := range p.HotcEnv() {
+		name, value, _ := strings.Cut(variable, "=")
+		if key, ok := strings.CutPrefix(name, "OS_"); ok {
+			settings[strings.ToLower(key)] = value
+		}
+	}
+	c, err := cloud.Open(p.t.Context(), settings)
+	p.must(err)
+	return c
+}
+
 // LoginAs adds a user with a role, and returns the variables that log in as that one.
 func (p *Project) LoginAs(role string) []string {
 	p.t.Helper()

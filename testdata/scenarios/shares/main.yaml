@@ -68,7 +68,7 @@ resources:
     type: OS::Neutron::FloatingIP
     properties: {floating_network: public}
 
-  # Heat cannot update a forward, so these only come and go.
+  # A stock Heat 19 cannot update a forward, so these only come and go.
   ssh:
     type: OS::Neutron::FloatingIPPortForward
     properties:
