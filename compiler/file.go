@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/lower"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -60,8 +61,8 @@ func newFile(source Source, name string, places link.Places) *file {
 	f := &file{}
 	f.content = sync.OnceValues(func() (string, error) {
 		content, err := source.ReadFile(name)
-		if len(content) > maxFileSize {
-			return "", errTooLarge
+		if len(content) > int(paths.Given) {
+			return "", paths.Given
 		}
 		if err := places.Verify(name, content, err); err != nil {
 			return "", err

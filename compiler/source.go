@@ -2,20 +2,15 @@ package compiler
 
 import (
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/hotc-project/hotc/internal/paths"
 )
 
-// maxFileSize is the most that is read of one file.
-const maxFileSize = 64 << 20
-
 var (
 	errFolder    = errors.New("it is a folder")
 	errIrregular = errors.New("it is not a regular file")
-	errTooLarge  = errors.New("it is larger than 64 MiB")
 )
 
 // A Source gives the compiler its files. Names are absolute, slash-separated
@@ -48,20 +43,8 @@ func (disk) ReadFile(name string) ([]byte, error) {
 		return nil, errFolder
 	case !info.Mode().IsRegular():
 		return nil, errIrregular
-	case info.Size() > maxFileSize:
-		return nil, errTooLarge
 	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data := make([]byte, info.Size())
-	n, err := io.ReadFull(file, data)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil // the file shrank
-	}
-	return data[:n], err
+	return paths.Given.ReadFile(name)
 }
 
 func (disk) ReadDir(name string) ([]string, error) { return paths.List(name) }

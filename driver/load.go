@@ -2,7 +2,6 @@ package driver
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler"
@@ -113,7 +112,7 @@ func readPlan(path string) (*plan.Plan, error) {
 	if !input.IsPlan(path) {
 		return nil, nil
 	}
-	data, err := os.ReadFile(path)
+	data, err := paths.Written.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

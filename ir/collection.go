@@ -122,8 +122,14 @@ func (v Value) Get(keys ...string) Value {
 }
 
 // With returns the map with the key set.
-func (v Value) With(key string, value Value) Value {
-	return Map(slices.Concat(v.Entries(), []Entry{{key, value}})...).Like(v)
+func (v Value) With(key string, value Value) Value { return v.WithAll([]Entry{{key, value}}) }
+
+// WithAll is With for any number of keys, and copies the map only once.
+func (v Value) WithAll(entries []Entry) Value {
+	if len(entries) == 0 {
+		return v
+	}
+	return Map(slices.Concat(v.Entries(), entries)...).Like(v)
 }
 
 // Without returns the map with the key removed.

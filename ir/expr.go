@@ -39,12 +39,8 @@ type Pair struct {
 
 // Pair returns the pair with that key, or nil.
 func (e *Expr) Pair(key string) *Pair {
-	if e != nil {
-		for i := range e.Pairs {
-			if e.Pairs[i].Key == key {
-				return &e.Pairs[i]
-			}
-		}
+	if i := collect.IndexOf(e.Entries(), key, func(p Pair) string { return p.Key }); i >= 0 {
+		return &e.Pairs[i]
 	}
 	return nil
 }

@@ -113,5 +113,8 @@ func ByName[D interface{ name() string }](list []D) map[string]D {
 }
 
 func named[D interface{ name() string }](list []D, name string) (none D) {
-	return collect.First(list, func(d D) bool { return d.name() == name })
+	if i := collect.IndexOf(list, name, D.name); i >= 0 {
+		return list[i]
+	}
+	return none
 }

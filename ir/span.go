@@ -14,6 +14,9 @@ type File struct {
 
 	index sync.Once
 	lines []int // the offset of each line's start
+
+	tally  sync.Once
+	counts []count // of the text before each stride, so that a long line need not be read again
 }
 
 // NewFile returns a file. Its name is a slash-separated path.
@@ -52,7 +55,37 @@ func (f *File) Position(offset int) Position {
 	offset = max(0, min(offset, len(f.text)))
 	starts := f.lineStarts()
 	line := sort.SearchInts(starts, offset+1)
-	return Position{line, utf8.RuneCountInString(f.text[starts[line-1]:offset]) + 1}
+	before, _ := Span{f, starts[line-1], offset}.CodePoints()
+	return Position{line, before + 1}
+}
+
+// stride is the bytes between two of a file's counts.
+const stride = 256
+
+// A count is of code points.
+type count struct{ all, wide int }
+
+func (c count) plus(text string) count {
+	const firstOfFour = 0xf0
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			c.all++
+		}
+		if text[i] >= firstOfFour {
+			c.wide++
+		}
+	}
+	return c
+}
+
+func (f *File) countTo(offset int) count {
+	f.tally.Do(func() {
+		f.counts = make([]count, len(f.text)/stride+1)
+		for i := range len(f.counts) - 1 {
+			f.counts[i+1] = f.counts[i].plus(f.text[i*stride : (i+1)*stride])
+		}
+	})
+	return f.counts[offset/stride].plus(f.text[offset-offset%stride : offset])
 }
 
 // Line returns the span of a line without its ending. Past the last line it is
@@ -94,6 +127,16 @@ func (s Span) Text() string {
 		return ""
 	}
 	return s.File.text[s.Start:s.End]
+}
+
+// CodePoints counts those in the span, and those of them above U+FFFF. Its cost does not grow with the span.
+func (s Span) CodePoints() (all, wide int) {
+	if s.End-s.Start <= 2*stride {
+		c := count{}.plus(s.Text())
+		return c.all, c.wide
+	}
+	start, end := s.File.countTo(s.Start), s.File.countTo(s.End)
+	return end.all - start.all, end.wide - start.wide
 }
 
 // Contains reports whether inner lies within s.

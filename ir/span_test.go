@@ -61,3 +61,14 @@ func TestSpans(t *testing.T) {
 		t.Error("Or gives the first span that is somewhere")
 	}
 }
+
+func TestColumnsOnALongLine(t *testing.T) {
+	const piece, count = "aé€😀", 500
+	f := ir.NewFile("f", "é\n"+strings.Repeat(piece, count))
+	for i := range count {
+		before := ir.Span{File: f, Start: 3, End: 3 + i*len(piece)}
+		if all, wide := before.CodePoints(); all != 4*i || wide != i || f.Position(before.End) != (ir.Position{Line: 2, Column: 4*i + 1}) {
+			t.Fatalf("after %d pieces: %d code points, %d wide, at %v", i, all, wide, f.Position(before.End))
+		}
+	}
+}

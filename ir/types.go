@@ -43,10 +43,8 @@ func (k TypeKind) Plain() *Type { return &plainTypes[k] }
 // Field returns the field of that name, or nil. t may be nil.
 func (t *Type) Field(name string) *Field {
 	if t != nil {
-		for _, f := range t.Fields {
-			if f.Name == name {
-				return f
-			}
+		if i := collect.IndexOf(t.Fields, name, func(f *Field) string { return f.Name }); i >= 0 {
+			return t.Fields[i]
 		}
 	}
 	return nil

@@ -22,11 +22,10 @@ func offsetOf(f *ir.File, p protocol.Position) int {
 
 func positionOf(f *ir.File, offset int) protocol.Position {
 	number := f.Position(offset).Line
-	line, units := f.Line(number), 0
-	for _, r := range f.Text()[line.Start:max(line.Start, min(offset, line.End))] {
-		units += utf16.RuneLen(r)
-	}
-	return protocol.Position{Line: uint32(number - 1), Character: uint32(units)}
+	before := f.Line(number)
+	before.End = max(before.Start, min(offset, before.End))
+	all, wide := before.CodePoints() // a wide one takes two units
+	return protocol.Position{Line: uint32(number - 1), Character: uint32(all + wide)}
 }
 
 func rangeOf(s ir.Span) protocol.Range {

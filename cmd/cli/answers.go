@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/answers"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
@@ -32,7 +32,7 @@ func (f *answerFlags) load(c *driver.Connection, graph *ir.Graph, findings *repo
 	if !c.Backend.Simulates {
 		return usage.Errorf("--sim-answers is for --backend sim: on %s the servers answer for themselves", c.Backend.Name)
 	}
-	data, err := os.ReadFile(f.file)
+	data, err := paths.Given.ReadFile(f.file)
 	if err != nil {
 		return fmt.Errorf("--sim-answers: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -71,7 +72,7 @@ func (f *inputFlags) inputs(template string) (compiler.Inputs, error) {
 }
 
 func fileValue(name string) (string, error) {
-	data, err := os.ReadFile(name)
+	data, err := paths.Given.ReadFile(name)
 	if !utf8.Valid(data) { // as Heat's client does
 		return base64.StdEncoding.EncodeToString(data), err
 	}

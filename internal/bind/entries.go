@@ -1,53 +1,89 @@
 package bind
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// Settings returns the hooks and the restricted actions of the named resource.
-func (s *Scope) Settings(resource string) (hooks, restricted []string) {
-	for _, entry := range s.resources {
-		if Matches(entry.Name, resource) {
-			hooks = append(hooks, entry.Hooks...)
-			restricted = append(restricted, entry.RestrictedActions...)
-		}
-	}
-	return hooks, restricted
+// A level is the entries under "resources", or under one of those.
+type level struct {
+	entries  []*entry
+	byName   map[string]*entry
+	patterns patterns
 }
 
-// nestedEntries returns the entries for the stack inside a resource. Those
-// under its exact name replace those of the same name under a pattern.
-func nestedEntries(entries []*ir.ResourceEntry, resource string) []*ir.ResourceEntry {
-	var nested []*ir.ResourceEntry
-	take := func(from *ir.ResourceEntry) {
-		nested = slices.DeleteFunc(nested, func(e *ir.ResourceEntry) bool { return findEntry(from.Resources, e.Name) != nil })
-		nested = append(nested, from.Resources...)
+type entry struct {
+	*ir.ResourceEntry
+	nested *level // nil if it has none
+}
+
+// levels are the entries that a stack sees. One in a later level replaces that of the same name in an earlier.
+type levels []*level
+
+func newLevel(written []*ir.ResourceEntry) *level {
+	if len(written) == 0 {
+		return nil
 	}
-	for _, entry := range entries {
-		if Matches(entry.Name, resource) {
-			take(entry)
+	l := &level{entries: collect.Map(written, func(e *ir.ResourceEntry) *entry { return &entry{e, newLevel(e.Resources)} })}
+	for _, e := range slices.Backward(l.entries) {
+		collect.Put(&l.byName, e.Name, e)
+	}
+	l.patterns = newPatterns(collect.Map(written, func(e *ir.ResourceEntry) string { return e.Name }))
+	return l
+}
+
+// with adds a level, which may be nil.
+func (ls levels) with(l *level) levels {
+	if l == nil {
+		return ls
+	}
+	return append(ls, l)
+}
+
+// exact returns the entry of a name, or nil.
+func (ls levels) exact(name string) *entry {
+	for _, l := range slices.Backward(ls) {
+		if e := l.byName[name]; e != nil {
+			return e
 		}
 	}
-	if exact := findEntry(entries, resource); exact != nil {
-		take(exact)
+	return nil
+}
+
+// matching returns the entries that are for a resource, in order.
+func (ls levels) matching(resource string) (found []*entry) {
+	for depth, l := range ls {
+		for _, i := range l.patterns.matching(resource) {
+			if e := l.entries[i]; ls[depth+1:].exact(e.Name) == nil {
+				found = append(found, e)
+			}
+		}
+	}
+	return found
+}
+
+// inside returns the entries for the stack inside a resource. Those
+// under its exact name replace those of the same name under a pattern.
+func (ls levels) inside(resource string) (nested levels) {
+	exact := ls.exact(resource)
+	for _, e := range ls.matching(resource) {
+		if e != exact {
+			nested = nested.with(e.nested)
+		}
+	}
+	if exact != nil {
+		nested = nested.with(exact.nested)
 	}
 	return nested
 }
 
-func findEntry(entries []*ir.ResourceEntry, name string) *ir.ResourceEntry {
-	return collect.First(entries, func(entry *ir.ResourceEntry) bool { return entry.Name == name })
-}
-
-var fnmatchToPath = strings.NewReplacer(`\`, `\\`, "[!", "[^", "[^", `[\^`)
-
-// Matches reports whether the name of an entry, which may be a pattern, is for a resource.
-// It follows Python's fnmatch, where a malformed pattern is plain text.
-func Matches(pattern, name string) bool {
-	matched, err := path.Match(fnmatchToPath.Replace(pattern), name)
-	return matched || err != nil && pattern == name
+// Settings returns the hooks and the restricted actions of the named resource.
+func (s *Scope) Settings(resource string) (hooks, restricted []string) {
+	for _, e := range s.resources.matching(resource) {
+		hooks = append(hooks, e.Hooks...)
+		restricted = append(restricted, e.RestrictedActions...)
+	}
+	return hooks, restricted
 }

@@ -24,7 +24,9 @@ type Scope struct {
 	program   *ir.Program // for the library, which lies below the catalog
 	user      *table
 	removed   []*ir.Mapping
-	resources []*ir.ResourceEntry
+	resources levels
+	// unmapped is set directly inside a library type, where the entries' mappings do not apply.
+	unmapped bool
 }
 
 // A Result is what a name resolves to. With neither Type nor File it leads
@@ -58,7 +60,15 @@ func (r Result) Last() *ir.Mapping {
 // NewScope returns the scope of a root stack.
 func NewScope(c *schemas.Catalog, program *ir.Program) *Scope {
 	user := program.Environment.Registry
-	return &Scope{catalog: c, program: program, user: newTable(user.Mappings), resources: user.Resources}
+	return &Scope{catalog: c, program: program, user: indexed(user.Mappings, newTable), resources: levels(nil).with(indexed(user.Resources, newLevel))}
+}
+
+// indexed spares the many programs that share a long registry an index each.
+func indexed[T, R any](list []T, index func([]T) R) R {
+	if len(list) < collect.Long {
+		return index(list)
+	}
+	return collect.Derived(list, "scope", func() R { return index(list) })
 }
 
 // Union returns a scope with the mappings of every level of some registries, for
@@ -160,8 +170,8 @@ func (s *Scope) follow(name, resource string, chain []*ir.Mapping, ignored *ir.M
 // candidates returns the user's mappings for a name, in Heat's order.
 func (s *Scope) candidates(name, resource string) []*ir.Mapping {
 	found := slices.DeleteFunc(s.user.matches(name), func(m *ir.Mapping) bool { return slices.Contains(s.removed, m) })
-	if entry := findEntry(s.resources, resource); entry != nil {
-		if i := slices.IndexFunc(entry.Mappings, func(m *ir.Mapping) bool { return m.Name == name }); i >= 0 {
+	if entry := s.resources.exact(resource); entry != nil && !s.unmapped {
+		if i := collect.IndexOf(entry.Mappings, name, func(m *ir.Mapping) string { return m.Name }); i >= 0 {
 			found = slices.Insert(found, 0, entry.Mappings[i])
 		}
 	}
@@ -217,7 +227,7 @@ func (s *Scope) Enter(resource string, via *ir.Mapping, provider *ir.Module) *Sc
 	if via != nil {
 		inner.removed = append(slices.Clip(s.removed), via)
 	}
-	inner.resources = nestedEntries(s.resources, resource)
+	inner.resources, inner.unmapped = s.resources.inside(resource), false
 	return &inner
 }
 
@@ -228,39 +238,27 @@ func (s *Scope) Without(dropped func(*ir.Mapping) bool) *Scope {
 	return &rest
 }
 
-// Varies reports whether some single resource, at any depth, has its own mapping of a name.
-func (s *Scope) Varies(name string) bool {
-	for m := range (ir.Registry{Resources: s.resources}).All() {
-		if m.Name == name {
-			return true
-		}
-	}
-	return false
-}
-
 // enterLibrary returns the scope inside a resource of a library type, where no
 // mapping applies. Hooks and restrictions still do.
 func (s *Scope) enterLibrary(resource string) *Scope {
 	inner := *s
-	inner.user, inner.resources = &table{}, nil
-	for _, entry := range nestedEntries(s.resources, resource) {
-		settings := *entry
-		settings.Mappings = nil
-		inner.resources = append(inner.resources, &settings)
-	}
+	inner.user, inner.resources, inner.unmapped = &table{}, s.resources.inside(resource), true
 	return &inner
 }
 
 type table struct {
 	exact     map[string][]*ir.Mapping
-	wildcards []*ir.Mapping
+	wildcards map[string][]*ir.Mapping // by what is before the *
+	lengths   []int                    // of those keys
 }
 
 func newTable(mappings []*ir.Mapping) *table {
 	t := &table{exact: make(map[string][]*ir.Mapping, len(mappings))}
 	for _, m := range mappings {
 		if isWildcard(m) {
-			t.wildcards = append(t.wildcards, m)
+			prefix := m.Name[:len(m.Name)-1]
+			collect.Put(&t.wildcards, prefix, append(t.wildcards[prefix], m))
+			t.lengths = collect.Add(t.lengths, len(prefix))
 		} else {
 			t.exact[m.Name] = append(t.exact[m.Name], m)
 		}
@@ -271,7 +269,12 @@ func newTable(mappings []*ir.Mapping) *table {
 // matches returns the mappings for a name in the order of their keys, which
 // puts Lab::* before Lab::Web.
 func (t *table) matches(name string) []*ir.Mapping {
-	found := slices.Concat(t.exact[name], collect.Where(t.wildcards, func(m *ir.Mapping) bool { return Applies(m, name) }))
+	found := slices.Clone(t.exact[name])
+	for _, length := range t.lengths {
+		if length <= len(name) {
+			found = append(found, collect.Where(t.wildcards[name[:length]], func(m *ir.Mapping) bool { return Applies(m, name) })...)
+		}
+	}
 	slices.SortStableFunc(found, func(a, b *ir.Mapping) int { return strings.Compare(a.Name, b.Name) })
 	return found
 }

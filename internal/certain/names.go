@@ -13,16 +13,17 @@ import (
 
 // names are those that the authors of a project have chosen.
 type names struct {
-	templates map[string]bool        // the files
-	declared  map[string]bool        // parameters, resources, conditions and outputs
-	provided  map[string]bool        // the types that are mapped, and the parameters and outputs of provider templates
-	mappings  map[string]*ir.Mapping // by their names
-	given     map[string]bool        // what environments give a value
-	wanted    map[string]bool        // the parameters that templates use and lack
+	templates  map[string]bool        // the files
+	declared   map[string]bool        // parameters, resources, conditions and outputs
+	provided   map[string]bool        // the types that are mapped, and the parameters and outputs of provider templates
+	wildcards  map[string]*ir.Mapping // by their names
+	given      map[string]bool        // what environments give a value
+	wanted     map[string]bool        // the parameters that templates use and lack
+	registries map[**ir.Mapping]int   // how much of each list has been learnt, since many programs share one
 }
 
 func newNames() names {
-	return names{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]*ir.Mapping{}, map[string]bool{}, map[string]bool{}}
+	return names{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]*ir.Mapping{}, map[string]bool{}, map[string]bool{}, map[**ir.Mapping]int{}}
 }
 
 func (n names) learn(program *ir.Program) {
@@ -45,8 +46,13 @@ func (n names) learn(program *ir.Program) {
 	for _, b := range slices.Concat(program.Environment.Parameters, program.Environment.Defaults) {
 		n.given[b.Name] = true
 	}
-	for _, m := range program.Environment.Registry.Mappings {
-		n.provided[m.Name], n.mappings[m.Name] = true, m
+	if mappings := program.Environment.Registry.Mappings; len(mappings) > 0 && n.registries[&mappings[0]] < len(mappings) {
+		n.registries[&mappings[0]] = len(mappings)
+		for _, m := range mappings {
+			if n.provided[m.Name] = true; strings.HasSuffix(m.Name, "*") {
+				n.wildcards[m.Name] = m
+			}
+		}
 	}
 }
 
@@ -64,7 +70,7 @@ func (n names) learnFindings(result analyzer.Result) {
 
 // mayBeMeant reports whether a name that a rule would respell may be right as it is.
 func (n names) mayBeMeant(rule, name, other string) bool {
-	for _, m := range n.mappings {
+	for _, m := range n.wildcards {
 		if m.Name != name && bind.Applies(m, name) && !bind.Applies(m, other) {
 			return true
 		}

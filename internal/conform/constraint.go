@@ -119,36 +119,6 @@ func normalize(kind ir.TypeKind, v ir.Value) (ir.Value, bool) {
 	}
 }
 
-func isAllowed(allowed []ir.Value, kind ir.TypeKind, v ir.Value) ir.Truth {
-	if v.Kind() == ir.ListKind {
-		// The items of a list are compared without conversion.
-		answer := ir.Yes
-		for _, item := range v.Items() {
-			answer = min(answer, isAmong(allowed, ir.AnyType, item))
-		}
-		return answer
-	}
-	v, ok := normalize(kind, v)
-	if !ok {
-		return ir.No
-	}
-	return isAmong(allowed, kind, v)
-}
-
-func isAmong(allowed []ir.Value, kind ir.TypeKind, v ir.Value) ir.Truth {
-	answer := ir.No
-	for _, candidate := range allowed {
-		candidate, ok := normalize(kind, candidate)
-		if !ok {
-			return ir.Maybe
-		}
-		if answer = max(answer, ir.Compare(v, candidate)); answer == ir.Yes {
-			break
-		}
-	}
-	return answer
-}
-
 // constrain applies all the constraints of t, and reports whether v passed.
 func (c *checker) constrain(t *ir.Type, v ir.Value) bool {
 	first := len(c.faults)
@@ -240,8 +210,8 @@ func Bounds(c *ir.Constraint) string {
 // advice gives the allowed value that was probably meant, or else the author's description.
 func advice(c *ir.Constraint, v ir.Value) string {
 	if v.Kind() == ir.StringKind && !v.IsSecret() {
-		texts := collect.Map(c.Allowed, ir.Value.PythonText)
-		if slices.Contains(texts, v.Text()) {
+		texts, isOne := allowedNear(c.Allowed, v.Text())
+		if isOne {
 			return "the items of a list are strings, so put the allowed values in quotes"
 		}
 		if near, _ := spelling.Nearest(v.Text(), texts); near != "" {

@@ -239,12 +239,16 @@ func (c *checker) respell(t *ir.Type, given ir.Value) ir.Value {
 			candidates = append(candidates, field.Name)
 		}
 	}
-	entries := slices.Clone(given.Entries())
+	entries, help := slices.Clone(given.Entries()), knownKeys(t)
+	near := func(string) []string { return candidates }
+	if given.Len()-known >= collect.Long {
+		near = spelling.NewIndex(candidates).Candidates
+	}
 	for i, e := range entries {
 		if declared[e.Key] {
 			continue
 		}
-		if meant := c.unknownKey(t, given, e, candidates); meant != "" {
+		if meant := c.unknownKey(given, e, near(e.Key), help); meant != "" {
 			entries[i] = ir.Entry{Key: meant, Value: ir.Poison()}
 		}
 	}
@@ -252,16 +256,16 @@ func (c *checker) respell(t *ir.Type, given ir.Value) ir.Value {
 }
 
 // unknownKey reports an entry of given, and returns the field that it may have meant.
-func (c *checker) unknownKey(t *ir.Type, given ir.Value, e ir.Entry, candidates []string) string {
+func (c *checker) unknownKey(given ir.Value, e ir.Entry, candidates []string, help string) string {
 	meant, _ := spelling.Nearest(e.Key, candidates)
 	if given.IsWhollySecret() {
-		c.report(rulename.UnknownProperty, given, "%s has a key that is not one of its properties", c.subject()).Help = knownKeys(t)
+		c.report(rulename.UnknownProperty, given, "%s has a key that is not one of its properties", c.subject()).Help = help
 		return meant
 	}
 	c.enterKeys(e.Key)
 	defer c.leave(1)
 	fault := c.report(rulename.UnknownProperty, e.Value, "unknown %s", c.subject())
-	fault.AtKey, fault.Candidates, fault.Help = true, candidates, knownKeys(t)
+	fault.AtKey, fault.Candidates, fault.Help = true, candidates, help
 	if meant != "" {
 		fault.Help = fmt.Sprintf("did you mean %q?", meant)
 	}

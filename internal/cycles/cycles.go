@@ -21,11 +21,12 @@ type Wait struct {
 func Find(graph *ir.Graph) (found [][]Wait) {
 	search := &searcher{reserve: reserveSteps}
 	for stack := range graph.Stacks() {
-		if !slices.ContainsFunc(stack.Nodes, func(n *ir.Node) bool { return len(n.Edges) > 0 }) {
+		if stack.Barriers == nil && !slices.ContainsFunc(stack.Nodes, func(n *ir.Node) bool { return len(n.Edges) > 0 }) {
 			continue
 		}
 		all, loops := arcsOf(stack)
 		report := func(arcs []arc) {
+			arcs = overBarriers(stack, arcs)
 			lead := likelyMistake(arcs)
 			found = append(found, collect.Map(slices.Concat(arcs[lead:], arcs[:lead]), func(a arc) Wait {
 				return Wait{a.edge, stack.Nodes[a.from], a.guard != nil}
@@ -69,7 +70,7 @@ func (s *searcher) cycles(all digraph, report func([]arc)) {
 	}
 }
 
-// arcsOf returns a stack's edges, with the position of each node as its vertex.
+// arcsOf returns a stack's edges, with the position of each node as its vertex, and the barriers after those.
 // Edges from a node to itself come apart, since each is a mistake of its own.
 func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
 	vertex := make(map[*ir.Node]int, len(stack.Nodes))
@@ -92,7 +93,35 @@ func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
 			}
 		}
 	}
+	for _, b := range stack.Barriers {
+		var onward []arc
+		for _, n := range b.Waiting {
+			if v, present := vertex[n]; present {
+				g[v] = append(g[v], arc{from: v, to: len(g), guard: n.Guard})
+			}
+		}
+		for _, n := range b.Awaited {
+			if v, present := vertex[n]; present {
+				onward = append(onward, arc{from: len(g), to: v})
+			}
+		}
+		g = append(g, onward)
+	}
 	return g, loops
+}
+
+// overBarriers makes one arc of the two by which a cycle passes a barrier.
+func overBarriers(stack *ir.Stack, cycle []arc) (direct []arc) {
+	for i, a := range cycle {
+		if b := a.to - len(stack.Nodes); b >= 0 {
+			a.to = cycle[(i+1)%len(cycle)].to
+			a.edge = stack.Barriers[b].Edge(stack.Nodes[a.from], stack.Nodes[a.to])
+		}
+		if a.from < len(stack.Nodes) {
+			direct = append(direct, a)
+		}
+	}
+	return direct
 }
 
 // arcsFrom joins the edges of n that lead to the same node. An arc's guard has

@@ -77,12 +77,7 @@ func (m Map) Value() ir.Value {
 }
 
 // Onto returns a map with the fields set in it.
-func (m Map) Onto(v ir.Value) ir.Value {
-	for _, e := range m.Value().Entries() {
-		v = v.With(e.Key, e.Value)
-	}
-	return v
-}
+func (m Map) Onto(v ir.Value) ir.Value { return v.WithAll(m.Value().Entries()) }
 
 // In returns the object wrapped in another, as most requests have it.
 func (m Map) In(key string) ir.Value { return Wrap(key, m.Value()) }

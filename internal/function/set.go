@@ -1,9 +1,6 @@
 package function
 
 import (
-	"slices"
-	"strconv"
-
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -29,7 +26,7 @@ func newSet(members ...ir.Value) *set {
 func (s *set) add(v ir.Value) {
 	s.all = append(s.all, v)
 	if v.IsKnown() {
-		s.identities[string(appendIdentity(nil, v))] = true
+		s.identities[python.Identity(v)] = true
 	} else {
 		s.open = append(s.open, v)
 	}
@@ -38,7 +35,7 @@ func (s *set) add(v ir.Value) {
 func (s *set) has(v ir.Value) ir.Truth {
 	candidates := s.all
 	if v.IsKnown() {
-		if s.identities[string(appendIdentity(nil, v))] {
+		if s.identities[python.Identity(v)] {
 			return ir.Yes
 		}
 		candidates = s.open
@@ -63,30 +60,4 @@ func compare(a, b ir.Value) ir.Truth {
 		return ir.No
 	}
 	return ir.Compare(a, b)
-}
-
-// appendIdentity writes a known value so that equal values, and only those,
-// give the same bytes. As in a Python list read from JSON, NaN finds itself.
-func appendIdentity(b []byte, v ir.Value) []byte {
-	switch v.Kind() {
-	case ir.StringKind:
-		b = strconv.AppendInt(append(b, '"'), int64(len(v.Text())), 10)
-		return append(append(b, ':'), v.Text()...)
-	case ir.ListKind:
-		b = append(b, '[')
-		for _, item := range v.Items() {
-			b = appendIdentity(b, item)
-		}
-	case ir.MapKind:
-		b = append(b, '{')
-		for _, key := range slices.Sorted(slices.Values(v.Keys())) {
-			b = appendIdentity(appendIdentity(b, ir.String(key)), v.Get(key))
-		}
-	default:
-		if whole := python.Whole(v); whole != nil {
-			v = ir.BigInt(whole)
-		}
-		b = append(b, v.PythonText()...)
-	}
-	return append(b, ';')
 }

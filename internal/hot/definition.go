@@ -22,6 +22,7 @@ type uses struct {
 	catalog *schemas.Catalog
 	// given is the registry as the user wrote it, and sent is what Heat gets of it.
 	given, sent *bind.Scope
+	varying     map[string]bool // the names that some single resource, at any depth, has its own mapping of
 	defaults    catalog.Defaults
 }
 
@@ -33,6 +34,9 @@ func usesIn(graph *ir.Graph, d catalog.Defaults) *uses {
 	}
 	u.given = bind.NewScope(u.catalog, graph.Program)
 	u.sent = u.given.Without(u.isDropped)
+	for m := range (ir.Registry{Resources: graph.Program.Environment.Registry.Resources}).All() {
+		collect.Put(&u.varying, m.Name, true)
+	}
 	for n := range graph.AllNodes() {
 		parent := n.Stack.Parent
 		// The parts of a library type and of a deployment group have their owner's place.
@@ -107,7 +111,7 @@ func (u *uses) kinds(d bind.Definition) (kinds []*schemas.ResourceType) {
 	case len(nodes) > 0:
 	case ir.InLibrary(d.Type.Span.File):
 		add(u.catalog.Type(name))
-	case u.given.Varies(name):
+	case u.varying[name]:
 		add(nil)
 	default:
 		add(u.given.Resolve(name, d.Name).Type)

@@ -60,7 +60,7 @@ func (x explainer) evaluate(e ast.Expr) (_ ref.Val, secret bool) {
 		if issues.Err() != nil {
 			return nil
 		}
-		program, _ := metering(x.env, parsed)
+		program, _ := x.env.Program(parsed, cel.CustomDecoratorV2(meter(parsed.NativeRep())))
 		return program
 	})
 	if program == nil {

@@ -11,6 +11,8 @@ import (
 const (
 	// costLimit bounds the steps of one answer.
 	costLimit = 1_000_000
+	// StepsPerResource is what an answer may take beyond that, for each resource that it can look through.
+	StepsPerResource = 200
 	// bytesPerStep is how much of a computed string counts as one step.
 	bytesPerStep = 16
 	// readingName gives a metered step its reading. No expression can spell it.
@@ -52,19 +54,24 @@ func charge(variables interpreter.Activation, result ref.Val) ref.Val {
 		steps += len(v) / bytesPerStep
 	case types.Bytes:
 		steps += len(v) / bytesPerStep
+	case *sharedList: // it has been paid for
 	case traits.MutableLister: // a loop's result, which grows in place
 	case traits.Lister:
 		size, _ := v.Size().(types.Int)
 		steps += int(size)
 	}
-	r, _ := variables.ResolveName(readingName)
-	r.(*reading).spend(steps)
+	readingOf(variables).spend(steps)
 	return result
+}
+
+func readingOf(variables interpreter.Activation) *reading {
+	r, _ := variables.ResolveName(readingName)
+	return r.(*reading)
 }
 
 // spend ends the evaluation at the limit, in the way that cel-go provides for.
 func (r *reading) spend(steps int) {
-	if r.cost += uint64(steps); r.cost > costLimit {
+	if r.cost += uint64(steps); r.cost > max(costLimit, r.limit) {
 		panic(interpreter.EvalCancelledError{Cause: interpreter.CostLimitExceeded, Message: ErrCost.Error()})
 	}
 }

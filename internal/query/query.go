@@ -23,6 +23,7 @@ import (
 	"cel.dev/cel-go/ext"
 	"cel.dev/cel-go/interpreter"
 
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -43,8 +44,7 @@ type Query struct {
 	// or a map for an ordinary value, and a key with an unknown value for present.
 	readsWhole, testsPresence bool
 
-	scans  bool       // it reads resources
-	inputs [][]string // the parts of resource that it can read
+	scans bool // it reads resources
 }
 
 // An Answer is what a query says of one node.
@@ -61,7 +61,7 @@ type Answer struct {
 	// Value is what lies at Path. It is null for a property that is not set.
 	Value ir.Value
 	// Cost is the steps taken: one for each call, turn of a loop and item that is read.
-	// It is 1 for an answer that the scope had already.
+	// What the scope had worked out already is not counted again.
 	Cost uint64
 }
 
@@ -96,16 +96,11 @@ func (q *Query) build(env *cel.Env, declared *declarations, expression string, a
 		return nil, []ir.Diagnostic{d.Helpf("compare the value with something")}
 	}
 	q.inspect(checked.NativeRep())
-	q.inputs, q.scans = inputsOf(checked.NativeRep())
 	var err error
-	if q.program, err = metering(env, checked); err != nil {
+	if q.program, q.scans, err = plan(env, checked.NativeRep()); err != nil {
 		return nil, []ir.Diagnostic{ir.Errorf("", at, "the expression cannot be run: %v", err)}
 	}
 	return checked.NativeRep(), nil
-}
-
-func metering(env *cel.Env, checked *cel.Ast) (cel.Program, error) {
-	return env.Program(checked, cel.CustomDecoratorV2(meter(checked.NativeRep())))
 }
 
 func environment(properties *ir.Type) (*cel.Env, *declarations, error) {
@@ -152,14 +147,20 @@ func (q *Query) inspect(checked *ast.AST) {
 
 // Ask evaluates the query for a node. The scope is what it sees as resources.
 func (q *Query) Ask(n *ir.Node, scope *Scope) Answer {
-	if q.scans {
-		return scope.recall(q, n)
+	fresh := reading{node: n, scope: scope, properties: q.properties}
+	if !q.scans {
+		return q.answer(&fresh)
 	}
-	return q.evaluate(n, scope)
-}
-
-func (q *Query) evaluate(n *ir.Node, scope *Scope) Answer {
-	return q.answer(&reading{node: n, scope: scope, properties: q.properties})
+	scope.mu.Lock()
+	defer scope.mu.Unlock()
+	r := &scope.reading
+	fresh.memo = r.memo
+	*r = fresh
+	answer := q.answer(r)
+	if r.recalled && answer.Path != nil {
+		answer.Value = inspect.At(describe(n), answer.Path) // n's own value has its own origin
+	}
+	return answer
 }
 
 func (q *Query) answer(r *reading) Answer {

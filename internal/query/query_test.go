@@ -184,36 +184,3 @@ func BenchmarkAsk(b *testing.B) {
 		q.Ask(graph.Node("web"), nil)
 	}
 }
-
-func TestAScopeSharesOnlyEqualAnswers(t *testing.T) {
-	text := "heat_template_version: 2021-04-16\nparameters:\n  open: {type: string}\n  hidden: {type: string, hidden: true, default: a}\nresources:\n"
-	for i, metadata := range []string{"{}", "{k: a}", "{k: a, other: 1}", "{k: b}", "{k: null}", "{k: [a]}", "{k: [a]}", "{k: {get_param: open}}", "{k: {get_param: hidden}}"} {
-		text += fmt.Sprintf("  s%d: {type: OS::Nova::Server, metadata: %s, properties: {image: i, flavor: f%d}}\n", i, metadata, i%2)
-	}
-	graph := instantiate(t, text)
-	for expression, wantShared := range map[string]int{
-		`resources.filter(r, r.kind == resource.kind).size() <= 2`:                       8,
-		`resources.filter(r, r.properties.flavor == properties.flavor).size() == 5`:      7,
-		`resources.size() > 0 && has(resource.metadata.k)`:                               2,
-		`resources.size() > 0 && resource.metadata.k[0] == 'b'`:                          2,
-		`resources.size() > 0 && resource.metadata['k'] == 'a'`:                          1,
-		`resources.exists(r, r.name > resource.name)`:                                    0,
-		`[resource].all(own, resources.exists(r, r.name > own.name))`:                    0,
-		`resources.exists(r, r.kind == 'x') || resource.properties.flavor.endsWith('0')`: 7,
-	} {
-		q, _ := query.Compile(expression, ir.Span{}, server())
-		scope, shared := query.NewScope(graph.Root), 0
-		for n := range graph.Nodes() {
-			got, want := q.Ask(n, scope), q.Ask(n, query.NewScope(graph.Root))
-			if got.Cost < want.Cost {
-				shared++
-			}
-			if got.Cost = want.Cost; fmt.Sprint(got) != fmt.Sprint(want) || got.Value.Origin() != want.Value.Origin() {
-				t.Errorf("%s of %s: got %v, want %v", expression, n.Address, got, want)
-			}
-		}
-		if shared != wantShared {
-			t.Errorf("%s: %d answers are shared, want %d", expression, shared, wantShared)
-		}
-	}
-}

@@ -12,7 +12,10 @@ import (
 type Scope struct {
 	// resources also says whether they are all there will be, and no more.
 	resources func() ([]*part, bool)
-	answers   sync.Map // from question to Answer
+
+	// The queries that scan take turns with one reading, to which the values in its memo belong.
+	mu      sync.Mutex
+	reading reading
 }
 
 // NewScope returns the resources of a stack and of those nested in it. While it

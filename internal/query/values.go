@@ -11,6 +11,7 @@ import (
 	"cel.dev/cel-go/common/types/traits"
 	"cel.dev/cel-go/interpreter"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -26,12 +27,26 @@ type reading struct {
 	given map[string]part
 	bound map[string]ref.Val
 
-	cost      uint64
+	cost, limit uint64
+	recalled    bool // it has used a result that was worked out earlier, perhaps for another node
+	notes
+	memo
+}
+
+// notes say what an evaluation has met.
+type notes struct {
 	last      part // of the node's own properties and metadata
 	metHole   bool
 	metSecret bool
 	// metOptional is set by a hole of no type, which an if may yet leave out.
 	metOptional bool
+}
+
+func (n *notes) add(later notes) {
+	if later.last.path != nil {
+		n.last = later.last
+	}
+	n.metHole, n.metSecret, n.metOptional = n.metHole || later.metHole, n.metSecret || later.metSecret, n.metOptional || later.metOptional
 }
 
 // A part is a value that CEL has not seen yet.
@@ -74,6 +89,9 @@ func (r *reading) ResolveName(name string) (any, bool) {
 		return v, true
 	}
 	if p, ok := r.given[name]; ok {
+		if p.value.Kind() == ir.ListKind && !p.value.IsWhollySecret() {
+			return r.shared(name, p.value.Len(), func() ref.Val { return r.list(p) }), true
+		}
 		return r.convert(p), true
 	}
 	switch name {
@@ -88,9 +106,15 @@ func (r *reading) ResolveName(name string) (any, bool) {
 		if !settled {
 			return r.convert(part{value: ir.Unknown(ir.ListType.Plain())}), true
 		}
-		return types.NewDynamicList(r, resources), true
+		return r.shared(name, len(resources), func() ref.Val { return types.NewDynamicList(r, resources) }), true
 	}
 	return nil, false
+}
+
+// shared returns the list in a variable that is the same for all nodes. The longer it is, the more steps are allowed.
+func (r *reading) shared(name string, length int, list func() ref.Val) ref.Val {
+	r.limit = max(r.limit, costLimit+StepsPerResource*uint64(length))
+	return collect.Cached(&r.lists, name, func() *sharedList { return &sharedList{Lister: list().(traits.Lister)} })
 }
 
 func (r *reading) own() object {
@@ -173,7 +197,7 @@ func (r *reading) freeMap(p part) ref.Val {
 	for _, e := range p.value.Entries() {
 		entries[e.Key] = p.child(e.Key, e.Value, nil)
 	}
-	return orderedMap{types.NewStringInterfaceMap(r, entries), p.value.Keys()}
+	return orderedMap{types.NewStringInterfaceMap(r, entries), p}
 }
 
 // An orderedMap is gone through as it was written, so that the same key is to
@@ -181,11 +205,11 @@ func (r *reading) freeMap(p part) ref.Val {
 type orderedMap struct {
 	traits.Mapper
 
-	keys []string
+	part part
 }
 
 func (m orderedMap) Iterator() traits.Iterator {
-	return types.NewStringList(types.DefaultTypeAdapter, m.keys).Iterator()
+	return types.NewStringList(types.DefaultTypeAdapter, m.part.value.Keys()).Iterator()
 }
 
 // An object is a map with known keys, as a CEL value.

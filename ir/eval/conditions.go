@@ -218,7 +218,7 @@ func (f frame) testFor(subject *ir.Expr, literal ir.Value) *ir.Guard {
 		return g
 	}
 	choices := choicesOf(subject)
-	switch i := slices.IndexFunc(choices, func(v ir.Value) bool { return ir.Equal(v, literal) }); {
+	switch i := conform.Position(choices, literal); {
 	case i < 0:
 		return is(literal)
 	case i < len(choices)-1 || i == 0:

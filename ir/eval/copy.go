@@ -46,12 +46,16 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 		}
 		s.nodes[n.name()], s.order, s.record.Nodes = n, append(s.order, n), append(s.record.Nodes, n.Node)
 	}
+	own := func(n *ir.Node) *ir.Node { return s.nodes[n.Resource.Name].Node }
 	for _, n := range s.order {
 		n.Edges = collect.Map(n.Edges, func(e ir.Edge) ir.Edge {
-			e.To, e.Span = s.nodes[e.To.Resource.Name].Node, c.span(e.Span)
+			e.To, e.Span = own(e.To), c.span(e.Span)
 			return e
 		})
 	}
+	s.record.Barriers = collect.Map(old.record.Barriers, func(b *ir.Barrier) *ir.Barrier {
+		return &ir.Barrier{Name: b.Name, Detail: b.Detail, Waiting: collect.Map(b.Waiting, own), Awaited: collect.Map(b.Awaited, own)}
+	})
 	for name, out := range old.outputs {
 		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name)})
 	}

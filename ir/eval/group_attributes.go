@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/inspect"
@@ -33,7 +34,7 @@ func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
 	members, isChain := n.child, n.traits().Group.Is(trait.Chained)
 	switch name := q.name.Text(); {
 	case name == "refs":
-		return f.attributePath(f.eachMember(members, ir.ListType, frame.reference), q.path, q.call)
+		return f.pathInMembers(members, ir.ListType, q, frame.reference)
 	case name == "refs_map" && !isChain: // Heat ignores a path here
 		return f.eachMember(members, ir.MapType, frame.reference)
 	case name == "removed_rsrc_list" && !isChain:
@@ -78,8 +79,23 @@ func (f frame) deploymentGroupAttribute(n *node, q request) ir.Value {
 	if slices.Contains([]string{"deploy_stdouts", "deploy_stderrs", "deploy_status_codes"}, name.Text()) {
 		name = ir.String(strings.TrimSuffix(name.Text(), "s")).Like(name)
 	}
-	byServer := f.eachMember(n.child, ir.MapType, func(f frame, m *node) ir.Value { return f.ofMember(m, q.inner(name)) })
-	return f.attributePath(byServer, q.path, q.call)
+	return f.pathInMembers(n.child, ir.MapType, q, func(f frame, m *node) ir.Value { return f.ofMember(m, q.inner(name)) })
+}
+
+// pathInMembers follows a path into what eachMember gives. Of many members, it asks only the one that the path leads to.
+func (f frame) pathInMembers(members *Stack, shape ir.TypeKind, q request, get func(frame, *node) ir.Value) ir.Value {
+	if len(members.order) >= collect.Long && len(q.path) > 0 && !q.path[0].IsSecret() {
+		var member *node
+		if key := q.path[0]; shape == ir.MapType {
+			member = members.nodes[key.Text()]
+		} else if key.Kind() == ir.IntKind {
+			member, _ = python.At(members.order, int(key.Int()))
+		}
+		if member != nil {
+			return f.attributePath(get(f, member), q.path[1:], q.call)
+		}
+	}
+	return f.attributePath(f.eachMember(members, shape, get), q.path, q.call)
 }
 
 // memberAttributes asks each member for the attribute that the path names.

@@ -116,6 +116,8 @@ func asExpr(v ir.Value, at ir.Span) *ir.Expr {
 // replaceIndex puts a member's index in every string, though not in keys.
 func replaceIndex(v, variable, index ir.Value) ir.Value {
 	switch {
+	case v.Len() >= collect.Long && !variable.IsHole() && !mentions(v, variable.Text()):
+		return v
 	case v.Kind() == ir.ListKind || v.Kind() == ir.MapKind:
 		return v.MapChildren(func(child ir.Value) ir.Value { return replaceIndex(child, variable, index) })
 	case variable.IsHole() && v.Kind() == ir.StringKind:
@@ -144,4 +146,21 @@ func replaceIndex(v, variable, index ir.Value) ir.Value {
 		}
 	}
 	return ir.Concat(parts...).Like(v)
+}
+
+// mentions reports whether a text is in a long list or map, which every member of a group asks.
+func mentions(v ir.Value, text string) bool {
+	has := func(part ir.Value) bool { return strings.Contains(part.Text(), text) }
+	search := func() bool {
+		for scalar := range v.Scalars() {
+			if has(scalar) || slices.ContainsFunc(scalar.Parts(), has) {
+				return true
+			}
+		}
+		return false
+	}
+	if v.Kind() == ir.ListKind {
+		return collect.Derived(v.Items(), "mentions "+text, search)
+	}
+	return collect.Derived(v.Entries(), "mentions "+text, search)
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/rulename"
@@ -157,10 +158,6 @@ func (n *node) checked() ir.Value {
 	if !n.Properties.IsPoisoned() || n.Schema == nil {
 		return given
 	}
-	for _, e := range n.Given.Entries() {
-		if n.Properties.Get(e.Key).IsPoisoned() || n.Schema.Field(e.Key) == nil {
-			given = given.With(e.Key, ir.Poison())
-		}
-	}
-	return given
+	faulty := collect.Where(given.Entries(), func(e ir.Entry) bool { return n.Properties.Get(e.Key).IsPoisoned() || n.Schema.Field(e.Key) == nil })
+	return given.WithAll(collect.Map(faulty, func(e ir.Entry) ir.Entry { return ir.Entry{Key: e.Key, Value: ir.Poison()} }))
 }

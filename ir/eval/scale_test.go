@@ -26,30 +26,45 @@ resources:
 	}
 }
 
-func TestManyPortsWaitOnlyForTheirOwnSubnets(t *testing.T) {
-	const networks = 600
+func TestManyPortsWaitForManySubnetsAtABarrier(t *testing.T) {
+	const count = 100
 	var text strings.Builder
-	for i := range networks {
-		network := fmt.Sprintf("{get_resource: net%d}", i)
-		if i%2 == 0 {
+	for i := range 2 * count {
+		network := "{get_resource: net}"
+		if i >= count {
 			network = fmt.Sprintf("name%d", i)
 		}
 		fmt.Fprintf(&text, `
-  net%[1]d: {type: OS::Neutron::Net}
-  subnet%[1]d: {type: OS::Neutron::Subnet, properties: {network: %[2]s, cidr: 10.0.0.0/24}}
+  subnet%[1]d: {type: OS::Neutron::Subnet, properties: {network: %[2]s, cidr: 10.0.%[1]d.0/24}}
   port%[1]d: {type: OS::Neutron::Port, properties: {network: %[2]s}}`, i, network)
 	}
-	graph, _ := files{"main.yaml": header + "\nresources:" + text.String()}.build()
-	for i := range networks {
-		var implicit []string
-		for _, e := range graph.Node(ir.Address(fmt.Sprint("port", i))).Edges {
-			if e.Reason == ir.Implicit {
-				implicit = append(implicit, e.To.Resource.Name)
-			}
+	graph, _ := files{"main.yaml": header + "\nresources:\n  net: {type: OS::Neutron::Net}" + text.String()}.build()
+	if b := graph.Root.Barriers; len(b) != 1 || len(b[0].Waiting) != count || len(b[0].Awaited) != count {
+		t.Fatalf("the barriers are %v", b)
+	}
+	for i := range 2 * count {
+		want := "net"
+		if i >= count {
+			want = fmt.Sprint("subnet", i)
 		}
-		if len(implicit) != 1 || implicit[0] != fmt.Sprint("subnet", i) {
-			t.Fatalf("port%d waits for %v", i, implicit)
+		if edges := graph.Node(ir.Address(fmt.Sprint("port", i))).Edges; len(edges) != 1 || edges[0].To.Resource.Name != want {
+			t.Fatalf("port%d has the edges %v, want one to %s", i, edges, want)
 		}
+	}
+}
+
+func TestEachMemberOfALargeGroupCanBeReadByItsPosition(t *testing.T) {
+	const count = 3000 // its square is above the limit on expressions
+	var outputs strings.Builder
+	for i := range count {
+		fmt.Fprintf(&outputs, "\n  out%d: {value: {get_attr: [group, refs, %[1]d]}}", i)
+	}
+	graph, found := files{"main.yaml": header + fmt.Sprintf(`
+resources:
+  group: {type: OS::Heat::ResourceGroup, properties: {count: %d, resource_def: {type: OS::Neutron::Net}}}
+outputs:`, count) + outputs.String()}.build()
+	if got := graph.Root.Outputs.Get("out77").Referent(); len(found) > 0 || got != "group/77" {
+		t.Errorf("out77 is the id of %q, and the findings are:\n%s", got, describe(found))
 	}
 }
 

@@ -69,7 +69,7 @@ func (n *node) unknownType(name string) ir.Diagnostic {
 		return d.Helpf("Heat takes a type for a template only if it ends in .yaml or .template")
 	}
 	const typicalTypes = 250
-	if !n.stack.run.mayCompare(typicalTypes) {
+	if !n.stack.run.mayCompare(max(typicalTypes, len(n.stack.run.program.Environment.Registry.Mappings))) {
 		return n.withFamily(d, name)
 	}
 	if slip := d.Suggest(name, scope.Names()); slip.Help != d.Help {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	heattypes "github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
@@ -60,14 +61,40 @@ func (w *world) leavingWith(r *row) []*row {
 	if outer := w.graph.Node(r.address.Parent()); (outer == nil || !outer.IsLibrary()) && !isComplete(cmp.Or(w.statuses[r.holder.id], w.status())) {
 		return nil
 	}
-	all := w.departures[key]
-	acting := slices.DeleteFunc(slices.Clone(all), func(r *row) bool { return !hasDeleteAction(r.Record) })
-	for _, rows := range [][]*row{all, acting} {
-		if _, ok := without(w.heldTemplate(r.holder), rows); ok {
-			return rows
+	return collect.Cached(&w.leavers, key, func() []*row {
+		all := w.departures[key]
+		acting := collect.Where(all, func(r *row) bool { return hasDeleteAction(r.Record) })
+		template := w.heldTemplate(r.holder)
+		readers := collect.Cached(&w.readers, r.holder, func() map[string][]string { return readersIn(template) })
+		for _, rows := range [][]*row{all, acting} {
+			if canLeave(rows, readers) {
+				return rows
+			}
+		}
+		return nil
+	})
+}
+
+// canLeave reports whether no resource that stays reads one of the rows.
+func canLeave(rows []*row, readers map[string][]string) bool {
+	gone := namesOf(rows)
+	stays := func(reader string) bool { return !gone[reader] }
+	return !slices.ContainsFunc(rows, func(r *row) bool { return slices.ContainsFunc(readers[r.address.Name()], stays) })
+}
+
+func namesOf(rows []*row) map[string]bool {
+	return collect.Set(collect.Map(rows, func(r *row) string { return r.address.Name() }))
+}
+
+// readersIn returns, for each word in a template's resources, those that have it other than in their depends_on.
+func readersIn(template ir.Value) map[string][]string {
+	d, readers := dialectOf(template), map[string][]string{}
+	for _, e := range template.Get(d.resources).Entries() {
+		for word := range e.Value.Without(d.dependsOn).Scalars() {
+			readers[word.Text()] = append(readers[word.Text()], e.Key)
 		}
 	}
-	return nil
+	return readers
 }
 
 // hooksMeet reports whether a hook could hold up the update that takes a deployment out, or is meant to come before it.
@@ -105,13 +132,10 @@ func (w *world) heldTemplate(holder stackID) ir.Value {
 	return w.held[holder]
 }
 
-// without takes resources out of a template, with the outputs that name them. It fails if another resource
-// reads one. If others only depend on one it leaves an idle resource, since an edit of theirs would update them.
-func without(template ir.Value, rows []*row) (_ ir.Value, ok bool) {
-	d, gone := dialectOf(template), map[string]bool{}
-	for _, r := range rows {
-		gone[r.address.Name()] = true
-	}
+// without takes resources that no other reads out of a template, with the outputs that name them.
+// If others depend on one it leaves an idle resource, since an edit of theirs would update them.
+func without(template ir.Value, rows []*row) ir.Value {
+	d, gone := dialectOf(template), namesOf(rows)
 	namesOne := func(v ir.Value) bool {
 		return slices.ContainsFunc(slices.Collect(v.Scalars()), func(word ir.Value) bool { return gone[word.Text()] })
 	}
@@ -119,9 +143,6 @@ func without(template ir.Value, rows []*row) (_ ir.Value, ok bool) {
 	resources := slices.DeleteFunc(slices.Clone(template.Get(d.resources).Entries()), func(e ir.Entry) bool { return gone[e.Key] })
 	awaited := map[string]bool{}
 	for _, e := range resources {
-		if namesOne(e.Value.Without(d.dependsOn)) {
-			return template, false
-		}
 		for name := range e.Value.Get(d.dependsOn).Scalars() {
 			awaited[name.Text()] = true
 		}
@@ -131,14 +152,15 @@ func without(template ir.Value, rows []*row) (_ ir.Value, ok bool) {
 			resources = append(resources, ir.Entry{Key: name, Value: fields.Wrap(d.kind, ir.String(heattypes.None))})
 		}
 	}
-	return template.With(d.resources, ir.Map(resources...)).With(d.outputs, ir.Map(outputs...)), true
+	return template.With(d.resources, ir.Map(resources...)).With(d.outputs, ir.Map(outputs...))
 }
 
 // leaveFirst arranges for a deployment's DELETE action to run while its server is there. Where it cannot,
 // what the action was to save would go with the server.
 func (c *heatPlan) leaveFirst(r *row, server *state.Record) {
 	if rows := c.leavingWith(r); len(rows) > 0 {
-		if !slices.Contains(c.leaving[r.holder], r) {
+		if key := (departure{r.holder, server.ID}); !c.arranged[key] {
+			collect.Put(&c.arranged, key, true)
 			c.leaving[r.holder] = append(c.leaving[r.holder], rows...)
 		}
 		return
@@ -164,10 +186,7 @@ func (c *heatPlan) leave(ctx context.Context, r *run) error {
 			}
 		}
 		tell("DELETE_IN_PROGRESS", "")
-		s, err := c.updateAlone(ctx, r, rows[0].holder, func(template ir.Value) ir.Value {
-			template, _ = without(template, rows)
-			return template
-		})
+		s, err := c.updateAlone(ctx, r, rows[0].holder, func(template ir.Value) ir.Value { return without(template, rows) })
 		if err != nil {
 			return err
 		}

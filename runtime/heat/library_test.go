@@ -199,7 +199,8 @@ func TestWhatOthersOnlyDependOnCanBeTakenOut(t *testing.T) {
 		`{"depends_on": ["e", "d"]}`: `{"o": {"depends_on": ["e", "d"]}, "d": {"type": "OS::Heat::None"}}`,
 		`{"properties": {"a": {"get_attr": ["d", "deploy_stdout"]}}}`: "",
 	} {
-		got, ok := without(cloudtest.JSON(t, holding(`"d": {"type": "OS::Heat::SoftwareDeployment"}, "o": `+other)), rows)
+		template := cloudtest.JSON(t, holding(`"d": {"type": "OS::Heat::SoftwareDeployment"}, "o": `+other))
+		got, ok := without(template, rows), canLeave(rows, readersIn(template))
 		if ok != (want != "") || ok && got.Get("resources").PythonJSON() != want {
 			t.Errorf("beside %s it gives %v and %s", other, ok, got.PythonJSON())
 		}

@@ -112,11 +112,16 @@ func (s *stack) flags() ir.Value {
 // markSecrets marks them in the bundle, so that no reply to it shows one.
 func (j *job) markSecrets() {
 	env := j.bundle.Environment
-	for _, b := range bind.SecretBindings(j.graph.Program) {
-		for _, section := range []string{"parameters", "parameter_defaults"} {
+	bindings := bind.SecretBindings(j.graph.Program)
+	for _, section := range []string{"parameters", "parameter_defaults"} {
+		var secrets []ir.Entry
+		for _, b := range bindings {
 			if value, ok := env.Get(section).Lookup(b.Name); ok {
-				env = env.With(section, env.Get(section).With(b.Name, value.Secret()))
+				secrets = append(secrets, ir.Entry{Key: b.Name, Value: value.Secret()})
 			}
+		}
+		if secrets != nil {
+			env = env.With(section, env.Get(section).WithAll(secrets))
 		}
 	}
 	j.bundle.Environment = env

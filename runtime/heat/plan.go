@@ -31,6 +31,7 @@ type heatPlan struct {
 	marks    []*row                         // to be marked unhealthy first, or healthy
 	yielded  []*row                         // to be given back what Heat took for a replacement
 	leaving  map[stackID][]*row             // the deployments to be taken out first
+	arranged map[departure]bool             // those that are in leaving
 	revised  map[ir.Address]bool            // the servers whose metadata may change
 	reissues map[ir.Address]bool            // the boot data that Heat makes anew, with other scripts
 	first    *hot.Bundle                    // to be sent before the job's own, or nil

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -25,9 +26,7 @@ func seal(template, files, parameters ir.Value, kept []string) ir.Value {
 		}
 		return digest(v)
 	})
-	for _, name := range kept {
-		given = given.With(name, ir.Null())
-	}
+	given = given.WithAll(collect.Map(kept, func(name string) ir.Entry { return ir.Entry{Key: name} }))
 	return fields.Map{"template": digest(template), "files": files.MapChildren(digest), "parameters": given}.Value()
 }
 

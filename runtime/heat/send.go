@@ -59,16 +59,16 @@ func (j *job) request(bundle *hot.Bundle) ir.Value {
 // replacing returns the registry that turns the held one into the wanted one when Heat
 // merges it. A null removes an entry, and that of a wildcard all that it matches, so the nulls come first.
 func replacing(held, wanted ir.Value) ir.Value {
-	var entries []ir.Entry
+	var entries, inner []ir.Entry
 	for _, e := range held.Entries() {
 		switch now, stays := wanted.Lookup(e.Key); {
 		case e.Value.Kind() == ir.MapKind:
-			wanted = wanted.With(e.Key, replacing(e.Value, now))
+			inner = append(inner, ir.Entry{Key: e.Key, Value: replacing(e.Value, now)})
 		case !stays:
 			entries = append(entries, ir.Entry{Key: e.Key})
 		}
 	}
-	return ir.Map(append(entries, wanted.Entries()...)...)
+	return ir.Map(append(entries, wanted.WithAll(inner).Entries()...)...)
 }
 
 // refuseStaleDefaults refuses a PATCH that would leave a default in force, since none can be removed by one.

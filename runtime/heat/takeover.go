@@ -42,17 +42,19 @@ func (b source) Parameters(ctx context.Context, name string) (ir.Value, error) {
 
 // given returns all the values that the root template has from its environment.
 func (s *stack) given() ir.Value {
-	values, declared := ir.Map(), s.template.Get(dialectOf(s.template).parameters)
+	var values []ir.Entry
+	declared := s.template.Get(dialectOf(s.template).parameters)
 	for _, e := range slices.Concat(s.environment.Get("parameter_defaults").Entries(), s.environment.Get("parameters").Entries()) {
 		declaration, used := declared.Lookup(e.Key)
 		if e.Value.Text() == heatMask {
 			e.Value = ir.Unknown(ir.AnyType.Plain(), ir.Source{Name: e.Key}).Secret()
 		}
 		if used {
-			values = values.With(e.Key, e.Value.SecretIf(declaration.Get("hidden").Truthy() || declaration.Get("NoEcho").Truthy() || s.note().lists(noteSecretFlags, e.Key)))
+			e.Value = e.Value.SecretIf(declaration.Get("hidden").Truthy() || declaration.Get("NoEcho").Truthy() || s.note().lists(noteSecretFlags, e.Key))
+			values = append(values, e)
 		}
 	}
-	return values
+	return ir.Map(values...)
 }
 
 // A takeoverReader reads one stack for a takeover.

@@ -34,6 +34,8 @@ type world struct {
 	edits      map[part]bool
 	compared   map[ir.Address]comparison
 	departures map[departure][]*row
+	leavers    map[departure][]*row            // those of them that can be taken out
+	readers    map[stackID]map[string][]string // see readersIn
 	// quiet has the resources that Heat reports as updated though nothing happens to them.
 	quiet map[ir.Address]bool
 	// renewed has those that Heat must be told to make again.

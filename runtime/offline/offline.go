@@ -9,7 +9,9 @@ package offline
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -133,22 +135,29 @@ func (s *stack) doubt(c *runtime.Change, plan *planner.Plan) {
 	}
 }
 
-// names puts in the place of each id that is made up the gap that a preview has for one that is to come.
-func (c *Cloud) names(stack string) *strings.Replacer {
-	pairs := []string{c.project, "«id of the project»"}
-	for id, o := range c.madeUp {
+// names returns what puts in the place of each id that is made up the gap that a preview has for one that is to come.
+func (c *Cloud) names(stack string) func(string) string {
+	gap := func(id string) string {
+		o, isMadeUp := c.madeUp[id]
 		name := string(o.address)
-		if o.address == "" {
+		switch {
+		case !isMadeUp:
+			return id
+		case o.address == "":
 			name = "stack " + o.stack
-		} else if o.stack != stack {
+		case o.stack != stack:
 			name += " in stack " + o.stack
 		}
-		pairs = append(pairs, id, ir.Gap(ir.Source{Node: ir.Address(name)}))
+		return ir.Gap(ir.Source{Node: ir.Address(name)})
 	}
-	return strings.NewReplacer(pairs...)
+	return func(text string) string {
+		return uuid().ReplaceAllStringFunc(strings.ReplaceAll(text, c.project, "«id of the project»"), gap)
+	}
 }
 
-func rename(differences []runtime.Difference, names *strings.Replacer) {
+var uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`) })
+
+func rename(differences []runtime.Difference, names func(string) string) {
 	for _, d := range differences {
 		for _, side := range []*ir.Value{d.Before, d.After, d.Sketch} {
 			if side != nil {
@@ -161,14 +170,14 @@ func rename(differences []runtime.Difference, names *strings.Replacer) {
 	}
 }
 
-func renamed(v ir.Value, names *strings.Replacer) ir.Value {
+func renamed(v ir.Value, names func(string) string) ir.Value {
 	switch v.Kind() {
 	case ir.StringKind:
-		return ir.String(names.Replace(v.Text()))
+		return ir.String(names(v.Text()))
 	case ir.MapKind:
 		entries := make([]ir.Entry, v.Len())
 		for i, e := range v.Entries() {
-			entries[i] = ir.Entry{Key: names.Replace(e.Key), Value: renamed(e.Value, names)}
+			entries[i] = ir.Entry{Key: names(e.Key), Value: renamed(e.Value, names)}
 		}
 		return ir.Map(entries...)
 	}

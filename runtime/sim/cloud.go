@@ -27,6 +27,7 @@ type cloud struct {
 	subnets      map[string]*segment   // by id
 	segments     map[string][]*segment // by network
 	holders      map[lease]holder
+	full         map[*segment]bool     // those that were found to have no free address
 	floating     map[string][]ir.Value // floating addresses, by port
 	devices      map[string]string     // servers, by port
 	ports        map[string]ir.Value   // those that resources own, by id
@@ -46,7 +47,7 @@ func (c *cloud) lock() *cloud {
 	c.once.Do(func() {
 		c.ids, c.names, c.subnets, c.segments = map[string]string{}, map[string]string{}, map[string]*segment{}, map[string][]*segment{}
 		c.holders, c.floating, c.devices = map[lease]holder{}, map[string][]ir.Value{}, map[string]string{}
-		c.foreignNames, c.ports = map[string]string{}, map[string]ir.Value{}
+		c.foreignNames, c.ports, c.full = map[string]string{}, map[string]ir.Value{}, map[*segment]bool{}
 		for _, r := range c.stack.All() {
 			c.add(r)
 		}
@@ -95,21 +96,32 @@ func (c *cloud) add(r *provider.Resource) {
 }
 
 func (c *cloud) addSegment(s *segment) {
-	c.subnets[s.id], c.segments[s.network] = s, append(c.segments[s.network], s)
-	slices.SortFunc(c.segments[s.network], func(a, b *segment) int {
-		return cmp.Or(a.prefix.Addr().Compare(b.prefix.Addr()), cmp.Compare(a.id, b.id))
-	})
+	i, _ := slices.BinarySearchFunc(c.segments[s.network], s, compareSegments)
+	c.subnets[s.id], c.segments[s.network] = s, slices.Insert(c.segments[s.network], i, s)
+}
+
+func compareSegments(a, b *segment) int {
+	return cmp.Or(a.prefix.Addr().Compare(b.prefix.Addr()), cmp.Compare(a.id, b.id))
+}
+
+// segmentsFrom returns the segments that start at an address or above it. Those of IPv6 are above all of IPv4.
+func segmentsFrom(sorted []*segment, address netip.Addr) []*segment {
+	i, _ := slices.BinarySearchFunc(sorted, address, func(s *segment, address netip.Addr) int { return s.prefix.Addr().Compare(address) })
+	return sorted[i:]
 }
 
 // remove undoes add.
 func (c *cloud) remove(r *provider.Resource) {
 	if s := c.subnets[r.ID]; s != nil {
 		delete(c.subnets, r.ID)
-		c.segments[s.network] = slices.DeleteFunc(c.segments[s.network], func(other *segment) bool { return other == s })
+		if i, found := slices.BinarySearchFunc(c.segments[s.network], s, compareSegments); found {
+			c.segments[s.network] = slices.Delete(c.segments[s.network], i, i+1)
+		}
 	}
 	eachLease(r, func(l lease) {
 		if c.holders[l].mark == r.Mark {
 			delete(c.holders, l)
+			delete(c.full, c.subnets[l.subnet])
 		}
 	})
 	for _, port := range r.Data.Get(attachedKey).Items() {

@@ -87,12 +87,20 @@ func (c *cloud) describePort(id, network string, fixed []ir.Value) ir.Value {
 
 // defaultRequests asks, as Neutron does, for an address of each IP version that the network has.
 func (c *cloud) defaultRequests(network string) (requests []ir.Value) {
-	for _, is4 := range []bool{true, false} {
-		if i := slices.IndexFunc(c.segments[network], func(s *segment) bool { return s.prefix.Addr().Is4() == is4 }); i >= 0 {
-			requests = append(requests, object("version", c.segments[network][i].shown.Get("ip_version")))
+	for _, version := range []int64{4, 6} {
+		if len(ofVersion(c.segments[network], version)) > 0 {
+			requests = append(requests, object("version", ir.Int(version)))
 		}
 	}
 	return requests
+}
+
+func ofVersion(sorted []*segment, version int64) []*segment {
+	v6 := segmentsFrom(sorted, netip.IPv6Unspecified())
+	if version == 6 {
+		return v6
+	}
+	return sorted[:len(sorted)-len(v6)]
 }
 
 // A wiring gives one resource its ports. The cloud is locked meanwhile.
@@ -131,8 +139,11 @@ func (w *wiring) allocate(network string, request ir.Value) (lease, error) {
 	if wanted := request.Get("ip_address"); wanted.Text() != "" {
 		return w.claim(candidates, wanted)
 	}
+	if version := request.Get("version"); !version.IsNull() {
+		candidates = ofVersion(candidates, version.Int())
+	}
 	for _, s := range candidates {
-		if version := request.Get("version"); !version.IsNull() && !ir.Equal(version, s.shown.Get("ip_version")) {
+		if w.cloud.full[s] {
 			continue
 		}
 		free := func(address string) bool {
@@ -142,6 +153,7 @@ func (w *wiring) allocate(network string, request ir.Value) (lease, error) {
 		if address := s.pick(string(w.owner.Address)+strconv.Itoa(len(w.taken)), free); address != "" {
 			return lease{s.id, address}, nil
 		}
+		w.cloud.full[s] = len(w.taken) == 0 // those may yet be given back
 	}
 	return lease{}, errors.New("the network has no free address left")
 }
@@ -152,7 +164,10 @@ func (w *wiring) claim(candidates []*segment, wanted ir.Value) (lease, error) {
 	if err != nil {
 		return lease{}, fmt.Errorf("%s is not an address", wanted)
 	}
-	i := slices.IndexFunc(candidates, func(s *segment) bool { return s.prefix.Contains(address) })
+	i := len(candidates) - len(segmentsFrom(candidates, address.Next())) - 1
+	if i < 0 || !candidates[i].prefix.Contains(address) { // only foreign ones overlap
+		i = slices.IndexFunc(candidates, func(s *segment) bool { return s.prefix.Contains(address) })
+	}
 	if i < 0 {
 		i = slices.IndexFunc(candidates, func(s *segment) bool { return s.foreign })
 	}

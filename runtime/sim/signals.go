@@ -31,15 +31,16 @@ func (g guests) Answer(_ context.Context, r *provider.Resource, job software.Job
 	body := object("deploy_status_code", or(given.Get("exit_code"), ir.Int(0)),
 		"deploy_stdout", or(given.Get("stdout"), ir.String("")), "deploy_stderr", or(given.Get("stderr"), ir.String("")))
 	kinds := map[string]ir.TypeKind{"Number": ir.NumberType, "Boolean": ir.BooleanType, "Json": ir.MapType, "CommaDelimitedList": ir.ListType}
+	var outputs []ir.Entry
 	for _, output := range job.Outputs() {
 		name := output.Get("name").Text()
 		if value, ok := given.Get("outputs").Lookup(name); ok {
-			body = body.With(name, value)
+			outputs = append(outputs, ir.Entry{Key: name, Value: value})
 		} else if !output.Get("error_output").Bool() {
-			body = body.With(name, invent(r, name, kinds[output.Get("type").Text()]))
+			outputs = append(outputs, ir.Entry{Key: name, Value: invent(r, name, kinds[output.Get("type").Text()])})
 		}
 	}
-	return &software.Signal{Body: body.PythonJSON()}, nil
+	return &software.Signal{Body: body.WithAll(outputs).PythonJSON()}, nil
 }
 
 func (g guests) Listen(condition, _ *provider.Resource) func(context.Context) ([]software.Signal, error) {

@@ -21,9 +21,6 @@ var _ = builtin.Define(rule.Rule{
 	Run:      findInputMismatches,
 })
 
-// maxCompared bounds the search for a misspelling, which compares every pair.
-const maxCompared = 10_000
-
 // inputs are the two sides that must match.
 type inputs struct {
 	guest.Deployment
@@ -88,17 +85,14 @@ func (in inputs) isGiven(name string) bool {
 
 // checkDeclared finds the declared inputs that get no value.
 func (in inputs) checkDeclared(pass *rule.Pass) {
-	spare := in.undeclared()
-	if len(spare)*len(in.declared) > maxCompared {
-		spare = nil
-	}
+	spare := spelling.NewIndex(in.undeclared())
 	for i, input := range in.Config.Properties.Get("inputs").Items() {
 		name := input.Get("name").Text()
 		if in.isGiven(name) {
 			continue
 		}
 		declaredAt := in.Config.Place("inputs", strconv.Itoa(i), "name")
-		near, certain := spelling.Nearest(name, spare)
+		near, certain := spelling.Nearest(name, spare.Candidates(name))
 		switch {
 		case near != "" && !mentionsWord(in.Config, near):
 			pass.Report(in.Node, in.misspelt(near, name, certain).Also(declaredAt, "the config declares %q", name))

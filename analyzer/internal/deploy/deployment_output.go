@@ -3,6 +3,7 @@ package deploy
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
@@ -81,15 +82,18 @@ func findUndeclaredOutputs(pass *rule.Pass) {
 			continue
 		}
 		outputs, known := declarations(d.Config, "outputs")
+		names := sync.OnceValue(func() *spelling.Index {
+			return spelling.NewIndex(append(slices.Sorted(maps.Keys(outputs)), "deploy_stdout", "deploy_stderr", "deploy_status_code"))
+		})
 		for _, r := range reads {
 			if _, declared := outputs[r.name]; known && !declared && !isStandardOutput(r.name) && r.name != "show" {
-				pass.Report(d.Node, undeclaredOutput(pass, d, r, slices.Sorted(maps.Keys(outputs))))
+				pass.Report(d.Node, undeclaredOutput(pass, d, r, names().Candidates(r.name)))
 			}
 		}
 	}
 }
 
-func undeclaredOutput(pass *rule.Pass, d guest.Deployment, r attributeRead, declared []string) ir.Diagnostic {
+func undeclaredOutput(pass *rule.Pass, d guest.Deployment, r attributeRead, candidates []string) ir.Diagnostic {
 	f := pass.Findingf(r.at, "deployment %q has no output %q", guest.Name(d.Node), r.name)
 	f.Effect = "what reads it fails, after the deployment has run"
 	if r.reader == nil {
@@ -100,7 +104,7 @@ func undeclaredOutput(pass *rule.Pass, d guest.Deployment, r attributeRead, decl
 	}
 	f = guest.Also(f, d.Config.Place("outputs"), "config %q does not declare it", guest.Name(d.Config))
 	f = guest.Mappings(f, d.Config).Helpf("add {name: %s} to the config's outputs", r.name)
-	if near, _ := spelling.Nearest(r.name, append(declared, "deploy_stdout", "deploy_stderr", "deploy_status_code")); near != "" {
+	if near, _ := spelling.Nearest(r.name, candidates); near != "" {
 		f = f.Helpf("did you mean %q?", near)
 	}
 	return f

@@ -71,7 +71,7 @@ func findDHCPAddresses(pass *rule.Pass, t *topology) {
 		}
 		subnets, _ := t.subnetsOf(p)
 		for _, s := range subnets {
-			if s.layout.HasDHCP() == ir.Yes && s.layout.FirstFree() == ip {
+			if s.firstFree == ip && s.layout.HasDHCP() == ir.Yes {
 				d := p.address.Findingf("%s is the first address that subnet %s gives out, which its DHCP port takes", p.address.Value, property.Name(s.Node))
 				d.Effect = "the stack fails whenever that port comes first, as it always does with OVN"
 				d = s.Key("cidr").Note(d, "the subnet's range").Helpf("choose a later address, or one outside allocation_pools")

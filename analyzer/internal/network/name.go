@@ -48,7 +48,7 @@ func findUnlinkedNames(pass *rule.Pass) {
 	if len(nodes) == 0 {
 		return
 	}
-	o := newOrder()
+	o := newOrder(pass.Graph)
 	for p := range property.Made(pass, neutron.Subnet, neutron.Port, neutron.RouterInterface, neutron.SecurityGroupRule, nova.Server,
 		octavia.LoadBalancer, octavia.Listener, octavia.Pool, octavia.PoolMember, octavia.HealthMonitor, octavia.L7Policy, octavia.L7Rule, designate.RecordSet) {
 		for _, holder := range slices.Concat([]property.Field{p}, p.Key("networks").Elements(), p.Key("fixed_ips").Elements()) {

@@ -24,16 +24,23 @@ var _ = builtin.Define(rule.Rule{
 
 func findRaces(pass *rule.Pass) {
 	t := layout.Of(pass)
-	o := newOrder()
+	o := newOrder(pass.Graph)
 	findTrunkRaces(pass, o)
 	findRouteRaces(pass, t, o)
+	awaited := map[inspect.Identity]*subnet{} // by network: the last that was waited for, which the next is likely to wait for too
 	for _, p := range t.attachments {
 		subnets := t.onNetwork[p.network.Identity()]
 		if p.node.Type != neutron.Port && schemas.Base(p.node.Type) != nova.Server || p.subnet.Filled() != ir.No ||
 			t.newNetwork(p.network.Identity()) == nil || len(subnets) == 0 {
 			continue
 		}
-		if !slices.ContainsFunc(subnets, func(s *subnet) bool { return o.settled(p.node, s.Node) }) {
+		isSettled := func(s *subnet) bool { return s != nil && o.settled(p.node, s.Node) }
+		if isSettled(awaited[p.network.Identity()]) {
+			continue
+		}
+		if s := collect.First(subnets, isSettled); s != nil {
+			awaited[p.network.Identity()] = s
+		} else {
 			report(pass, p.network, subnets[0].Node, "subnet", "it may be made before the network has addresses, and outlive them on delete")
 		}
 	}
@@ -113,18 +120,39 @@ func report(pass *rule.Pass, f property.Field, needed *ir.Node, noun, effect str
 	pass.Report(f.Node, d)
 }
 
-// maxOrderSteps bounds all searches together. Past it, no race is reported.
-const maxOrderSteps = 2_000_000
+// These bound all searches together. Past that, no race is reported.
+const (
+	baseOrderSteps    = 2_000_000
+	orderStepsPerNode = 200
+)
 
 // An order answers whether one node waits for another.
 type order struct {
-	known map[[2]*ir.Node]bool
-	steps int
+	known    map[[2]*ir.Node]bool
+	barriers map[*ir.Node][]*barrier // by the nodes that wait at them
+	steps    int
 	// stoppedAt is the node whose question used up the steps, or nil.
 	stoppedAt *ir.Node
 }
 
-func newOrder() *order { return &order{known: map[[2]*ir.Node]bool{}, steps: maxOrderSteps} }
+type barrier struct {
+	awaited []*ir.Node
+	leadsTo map[*ir.Node]bool // as far as that is known
+}
+
+func newOrder(graph *ir.Graph) *order {
+	o := &order{known: map[[2]*ir.Node]bool{}, barriers: map[*ir.Node][]*barrier{}, steps: baseOrderSteps}
+	for stack := range graph.Stacks() {
+		o.steps += orderStepsPerNode * len(stack.Nodes)
+		for _, b := range stack.Barriers {
+			shared := &barrier{b.Awaited, collect.Set(b.Awaited)}
+			for _, n := range b.Waiting {
+				o.barriers[n] = append(o.barriers[n], shared)
+			}
+		}
+	}
+	return o
+}
 
 // settled reports whether there is no race to report between two nodes: one
 // waits for the other, or they are not made together.
@@ -138,15 +166,24 @@ func (o *order) settled(user, needed *ir.Node) bool {
 }
 
 func (o *order) reaches(from, to *ir.Node) bool {
-	o.steps -= 1 + len(from.Edges)
-	if o.steps < 0 || from == to || slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return e.To == to }) {
-		return true
-	}
 	pair := [2]*ir.Node{from, to}
-	if answer, asked := o.known[pair]; asked {
+	o.steps--
+	if answer, asked := o.known[pair]; asked && o.steps >= 0 {
 		return answer
 	}
+	if o.steps -= len(from.Edges); o.steps < 0 || from == to || slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return e.To == to }) {
+		o.known[pair] = true
+		return true
+	}
 	o.known[pair] = false // ends a cycle
-	o.known[pair] = slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return o.reaches(e.To, to) })
+	o.known[pair] = slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return o.reaches(e.To, to) }) ||
+		slices.ContainsFunc(o.barriers[from], func(b *barrier) bool { return o.passes(b, to) })
 	return o.known[pair]
+}
+
+func (o *order) passes(b *barrier, to *ir.Node) bool {
+	return collect.Cached(&b.leadsTo, to, func() bool {
+		b.leadsTo[to] = false // ends a cycle
+		return slices.ContainsFunc(b.awaited, func(n *ir.Node) bool { return o.reaches(n, to) })
+	})
 }

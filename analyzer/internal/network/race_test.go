@@ -10,7 +10,7 @@ func TestAnOrderKnowsWhereItGaveUp(t *testing.T) {
 	stack := &ir.Stack{}
 	subnet := &ir.Node{Stack: stack, Address: "subnet"}
 	port := &ir.Node{Stack: stack, Address: "port", Edges: []ir.Edge{{To: subnet}}}
-	o := newOrder()
+	o := newOrder(&ir.Graph{Root: stack})
 	if !o.settled(port, subnet) || o.stoppedAt != nil {
 		t.Errorf("with steps left it stopped at %v", o.stoppedAt)
 	}

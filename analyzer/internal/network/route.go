@@ -31,7 +31,7 @@ func findLostRoutes(pass *rule.Pass) {
 	if !property.OnHeat(pass) {
 		return // hotc's own engine adds each route by itself
 	}
-	o, earlier, reported := newOrder(), map[inspect.Identity][]property.Field{}, map[inspect.Identity]bool{}
+	o, earlier, reported := newOrder(pass.Graph), map[inspect.Identity][]property.Field{}, map[inspect.Identity]bool{}
 	for p := range property.Made(pass, neutron.ExtraRouteSet, neutron.ExtraRoute) {
 		named := routerOf(p)
 		router := named.Identity()

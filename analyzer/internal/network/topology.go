@@ -1,6 +1,7 @@
 package network
 
 import (
+	"net/netip"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -27,8 +28,9 @@ type topology struct {
 
 type subnet struct {
 	property.Field
-	network inspect.Identity
-	layout  neutron.Range
+	network   inspect.Identity
+	layout    neutron.Range
+	firstFree netip.Addr // see neutron.Range.FirstFree
 }
 
 // An attachment is a request for an address on a network. Any of its fields may be left out.
@@ -59,6 +61,7 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 func (t *topology) addSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.Subnet) {
 		s := &subnet{Field: p, network: p.Key("network").Identity(), layout: neutron.RangeOf(property.ForChecks(p))}
+		s.firstFree = s.layout.FirstFree()
 		t.subnets, t.subnetAt[p.Node.Address] = append(t.subnets, s), s
 		if !s.network.IsZero() {
 			t.onNetwork[s.network] = append(t.onNetwork[s.network], s)

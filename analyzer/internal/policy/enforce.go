@@ -12,20 +12,19 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A policy that compares resources with something that differs for each resource
-// is quadratic. These bound all of its answers together, in the units of
-// query.Answer.Cost.
-const (
-	baseBudget    = 10_000_000
-	budgetPerNode = 100
-)
+// A policy that relates each resource to every other by more than equality is quadratic.
+// This bounds all of its answers together, in the units of query.Answer.Cost. It grows with the stack.
+const baseBudget = 10_000_000
 
 func (p *policy) enforce(pass *rule.Pass, final bool) {
 	if p.query == nil {
 		return
 	}
 	scope := query.NewScope(pass.Graph.Root)
-	budget, spent := baseBudget+budgetPerNode*uint64(len(p.nodes)), uint64(0)
+	var budget, spent uint64 = baseBudget, 0
+	for range pass.Graph.Nodes() {
+		budget += 2 * query.StepsPerResource // once to be looked through, and once to be asked
+	}
 	// The members of a group break a policy together, though their values differ.
 	type site struct {
 		use, origin ir.Span

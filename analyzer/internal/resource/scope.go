@@ -1,7 +1,11 @@
 package resource
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/hotc-project/hotc/analyzer/internal/property"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -32,7 +36,7 @@ func (s scope) early() ir.Truth {
 	if !exact && e != s.Node.Resource.Properties && !literal {
 		place = e.Place()
 	}
-	for _, edge := range s.Node.Edges {
+	for _, edge := range edgesNear(s.Node.Edges, place) {
 		empty := edge.Reason == ir.UsesAttribute || edge.Reason == ir.UsesReference && hasLateReference(edge.To)
 		switch {
 		case !empty || !place.Contains(edge.Span):
@@ -43,6 +47,26 @@ func (s scope) early() ir.Truth {
 		}
 	}
 	return ir.No
+}
+
+// edgesNear leaves out, of many edges, those that cannot lie within a place.
+func edgesNear(edges []ir.Edge, place ir.Span) []ir.Edge {
+	if len(edges) < collect.Long {
+		return edges
+	}
+	byStart := collect.Derived(edges, "starts", func() []int {
+		positions := make([]int, len(edges))
+		for i := range positions {
+			positions[i] = i
+		}
+		slices.SortFunc(positions, func(a, b int) int { return edges[a].Span.Start - edges[b].Span.Start })
+		return positions
+	})
+	from := func(offset int) int {
+		return sort.Search(len(byStart), func(i int) bool { return edges[byStart[i]].Span.Start >= offset })
+	}
+	near := slices.Sorted(slices.Values(byStart[from(place.Start):from(place.End+1)]))
+	return collect.Map(near, func(i int) ir.Edge { return edges[i] })
 }
 
 // hasLateReference reports whether get_resource may be empty until the node

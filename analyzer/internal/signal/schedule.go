@@ -16,7 +16,7 @@ import (
 // signalled once any sender that holds it has started. A condition is done only
 // when its handle is signalled. Each need is looked at once, so the work is linear.
 type schedule struct {
-	events []event
+	events []event          // those of the nodes, and then one for each barrier
 	index  map[*ir.Node]int // of a node's first event
 }
 
@@ -31,6 +31,7 @@ const (
 
 type event struct {
 	node     *ir.Node
+	barrier  *ir.Barrier // in place of a node
 	phase    phase
 	needs    []need
 	waiters  []int
@@ -59,6 +60,11 @@ func newSchedule(pass *rule.Pass, doubtful bool) *schedule {
 			e.node, e.phase = n, p
 		}
 		s.order(n, doubtful)
+	}
+	for stack := range pass.Graph.Stacks() {
+		for _, b := range stack.Barriers {
+			s.addBarrier(b, doubtful)
+		}
 	}
 	// What is stuck even with no signals is in a plain cycle, which has its own rule.
 	s.run(nil)
@@ -99,6 +105,21 @@ func (s *schedule) order(n *ir.Node, doubtful bool) {
 		e := &n.Edges[i]
 		if e.To.Exists == ir.Yes && e.Guard == nil || doubtful && e.To.Exists != ir.No && e.Guard.Truth() != ir.No {
 			s.require(s.id(n, started), need{event: s.id(e.To, done), edge: e})
+		}
+	}
+}
+
+func (s *schedule) addBarrier(b *ir.Barrier, doubtful bool) {
+	passed := len(s.events)
+	s.events = append(s.events, event{barrier: b})
+	for _, n := range b.Awaited {
+		if n.Exists == ir.Yes || doubtful && n.Exists != ir.No {
+			s.require(passed, need{event: s.id(n, done)})
+		}
+	}
+	for _, n := range b.Waiting {
+		if n.Exists != ir.No {
+			s.require(s.id(n, started), need{event: passed})
 		}
 	}
 }
@@ -158,7 +179,7 @@ type link struct {
 func (s *schedule) deadlocks() (rings [][]link) {
 	const finished = -1
 	position := make([]int, len(s.events)) // on the present path, from 1
-	for first := range s.events {
+	for first := range len(s.index) * int(phases) {
 		var path []link
 		at := first
 		for !s.events[at].happened && position[at] == 0 {
@@ -177,5 +198,13 @@ func (s *schedule) deadlocks() (rings [][]link) {
 
 func (s *schedule) blockerOf(at int) link {
 	e := &s.events[at]
-	return link{e, collect.First(e.needs, func(n need) bool { return !s.events[n.event].happened })}
+	blocker := collect.First(e.needs, func(n need) bool { return !s.events[n.event].happened })
+	if b := &s.events[blocker.event]; b.barrier != nil {
+		for s.events[b.needs[0].event].happened {
+			b.needs = b.needs[1:] // for all who wait there
+		}
+		blocker = b.needs[0]
+		blocker.edge = b.barrier.Edge(e.node, s.events[blocker.event].node)
+	}
+	return link{e, blocker}
 }

@@ -2,7 +2,6 @@ package xref
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
@@ -35,19 +34,17 @@ func (w *walker) environment() {
 		}
 	}
 	for _, entry := range f.Registry.Resources {
-		roots := w.Audience(f, func(a Audience) bool { return isPattern(entry.Name) || declared(a.Roots, Resource, entry.Name) }).Roots
+		roots := w.Audience(f, func(a Audience) bool { return bind.IsPattern(entry.Name) || declared(a.Roots, Resource, entry.Name) }).Roots
 		w.entry(entry, roots, nil)
 	}
 	w.facades(f.Registry)
 }
 
-func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
-
 // entry adds a key under the registry's resources, which names a resource of
 // some templates or a member of some groups, and the keys below it.
 func (w *walker) entry(entry *ir.ResourceEntry, templates []*File, members []Definition) {
 	key := wordAt(entry.Name, entry.NameSpan, Key)
-	if isPattern(entry.Name) {
+	if bind.IsPattern(entry.Name) {
 		key.form = Pattern
 	}
 	w.add(Resource, key, templates)

@@ -11,7 +11,7 @@ var (
 	EIP                  = trait.Define(trait.Type{Name: "AWS::EC2::EIP", Quota: "floatingip", Sim: trait.Sim{Reference: "$address"}, Heat: trait.Heat{HidesReference: true}})
 	Instance             = trait.Define(trait.Type{Name: "AWS::EC2::Instance", Part: trait.Server, Capitalised: true, Holds: trait.Disk, Figure: trait.Figure{Shape: trait.Machine, To: []string{"SubnetId"}}, Heat: trait.Heat{SetsMetadata: true}})
 	VPCGatewayAttachment = trait.Define(trait.Type{Name: "AWS::EC2::VPCGatewayAttachment", Evaluation: trait.Evaluation{Waits: []trait.Wait{
-		{For: "AWS::EC2::RouteTable", If: trait.Field{"VpcId"}.Is(trait.Field{"VpcId"}), Why: "Heat waits for the route tables of the VPC"},
+		{For: "AWS::EC2::RouteTable", Own: trait.Field{"VpcId"}.Alone, Theirs: trait.Field{"VpcId"}.Alone, Why: "Heat waits for the route tables of the VPC"},
 	}}})
 	_              = trait.Define(trait.Type{Name: "AWS::CloudFormation::Stack", Heat: trait.Heat{Fetches: true}})
 	EIPAssociation = trait.Define(trait.Type{Name: "AWS::EC2::EIPAssociation"})

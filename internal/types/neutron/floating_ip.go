@@ -2,8 +2,8 @@ package neutron
 
 import (
 	"maps"
-	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -20,9 +20,9 @@ var FloatingIP = trait.Define(trait.Type{
 	Evaluation: trait.Evaluation{
 		Shape: floatingIPShape,
 		Waits: []trait.Wait{
-			{For: RouterGateway, If: floatingNetwork.Is(NetworkField), Why: "Heat makes a floating IP wait for the gateways on its network"},
-			{For: Router, If: onRoutersNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
-			{For: RouterInterface, If: onAnySubnet, ByPort: true, Why: "Heat makes a floating IP wait for the router interfaces on its port's subnets"},
+			{For: RouterGateway, Own: floatingNetwork.Alone, Theirs: NetworkField.Alone, Why: "Heat makes a floating IP wait for the gateways on its network"},
+			{For: Router, Own: floatingNetwork.Alone, Theirs: gatewayNetwork, Why: "Heat makes a floating IP wait for the routers on its network"},
+			{For: RouterInterface, Own: allSubnets, Theirs: subnetField.Alone, ByPort: true, Why: "Heat makes a floating IP wait for the router interfaces on its port's subnets"},
 		},
 	},
 	Includes: func(id, properties ir.Value) []trait.Object {
@@ -89,23 +89,19 @@ var AssociationRequest = &trait.Request{Key: "floatingip", Listed: true, Respelt
 	"port_id": {Names: "neutron.port"}, "fixed_ip_address": {Omit: trait.IsEmpty},
 }}
 
-var forPortsInterfaces = []trait.Wait{{For: RouterInterface, If: onFirstSubnet, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
+var forPortsInterfaces = []trait.Wait{{For: RouterInterface, Own: firstSubnet, Theirs: subnetField.Alone, ByPort: true, Why: "Heat waits for the router interfaces on the port's subnet"}}
 
 var floatingNetwork = trait.Field{"floating_network", "floating_network_id"}
 
-func onRoutersNetwork(floating, router ir.Value) bool {
-	return hasGatewayOn(router, floatingNetwork.In(floating))
-}
-
-func onAnySubnet(port, routerInterface ir.Value) bool {
+func allSubnets(port ir.Value) []ir.Value {
 	fixed := port.Get("fixed_ips")
 	if !trait.IsSet(fixed) {
-		return !trait.IsSet(subnetField.In(routerInterface))
+		return []ir.Value{ir.Null()}
 	}
-	return slices.ContainsFunc(fixed.Items(), func(ip ir.Value) bool { return subnetField.Is(subnetField)(ip, routerInterface) })
+	return collect.Map(fixed.Items(), subnetField.In)
 }
 
-func onFirstSubnet(port, routerInterface ir.Value) bool {
+func firstSubnet(port ir.Value) []ir.Value {
 	fixed := port.Get("fixed_ips").Items()
-	return len(fixed) > 0 && subnetField.Is(subnetField)(fixed[0], routerInterface)
+	return collect.Map(fixed[:min(len(fixed), 1)], subnetField.In)
 }

@@ -16,7 +16,7 @@ var Port = trait.Define(trait.Type{
 	Figure: trait.Figure{PartOf: []string{"network", "fixed_ips.subnet"}},
 	Evaluation: trait.Evaluation{
 		IsPort: true,
-		Waits:  []trait.Wait{{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a port wait for the subnets of its network"}},
+		Waits:  []trait.Wait{{For: Subnet, Own: NetworkField.Alone, Theirs: NetworkField.Alone, Why: "Heat makes a port wait for the subnets of its network"}},
 		Shape:  portShape, Misses: missesAddress,
 	},
 	Heat: trait.Heat{

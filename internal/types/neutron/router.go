@@ -18,7 +18,7 @@ var Router = trait.Define(trait.Type{
 		Shape: routerShape,
 		Waits: []trait.Wait{{
 			For: Subnet, Why: "Heat makes a router wait for the subnets of its external network",
-			If: func(router, subnet ir.Value) bool { return hasGatewayOn(router, NetworkField.In(subnet)) },
+			Own: gatewayNetwork, Theirs: NetworkField.Alone,
 		}},
 	},
 	Includes: func(id, properties ir.Value) []trait.Object {
@@ -36,7 +36,7 @@ var RouterGateway = trait.Define(trait.Type{
 	Successor: "external_gateway_info of " + Router,
 	Evaluation: trait.Evaluation{Waits: []trait.Wait{
 		forInterfaces,
-		{For: Subnet, If: NetworkField.Is(NetworkField), Why: "Heat makes a gateway wait for the subnets of its network"},
+		{For: Subnet, Own: NetworkField.Alone, Theirs: NetworkField.Alone, Why: "Heat makes a gateway wait for the subnets of its network"},
 	}},
 	Heat:     trait.Heat{Adopts: true},
 	Identity: &trait.Identity{Kind: gateway, Properties: []string{"router_id"}},
@@ -55,7 +55,7 @@ var ExtraRoute = trait.Define(trait.Type{
 	Request: RouteRequest,
 	Evaluation: trait.Evaluation{Wants: trait.Shapes(map[string]*ir.Type{"destination": trait.AddressOrRange, "nexthop": trait.Address}), Waits: []trait.Wait{
 		forInterfaces,
-		{For: RouterGateway, If: routerField.Is(routerField), Why: "Heat makes a route wait for the gateway of its router"},
+		{For: RouterGateway, Own: routerField.Alone, Theirs: routerField.Alone, Why: "Heat makes a route wait for the gateway of its router"},
 	}},
 	Identity: &trait.Identity{Kind: "route", Properties: []string{"router_id", "destination", "nexthop"}},
 })
@@ -86,9 +86,11 @@ var (
 	}}
 )
 
-var forInterfaces = trait.Wait{For: RouterInterface, If: routerField.Is(routerField), Why: "Heat waits for the interfaces of the router"}
+var forInterfaces = trait.Wait{For: RouterInterface, Own: routerField.Alone, Theirs: routerField.Alone, Why: "Heat waits for the interfaces of the router"}
 
-func hasGatewayOn(router, network ir.Value) bool {
-	given := router.Get("external_gateway_info")
-	return given.Truthy() && trait.Same(trait.Field{"network"}.In(given), network)
+func gatewayNetwork(router ir.Value) []ir.Value {
+	if given := router.Get("external_gateway_info"); given.Truthy() {
+		return trait.Field{"network"}.Alone(given)
+	}
+	return nil
 }

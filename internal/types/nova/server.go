@@ -27,7 +27,7 @@ var server = trait.Type{
 	Policies: map[string]string{"flavor": "resizes", "image": "rebuilds", "user_data": "replaces"},
 	Evaluation: trait.Evaluation{
 		SecretProperty: "admin_pass", Selectable: true, CloudDefaults: []string{"software_config_transport", "user_data_format"},
-		Waits: []trait.Wait{{For: neutron.Subnet, If: mayBeOnSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
+		Waits: []trait.Wait{{For: neutron.Subnet, Own: networksOfServer, Theirs: networksOfSubnet, Why: "Heat makes a server wait for the subnets of its networks"}},
 		Shape: trait.Shapes(map[string]*ir.Type{
 			"networks":      trait.MapOf(trait.ListOf(trait.Address)),
 			"addresses":     trait.MapOf(trait.ListOf(address())),
@@ -139,13 +139,23 @@ func associations(_, properties ir.Value) (objects []trait.Object) {
 	return objects
 }
 
-func mayBeOnSubnet(server, subnet ir.Value) bool {
-	network := neutron.NetworkField.In(subnet)
-	return slices.ContainsFunc(server.Get("networks").Items(), func(nic ir.Value) bool {
+func networksOfServer(server ir.Value) (networks []ir.Value) {
+	for _, nic := range server.Get("networks").Items() {
 		own := trait.Field{"network", "uuid"}.In(nic)
-		return !trait.IsSet(network) || !trait.IsSet(own) || trait.Same(own, network)
-	})
+		if own.IsNull() {
+			own = anyNetwork()
+		}
+		networks = append(networks, own, ir.Null())
+	}
+	return networks
 }
+
+func networksOfSubnet(subnet ir.Value) []ir.Value {
+	return []ir.Value{neutron.NetworkField.In(subnet), anyNetwork()}
+}
+
+// anyNetwork is a value that no property that is set can have.
+func anyNetwork() ir.Value { return ir.Bool(false) }
 
 // withNewPorts gives addresses the ids of the ports that have them now. A port that was deleted comes back with another.
 func withNewPorts(old, now ir.Value) ir.Value {

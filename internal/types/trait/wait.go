@@ -1,8 +1,6 @@
 package trait
 
 import (
-	"slices"
-
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -16,8 +14,8 @@ import (
 type Wait struct {
 	For string
 	Why string
-	// If compares the properties of the two resources.
-	If func(own, other ir.Value) bool
+	// It waits if Own and Theirs give an equal value, for its own properties and for those of the other.
+	Own, Theirs func(properties ir.Value) []ir.Value
 	// ByPort is set if the properties of the resource's ports are compared in place of its own.
 	ByPort bool
 }
@@ -35,18 +33,8 @@ func (f Field) In(properties ir.Value) ir.Value {
 	return ir.Null()
 }
 
-// Is returns the test that f in a resource is the same as a field of another.
-func (f Field) Is(theirs Field) func(own, other ir.Value) bool {
-	return func(own, other ir.Value) bool { return Same(f.In(own), theirs.In(other)) }
-}
+// Alone returns the value as the only one, for a [Wait].
+func (f Field) Alone(properties ir.Value) []ir.Value { return []ir.Value{f.In(properties)} }
 
 // IsSet reports whether a value is not empty, or is not known.
 func IsSet(v ir.Value) bool { return v.IsHole() || v.Truthy() }
-
-// Same is ir.Equal, but also holds for two reads of one unknown, such as a parameter with no value.
-func Same(a, b ir.Value) bool {
-	if a.Kind() == ir.UnknownKind && b.Kind() == ir.UnknownKind {
-		return a.Origin().IsValid() && a.Origin() == b.Origin() && slices.Equal(a.Sources(), b.Sources())
-	}
-	return ir.Equal(a, b)
-}

@@ -44,6 +44,7 @@ func TestBench(t *testing.T) {
 		{"authoring", authoring},
 		{"overcloud", overcloud},
 		{"scale", scale},
+		{"growth", growth},
 		{"editor", editor},
 		{"three-tier", threeTier},
 		{"production", production},

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // fileSettings lays secure.yaml over clouds.yaml, and both over their profile.
@@ -87,13 +89,13 @@ func readClouds(stem, section, chosen, neighbour string) (clouds map[string]entr
 	if neighbour != "" {
 		folders = slices.Insert(folders, 0, filepath.Dir(neighbour))
 	}
-	var paths []string
+	var names []string
 	for _, folder := range folders {
 		for _, extension := range []string{".yaml", ".yml", ".json"} {
-			paths = append(paths, filepath.Join(folder, stem+extension))
+			names = append(names, filepath.Join(folder, stem+extension))
 		}
 	}
-	data, path, err := readFirst(os.ReadFile, chosen, paths)
+	data, path, err := readFirst(paths.Given.ReadFile, chosen, names)
 	if err != nil {
 		return nil, "", err
 	}

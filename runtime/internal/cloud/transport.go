@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -12,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 const (
@@ -81,7 +84,7 @@ func (s settings) tlsConfig() (*tls.Config, error) {
 	}
 	if path := s["cert"]; path != "" {
 		// Without "key", the certificate's file holds the key too.
-		pair, err := tls.LoadX509KeyPair(s.file(path), s.file(s.first("key", "cert")))
+		pair, err := readKeyPair(s.file(path), s.file(s.first("key", "cert")))
 		if err != nil {
 			return nil, fmt.Errorf("cannot load the client certificate %s: %w", path, err)
 		}
@@ -90,17 +93,26 @@ func (s settings) tlsConfig() (*tls.Config, error) {
 	return config, nil
 }
 
+func readKeyPair(certificateFile, keyFile string) (tls.Certificate, error) {
+	certificate, err := paths.Given.ReadFile(certificateFile)
+	key, keyErr := paths.Given.ReadFile(keyFile)
+	if err := cmp.Or(err, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(certificate, key)
+}
+
 // readCertificates reads a file, or all that can be read in a folder such as /etc/ssl/certs.
 func readCertificates(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return os.ReadFile(path)
+		return paths.Given.ReadFile(path)
 	}
 	entries, err := os.ReadDir(path)
 	var all []byte
 	for _, entry := range entries {
 		file := filepath.Join(path, entry.Name())
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			data, _ := os.ReadFile(file) // keys for root alone may lie beside them
+			data, _ := paths.Given.ReadFile(file) // keys for root alone may lie beside them
 			all = append(append(all, data...), '\n')
 		}
 	}

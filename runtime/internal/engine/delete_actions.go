@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/contract"
@@ -72,7 +73,7 @@ func (r *run) runDeleteActions(server *ir.Node, actors []string) error {
 // inOrderOfCreation puts each mark after those that it requires, also through
 // other resources and across nested stacks.
 func (v *inventory) inOrderOfCreation(marks []string) (ordered []string) {
-	seen := map[string]bool{}
+	seen, wanted := map[string]bool{}, collect.Set(marks)
 	var visit func(mark string)
 	visit = func(mark string) {
 		record := v.state.Get(mark)
@@ -88,7 +89,7 @@ func (v *inventory) inOrderOfCreation(marks []string) (ordered []string) {
 		for _, child := range v.state.Children(mark) {
 			visit(child.Mark)
 		}
-		if slices.Contains(marks, mark) {
+		if wanted[mark] {
 			ordered = append(ordered, mark)
 		}
 	}

@@ -26,6 +26,14 @@ func (s sweeper) sweep(stack string, within *planner.Removal) bool {
 	}
 	g := make(graph, len(records))
 	for i, record := range records {
+		for _, barrier := range record.Behind { // a task with nothing to do
+			if _, met := index[barrier]; !met {
+				index[barrier], g = len(g), append(g, nil)
+			}
+			g[i] = append(g[i], index[barrier])
+		}
+	}
+	for i, record := range records {
 		for _, mark := range record.Requires {
 			if required, ok := index[mark]; ok {
 				g[required] = append(g[required], i)
@@ -34,6 +42,9 @@ func (s sweeper) sweep(stack string, within *planner.Removal) bool {
 	}
 	g.breakCycles() // an interrupted update may have left edges of two templates
 	return s.schedule(g, func(i int) bool {
+		if i >= len(records) {
+			return true
+		}
 		if n, unswept := s.claims.unswept.Load(records[i].Mark); unswept {
 			return s.withoutSlot(func() bool { return s.sweepNested(records[i].Mark, n.(*ir.Node)) })
 		}

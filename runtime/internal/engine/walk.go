@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -24,10 +25,14 @@ type claim struct {
 	node *ir.Node // nil for a stack
 }
 
+// barriers are the names of those that a node waits at, and of those at which others wait for it.
+type barriers struct{ at, behind []string }
+
 // claims holds what a run has learnt so far.
 type claims struct {
 	mu        sync.RWMutex
 	byAddress map[ir.Address]claim
+	barriers  map[*ir.Node]barriers
 
 	unswept sync.Map // the marks of the nested stacks that their parents must sweep
 	spares  sync.Map // the addresses of the temporary members of groups
@@ -48,6 +53,23 @@ func (c *claims) set(address ir.Address, to claim) {
 	c.byAddress[address] = to
 }
 
+func (c *claims) barriersOf(n *ir.Node) barriers {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.barriers[n]
+}
+
+func (c *claims) addBarrier(b *ir.Barrier) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, n := range b.Waiting {
+		collect.Put(&c.barriers, n, barriers{append(c.barriers[n].at, b.Name), c.barriers[n].behind})
+	}
+	for _, n := range b.Awaited {
+		collect.Put(&c.barriers, n, barriers{c.barriers[n].at, append(c.barriers[n].behind, b.Name)})
+	}
+}
+
 func (c *claims) has(record *state.Record) bool { return c.get(record.Address).mark == record.Mark }
 
 // walk visits the nodes in the order of their edges.
@@ -64,10 +86,18 @@ func (r *run) walk(f frame, nodes []*ir.Node) bool {
 			}
 		}
 	}
-	if i := g.breakCycles(); i >= 0 {
-		return r.diagnose(planner.Cycle(nodes[i]))
+	tasks := slices.Clip(nodes) // a barrier is a task with nothing to do, which goes by one of its nodes
+	for _, b := range f.stack.Instance().Barriers {
+		r.claims.addBarrier(b)
+		for _, n := range b.Waiting {
+			g[index[n]] = append(g[index[n]], len(g))
+		}
+		g, tasks = append(g, collect.Map(b.Awaited, func(n *ir.Node) int { return index[n] })), append(tasks, b.Waiting[0])
 	}
-	return r.schedule(g, func(i int) bool { return r.visit(f, nodes[i]) })
+	if i := g.breakCycles(); i >= 0 {
+		return r.diagnose(planner.Cycle(tasks[i]))
+	}
+	return r.schedule(g, func(i int) bool { return i >= len(nodes) || r.visit(f, nodes[i]) })
 }
 
 func (r *run) visit(f frame, n *ir.Node) bool {
@@ -90,10 +120,10 @@ func (r *run) visit(f frame, n *ir.Node) bool {
 
 // settings are the parts of a record that follow the template with no call to a provider.
 type settings struct {
-	policy                 string
-	given, hooks, requires []string
-	spare                  bool
-	arrangement            ir.Value
+	policy                         string
+	given, hooks, requires, behind []string
+	spare                          bool
+	arrangement                    ir.Value
 }
 
 func (r *run) settingsOf(n *ir.Node) settings {
@@ -103,7 +133,8 @@ func (r *run) settingsOf(n *ir.Node) settings {
 			s.requires = append(s.requires, mark)
 		}
 	}
-	s.requires = union(s.requires, nil)
+	own := r.claims.barriersOf(n)
+	s.requires, s.behind = union(s.requires, own.at), union(own.behind, nil)
 	return s
 }
 
@@ -119,25 +150,29 @@ func givenBy(n *ir.Node) []string {
 }
 
 // outliving adds what a record required of resources that have been replaced, which orders their deletion.
+// It also stays behind its barriers, at which records that are yet to be deleted may wait.
 func (s settings) outliving(have *state.Record, records *state.State) settings {
+	var replaced []string
 	for _, mark := range have.Requires {
 		if _, found := slices.BinarySearch(s.requires, mark); !found {
 			if old := records.Get(mark); old != nil && old.Superseded() {
-				s.requires = union(s.requires, []string{mark})
+				replaced = append(replaced, mark)
 			}
 		}
 	}
+	s.requires, s.behind = union(s.requires, replaced), union(s.behind, have.Behind)
 	return s
 }
 
 func (s settings) match(record *state.Record) bool {
 	return s.policy == record.DeletionPolicy && s.spare == record.Spare && slices.Equal(s.given, record.Given) &&
-		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires) && record.Arrangement.Is(s.arrangement)
+		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires) && slices.Equal(s.behind, record.Behind) &&
+		record.Arrangement.Is(s.arrangement)
 }
 
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
-	record.Spare, record.Arrangement = s.spare, state.Of(s.arrangement)
+	record.Spare, record.Behind, record.Arrangement = s.spare, s.behind, state.Of(s.arrangement)
 }
 
 // union returns the strings of both lists in order, each once.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -177,15 +179,25 @@ func (t *describer) warnings(s *Step) (found []ir.Diagnostic) {
 
 // checkIgnored warns of entries of ignore_drift that must be mistakes, since the drift that they were to spare is undone.
 func (f *forecast) checkIgnored() {
-	for _, ignored := range f.IgnoreDrift {
-		if f.Program == nil {
-			return
+	if f.Program == nil || len(f.IgnoreDrift) == 0 {
+		return
+	}
+	within := map[ir.Address][]*Step{}
+	for _, s := range f.Steps {
+		for address := s.Address; address != ""; address = address.Parent() {
+			within[address] = append(within[address], s)
 		}
+	}
+	for _, ignored := range f.IgnoreDrift {
 		first, _, _ := strings.Cut(string(ignored.Address), "/")
-		if !slices.ContainsFunc(f.Program.Root.Resources, func(r *ir.Resource) bool { return ir.Address(first).Covers(ir.Address(r.Name)) }) {
+		isNamed := func(r *ir.Resource) bool { return ir.Address(first).Covers(ir.Address(r.Name)) }
+		if root := f.Program.Root; root.Resource(first) == nil && !slices.ContainsFunc(root.Resources, isNamed) {
 			f.Add(ir.Warningf(ruleDrift, ignored.Span, "ignore_drift names %q, and the template has no such resource", first))
 		}
-		covered := slices.DeleteFunc(slices.Clone(f.Steps), func(s *Step) bool { return !ignored.Address.Covers(s.Address) })
+		covered := within[ignored.Address]
+		if bind.IsPattern(string(ignored.Address)) {
+			covered = collect.Where(f.Steps, func(s *Step) bool { return ignored.Address.Covers(s.Address) })
+		}
 		for _, name := range ignored.Properties {
 			if len(covered) > 0 && !slices.ContainsFunc(covered, func(s *Step) bool { return s.Node.Schema.Field(name) != nil }) {
 				f.Add(ir.Warningf(ruleDrift, ignored.Span, "ignore_drift names the property %q, which nothing at %q has", name, ignored.Address))

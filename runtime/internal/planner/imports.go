@@ -156,7 +156,7 @@ func (f *forecast) checkImports() {
 		case s == nil && entry.Span.IsValid() && outline.leavesOut(address):
 		case s == nil:
 			d := Unimportable(entry, "the template makes no %q", address).Helpf("describe the object in the template first, and give its address there")
-			f.refuse(suggest(d, address, outline.addresses))
+			f.refuse(suggest(f.faults, d, address, outline.addresses))
 		case f.Importer == nil:
 			f.refuse(Unimportable(entry, "Heat cannot take an object that exists into a stack").
 				Helpf("refer to it with external_id; or take the stack over with --backend openstack --from-heat, and import it there"))

@@ -193,13 +193,13 @@ func unmovable(m runtime.Move, why string) ir.Diagnostic {
 
 func (r *router) refuseUnknown(m runtime.Move) {
 	d := unmovable(m, fmt.Sprintf("the stack has no %q", m.From)).Helpf("`hotc status` lists the addresses; if there is nothing to move, take the move out")
-	r.faults = append(r.faults, suggest(d, m.From, maps.Keys(r.had)))
+	r.faults = append(r.faults, suggest(r.faults, d, m.From, maps.Keys(r.had)))
 }
 
 func (r *router) refuseTarget(m runtime.Move, record *state.Record) {
 	n := r.outline.at(m.To)
 	if n == nil {
-		r.faults = append(r.faults, suggest(noTarget(m), m.To, r.outline.addresses))
+		r.faults = append(r.faults, suggest(r.faults, noTarget(m), m.To, r.outline.addresses))
 		return
 	}
 	help := "a move keeps the object, so its type cannot change: take the move out to have a new one made"

@@ -60,7 +60,12 @@ func (o outline) addresses(yield func(ir.Address) bool) {
 }
 
 // suggest gives a finding another help, if the address looks like a slip for one of those that there are.
-func suggest(d ir.Diagnostic, address ir.Address, among iter.Seq[ir.Address]) ir.Diagnostic {
+// Only the first findings get one, so that many do not cost their product with the addresses.
+func suggest(earlier []ir.Diagnostic, d ir.Diagnostic, address ir.Address, among iter.Seq[ir.Address]) ir.Diagnostic {
+	const most = 20
+	if len(earlier) >= most {
+		return d
+	}
 	var candidates []string
 	for _, other := range slices.Sorted(among) {
 		if other != "" && other != address {

@@ -88,7 +88,7 @@ func (f *forecast) checkCovered(pattern ir.Address, covered []*Step) {
 	switch {
 	case len(covered) == 0:
 		d := ir.Errorf(ruleReplace, ir.Span{}, "cannot replace %q: the template makes no such resource", pattern).Helpf("`hotc status` lists the addresses")
-		f.refuse(suggest(d, pattern, func(yield func(ir.Address) bool) {
+		f.refuse(suggest(f.faults, d, pattern, func(yield func(ir.Address) bool) {
 			_ = slices.ContainsFunc(f.All, func(s *Step) bool { return !yield(s.Address) })
 		}))
 	case slices.ContainsFunc(covered, (*Step).Makes):

@@ -25,7 +25,7 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 		return fmt.Errorf("the answer to the %s action cannot be read: %w", job.Action, err)
 	}
 	var reasons []string
-	attributes := r.Attributes
+	var outputs []ir.Entry
 	if code := answer.Get("deploy_status_code"); code.Truthy() && code.PythonText() != "0" {
 		reasons = append(reasons, "exited with code "+tail(r, code.PythonText()))
 	}
@@ -33,15 +33,16 @@ func accept(r *provider.Resource, job Job, signal Signal) error {
 		name := output.Get("name").Text()
 		value, sent := answer.Lookup(name)
 		if sent {
-			attributes = attributes.With(name, guard(value))
+			outputs = append(outputs, ir.Entry{Key: name, Value: guard(value)})
 		}
 		if sent && output.Get("error_output").Bool() {
 			reasons = append(reasons, fmt.Sprintf("set the error output %s: %s", name, tail(r, value.PythonText())))
 		}
 	}
 	for _, name := range standardOutputs() {
-		attributes = attributes.With(name, guard(answer.Get(name)))
+		outputs = append(outputs, ir.Entry{Key: name, Value: guard(answer.Get(name))})
 	}
+	attributes := r.Attributes.WithAll(outputs)
 	if len(reasons) == 0 {
 		r.Attributes = attributes
 		return nil

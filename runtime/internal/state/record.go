@@ -48,7 +48,8 @@ type Record struct {
 	DeletionPolicy string   `json:"deletion_policy,omitzero"` // "" for Delete
 	Spare          bool     `json:"spare,omitzero"`           // it only keeps a group in service during a rolling update
 	Hooks          []string `json:"hooks,omitzero"`
-	Requires       []string `json:"requires,omitzero"`    // the marks of the siblings that must outlive it
+	Requires       []string `json:"requires,omitzero"`    // the marks of the siblings that must outlive it, or barriers that they are behind
+	Behind         []string `json:"behind,omitzero"`      // the names of the barriers at which others wait for it
 	Arrangement    Value    `json:"arrangement,omitzero"` // its depends_on and its update_policy
 	User           string   `json:"user,omitzero"`        // its owner, if it is a user's and not the project's
 

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // DefaultFolder is the name of the folder for state where the user names none.
@@ -38,7 +40,7 @@ func (f folder) Get(_ context.Context, stack, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(path)
+	return paths.Written.ReadFile(path)
 }
 
 func (f folder) Put(_ context.Context, stack, name string, data []byte) error {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // State may hold secrets, so each stack's folder has a .gitignore. That names hotc's
@@ -35,7 +37,7 @@ func isOwn(entry fs.DirEntry) bool {
 // ignore has git ignore the state in a stack's folder, and reports whether that is new.
 func ignore(dir string) (added bool, err error) {
 	name := filepath.Join(dir, ignoreFile)
-	data, err := os.ReadFile(name)
+	data, err := paths.Given.ReadFile(name)
 	text := string(data)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -54,7 +56,7 @@ func (f folder) ignoreAll() {
 	entries, _ := os.ReadDir(string(f))
 	for _, entry := range entries {
 		dir := filepath.Join(string(f), entry.Name())
-		if data, _ := os.ReadFile(filepath.Join(dir, Snapshot)); strings.HasPrefix(string(data), `{"format_version":`) {
+		if data, _ := paths.Written.ReadFile(filepath.Join(dir, Snapshot)); strings.HasPrefix(string(data), `{"format_version":`) {
 			_, _ = ignore(dir)
 		}
 	}
@@ -66,7 +68,7 @@ func unignore(dir string) {
 		return
 	}
 	name := filepath.Join(dir, ignoreFile)
-	data, _ := os.ReadFile(name)
+	data, _ := paths.Given.ReadFile(name)
 	switch before, after, found := strings.Cut(string(data), "\n"+ignoreRules); {
 	case before+after == ignoreItself:
 		_ = os.Remove(name)

@@ -4,6 +4,7 @@ package draw
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ type Node struct {
 	Possible bool   `json:"possible,omitempty"` // it hangs on an unknown
 	Symbolic bool   `json:"symbolic,omitempty"` // it stands for any member of its group
 	InCycle  bool   `json:"in_cycle,omitempty"`
+	// Barrier is set if it is no resource, but the point where many wait for many others.
+	Barrier bool `json:"barrier,omitempty"`
 
 	id     int
 	nested []*Node
@@ -54,14 +57,7 @@ func New(graph *ir.Graph, shown func(name string) string) *Picture {
 	p := &Picture{Nodes: []*Node{}, Edges: []*Edge{}}
 	drawn := map[*ir.Node]*Node{}
 	for n := range graph.Nodes() {
-		node := describe(n, shown)
-		node.id, drawn[n] = len(p.Nodes), node
-		p.Nodes = append(p.Nodes, node)
-		if parent := drawn[n.Stack.Parent]; parent != nil {
-			parent.nested = append(parent.nested, node)
-		} else {
-			p.top = append(p.top, node)
-		}
+		drawn[n] = p.add(describe(n, shown), drawn[n.Stack.Parent])
 	}
 
 	onCycle := map[[2]*Node]bool{}
@@ -78,7 +74,47 @@ func New(graph *ir.Graph, shown func(name string) string) *Picture {
 			p.Edges = append(p.Edges, e)
 		}
 	}
+	for stack := range graph.Stacks() {
+		for i, b := range stack.Barriers {
+			if stack.Exists() != ir.No {
+				p.addBarrier(b, i+1, drawn, onCycle)
+			}
+		}
+	}
 	return p
+}
+
+func (p *Picture) add(node, parent *Node) *Node {
+	node.id, p.Nodes = len(p.Nodes), append(p.Nodes, node)
+	if parent != nil {
+		parent.nested = append(parent.nested, node)
+	} else {
+		p.top = append(p.top, node)
+	}
+	return node
+}
+
+func (p *Picture) addBarrier(b *ir.Barrier, number int, drawn map[*ir.Node]*Node, onCycle map[[2]*Node]bool) {
+	first := b.Awaited[0]
+	parent := first.Address.Parent()
+	middle := p.add(&Node{Address: parent.Child(fmt.Sprintf("(barrier %d)", number)), Parent: parent, Barrier: true}, drawn[first.Stack.Parent])
+	link := func(from, to *Node) *Edge {
+		e := &Edge{From: from.Address, To: to.Address, Reason: ir.Implicit, Details: []string{b.Detail}, from: from, to: to}
+		p.Edges = append(p.Edges, e)
+		return e
+	}
+	into, onward := map[*Node]*Edge{}, map[*Node]*Edge{}
+	for _, n := range b.Waiting {
+		into[drawn[n]] = link(drawn[n], middle)
+	}
+	for _, n := range b.Awaited {
+		onward[drawn[n]] = link(middle, drawn[n])
+	}
+	for ends := range onCycle {
+		if in, out := into[ends[0]], onward[ends[1]]; in != nil && out != nil {
+			in.InCycle, in.from.InCycle, middle.InCycle, out.InCycle = true, true, true, true
+		}
+	}
 }
 
 func describe(n *ir.Node, shown func(string) string) *Node {
@@ -131,6 +167,9 @@ func join(from *Node, edges []ir.Edge, drawn map[*ir.Node]*Node) (joined []*Edge
 
 // lines returns a node's label.
 func (n *Node) lines() []string {
+	if n.Barrier {
+		return []string{"all of these"}
+	}
 	name := n.Address.Name()
 	if n.Symbolic {
 		name = "any member"

@@ -54,12 +54,11 @@ type format struct {
 
 // formatOf finds the encoding that gives back the file's very bytes. It returns nil
 // if none does, as for a file that is damaged or not on disk, and for another name
-// of a file that is being edited.
-func (d *Draft) formatOf(f *ir.File, others map[string]*format) *format {
+// of a file whose path is among the edited.
+func (d *Draft) formatOf(f *ir.File, edited map[string]bool) *format {
 	path := paths.Real(f.Name())
 	data, err := d.ReadFile(f.Name())
-	isSame := func(other *format) bool { return other != nil && other.path == path }
-	if err != nil || !filepath.IsAbs(path) || vendored.Contains(f.Name()) || slices.ContainsFunc(slices.Collect(maps.Values(others)), isSame) {
+	if err != nil || !filepath.IsAbs(path) || vendored.Contains(f.Name()) || edited[path] {
 		return nil
 	}
 	for _, e := range []encoding.Encoding{
@@ -148,7 +147,7 @@ func (f *file) write(path string) error {
 	if err := errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	switch now, err := os.ReadFile(path); {
+	switch now, err := paths.Given.ReadFile(path); {
 	case err == nil && bytes.Equal(now, f.fixed): // by another of its names
 		return nil
 	case err != nil || !bytes.Equal(now, f.original):

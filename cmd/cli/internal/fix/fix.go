@@ -60,13 +60,16 @@ type change struct {
 // made whole or not at all, and one that overlaps an earlier one is left for later.
 func (d *Draft) with(found []ir.Diagnostic) (*Draft, map[string][]change) {
 	made := map[string][]change{}
-	formats := map[string]*format{}
+	formats, edited := map[string]*format{}, map[string]bool{}
 	canEdit := func(e ir.Edit) bool {
 		if !e.Span.IsValid() {
 			return false
 		}
 		name := e.Span.File.Name()
-		stored := collect.Cached(&formats, name, func() *format { return d.formatOf(e.Span.File, formats) })
+		stored := collect.Cached(&formats, name, func() *format { return d.formatOf(e.Span.File, edited) })
+		if stored != nil {
+			edited[stored.path] = true
+		}
 		_, overlaps := slices.BinarySearchFunc(made[name], e, order)
 		return stored != nil && !overlaps
 	}
@@ -103,12 +106,13 @@ func order(c change, e ir.Edit) int {
 
 // harmfulAmong returns the indexes of the findings whose fixes did not hold up.
 func harmfulAmong(made map[string][]change, after []ir.Diagnostic) (harmful []int) {
+	var known anchors
 	for _, d := range after {
 		if !d.Span.IsValid() {
 			continue
 		}
 		changes := made[d.Span.File.Name()]
-		i, inside := slices.BinarySearchFunc(changes, written(d.Span), func(c change, offset int) int {
+		i, inside := slices.BinarySearchFunc(changes, known.written(d.Span), func(c change, offset int) int {
 			if offset < c.start {
 				return 1
 			}
@@ -121,15 +125,29 @@ func harmfulAmong(made map[string][]change, after []ir.Diagnostic) (harmful []in
 	return harmful
 }
 
+// anchors has, for each file and name, the offsets of the text after "&name ", in order.
+type anchors map[*ir.File]map[string][]int
+
 // written returns the offset of a span's text, which for an alias is after its anchor.
-func written(s ir.Span) int {
+func (a *anchors) written(s ir.Span) int {
 	name, isAlias := strings.CutPrefix(s.Text(), "*")
-	before := s.File.Text()[:s.Start]
 	if !isAlias {
 		return s.Start
 	}
-	if at := strings.LastIndex(before, "&"+name+" "); at >= 0 {
-		return s.Start - len(strings.TrimLeft(before[at+1+len(name):], " "))
+	offsets := collect.Cached(a, s.File, func() map[string][]int { return anchorsIn(s.File.Text()) })[name]
+	if i, _ := slices.BinarySearch(offsets, s.Start+1); i > 0 {
+		return offsets[i-1]
 	}
 	return s.Start
+}
+
+func anchorsIn(text string) map[string][]int {
+	offsets, end := map[string][]int{}, -1
+	for piece := range strings.SplitSeq(text, "&") {
+		name, rest, isAnchor := strings.Cut(piece, " ")
+		if end += 1 + len(piece); isAnchor && end > len(piece) {
+			offsets[name] = append(offsets[name], end-len(strings.TrimLeft(rest, " ")))
+		}
+	}
+	return offsets
 }

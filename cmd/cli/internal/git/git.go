@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/paths"
 )
 
 // ErrNoRevision says that a name leads to no commit.
@@ -75,12 +77,26 @@ type failure struct {
 func (f failure) Error() string { return "git: " + f.text }
 func (f failure) Unwrap() error { return f.error }
 
-func (r *Repository) run(args ...string) ([]byte, error) {
+func (r *Repository) run(args ...string) ([]byte, error) { return r.runWithin(paths.Written, args...) }
+
+// runWithin gives the limit as its error if git prints more.
+func (r *Repository) runWithin(limit paths.Limit, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command("git", args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = filepath.FromSlash(r.dir), r.env, &stderr
-	output, err := cmd.Output()
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
 	if err != nil {
+		return nil, failure{err, err.Error()}
+	}
+	output, unread := limit.ReadAll(stdout)
+	_ = stdout.Close() // which ends a git that has more to print
+	switch err := cmd.Wait(); {
+	case unread != nil:
+		return nil, unread
+	case err != nil:
 		return output, failure{err, cmp.Or(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "), err.Error())}
 	}
 	return output, nil

@@ -150,7 +150,9 @@ func (t *Tree) detour(name string) string {
 // load reads an entry of t, or of a submodule's tree, once.
 func (t *Tree) load(in *Tree, name string, e *entry) error {
 	e.once.Do(func() { e.err = in.repository.read(name, e) })
-	t.fail(e.err)
+	if !errors.Is(e.err, paths.Given) { // that is the file's fault, and not git's
+		t.fail(e.err)
+	}
 	return e.err
 }
 
@@ -173,7 +175,7 @@ func (r *Repository) read(name string, e *entry) (err error) {
 	default:
 		if e.content, err = compiler.Disk().ReadFile(name); err != nil || !isBlob(e.content, e.id) {
 			// The filters give the line ends that a checkout would.
-			e.content, err = r.run("cat-file", "--filters", "--path="+paths.Relative(r.top, name), e.id)
+			e.content, err = r.runWithin(paths.Given, "cat-file", "--filters", "--path="+paths.Relative(r.top, name), e.id)
 		}
 	}
 	return err

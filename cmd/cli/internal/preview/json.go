@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 )
@@ -54,7 +54,7 @@ func (p Preview) causes(c runtime.Change) (causes []Cause) {
 
 // Read takes the JSON of a preview back in from a file. Of a preview of all stacks, it takes that of this one.
 func Read(name, stack string) (*runtime.Review, error) {
-	data, err := os.ReadFile(name)
+	data, err := paths.Written.ReadFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the reviewed preview: %w", err)
 	}

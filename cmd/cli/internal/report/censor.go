@@ -163,12 +163,12 @@ func (c *censor) add(g *ir.Graph) []ir.Span {
 	return slices.DeleteFunc(values, func(s ir.Span) bool { return !s.IsValid() })
 }
 
-// within returns what to mask on a line, in order and with no overlap.
-func (c *censor) within(line ir.Span) []ir.Span {
+// within returns what to mask in the part of a line that is shown, in order and with no overlap.
+func (c *censor) within(line, shown ir.Span) []ir.Span {
 	text := line.Text()
 	indent := line.End - len(strings.TrimLeft(text, " \t"))
 	var spans []ir.Span
-	for _, s := range c.overlapping(line) {
+	for _, s := range c.overlapping(shown) {
 		if s.Start, s.End = max(s.Start, indent), min(s.End, line.End); s.Start < s.End {
 			spans = append(spans, s)
 		}
@@ -211,11 +211,11 @@ func isPlain(file *ir.File, key, value string) bool {
 func splitKey(line string) (key, rest string) {
 	line = strings.TrimLeft(line, " \t")
 	word, rest := line, ""
-	if i := strings.IndexAny(line, " \t"); i >= 0 {
+	if i := strings.IndexAny(line[:min(len(line), maxKey)], " \t"); i >= 0 {
 		word, rest = line[:i], strings.TrimLeft(line[i:], " \t")
 	}
 	key, isKey := strings.CutSuffix(word, ":")
-	if key = strings.Trim(key, `"'`); !isKey || strings.ContainsAny(key, `"'{[=,`) {
+	if key = strings.Trim(key, `"'`); !isKey || len(word) > maxKey || strings.ContainsAny(key, `"'{[=,`) {
 		return "", line
 	}
 	return key, rest

@@ -34,7 +34,7 @@ func (c *censor) snippet(line, span ir.Span) snippet {
 	}
 
 	var parts [3]strings.Builder
-	secrets := c.within(line)
+	secrets := c.within(line, ir.Span{File: line.File, Start: from, End: to})
 	for i := from; i < to; {
 		for len(secrets) > 0 && secrets[0].End <= i {
 			secrets = secrets[1:]
