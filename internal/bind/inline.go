@@ -26,7 +26,7 @@ func (t *tracer) inlineStack(m *ir.Module, d Definition, key string) {
 	// Of a template that is joined from pieces, any may be a default, and any parameter hidden.
 	template := d.Properties.Get(key)
 	template.Walk(func(e *ir.Expr) bool {
-		if text := e.Scalar.Text(); MentionsHidden(text) && declarationsIn(text) == nil {
+		if text := e.Scalar.Text(); MentionsHidden(text) && DeclarationsIn(text) == nil {
 			t.found.Places = append(t.found.Places, template.Span)
 			t.value(m, d.ownStack().Properties, "")
 		}
@@ -64,7 +64,7 @@ func (t *tracer) readText(text string) (defaults []ir.Span) {
 	if !MentionsHidden(text) {
 		return nil
 	}
-	for _, p := range declarationsIn(text) {
+	for _, p := range DeclarationsIn(text) {
 		declared := p.Value.Data()
 		if !declared.Get("hidden").Truthy() && !declared.Get("NoEcho").Truthy() {
 			continue
@@ -93,7 +93,8 @@ func (t *tracer) defaultsAt(scalar ir.Span) (places []ir.Span) {
 	return places
 }
 
-func declarationsIn(text string) (declarations []ir.Pair) {
+// DeclarationsIn returns the parameters that the text of a template declares.
+func DeclarationsIn(text string) (declarations []ir.Pair) {
 	document, _ := syntax.Parse(ir.NewFile("", text), syntax.Options{})
 	for _, key := range []string{"parameters", "Parameters"} {
 		if section := document.Root.Get(key); section != nil {

@@ -37,22 +37,32 @@ func New(graph *ir.Graph, checked check.Setup) (*Plan, []ir.Diagnostic) {
 	return p, hiddenDefaults(everyModule)
 }
 
-// namedInTexts returns the entries of parameter_defaults that the template of an OS::Heat::Stack
-// may read. That need not be among the program's modules, nor be wholly known.
+// namedInTexts returns the names that the template of an OS::Heat::Stack may read from
+// parameter_defaults. That template need not be among the program's modules, nor be wholly known.
 func namedInTexts(graph *ir.Graph) map[string]bool {
 	texts, named := map[string]bool{}, map[string]bool{}
+	if len(graph.Program.Environment.Defaults) == 0 {
+		return named
+	}
 	for n := range graph.Nodes() {
 		key := types.Of(n.Type).Heat.Template
 		if key == "" {
 			continue
 		}
-		for _, part := range n.Properties.Get(key).Parts() {
-			if !collect.IsNew(texts, part.Text()) {
-				continue
-			}
-			for _, b := range graph.Program.Environment.Defaults {
-				if strings.Contains(part.Text(), b.Name+":") || strings.Contains(part.Text(), b.Name+`":`) {
-					named[b.Name] = true
+		template := n.Properties.Get(key)
+		for _, part := range template.Parts() {
+			text := part.Text()
+			switch {
+			case !collect.IsNew(texts, text):
+			case template.IsKnown() && !strings.Contains(text, n.Type):
+				for _, declared := range bind.DeclarationsIn(text) {
+					named[declared.Key] = true
+				}
+			default: // any key may be a parameter, also of a template that is written inside this one
+				for _, b := range graph.Program.Environment.Defaults {
+					if strings.Contains(text, b.Name+":") || strings.Contains(text, b.Name+`":`) {
+						named[b.Name] = true
+					}
 				}
 			}
 		}
