@@ -62,8 +62,7 @@ func Check(u *check.Unit, options Options) Result {
 	}
 	var found []ir.Diagnostic
 	if u.Kind != check.File {
-		r.Graph, found = examine(u, u.Program, options)
-		found = append(found, checkElsewhere(u, r.Graph, options, map[ir.Span]bool{})...)
+		r.Graph, found = examineAll(u, u.Program, options)
 	} else if u.Program.Environment.Files == nil { // hotc.yaml
 		found = rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...)
 	}
@@ -71,7 +70,7 @@ func Check(u *check.Unit, options Options) Result {
 		found = blameDefaults(u, u.Program, options, found)
 	}
 	if u.Assumed != nil {
-		_, assumed := examine(u, u.Assumed, options)
+		_, assumed := examineAll(u, u.Assumed, options)
 		found = append(found, inspect.AtMostWarnings(blameDefaults(u, u.Assumed, options, assumed))...)
 	}
 	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval))

@@ -68,7 +68,7 @@ func (s *search) curedBy(parameters []*ir.Parameter, errors map[site]bool) map[s
 	trial.Environment.Parameters = slices.Concat(trial.Environment.Parameters, collect.Map(parameters, func(p *ir.Parameter) *ir.Binding {
 		return &ir.Binding{Name: p.Name, Value: ir.Unknown(ir.AnyType.Plain())}
 	}))
-	_, found := examine(s.unit, &trial, s.options)
+	_, found := examineAll(s.unit, &trial, s.options)
 	left, cured := errorsIn(found), map[site]bool{}
 	for at := range errors {
 		if !left[at] {

@@ -13,8 +13,14 @@ import (
 	"github.com/hotc-project/hotc/ir/eval"
 )
 
+// examineAll is like examine, and goes on into the stacks in other regions or clouds.
+func examineAll(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
+	graph, found := examine(u, program, options)
+	return graph, append(found, checkElsewhere(u, graph, options, map[ir.Span]bool{})...)
+}
+
 // checkElsewhere checks the templates of a graph's stacks in other regions or clouds, each as a root of its
-// own: what it makes cannot clash with what is here, and the target and the backend say nothing of that place.
+// own: what it makes cannot clash with what is here, and the target and the backend may not hold there.
 // seen has the declarations that are done, so a group is checked by its first member.
 func checkElsewhere(u *check.Unit, graph *ir.Graph, options Options, seen map[ir.Span]bool) (found []ir.Diagnostic) {
 	for n := range graph.Nodes() {
@@ -28,13 +34,33 @@ func checkElsewhere(u *check.Unit, graph *ir.Graph, options Options, seen map[ir
 		there := Options{Extra: options.Extra, Eval: eval.Options{Stop: options.Eval.Stop, Region: n.Properties.Get(heat.StackContext, heat.OtherRegion).Text()}}
 		alone := &check.Unit{Kind: check.Template, Setup: check.Setup{Directives: u.Directives}}
 		inner, faults := examine(alone, program, there)
-		faults = append(withoutOthersWarnings(inner, faults), checkElsewhere(u, inner, there, seen)...)
+		if faults = withoutOthersWarnings(inner, faults); u.Target != nil && len(faults) > 0 {
+			// But they may well: a region is likely to have this one's release and types.
+			alone.Target, there.Eval.Target = u.Target, u.Target
+			_, withTarget := examine(alone, program, there)
+			faults = common(faults, withTarget)
+		}
+		faults = append(faults, checkElsewhere(u, inner, there, seen)...)
 		if n.Exists != ir.Yes {
 			faults = inspect.AtMostWarnings(faults)
 		}
 		found = append(found, faults...)
 	}
 	return found
+}
+
+// common returns the findings that are among the others too, and no graver than there.
+func common(found, others []ir.Diagnostic) (both []ir.Diagnostic) {
+	severities := map[site]ir.Severity{}
+	for _, d := range others {
+		severities[siteOf(d)] = d.Severity
+	}
+	for _, d := range found {
+		if severity, has := severities[siteOf(d)]; has {
+			both = append(both, d.AtMost(severity))
+		}
+	}
+	return both
 }
 
 // programOf returns that of an OS::Heat::Stack whose template is one of the files, or else nil.
