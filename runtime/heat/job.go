@@ -157,11 +157,16 @@ func (j *job) sameSection(section string) bool {
 
 // sameSurroundings reports whether Heat holds all that a nested stack inherits, as far as it shows that.
 func (j *job) sameSurroundings() bool {
+	return len(j.otherFiles) == 0 && j.sameSection("parameter_defaults") && ir.Equal(j.live.environment.Get("resource_registry"), j.sentRegistry())
+}
+
+// sentRegistry returns the bundle's registry as Heat will hold it.
+func (j *job) sentRegistry() ir.Value {
 	registry := j.bundle.Environment.Get("resource_registry")
 	if registry.Get("resources").IsNull() { // Heat adds it
-		registry = registry.With("resources", ir.Map())
+		return registry.With("resources", ir.Map())
 	}
-	return len(j.otherFiles) == 0 && j.sameSection("parameter_defaults") && ir.Equal(j.live.environment.Get("resource_registry"), registry)
+	return registry
 }
 
 // same reports whether Heat holds the whole bundle, as far as it shows that.

@@ -119,6 +119,7 @@ var planCases = map[string]planCase{
 	},
 	"a store in another region may be lost":  {elsewhere("n.yaml"), remote, "update app", "data-loss", nil},
 	"anything else there only has a warning": {elsewhere(random), remote, "update app", "resource-warning", []string{plainly}},
+	"so has what only starts like a store":   {elsewhere("OS::Cinder::VolumeAttachment"), remote, "update app", "resource-warning", []string{plainly}},
 	"a rule that may go is made again if it does": {
 		withRule, doubtfulRule, "update? g, create news, replace? r", "", []string{plainly, `PATCH /v1/stacks/s/1/resources/r "mark_unhealthy": true`, plainly},
 	},

@@ -2,9 +2,7 @@ package heat
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -80,40 +78,9 @@ func (c *heatPlan) reviewKept(s *planner.Step, r *row) {
 				"%s detaches %q from its server to change its %s, and attaches it again", which, r.address, name)
 		}
 	}
-	if heat.Template != "" && !r.isStack() && !r.External && (s.Action != runtime.Keep || !c.sameSurroundings()) {
-		d := ir.Warningf(ruleWarning, s.Node.Resource.NameSpan, "hotc cannot see into %q, so this update may replace or delete anything in it", r.address)
-		if slices.Contains(c.Forbid, runtime.Replace) || slices.Contains(c.Forbid, runtime.Delete) {
-			d.Severity, d.Rule = ir.Error, rulename.ForbiddenChange
-		}
-		c.faults = append(c.faults, d.Helpf("run its template as a stack of its own, in its region and project"))
-		if c.mayHaveStore(r) {
-			c.Lose(r.address, d.Span, "run its template as a stack of its own", "%q has a store that hotc cannot see, and this update may replace it", r.address)
-		}
+	if heat.Template != "" && !r.isStack() && !r.External {
+		c.reviewUnseen(s, r)
 	}
-}
-
-// mayHaveStore reports whether the template that a stack was last given names a store, or a file or a type that leads to one.
-func (c *heatPlan) mayHaveStore(r *row) bool {
-	text := r.given.Get(types.Of(r.Type).Heat.Template).Text()
-	if text == "" { // Heat has purged its events
-		return true
-	}
-	leads := slices.Concat(c.files.Entries(), c.environment.Get("resource_registry").Entries())
-	for queue := []string{text}; len(queue) > 0; queue = queue[1:] {
-		for _, t := range types.All() {
-			if t.Holds == trait.Data && strings.Contains(queue[0], t.Name) {
-				return true
-			}
-		}
-		leads = slices.DeleteFunc(leads, func(e ir.Entry) bool {
-			named := strings.Contains(queue[0], e.Key)
-			if named {
-				queue = append(queue, e.Value.Text())
-			}
-			return named
-		})
-	}
-	return false
 }
 
 func (c *heatPlan) isAttached(r *row) bool {
