@@ -74,7 +74,7 @@ func (t *describer) nested(s *Step) []runtime.Difference {
 		return nil
 	}
 	found := append(policyDeltas(s.Have.DeletionPolicy, s.Node), t.arrangementDeltas(s)...)
-	if most := s.mostSpares(); most > 0 {
+	if most := t.mostSpares(s); most > 0 {
 		found = append(found, delta{path: []ir.Value{ir.String(partSpares)}, after: new(ir.Int(int64(most)))})
 	}
 	return t.show(found)

@@ -109,7 +109,7 @@ func (f *forecast) listAll() {
 		if diff := describer.nested(s); len(diff) > 0 {
 			f.list(entry{Change: runtime.Change{Address: s.Address, Type: s.Node.Resource.Type, Action: runtime.Keep, From: s.From, Diff: diff}, node: s.Node})
 		}
-		if s.mostSpares() > 0 {
+		if f.mostSpares(s) > 0 {
 			f.alsoPossible(entry{Change: runtime.Change{Address: s.Address, Type: s.Type, Action: runtime.Create, Because: []string{becauseSpares}, Possible: true}, node: s.Node})
 		}
 	}

@@ -91,14 +91,21 @@ func (s *Step) Redefines() bool {
 }
 
 // mostSpares returns how many temporary members a resource group may have at once during its step.
-func (s *Step) mostSpares() int {
+func (p *Planner) mostSpares(s *Step) int {
 	if s.Have == nil || s.Node.Child == nil || !s.Have.Life.Made() || !types.Of(s.Type).Group.Is(trait.Numbered) || s.Node.Child.Symbolic {
 		return 0
 	}
 	if !s.Redefines() && s.Have.Life != state.Updating { // to go back from an update that did not finish rolls too
 		return 0
 	}
-	return surplus(s.Node.UpdatePolicy.Get("rolling_update"), len(s.Node.Child.Nodes))
+	size := len(s.Node.Child.Nodes)
+	needed := surplus(s.Node.UpdatePolicy.Get("rolling_update"), size)
+	if needed == 0 || slices.Contains(s.Diff.Changed, "removal_policies") {
+		return needed
+	}
+	// Those that a group shrinks by serve in their place.
+	inService := collect.Where(p.Have.Children(s.Have.Mark), func(m *state.Record) bool { return m.Life.Made() && !m.Life.Ending() && !m.Superseded() })
+	return max(0, needed-max(0, len(inService)-size))
 }
 
 func (p *Planner) noteRollout(s *Step) {
