@@ -210,3 +210,16 @@ func TestKeys(t *testing.T) {
 	want(t, "error", err, nil)
 	want(t, "condition with no key", list.Stacks[0].Condition, runtime.Unknown)
 }
+
+func TestAValueThatAPlainStateHasIsNoFirstSecret(t *testing.T) {
+	request := func(hidden bool, value string) runtime.ApplyRequest {
+		return files{"main.yaml": fmt.Sprintf("parameters: {p: {type: string, default: %s, hidden: %t}}\n", value, hidden) +
+			"resources: {v: {type: OS::Heat::Value, properties: {value: {get_param: p}}}}\n"}.request(t)
+	}
+	c := newCloud()
+	c.config.StoreInCloud = true
+	c.apply(t, request(false, "old"))
+	c.barred(t, request(true, "new"), "plain-state")
+	result, _ := c.apply(t, request(true, "old"))
+	want(t, "told of plain secrets", result.PlainSecrets, true)
+}
