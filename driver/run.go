@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/logins"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -83,6 +84,7 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	r.Settings = with(r.Settings, s.Deployment)
 	r.Settings.Stack, r.Settings.Program, r.Settings.Target = at.Stack, s.Program, s.Target
 	r.Settings.Admit = analyzer.Gate(s.Unit, r.Checked.Graph)
+	r.Settings.Settle = func(found []ir.Diagnostic) []ir.Diagnostic { return setup.Settle(s.Directives, found) }
 	return r, nil
 }
 

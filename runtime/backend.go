@@ -106,6 +106,9 @@ type ApplyRequest struct {
 	// the run, with the attributes of the resources that stay as they are.
 	// The analyzer's Gate makes one that applies a project's policies.
 	Admit func(*ir.Node) []ir.Diagnostic
+	// Settle, if set, applies the project's rule settings and suppressions to what a run
+	// finds under the name of one of the analyzer's rules.
+	Settle func([]ir.Diagnostic) []ir.Diagnostic
 	Controls
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
@@ -82,7 +83,7 @@ func (o *exportOptions) run(path string) error {
 	if blocking := inspect.Unrunnable(s.Findings); blocking != nil {
 		faults = blocking
 	}
-	findings.List = ir.Merge(findings.List, faults, libraryFaults(graph))
+	findings.List = ir.Merge(findings.List, faults, libraryFaults(graph, s.Directives))
 	tell(func(p *report.Printer) { p.Diagnostics(findings, ir.Warning) })
 	if ir.HasErrors(faults) || ir.HasErrors(findings.List) && !o.allowErrors {
 		return errReported
@@ -91,12 +92,13 @@ func (o *exportOptions) run(path string) error {
 }
 
 // libraryFaults returns what an apply on Heat would refuse in a new stack.
-func libraryFaults(graph *ir.Graph) (faults []ir.Diagnostic) {
+func libraryFaults(graph *ir.Graph, directives setup.Directives) []ir.Diagnostic {
+	var defaults, garbled []ir.Diagnostic
 	shared, assembler := inspect.SharedDefaults(graph.Program), userdata.Assembler{Graph: graph}
 	for n := range graph.Nodes() {
-		faults = append(append(faults, shared(n)...), assembler.Garbled(n)...)
+		defaults, garbled = slices.AppendSeq(defaults, maps.Values(shared(n))), append(garbled, assembler.Garbled(n)...)
 	}
-	return faults
+	return ir.Merge(setup.Settle(directives, defaults), garbled)
 }
 
 func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {

@@ -5,18 +5,19 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/library"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// SharedDefaults returns a function that gives an error for each optional property of a library resource
-// that parameter_defaults sets, under a name that is also a parameter of one of the user's templates.
+// SharedDefaults returns a function that gives an error, by name, for each optional property of a library
+// resource that parameter_defaults sets, under a name that is also a parameter of one of the user's templates.
 // Nothing tells whether the entry was meant for both, and to ignore it would change the servers that have it.
-func SharedDefaults(program *ir.Program) func(n *ir.Node) []ir.Diagnostic {
+func SharedDefaults(program *ir.Program) func(n *ir.Node) map[string]ir.Diagnostic {
 	defaults := sync.OnceValue(func() map[string]*ir.Binding { return ir.ByName(program.Environment.Defaults) })
 	declared := sync.OnceValue(func() map[string]*ir.Parameter { return usersParameters(program) })
-	return func(n *ir.Node) (faults []ir.Diagnostic) {
+	return func(n *ir.Node) (faults map[string]ir.Diagnostic) {
 		if !n.IsLibrary() || n.Child == nil || n.Given.IsHole() {
 			return nil
 		}
@@ -32,7 +33,7 @@ func SharedDefaults(program *ir.Program) func(n *ir.Node) []ir.Diagnostic {
 			}
 			d := ir.Errorf(rulename.SharedDefault, n.Resource.TypeSpan, "parameter_defaults also sets the property %s of this %s", p.Name, library.TypeOf(n.Provider.File.Name())).
 				Also(b.NameSpan, "it is set here").Also(declared()[p.Name].NameSpan, "and may be meant only for this parameter")
-			faults = append(faults, d.Helpf("give the resource its own value for %s, or write %[1]s: %s to leave that unset", p.Name, p.Default.Span.Text()))
+			collect.Put(&faults, p.Name, d.Helpf("give the resource its own value for %s, or write %[1]s: %s to leave that unset", p.Name, p.Default.Span.Text()))
 		}
 		return faults
 	}

@@ -90,7 +90,7 @@ func findSharedDefaults(pass *rule.Pass) {
 	shared := inspect.SharedDefaults(pass.Graph.Program)
 	for n := range pass.Graph.Nodes() {
 		for _, d := range shared(n) {
-			d.Effect = "a run that would make or change the resource is refused"
+			d.Effect = "a run that would newly give the resource this value is refused"
 			pass.Report(n, d)
 		}
 	}
