@@ -10,6 +10,6 @@ import (
 )
 
 func main() {
-	delayFirstCollection()
+	delayFirstCollections()
 	os.Exit(cli.Run(driver.Extensions{}))
 }

@@ -45,7 +45,7 @@ type slab[T any] struct {
 }
 
 func (s *slab[T]) take(n int) []T {
-	const smallest, largest = 16, 64
+	const smallest, largest = 16, 32
 	if n > largest/4 {
 		return make([]T, n)
 	}
