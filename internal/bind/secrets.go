@@ -11,7 +11,6 @@ import (
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
-	"github.com/hotc-project/hotc/internal/types/barbican"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -166,7 +165,7 @@ func (t *tracer) properties(m *ir.Module, d Definition) {
 	}
 	for _, meaning := range t.meanings(m, d) {
 		traits := meaning.Traits()
-		if traits.SecretProperty != "" && !isPublic(traits.Name, d) {
+		if traits.SecretProperty != "" && (traits.IsPublic == nil || !traits.IsPublic(d.Properties.Data())) {
 			t.property(m, d, traits.SecretProperty, traits.SecretKey)
 		}
 		if key := traits.Heat.Template; key != "" && t.program.Modules[d.TemplateFile(m, key)] == nil {
@@ -176,10 +175,6 @@ func (t *tracer) properties(m *ir.Module, d Definition) {
 			t.properties(m, member)
 		}
 	}
-}
-
-func isPublic(typeName string, d Definition) bool {
-	return typeName == barbican.Secret && barbican.IsPublic(d.Properties.Data())
 }
 
 func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {

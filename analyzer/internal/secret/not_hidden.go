@@ -9,7 +9,6 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/types"
-	"github.com/hotc-project/hotc/internal/types/barbican"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -27,7 +26,7 @@ func findNotHidden(pass *rule.Pass) {
 			continue
 		}
 		for _, e := range n.Properties.Entries() {
-			if namesPassword(e.Key) || e.Key == types.Of(n.Type).SecretProperty && !barbican.IsPublic(n.Properties) {
+			if namesPassword(e.Key) || isSecretProperty(n, e.Key) {
 				for step := e.Value.Trail(); step != nil; step = step.Previous {
 					uses[step.Parameter] = n.Place(e.Key)
 				}
@@ -50,6 +49,11 @@ func findNotHidden(pass *rule.Pass) {
 			pass.Report(nil, d.Helpf("add %s: true", bind.Version(t.Module).Word("hidden")))
 		}
 	}
+}
+
+func isSecretProperty(n *ir.Node, key string) bool {
+	traits := types.Of(n.Type)
+	return key == traits.SecretProperty && (traits.IsPublic == nil || !traits.IsPublic(n.Properties))
 }
 
 func namesPassword(name string) bool {

@@ -16,7 +16,7 @@ import (
 var (
 	Secret = trait.Define(trait.Type{
 		Name: "OS::Barbican::Secret", Request: SecretRequest, Holds: trait.Data, Kind: "barbican.secret", Noun: "secret", Quota: "secrets",
-		Evaluation: trait.Evaluation{SecretProperty: "payload", SecretAttribute: "decrypted_payload"},
+		Evaluation: trait.Evaluation{SecretProperty: "payload", IsPublic: isPublic, SecretAttribute: "decrypted_payload"},
 	})
 	Order = trait.Define(trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true, Quota: "orders", Evaluation: trait.Evaluation{
 		SecretProperty: "pass_phrase", SecretAttribute: "private_key",
@@ -110,8 +110,8 @@ func NamesNothing(ref ir.Value) bool {
 	return ref.Kind() == ir.StringKind && accept.UUID(ir.String(text[strings.LastIndex(text, "/")+1:])) != ""
 }
 
-// IsPublic reports whether a secret says that it holds nothing confidential.
-func IsPublic(properties ir.Value) bool {
+// isPublic reports whether a secret says that it holds nothing confidential.
+func isPublic(properties ir.Value) bool {
 	kind := properties.Get("secret_type").Text()
 	return kind == "certificate" || kind == "public"
 }

@@ -29,6 +29,9 @@ type Evaluation struct {
 	SecretAttribute string
 	// SecretProperty is secret, wherever its value comes from. With a SecretKey, only what it has under that key is.
 	SecretProperty, SecretKey string
+	// IsPublic reports whether the properties say that the SecretProperty holds nothing confidential,
+	// so that a parameter which sets it need not be hidden. It is nil if they never do.
+	IsPublic func(properties ir.Value) bool
 
 	// EarlyID says what get_resource gives in Heat before the resource exists.
 	EarlyID EarlyID
