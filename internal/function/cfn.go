@@ -25,7 +25,7 @@ func base64(a arg) (ir.Value, *Fault) {
 	if fault := a.want("the argument", aString); fault != nil {
 		return fail(fault)
 	}
-	return inserted(a.Value), nil
+	return Inserted(a.Value), nil
 }
 
 var _ = define(Function{

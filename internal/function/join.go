@@ -41,12 +41,12 @@ func join(a arg) (ir.Value, *Fault) {
 		return unknown(ir.StringType, a.Value), nil
 	}
 	var b builder
-	between := inserted(delimiter.Value)
+	between := Inserted(delimiter.Value)
 	for i, item := range items {
 		if i > 0 {
 			b.add(between)
 		}
-		b.add(inserted(item))
+		b.add(Inserted(item))
 	}
 	result, fault := b.result(a)
 	return result.MadeFrom(a.Value), fault

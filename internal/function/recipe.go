@@ -31,6 +31,3 @@ func Placeholders(template string, params ir.Value, visit func(start int, key st
 		visit(m.start, m.key)
 	}
 }
-
-// Inserted returns the text that both functions put in for a value.
-func Inserted(v ir.Value) ir.Value { return inserted(v) }

@@ -173,7 +173,7 @@ func (e *expansion) copyString(s ir.Value) ir.Value {
 				helpf("quote it, or take the list from a comma_delimited_list parameter, whose items are strings")
 			return s
 		}
-		if s, e.fault = e.replace(s, l.key, inserted(e.item(i))); e.fault != nil {
+		if s, e.fault = e.replace(s, l.key, Inserted(e.item(i))); e.fault != nil {
 			return s
 		}
 	}

@@ -14,7 +14,7 @@ const manyPlaceholders = 256
 // A placeholder is a non-empty key with the value that takes its place.
 type placeholder struct {
 	key   string
-	value ir.Value // once it is used, as inserted gives it
+	value ir.Value // once it is used, as Inserted gives it
 	used  bool
 }
 
@@ -119,7 +119,7 @@ func (s *substitution) replace(text string, secret bool) {
 	done := 0
 	for _, m := range s.matches(text) {
 		if !m.used {
-			m.used, m.value = true, inserted(m.value)
+			m.used, m.value = true, Inserted(m.value)
 		}
 		s.out.add(ir.String(text[done:m.start]).SecretIf(secret), m.value)
 		done = m.start + len(m.key)

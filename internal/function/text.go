@@ -71,9 +71,9 @@ func (b *builder) result(a arg) (ir.Value, *Fault) {
 	return ir.Concat(b.parts...).SecretIf(b.runSecret), nil
 }
 
-// inserted returns the text that Heat puts into a string for v: nothing for
+// Inserted returns the text that Heat puts into a string for v: nothing for
 // null, JSON with sorted keys for a list or a map, and Python's str for the rest.
-func inserted(v ir.Value) ir.Value {
+func Inserted(v ir.Value) ir.Value {
 	switch {
 	case shapesOf(v) == aString:
 		return v

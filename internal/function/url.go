@@ -67,11 +67,11 @@ func makeURL(a arg) (ir.Value, *Fault) {
 	if a.IsHole() {
 		return unknown(ir.StringType, a.Value), nil
 	}
-	authority := concat(credentials(a), host(a.Get("host")), prefixed(":", inserted(a.Get("port"))))
+	authority := concat(credentials(a), host(a.Get("host")), prefixed(":", Inserted(a.Get("port"))))
 	var b builder
 	b.add(
-		suffixed(inserted(scheme.Value), ":"),
-		location(inserted(scheme.Value), authority, quote(a.Get("path"), "/")),
+		suffixed(Inserted(scheme.Value), ":"),
+		location(Inserted(scheme.Value), authority, quote(a.Get("path"), "/")),
 		query(a.field("query")),
 		prefixed("#", quote(a.Get("fragment"), "/")),
 	)
@@ -160,7 +160,7 @@ func query(q arg) ir.Value {
 // quote escapes the known parts of a string. Null gives nothing.
 func quote(v ir.Value, safe string) ir.Value {
 	var parts []ir.Value
-	for _, part := range inserted(v).Parts() {
+	for _, part := range Inserted(v).Parts() {
 		switch part.Kind() {
 		case ir.StringKind:
 			part = ir.String(escape(part.Text(), safe)).Like(part)

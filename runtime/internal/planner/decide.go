@@ -79,7 +79,7 @@ func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 }
 
 func newStep(n *ir.Node, action runtime.Action, because ...string) *Step {
-	return &Step{Node: n, Change: runtime.Change{Address: n.Address, Type: typeOf(n), Action: action, Because: because}}
+	return &Step{Node: n, Change: runtime.Change{Address: n.Address, Type: TypeOf(n), Action: action, Because: because}}
 }
 
 // against decides as if have, which may be nil, were the only record at the address.

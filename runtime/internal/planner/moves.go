@@ -211,7 +211,7 @@ func (r *router) refuseTarget(m runtime.Move, record *state.Record) {
 			}
 		}
 	}
-	d := unmovable(m, fmt.Sprintf("it is %s, and %q is %s", kindOf(record.Type), m.To, kindOf(typeOf(n))))
+	d := unmovable(m, fmt.Sprintf("it is %s, and %q is %s", kindOf(record.Type), m.To, kindOf(TypeOf(n))))
 	r.faults = append(r.faults, d.Also(n.Resource.TypeSpan, "its type is set here").Helpf("%s", help))
 }
 
@@ -228,7 +228,7 @@ func kindOf(typeName string) string {
 
 // fills reports whether a record is of the kind that a node, which may be nil, asks for.
 func fills(record *state.Record, n *ir.Node) bool {
-	return n != nil && record.Type == typeOf(n)
+	return n != nil && record.Type == TypeOf(n)
 }
 
 // warnOfRepeats tells of the flags that do nothing though the stack has their old addresses. To swap back takes the same ones.

@@ -25,15 +25,16 @@ type Delegate interface {
 	Arrangements(n *ir.Node) (before, after ir.Value)
 }
 
-// typeOf returns a node's type, which for one that only the cloud knows is as it is written.
-func typeOf(n *ir.Node) string {
+// TypeOf returns the type that a node's record has. That is empty for a provider
+// template, and the name as it is written for a type that only the cloud knows.
+func TypeOf(n *ir.Node) string {
 	if n.Provider != nil {
 		return ""
 	}
 	return cmp.Or(n.Type, n.Resource.Type)
 }
 
-func (p *Planner) isOpaque(n *ir.Node, have *state.Record) bool { return have.Type == typeOf(n) }
+func (p *Planner) isOpaque(n *ir.Node, have *state.Record) bool { return have.Type == TypeOf(n) }
 
 // ExpandsLater reports whether a node is an OS::Heat::Stack that is opaque only until the run knows its values.
 func ExpandsLater(n *ir.Node) bool {

@@ -27,6 +27,3 @@ func NewStack(stack *state.Record, address ir.Address, typeName string) *state.R
 	record.MakeStack()
 	return record
 }
-
-// TypeOf returns the type that a node's record has.
-func TypeOf(n *ir.Node) string { return typeOf(n) }
