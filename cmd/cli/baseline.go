@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/baseline"
-	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -77,7 +77,7 @@ func (o *baselineOptions) run(paths []string) error {
 	if err := replaceFile(name, anyone, known.Write); err != nil {
 		return fmt.Errorf("cannot write the baseline to %s: %w", b.shown(name), err)
 	}
-	notef("wrote %s with %s", b.shown(name), report.Count(known.Len(), "finding"))
+	notef("wrote %s with %s", b.shown(name), phrase.Count(known.Len(), "finding"))
 	return nil
 }
 

@@ -6,11 +6,11 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/cmd/cli/internal/fix"
-	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/certain"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -42,7 +42,7 @@ func (o *buildOptions) applyFixes(paths []string) error {
 	if err != nil {
 		return err
 	}
-	return draft.Write(func(name string, edits int) { notef("made %s in %s", report.Count(edits, "edit"), w.shown(name)) })
+	return draft.Write(func(name string, edits int) { notef("made %s in %s", phrase.Count(edits, "edit"), w.shown(name)) })
 }
 
 // withCertainEdits takes from the findings the edits that some part of the project

@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -67,7 +68,7 @@ func format(wanted []string, check bool) error {
 	}))
 	tell(func(p *report.Printer) { p.Diagnostics(faults, ir.Error) })
 
-	switch total := report.Count(len(layouts), "file"); {
+	switch total := phrase.Count(len(layouts), "file"); {
 	case len(layouts) == 0:
 		notef("found no template and no environment")
 	case check:

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/starter"
 	"github.com/hotc-project/hotc/compiler"
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/phrase"
 )
 
 func initCommand() *cobra.Command {
@@ -53,12 +53,12 @@ func initProject() error {
 		return errors.Join(err, os.Remove(name))
 	}
 	written := collect.Where(stacks, func(s starter.Stack) bool { return !s.Doubtful })
-	notef("wrote %s with %s; see that each has the right environments", input.ConfigName, report.Count(len(written), "stack"))
+	notef("wrote %s with %s; see that each has the right environments", input.ConfigName, phrase.Count(len(written), "stack"))
 	if faulty := collect.Where(written, func(s starter.Stack) bool { return s.Fault != "" }); len(faulty) > 0 {
-		notef("there are errors in %s; `hotc build` shows them", report.Count(len(faulty), "stack"))
+		notef("there are errors in %s; `hotc build` shows them", phrase.Count(len(faulty), "stack"))
 	}
 	if len(written) < len(stacks) {
-		notef("left %s commented out, with errors that another environment may cure", report.Count(len(stacks)-len(written), "more stack"))
+		notef("left %s commented out, with errors that another environment may cure", phrase.Count(len(stacks)-len(written), "more stack"))
 	}
 	return nil
 }

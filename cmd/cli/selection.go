@@ -16,6 +16,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/internal/vendored"
 	"github.com/hotc-project/hotc/ir/check"
@@ -67,7 +68,7 @@ func (f *selectionFlags) examine(paths []string) (*build, error) {
 	}
 	b.findings.List = analyzer.Combine(b.results, func(file string) bool { return f.isWhole(paths) || asked[file] })
 	if b.Files+b.Skipped > 0 {
-		b.notes = append(b.notes, fmt.Sprintf("%s checked, %d skipped", report.Count(b.Files, "file"), b.Skipped))
+		b.notes = append(b.notes, fmt.Sprintf("%s checked, %d skipped", phrase.Count(b.Files, "file"), b.Skipped))
 	}
 	return b, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/runtime"
 )
 
@@ -97,10 +98,10 @@ func troubles(s runtime.Stack) error {
 	}
 	var found []string
 	if drifted > 0 {
-		found = append(found, report.Count(drifted, "resource")+" changed outside hotc")
+		found = append(found, phrase.Count(drifted, "resource")+" changed outside hotc")
 	}
 	if faulty > 0 {
-		found = append(found, "the cloud has "+report.Count(faulty, "resource")+" in error")
+		found = append(found, "the cloud has "+phrase.Count(faulty, "resource")+" in error")
 	}
 	if found == nil {
 		return nil

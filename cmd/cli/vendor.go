@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/driver"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/vendored"
 	"github.com/hotc-project/hotc/ir"
@@ -75,7 +76,7 @@ func vendor(ctx context.Context, update bool) error {
 	case copies.Len() == 0:
 		notef("no template and no environment names a URL")
 	default:
-		notef("%s has %s", w.shown(lock), report.Count(copies.Len(), "file"))
+		notef("%s has %s", w.shown(lock), phrase.Count(copies.Len(), "file"))
 	}
 	return err
 }

@@ -56,6 +56,13 @@ func Distinct[T any, K comparable](items []T, key func(T) K) []T {
 	return Where(items, func(item T) bool { return IsNew(seen, key(item)) })
 }
 
+// Union returns the strings of both lists in order, each once.
+func Union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // Set returns the items as the keys of a map.
 func Set[T comparable](items []T) map[T]bool {
 	set := make(map[T]bool, len(items))

@@ -27,7 +27,7 @@ type departure struct {
 }
 
 func hasDeleteAction(have *state.Record) bool {
-	return software.IsDeployment(have.Type) && slices.ContainsFunc(have.Properties.Get("actions").Items(), func(action ir.Value) bool { return action.Text() == "DELETE" })
+	return software.IsDeployment(have.Type) && heattypes.ListsAction(have.Properties.Value, "DELETE")
 }
 
 // HasDeleteAction reports whether deleting a deployment has its server run an action.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/conform"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -131,7 +132,7 @@ func (g *generated) excludes(d demand) bool { return d.Kind == ir.Length }
 func (g *generated) describe(witness ir.Value, always bool) (string, ir.Related) {
 	name := g.node.Resource.Name
 	if always {
-		return fmt.Sprintf("the value made with %q has %s", name, count(g.length, "character")),
+		return fmt.Sprintf("the value made with %q has %s", name, phrase.Count(g.length, "character")),
 			ir.Related{Span: g.node.Place("length"), Message: "generated here"}
 	}
 	return fmt.Sprintf("%q can generate a value such as %s", name, show(witness)),

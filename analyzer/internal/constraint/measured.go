@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -31,5 +32,5 @@ func (m measured) witnesses(d demand) []ir.Value {
 func (measured) excludes(demand) bool { return true }
 
 func (m measured) describe(ir.Value, bool) (string, ir.Related) {
-	return "the text has at least " + count(m.length, "character"), ir.Related{Span: m.at, Message: "it is made here"}
+	return "the text has at least " + phrase.Count(m.length, "character"), ir.Related{Span: m.at, Message: "it is made here"}
 }

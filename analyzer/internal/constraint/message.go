@@ -93,16 +93,9 @@ func show(v ir.Value) string {
 	const longest = 40
 	switch size := utf8.RuneCountInString(v.Text()); {
 	case size > longest:
-		return "a string of " + count(size, "character")
+		return "a string of " + phrase.Count(size, "character")
 	case v.Len() > 3 || slices.ContainsFunc(v.Items(), ir.Value.IsNull):
-		return "a list of " + count(v.Len(), "item")
+		return "a list of " + phrase.Count(v.Len(), "item")
 	}
 	return v.String()
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -103,7 +104,7 @@ func (r *run) install(parent string, s *planner.Step, record *state.Record) {
 		})
 	}
 	record.Move(parent, s.Address)
-	record.Touched = union(record.Touched, r.planner.SplitOff(record.Mark)) // see run.endSplits
+	record.Touched = collect.Union(record.Touched, r.planner.SplitOff(record.Mark)) // see run.endSplits
 	r.state.Install(record)
 }
 
@@ -222,10 +223,10 @@ func (j *job) update() error {
 	end := r.turns.take(j.Have.Mark, j.task.withoutSlot)
 	record := j.install(r.state.Get(j.Have.Mark), func(record *state.Record) {
 		record.On(state.Begin)
-		if record.Undoing = union(record.Undoing, j.Drift.Undo); !j.Drift.Only {
+		if record.Undoing = collect.Union(record.Undoing, j.Drift.Undo); !j.Drift.Only {
 			record.Unfinished, record.Touched = state.Of(n.Properties), j.Diff.Changed
 		}
-		record.Requires = union(record.Requires, wanted.requires)
+		record.Requires = collect.Union(record.Requires, wanted.requires)
 	})
 	end()
 	var restored ir.Value

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -56,7 +57,7 @@ func (s *nest) enter() {
 	r.claims.set(s.Address, claim{mark: next.Mark})
 	// Until it is swept, old resources inside it may need what it used to require.
 	wanted := r.settingsOf(s.Node)
-	wanted.requires = union(wanted.requires, next.Requires)
+	wanted.requires = collect.Union(wanted.requires, next.Requires)
 	// A policy retires only a member that exists, so that is recorded before the member goes.
 	own := *next.Stack
 	own.Removed = s.child.Removed()

@@ -134,7 +134,7 @@ func (r *run) settingsOf(n *ir.Node) settings {
 		}
 	}
 	own := r.claims.barriersOf(n)
-	s.requires, s.behind = union(s.requires, own.at), union(own.behind, nil)
+	s.requires, s.behind = collect.Union(s.requires, own.at), collect.Union(own.behind, nil)
 	return s
 }
 
@@ -160,7 +160,7 @@ func (s settings) outliving(have *state.Record, records *state.State) settings {
 			}
 		}
 	}
-	s.requires, s.behind = union(s.requires, replaced), union(s.behind, have.Behind)
+	s.requires, s.behind = collect.Union(s.requires, replaced), collect.Union(s.behind, have.Behind)
 	return s
 }
 
@@ -173,11 +173,4 @@ func (s settings) match(record *state.Record) bool {
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
 	record.Spare, record.Behind, record.Arrangement = s.spare, s.behind, state.Of(s.arrangement)
-}
-
-// union returns the strings of both lists in order, each once.
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }

@@ -19,7 +19,7 @@ const (
 // Arrange returns the arrangement of these parts, which is null if there are none.
 func Arrange(dependsOn []string, updatePolicy ir.Value) (v ir.Value) {
 	if len(dependsOn) > 0 {
-		v = v.With(partDependsOn, fields.Strings(union(dependsOn, nil)...))
+		v = v.With(partDependsOn, fields.Strings(collect.Union(dependsOn, nil)...))
 	}
 	if policy := fields.Compact(updatePolicy); policy.Len() > 0 {
 		v = v.With(partUpdatePolicy, policy)

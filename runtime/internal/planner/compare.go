@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -28,7 +29,7 @@ func Compare(before, after ir.Value) Difference {
 	if ir.Equal(before, after) {
 		return d
 	}
-	for _, name := range union(before.Keys(), after.Keys()) {
+	for _, name := range collect.Union(before.Keys(), after.Keys()) {
 		answer := differs(before.Get(name), after.Get(name))
 		if answer != ir.No {
 			d.Changed = append(d.Changed, name)
@@ -72,15 +73,15 @@ func (p *Planner) compare(s *Step, have *state.Record) {
 	if effect.Ignored {
 		d = Difference{}
 	}
-	d.Replace = union(effect.Replaces, s.applyFlags(d))
+	d.Replace = collect.Union(effect.Replaces, s.applyFlags(d))
 	erases := effect.Erases
 
 	// What an unfinished update touched is set again, which may erase as that would have.
 	if len(have.Touched) > 0 {
 		undo := slices.DeleteFunc(Compare(have.Unfinished.Value, n.Properties).Changed, func(name string) bool { return !slices.Contains(have.Touched, name) })
-		erases = union(erases, effectOf(traits, trait.Change{Before: d.Before, After: n.Properties, Changed: undo}).Erases)
+		erases = collect.Union(erases, effectOf(traits, trait.Change{Before: d.Before, After: n.Properties, Changed: undo}).Erases)
 		d.Doubtful = slices.DeleteFunc(d.Doubtful, func(name string) bool { return len(d.Replace) == 0 && slices.Contains(have.Touched, name) })
-		d.Changed = union(d.Changed, have.Touched)
+		d.Changed = collect.Union(d.Changed, have.Touched)
 	}
 	d.Changed = slices.DeleteFunc(d.Changed, func(name string) bool { return slices.Contains(p.splitOff[have.Mark], name) })
 	d = p.World.Amend(n, have, d, p.Step)
@@ -175,11 +176,4 @@ func (p *Planner) refersToNew(v ir.Value) bool {
 		}
 	}
 	return false
-}
-
-// union returns the strings of both lists in order, each once.
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
@@ -112,7 +113,7 @@ func (t *describer) deltasOf(s *Step) (found []delta) {
 	if s.Old != nil && (old.Type != s.Type || old.Properties.IsNull()) {
 		found, d.Changed = append(found, given(n)...), nil
 	}
-	for _, name := range union(d.Changed, s.Drift.shown) {
+	for _, name := range collect.Union(d.Changed, s.Drift.shown) {
 		found = append(found, s.withDrift(name, deltas([]ir.Value{ir.String(name)}, fieldType(n, name), d.Before.Get(name), d.After.Get(name)))...)
 	}
 	if d.Metadata != ir.No {
@@ -129,7 +130,7 @@ func given(n *ir.Node) (found []delta) {
 	if n.Properties.IsHole() {
 		return []delta{{path: []ir.Value{}, after: &n.Properties}}
 	}
-	for _, name := range union(n.Properties.Keys(), nil) {
+	for _, name := range collect.Union(n.Properties.Keys(), nil) {
 		v, field := n.Properties.Get(name), n.Schema.Field(name)
 		isDefault := field != nil && n.Given.Get(name).IsNull() && ir.Equal(v, field.Default)
 		if !v.IsNull() && !isDefault {

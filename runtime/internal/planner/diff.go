@@ -3,6 +3,7 @@ package planner
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -54,7 +55,7 @@ func (c comparison) deltas(path []ir.Value, t *ir.Type, before, after ir.Value) 
 }
 
 func (c comparison) mapDeltas(path []ir.Value, t *ir.Type, before, after ir.Value) (found []delta) {
-	for _, key := range union(before.Keys(), after.Keys()) {
+	for _, key := range collect.Union(before.Keys(), after.Keys()) {
 		at, field := below(path, ir.String(key)), t.Field(key)
 		old, was := before.Lookup(key)
 		now, is := after.Lookup(key)

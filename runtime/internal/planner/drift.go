@@ -71,7 +71,7 @@ func (p *Planner) addDrift(s *Step) {
 		d.Properties = s.observed
 	}
 	drifted := d.drifted(have.Properties.Value)
-	for _, name := range union(drifted, have.Undoing) {
+	for _, name := range collect.Union(drifted, have.Undoing) {
 		edited, differs := slices.Contains(s.Diff.Changed, name), slices.Contains(drifted, name)
 		switch {
 		case edited && !slices.Contains(s.Diff.Doubtful, name):

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -84,7 +85,7 @@ func (p *Planner) takeIn(n *ir.Node, all records) *Step {
 		p.compare(s, s.Have)
 	}
 	if s.mismatches = mismatchesOf(s); len(s.mismatches) > 0 {
-		s.Action, s.Erases, s.Because = runtime.Update, false, union(s.Diff.Changed, s.mismatches)
+		s.Action, s.Erases, s.Because = runtime.Update, false, collect.Union(s.Diff.Changed, s.mismatches)
 		s.Faults = []ir.Diagnostic{mismatch(entry, s, nil)}
 	}
 	return s
@@ -112,7 +113,7 @@ func restorable(s *Step) []string {
 func mismatchesOf(s *Step) []string {
 	d := s.Diff
 	effect := effectOf(types.Of(s.Type), trait.Change{Before: d.Before, After: s.Node.Properties, Changed: d.Changed})
-	return union(d.Replace, slices.DeleteFunc(slices.Clone(d.Changed), func(name string) bool {
+	return collect.Union(d.Replace, slices.DeleteFunc(slices.Clone(d.Changed), func(name string) bool {
 		field, refused := s.Node.Schema.Field(name), func(r trait.Refusal) bool { return r.Property == name }
 		return !slices.Contains(effect.Erases, name) && !slices.ContainsFunc(effect.Refusals, refused) && (field == nil || !field.Immutable)
 	}))

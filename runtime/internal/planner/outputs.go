@@ -147,7 +147,7 @@ func nestedOutputs(program *ir.Program) string {
 			}
 		}
 	}
-	return digest(union(texts, nil))
+	return digest(collect.Union(texts, nil))
 }
 
 func digest(texts []string) string {

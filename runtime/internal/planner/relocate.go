@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
@@ -154,7 +155,7 @@ func (m *mover) keepOrder() {
 func (m *mover) require(user, used []*state.Record) {
 	for i := range min(len(user), len(used)) {
 		if user[i].Mark != used[i].Mark {
-			m.next.Edit(user[i].Mark, func(record *state.Record) { record.Requires = union(record.Requires, []string{used[i].Mark}) })
+			m.next.Edit(user[i].Mark, func(record *state.Record) { record.Requires = collect.Union(record.Requires, []string{used[i].Mark}) })
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -46,7 +47,7 @@ func (f *forecast) Attribute(n *ir.Node, name string) ir.Value {
 	if changes {
 		return afterUpdate(value, Unknown(n, name))
 	}
-	if restored := types.Restored(n.Type, name, union(s.Drift.Undo, s.Have.Undoing)); restored != nil {
+	if restored := types.Restored(n.Type, name, collect.Union(s.Drift.Undo, s.Have.Undoing)); restored != nil {
 		return restored(value, Unknown(n, name))
 	}
 	return value

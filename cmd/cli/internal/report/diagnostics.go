@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -31,7 +32,7 @@ func (p *Printer) Diagnostics(f Findings, mildest ir.Severity) {
 // Summary prints the closing count, with any notes after it.
 func (p *Printer) Summary(f Findings, mildest ir.Severity, notes ...string) {
 	p.countByRule(f, mildest)
-	text := Count(f.Tally(ir.Error), "error") + ", " + Count(f.Tally(ir.Warning), "warning")
+	text := phrase.Count(f.Tally(ir.Error), "error") + ", " + phrase.Count(f.Tally(ir.Warning), "warning")
 	if n := f.Tally(ir.Info); n > 0 {
 		text += fmt.Sprintf(", %d info", n)
 		if mildest < ir.Info {

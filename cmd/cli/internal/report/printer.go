@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
@@ -66,14 +65,6 @@ func Align(rows [][]string) [][]string {
 // Row prints a row that Align has made, with its first cell in a style.
 func (p *Printer) Row(style term.Style, row []string) {
 	p.printf("  %s\n", strings.TrimRight(p.paint.Paint(style, row[0])+"  "+strings.Join(row[1:], "  "), " "))
-}
-
-// Count returns a number with its noun, as in "2 errors".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // Findings are diagnostics with what it takes to show them.

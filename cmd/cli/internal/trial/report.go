@@ -9,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
 	"github.com/hotc-project/hotc/cmd/cli/internal/term"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -24,7 +25,7 @@ func Text(p *report.Printer, results []Result) {
 	failed := 0
 	for _, r := range results {
 		if r.Status() == Passed {
-			p.Styled(term.Plain, fmt.Sprintf("passed  %s (%s)", r.File, report.Count(len(r.Steps), "step")))
+			p.Styled(term.Plain, fmt.Sprintf("passed  %s (%s)", r.File, phrase.Count(len(r.Steps), "step")))
 			continue
 		}
 		failed++
@@ -33,7 +34,7 @@ func Text(p *report.Printer, results []Result) {
 			p.Row(styles[s.Status], []string{term.Pad(string(s.Status), len(Skipped)), term.Safe(s.Name)})
 		}
 	}
-	p.Styled(term.Bold, fmt.Sprintf("%s passed, %d failed", report.Count(len(results)-failed, "test"), failed))
+	p.Styled(term.Bold, fmt.Sprintf("%s passed, %d failed", phrase.Count(len(results)-failed, "test"), failed))
 }
 
 // JSON is what --format json prints.
