@@ -5,7 +5,6 @@ import (
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
-	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -76,15 +75,4 @@ func setOf(allowed []ir.Value, kind ir.TypeKind) set {
 		}
 		return s
 	})
-}
-
-// allowedNear returns the allowed values, as text, that a text may have been meant to be, and whether it is one.
-func allowedNear(allowed []ir.Value, text string) (near []string, isOne bool) {
-	index := func() *spelling.Index { return spelling.NewIndex(collect.Map(allowed, ir.Value.PythonText)) }
-	if len(allowed) < collect.Long {
-		near = index().Candidates(text)
-	} else {
-		near = collect.Derived(allowed, "spellings", index).Candidates(text)
-	}
-	return near, slices.Contains(near, text)
 }

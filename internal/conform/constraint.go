@@ -210,8 +210,8 @@ func Bounds(c *ir.Constraint) string {
 // advice gives the allowed value that was probably meant, or else the author's description.
 func advice(c *ir.Constraint, v ir.Value) string {
 	if v.Kind() == ir.StringKind && !v.IsSecret() {
-		texts, isOne := allowedNear(c.Allowed, v.Text())
-		if isOne {
+		texts := spelling.Among(c.Allowed, v.Text(), ir.Value.PythonText)
+		if slices.Contains(texts, v.Text()) {
 			return "the items of a list are strings, so put the allowed values in quotes"
 		}
 		if near, _ := spelling.Nearest(v.Text(), texts); near != "" {

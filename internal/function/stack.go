@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -55,7 +57,7 @@ func findInMap(s Stack, e *ir.Expr) ir.Value {
 		return s.Fail(Parsed, ir.Errorf(rulename.InvalidFunction, args.Span, "Fn::FindInMap takes a list of a mapping's name and two keys"))
 	}
 	keys := []ir.Value{s.Value(args.Items[0]), s.Value(args.Items[1]), s.Value(args.Items[2])}
-	found, missed := Follow(module.Mappings.Data(), keys, false)
+	found, missed := Follow(mappingsOf(module), keys, false)
 	if missed == nil {
 		return found.Via(e.Span, nil)
 	}
@@ -64,9 +66,17 @@ func findInMap(s Stack, e *ir.Expr) ir.Value {
 	}
 	d := ir.Errorf(rulename.InvalidFunction, args.Items[missed.Step].Span, "Fn::FindInMap finds no %s in the mappings", missed.Key)
 	if d = d.Also(missed.In.Origin(), "it is looked up here"); !missed.Key.IsSecret() {
-		d = d.Suggest(missed.Key.Text(), missed.In.Keys())
+		d = d.Suggest(missed.Key.Text(), spelling.Among(missed.In.Entries(), missed.Key.Text(), func(e ir.Entry) string { return e.Key }))
 	}
 	return s.Fail(Evaluated, d)
+}
+
+// mappingsOf makes a value of the section once, and not for each call.
+func mappingsOf(m *ir.Module) ir.Value {
+	if pairs := m.Mappings.Entries(); len(pairs) > 0 {
+		return collect.Derived(pairs, "data", m.Mappings.Data)
+	}
+	return m.Mappings.Data()
 }
 
 var _ = define(Function{

@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // few is the most names that an [Index] offers as they are.
@@ -53,4 +55,12 @@ func (x *Index) formsOf(name string) []uint64 {
 		forms = append(forms, maphash.String(x.seed, name[:i]+name[i+len(string(letter)):]))
 	}
 	return forms
+}
+
+// Among is [Index.Candidates] for the names of items. It keeps the index with a long list, which must not change.
+func Among[T any](items []T, name string, nameOf func(T) string) []string {
+	if len(items) <= few {
+		return collect.Map(items, nameOf)
+	}
+	return collect.Derived(items, "spellings", func() *Index { return NewIndex(collect.Map(items, nameOf)) }).Candidates(name)
 }

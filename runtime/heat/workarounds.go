@@ -184,11 +184,12 @@ func (c *heatPlan) updateAlone(ctx context.Context, r *run, holder stackID, edit
 
 func (c *heatPlan) setPolicies(ctx context.Context, r *run, holder stackID) error {
 	s, err := c.updateAlone(ctx, r, holder, func(template ir.Value) ir.Value {
-		for _, removal := range c.policies[holder] {
-			d := dialectOf(template)
-			template = put(template, ir.String(policyFor(removal)), d.resources, removal.Address.Name(), d.policy)
-		}
-		return template
+		d := dialectOf(template)
+		resources := template.Get(d.resources)
+		return template.With(d.resources, resources.WithAll(collect.Map(c.policies[holder], func(removal *planner.Removal) ir.Entry {
+			name := removal.Address.Name()
+			return ir.Entry{Key: name, Value: resources.Get(name).With(d.policy, ir.String(policyFor(removal)))}
+		})))
 	})
 	if err != nil {
 		return err

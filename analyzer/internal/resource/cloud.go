@@ -12,6 +12,7 @@ import (
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/internal/schemas"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/cinder"
 	"github.com/hotc-project/hotc/internal/types/nova"
@@ -187,7 +188,7 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 		d = d.Helpf("use %s%s", phrase.Join(slices.Sorted(slices.Values(list.names)), "or"), orPull)
 	}
 	if !v.IsSecret() {
-		d = d.Suggest(v.Text(), list.names)
+		d = d.Suggest(v.Text(), spelling.Among(list.names, v.Text(), func(name string) string { return name }))
 		d.Edits = nil // names such as ubuntu-22 and ubuntu-24 are one slip apart
 	}
 	u.pass.Report(n, d)
