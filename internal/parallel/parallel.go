@@ -21,8 +21,9 @@ type Group struct {
 	waiting []func()
 }
 
-// NewGroup returns a group. Its caller must call Wait.
-func NewGroup() *Group { return NewGroupOf(runtime.GOMAXPROCS(0)) }
+// NewGroup returns a group. Its caller must call Wait. The language server has
+// more threads than cores, and those are to stay free for the editor's requests.
+func NewGroup() *Group { return NewGroupOf(min(runtime.GOMAXPROCS(0), runtime.NumCPU())) }
 
 // NewGroupOf returns a group that runs so many functions at once, for work that mostly waits.
 func NewGroupOf(size int) *Group { return &Group{idle: size} }
