@@ -228,6 +228,34 @@ resources:
 	}
 }
 
+// The nested stack keeps its template and its parameters, and yet comes out otherwise.
+func TestMemoryNoticesWhatChangesAroundAStack(t *testing.T) {
+	for name, edit := range map[string]struct{ main, old, with string }{
+		"another stack is the first of a template": {
+			header + "resources:\n  a: {type: My::Leaf}\n  b: {type: child.yaml, depends_on: a, properties: {name: {text: a}}}\n", "My::Leaf", "OS::Heat::None",
+		},
+		"a map is now taken for a misspelt call": {
+			"heat_template_version: 2013-05-23\nresources:\n  b: {type: child.yaml, properties: {name: {text: {list_concatt: []}}}}\n", "2013-05-23", "2021-04-16",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSession(files{
+				"main.yaml": edit.main, "env.yaml": "resource_registry: {My::Leaf: leaf.yaml}",
+				"child.yaml": header + `
+parameters: {name: {type: json}}
+resources:
+  leaf: {type: My::Leaf}
+  net: {type: OS::Neutron::Net, properties: {name: {get_param: [name, text]}}}
+`,
+				"leaf.yaml": header + "outputs: {a: {value: {if: [true, 1, {get_param: gone}]}}}",
+			}, "main.yaml", "env.yaml")
+			s.check(t)
+			s.set("main.yaml", strings.Replace(edit.main, edit.old, edit.with, 1))
+			s.check(t)
+		})
+	}
+}
+
 func TestLanesChangeNothingFromRunToRun(t *testing.T) {
 	program, _ := layers().compile()
 	want, first := eval.Instantiate(program, eval.Options{})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/ir"
@@ -27,7 +28,7 @@ type checker struct {
 	number  uint64
 	results []analyzer.Result
 
-	memories map[unitName]*eval.Memory
+	memories map[stackName]*eval.Memory
 }
 
 func (c *checker) run(g *generation) {
@@ -110,28 +111,35 @@ func (c *checker) checkUnits(g *generation, units []*check.Unit) (results []anal
 			changed = append(changed, i)
 		}
 	}
-	memories := map[unitName]*eval.Memory{}
-	for _, u := range units {
-		if u.Kind == check.Stack {
-			memories[nameOf(u)] = cmp.Or(c.memories[nameOf(u)], &eval.Memory{})
-		}
-	}
-	if !g.isStale() { // or else some units may be missing
-		c.memories = memories
-	}
+	memories := c.memoriesOf(g, units)
 	cores := max(1, runtime.GOMAXPROCS(0)-2) // one is for previews, and one for the editor's requests
 	_ = parallel.Each(cores, changed, func(_, i int) error {
 		options := c.options.Check
-		options.Eval.Memory = memories[nameOf(units[i])]
+		options.Eval.Memory = memories[i]
 		c.guard(func() { results[i] = g.check(units[i], options) })
 		return nil
 	})
 	return slices.DeleteFunc(results, func(r analyzer.Result) bool { return r.Unit == nil }), len(changed) > 0
 }
 
-type unitName struct{ name, path string }
+type stackName struct{ name, template string }
 
-func nameOf(u *check.Unit) unitName { return unitName{u.Name, u.Path} }
+// memoriesOf gives each stack its own, and drops those of other stacks.
+func (c *checker) memoriesOf(g *generation, units []*check.Unit) []*eval.Memory {
+	kept := map[stackName]*eval.Memory{}
+	memories := collect.Map(units, func(u *check.Unit) *eval.Memory {
+		name := stackName{u.Name, u.Path}
+		if u.Kind != check.Stack || kept[name] != nil { // two tests may have one template
+			return nil
+		}
+		kept[name] = cmp.Or(c.memories[name], &eval.Memory{})
+		return kept[name]
+	})
+	if !g.isStale() { // or else some units may be missing
+		c.memories = kept
+	}
+	return memories
+}
 
 // check stops early when the generation ends. Its result is then of no use.
 func (g *generation) check(u *check.Unit, options analyzer.Options) analyzer.Result {
