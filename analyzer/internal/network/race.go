@@ -129,25 +129,20 @@ const (
 // An order answers whether one node waits for another.
 type order struct {
 	known    map[[2]*ir.Node]bool
-	barriers map[*ir.Node][]*barrier // by the nodes that wait at them
+	barriers map[*ir.Node][]*ir.Barrier // by the nodes that wait at them
+	behind   map[*ir.Barrier]map[*ir.Node]bool
 	steps    int
 	// stoppedAt is the node whose question used up the steps, or nil.
 	stoppedAt *ir.Node
 }
 
-type barrier struct {
-	awaited []*ir.Node
-	leadsTo map[*ir.Node]bool // as far as that is known
-}
-
 func newOrder(graph *ir.Graph) *order {
-	o := &order{known: map[[2]*ir.Node]bool{}, barriers: map[*ir.Node][]*barrier{}, steps: baseOrderSteps}
+	o := &order{known: map[[2]*ir.Node]bool{}, barriers: map[*ir.Node][]*ir.Barrier{}, steps: baseOrderSteps}
 	for stack := range graph.Stacks() {
 		o.steps += orderStepsPerNode * len(stack.Nodes)
 		for _, b := range stack.Barriers {
-			shared := &barrier{b.Awaited, collect.Set(b.Awaited)}
 			for _, n := range b.Waiting {
-				o.barriers[n] = append(o.barriers[n], shared)
+				o.barriers[n] = append(o.barriers[n], b)
 			}
 		}
 	}
@@ -177,13 +172,28 @@ func (o *order) reaches(from, to *ir.Node) bool {
 	}
 	o.known[pair] = false // ends a cycle
 	o.known[pair] = slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return o.reaches(e.To, to) }) ||
-		slices.ContainsFunc(o.barriers[from], func(b *barrier) bool { return o.passes(b, to) })
+		slices.ContainsFunc(o.barriers[from], func(b *ir.Barrier) bool { return o.allBehind(b)[to] })
 	return o.known[pair]
 }
 
-func (o *order) passes(b *barrier, to *ir.Node) bool {
-	return collect.Cached(&b.leadsTo, to, func() bool {
-		b.leadsTo[to] = false // ends a cycle
-		return slices.ContainsFunc(b.awaited, func(n *ir.Node) bool { return o.reaches(n, to) })
+// allBehind returns the nodes that a barrier waits for, at any remove.
+func (o *order) allBehind(b *ir.Barrier) map[*ir.Node]bool {
+	return collect.Cached(&o.behind, b, func() map[*ir.Node]bool {
+		found, passed := map[*ir.Node]bool{}, map[*ir.Barrier]bool{b: true}
+		for left := slices.Clone(b.Awaited); len(left) > 0; left = left[1:] {
+			n := left[0]
+			if o.steps--; !collect.IsNew(found, n) {
+				continue
+			}
+			for _, e := range n.Edges {
+				left = append(left, e.To)
+			}
+			for _, next := range o.barriers[n] {
+				if collect.IsNew(passed, next) {
+					left = append(left, next.Awaited...)
+				}
+			}
+		}
+		return found
 	})
 }
