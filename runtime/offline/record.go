@@ -106,7 +106,7 @@ func (r *recorder) visit(s *eval.Stack, n *ir.Node) {
 func (r *recorder) add(record *state.Record) { r.byAddress[record.Address] = record }
 
 func (r *recorder) resource(n *ir.Node) *state.Record {
-	record, traits := planner.NewRecord(r.byAddress[n.Address.Parent()], n.Address, planner.TypeOf(n), 0), types.Of(n.Type)
+	record, traits := planner.NewRecord(r.byAddress[n.Address.Parent()], n.Address, planner.TypeOf(n)), types.Of(n.Type)
 	record.Life, record.External = state.Ready, !n.ExternalID.IsNull()
 	given := n.ExternalID
 	if identity := traits.Identity; !record.External && identity != nil && identity.Named {

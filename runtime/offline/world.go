@@ -50,7 +50,7 @@ func (w *world) config(deployment ir.Value) ir.Value {
 
 // Import takes the object to be as the template has it.
 func (*world) Import(n *ir.Node, entry runtime.Import) (*state.Record, *ir.Diagnostic) {
-	record := planner.NewRecord(&state.Record{}, n.Address, n.Type, 0)
+	record := planner.NewRecord(&state.Record{}, n.Address, n.Type)
 	record.ID, record.Imported, record.Life, record.DeletionPolicy = entry.ID, entry.ID, state.Ready, n.DeletionPolicy
 	record.Properties, record.Metadata = state.Of(n.Properties), state.Of(n.Metadata)
 	return record, nil

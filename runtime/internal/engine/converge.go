@@ -192,7 +192,7 @@ func (j *job) yield(old *state.Record, property string) error {
 func (j *job) create() (mark string, err error) {
 	r, n, record := j.run, j.Node, j.Have
 	if record == nil {
-		record = planner.NewRecord(r.state.Get(j.parent), n.Address, n.Type, types.Of(n.Type).NameLimit)
+		record = planner.NewRecord(r.state.Get(j.parent), n.Address, n.Type)
 	} else {
 		record = new(*record) // job.install would copy a new one too
 	}

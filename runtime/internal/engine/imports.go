@@ -48,7 +48,7 @@ func (m *importer) Import(n *ir.Node, entry runtime.Import) (*state.Record, *ir.
 		return last.record, last.fault
 	}
 	t, _ := m.providers(n.Type)
-	record := planner.NewRecord(&state.Record{Name: m.name}, n.Address, n.Type, 0)
+	record := planner.NewRecord(&state.Record{Name: m.name}, n.Address, n.Type)
 	if last != nil {
 		record.Mark, record.Name, record.Data = last.record.Mark, last.record.Name, last.record.Data
 	}

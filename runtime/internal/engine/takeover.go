@@ -95,7 +95,7 @@ func (s *session) enter(records []*state.Record) (resources []*state.Record) {
 	s.state.Put(root)
 	marks := map[string]string{state.Root: state.Root}
 	for _, record := range records[1:] {
-		fresh := planner.NewRecord(s.state.Get(marks[record.Parent]), record.Address, record.Type, 0)
+		fresh := planner.NewRecord(s.state.Get(marks[record.Parent]), record.Address, record.Type)
 		marks[record.Mark], root.Stack.Heat[fresh.Mark] = fresh.Mark, record.ID
 		record.Mark, record.Parent, record.Name = fresh.Mark, fresh.Parent, cmp.Or(record.Name, fresh.Name)
 		record.User = s.owner(record)
