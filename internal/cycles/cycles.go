@@ -105,7 +105,7 @@ func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
 				onward = append(onward, arc{from: len(g), to: v})
 			}
 		}
-		g = append(g, onward)
+		g = append(g, onward) //nolint:makezero // the barriers follow the nodes
 	}
 	return g, loops
 }

@@ -241,7 +241,7 @@ func (j *join) narrow(variables interpreter.Activation, v ref.Val) ref.Val {
 			return result{value: t.want}
 		}
 		side := r.run(t.other, variables)
-		r.notes.add(notes{last: side.last}) // a finding is placed there, if no item is left
+		r.add(notes{last: side.last}) // a finding is placed there, if no item is left
 		return side
 	}))
 	found := collect.Cached(&t.found, wanted.states, func() (found map[[2]string][]int) {

@@ -120,7 +120,7 @@ func (k *kept) recall(variables interpreter.Activation, evaluate func() ref.Val)
 		collect.Put(&r.results, key, earlier)
 	}
 	r.recalled = r.recalled || isKnown
-	r.notes.add(earlier.notes)
+	r.add(earlier.notes)
 	return earlier.value
 }
 

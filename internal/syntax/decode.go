@@ -38,7 +38,7 @@ const replacement = string(utf8.RuneError)
 // indexForbidden returns the offset of the first character that the language
 // does not allow, or -1.
 func indexForbidden(text string, isJSON bool) int {
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		if text[i]-' ' < 0x7f-' ' || !utf8.RuneStart(text[i]) {
 			continue
 		}

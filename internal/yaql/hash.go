@@ -69,7 +69,8 @@ func (d digest) plus(item digest) digest { return digest{d[0] + item[0], d[1] + 
 
 func (m *machine) digest(v value) digest {
 	defer m.enter().leave()
-	d, hashable := digest{uint64(v.kind())}, true
+	var hashable bool
+	d := digest{uint64(v.kind())}
 	switch v := v.(type) {
 	case *list:
 		for _, item := range v.items {

@@ -220,7 +220,7 @@ func (c *heatPlan) renewWiped(ctx context.Context, clock *clock, result runtime.
 	if len(wiped) == 0 || c.err != nil {
 		return result, c.err
 	}
-	again, err := c.operate(ctx, clock, c.job.newRun(), c.bundle)
+	again, err := c.operate(ctx, clock, c.newRun(), c.bundle)
 	made := map[ir.Address]runtime.Action{}
 	for _, change := range again.Changes {
 		made[change.Address] = change.Action

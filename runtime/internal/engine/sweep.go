@@ -28,7 +28,7 @@ func (s sweeper) sweep(stack string, within *planner.Removal) bool {
 	for i, record := range records {
 		for _, barrier := range record.Behind { // a task with nothing to do
 			if _, met := index[barrier]; !met {
-				index[barrier], g = len(g), append(g, nil)
+				index[barrier], g = len(g), append(g, nil) //nolint:makezero // the barriers follow the records
 			}
 			g[i] = append(g[i], index[barrier])
 		}

@@ -92,7 +92,7 @@ func (r *run) walk(f frame, nodes []*ir.Node) bool {
 		for _, n := range b.Waiting {
 			g[index[n]] = append(g[index[n]], len(g))
 		}
-		g, tasks = append(g, collect.Map(b.Awaited, func(n *ir.Node) int { return index[n] })), append(tasks, b.Waiting[0])
+		g, tasks = append(g, collect.Map(b.Awaited, func(n *ir.Node) int { return index[n] })), append(tasks, b.Waiting[0]) //nolint:makezero // the barriers follow the nodes
 	}
 	if i := g.breakCycles(); i >= 0 {
 		return r.diagnose(planner.Cycle(tasks[i]))
