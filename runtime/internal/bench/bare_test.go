@@ -177,7 +177,7 @@ func (x *bare) makeThreeTier(nested bool) {
 		return x.post("compute/os-server-groups", `{"server_group": {"name": "bare-placement", "policy": "soft-anti-affinity"}}`)
 	})
 
-	node := func(name string, access, script future) (address future) {
+	node := func(name string, access, script future) future {
 		begun := given("")
 		if nested {
 			begun = func() string { return backSubnet() + access() + placement() + script() }
