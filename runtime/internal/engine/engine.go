@@ -14,6 +14,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/heat"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -49,6 +50,8 @@ type Config struct {
 	StoreInCloud bool
 	// Names, if set, is called once for each run.
 	Names func(provider.Stack) contract.Names
+	// Greet, if set, runs while the lock is taken and the state is read. It may only save later requests time.
+	Greet func(context.Context, *ir.Program)
 	// Checker, if set, is called once for each run.
 	Checker func(provider.Stack) Checker
 	// RefuseCounts, if set, is asked about the wait conditions that are to wait for several signals.
@@ -90,7 +93,18 @@ type engine struct{ config Config }
 
 func (e *engine) Support() catalog.Backend { return e.config.Support }
 
+// greet starts [Config.Greet], and returns what ends it.
+func (e *engine) greet(ctx context.Context, program *ir.Program) (end func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	greeter := parallel.NewGroup()
+	if e.config.Greet != nil && program != nil {
+		greeter.Go(func() { e.config.Greet(ctx, program) })
+	}
+	return func() { cancel(); greeter.Wait() }
+}
+
 func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	defer e.greet(ctx, request.Program)()
 	current, err := e.read(ctx, request.Stack)
 	if err != nil {
 		return runtime.Result{}, err
@@ -103,6 +117,7 @@ func (e *engine) Preview(ctx context.Context, request runtime.ApplyRequest) (run
 }
 
 func (e *engine) Apply(ctx context.Context, request runtime.ApplyRequest) (runtime.Result, error) {
+	defer e.greet(ctx, request.Program)()
 	return e.locked(ctx, request.Stack, "apply", request.Controls, func(ctx context.Context, s *session) (runtime.Result, error) {
 		if request.Program == nil {
 			return runtime.Result{}, errors.New("an apply needs a program")
