@@ -17,20 +17,26 @@ type Mover struct {
 	// Values share their parts, so each is looked at once.
 	bodies  map[*body]*body
 	steps   map[*Step]*Step
-	matched map[[2]*body]bool
+	matched map[[2]*body]bool // where bodies has another match
 }
 
 // Matches reports whether old, once it is moved, cannot be told from now in any way.
 func (m *Mover) Matches(old, now Value) bool {
 	return old.kind == now.kind && old.traits == now.traits && old.bits == now.bits && old.text == now.text &&
-		m.trailMatches(old.trail, now.trail) && m.bodyMatches(old.body, now.body)
+		m.trailMatches(old.trail, now.trail) && m.bodyMatches(old.body, now.body, old.isLarge())
+}
+
+// isLarge is false if it takes longer to remember the value's body than to look at it again.
+func (v Value) isLarge() bool {
+	const small = 256
+	return v.body != nil && (v.Size() > small || v.body.inputs != nil)
 }
 
 func (m *Mover) trailMatches(old, now *Step) bool {
 	if old == now || old == nil || now == nil {
 		return old == now
 	}
-	if m.steps[old] == now {
+	if old.Previous != nil && m.steps[old] == now {
 		return true
 	}
 	if span, ok := m.Span(old.Span); !ok || span != now.Span || m.Parameter(old.Parameter) != now.Parameter || !m.trailMatches(old.Previous, now.Previous) {
@@ -42,20 +48,23 @@ func (m *Mover) trailMatches(old, now *Step) bool {
 	return true
 }
 
-func (m *Mover) bodyMatches(old, now *body) bool {
+func (m *Mover) bodyMatches(old, now *body, isLarge bool) bool {
 	switch {
 	case old == now || old == nil || now == nil:
 		return old == now
-	case m.matched[[2]*body{old, now}]:
+	case isLarge && (m.bodies[old] == now || m.matched[[2]*body{old, now}]):
 		return true
 	}
 	matches := old.signature == now.signature && isSameType(old.typ, now.typ) && slices.Equal(old.sources, now.sources) &&
 		slices.EqualFunc(old.items, now.items, m.Matches) &&
 		slices.EqualFunc(old.entries, now.entries, func(a, b Entry) bool { return a.Key == b.Key && m.Matches(a.Value, b.Value) }) &&
 		(old.inputs == now.inputs || old.inputs != nil && now.inputs != nil && m.Matches(*old.inputs, *now.inputs))
-	if matches {
-		collect.Put(&m.matched, [2]*body{old, now}, true)
+	switch {
+	case !matches || !isLarge:
+	case m.bodies[old] == nil:
 		collect.Put(&m.bodies, old, now)
+	default:
+		collect.Put(&m.matched, [2]*body{old, now}, true)
 	}
 	return matches
 }
@@ -68,7 +77,7 @@ func isSameType(a, b *Type) bool {
 
 // Move returns a value whose places no edit has touched, with those that it has now.
 func (m *Mover) Move(v Value) Value {
-	v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body, v.Size())
+	v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body, v.isLarge())
 	return v
 }
 
@@ -77,12 +86,14 @@ func (m *Mover) moveTrail(s *Step) *Step {
 		return nil
 	}
 	isLong := s.Previous != nil
-	if isLong && m.steps[s] != nil {
-		return m.steps[s]
+	if isLong {
+		if moved := m.steps[s]; moved != nil {
+			return moved
+		}
 	}
-	moved, previous := s, m.moveTrail(s.Previous)
-	if span, _ := m.Span(s.Span); span != s.Span || previous != s.Previous || m.Parameter(s.Parameter) != s.Parameter {
-		moved = &Step{span, m.Parameter(s.Parameter), previous, previous.earliest()}
+	moved, previous, parameter := s, m.moveTrail(s.Previous), m.Parameter(s.Parameter)
+	if span, _ := m.Span(s.Span); span != s.Span || previous != s.Previous || parameter != s.Parameter {
+		moved = &Step{span, parameter, previous, previous.earliest()}
 	}
 	if isLong {
 		collect.Put(&m.steps, s, moved)
@@ -90,14 +101,14 @@ func (m *Mover) moveTrail(s *Step) *Step {
 	return moved
 }
 
-func (m *Mover) moveBody(b *body, size int) *body {
-	const small = 256 // it takes longer to remember such a one than to look at it again
+func (m *Mover) moveBody(b *body, isLarge bool) *body {
 	if b == nil || b.items == nil && b.entries == nil && b.inputs == nil {
 		return b
 	}
-	isLarge := size > small || b.inputs != nil
-	if isLarge && m.bodies[b] != nil {
-		return m.bodies[b]
+	if isLarge {
+		if moved := m.bodies[b]; moved != nil {
+			return moved
+		}
 	}
 	items, newItems := changed(b.items, m.Move)
 	entries, newEntries := changed(b.entries, func(e Entry) Entry { return Entry{e.Key, m.Move(e.Value)} })

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -49,6 +50,8 @@ func (p *Project) kindInFolder(name string) input.Role {
 // checked alone.
 type index struct {
 	*survey.Listing
+	facts map[string]*survey.Facts // from which it was made
+
 	declared, used       map[string]bool
 	parameters, defaults map[string]bool
 	mappings             []*ir.Mapping   // opaque ones, for each name that is mapped anywhere
@@ -80,20 +83,23 @@ func (p *Project) indexed() *index {
 	listing := p.listed()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.index != nil {
+	if p.isIndexed {
 		return p.index
 	}
 	unread := slices.DeleteFunc(slices.Clone(listing.Files), func(name string) bool { return p.facts[name] != nil || !survey.IsCandidate(name) })
 	for i, f := range parallel.Map(unread, func(name string) *survey.Facts { return survey.Read(p.compiler, p.source, name) }) {
 		p.facts[unread[i]] = f
 	}
-	p.index = newIndex(listing, p.facts)
+	if x := p.index; x == nil || x.Listing != listing || !maps.EqualFunc(x.facts, p.facts, (*survey.Facts).Equal) { // most edits change no fact
+		p.index = newIndex(listing, p.facts)
+	}
+	p.isIndexed = true
 	return p.index
 }
 
 func newIndex(listing *survey.Listing, facts map[string]*survey.Facts) *index {
 	set := func() map[string]bool { return map[string]bool{} }
-	x := &index{Listing: listing, declared: set(), used: set(), parameters: set(), defaults: set(), rendered: set()}
+	x := &index{Listing: listing, facts: maps.Clone(facts), declared: set(), used: set(), parameters: set(), defaults: set(), rendered: set()}
 	add := func(to map[string]bool, names ...string) {
 		for _, name := range names {
 			to[name] = true

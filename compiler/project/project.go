@@ -61,6 +61,7 @@ type Project struct {
 	listing   *survey.Listing
 	facts     map[string]*survey.Facts
 	index     *index
+	isIndexed bool // no file has changed since the index was last asked for
 }
 
 // Open returns the project in a folder. Folders are listed by the source's
@@ -93,7 +94,7 @@ func (p *Project) Forget(name string) {
 	defer p.mutex.Unlock()
 	p.compiler.Forget(name)
 	delete(p.facts, name)
-	p.index = nil
+	p.isIndexed = false
 	if s := p.settings; s != nil && (name == path.Join(p.dir, input.ConfigName) || s.reads(name)) {
 		p.settings, p.listing = nil, nil
 	}

@@ -224,8 +224,11 @@ func (p *Project) kindOfNamed(name string, reached bool) input.Role {
 	if !reached && p.Excludes(name) || vendored.Contains(name) {
 		return input.Other
 	}
-	if _, err := p.source.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
-		return input.Template
+	kind := p.KindOf(name)
+	if kind != input.Template {
+		if _, err := p.source.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+			return input.Template
+		}
 	}
-	return p.KindOf(name)
+	return kind
 }

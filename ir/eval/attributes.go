@@ -39,7 +39,7 @@ func (f frame) ofMember(m *node, q request) ir.Value {
 func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 	written := ref.Args.Items
 	var names [2]ir.Value // of the resource and the attribute
-	var path []ir.Value
+	path := slices.Grow([]ir.Value(nil), max(0, len(written)-len(names)))
 	for i, arg := range written {
 		v, there := f.naming(arg, func() bool { return i < 2 || !ref.SelectsLast && !f.stack.isRead(names[0], names[1]) })
 		if i > 0 && (v.Kind() == ir.ListKind || v.Kind() == ir.MapKind) {

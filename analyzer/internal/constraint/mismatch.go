@@ -59,9 +59,10 @@ type comparison struct {
 
 func findMismatches(pass *rule.Pass) {
 	f := finder{pass, enclosingTests{}, map[comparison]*conflict{}}
+	path := make([]string, 0, 8)
 	for n := range pass.Graph.AllNodes() {
 		if n.Schema != nil && n.ExternalID.IsNull() {
-			f.walk(use{n, make([]string, 0, 8), n.Properties, n.Schema})
+			f.walk(use{n, path, n.Properties, n.Schema})
 		}
 	}
 }

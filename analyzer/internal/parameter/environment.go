@@ -40,18 +40,19 @@ func findUnusedDefaults(pass *rule.Pass) {
 		return
 	}
 	defaults := ir.ByName(program.Environment.Defaults)
-	declared, unset := map[string]bool{}, map[string]bool{}
+	used, unset := map[string]bool{}, map[string]bool{}
 	for _, m := range program.Modules {
 		for _, p := range m.Parameters {
-			declared[p.Name] = true
 			if defaults[p.Name] == nil {
 				unset[p.Name] = true
+			} else {
+				used[p.Name] = true
 			}
 		}
 	}
 	spellings := sync.OnceValue(func() *spellings { return newSpellings(unset) })
 	for _, b := range program.Environment.Defaults {
-		if declared[b.Name] || !b.NameSpan.IsValid() {
+		if used[b.Name] || !b.NameSpan.IsValid() {
 			continue
 		}
 		d := pass.Findingf(b.NameSpan, "no template of this stack has a parameter %q", b.Name)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/hotc-project/hotc/internal/collect"
@@ -15,21 +16,38 @@ const maxCompared = 500_000
 
 // spellings finds the name that another is a wrong spelling of.
 type spellings struct {
+	*nameIndex
+	compared int
+}
+
+type nameIndex struct {
+	names    map[string]bool
 	byLength map[int][]casedName
 	byStems  map[string][]string
-	compared int
 }
 
 type casedName struct{ name, lower string }
 
+// lastIndex is kept for an editor, whose checks mostly have the names of the one before.
+var lastIndex atomic.Pointer[nameIndex]
+
 func newSpellings(names map[string]bool) *spellings {
-	s := &spellings{byLength: map[int][]casedName{}, byStems: map[string][]string{}}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		s.byLength[len(name)] = append(s.byLength[len(name)], casedName{name, strings.ToLower(name)})
-		key := stems(name)
-		s.byStems[key] = append(s.byStems[key], name)
+	x := lastIndex.Load()
+	if x == nil || !maps.Equal(x.names, names) {
+		x = newNameIndex(names)
+		lastIndex.Store(x)
 	}
-	return s
+	return &spellings{nameIndex: x}
+}
+
+func newNameIndex(names map[string]bool) *nameIndex {
+	x := &nameIndex{names: names, byLength: map[int][]casedName{}, byStems: map[string][]string{}}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		x.byLength[len(name)] = append(x.byLength[len(name)], casedName{name, strings.ToLower(name)})
+		key := stems(name)
+		x.byStems[key] = append(x.byStems[key], name)
+	}
+	return x
 }
 
 // meant returns the name that is one slip away, or that has the same words in

@@ -40,7 +40,7 @@ var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []
 	}
 	seen := map[key]bool{}
 	for n := range pass.Graph.Nodes() {
-		if collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && n.Type != "" && schemas.For(pass.Target).Type(n.Type) != nil {
+		if n.Type != "" && collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && schemas.For(pass.Target).Type(n.Type) != nil {
 			list = append(list, n)
 		}
 	}

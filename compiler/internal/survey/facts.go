@@ -24,6 +24,12 @@ type Facts struct {
 	Defaults   []string      // and those that it sets for every stack
 }
 
+// Equal reports whether two versions of a file tell the same.
+func (f *Facts) Equal(other *Facts) bool {
+	return f == other || f.Kind == other.Kind && slices.Equal(f.Declares, other.Declares) && slices.Equal(f.Uses, other.Uses) &&
+		slices.Equal(f.Mappings, other.Mappings) && slices.Equal(f.Parameters, other.Parameters) && slices.Equal(f.Defaults, other.Defaults)
+}
+
 // Read returns the facts of a file.
 func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 	content, err := source.ReadFile(name)
@@ -39,7 +45,7 @@ func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
 			return &Facts{}
 		}
 		f.Declares = collect.Map(m.Parameters, func(p *ir.Parameter) string { return p.Name })
-		f.Uses = slices.Collect(maps.Values(m.Links))
+		f.Uses = slices.Sorted(maps.Values(m.Links))
 	case input.Environment, input.Values:
 		program, _ := c.CompileEnvironment(name)
 		env := program.Environment

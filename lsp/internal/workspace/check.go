@@ -50,11 +50,7 @@ func (c *checker) run(g *generation) {
 			return
 		}
 		// Only the open files are sure to have all their units here.
-		for _, d := range analyzer.Combine(results, func(name string) bool { return g.version(name) != nil }) {
-			if d.Span.IsValid() {
-				diagnostics[d.Span.File.Name()] = append(diagnostics[d.Span.File.Name()], d)
-			}
-		}
+		addByFile(diagnostics, analyzer.Combine(results, func(name string) bool { return g.version(name) != nil }))
 	})
 	if isFresh && !g.isStale() {
 		c.isSlow.Store(time.Since(start) > slowCheck)
@@ -66,6 +62,20 @@ func (c *checker) run(g *generation) {
 	g.results, g.diagnostics = results, diagnostics
 	close(g.checked)
 	c.options.Settled()
+}
+
+// addByFile adds the diagnostics that have a place. Neighbours go in together, so that a list seldom has to grow.
+func addByFile(to map[string][]ir.Diagnostic, list []ir.Diagnostic) {
+	for len(list) > 0 {
+		file, count := list[0].Span.File, 1
+		for count < len(list) && list[count].Span.File == file {
+			count++
+		}
+		if file != nil {
+			to[file.Name()] = append(to[file.Name()], list[:count]...)
+		}
+		list = list[count:]
+	}
 }
 
 // selection returns the files to check in each project.

@@ -17,9 +17,9 @@ type focus map[string]bool
 // that came or went, and all that those name.
 func focusBetween(old, now *ir.Module) focus {
 	before, after := declarations(old), declarations(now)
-	var edited []ir.Declaration
+	var edited []*ir.Declaration
 	cameOrWent := focus{}
-	for _, sides := range [][2]map[entry]ir.Declaration{{before, after}, {after, before}} {
+	for _, sides := range [][2]map[entry]*ir.Declaration{{before, after}, {after, before}} {
 		for key, d := range sides[0] {
 			other, isInBoth := sides[1][key]
 			if !isInBoth {
@@ -51,25 +51,25 @@ func focusBetween(old, now *ir.Module) focus {
 
 type entry struct{ section, name string }
 
-func declarations(m *ir.Module) map[entry]ir.Declaration {
-	all := map[entry]ir.Declaration{}
+func declarations(m *ir.Module) map[entry]*ir.Declaration {
+	all := make(map[entry]*ir.Declaration, len(m.Parameters)+len(m.Conditions)+len(m.Resources)+len(m.Outputs))
 	for _, d := range m.Parameters {
-		all[entry{"parameters", d.Name}] = d.Declaration
+		all[entry{"parameters", d.Name}] = &d.Declaration
 	}
 	for _, d := range m.Conditions {
-		all[entry{"conditions", d.Name}] = d.Declaration
+		all[entry{"conditions", d.Name}] = &d.Declaration
 	}
 	for _, d := range m.Resources {
-		all[entry{"resources", d.Name}] = d.Declaration
+		all[entry{"resources", d.Name}] = &d.Declaration
 	}
 	for _, d := range m.Outputs {
-		all[entry{"outputs", d.Name}] = d.Declaration
+		all[entry{"outputs", d.Name}] = &d.Declaration
 	}
 	return all
 }
 
 // wordsOf returns the strings in a declaration, any of which may be a name.
-func wordsOf(d ir.Declaration) (words []string) {
+func wordsOf(d *ir.Declaration) (words []string) {
 	d.Body.Walk(func(e *ir.Expr) bool {
 		if text, isText := e.Text(); isText {
 			words = append(words, text)
