@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 
 // A footprint is what the server has taken so far.
 type footprint struct {
-	Heap, PeakResident float64 // in MiB; the heap is after a collection, and without the ballast
+	Heap, PeakResident float64 // in MiB; the heap is after a collection
 	CPU                float64 // in seconds
 }
 
@@ -52,7 +52,7 @@ func measureFootprint(context.Context, *none) (footprint, error) {
 	if runtime.GOOS != "darwin" { // which alone counts in bytes
 		usage.Maxrss *= 1024
 	}
-	return footprint{float64(int(stats.HeapAlloc)-len(ballast())) / (1 << 20), float64(usage.Maxrss) / (1 << 20), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()}, err
+	return footprint{float64(stats.HeapAlloc) / (1 << 20), float64(usage.Maxrss) / (1 << 20), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()}, err
 }
 
 func serveApart(ctx context.Context, in io.Reader, out io.Writer) error {

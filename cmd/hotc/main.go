@@ -7,9 +7,10 @@ import (
 
 	"github.com/hotc-project/hotc/cmd/cli"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/garbage"
 )
 
 func main() {
-	delayFirstCollections()
+	garbage.DelayFirstCollections()
 	os.Exit(cli.Run(driver.Extensions{}))
 }

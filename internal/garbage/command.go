@@ -1,11 +1,6 @@
-package main
+package garbage
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
-)
+import "runtime/debug"
 
 const (
 	// firstCollection is the size of the heap, in MiB, at which garbage is first
@@ -15,32 +10,20 @@ const (
 	growingPace = 350
 )
 
-// delayFirstCollections spares a command the collections of a growing heap, most of
+// DelayFirstCollections spares a command the collections of a growing heap, most of
 // which is still in use. After the first or the second, the pace is Go's usual one.
-func delayFirstCollections() {
+func DelayFirstCollections() {
 	const usualFirst = 4 // MiB; it grows in proportion to the percentage
-	if os.Getenv("GOGC") != "" {
+	if isPacedByUser() {
 		return
 	}
 	usual := debug.SetGCPercent(100 * firstCollection / usualFirst)
 	afterCollection(func() {
-		if liveHeap() < firstCollection<<20*2/3 {
+		if measure(scannedHeap) < firstCollection<<20*2/3 {
 			debug.SetGCPercent(usual)
 			return
 		}
 		debug.SetGCPercent(growingPace)
 		afterCollection(func() { debug.SetGCPercent(usual) })
 	})
-}
-
-func afterCollection(do func()) {
-	// An object with a pointer is never batched with others, so the next collection frees it.
-	runtime.AddCleanup(new(*byte), func(do func()) { do() }, do)
-}
-
-// liveHeap counts only what holds pointers, which leaves out the ballast of the language server.
-func liveHeap() uint64 {
-	live := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
-	metrics.Read(live)
-	return live[0].Value.Uint64()
 }
