@@ -1,6 +1,7 @@
 package yaql
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,14 @@ func (m *machine) input(v ir.Value) value {
 	default:
 		return &hole{v}
 	}
+}
+
+// isQuickToConvert reports whether a value may be converted at each read. A list is
+// converted whole, with all the lists in it.
+func isQuickToConvert(v ir.Value) bool {
+	const short = 8
+	isList := func(item ir.Value) bool { return item.Kind() == ir.ListKind }
+	return len(v.Items()) <= short && !slices.ContainsFunc(v.Items(), isList)
 }
 
 // A Cache keeps the maps that have been converted, since large stacks run many

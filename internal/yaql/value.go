@@ -192,13 +192,12 @@ func (d *dict) size() int { return max(len(d.keys), d.data.Len()) }
 
 // get returns the value of a key, or nil.
 func (m *machine) get(d *dict, key value) value {
-	const shortList = 8 // a longer one is converted only once
 	hash := m.hash(key)
 	if d.keys == nil {
 		switch v, ok := d.data.Lookup(hash); {
 		case !ok:
 			return nil
-		case v.Kind() != ir.ListKind || v.Len() <= shortList:
+		case isQuickToConvert(v):
 			return m.input(v)
 		}
 	}

@@ -111,6 +111,17 @@ func TestCacheChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestDataIsNotConvertedAtEachRead(t *testing.T) {
+	long := "[1" + strings.Repeat(", 1", 1999) + "]"
+	data := fromJSON(t, `{"long": `+long+`, "short": [`+long+`], "maps": [{"long": `+long+`}]}`)
+	for _, list := range []string{"long", "short[0]", "maps[0].long"} {
+		source := "let(d => $.data) -> range(2000).select($d." + list + "[$]).sum()"
+		if got, err := evaluate(source, data, Options{Cache: &Cache{}}); err != nil || got.Int() != 2000 {
+			t.Errorf("%s: got %v, %v", list, got, err)
+		}
+	}
+}
+
 func TestItemLimitIsTheOperators(t *testing.T) {
 	const source = "range(30000).select($ * 2).where($ mod 3 = 0).count()"
 	if got, err := evaluate(source, ir.Null(), Options{}); err != nil || got.Int() != 10000 {
