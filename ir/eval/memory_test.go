@@ -256,6 +256,21 @@ resources:
 	}
 }
 
+// What goes to a template that is not known is hidden by its name, whichever template hides that.
+func TestMemoryNoticesANameThatIsNowHidden(t *testing.T) {
+	s := newSession(files{
+		"main.yaml": header + "parameters: {token: {type: string, hidden: false}}\nresources: {child: {type: child.yaml}}\n",
+		"child.yaml": header + `
+resources:
+  text: {type: OS::Heat::RandomString}
+  stack: {type: OS::Heat::Stack, properties: {template: {get_attr: [text, value]}, parameters: {token: a}}}
+`,
+	}, "main.yaml")
+	s.check(t)
+	s.set("main.yaml", strings.Replace(s.files["main.yaml"], "false", "true", 1))
+	s.check(t)
+}
+
 func TestLanesChangeNothingFromRunToRun(t *testing.T) {
 	program, _ := layers().compile()
 	want, first := eval.Instantiate(program, eval.Options{})

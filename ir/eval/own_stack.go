@@ -49,8 +49,12 @@ func (n *node) hideUnexpanded() {
 	if hides {
 		hide(key, text.Secret())
 	}
+	if n.template != nil {
+		return
+	}
+	n.stack.run.learn(lookedAt{}) // any template of the program may hide one of the names
 	for _, e := range given.Entries() {
-		if n.template == nil && slices.ContainsFunc(n.stack.run.program.Secrets.Parameters[e.Key], func(part ir.SecretPart) bool { return part.Key == "" }) {
+		if slices.ContainsFunc(n.stack.run.program.Secrets.Parameters[e.Key], func(part ir.SecretPart) bool { return part.Key == "" }) {
 			given = given.With(e.Key, e.Value.Secret())
 			hide(heat.StackParameters, given)
 		}
