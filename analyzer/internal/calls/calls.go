@@ -11,11 +11,10 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Template is a module that the stack uses, with its calls.
+// A Template is a module that the stack uses.
 type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
-
 }
 
 // A Written is something that follows from the text of one template. An editor checks the
