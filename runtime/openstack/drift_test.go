@@ -292,3 +292,21 @@ func TestDriftCostsOneListingForEachType(t *testing.T) {
 		t.Errorf("with 2 of each it asks %q, and with 45 %q", few, many)
 	}
 }
+
+func TestAFailedListingOfPortsIsNoDrift(t *testing.T) {
+	p := newProject(t)
+	resources := []string{bootingServer, "other" + bootingServer}
+	p.apply(resources...)
+	refusals := 0
+	p.before = func(w http.ResponseWriter, r *http.Request) bool {
+		forBoth := len(r.URL.Query()["device_id"]) > 1
+		if forBoth {
+			refusals++
+			w.WriteHeader(http.StatusRequestURITooLong)
+		}
+		return forBoth
+	}
+	if p.expectQuiet(resources...); refusals == 0 {
+		t.Error("the ports were not listed together")
+	}
+}

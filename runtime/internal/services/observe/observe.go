@@ -72,7 +72,10 @@ func Several(ctx context.Context, resources []*provider.Resource, list func() ([
 		return nil
 	}
 	found, err := list()
-	return cmp.Or(err, Listed(ctx, resources, found, see))
+	if err != nil { // see may need more of the listing than its objects
+		return err
+	}
+	return Listed(ctx, resources, found, see)
 }
 
 // ByParent is Several for each group of resources whose objects are below the same parent.
