@@ -47,10 +47,8 @@ func (v volume) Show(ctx context.Context, id string) (ir.Value, error) {
 	return v.api.Show(ctx, cloud.Path("volumes", id), "volume")
 }
 
-func markOf(r *provider.Resource) ir.Value { return fields.Wrap(r.Mark, ir.String("hotc")) }
-
 func metadata(r *provider.Resource) ir.Value {
-	return ir.Map(slices.Concat(r.Properties.Get("metadata").Entries(), markOf(r).Entries())...)
+	return mark.InMetadata(r.Properties.Get("metadata"), r.Mark)
 }
 
 // list may give more than the filter allows, since the operator chooses which filters users have.
@@ -63,7 +61,7 @@ func (v volume) list(ctx context.Context, path, key string, filter ...string) ([
 }
 
 func (v volume) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
-	found, err := v.list(ctx, "/volumes/detail", "volumes", "metadata", markOf(r).PythonJSON())
+	found, err := v.list(ctx, "/volumes/detail", "volumes", "metadata", mark.InMetadata(ir.Null(), r.Mark).PythonJSON())
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 

@@ -32,14 +32,12 @@ type share struct {
 
 func status(share ir.Value) string { return share.Get("status").Text() }
 
-func markOf(r *provider.Resource) ir.Value { return fields.Wrap(r.Mark, ir.String("hotc")) }
-
 func (s share) Show(ctx context.Context, id string) (ir.Value, error) {
 	return s.api.Show(ctx, cloud.Path("shares", id), "share")
 }
 
 func (s share) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
-	found, err := s.api.List(ctx, "/shares/detail", "shares", "metadata", markOf(r).PythonJSON())
+	found, err := s.api.List(ctx, "/shares/detail", "shares", "metadata", mark.InMetadata(ir.Null(), r.Mark).PythonJSON())
 	return fields.Where(found, mark.Carrier(r.Mark)), err
 }
 
@@ -80,7 +78,7 @@ func (s share) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	m["metadata"] = ir.Map(slices.Concat(m["metadata"].Entries(), markOf(r).Entries())...)
+	m["metadata"] = mark.InMetadata(m["metadata"], r.Mark)
 	_, err = mark.Create(ctx, s, r, func() (ir.Value, error) {
 		reply, err := s.api.Post(ctx, "/shares", m.In("share"))
 		return reply.Get("share"), err

@@ -130,6 +130,11 @@ func Release(r *provider.Resource, remove func() error) error {
 	return nil
 }
 
+// InMetadata returns metadata with the mark as one more key. With null, that is a filter for a listing.
+func InMetadata(metadata ir.Value, mark string) ir.Value {
+	return ir.Map(slices.Concat(metadata.Entries(), []ir.Entry{{Key: mark, Value: ir.String("hotc")}})...)
+}
+
 // On reports whether an object has the mark in its description, tags or metadata.
 func On(object ir.Value, mark string) bool {
 	_, inMetadata := object.Get("metadata").Lookup(mark)
