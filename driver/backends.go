@@ -25,6 +25,7 @@ type Backend struct {
 	Support func() catalog.Backend
 	Open    func(context.Context, Location) (runtime.Backend, error)
 	// Available asks the cloud for the services and names that a stack uses, and for what is left of its quotas.
+	// An apply calls it from [runtime.Controls.Confirm], which the backend must therefore ask before it touches anything.
 	Available func(context.Context, Location, *ir.Graph) (*catalog.Target, error)
 }
 
