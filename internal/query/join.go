@@ -221,7 +221,13 @@ func (j *join) tableOf(r *reading, list *sharedList, variables interpreter.Activ
 		for items := list.Iterator(); items.HasNext() == types.True; {
 			item := r.apart(items.Next)
 			inside := bound{variables, j.variable, item.value}
-			w := rowOf(collect.Map(j.terms, func(t term) result { return r.run(t.item, inside) }))
+			w := rowOf(collect.Map(j.terms, func(t term) result {
+				side := r.run(t.item, inside)
+				if t.other == nil && side.value.Type() != types.BoolType { // a logical operator fails on it
+					side.value = types.MaybeNoSuchOverloadErr(side.value)
+				}
+				return side
+			}))
 			t.rows, t.states = append(t.rows, w), collect.Add(t.states, w.states)
 		}
 		return t

@@ -38,6 +38,8 @@ var scans = []string{
 	`resources.all(r, r.name == resource.name || !has(r.metadata.k) || r.metadata.k != resource.metadata.k)`,
 	`resources.exists(r, r.metadata.k == resource.metadata.k && r.name == properties.name)`,
 	`resources.exists(r, r.metadata.k == resource.metadata.k)`,
+	`resources.all(r, r.name != resource.name || r.metadata.k)`,
+	`resources.filter(r, r.metadata.k && r.name == resource.name).size() == 0`,
 	`resources.size() > 0 && has(resource.metadata.k)`,
 	`resources.size() > 0 && resource.metadata.k[0] == 'b'`,
 	`resources.size() > 0 && resource.metadata['k'] == 'a'`,
