@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -67,6 +68,13 @@ func (f *forecast) evaluated(faults []ir.Diagnostic) {
 func (f *forecast) walk(stack *eval.Stack, nodes []*ir.Node) {
 	const waiting, done = 1, 2
 	progress := make(map[*ir.Node]uint8, len(nodes))
+	var barriers map[*ir.Node][]*ir.Barrier // by the nodes that wait at them
+	var passed map[*ir.Barrier]bool
+	for _, b := range stack.Instance().Barriers {
+		for _, n := range b.Waiting {
+			collect.Put(&barriers, n, append(barriers[n], b))
+		}
+	}
 	var visit func(n *ir.Node, certain bool)
 	visit = func(n *ir.Node, certain bool) {
 		// Edges under unknown conditions may never be there together.
@@ -79,6 +87,12 @@ func (f *forecast) walk(stack *eval.Stack, nodes []*ir.Node) {
 		progress[n] = waiting
 		for _, edge := range n.Edges {
 			visit(edge.To, certain && edge.Guard == nil && n.Exists == ir.Yes)
+		}
+		for _, b := range barriers[n] {
+			for i := 0; i < len(b.Awaited) && !passed[b]; i++ {
+				visit(b.Awaited[i], certain && n.Exists == ir.Yes)
+			}
+			collect.Put(&passed, b, true)
 		}
 		progress[n] = done
 		f.visit(stack, n)
