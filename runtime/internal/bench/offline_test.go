@@ -20,7 +20,7 @@ func start(b bench) {
 	c := b.medians(101, in("", b.program("empty")), in("", *hotc, "version"), checkThreeTier())
 	empty, version, check := c[0], c[1], c[2]
 	b.table.add(
-		within("`hotc version`", version.wall, "an empty Go program", empty.wall, 6),
+		within("`hotc version`", version.wall, "an empty Go program", empty.wall, 3.5),
 		within("Check `three-tier`", check.wall, "`hotc version`", version.wall, 2),
 	)
 }
