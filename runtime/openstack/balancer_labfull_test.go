@@ -36,6 +36,7 @@ func TestNamesAndKeysMatchHeatsRecording(t *testing.T) {
 
 func TestBalancersNamesAndKeysMatchLiveHeat(t *testing.T) {
 	eachServiceScenario(t, func(_ *testing.T, p *labtest.Project, name string, args ...string) {
+		p.Secrets = args
 		p.Replay(name, p.RecordHeat(name, args...), args...)
 	})
 }

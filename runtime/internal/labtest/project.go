@@ -29,6 +29,8 @@ type Project struct {
 	Env []string
 	// Backend runs the project's stacks. Empty means openstack.
 	Backend string
+	// Secrets are the flags that give Replay the values which a plan leaves out.
+	Secrets []string
 
 	t        *testing.T
 	admin    *cloud.Cloud

@@ -51,7 +51,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 			apply = append(apply, "--allow-data-loss", address.Text())
 		}
 		started := time.Now()
-		result := p.parse(p.Hotc(folder, append(apply, stack...)...))
+		result := p.parse(p.Hotc(folder, slices.Concat(apply, stack, p.Secrets)...))
 		p.t.Logf("%s took %.1f s", step, time.Since(started).Seconds())
 		p.Same(step+": outputs", shape(result.Get("outputs")), expected.Get("outputs"))
 		for action, key := range map[string]string{"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted", "keep": "kept"} {
@@ -63,7 +63,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		if _, err := os.Stat(filepath.Join(recording, "snapshots")); err == nil {
 			p.Same(step+": cloud", p.Snapshot(), withoutCachedAddresses(p.read(filepath.Join(recording, "snapshots", step+".json"))))
 		}
-		preview := p.parse(p.Hotc(folder, append([]string{"preview", "plan.json", "--format", "json", "--plain-state"}, stack...)...))
+		preview := p.parse(p.Hotc(folder, slices.Concat([]string{"preview", "plan.json", "--format", "json", "--plain-state"}, stack, p.Secrets)...))
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
 			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())
 		}
