@@ -24,6 +24,19 @@ func PollClosely(ctx context.Context, check func() (done bool, err error)) error
 	return poll(ctx, 0, firstPoll/2, 12, func(bool) (bool, error) { return check() })
 }
 
+// PollBoot is PollClosely for a machine that has just been asked for. None boots within
+// a moment, and polls in that time would only take from the services that are at work on it.
+func PollBoot(ctx context.Context, check func() (done bool, err error)) error {
+	const moment = 2 * time.Second
+	if done, err := check(); done || err != nil {
+		return err
+	}
+	if err := sleep(ctx, moment); err != nil {
+		return err
+	}
+	return PollClosely(ctx, check)
+}
+
 // PollFor is Poll for a check that must know whether the patience has run out.
 func PollFor(ctx context.Context, patience time.Duration, check func(late bool) (done bool, err error)) error {
 	return poll(ctx, patience, firstPoll, 3, check)

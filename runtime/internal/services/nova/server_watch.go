@@ -40,7 +40,7 @@ func (s server) booted(ctx context.Context, r *provider.Resource) (ir.Value, err
 	defer wake()
 	s.watch.add(r.ID, &booting{mark: r.Mark, wake: wake})
 	polls, seen := 0, 0
-	_ = cloud.PollClosely(waiting, func() (bool, error) { // idle reports a failure that lasts
+	_ = cloud.PollBoot(waiting, func() (bool, error) { // idle reports a failure that lasts
 		if polls++; polls%readEvery == 0 {
 			current, err := s.Show(waiting, r.ID)
 			return !isBusy(current), err

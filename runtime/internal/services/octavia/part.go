@@ -160,7 +160,9 @@ func (p part) Create(ctx context.Context, r *provider.Resource) error {
 			return p.refusal(err)
 		}
 		if p.kind == balancers { // which takes minutes. The mark finds a part
-			t.balancer, err = r.ID, r.Save(ctx)
+			if t.balancer, err = r.ID, r.Save(ctx); err == nil {
+				err = t.awaitBoot(ctx)
+			}
 		}
 		if err != nil {
 			return err
