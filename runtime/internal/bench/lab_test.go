@@ -84,8 +84,8 @@ func production(b bench) {
 	stack := []string{"--stack", filepath.Base(folder), "--backend", "openstack", "--yes"}
 	destroy := as(p, in(folder, *hotc, append([]string{"destroy"}, stack...)...))
 	b.Cleanup(func() { _ = destroy().Run() }) // there is a stack only after a failure
-	created := b.once(as(p, in(folder, *hotc, slices.Concat([]string{"apply", "main.yaml", "--plain-state"}, inputs, stack)...))())
-	b.once(destroy())
+	apply := as(p, in(folder, *hotc, slices.Concat([]string{"apply", "main.yaml", "--plain-state"}, inputs, stack)...))
+	created := b.medians(3, apply, destroy)[0] // the first also warms the services up, as Heat then finds them
 	b.table.add(within(work, created.wall, "Heat", b.onHeat(p, folder, []string{"create"}, inputs...)[0], 0.6))
 }
 
