@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/takeover"
@@ -35,7 +36,7 @@ func (b source) Holdings(ctx context.Context, wanted []*state.Record) (map[strin
 			return cloud.Ignore(err, http.StatusNotFound)
 		})
 	}
-	if err = cloud.Ignore(err, http.StatusForbidden); err != nil { // then Heat is not for this user
+	if err = lookup.UnlessClosed(cloud.Orchestration, err); err != nil {
 		return nil, fmt.Errorf("cannot tell whether a stack of Heat's owns what is imported: %w", err)
 	}
 	for _, rs := range slices.DeleteFunc(held, func(rs *records) bool { return rs == nil }) {

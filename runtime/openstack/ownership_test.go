@@ -214,10 +214,24 @@ func TestANewStackHasNoNamesake(t *testing.T) {
 		p.request.Stack = "staging"
 		p.refuses("in Heat", volume())
 	}
+	p.before = answering(http.MethodGet, "/stacks", http.StatusBadGateway)
+	p.refuses("cannot tell whether there is a stack", volume())
 	p.before = answering(http.MethodGet, "/stacks", http.StatusForbidden)
 	p.apply(volume())
-	p.before = nil
+	p.before = answering(http.MethodGet, "/stacks", http.StatusBadGateway)
 	p.expect("once it exists", p.apply(volume("size: 2")), "update data")
+}
+
+func TestAnImportNeedsSwiftsAnswerOnOwners(t *testing.T) {
+	p := newProject(t)
+	p.apply(volume())
+	p.request.Stack, p.options.StateDir = "staging", t.TempDir()
+	p.apply()
+	p.request.Imports = []runtime.Import{{Address: "data", ID: p.only("volume").id()}}
+	p.before = answering(http.MethodHead, "/hotc-state", http.StatusBadGateway)
+	p.refuses("cannot list the stacks", volume())
+	p.before = answering(http.MethodHead, "/hotc-state", http.StatusUnauthorized)
+	p.apply(volume())
 }
 
 func TestACheckFindsWhatIsInError(t *testing.T) {

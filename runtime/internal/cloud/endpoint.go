@@ -114,10 +114,16 @@ func (k Kind) types() []string {
 	return []string{string(k)}
 }
 
+// key returns the service's name in the keys of settings.
+func (k Kind) key() string { return strings.ReplaceAll(string(k), "-", "_") }
+
+// Switch returns the setting that, as in openstacksdk, is false for a service to be taken as absent.
+func (k Kind) Switch() string { return "has_" + k.key() }
+
 // setting returns the service's own value for a key, as compute_interface is Nova's for "interface".
 func (s Service) setting(key string) (value string) {
 	for _, name := range s.kind.types() {
-		value = cmp.Or(value, s.cloud.settings[strings.ReplaceAll(name, "-", "_")+"_"+key])
+		value = cmp.Or(value, s.cloud.settings[Kind(name).key()+"_"+key])
 	}
 	return value
 }
@@ -125,6 +131,9 @@ func (s Service) setting(key string) (value string) {
 // Endpoint returns the service's URL for the chosen region and interface.
 func (s Service) Endpoint() (string, error) {
 	c := s.cloud
+	if key := s.kind.Switch(); c.settings.is(key, false) {
+		return "", fmt.Errorf("the cloud has no %s: %s is set to false", s.kind, key)
+	}
 	if override := s.override(); override != "" {
 		known := strings.NewReplacer("%(project_id)s", c.ProjectID, "%(tenant_id)s", c.ProjectID, "{project_id}", c.ProjectID, "{region_name}", c.Region)
 		return s.kind.versioned(c.settings.filled(known.Replace(override)), c.ProjectID), nil
@@ -177,7 +186,7 @@ func (s Service) notListed(face string) error {
 	if len(found) == 0 {
 		return fmt.Errorf("the cloud has no %s: its catalog lists no %s endpoint of type %s in region %q", s.kind, face, string(s.kind), s.region())
 	}
-	key = strings.ReplaceAll(string(s.kind), "-", "_") + "_" + key
+	key = s.kind.key() + "_" + key
 	return fmt.Errorf("%s has no %s endpoint in region %q: set %s in clouds.yaml, or OS_%s, to one of %q", s.kind, face, s.region(), key, strings.ToUpper(key), found)
 }
 

@@ -48,7 +48,7 @@ func loadSettings(choice Choice) (settings, error) {
 	}
 	s.take(environment, "region_name", "interface", "cacert", "cert", "key", "insecure")
 	for key := range environment {
-		if strings.HasSuffix(key, "_region_name") || strings.HasSuffix(key, "_interface") { // a service's own
+		if strings.HasSuffix(key, "_region_name") || strings.HasSuffix(key, "_interface") || strings.HasPrefix(key, "has_") { // a service's own
 			s.take(environment, key)
 		}
 	}

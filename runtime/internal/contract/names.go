@@ -14,5 +14,6 @@ type Names interface {
 	// Taken reports whether the object exists that a resource would make by name.
 	Taken(ctx context.Context, typeName string, properties ir.Value) (bool, error)
 	// Namesake says where else the project has a stack of this name, as in "in Heat", or gives "".
+	// It fails if it cannot tell.
 	Namesake(ctx context.Context, stack string) (string, error)
 }

@@ -44,7 +44,7 @@ type Config struct {
 	User  string
 	Roles []string
 	Store store.Store
-	// OtherStores tell which other stacks own what is imported.
+	// OtherStores, which are in the object store, tell which other stacks own what is imported.
 	OtherStores []store.Store
 	// StoreInCloud is set if all who are in the project can read the store.
 	StoreInCloud bool

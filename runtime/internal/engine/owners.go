@@ -8,6 +8,8 @@ import (
 
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
+	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 	"github.com/hotc-project/hotc/runtime/internal/store"
@@ -55,7 +57,10 @@ func (s *session) findOwners(ctx context.Context) (*owners, error) {
 	o.add(s.name, slices.DeleteFunc(s.state.All(), func(record *state.Record) bool { return s.world.Presence(record) == planner.Gone })...)
 	for i, home := range append([]store.Store{s.config.Store}, s.config.OtherStores...) {
 		names, err := home.Stacks(ctx)
-		if err != nil && i == 0 { // the run has no need of the others, which may be closed to this user
+		if i > 0 {
+			err = lookup.UnlessClosed(cloud.ObjectStore, err)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("cannot list the stacks that may own what is imported: %w", err)
 		}
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {

@@ -1,10 +1,14 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hotc-project/hotc/internal/parallel"
@@ -101,24 +105,42 @@ func (n names) Taken(ctx context.Context, typeName string, properties ir.Value) 
 	return err == nil, UnlessAnswered(err)
 }
 
-// Namesake takes a home that gives no answer for empty, and soon: the run itself
-// has no need of that service, and must work while it is down or closed to the user.
+// Namesake takes a home for empty if the cloud lacks it or it refuses the user. One that is silent may have the stack.
 func (n names) Namesake(ctx context.Context, stack string) (string, error) {
-	const attempts, patience = 2, 15 * time.Second
-	brief, cancel := context.WithTimeout(cloud.WithAttempts(ctx, attempts), patience)
+	brief, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("there was no answer for a minute"))
 	defer cancel()
-	found := parallel.Map(n.others, func(home Home) bool { return n.has(brief, home, stack) })
+	found := make([]bool, len(n.others))
+	err := parallel.Each(len(n.others), n.others, func(i int, home Home) (err error) {
+		if found[i], err = n.has(brief, home, stack); err != nil {
+			return fmt.Errorf("cannot tell whether there is a stack %q %s already: %w", stack, home, err)
+		}
+		return nil
+	})
 	if i := slices.Index(found, true); i >= 0 {
 		return string(n.others[i]), nil
 	}
-	return "", context.Cause(ctx)
+	return "", cmp.Or(context.Cause(ctx), err)
 }
 
-func (n names) has(ctx context.Context, home Home, stack string) bool {
-	if home == InHeat {
-		found, _ := orchestration.Stack(ctx, n.cloud, stack)
-		return !found.IsNull()
+func (n names) has(ctx context.Context, home Home, stack string) (bool, error) {
+	switch {
+	case home == InHeat && n.cloud.Has(cloud.Orchestration):
+		found, err := orchestration.Stack(ctx, n.cloud, stack)
+		return !found.IsNull(), UnlessClosed(cloud.Orchestration, err)
+	case home == InSwift && n.cloud.Has(cloud.ObjectStore):
+		if _, err := objects.Store(n.cloud).Get(ctx, stack, store.Snapshot); !errors.Is(err, fs.ErrNotExist) {
+			return err == nil, UnlessClosed(cloud.ObjectStore, err)
+		}
 	}
-	_, err := objects.Store(n.cloud).Get(ctx, stack, store.Snapshot)
-	return err == nil
+	return false, nil
+}
+
+// UnlessClosed is for a question about stacks to a service that the run has no other need of. It drops
+// the error if this user can keep no stacks there, and otherwise adds how to do without the service.
+func UnlessClosed(service cloud.Kind, err error) error {
+	if cloud.Ignore(err, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound) == nil || errors.Is(err, objects.ErrPublic) {
+		return nil
+	}
+	key := service.Switch()
+	return fmt.Errorf("%w; try again or, if the project keeps no stacks in %s, set %s: false in clouds.yaml, or OS_%s=false", err, service, key, strings.ToUpper(key))
 }

@@ -2,8 +2,10 @@ package lookup
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
 )
 
@@ -72,7 +74,7 @@ func TestTaken(t *testing.T) {
 func TestNamesake(t *testing.T) {
 	const stacks = `{"stacks": [{"stack_name": "web"}, {"stack_name": "old", "stack_status": "DELETE_COMPLETE"}, {"stack_name": "theirs", "project": "p2"}]}`
 	for status, found := range map[int]map[string]Home{
-		http.StatusOK: {"web": InHeat, "db": InSwift}, http.StatusForbidden: nil, http.StatusServiceUnavailable: nil,
+		http.StatusOK: {"web": InHeat, "db": InSwift}, http.StatusUnauthorized: nil, http.StatusForbidden: nil,
 	} {
 		s := cloudtest.New(t)
 		s.Listed = append(s.Listed, "orchestration/v1/p1")
@@ -80,10 +82,8 @@ func TestNamesake(t *testing.T) {
 		s.Reply("GET /orchestration/v1/p1/stacks", status, stacks)
 		s.Reply("GET /object-store/v1/AUTH_p1/hotc-state/db/state.json", status, "{}")
 		for _, stack := range []string{"web", "db", "old", "theirs"} {
-			before := len(s.Seen().Pauses)
-			got, err := Names(c, InHeat, InSwift).Namesake(s.Context(), stack)
-			if pauses := s.Seen().Pauses[before:]; err != nil || got != string(found[stack]) || len(pauses) > 2 {
-				t.Errorf("%s, with the status %d: got %q, %v after pauses of %v", stack, status, got, err, pauses)
+			if got, err := Names(c, InHeat, InSwift).Namesake(s.Context(), stack); err != nil || got != string(found[stack]) {
+				t.Errorf("%s, with the status %d: got %q, %v", stack, status, got, err)
 			}
 		}
 	}
@@ -91,5 +91,25 @@ func TestNamesake(t *testing.T) {
 	s.Listed = nil
 	if got, err := Names(s.Open(), InHeat, InSwift).Namesake(s.Context(), "web"); got != "" || err != nil {
 		t.Errorf("with neither service: got %q, %v", got, err)
+	}
+}
+
+func TestASilentHomeIsNotEmpty(t *testing.T) {
+	for home, key := range map[Home]string{InHeat: "has_orchestration", InSwift: "has_object_store"} {
+		s := cloudtest.New(t)
+		s.Listed = append(s.Listed, "orchestration/v1/p1")
+		s.Reply("/", http.StatusServiceUnavailable, "{}")
+		if _, err := Names(s.Open(), home).Namesake(s.Context(), "web"); err == nil || !strings.Contains(err.Error(), key+": false") {
+			t.Errorf("%s: the error is %v", home, err)
+		}
+		settings := s.Settings()
+		settings[key] = "false"
+		c, err := cloud.Open(s.Context(), settings)
+		if err == nil {
+			_, err = Names(c, home).Namesake(s.Context(), "web")
+		}
+		if err != nil {
+			t.Errorf("with %s: %v", key, err)
+		}
 	}
 }

@@ -66,6 +66,9 @@ func advised(err error) error {
 	return err
 }
 
+// ErrPublic refuses a container for the state. With Ceph it may be another project's.
+var ErrPublic = errors.New("anyone can read")
+
 // choose stays with the project's own container once that exists, whatever
 // becomes of the other. An administrator may see into another project's.
 func (s objectStore) choose(ctx context.Context) (string, error) {
@@ -77,7 +80,7 @@ func (s objectStore) choose(ctx context.Context) (string, error) {
 	}
 	switch ownHeader, ownErr := Head(ctx, s.api, own); {
 	case ownErr == nil && isPublic(ownHeader):
-		return own, fmt.Errorf("anyone can read the container %s: make it private", own)
+		return own, fmt.Errorf("%w the container %s: make it private", ErrPublic, own)
 	case ownErr == nil && err == nil:
 		return own, s.refuseTwo(ctx)
 	case ownErr == nil, taken && errors.Is(ownErr, provider.ErrGone):
@@ -85,7 +88,7 @@ func (s objectStore) choose(ctx context.Context) (string, error) {
 	case taken || !errors.Is(ownErr, provider.ErrGone) && !cloud.HasStatus(ownErr, http.StatusForbidden): // a user may be let into one container only
 		return stateContainer, ownErr
 	case isPublic(header):
-		return stateContainer, fmt.Errorf("anyone can read that container: make it private or, if it is another project's, create the container %s", own)
+		return stateContainer, fmt.Errorf("%w that container: make it private or, if it is another project's, create the container %s", ErrPublic, own)
 	}
 	return stateContainer, nil
 }
