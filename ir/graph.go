@@ -29,7 +29,7 @@ type Stack struct {
 	Size Value
 	// Selections maps each hosted_on: {where: ...} in the module to the server that it has found.
 	Selections map[*Expr]*Node
-	// Barriers hold the implicit waits that are too many to be edges.
+	// Barriers hold the implicit waits that are too many to be edges. See [Stack.SetBarriers].
 	Barriers []*Barrier
 }
 
@@ -66,8 +66,10 @@ type Node struct {
 	Hooks             []string
 	RestrictedActions []string
 
-	Edges []Edge // what it waits for
+	Edges []Edge // what it waits for, apart from its barriers: see [Node.Follow]
 	Child *Stack // what a provider template, a group or a chain expands to
+
+	barriers *nodeBarriers
 }
 
 // An Omission is an if that has no value for a false condition.
@@ -96,19 +98,6 @@ type Edge struct {
 	Span   Span
 	Detail string // the attribute's name, or a sentence on why Heat adds the edge
 	Guard  *Guard // when the expression is used; nil for always
-}
-
-// A Barrier stands for an [Implicit] edge from each of many nodes to each of many others,
-// as from thousands of ports to thousands of subnets.
-type Barrier struct {
-	Name             string // the same in every run, and not to be shown: it may hold a secret
-	Waiting, Awaited []*Node
-	Detail           string
-}
-
-// Edge returns one of those that it stands for.
-func (b *Barrier) Edge(from, to *Node) *Edge {
-	return &Edge{To: to, Reason: Implicit, Span: from.Resource.TypeSpan, Detail: b.Detail}
 }
 
 // Nodes yields every node that may exist, each before those nested in it.

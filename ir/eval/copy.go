@@ -53,9 +53,9 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 			return e
 		})
 	}
-	s.record.Barriers = collect.Map(old.record.Barriers, func(b *ir.Barrier) *ir.Barrier {
+	s.record.SetBarriers(collect.Map(old.record.Barriers, func(b *ir.Barrier) *ir.Barrier {
 		return &ir.Barrier{Name: b.Name, Detail: b.Detail, Waiting: collect.Map(b.Waiting, own), Awaited: collect.Map(b.Awaited, own)}
-	})
+	}))
 	for name, out := range old.outputs {
 		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name)})
 	}

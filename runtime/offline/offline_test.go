@@ -120,3 +120,15 @@ func TestUnknowns(t *testing.T) {
 		})
 	}
 }
+
+func TestACycleThroughABarrierIsFound(t *testing.T) {
+	text := template + "{type: OS::Neutron::Subnet, depends_on: p7, properties: {network: private, cidr: 10.1.0.0/24}}\n"
+	for i := range 70 {
+		text += fmt.Sprintf("  p%d: {type: OS::Neutron::Port, properties: {network: private}}\n", i)
+		text += fmt.Sprintf("  s%d: {type: OS::Neutron::Subnet, properties: {network: private, cidr: 10.0.%[1]d.0/24}}\n", i)
+	}
+	program, _ := compiler.New(oneFile(text)).Compile(compiler.Inputs{Template: "/main.yaml"})
+	if _, findings := offline.New().Assume(runtime.ApplyRequest{Stack: "s", Program: program}); len(findings) != 1 || findings[0].Rule != "cycle" {
+		t.Errorf("the findings are %v", findings)
+	}
+}

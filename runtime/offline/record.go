@@ -27,13 +27,12 @@ type recorder struct {
 	request   runtime.ApplyRequest
 	byAddress map[ir.Address]*state.Record
 	done      state.Done
-	visited   map[*ir.Node]bool
 	faults    []ir.Diagnostic
 }
 
 func (c *Cloud) newRecorder(request runtime.ApplyRequest) *recorder {
 	r := &recorder{
-		Cloud: c, request: request, byAddress: map[ir.Address]*state.Record{}, visited: map[*ir.Node]bool{},
+		Cloud: c, request: request, byAddress: map[ir.Address]*state.Record{},
 		stack: &stack{id: builtin.NewUUID(), records: state.New(0), undecided: map[ir.Address]ir.Value{}},
 	}
 	for _, m := range request.Moves {
@@ -68,22 +67,10 @@ func (r *recorder) record() ir.Value {
 func (r *recorder) walk(s *eval.Stack, record *state.Record) {
 	immutable, _ := planner.Immutable(nil, s.Instance())
 	record.Stack.Immutable, record.Stack.Removed = state.Of(immutable), s.Removed()
-	for _, n := range s.Nodes() {
-		r.visit(s, n)
-	}
+	planner.InOrder(s.Nodes(), func(n *ir.Node) { r.visit(s, n) }, func(cycle ir.Diagnostic) { r.faults = append(r.faults, cycle) })
 }
 
-// visit records a node after those that it waits for.
 func (r *recorder) visit(s *eval.Stack, n *ir.Node) {
-	if n.Exists == ir.No || !collect.IsNew(r.visited, n) {
-		return
-	}
-	for _, edge := range n.Edges {
-		r.visit(s, edge.To)
-		if r.byAddress[edge.To.Address] == nil && edge.To.Exists == ir.Yes && n.Exists == ir.Yes && edge.Guard == nil {
-			r.faults = append(r.faults, planner.Cycle(n))
-		}
-	}
 	child, faults := s.Resolve(n)
 	if r.faults = append(r.faults, faults...); child == nil {
 		r.add(r.resource(n))

@@ -128,23 +128,17 @@ const (
 
 // An order answers whether one node waits for another.
 type order struct {
-	known    map[[2]*ir.Node]bool
-	barriers map[*ir.Node][]*ir.Barrier // by the nodes that wait at them
-	behind   map[*ir.Barrier]map[*ir.Node]bool
-	steps    int
+	known  map[[2]*ir.Node]bool
+	behind map[*ir.Barrier]map[*ir.Node]bool
+	steps  int
 	// stoppedAt is the node whose question used up the steps, or nil.
 	stoppedAt *ir.Node
 }
 
 func newOrder(graph *ir.Graph) *order {
-	o := &order{known: map[[2]*ir.Node]bool{}, barriers: map[*ir.Node][]*ir.Barrier{}, steps: baseOrderSteps}
+	o := &order{known: map[[2]*ir.Node]bool{}, steps: baseOrderSteps}
 	for stack := range graph.Stacks() {
 		o.steps += orderStepsPerNode * len(stack.Nodes)
-		for _, b := range stack.Barriers {
-			for _, n := range b.Waiting {
-				o.barriers[n] = append(o.barriers[n], b)
-			}
-		}
 	}
 	return o
 }
@@ -171,28 +165,22 @@ func (o *order) reaches(from, to *ir.Node) bool {
 		return true
 	}
 	o.known[pair] = false // ends a cycle
+	waitsAt, _ := from.Barriers()
 	o.known[pair] = slices.ContainsFunc(from.Edges, func(e ir.Edge) bool { return o.reaches(e.To, to) }) ||
-		slices.ContainsFunc(o.barriers[from], func(b *ir.Barrier) bool { return o.allBehind(b)[to] })
+		slices.ContainsFunc(waitsAt, func(b *ir.Barrier) bool { return o.allBehind(b)[to] })
 	return o.known[pair]
 }
 
 // allBehind returns the nodes that a barrier waits for, at any remove.
 func (o *order) allBehind(b *ir.Barrier) map[*ir.Node]bool {
 	return collect.Cached(&o.behind, b, func() map[*ir.Node]bool {
-		found, passed := map[*ir.Node]bool{}, map[*ir.Barrier]bool{b: true}
+		found, crossed := map[*ir.Node]bool{}, map[*ir.Barrier]bool{b: true}
 		for left := slices.Clone(b.Awaited); len(left) > 0; left = left[1:] {
 			n := left[0]
 			if o.steps--; !collect.IsNew(found, n) {
 				continue
 			}
-			for _, e := range n.Edges {
-				left = append(left, e.To)
-			}
-			for _, next := range o.barriers[n] {
-				if collect.IsNew(passed, next) {
-					left = append(left, next.Awaited...)
-				}
-			}
+			n.Follow(crossed, func(e ir.Edge) { left = append(left, e.To) })
 		}
 		return found
 	})

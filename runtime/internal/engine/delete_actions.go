@@ -73,28 +73,30 @@ func (r *run) runDeleteActions(server *ir.Node, actors []string) error {
 // inOrderOfCreation puts each mark after those that it requires, also through
 // other resources and across nested stacks.
 func (v *inventory) inOrderOfCreation(marks []string) (ordered []string) {
-	seen, wanted := map[string]bool{}, collect.Set(marks)
-	var visit func(mark string)
-	visit = func(mark string) {
-		record := v.state.Get(mark)
-		if record == nil || seen[mark] {
+	seen, followed, wanted := map[string]bool{}, map[[2]string]bool{}, collect.Set(marks)
+	var visit func(record *state.Record)
+	visit = func(record *state.Record) {
+		if record == nil || !collect.IsNew(seen, record.Mark) {
 			return
 		}
-		seen[mark] = true
 		for within := record; within != nil; within = v.state.Get(within.Parent) {
-			for _, required := range within.Requires {
-				visit(required)
+			for _, entry := range within.Requires {
+				if collect.IsNew(followed, [2]string{within.Parent, entry}) {
+					for _, required := range v.state.Required(within, entry) {
+						visit(required)
+					}
+				}
 			}
 		}
-		for _, child := range v.state.Children(mark) {
-			visit(child.Mark)
+		for _, child := range v.state.Children(record.Mark) {
+			visit(child)
 		}
-		if wanted[mark] {
-			ordered = append(ordered, mark)
+		if wanted[record.Mark] {
+			ordered = append(ordered, record.Mark)
 		}
 	}
 	for _, mark := range marks {
-		visit(mark)
+		visit(v.state.Get(mark))
 	}
 	return ordered
 }

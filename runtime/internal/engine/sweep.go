@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/planner"
@@ -26,19 +27,17 @@ func (s sweeper) sweep(stack string, within *planner.Removal) bool {
 	}
 	g := make(graph, len(records))
 	for i, record := range records {
-		for _, barrier := range record.Behind { // a task with nothing to do
-			if _, met := index[barrier]; !met {
-				index[barrier], g = len(g), append(g, nil) //nolint:makezero // the barriers follow the records
-			}
-			g[i] = append(g[i], index[barrier])
-		}
-	}
-	for i, record := range records {
 		for _, mark := range record.Requires {
 			if required, ok := index[mark]; ok {
 				g[required] = append(g[required], i)
 			}
 		}
+	}
+	for _, b := range s.state.Barriers(stack) { // each is a task with nothing to do
+		for _, record := range b.Behind {
+			g[index[record.Mark]] = append(g[index[record.Mark]], len(g))
+		}
+		g = append(g, collect.Map(b.Waiting, func(record *state.Record) int { return index[record.Mark] })) //nolint:makezero // the barriers follow the records
 	}
 	g.breakCycles() // an interrupted update may have left edges of two templates
 	return s.schedule(g, func(i int) bool {

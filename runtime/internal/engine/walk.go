@@ -25,14 +25,10 @@ type claim struct {
 	node *ir.Node // nil for a stack
 }
 
-// barriers are the names of those that a node waits at, and of those at which others wait for it.
-type barriers struct{ at, behind []string }
-
 // claims holds what a run has learnt so far.
 type claims struct {
 	mu        sync.RWMutex
 	byAddress map[ir.Address]claim
-	barriers  map[*ir.Node]barriers
 
 	unswept sync.Map // the marks of the nested stacks that their parents must sweep
 	spares  sync.Map // the addresses of the temporary members of groups
@@ -53,23 +49,6 @@ func (c *claims) set(address ir.Address, to claim) {
 	c.byAddress[address] = to
 }
 
-func (c *claims) barriersOf(n *ir.Node) barriers {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.barriers[n]
-}
-
-func (c *claims) addBarrier(b *ir.Barrier) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, n := range b.Waiting {
-		collect.Put(&c.barriers, n, barriers{append(c.barriers[n].at, b.Name), c.barriers[n].behind})
-	}
-	for _, n := range b.Awaited {
-		collect.Put(&c.barriers, n, barriers{c.barriers[n].at, append(c.barriers[n].behind, b.Name)})
-	}
-}
-
 func (c *claims) has(record *state.Record) bool { return c.get(record.Address).mark == record.Mark }
 
 // walk visits the nodes in the order of their edges.
@@ -88,7 +67,6 @@ func (r *run) walk(f frame, nodes []*ir.Node) bool {
 	}
 	tasks := slices.Clip(nodes) // a barrier is a task with nothing to do, which goes by one of its nodes
 	for _, b := range f.stack.Instance().Barriers {
-		r.claims.addBarrier(b)
 		for _, n := range b.Waiting {
 			g[index[n]] = append(g[index[n]], len(g))
 		}
@@ -133,8 +111,9 @@ func (r *run) settingsOf(n *ir.Node) settings {
 			s.requires = append(s.requires, mark)
 		}
 	}
-	own := r.claims.barriersOf(n)
-	s.requires, s.behind = collect.Union(s.requires, own.at), collect.Union(own.behind, nil)
+	waitsAt, behind := n.Barriers()
+	name := func(b *ir.Barrier) string { return b.Name }
+	s.requires, s.behind = collect.Union(s.requires, collect.Map(waitsAt, name)), collect.Map(behind, name)
 	return s
 }
 
@@ -150,27 +129,26 @@ func givenBy(n *ir.Node) []string {
 }
 
 // outliving adds what a record required of resources that have been replaced, which orders their deletion.
-// It also stays behind its barriers, at which records that are yet to be deleted may wait.
 func (s settings) outliving(have *state.Record, records *state.State) settings {
-	var replaced []string
-	for _, mark := range have.Requires {
-		if _, found := slices.BinarySearch(s.requires, mark); !found {
-			if old := records.Get(mark); old != nil && old.Superseded() {
-				replaced = append(replaced, mark)
-			}
-		}
-	}
-	s.requires, s.behind = collect.Union(s.requires, replaced), collect.Union(s.behind, have.Behind)
+	s.requires = collect.Union(s.requires, collect.Where(have.Requires, func(entry string) bool {
+		_, found := slices.BinarySearch(s.requires, entry)
+		return !found && slices.ContainsFunc(records.Required(have, entry), (*state.Record).Superseded)
+	}))
 	return s
+}
+
+// barriersOf returns those that a record is to be behind. It never leaves one, since records that are yet to be deleted may wait there.
+func (s settings) barriersOf(record *state.Record) []string {
+	return collect.Union(s.behind, record.Behind)
 }
 
 func (s settings) match(record *state.Record) bool {
 	return s.policy == record.DeletionPolicy && s.spare == record.Spare && slices.Equal(s.given, record.Given) &&
-		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires) && slices.Equal(s.behind, record.Behind) &&
+		slices.Equal(s.hooks, record.Hooks) && slices.Equal(s.requires, record.Requires) && slices.Equal(s.barriersOf(record), record.Behind) &&
 		record.Arrangement.Is(s.arrangement)
 }
 
 func (s settings) store(record *state.Record) {
 	record.DeletionPolicy, record.Given, record.Hooks, record.Requires = s.policy, s.given, s.hooks, s.requires
-	record.Spare, record.Behind, record.Arrangement = s.spare, s.behind, state.Of(s.arrangement)
+	record.Spare, record.Behind, record.Arrangement = s.spare, s.barriersOf(record), state.Of(s.arrangement)
 }

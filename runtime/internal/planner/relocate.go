@@ -136,6 +136,13 @@ func (p *Planner) hasWhole(in *state.State, record *state.Record) bool {
 // keepOrder keeps the order of deletion, which only siblings have. Where a record and what it
 // requires or names have been parted or brought together, the siblings that hold them get that order.
 func (m *mover) keepOrder() {
+	for _, stack := range m.Have.All() {
+		if stack.Stack != nil {
+			for _, b := range m.Have.Barriers(stack.Mark) {
+				m.keepBarrier(b)
+			}
+		}
+	}
 	for _, user := range m.next.All() {
 		var needed []*state.Record
 		for _, mark := range user.Requires {
@@ -159,6 +166,42 @@ func (m *mover) require(user, used []*state.Record) {
 			return
 		}
 	}
+}
+
+// keepBarrier gives the order of a barrier to the stacks that now hold its records, at every level.
+// One that holds some from both sides goes between the two, which takes a second barrier.
+func (m *mover) keepBarrier(b *state.Barrier) {
+	if !slices.ContainsFunc(slices.Concat(b.Waiting, b.Behind), func(record *state.Record) bool { return m.origins[record.Mark] != "" }) {
+		return
+	}
+	waiting, behind := m.holders(b.Waiting), m.holders(b.Behind)
+	// The names are new, since a record stays behind a barrier for good and the template may go on using the old one.
+	last, between := b.Name+" last in "+b.Stack, b.Name+" between in "+b.Stack
+	for mark := range waiting {
+		m.next.Edit(mark, func(record *state.Record) {
+			if record.Requires = collect.Union(record.Requires, []string{last}); behind[mark] {
+				record.Behind = collect.Union(record.Behind, []string{between})
+			} else {
+				record.Requires = collect.Union(record.Requires, []string{between})
+			}
+		})
+	}
+	for mark := range behind {
+		if !waiting[mark] {
+			m.next.Edit(mark, func(record *state.Record) { record.Behind = collect.Union(record.Behind, []string{last}) })
+		}
+	}
+}
+
+// holders returns the marks of some records, and of the nested stacks that they are in after the moves.
+func (m *mover) holders(records []*state.Record) map[string]bool {
+	marks := map[string]bool{}
+	for _, record := range records {
+		for _, holder := range m.next.Lineage(m.next.Get(record.Mark))[1:] {
+			marks[holder.Mark] = true
+		}
+	}
+	return marks
 }
 
 // checkArrivals refuses a move to a member that a group turns out not to have.

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -66,45 +65,11 @@ func (f *forecast) evaluated(faults []ir.Diagnostic) {
 
 // walk visits each node after those that it waits for.
 func (f *forecast) walk(stack *eval.Stack, nodes []*ir.Node) {
-	const waiting, done = 1, 2
-	progress := make(map[*ir.Node]uint8, len(nodes))
-	var barriers map[*ir.Node][]*ir.Barrier // by the nodes that wait at them
-	var passed map[*ir.Barrier]bool
-	for _, b := range stack.Instance().Barriers {
-		for _, n := range b.Waiting {
-			collect.Put(&barriers, n, append(barriers[n], b))
+	InOrder(nodes, func(n *ir.Node) {
+		if f.Err() == nil {
+			f.visit(stack, n)
 		}
-	}
-	var visit func(n *ir.Node, certain bool)
-	visit = func(n *ir.Node, certain bool) {
-		// Edges under unknown conditions may never be there together.
-		if progress[n] == waiting && certain {
-			f.evaluated([]ir.Diagnostic{Cycle(n)})
-		}
-		if progress[n] != 0 || n.Exists == ir.No || f.Err() != nil {
-			return
-		}
-		progress[n] = waiting
-		for _, edge := range n.Edges {
-			visit(edge.To, certain && edge.Guard == nil && n.Exists == ir.Yes)
-		}
-		for _, b := range barriers[n] {
-			for i := 0; i < len(b.Awaited) && !passed[b]; i++ {
-				visit(b.Awaited[i], certain && n.Exists == ir.Yes)
-			}
-			collect.Put(&passed, b, true)
-		}
-		progress[n] = done
-		f.visit(stack, n)
-	}
-	for _, n := range nodes {
-		visit(n, true)
-	}
-}
-
-// Cycle says that a node is on a cycle.
-func Cycle(n *ir.Node) ir.Diagnostic {
-	return ir.Errorf("cycle", n.Resource.NameSpan, "%q waits for itself, through its dependencies", n.Address)
+	}, func(cycle ir.Diagnostic) { f.evaluated([]ir.Diagnostic{cycle}) })
 }
 
 func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {

@@ -16,12 +16,13 @@ type State struct {
 	current  map[slot]string                // the mark that is not superseded
 	former   map[slot][]string              // those that are
 	known    map[string][]string            // marks, by ID and by reference
+	behind   map[slot]map[string]struct{}   // marks, by the barrier that they are behind
 
 	dirty   map[string]struct{} // marks changed since the last write
 	version uint64              // counts the changes
 }
 
-// A slot is a name in a stack.
+// A slot is the name of a resource or a barrier in a stack.
 type slot struct{ parent, name string }
 
 func slotOf(r *Record) slot { return slot{r.Parent, r.Address.Name()} }
@@ -31,7 +32,7 @@ func New(size int) *State {
 	return &State{
 		records: make(map[string]*Record, size), children: map[string]map[string]struct{}{},
 		current: make(map[slot]string, size), former: map[slot][]string{},
-		known: make(map[string][]string, size), dirty: map[string]struct{}{},
+		known: make(map[string][]string, size), behind: map[slot]map[string]struct{}{}, dirty: map[string]struct{}{},
 	}
 }
 
@@ -204,7 +205,7 @@ func (s *State) put(r *Record) {
 	switch old := s.records[r.Mark]; {
 	case old == nil:
 		s.index(r)
-	case old.Parent != r.Parent || old.Address != r.Address || old.Superseded() != r.Superseded():
+	case old.Parent != r.Parent || old.Address != r.Address || old.Superseded() != r.Superseded() || !slices.Equal(old.Behind, r.Behind):
 		s.unindex(r.Mark)
 		s.index(r)
 	case keys(old) != keys(r):
@@ -231,16 +232,23 @@ func keys(r *Record) [2]string {
 
 func (s *State) index(r *Record) {
 	s.records[r.Mark] = r
-	if s.children[r.Parent] == nil {
-		s.children[r.Parent] = map[string]struct{}{}
+	addTo(s.children, r.Parent, r.Mark)
+	for _, barrier := range r.Behind {
+		addTo(s.behind, slot{r.Parent, barrier}, r.Mark)
 	}
-	s.children[r.Parent][r.Mark] = struct{}{}
 	if at := slotOf(r); r.Superseded() {
 		s.former[at] = append(s.former[at], r.Mark)
 	} else {
 		s.current[at] = r.Mark
 	}
 	s.learnKeys(r)
+}
+
+func addTo[K comparable](sets map[K]map[string]struct{}, key K, mark string) {
+	if sets[key] == nil {
+		sets[key] = map[string]struct{}{}
+	}
+	sets[key][mark] = struct{}{}
 }
 
 func (s *State) learnKeys(r *Record) {
@@ -258,6 +266,9 @@ func (s *State) unindex(mark string) {
 	}
 	delete(s.records, mark)
 	delete(s.children[r.Parent], mark)
+	for _, barrier := range r.Behind {
+		delete(s.behind[slot{r.Parent, barrier}], mark)
+	}
 	if at := slotOf(r); s.current[at] == mark {
 		delete(s.current, at)
 	} else if r.Superseded() {

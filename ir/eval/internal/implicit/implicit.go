@@ -43,17 +43,20 @@ func AddEdges(resources []Resource) {
 			s.ports[r.Node] = r
 		}
 	}
+	var barriers []*ir.Barrier
 	for _, typeName := range slices.Sorted(maps.Keys(s.byType)) {
 		for _, wait := range types.Of(typeName).Waits {
-			s.apply(typeName, wait)
+			barriers = append(barriers, s.apply(typeName, wait)...)
 		}
 	}
+	resources[0].Node.Stack.SetBarriers(barriers)
 }
 
-func (s stack) apply(typeName string, wait trait.Wait) {
+// apply adds the edges of one wait, and returns the barriers that stand for the rest.
+func (s stack) apply(typeName string, wait trait.Wait) (barriers []*ir.Barrier) {
 	group, targets := s.byType[typeName], s.byType[wait.For]
 	if len(targets) == 0 {
-		return
+		return nil
 	}
 	nodes := func(among []Resource, positions []int) []*ir.Node {
 		return collect.Map(positions, func(i int) *ir.Node { return among[i].Node })
@@ -61,8 +64,7 @@ func (s stack) apply(typeName string, wait trait.Wait) {
 	awaited := make([][]int, len(group))
 	for _, m := range s.matches(wait, group, targets) {
 		if len(m.waiting)*len(m.awaited) > edgesEach*(len(m.waiting)+len(m.awaited)) {
-			record := targets[0].Node.Stack
-			record.Barriers = append(record.Barriers, &ir.Barrier{
+			barriers = append(barriers, &ir.Barrier{
 				Name: typeName + " " + wait.For + " " + m.text, Detail: wait.Why,
 				Waiting: nodes(group, m.waiting), Awaited: nodes(targets, m.awaited),
 			})
@@ -79,6 +81,7 @@ func (s stack) apply(typeName string, wait trait.Wait) {
 			from.Node.Edges = append(from.Node.Edges, edge)
 		}
 	}
+	return barriers
 }
 
 // A key is shared by equal values, and by two reads of one unknown, such as a parameter with no value.
