@@ -1,11 +1,13 @@
 package network
 
 import (
+	"net/netip"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
 	"github.com/hotc-project/hotc/analyzer/internal/property"
 	"github.com/hotc-project/hotc/analyzer/rule"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -64,14 +66,26 @@ func gatewayClaims(pass *rule.Pass, t *topology) (claims []property.Claim) {
 
 // findDHCPAddresses finds those that Neutron's own port is likely to have: it takes the first of a new subnet's pool.
 func findDHCPAddresses(pass *rule.Pass, t *topology) {
+	type place struct {
+		network inspect.Identity
+		ip      netip.Addr
+	}
+	taken := map[place][]*subnet{}
+	for _, s := range t.subnets {
+		if at := (place{s.network, s.layout.FirstFree()}); s.layout.HasDHCP() == ir.Yes {
+			taken[at] = append(taken[at], s)
+		}
+	}
 	for _, p := range t.attachments {
-		ip := neutron.Address(p.address.Value)
-		if !ip.Is4() || p.node.Type == neutron.FloatingIP {
+		ip, network, named := neutron.Address(p.address.Value), p.network.Identity(), t.subnetOf(p)
+		if named != nil {
+			network = named.network
+		}
+		if !ip.Is4() || p.node.Type == neutron.FloatingIP || named == nil && (p.subnet.Filled() != ir.No || network.IsZero()) {
 			continue
 		}
-		subnets, _ := t.subnetsOf(p)
-		for _, s := range subnets {
-			if s.firstFree == ip && s.layout.HasDHCP() == ir.Yes {
+		for _, s := range taken[place{network, ip}] {
+			if named == nil || s == named {
 				d := p.address.Findingf("%s is the first address that subnet %s gives out, which its DHCP port takes", p.address.Value, property.Name(s.Node))
 				d.Effect = "the stack fails whenever that port comes first, as it always does with OVN"
 				d = s.Key("cidr").Note(d, "the subnet's range").Helpf("choose a later address, or one outside allocation_pools")

@@ -80,8 +80,11 @@ func (t *topology) attachmentsBehind(port ir.Value) []attachment {
 func (t *topology) associate(f property.Field, attachments []attachment) association {
 	a := association{Field: f, attachment: attachments[0], network: t.networkOf(attachments[0])}
 	a.interfaces, a.external = t.interfaces[a.network], t.externalOf(f)
-	if s := t.subnetOf(a.attachment); s != nil && len(attachments) == 1 && len(a.interfaces) <= subnetsSearched {
-		a.interfaces = slices.DeleteFunc(slices.Clone(a.interfaces), func(u routerInterface) bool { return u.subnet != nil && u.subnet != s })
+	if s := t.subnetOf(a.attachment); s != nil && len(attachments) == 1 {
+		a.interfaces = t.joining[joint{a.network, nil}]
+		if own := t.joining[joint{a.network, s}]; own != nil {
+			a.interfaces = slices.Concat(own, a.interfaces)
+		}
 	}
 	return a
 }

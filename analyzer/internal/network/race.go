@@ -1,6 +1,8 @@
 package network
 
 import (
+	"cmp"
+	"net/netip"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
@@ -78,28 +80,37 @@ func findTrunkRaces(pass *rule.Pass, o *order) {
 }
 
 func findRouteRaces(pass *rule.Pass, t *topology, o *order) {
-	var byRouter map[inspect.Identity][]routerInterface
+	var leading map[way]*ir.Node
 	for p := range property.Made(pass, neutron.ExtraRoute, neutron.ExtraRouteSet) {
-		if byRouter == nil {
-			byRouter = t.interfacesByRouter(pass)
+		if leading == nil {
+			leading = t.interfacesByWay(pass)
 		}
-		interfaces := byRouter[routerOf(p).Identity()]
+		router := routerOf(p).Identity()
 		for _, route := range neutron.Routes(property.ForChecks(p)) {
-			hop := neutron.Address(route.Get("nexthop"))
-			leads := func(u routerInterface) bool { return u.subnet.layout.Prefix.Contains(hop) }
-			if u := collect.First(interfaces[:min(len(interfaces), subnetsSearched)], leads); u.Node != nil && !o.settled(p.Node, u.Node) {
-				report(pass, routerOf(p), u.Node, "router interface", "Neutron refuses the route if it comes first, since no subnet of the router has its next hop")
+			for prefix := range neutron.Around(neutron.Address(route.Get("nexthop"))) {
+				if u := leading[way{router, prefix}]; u != nil {
+					if !o.settled(p.Node, u) {
+						report(pass, routerOf(p), u, "router interface", "Neutron refuses the route if it comes first, since no subnet of the router has its next hop")
+					}
+					break
+				}
 			}
 		}
 	}
 }
 
-// interfacesByRouter has those that name a subnet of the stack.
-func (t *topology) interfacesByRouter(pass *rule.Pass) map[inspect.Identity][]routerInterface {
-	all := map[inspect.Identity][]routerInterface{}
+// A way is a range of addresses at a router or on a network.
+type way struct {
+	at     inspect.Identity
+	prefix netip.Prefix
+}
+
+// interfacesByWay has the first to join each range to a router, of those that name a subnet of the stack.
+func (t *topology) interfacesByWay(pass *rule.Pass) map[way]*ir.Node {
+	all := map[way]*ir.Node{}
 	for p := range property.Made(pass, neutron.RouterInterface) {
 		if s, router := t.subnetAt[p.Get("subnet").Referent()], p.Key("router").Identity(); s != nil && !router.IsZero() {
-			all[router] = append(all[router], routerInterface{p, s})
+			all[way{router, s.layout.Prefix}] = cmp.Or(all[way{router, s.layout.Prefix}], p.Node)
 		}
 	}
 	return all

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"net/netip"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/property"
@@ -20,17 +19,22 @@ type topology struct {
 	attachments   []attachment
 	attachmentsOf map[ir.Address][]attachment
 	interfaces    map[inspect.Identity][]routerInterface // by network
+	joining       map[joint][]routerInterface            // the same, by their subnets too
 
 	// A network that the stack makes has only what the stack puts there. These
 	// are false when some of that cannot be seen.
 	allSubnets, allInterfaces bool
 }
 
+type joint struct {
+	network inspect.Identity
+	subnet  *subnet
+}
+
 type subnet struct {
 	property.Field
-	network   inspect.Identity
-	layout    neutron.Range
-	firstFree netip.Addr // see neutron.Range.FirstFree
+	network inspect.Identity
+	layout  neutron.Range
 }
 
 // An attachment is a request for an address on a network. Any of its fields may be left out.
@@ -48,7 +52,7 @@ type routerInterface struct {
 var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 	t := &topology{
 		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[inspect.Identity][]*subnet{},
-		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[inspect.Identity][]routerInterface{},
+		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[inspect.Identity][]routerInterface{}, joining: map[joint][]routerInterface{},
 	}
 	t.allSubnets = !property.HasHiddenParts(pass.Graph)
 	t.allInterfaces = t.allSubnets
@@ -61,7 +65,6 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 func (t *topology) addSubnets(pass *rule.Pass) {
 	for p := range property.Made(pass, neutron.Subnet) {
 		s := &subnet{Field: p, network: p.Key("network").Identity(), layout: neutron.RangeOf(property.ForChecks(p))}
-		s.firstFree = s.layout.FirstFree()
 		t.subnets, t.subnetAt[p.Node.Address] = append(t.subnets, s), s
 		if !s.network.IsZero() {
 			t.onNetwork[s.network] = append(t.onNetwork[s.network], s)
@@ -95,7 +98,8 @@ func (t *topology) addInterfaces(pass *rule.Pass) {
 		t.allInterfaces = t.allInterfaces && len(attachments) > 0
 		for _, end := range attachments {
 			network := t.networkOf(end)
-			t.interfaces[network] = append(t.interfaces[network], routerInterface{p, t.subnetOf(end)})
+			u, at := routerInterface{p, t.subnetOf(end)}, joint{network, t.subnetOf(end)}
+			t.interfaces[network], t.joining[at] = append(t.interfaces[network], u), append(t.joining[at], u)
 			t.allInterfaces = t.allInterfaces && network.Node != ""
 		}
 	}
@@ -103,21 +107,6 @@ func (t *topology) addInterfaces(pass *rule.Pass) {
 
 // subnetOf returns the subnet that an attachment names, if the stack makes it.
 func (t *topology) subnetOf(p attachment) *subnet { return t.subnetAt[p.subnet.Referent()] }
-
-// subnetsSearched bounds the work for one port on a network with very many subnets.
-const subnetsSearched = 256
-
-// subnetsOf returns the stack's subnets that an attachment may get its address from, and whether there are no others.
-func (t *topology) subnetsOf(p attachment) (subnets []*subnet, complete bool) {
-	if s := t.subnetOf(p); s != nil {
-		return []*subnet{s}, true
-	}
-	network := p.network.Identity()
-	if subnets = t.onNetwork[network]; p.subnet.Filled() != ir.No || len(subnets) > subnetsSearched {
-		return nil, false
-	}
-	return subnets, t.allSubnets && t.newNetwork(network) != nil
-}
 
 // networkOf returns the network of an attachment, which may name only its subnet.
 func (t *topology) networkOf(p attachment) inspect.Identity {

@@ -22,6 +22,7 @@ type Resource struct {
 
 	order   int
 	removed bool
+	tallies []*tally // those that count it
 }
 
 // A Field is a value in a resource's properties.

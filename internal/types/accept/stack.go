@@ -2,10 +2,12 @@ package accept
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -35,7 +37,7 @@ type Stack struct {
 	count       int
 	byType      map[string][]*Resource
 	byReference map[inspect.Identity]*Resource
-	indexes     map[*Index]map[Key][]Field
+	indexes     map[*Index]*filing
 }
 
 // A Cloud answers from the target, and says Maybe where that is silent.
@@ -54,15 +56,21 @@ func (s *Stack) Add(r *Resource) {
 	if id := inspect.Identify(r.Reference); !id.IsZero() {
 		s.byReference[id] = r
 	}
-	for index, entries := range s.indexes {
+	for index, filing := range s.indexes {
 		if slices.Contains(index.Types, r.Type) {
-			index.enter(s, r, entries)
+			index.enter(s, r, filing.entries)
 		}
 	}
 }
 
 // Remove takes a resource out.
-func (s *Stack) Remove(r *Resource) { r.removed = true }
+func (s *Stack) Remove(r *Resource) {
+	r.removed = true
+	for _, t := range r.tallies {
+		t.drop(r)
+	}
+	maps.DeleteFunc(s.indexes, func(index *Index, _ *filing) bool { return index.Reads == r.Type })
+}
 
 // Linked returns the properties of the resource that a value refers to, if the stack makes it and it has one of the types.
 func (s *Stack) Linked(reference Field, types ...string) (Field, bool) {
@@ -100,6 +108,17 @@ type Index struct {
 	Types []string
 	// Enter is given a resource's properties, and files some of its fields under keys.
 	Enter func(s *Stack, properties Field, file func(Key, Field))
+	// Kind is the same for fields that can stand for each other in a [Stack.Sample]. If it is nil, all can.
+	Kind func(s *Stack, filed Field) Key
+	// Reads is a further type whose properties decide keys and kinds, and can change in place.
+	Reads string
+}
+
+// A filing is what one stack has in an index.
+type filing struct {
+	entries map[Key][]Field
+	samples map[Key]*sample
+	tallies map[Key]*tally
 }
 
 // By returns the index of resources by what a property names, under the first of its names that is set.
@@ -115,24 +134,26 @@ func (x *Index) enter(s *Stack, r *Resource, entries map[Key][]Field) {
 	x.Enter(s, r.Field(), func(key Key, f Field) { entries[key] = append(entries[key], f) })
 }
 
+func (s *Stack) filing(index *Index) *filing {
+	if built := s.indexes[index]; built != nil {
+		return built
+	}
+	var all []*Resource
+	for _, name := range index.Types {
+		all = append(all, s.byType[name]...)
+	}
+	slices.SortFunc(all, func(a, b *Resource) int { return a.order - b.order })
+	entries := map[Key][]Field{}
+	for _, r := range all {
+		index.enter(s, r, entries)
+	}
+	collect.Put(&s.indexes, index, &filing{entries: entries})
+	return s.indexes[index]
+}
+
 // Filed yields the fields under a key. Under "" are those whose key is not known, which may turn out to have any.
 func (s *Stack) Filed(index *Index, key Key) iter.Seq[Field] {
-	entries, built := s.indexes[index]
-	if !built {
-		entries = map[Key][]Field{}
-		var all []*Resource
-		for _, name := range index.Types {
-			all = append(all, s.byType[name]...)
-		}
-		slices.SortFunc(all, func(a, b *Resource) int { return a.order - b.order })
-		for _, r := range all {
-			index.enter(s, r, entries)
-		}
-		if s.indexes == nil {
-			s.indexes = map[*Index]map[Key][]Field{}
-		}
-		s.indexes[index] = entries
-	}
+	entries := s.filing(index).entries
 	return func(yield func(Field) bool) {
 		for _, f := range entries[key] {
 			if !f.Resource.removed && !yield(f) {
@@ -176,6 +197,11 @@ func (c *Check) Taken(index *Index, key Key) (holder Field, taken bool) {
 		}
 	}
 	return holder, taken
+}
+
+// Follows reports whether another resource was entered before this one. On sim, all were.
+func (c *Check) Follows(other *Resource) bool {
+	return c.Resource.order == 0 || other.order < c.Resource.order
 }
 
 // After says whether the resource is made when another exists. That is Maybe if they race.

@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/types/accept"
@@ -38,23 +39,25 @@ func listedAttachments(network, fixed field) (all []Attachment) {
 }
 
 // ranges returns the stack's subnets that the address may come from, and whether there are no others.
-func (a Attachment) ranges(s *accept.Stack) (ranges []Range, complete bool) {
+// See rangesOn for holding.
+func (a Attachment) ranges(s *accept.Stack, holding netip.Addr) (ranges []Range, complete bool) {
 	if r, isNew := rangeAt(s, a.Subnet); isNew {
 		return []Range{r}, true
 	}
 	if filled(a.Subnet) != ir.No {
 		return nil, false
 	}
-	ranges, complete = rangesOn(s, a.Network)
-	if ip := Address(a.Address.Value); ip.IsValid() {
-		ranges = slices.DeleteFunc(ranges, func(r Range) bool { return r.Prefix.IsValid() && !r.Prefix.Contains(ip) })
+	ip := Address(a.Address.Value)
+	if !ip.IsValid() {
+		return rangesOn(s, a.Network, holding)
 	}
-	return ranges, complete
+	ranges, complete = rangesOn(s, a.Network, ip)
+	return slices.DeleteFunc(ranges, func(r Range) bool { return r.Prefix.IsValid() && !r.Prefix.Contains(ip) }), complete
 }
 
 func checkAttachments(c *accept.Check) {
 	for _, a := range Attachments(c.Field) {
-		switch ranges, complete := a.ranges(c.Stack); {
+		switch ranges, complete := a.ranges(c.Stack, netip.Addr{}); {
 		case !complete:
 		case len(ranges) == 0:
 			checkWithoutRange(c, a)
@@ -75,7 +78,7 @@ func checkAttachments(c *accept.Check) {
 
 func checkWithoutRange(c *accept.Check, a Attachment) {
 	network, _ := c.Linked(a.Network, networkTypes...)
-	switch all, _ := rangesOn(c.Stack, a.Network); {
+	switch all, _ := rangesOn(c.Stack, a.Network, netip.Addr{}); {
 	case len(all) > 0:
 		o := c.Refuse(a.Address, "%s is outside every subnet of network %s", a.Address, c.Name(network.Resource)).
 			Under(RuleFixedAddress).Helpf("choose an address in a subnet's range")
@@ -113,7 +116,7 @@ func checkAddress(c *accept.Check, a Attachment, r Range) {
 // takers has the resources that leave an address of a subnet to Neutron, once for each address.
 var takers = &accept.Index{Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
 	for _, a := range Attachments(p) {
-		if ranges, complete := a.ranges(s); complete && len(ranges) == 1 && filled(a.Address) == ir.No {
+		if ranges, complete := a.ranges(s, netip.Addr{}); complete && len(ranges) == 1 && filled(a.Address) == ir.No {
 			file(keyOf(self(ranges[0].Field)), p)
 		}
 	}
@@ -121,28 +124,8 @@ var takers = &accept.Index{Enter: func(s *accept.Stack, p field, file func(accep
 
 // checkCapacity counts only what is sure. A DHCP server may take more.
 func checkCapacity(c *accept.Check, a Attachment, r Range) {
-	const counted = 256
-	before := 0
-	for p := range c.Filed(takers, keyOf(self(r.Field))) {
-		if p.Resource == c.Resource || before == counted {
-			break
-		}
-		before++
-	}
-	room, known := r.capacity(before + 1)
-	if !known {
-		return
-	}
-	holders := map[ir.Address]bool{} // a replacement takes no more than what it replaces
-	for p := range c.Filed(takers, keyOf(self(r.Field))) {
-		if before--; before < 0 {
-			break
-		}
-		if p.Resource.Address != c.Resource.Address && c.Together(p.Resource, c.Resource) == ir.Yes {
-			holders[p.Resource.Address] = true
-		}
-	}
-	if at := a.Subnet; len(holders) >= room {
+	room, known := r.capacity()
+	if at := a.Subnet; known && c.Used(takers, keyOf(self(r.Field)), func(field) float64 { return 1 }) >= float64(room) {
 		if at.IsNull() {
 			at = a.Network
 		}

@@ -22,11 +22,11 @@ var (
 type holdings struct {
 	none      bool
 	leastIPv4 int
-	mayHave   func(netip.Addr) bool
+	mayHave   bool // the address that was asked about
 	mayBeIPv4 bool
 }
 
-func holdingsOf(s *accept.Stack, port field) holdings {
+func holdingsOf(s *accept.Stack, port field, asked netip.Addr) holdings {
 	attachments := portAttachments(port)
 	h := holdings{none: port.Get("no_fixed_ips").Bool()}
 	open := attachments == nil && !h.none
@@ -39,7 +39,7 @@ func holdingsOf(s *accept.Stack, port field) holdings {
 			}
 			continue
 		}
-		ranges, complete := a.ranges(s)
+		ranges, complete := a.ranges(s, asked)
 		open = open || !complete || ranges == nil // a subnet's absence is reported by itself, if it matters
 		for _, r := range ranges {
 			if prefixes = append(prefixes, r.Prefix); !r.Prefix.IsValid() && r.version() != 6 {
@@ -51,15 +51,13 @@ func holdingsOf(s *accept.Stack, port field) holdings {
 		}
 	}
 	h.mayBeIPv4 = open || h.leastIPv4 > 0 || slices.ContainsFunc(prefixes, func(p netip.Prefix) bool { return p.Addr().Is4() })
-	h.mayHave = func(ip netip.Addr) bool {
-		return open || slices.Contains(addresses, ip) || slices.ContainsFunc(prefixes, func(p netip.Prefix) bool { return p.Contains(ip) })
-	}
+	h.mayHave = open || slices.Contains(addresses, asked) || slices.ContainsFunc(prefixes, func(p netip.Prefix) bool { return p.Contains(asked) })
 	return h
 }
 
 func checkFloatingNetwork(c *accept.Check) {
 	named, wanted := c.Key("floating_network"), c.Key("floating_ip_address")
-	switch ranges, complete := rangesOn(c.Stack, named); {
+	switch ranges, complete := rangesOn(c.Stack, named, netip.Addr{}); {
 	case !checkExternal(c, named):
 	case complete && !slices.ContainsFunc(ranges, func(r Range) bool { return r.version() != 6 }):
 		c.Refuse(named, "network %s has no IPv4 subnet to take a floating IP from", describe(c.Stack, named, networkTypes...))
@@ -79,10 +77,10 @@ func checkTarget(c *accept.Check, named, address field) {
 	if !isNew {
 		return
 	}
-	switch h, name := holdingsOf(c.Stack, port), c.Name(port.Resource); {
+	switch h, name := holdingsOf(c.Stack, port, ip), c.Name(port.Resource); {
 	case !h.mayBeIPv4:
 		c.Refuse(named, "port %s has no IPv4 address for a floating IP to lead to", name).Also(port, "the port is made here").Helpf("put the port on an IPv4 subnet")
-	case ip.IsValid() && !h.mayHave(ip):
+	case ip.IsValid() && !h.mayHave:
 		c.Refuse(address, "port %s does not have the address %s", name, address).
 			Also(port.FirstOf("fixed_ips", "network"), "where it gets its addresses").Helpf("use {get_attr: [PORT, fixed_ips, 0, ip_address]}")
 	case filled(address) == ir.No && h.leastIPv4 > 1:

@@ -4,10 +4,11 @@ import (
 	"iter"
 	"net/netip"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/accept"
 )
 
-// A member is a range that a resource puts on a host, which is a network or a router.
+// A member is a range that a resource puts on a host, which is a network, a router or an address scope.
 type member struct {
 	Range
 	host field
@@ -20,8 +21,8 @@ type overlaps struct {
 	members func(*accept.Stack, field) []member
 }
 
-func newOverlaps(members func(*accept.Stack, field) []member, types ...string) *overlaps {
-	return &overlaps{members: members, index: accept.Index{Types: types, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
+func newOverlaps(members func(*accept.Stack, field) []member, reads string, types ...string) *overlaps {
+	return &overlaps{members: members, index: accept.Index{Types: types, Reads: reads, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
 		for _, m := range members(s, p) {
 			if host := keyOf(m.host); host != "" && m.Prefix.IsValid() {
 				file(rangeKey(host, "is", m.Prefix), p)
@@ -45,6 +46,16 @@ func around(prefix netip.Prefix) iter.Seq[netip.Prefix] {
 			bits--
 		}
 	}
+}
+
+// addHolders adds to some resources those whose ranges on a host hold an address.
+func (o *overlaps) addHolders(s *accept.Stack, resources []field, host field, ip netip.Addr) []field {
+	key := keyOf(host)
+	for prefix := range Around(ip) {
+		holders, _ := s.Sample(&o.index, rangeKey(key, "is", prefix))
+		resources = append(resources, holders...)
+	}
+	return collect.Distinct(resources, func(p field) *accept.Resource { return p.Resource })
 }
 
 // find returns a member of the resource and one of another, of which the outer holds the inner.
@@ -85,10 +96,10 @@ func refuseOverlap(c *accept.Check, outer, inner member, noun string, hostTypes 
 	}
 }
 
-var onNetworks = newOverlaps(func(_ *accept.Stack, p field) []member { return []member{{RangeOf(p), p.Key("network")}} }, Subnet)
+var onNetworks = newOverlaps(func(_ *accept.Stack, p field) []member { return []member{{RangeOf(p), p.Key("network")}} }, "", Subnet)
 
 func checkNetworkOverlap(c *accept.Check) {
-	if others, complete := filed(c.Stack, subnetsByAnyNetwork, keyOf(c.Key("network"))); complete && (len(others) == 0 || len(others) == 1 && others[0].Resource == c.Resource) {
+	if others, _ := c.Sample(subnetsByAnyNetwork, keyOf(c.Key("network"))); len(others) == 0 || len(others) == 1 && others[0].Resource == c.Resource {
 		return // most networks have one subnet, and need no index of ranges
 	}
 	if outer, inner, found := onNetworks.find(c); found {
@@ -99,14 +110,22 @@ func checkNetworkOverlap(c *accept.Check) {
 var subnetsByAnyNetwork = accept.By(Subnet, "network")
 
 var onRouters = newOverlaps(func(s *accept.Stack, p field) (members []member) {
-	ends, _ := endsOf(s, p)
+	if p.Resource.Type != RouterInterface {
+		if _, isNew := s.Linked(gatewayOf(p), networkTypes...); isNew {
+			for subnet := range s.Filed(subnetsByNetwork, keyOf(gatewayOf(p))) {
+				members = append(members, member{RangeOf(subnet), routerOf(p)})
+			}
+		}
+		return members
+	}
+	ends, _ := endsOf(s, p, netip.Addr{})
 	for _, e := range ends {
 		if e.sure {
 			members = append(members, member{e.Range, routerOf(p)})
 		}
 	}
 	return members
-}, RouterInterface, RouterGateway, Router)
+}, Port, RouterInterface, RouterGateway, Router)
 
 func checkRouterOverlap(c *accept.Check) {
 	outer, inner, found := onRouters.find(c)

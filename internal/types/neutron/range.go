@@ -1,10 +1,14 @@
 package neutron
 
 import (
+	"encoding/binary"
+	"fmt"
+	"iter"
 	"math"
 	"net/netip"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
@@ -157,34 +161,47 @@ func (r Range) FirstFree() (first netip.Addr) {
 	return r.Prefix.Addr().Next()
 }
 
-// capacity returns how many IPv4 addresses Neutron can give out by itself at most, if that is known and below the limit.
-func (r Range) capacity(limit int) (count int, known bool) {
+// capacity returns how many IPv4 addresses Neutron can give out by itself at most, if that is known.
+func (r Range) capacity() (count int64, known bool) {
 	pools, complete := r.pools()
 	if !complete || !r.Prefix.Addr().Is4() {
 		return 0, false
 	}
+	first, last := r.Prefix.Addr(), LastOf(r.Prefix)
 	if pools == nil {
-		pools = []pool{{start: r.Prefix.Addr(), end: LastOf(r.Prefix)}}
+		pools = []pool{{start: first, end: last}}
 	}
-	gateway := r.Gateway()
+	kept := collect.Where([]netip.Addr{first, last}, func(ip netip.Addr) bool { return !r.isHost(ip) })
+	kept = collect.Add(kept, r.Gateway())
+	number := func(ip netip.Addr) int64 { return int64(binary.BigEndian.Uint32(ip.AsSlice())) }
 	for _, p := range pools {
 		if !r.Prefix.Contains(p.start) || !r.Prefix.Contains(p.end) || p.end.Less(p.start) {
 			return 0, false // the subnet itself is refused
 		}
-		for ip := p.start; ip.IsValid() && !p.end.Less(ip) && count < limit; ip = ip.Next() {
-			if ip != gateway && r.isHost(ip) {
-				count++
+		count += number(p.end) - number(p.start) + 1
+		for _, ip := range kept {
+			if !ip.Less(p.start) && !p.end.Less(ip) {
+				count--
 			}
 		}
 	}
-	return count, count < limit
+	return count, true
+}
+
+// Around yields every range that holds an address, from the smallest.
+func Around(ip netip.Addr) iter.Seq[netip.Prefix] {
+	return func(yield func(netip.Prefix) bool) {
+		for bits := ip.BitLen(); ip.IsValid() && bits >= 0 && yield(netip.PrefixFrom(ip, bits).Masked()); {
+			bits--
+		}
+	}
 }
 
 // networkTypes make a network.
 var networkTypes = []string{Net, ProviderNet}
 
 // subnetsByNetwork has the subnets of new networks. Any other may name one of those in some other way.
-var subnetsByNetwork = &accept.Index{Types: []string{Subnet}, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
+var subnetsByNetwork = &accept.Index{Types: []string{Subnet}, Kind: kindOfSubnet, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
 	if _, isNew := s.Linked(p.Key("network"), networkTypes...); isNew {
 		file(keyOf(p.Key("network")), p)
 	} else {
@@ -192,21 +209,31 @@ var subnetsByNetwork = &accept.Index{Types: []string{Subnet}, Enter: func(s *acc
 	}
 }}
 
+// kindOfSubnet has all that a check asks of the subnets of a network, apart from their ranges.
+func kindOfSubnet(s *accept.Stack, p field) accept.Key {
+	r := RangeOf(p)
+	pool, isNewPool := s.Linked(p.Key("subnetpool"), SubnetPool)
+	_, isNewScope := s.Linked(pool.Key("address_scope"), AddressScope)
+	return accept.Key(fmt.Sprint(r.Prefix.Addr().BitLen(), r.version(), filled(p.Key("value_specs")), filled(p.Key("segment")),
+		filled(p.Key("subnetpool")), isNewPool, filled(pool.Key("address_scope")), isNewScope))
+}
+
 // rangesOn returns the subnets that the stack gives a network, and whether it has no others.
-func rangesOn(s *accept.Stack, network field) (ranges []Range, complete bool) {
+// Of many it returns only a few of each kind, and those that hold an address, if one is given.
+func rangesOn(s *accept.Stack, network field, holding netip.Addr) (ranges []Range, complete bool) {
 	if _, isNew := s.Linked(network, networkTypes...); !isNew {
 		return nil, false
 	}
-	all, complete := filed(s, subnetsByNetwork, keyOf(network))
-	for _, p := range all {
-		ranges = append(ranges, RangeOf(p))
+	subnets, all := s.Sample(subnetsByNetwork, keyOf(network))
+	if !all {
+		subnets = onNetworks.addHolders(s, subnets, network, holding)
 	}
-	return ranges, complete && !s.Partial && !s.IsFiled(subnetsByNetwork, "")
+	return collect.Map(subnets, RangeOf), !s.Partial && !s.IsFiled(subnetsByNetwork, "")
 }
 
 // HasNoSubnet reports whether the stack makes a network, and is sure to give it no subnet.
 func HasNoSubnet(s *accept.Stack, network accept.Field) bool {
-	ranges, complete := rangesOn(s, network)
+	ranges, complete := rangesOn(s, network, netip.Addr{})
 	return complete && len(ranges) == 0
 }
 

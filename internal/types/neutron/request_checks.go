@@ -115,22 +115,6 @@ func self(properties field) field {
 	return field{Value: properties.Resource.Reference, Resource: properties.Resource}
 }
 
-// searched bounds the work for one resource among very many that it might bear on.
-const searched = 64
-
-// filed returns the fields under a key, or nothing if they are too many.
-func filed(s *accept.Stack, index *accept.Index, key accept.Key) (all []field, complete bool) {
-	if key == "" {
-		return nil, false
-	}
-	for f := range s.Filed(index, key) {
-		if all = append(all, f); len(all) > searched {
-			return nil, false
-		}
-	}
-	return all, true
-}
-
 // describe names what a field refers to: a resource of one of the types as the stack does, and anything else by its text.
 func describe(s *accept.Stack, f field, types ...string) string {
 	if p, isOwn := s.Linked(f, types...); isOwn {

@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 
@@ -30,7 +31,7 @@ func checkRouteValues(c *accept.Check) {
 }
 
 // routerParts has what gives a new router its ports. What is for any other router may name a new one in some other way.
-var routerParts = &accept.Index{Types: []string{RouterInterface, RouterGateway, Port}, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
+var routerParts = &accept.Index{Types: []string{RouterInterface, RouterGateway, Port}, Reads: Port, Kind: kindOfPart, Enter: func(s *accept.Stack, p field, file func(accept.Key, field)) {
 	if p.Resource.Type == Port {
 		if filled(Setting(p, "device_id")) != ir.No {
 			file("", p)
@@ -43,18 +44,37 @@ var routerParts = &accept.Index{Types: []string{RouterInterface, RouterGateway, 
 	}
 }}
 
+// kindOfPart sets apart each that leaves a choice of subnets, since onRouters does not have those.
+func kindOfPart(s *accept.Stack, p field) accept.Key {
+	ends, complete := endsOf(s, p, netip.Addr{})
+	if slices.ContainsFunc(ends, func(e end) bool { return !e.sure }) {
+		return accept.Key(p.Resource.Address)
+	}
+	return accept.Key(fmt.Sprint(p.Resource.Type, complete && areKnown(ends)))
+}
+
+func areKnown(ends []end) bool {
+	return !slices.ContainsFunc(ends, func(e end) bool { return !e.Prefix.IsValid() })
+}
+
 // reach returns a router's ends, and whether they are all that its interfaces and its gateway give it.
-func reach(s *accept.Stack, named field) (all []end, inside, outside bool) {
-	parts, complete := filed(s, routerParts, keyOf(named))
+// Of many it returns only a few of each kind, and those that hold an address.
+func reach(s *accept.Stack, named field, holding netip.Addr) (all []end, inside, outside bool) {
+	if keyOf(named) == "" {
+		return nil, false, true
+	}
+	parts, whole := s.Sample(routerParts, keyOf(named))
 	router, isNew := s.Linked(named, Router)
 	if isNew {
 		parts = append(parts, router)
 	}
-	inside, outside = complete && isNew && !s.Partial && !s.IsFiled(routerParts, ""), true
+	if !whole {
+		parts = onRouters.addHolders(s, parts, named, holding)
+	}
+	inside, outside = isNew && !s.Partial && !s.IsFiled(routerParts, ""), true
 	for _, p := range parts {
-		ends, known := endsOf(s, p)
-		known = known && !slices.ContainsFunc(ends, func(e end) bool { return !e.Prefix.IsValid() })
-		if p.Resource.Type == RouterInterface {
+		ends, known := endsOf(s, p, holding)
+		if known = known && areKnown(ends); p.Resource.Type == RouterInterface {
 			inside = inside && known
 		} else {
 			outside = outside && known
@@ -68,11 +88,11 @@ func reach(s *accept.Stack, named field) (all []end, inside, outside bool) {
 }
 
 func checkNextHops(c *accept.Check) {
-	ends, inside, outside := reach(c.Stack, routerOf(c.Field))
 	router := describe(c.Stack, routerOf(c.Field), Router)
 	for _, route := range Routes(c.Field) {
 		hop := route.Key("nexthop")
 		ip := Address(hop.Value)
+		ends, inside, outside := reach(c.Stack, routerOf(c.Field), ip)
 		switch i := slices.IndexFunc(ends, func(e end) bool { return e.Prefix.Contains(ip) }); {
 		case !ip.IsValid():
 		case i >= 0 && ends[i].sure && ends[i].address == ip:

@@ -44,9 +44,10 @@ type end struct {
 }
 
 // endsOf returns those that an interface, a gateway or a router itself gives, and whether it gives no others.
-func endsOf(s *accept.Stack, p field) (ends []end, complete bool) {
+// See rangesOn for holding.
+func endsOf(s *accept.Stack, p field, holding netip.Addr) (ends []end, complete bool) {
 	if p.Resource.Type != RouterInterface {
-		ranges, complete := rangesOn(s, gatewayOf(p))
+		ranges, complete := rangesOn(s, gatewayOf(p), holding)
 		for _, r := range ranges {
 			ends = append(ends, end{Range: r, sure: true})
 		}
@@ -62,7 +63,7 @@ func endsOf(s *accept.Stack, p field) (ends []end, complete bool) {
 	attachments := portAttachments(port)
 	complete = attachments != nil
 	for _, a := range attachments {
-		ranges, all := a.ranges(s)
+		ranges, all := a.ranges(s, holding)
 		for _, r := range ranges {
 			ends = append(ends, end{r, all && len(ranges) == 1, Address(a.Address.Value)})
 		}
@@ -97,7 +98,7 @@ func checkInterfacePort(c *accept.Check) {
 		return
 	}
 	checkPortIsFree(c, named, "be a router's interface")
-	switch h := holdingsOf(c.Stack, port); {
+	switch h := holdingsOf(c.Stack, port, netip.Addr{}); {
 	case h.none:
 		c.Refuse(named, "port %s has no address, so it cannot be a router's interface", c.Name(port.Resource)).Also(port, "the port is made here")
 	case h.leastIPv4 > 1:
@@ -107,7 +108,7 @@ func checkInterfacePort(c *accept.Check) {
 }
 
 func checkInterfaceModes(c *accept.Check) {
-	ends, _ := endsOf(c.Stack, c.Field)
+	ends, _ := endsOf(c.Stack, c.Field, netip.Addr{})
 	if i := slices.IndexFunc(ends, func(e end) bool {
 		return e.sure && filled(Setting(e.Field, "ipv6_address_mode")) == ir.Yes && Setting(e.Field, "ipv6_ra_mode").IsNull()
 	}); i >= 0 {

@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/types/accept"
@@ -124,10 +125,10 @@ func checkSiblings(c *accept.Check) {
 			Also(p.Key("network"), "the segment's network").Helpf("name a segment of the subnet's network")
 		return
 	}
-	siblings, _ := rangesOn(c.Stack, network)
+	siblings, _ := rangesOn(c.Stack, network, netip.Addr{})
 	for _, other := range siblings {
 		switch {
-		case other.Resource == c.Resource:
+		case !c.Follows(other.Resource):
 			return
 		case other.Resource.Address == c.Resource.Address || filled(c.Key("value_specs")) != ir.No || filled(other.Key("value_specs")) != ir.No:
 		case r.version() != 0 && r.version() == other.version() && poolsDiffer(c.Stack, c.Key("subnetpool"), other.Key("subnetpool")):

@@ -2,8 +2,8 @@ package neutron
 
 import (
 	"net/netip"
-	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/types/accept"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -64,7 +64,9 @@ func checkPrefixes(c *accept.Check) {
 }
 
 var (
-	poolsByScope = accept.By(SubnetPool, "address_scope")
+	inScopes = newOverlaps(func(_ *accept.Stack, p field) []member {
+		return collect.Map(prefixesIn(p.Get("prefixes")), func(prefix netip.Prefix) member { return member{Range{p, prefix.Masked()}, p.Key("address_scope")} })
+	}, "", SubnetPool)
 	defaultPools = &accept.Index{Types: []string{SubnetPool}, Enter: func(_ *accept.Stack, p field, file func(accept.Key, field)) {
 		file(asDefault(p), p.Key("is_default"))
 	}}
@@ -88,21 +90,16 @@ func checkScope(c *accept.Check) {
 				Also(scope.Key("ip_version"), "the scope's version, which is 4 by default").Helpf("set the scope's ip_version to %d", s.version)
 		}
 	}
-	others, _ := filed(c.Stack, poolsByScope, keyOf(named))
-	for _, other := range others {
+	if outer, inner, found := inScopes.find(c); found {
+		other := outer
 		if other.Resource == c.Resource {
-			return
+			other = inner
 		}
-		if theirs := supplyOf(other.Resource.Field()); other.Resource.Address != c.Resource.Address && s.overlaps(theirs) {
+		if c.Follows(other.Resource) {
 			c.Refuse(c.Key("prefixes"), "%s and %s are in one address scope, and their prefixes overlap", c.Name(other.Resource), c.Name(c.Resource)).
-				Also(theirs.Key("prefixes"), "the other pool's prefixes").Helpf("give each pool prefixes of its own")
-			return
+				Also(other.Key("prefixes"), "the other pool's prefixes").Helpf("give each pool prefixes of its own")
 		}
 	}
-}
-
-func (s supply) overlaps(other supply) bool {
-	return len(other.prefixes) <= searched && slices.ContainsFunc(s.prefixes, func(p netip.Prefix) bool { return slices.ContainsFunc(other.prefixes, p.Overlaps) })
 }
 
 // lengthFor returns the prefix length that a subnet takes from the pool, and what decides that.
@@ -146,20 +143,16 @@ func checkFromPool(c *accept.Check) {
 
 // checkRoom adds up the subnets so far that are sure to be made.
 func checkRoom(c *accept.Check, s supply, bits int64, by field) {
-	room, used := 0.0, share(bits)
+	room := 0.0
 	for _, prefix := range s.prefixes {
 		room += share(int64(prefix.Bits()))
 	}
-	others, _ := filed(c.Stack, subnetsByPool, keyOf(c.Key("subnetpool")))
-	for _, other := range others {
-		if other.Resource == c.Resource {
-			break
+	used := share(bits) + c.Used(subnetsByPool, keyOf(c.Key("subnetpool")), func(other field) float64 {
+		if theirs, _, known := s.lengthFor(other.Resource.Field()); known && theirs >= s.shortest && share(theirs) <= room {
+			return share(theirs)
 		}
-		if theirs, _, known := s.lengthFor(other.Resource.Field()); known && theirs >= s.shortest && share(theirs) <= room &&
-			other.Resource.Address != c.Resource.Address && c.Together(other.Resource, c.Resource) == ir.Yes {
-			used += share(theirs)
-		}
-	}
+		return 0
+	})
 	unit := share(map[int64]int64{4: 32, 6: 64}[s.version])
 	switch quota := s.Key("default_quota"); {
 	case share(bits) > room:

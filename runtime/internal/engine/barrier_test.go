@@ -64,7 +64,7 @@ func TestPortsGoBeforeSubnetsAfterAFailedUpdate(t *testing.T) {
 			if c.moves != nil { // the update gets no further than its moves
 				c.main = strings.ReplaceAll(c.main, "{type:", "{depends_on: bad, type:")
 			} else { // the first port is not free to go at once
-				before += "  user: {type: VOLUME, depends_on: port0, properties: {size: 1}}\n"
+				before += "  x: {type: VOLUME, depends_on: port0, properties: {size: 1}}\n  y: {type: VOLUME, depends_on: x, properties: {size: 1}}\n"
 			}
 			cloud.apply(t, request(before))
 			if result, _ := cloud.backend().Apply(t.Context(), moving(request(c.main+refused), c.moves...)); len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Message, "bad") {
