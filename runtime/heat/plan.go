@@ -36,6 +36,7 @@ type heatPlan struct {
 	reissues map[ir.Address]bool            // the boot data that Heat makes anew, with other scripts
 	first    *hot.Bundle                    // to be sent before the job's own, or nil
 	forced   map[*ir.Resource]bool          // the definitions in which that differs
+	leads    *leads                         // nil until a stack is out of sight
 }
 
 // newWorld reads the records of the job's stack.

@@ -1,10 +1,12 @@
 package heat
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -23,8 +25,11 @@ func (c *heatPlan) reviewUnseen(s *planner.Step, r *row) {
 	if s.Action == runtime.Keep && template == "" {
 		template = s.Node.Properties.Get(key).Text()
 	}
-	texts, edited := c.readBy(template)
-	if s.Action == runtime.Keep && !edited && (template != "" || c.sameSurroundings()) {
+	if c.leads == nil {
+		c.leads = c.findLeads()
+	}
+	read := c.leads.readBy(template)
+	if s.Action == runtime.Keep && !read.edited && (template != "" || c.sameSurroundings()) {
 		return
 	}
 	d := ir.Warningf(ruleWarning, s.Node.Resource.NameSpan, "hotc cannot see into %q, so this update may replace or delete anything in it", r.address)
@@ -32,46 +37,71 @@ func (c *heatPlan) reviewUnseen(s *planner.Step, r *row) {
 		d.Severity, d.Rule = ir.Error, rulename.ForbiddenChange
 	}
 	c.faults = append(c.faults, d.Helpf("run its template as a stack of its own, in its region and project"))
-	if template == "" || slices.ContainsFunc(texts, namesStore) {
+	if template == "" || read.store {
 		c.Lose(r.address, d.Span, "run its template as a stack of its own", "%q has a store that hotc cannot see, and this update may replace it", r.address)
 	}
 }
 
-// readBy returns a template with all that it leads to among Heat's files and in its
-// registry, and whether the run changes any of that, or a default that it names.
-func (c *heatPlan) readBy(template string) (texts []string, edited bool) {
-	const defaults = "parameter_defaults"
-	held, sent := c.environment.Get("resource_registry"), c.sentRegistry()
-	files, mapped := c.files.Keys(), slices.Concat(held.Keys(), sent.Keys())
-	changed := slices.DeleteFunc(slices.Concat(c.environment.Get(defaults).Keys(), c.bundle.Environment.Get(defaults).Keys()),
-		func(name string) bool { return !c.differsIn(defaults, name) })
-	texts = []string{template}
-	for i := 0; i < len(texts); i++ {
-		named := func(name string) bool { return strings.Contains(texts[i], strings.TrimSuffix(name, "*")) }
-		edited = edited || slices.ContainsFunc(changed, named)
-		for _, name := range takeOut(&files, named) {
-			text := c.files.Get(name).Text()
-			texts, edited = append(texts, text), edited || text != c.bundle.Files[name] && (c.otherFiles[name] || !c.sameLibrary)
-		}
-		for _, name := range takeOut(&mapped, named) {
-			texts, edited = append(texts, held.Get(name).PythonText()), edited || !ir.Equal(held.Get(name), sent.Get(name))
-		}
-	}
-	return texts, edited
+// leads has what a text leads to by naming one of Heat's files, an entry of its registry or a default.
+type leads struct {
+	names  []string            // sorted
+	texts  map[string][]string // by name
+	edited map[string]bool     // the names of what the run changes
+	read   map[string]reach    // by template
 }
 
-// takeOut removes some names from a list, and returns them.
-func takeOut(names *[]string, wanted func(string) bool) (taken []string) {
-	var rest []string
-	for _, name := range *names {
-		if wanted(name) {
-			taken = append(taken, name)
-		} else {
-			rest = append(rest, name)
+// A reach says of a template, with all that it leads to, whether the run changes any of that and whether it has a store.
+type reach struct{ edited, store bool }
+
+func (c *heatPlan) findLeads() *leads {
+	const defaults = "parameter_defaults"
+	l := &leads{texts: map[string][]string{}, edited: map[string]bool{}}
+	add := func(name, text string, edited bool) {
+		name = strings.TrimSuffix(name, "*")
+		l.texts[name], l.edited[name] = append(l.texts[name], text), l.edited[name] || edited
+	}
+	for _, name := range slices.Concat(c.environment.Get(defaults).Keys(), c.bundle.Environment.Get(defaults).Keys()) {
+		add(name, "", c.differsIn(defaults, name))
+	}
+	for _, file := range c.files.Entries() {
+		add(file.Key, file.Value.Text(), file.Value.Text() != c.bundle.Files[file.Key] && (c.otherFiles[file.Key] || !c.sameLibrary))
+	}
+	held, sent := c.environment.Get("resource_registry"), c.sentRegistry()
+	for _, name := range slices.Concat(held.Keys(), sent.Keys()) {
+		add(name, held.Get(name).PythonText(), !ir.Equal(held.Get(name), sent.Get(name)))
+	}
+	l.names = slices.Sorted(maps.Keys(l.texts))
+	return l
+}
+
+func (l *leads) readBy(template string) reach {
+	return collect.Cached(&l.read, template, func() (r reach) {
+		texts, seen := []string{template}, map[string]bool{}
+		for i := 0; i < len(texts); i++ {
+			r.store = r.store || namesStore(texts[i])
+			for _, name := range namesIn(texts[i], l.names) {
+				if !seen[name] {
+					seen[name], texts, r.edited = true, append(texts, l.texts[name]...), r.edited || l.edited[name]
+				}
+			}
+		}
+		return r
+	})
+}
+
+// namesIn returns those of the sorted names that a text has anywhere, once for each place.
+func namesIn(text string, sorted []string) (found []string) {
+	for start := range len(text) + 1 {
+		for end := start; end <= len(text); end++ {
+			i, isName := slices.BinarySearch(sorted, text[start:end])
+			if isName {
+				found = append(found, sorted[i])
+			} else if i == len(sorted) || !strings.HasPrefix(sorted[i], text[start:end]) {
+				break
+			}
 		}
 	}
-	*names = rest
-	return taken
+	return found
 }
 
 func namesStore(text string) bool {

@@ -3,6 +3,7 @@ package heat
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,5 +52,12 @@ resource_registry: {My::Disk: disk.yaml, My::Spare: OS::Heat::None}
 		if (finding(preview, "data-loss") != "") != edit.refused || (finding(preview, ruleWarning) != "") != edit.refused {
 			t.Errorf("with %q for %q the preview says %v", edit.now, edit.old, preview.Diagnostics)
 		}
+	}
+}
+
+func TestNamesAreFoundWhereTheyOverlap(t *testing.T) {
+	got := namesIn("type: data.yaml", []string{"a.yaml", "data", "data.yaml", "data.yml", "yaml.j2"})
+	if want := []string{"data", "data.yaml", "a.yaml"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
