@@ -3,6 +3,7 @@ package openstack
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -259,6 +260,23 @@ func TestARuleIsReplacedForItsDescriptionAndComesBack(t *testing.T) {
 		p.apply(web, rule("description: two"))
 		p.expect("the rule", described(), `["two"]`)
 	})
+}
+
+func TestARuleKeepsADescriptionThatLeavesNoRoomForTheMark(t *testing.T) {
+	p, long, web := newProject(t), strings.Repeat("x", 255), some("web", "Neutron::SecurityGroup")
+	p.before = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, "/security-group-rules") {
+			return false
+		}
+		p.before = nil
+		p.ServeMux.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusBadGateway) // the reply is lost
+		return true
+	}
+	p.apply(web, rule("description: "+long))
+	p.expect("the description", p.only("security_group_rule", "protocol", "tcp")["description"].Text(), long)
+	p.apply(web)
+	p.expectCount("security_group_rule", 2)
 }
 
 func TestARuleMovesIntoItsGroupAndOut(t *testing.T) {

@@ -21,7 +21,7 @@ func description(r *provider.Resource) string {
 // Once the id is saved, the object can be found without it.
 func (o object) restoreDescription(ctx context.Context, r *provider.Resource) error {
 	if o.request == types.RuleRequest {
-		r.Warn("the description was cut short to make room for hotc's mark, since a rule cannot be changed later")
+		r.Warn("the description was cut short to make room for hotc's mark, which keeps the stack of its group from deleting the rule")
 		return nil
 	}
 	if err := r.Save(ctx); err != nil {

@@ -28,7 +28,7 @@ func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provide
 			"allocation_pools", "cidr", "dns_nameservers", "enable_dhcp", "gateway_ip", "host_routes", "ip_version", "name", "network_id", "tenant_id",
 		}}},
 		types.SecurityGroup:         newSecurityGroup(c, stack),
-		types.SecurityGroupRule:     groupRule{newRule(c), stack},
+		types.SecurityGroupRule:     groupRule{newRule(c, stack)},
 		types.RouterGateway:         routerGateway{link{c}, stack},
 		types.RouterInterface:       routerInterface{link{c}},
 		types.ExtraRoute:            routes{link{c}, "router_id", types.RouteRequest, []string{"destination", "nexthop"}},
@@ -60,8 +60,8 @@ func newFloatingIP(c *cloud.Cloud) object {
 	return object{cloud: c, request: types.FloatingIPRequest, stable: []string{"floating_ip_address", "floating_network_id", "tenant_id"}}
 }
 
-func newRule(c *cloud.Cloud) object {
-	o := object{cloud: c, request: types.RuleRequest}
+func newRule(c *cloud.Cloud, stack provider.Stack) object {
+	o := object{cloud: c, request: types.RuleRequest, stack: stack}
 	o.amend = o.readRule
 	return o
 }

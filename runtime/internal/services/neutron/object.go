@@ -34,7 +34,7 @@ type object struct {
 	below bool
 	// filter names the field that narrows a search for it, if that is not the description.
 	filter string
-	// bare is set if the object has no description. It is then known by its fields.
+	// bare is set if the object has no description, or no room in it. It is then known by its fields.
 	bare  bool
 	stack provider.Stack
 	// agents is "dhcp" or "l3" if agents host the object.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
@@ -21,7 +22,7 @@ func (o object) owner(r *provider.Resource) string {
 func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
 	if o.bare && !mark.Noted(r) {
 		return nil, nil
-	} else if o.bare {
+	} else if o.bare = mark.Noted(r); o.bare {
 		found, err := o.lookalikes(ctx, r)
 		return mark.Newcomers(o.stack, r, found), err
 	}
@@ -57,6 +58,9 @@ func (o object) lookalikes(ctx context.Context, r *provider.Resource) ([]ir.Valu
 	found, sent, err := o.candidates(ctx, r)
 	sent = fields.Of(sent.Value().With("project_id", ir.String(o.owner(r))))
 	return fields.Where(found, func(other ir.Value) bool {
+		if o.request == types.RuleRequest { // Neutron spells a rule in its own way
+			return ruleText(other) == ruleText(sent.Value()) && fields.Covers(other, fields.Only(sent.Value(), "security_group_id", "description").Value())
+		}
 		return fields.Covers(other, fields.Only(sent.Value(), other.Keys()...).Value())
 	}), err
 }

@@ -68,7 +68,7 @@ func (g securityGroup) withInherited(r *provider.Resource, group ir.Value, wante
 		if _, isResource := g.stack.Find(id); isResource && texts[ruleText(rule)] || !isResource && slices.Contains(earlier, id) {
 			ids = append(ids, id)
 			return mark.Strip(rule)
-		} else if isResource && mark.Of(rule) == "" { // it was imported
+		} else if isResource && mark.Of(rule) == "" { // it was imported, or has no room for one
 			return rule.With("description", ir.String(anyMark))
 		}
 		return rule
@@ -103,7 +103,7 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 		missing = tolerate(r, missing, func(rule ir.Value) bool { return !ownEgress && isEgress(rule) })
 	}
 	for _, rule := range extra {
-		if err := newRule(g.cloud).Remove(ctx, fields.ID(rule)); err != nil {
+		if err := newRule(g.cloud, g.stack).Remove(ctx, fields.ID(rule)); err != nil {
 			return provider.At(err, "rules")
 		}
 	}
@@ -113,7 +113,7 @@ func (g securityGroup) setRules(ctx context.Context, r *provider.Resource, group
 // addRules sends the rules together and, if that is refused, one by one to find the culprit.
 func (g securityGroup) addRules(ctx context.Context, missing, wanted []ir.Value) error {
 	add := func(key string, body ir.Value) error {
-		request := cloud.Request{Method: http.MethodPost, Path: newRule(g.cloud).path(), Body: fields.Wrap(key, body), Repeatable: true}
+		request := cloud.Request{Method: http.MethodPost, Path: newRule(g.cloud, g.stack).path(), Body: fields.Wrap(key, body), Repeatable: true}
 		_, err := g.api().Do(ctx, request) // a repeat is refused as a duplicate
 		return err
 	}

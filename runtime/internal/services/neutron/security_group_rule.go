@@ -6,12 +6,19 @@ import (
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime/internal/services/mark"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-type groupRule struct {
-	object
-	stack provider.Stack
+type groupRule struct{ object }
+
+// Create leaves the mark out if the description needs its room, since a rule cannot be changed later. That is
+// only for the stack's own groups: another stack would take a rule without a mark in its group for drift.
+func (g groupRule) Create(ctx context.Context, r *provider.Resource) error {
+	_, whole := mark.Described(description(r), r.Mark)
+	group, inStack := g.stack.Find(r.Properties.Get("security_group").Text())
+	g.bare = !whole && inStack && !group.External
+	return g.object.Create(ctx, r)
 }
 
 // withdrawn is set in the Data of a rule that was deleted to make way for a successor.
