@@ -24,15 +24,32 @@ type part struct {
 // encoded leaves ASCII as it is, since Nova limits the size, but ends its lines with LF,
 // as Heat does. cloud-init misreads other text unless it is in base64.
 func encoded(text string) (charset, encoding, body string) {
-	const lineBytes = 57
 	if IsASCII(text) {
 		return "us-ascii", "7bit", lineFeeds(text)
 	}
+	return "utf-8", "base64", base64Lines(text)
+}
+
+func base64Lines(text string) string {
+	const lineBytes = 57
 	var lines strings.Builder
 	for chunk := range slices.Chunk([]byte(text), lineBytes) {
 		lines.WriteString(base64.StdEncoding.EncodeToString(chunk) + "\n")
 	}
-	return "utf-8", "base64", lines.String()
+	return lines.String()
+}
+
+// Edit applies an edit to user data, and to the texts that its parts have in base64.
+func Edit(text string, edit func(string) string) string {
+	parts, _ := split(text) // Build reports that
+	for _, p := range parts {
+		if data, err := base64.StdEncoding.DecodeString(p.body); err == nil && strings.EqualFold(p.header.Get("Content-Transfer-Encoding"), "base64") {
+			if edited := edit(string(data)); edited != string(data) {
+				text = strings.Replace(text, p.body, base64Lines(edited), 1)
+			}
+		}
+	}
+	return edit(text)
 }
 
 func textPart(name, subtype, text string) part {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/userdata"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
@@ -149,6 +150,9 @@ func TestEachGuestSignalsToAnObjectOfItsOwn(t *testing.T) {
 		r.Body = io.NopCloser(bytes.NewReader(data))
 		body, _ := ir.ParseJSON(string(data))
 		text, _ := base64.StdEncoding.DecodeString(body.Get("server", "user_data").Text())
+		if parts := userdata.SplitMultipart(string(text)); len(parts) == 1 {
+			text = []byte(parts[0].Text)
+		}
 		mu.Lock()
 		for _, address := range urls.FindAllString(string(text)+body.Get("deployments").PythonJSON(), -1) {
 			given[address]++
@@ -159,8 +163,11 @@ func TestEachGuestSignalsToAnObjectOfItsOwn(t *testing.T) {
 	p.apply("handle: {type: AWS::CloudFormation::WaitConditionHandle}", some("script", "Heat::SoftwareConfig", "config: @handle"),
 		server("user_data: @script", "user_data_format: SOFTWARE_CONFIG"),
 		some("run", "Heat::SoftwareDeployment", "server: @db", "config: @script", "signal_transport: NO_SIGNAL"),
-		strings.Replace(server("user_data: @script", "user_data_format: RAW"), "db:", "other:", 1))
-	if counts := slices.Sorted(maps.Values(given)); !slices.Equal(counts, []int{1, 2}) {
+		strings.Replace(server("user_data: @script", "user_data_format: RAW"), "db:", "other:", 1),
+		some("encoded", "Heat::MultipartMime", "parts: [{config: {list_join: [' ', [é, @handle]]}}]"),
+		strings.Replace(server("user_data: @encoded", "user_data_format: RAW"), "db:", "third:", 1),
+		strings.Replace(server("user_data: @encoded", "user_data_format: RAW"), "db:", "fourth:", 1))
+	if counts := slices.Sorted(maps.Values(given)); !slices.Equal(counts, []int{1, 1, 1, 2}) {
 		t.Errorf("the guests were given %v", given)
 	}
 }

@@ -76,7 +76,8 @@ func metadata(r *provider.Resource, version cloud.Version) ir.Value {
 // userData returns the server's boot data, encoded.
 func (s server) userData(r *provider.Resource) (ir.Value, error) {
 	in := userdata.InputOf(r.Properties, r.Metadata, contract.Configs(s.stack))
-	in.UserData, in.Metadata = swift.ForGuest(s.cloud, s.stack, r, ir.String(in.UserData)).Text(), swift.ForGuest(s.cloud, s.stack, r, in.Metadata)
+	in.UserData = userdata.Edit(in.UserData, func(text string) string { return swift.ForGuest(s.cloud, s.stack, r, ir.String(text)).Text() })
+	in.Metadata = swift.ForGuest(s.cloud, s.stack, r, in.Metadata)
 	if in.Format == userdata.CFNTools {
 		in.CFNEndpoint, _ = s.cloud.Service(cloud.CFN).PublicEndpoint() // most clouds without Heat have none
 	}

@@ -13,6 +13,7 @@ import (
 type guest struct{ server }
 
 func (g guest) Create(ctx context.Context, r *provider.Resource) error {
+	swift.SetApart(r)
 	if r.Properties.Get("user_data_format").Text() == "SOFTWARE_CONFIG" {
 		// The format is also used for boot data alone, which needs no object store.
 		if _, err := g.cloud.Service(cloud.ObjectStore).Endpoint(); err != nil {

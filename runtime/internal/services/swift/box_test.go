@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/runtime/internal/cloud"
 	"github.com/hotc-project/hotc/runtime/internal/cloud/cloudtest"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -116,5 +117,27 @@ func TestASignalAndItsArchivedCopyCountOnce(t *testing.T) {
 		if now, copied := signalKey("signal", "1700000000.00001"), signalKey(name, "1700000009.00000"); now != copied {
 			t.Errorf("on %s the keys are %q and %q", store, now, copied)
 		}
+	}
+}
+
+// oneHandle is a stack in which every id is that handle's.
+type oneHandle struct {
+	provider.Stack
+	handle *provider.Resource
+}
+
+func (s oneHandle) Find(string) (*provider.Resource, bool) { return s.handle, true }
+
+func TestANewServerSignalsApartToAnOlderHandle(t *testing.T) {
+	_, c := cloudtest.Start(t)
+	handle := &provider.Resource{Mark: "hotc:handle", Data: cloudtest.JSON(t, `{"box": {"key": "k"}}`)}
+	b, _ := boxOf(c, handle)
+	shared, server := b.url(http.MethodPut, signalName), &provider.Resource{Mark: "hotc:server"}
+	if given := ForGuest(c, oneHandle{handle: handle}, server, shared); !ir.Equal(given, shared) {
+		t.Errorf("an older server is given %s", given.Text())
+	}
+	SetApart(server)
+	if given := ForGuest(c, oneHandle{handle: handle}, server, shared); !strings.Contains(given.Text(), "/"+senderPrefix) {
+		t.Errorf("a new server is given %s", given.Text())
 	}
 }

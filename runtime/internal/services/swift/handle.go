@@ -52,7 +52,8 @@ func (h handle) Create(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned)).With(apartKey, ir.Bool(true))
+	r.ID, r.Data = b.name, r.Data.With(versionedKey, ir.Bool(versioned))
+	SetApart(r)
 	address := b.url(http.MethodPut, signalName)
 	switch r.Type {
 	case heat.AWSWaitConditionHandle:

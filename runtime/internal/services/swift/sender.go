@@ -16,8 +16,12 @@ import (
 // Even with versioning, Swift can lose one of two writes that reach an object at the same moment.
 // So in all that a guest is given, a handle's URL leads to an object that only this guest writes.
 
-// apartKey is set in a handle's Data if it does so. The guests of an older one would take another URL for a change.
+// apartKey is set in the Data of a handle or a server that has been made that way. If neither has, the
+// guest may have the shared URL already, and would take another for a change.
 const apartKey = "apart"
+
+// SetApart is for a new server or handle.
+func SetApart(r *provider.Resource) { r.Data = r.Data.With(apartKey, ir.Bool(true)) }
 
 // senderPrefix starts the name of such an object.
 const senderPrefix = signalName + "."
@@ -37,7 +41,7 @@ func ForGuest(c *cloud.Cloud, stack provider.Stack, server *provider.Resource, v
 	return ir.String(handleURL().ReplaceAllStringFunc(v.Text(), func(shared string) string {
 		name, _, _ := strings.Cut(shared, "/")
 		handle, found := stack.Find(name)
-		if !found || !handle.Data.Get(apartKey).Bool() {
+		if !found || !handle.Data.Get(apartKey).Bool() && !server.Data.Get(apartKey).Bool() {
 			return shared
 		}
 		b, _ := boxOf(c, handle)
