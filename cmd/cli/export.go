@@ -118,7 +118,7 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 	}
 	notef("wrote %s; to use it: openstack stack create -t %s -e %s NAME", o.output, filepath.Join(o.output, b.Root), filepath.Join(o.output, environment))
 	if bootsFromLibrary(planned.Program) {
-		notef("update the stack with `hotc apply --backend heat`: with an export by another release of hotc, Heat may replace the library's servers")
+		notef("to update a stack that another release of hotc has made or exported, use `hotc apply --backend heat`, which keeps the library's servers")
 	}
 	var linked []string
 	for _, l := range planned.Deployment.Links {

@@ -58,7 +58,7 @@ func Request(graph *ir.Graph, options Options) (*Bundle, []ir.Diagnostic) {
 // environment belongs. A template that needs no change keeps its text.
 func Export(graph *ir.Graph, options Options) (*Bundle, []ir.Diagnostic) {
 	u := newUnparser(graph, options, folderNames(graph.Program))
-	u.link = relativeLink
+	u.link, u.byHand = relativeLink, true
 	b := u.bundle(func(m *ir.Module, document ir.Value) string {
 		if document.PythonJSON() == m.Document.Data().PythonJSON() {
 			return m.File.Text()
@@ -73,6 +73,7 @@ type unparser struct {
 	names   map[string]string
 	// link spells the way from a folder to a file, given how it was written.
 	link    func(folder, written, to string) string
+	byHand  bool // Heat gets the bundle from its own client
 	uses    *uses
 	held    held
 	servers map[*ir.Expr]string // by selector
@@ -102,6 +103,8 @@ func (u *unparser) bundle(render func(*ir.Module, ir.Value) string) *Bundle {
 			document := t.value(m.Document)
 			if ir.InLibrary(m.File) && ReadsFacade(m.Document) {
 				document = takingMetadata(document)
+			} else if m == u.program.Root {
+				document = u.withScripts(document)
 			}
 			if b.Files[name] = render(m, document); m == u.program.Root {
 				b.Root, b.Template = name, document

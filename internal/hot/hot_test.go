@@ -288,6 +288,36 @@ resource_registry: {OS::Heat::SoftwareDeployment: OS::Heat::None}
 	}
 }
 
+func TestAnExportWithOtherBootScriptsCannotUpdateAStack(t *testing.T) {
+	const name = "hotc_boot_scripts_of_Server"
+	withServer := func(properties string) *ir.Graph {
+		return compile(t, map[string]string{
+			"main.yaml":  version + "resources: {app: {type: inner.yaml}}",
+			"inner.yaml": version + "resources: {web: {type: OS::Heat::Server, properties: {flavor: f, image: i, " + properties + "}}}",
+		}, "main.yaml")
+	}
+	declared := func(b *hot.Bundle, _ []ir.Diagnostic) ir.Value { return b.Template.Get("parameters", name) }
+	graph := withServer("user_data: one")
+	first, sent := declared(hot.Export(graph, hot.Options{})), declared(hot.Request(graph, hot.Options{}))
+	if !first.Get("immutable").Bool() || !ir.Equal(sent, first.Without("immutable")) {
+		t.Errorf("an export has %v, and a request %v", first, sent)
+	}
+	if edited := declared(hot.Export(withServer("user_data: two"), hot.Options{})); !ir.Equal(edited, first) {
+		t.Errorf("with other user data it is %v, and was %v", edited, first)
+	}
+	if ignoring := declared(hot.Export(withServer("user_data_update_policy: IGNORE"), hot.Options{})); !ir.Equal(ignoring, sent) {
+		t.Errorf("for servers that ignore their user data it is %v", ignoring)
+	}
+	for file := range graph.Program.Data {
+		graph.Program.Data[file] += "\n"
+		newer := declared(hot.Export(graph, hot.Options{}))
+		if ir.Equal(newer, first) {
+			t.Errorf("an edit of %s does not show", file)
+		}
+		first = newer
+	}
+}
+
 func TestALinkToAURLIsRefused(t *testing.T) {
 	graph := compile(t, map[string]string{"main.yaml": version + "resources: {a: {type: 'http://127.0.0.1/a.yaml'}}\n"}, "main.yaml")
 	if _, faults := hot.Request(graph, hot.Options{}); len(faults) != 1 || faults[0].Rule != "remote-file" {
