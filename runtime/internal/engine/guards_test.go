@@ -223,3 +223,38 @@ func TestAValueThatAPlainStateHasIsNoFirstSecret(t *testing.T) {
 	result, _ := c.apply(t, request(true, "old"))
 	want(t, "told of plain secrets", result.PlainSecrets, true)
 }
+
+// signing gives each resource what a temp URL leaves in the state.
+type signing struct{ provider.Provider }
+
+func (p signing) Create(ctx context.Context, r *provider.Resource) error {
+	err := p.Provider.Create(ctx, r)
+	r.Data = r.Data.With("key", ir.String("the box's key").Secret())
+	r.Reference = ir.String("http://swift/box/signal?temp_url_sig=0123").Secret()
+	return err
+}
+
+func TestATempURLIsNoFirstSecret(t *testing.T) {
+	request := func(word, more string) runtime.ApplyRequest {
+		return files{"main.yaml": "parameters: {p: {type: string, default: password, hidden: true}}\n" +
+			"resources: {signed: {type: OS::Cinder::Volume, properties: {size: 1}},\n" +
+			"  script: {type: OS::Heat::Value, properties: {value: {list_join: [' ', [{get_resource: signed}, " + word + "]]}}}}\n" + more}.request(t)
+	}
+	c := newCloud()
+	c.config.StoreInCloud = true
+	inner := c.config.Providers
+	c.config.Providers = func(s provider.Stack) contract.Set {
+		return func(name string) (contract.Type, bool) {
+			p, ok := inner(s)(name)
+			return contract.Type{Provider: signing{p.Provider}}, ok
+		}
+	}
+	c.apply(t, request("one", ""))
+	c.apply(t, request("two", ""))
+	c.barred(t, request("two", "outputs: {p: {value: {get_param: p}}}\n"), "plain-state")
+	first := request("{get_param: p}", "")
+	c.barred(t, first, "plain-state")
+	first.PlainState = true
+	c.apply(t, first)
+	c.apply(t, request("{get_param: p}", ""))
+}

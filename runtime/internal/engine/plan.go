@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/hotc-project/hotc/internal/parallel"
@@ -158,7 +157,7 @@ func (s *session) encrypts(request runtime.ApplyRequest) bool {
 
 func (s *session) checkKey(request runtime.ApplyRequest, plan *planner.Plan) []ir.Diagnostic {
 	const makeOne = "set HOTC_STATE_KEY to a long random text, as from `openssl rand -base64 32`, and keep it safe"
-	isNew, holdsSecrets := s.state.Get(state.Root) == nil || s.stillInHeat, plan.HoldsSecrets || s.inheritsSecrets
+	isNew := s.state.Get(state.Root) == nil || s.stillInHeat
 	var d ir.Diagnostic
 	switch encrypts := s.encrypts(request); {
 	case encrypts && utf8.RuneCountInString(s.config.Key) < shortestKey:
@@ -167,7 +166,9 @@ func (s *session) checkKey(request runtime.ApplyRequest, plan *planner.Plan) []i
 	case encrypts && !isNew:
 		d = ir.Warningf(ruleStateKey, ir.Span{}, "HOTC_STATE_KEY is set, so this apply encrypts a state that was plain").
 			Helpf("every later command on the stack needs that key; --plain-state leaves the state as it is")
-	case holdsSecrets && s.config.StoreInCloud && s.config.Key == "" && !request.PlainState && (isNew || !s.hasSecrets(plan)):
+	case !s.config.StoreInCloud || s.config.Key != "" || request.PlainState:
+		return nil
+	case isNew && (plan.HoldsSecrets || s.inheritsSecrets), !isNew && s.getsFirstSecret(request, plan):
 		d = ir.Errorf(rulePlainState, ir.Span{}, "the state of %q would hold secrets, unencrypted, in the project's object store", s.name).
 			Helpf("%s; or pass --plain-state", makeOne)
 		d.Effect = "everyone in the project could read them"
@@ -175,19 +176,4 @@ func (s *session) checkKey(request runtime.ApplyRequest, plan *planner.Plan) []i
 		return nil
 	}
 	return []ir.Diagnostic{d}
-}
-
-// hasSecrets reports whether the state holds any already. One may be unmarked, if an earlier
-// release wrote it or its parameter was not hidden then.
-func (s *session) hasSecrets(plan *planner.Plan) bool {
-	marked := func(record *state.Record) bool {
-		return record.HasSecret() || types.WithSecret(record.Type, record.Properties.Value).IsSecret()
-	}
-	repeats := func(old state.Value, now ir.Value) bool {
-		return slices.ContainsFunc(now.Entries(), func(e ir.Entry) bool { return e.Value.IsSecret() && ir.Equal(e.Value, old.Get(e.Key)) })
-	}
-	return slices.ContainsFunc(s.state.All(), marked) || slices.ContainsFunc(plan.All, func(step *planner.Step) bool {
-		old := cmp.Or(step.Have, step.Old)
-		return old != nil && (repeats(old.Properties, step.Node.Properties) || repeats(old.Metadata, step.Node.Metadata))
-	})
 }

@@ -72,10 +72,15 @@ func (f *forecast) walk(stack *eval.Stack, nodes []*ir.Node) {
 	}, func(cycle ir.Diagnostic) { f.evaluated([]ir.Diagnostic{cycle}) })
 }
 
+// KeepsSecret reports whether a resource generates a secret, which its record then holds.
+func KeepsSecret(typeName string, properties ir.Value) bool {
+	keeps := types.Of(typeName).KeepsSecret
+	return keeps != nil && keeps(properties)
+}
+
 func (f *forecast) visit(stack *eval.Stack, n *ir.Node) {
 	child, faults := stack.Resolve(n)
-	keepsSecret := types.Of(n.Type).KeepsSecret
-	f.HoldsSecrets = f.HoldsSecrets || n.Properties.IsSecret() || n.Metadata.IsSecret() || keepsSecret != nil && keepsSecret(n.Properties)
+	f.HoldsSecrets = f.HoldsSecrets || n.Properties.IsSecret() || n.Metadata.IsSecret() || KeepsSecret(n.Type, n.Properties)
 	if f.unsized != nil {
 		f.visitAnyMember(n, child)
 		return
