@@ -36,6 +36,15 @@ func (c *Compiler) Document(name string, role input.Role) input.Document {
 	return d
 }
 
+// Reread returns a file as a template and as get_file gives it, for a plan that has left its secrets there.
+func (c *Compiler) Reread(name string) (template *ir.Expr, data string, err error) {
+	f := c.file(paths.Absolute(name))
+	if _, err := f.content(); err != nil {
+		return nil, "", err
+	}
+	return f.template().Module.Document, f.data().text, nil
+}
+
 // CompileEnvironment is like Compile for one environment file with no template.
 // The program's Root is empty and Broken.
 func (c *Compiler) CompileEnvironment(name string) (*ir.Program, []ir.Diagnostic) {

@@ -1,10 +1,14 @@
 package driver
 
 import (
+	"path"
 	"slices"
 
 	"github.com/hotc-project/hotc/analyzer"
+	"github.com/hotc-project/hotc/compiler"
+	"github.com/hotc-project/hotc/compiler/project"
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/setup"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -35,6 +39,9 @@ func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
 		return nil, faults
 	}
 	p, warnings := plan.New(r.Graph, r.Unit.Setup)
+	if p.Folder == "" && len(p.Sources()) > 0 {
+		p.Folder = folderOf(r.Graph.Program.Root.File.Name())
+	}
 	if !p.Deployment.IsZero() { // that is true of one stack only
 		p.Stack = r.Unit.Name
 	}
@@ -42,4 +49,14 @@ func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
 		return nil, warnings
 	}
 	return p, warnings
+}
+
+// folderOf returns the folder of a template from that of the working directory's project, or else from that of its own.
+func folderOf(template string) string {
+	here := paths.Absolute(".")
+	top := project.Find(compiler.Disk(), here, here)
+	if _, inside := paths.Below(top, template); !inside {
+		top = project.Find(compiler.Disk(), paths.Absolute(template), here)
+	}
+	return paths.Relative(top, path.Dir(paths.Absolute(template)))
 }

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler"
@@ -45,7 +46,7 @@ func (d *Driver) load(name string, inputs compiler.Inputs) (s source, err error)
 		inputs.Environments[i] = paths.Absolute(name)
 	}
 	s.inputs = inputs
-	if s.planned, err = readPlan(path); err != nil {
+	if s.planned, err = d.readPlan(path); err != nil {
 		return s, fmt.Errorf("%s: %w", path, err)
 	}
 	p := d.Project(path)
@@ -108,7 +109,7 @@ func noStack(p *project.Project, name string) error {
 }
 
 // readPlan returns nil for anything but a plan.
-func readPlan(path string) (*plan.Plan, error) {
+func (d *Driver) readPlan(path string) (*plan.Plan, error) {
 	if !input.IsPlan(path) {
 		return nil, nil
 	}
@@ -116,5 +117,13 @@ func readPlan(path string) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Read(data)
+	return plan.Read(data, d.filesOf(""), d.filesOf(path))
+}
+
+// filesOf reads from the project of a path.
+func (d *Driver) filesOf(at string) plan.Project {
+	return func(name string) (*ir.Expr, string, error) {
+		p := d.Project(at)
+		return p.Compiler().Reread(path.Join(p.Dir(), name))
+	}
 }

@@ -77,6 +77,9 @@ func (d *Driver) Prepare(ctx context.Context, request Request) (*Run, error) {
 	options := d.CheckOptions(s.Unit)
 	options.Eval.StackName, options.Eval.RequireValues = at.Stack, true
 	r.Checked = analyzer.Check(s.Unit, options)
+	if s.planned != nil {
+		lacking = append(lacking, s.planned.Lacking(r.Checked.Graph)...)
+	}
 	found := ir.Merge(withoutDemandsFor(hidden, r.Checked.Diagnostics), inspect.Unrunnable(s.Findings), lacking)
 	if r.Checked.Diagnostics = ir.Merge(found, s.wrongStack(at.Stack)); ir.HasErrors(found) {
 		return r, runtime.ErrFailed

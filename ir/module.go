@@ -19,6 +19,8 @@ type Module struct {
 	// Partial is set when a mistake lost some declarations, so that a name
 	// which is not found may well be one of them.
 	Partial bool
+	// Abridged is set when the file's text is a plan's, with a mask in the place of each secret.
+	Abridged bool
 	// Faults are the mistakes that Heat meets only when it makes a stack of the
 	// module. The compiler does not return them, except for the root's, since
 	// only instantiation knows which modules are reached.

@@ -86,6 +86,9 @@ type ResourceEntry struct {
 type Secrets struct {
 	Parameters map[string][]SecretPart // by name, in whichever template
 	Places     []Span                  // the text in templates
+	Files      map[string]bool         // the keys of the program's Data
+	// InTexts is set if an OS::Heat::Stack's template is not just a file, so that any text may become one.
+	InTexts bool
 }
 
 // A SecretPart says what is secret in a parameter's value.

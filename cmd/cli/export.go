@@ -124,8 +124,11 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 	for _, l := range planned.Deployment.Links {
 		linked = append(linked, l.Parameter.Value)
 	}
+	given := ir.ByName(slices.Concat(planned.Program.Environment.Parameters, planned.Program.Environment.Defaults))
 	if lacking := slices.DeleteFunc(slices.Concat(planned.Required, linked), func(name string) bool {
-		return !b.Environment.Get("parameters", name).IsNull() || !b.Environment.Get("parameter_defaults", name).IsNull()
+		p := planned.Program.Root.Parameter(name)
+		return p != nil && p.Default != nil && given[name] == nil && !slices.Contains(linked, name) || // the export has the default
+			!b.Environment.Get("parameters", name).IsNull() || !b.Environment.Get("parameter_defaults", name).IsNull()
 	}); len(lacking) > 0 {
 		notef("give Heat a value for %s, in one more environment", strings.Join(lacking, ", "))
 	}

@@ -10,7 +10,9 @@ import (
 
 	"github.com/hotc-project/hotc/analyzer"
 	"github.com/hotc-project/hotc/driver"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/usage"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
@@ -49,6 +51,10 @@ func writePlan(path string, p *plan.Plan) error {
 		notef("wrote %s; apply needs a value for %s", path, strings.Join(p.Required, ", "))
 	} else {
 		notef("wrote %s", path)
+	}
+	if sources := p.Sources(); len(sources) > 0 {
+		here := func(name string) string { return paths.Relative(paths.Absolute("."), name) }
+		notef("the plan leaves out the secrets in %s, and apply reads them from there", strings.Join(collect.Map(sources, here), ", "))
 	}
 	return nil
 }

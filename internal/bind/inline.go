@@ -17,6 +17,9 @@ func MentionsHidden(text string) bool {
 	return strings.Contains(text, "hidden:") || strings.Contains(text, `"hidden"`) || strings.Contains(text, "NoEcho")
 }
 
+// HidesDefault reports whether a text is that of a template with a default for a hidden parameter, or may be a piece of one.
+func HidesDefault(text string) bool { return len(hiddenDefaults(text, func(string) {})) > 0 }
+
 // inlineStack follows what goes to the hidden parameters of a template that is not a file.
 func (t *tracer) inlineStack(m *ir.Module, d Definition, key string) {
 	for _, name := range slices.Sorted(maps.Keys(t.hiddenInTexts())) {
@@ -26,7 +29,7 @@ func (t *tracer) inlineStack(m *ir.Module, d Definition, key string) {
 	// Of a template that is joined from pieces, any may be a default, and any parameter hidden.
 	template := d.Properties.Get(key)
 	template.Walk(func(e *ir.Expr) bool {
-		if text := e.Scalar.Text(); MentionsHidden(text) && DeclarationsIn(text) == nil {
+		if text := e.Scalar.Text(); MentionsHidden(text) && Declarations(parsed(text)) == nil {
 			t.found.Places = append(t.found.Places, template.Span)
 			t.value(m, d.ownStack().Properties, "")
 		}
@@ -39,7 +42,7 @@ func (t *tracer) hiddenInTexts() map[string]bool {
 	if t.inline != nil {
 		return t.inline
 	}
-	t.inline = map[string]bool{}
+	t.inline, t.found.InTexts = map[string]bool{}, true
 	for _, text := range t.program.Data {
 		t.readText(text)
 	}
@@ -60,22 +63,40 @@ func (t *tracer) hiddenInTexts() map[string]bool {
 }
 
 // readText takes note of the hidden parameters of a text, and returns the places in it of their defaults.
-func (t *tracer) readText(text string) (defaults []ir.Span) {
+func (t *tracer) readText(text string) []ir.Span {
+	return hiddenDefaults(text, func(name string) { t.inline[name] = true })
+}
+
+// hiddenDefaults returns the places in a text that have the defaults of hidden parameters, and reports the name of each
+// such parameter. It also looks into the templates that are written inside this one.
+func hiddenDefaults(text string, found func(name string)) (defaults []ir.Span) {
 	if !MentionsHidden(text) {
 		return nil
 	}
-	for _, p := range DeclarationsIn(text) {
-		declared := p.Value.Data()
-		if !declared.Get("hidden").Truthy() && !declared.Get("NoEcho").Truthy() {
+	document := parsed(text)
+	if Declarations(document) == nil && document.Get("resources") == nil { // a piece
+		if strings.Contains(strings.ToLower(text), "default") {
+			return []ir.Span{{End: len(text)}}
+		}
+		return nil
+	}
+	for _, p := range Declarations(document) {
+		if !DeclaresHidden(p) {
 			continue
 		}
-		t.inline[p.Key] = true
+		found(p.Key)
 		for _, key := range []string{"default", "Default"} {
-			if declared.Get(key).Truthy() {
-				defaults = append(defaults, p.Value.Get(key).Span)
+			if written := p.Value.Get(key); written.Data().Truthy() {
+				defaults = append(defaults, written.Span)
 			}
 		}
 	}
+	document.Walk(func(e *ir.Expr) bool {
+		if inner := e.Scalar.Text(); len(inner) < len(text) && len(hiddenDefaults(inner, found)) > 0 {
+			defaults = append(defaults, e.Span)
+		}
+		return true
+	})
 	return defaults
 }
 
@@ -93,13 +114,17 @@ func (t *tracer) defaultsAt(scalar ir.Span) (places []ir.Span) {
 	return places
 }
 
-// DeclarationsIn returns the parameters that the text of a template declares.
-func DeclarationsIn(text string) (declarations []ir.Pair) {
+func parsed(text string) *ir.Expr {
 	document, _ := syntax.Parse(ir.NewFile("", text), syntax.Options{})
-	for _, key := range []string{"parameters", "Parameters"} {
-		if section := document.Root.Get(key); section != nil {
-			declarations = append(declarations, section.Pairs...)
-		}
-	}
-	return declarations
+	return document.Root
+}
+
+// Declarations returns the parameters that a template declares, if it is only parsed.
+func Declarations(document *ir.Expr) []ir.Pair {
+	return slices.Concat(document.Get("parameters").Entries(), document.Get("Parameters").Entries())
+}
+
+// DeclaresHidden reports whether one of those is hidden.
+func DeclaresHidden(p ir.Pair) bool {
+	return p.Value.Get("hidden").Data().Truthy() || p.Value.Get("NoEcho").Data().Truthy()
 }

@@ -202,6 +202,11 @@ func (t *tracer) value(m *ir.Module, e *ir.Expr, key string) {
 		t.resource(m, term.Resource, []string{StackID}, key)
 	case *ir.AttributeRef:
 		t.resource(m, term.Resource, namesIn(term.Path), cmp.Or(key, lastKey(term.Path[min(1, len(term.Path)):])))
+	case *ir.FileRef:
+		name := m.Links[term.Args.Scalar.Text()]
+		if text := t.program.Data[name]; text != "" && !ir.InLibrary(m.File) && (key == "" || HasKey(ir.String(text), key)) {
+			collect.Put(&t.found.Files, name, true)
+		}
 	case *ir.Choice:
 		t.value(m, term.Then, key)
 		t.value(m, term.Else, key)

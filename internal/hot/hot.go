@@ -60,7 +60,7 @@ func Export(graph *ir.Graph, options Options) (*Bundle, []ir.Diagnostic) {
 	u := newUnparser(graph, options, folderNames(graph.Program))
 	u.link, u.byHand = relativeLink, true
 	b := u.bundle(func(m *ir.Module, document ir.Value) string {
-		if document.PythonJSON() == m.Document.Data().PythonJSON() {
+		if !m.Abridged && document.PythonJSON() == m.Document.Data().PythonJSON() {
 			return m.File.Text()
 		}
 		return YAML(document)

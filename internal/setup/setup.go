@@ -10,6 +10,8 @@ type Directives struct {
 	Policies     []*Policy
 	Suppressions []Suppression
 	Deployment   Deployment
+	// Folder is that of the root template, from the project's. A plan has it to find the secrets that it left in the files.
+	Folder string
 }
 
 // A Setting overrides the severity of all that a rule finds.

@@ -16,8 +16,12 @@ import (
 // files and the environment as they are at the resource, and its parameters as a client would send them.
 
 // readTemplate finds the module of such a node, and marks what goes to its hidden parameters before any message can show it.
+// Any other node may pass a template on to such a one.
 func (n *node) readTemplate() {
 	key := n.traits().Heat.Template
+	if key == "" && n.stack.run.program.Secrets.InTexts {
+		n.Given = withDefaultsHidden(n.Given)
+	}
 	if key == "" || n.external {
 		return
 	}
@@ -30,6 +34,17 @@ func (n *node) readTemplate() {
 			n.Given = n.Given.With(heat.StackParameters, given.With(p.Name, v.Secret()).Like(given))
 		}
 	}
+}
+
+// withDefaultsHidden marks the texts of templates that have the default of a hidden parameter.
+func withDefaultsHidden(v ir.Value) ir.Value {
+	if slices.ContainsFunc(v.Parts(), func(part ir.Value) bool { return bind.HidesDefault(part.Text()) }) {
+		return v.Secret()
+	}
+	if v.IsHole() {
+		return v
+	}
+	return v.MapChildren(withDefaultsHidden)
 }
 
 // hideUnexpanded marks the secrets of such a node that has no stack of its own in the graph, since a preview then shows its properties.

@@ -162,5 +162,5 @@ func (f frame) getFile(e, arg *ir.Expr) ir.Value {
 		return ir.Unknown(ir.StringType.Plain()).At(e.Span)
 	}
 	f.stack.run.do(readFile{e.Span, key})
-	return ir.String(text).At(e.Span)
+	return ir.String(text).At(e.Span).SecretIf(f.stack.run.program.Secrets.Files[key])
 }

@@ -1,15 +1,15 @@
 package plan
 
 import (
-	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
 
-func decode(b *body) (*ir.Program, check.Setup, error) {
-	d := &decoder{}
+// decode returns a program that is not bound yet, and what it lacks.
+func decode(b *body) (*ir.Program, check.Setup, gaps, error) {
+	d := &decoder{gaps: gaps{exprs: map[*ir.Expr]bool{}, data: b.WithheldData}}
 	for _, f := range b.Files {
 		d.addFile(f)
 	}
@@ -34,10 +34,7 @@ func decode(b *body) (*ir.Program, check.Setup, error) {
 		d.failf("it has no root template")
 	}
 	setup := d.setup(b)
-	if d.err == nil {
-		program.Secrets = bind.Secrets(program)
-	}
-	return program, setup, d.err
+	return program, setup, d.gaps, d.err
 }
 
 func textsByName(list []named[text]) map[string]string {
@@ -52,9 +49,9 @@ func (d *decoder) module(m module) *ir.Module {
 	if !m.Broken && versions.Of(m.Version) == nil {
 		d.failf("template version %q is not known", m.Version)
 	}
-	read := &ir.Module{
+	return &ir.Module{
 		File: d.file(m.File), Document: d.optional(m.Document), Version: m.Version,
-		Broken: m.Broken, Partial: m.Partial, Faults: collect.Map(m.Faults, d.fault), Description: string(m.Description),
+		Broken: m.Broken, Partial: m.Partial, Abridged: m.Abridged, Faults: collect.Map(m.Faults, d.fault), Description: string(m.Description),
 		Parameters: collect.Map(m.Parameters, d.parameter),
 		Conditions: collect.Map(m.Conditions, func(c declaration) *ir.Condition {
 			d.expr(c.Body) // must be there
@@ -65,10 +62,6 @@ func (d *decoder) module(m module) *ir.Module {
 		Mappings:  d.optional(m.Mappings),
 		Links:     textsByName(m.Links),
 	}
-	if d.err == nil { // terms and uses follow from the document, so they are not stored
-		bind.Module(read)
-	}
-	return read
 }
 
 func (d *decoder) declaration(stored declaration) ir.Declaration {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ type encoder struct {
 	folder    string // of the root template
 	templates map[*ir.File]bool
 	concealed map[*ir.File]*concealedPart
+	omitted   omissions
 	files     map[*ir.File]index
 	exprs     map[*ir.Expr]index
 }
@@ -29,6 +31,7 @@ func encode(p *Plan) *body {
 		folder:    path.Dir(program.Root.File.Name()),
 		templates: templateFiles(program),
 		concealed: concealedParts(p.secrets),
+		omitted:   p.omitted,
 		files:     map[*ir.File]index{},
 		exprs:     map[*ir.Expr]index{},
 	}
@@ -40,8 +43,16 @@ func encode(p *Plan) *body {
 			b.Root = m.Name
 		}
 	}
-	for _, data := range sorted(program.Data, e.name) {
+	kept := maps.Clone(program.Data)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return p.omitted.data[name] })
+	for _, data := range sorted(kept, e.name) {
 		b.Data = append(b.Data, named[text]{data.Name, text(data.Value)})
+	}
+	for _, data := range sorted(p.omitted.data, e.name) {
+		b.WithheldData = append(b.WithheldData, data.Name)
+	}
+	if len(p.Sources()) > 0 {
+		b.Folder = text(p.Folder)
 	}
 	env := program.Environment
 	b.Environment = environment{
@@ -85,7 +96,7 @@ func (e *encoder) file(f *ir.File) index {
 	if f != nil && e.files[f] == 0 {
 		stored := file{Name: e.name(f.Name())}
 		if e.templates[f] {
-			stored.Text = new(text(f.Text()))
+			stored.Text = new(text(e.omitted.cuts[f].abridge(f.Text())))
 		}
 		e.body.Files = append(e.body.Files, stored)
 		e.files[f] = index(len(e.body.Files))
@@ -98,7 +109,8 @@ func (e *encoder) span(s ir.Span) span {
 	case !s.IsValid():
 		return span{}
 	case e.templates[s.File]:
-		return span{int(e.file(s.File)), s.Start, s.End}
+		start, end := e.omitted.cuts[s.File].move(s)
+		return span{int(e.file(s.File)), start, end}
 	case e.concealed[s.File].covers(s.File, s.Start) || e.concealed[s.File].covers(s.File, s.End):
 		return span{}
 	}
@@ -113,14 +125,13 @@ func (e *encoder) expr(x *ir.Expr) index {
 	if x == nil || e.exprs[x] != 0 {
 		return e.exprs[x]
 	}
-	stored := expr{
-		Kind:  exprKinds[x.Kind],
-		Span:  e.span(x.Span),
-		Items: collect.Map(x.Items, e.expr),
-		Pairs: collect.Map(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} }),
-	}
-	if !x.Scalar.IsNull() {
-		stored.Scalar = new(e.value(x.Scalar))
+	stored := expr{Span: e.span(x.Span), Withheld: e.omitted.has(x)}
+	if !stored.Withheld {
+		stored.Kind, stored.Items = exprKinds[x.Kind], collect.Map(x.Items, e.expr)
+		stored.Pairs = collect.Map(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} })
+		if !x.Scalar.IsNull() {
+			stored.Scalar = new(e.value(x.Scalar))
+		}
 	}
 	e.body.Exprs = append(e.body.Exprs, stored)
 	e.exprs[x] = index(len(e.body.Exprs))
@@ -155,7 +166,8 @@ func (e *encoder) module(key text, m *ir.Module) module {
 	asWritten := func(name string) text { return text(name) }
 	return module{
 		Key: key, File: e.file(m.File), Document: e.expr(m.Document), Version: m.Version,
-		Broken: m.Broken, Partial: m.Partial, Faults: collect.Map(m.Faults, e.fault), Description: text(m.Description),
+		Broken: m.Broken, Partial: m.Partial, Abridged: m.Abridged || e.omitted.cuts[m.File] != nil,
+		Faults: collect.Map(m.Faults, e.fault), Description: text(m.Description),
 		Parameters: collect.Map(m.Parameters, e.parameter),
 		Conditions: collect.Map(m.Conditions, func(c *ir.Condition) declaration { return e.declaration(c.Declaration) }),
 		Resources:  collect.Map(m.Resources, e.resource),

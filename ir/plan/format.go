@@ -19,9 +19,11 @@ type body struct {
 	Policies     []policy        `json:"policies,omitempty"`
 	Suppressions []suppression   `json:"suppressions,omitempty"`
 	Deployment   deployment      `json:"deployment,omitzero"`
+	Folder       text            `json:"folder,omitempty"`
 	Root         text            `json:"root"`
 	Modules      []module        `json:"modules"`
 	Data         []named[text]   `json:"data,omitempty"`
+	WithheldData []text          `json:"withheld_data,omitempty"`
 	Environment  environment     `json:"environment"`
 	Files        []file          `json:"files"`
 	Exprs        []expr          `json:"expressions"`
@@ -47,6 +49,8 @@ type expr struct {
 	Scalar *value  `json:"is,omitempty"`
 	Items  []index `json:"items,omitempty"`
 	Pairs  []pair  `json:"pairs,omitempty"`
+	// Withheld is set for a secret, which has only its span.
+	Withheld bool `json:"withheld,omitempty"`
 }
 
 type pair struct {
@@ -81,6 +85,7 @@ type module struct {
 	Version     string        `json:"version"`
 	Broken      bool          `json:"broken,omitempty"`
 	Partial     bool          `json:"partial,omitempty"`
+	Abridged    bool          `json:"abridged,omitempty"`
 	Faults      []fault       `json:"faults,omitempty"`
 	Description text          `json:"description,omitempty"`
 	Parameters  []parameter   `json:"parameters,omitempty"`

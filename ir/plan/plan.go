@@ -1,10 +1,11 @@
 // Package plan reads and writes plans. A plan is one JSON file with all that a
-// stack is made from, so that applying it needs no source file.
+// stack is made from, but for its secrets.
 //
 // The same inputs give the same bytes, wherever they lie. The header
 // (format_version, hotc_version, hash, required_parameters) is public and the
 // body is private. Templates are kept with their text, for messages. Environments
-// are kept without it, and secrets that came from them or from flags are left out.
+// are kept without it, and the secrets that came from them or from flags must be given again. A secret
+// that is written in a template, or in a file that a template reads, is read from there again.
 package plan
 
 import (
@@ -15,8 +16,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
+	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -35,18 +36,19 @@ type Plan struct {
 	check.Setup
 	// Stack names the only stack that the plan may be applied as, or is "" for any.
 	Stack string
-	// Required names the parameters that apply must be given, in order.
+	// Required names the parameters that apply must be given, in order. It can do
+	// without one that has a secret default, if it finds the template.
 	Required    []string
 	HotcVersion string
 
 	secrets []ir.Span
+	omitted omissions
 }
 
-// Mode returns the permissions for the file of a plan that New made: only its
-// owner may read one whose templates have a secret in their text.
+// Mode returns the permissions for the files that are written of a plan that New
+// made: only their owner may read them if the stack's own files have a secret.
 func (p *Plan) Mode() fs.FileMode {
-	templates := templateFiles(p.Program)
-	if slices.ContainsFunc(p.secrets, func(s ir.Span) bool { return templates[s.File] }) {
+	if len(p.omitted.cuts)+len(p.omitted.data) > 0 {
 		return 0o600
 	}
 	return 0o666
@@ -101,8 +103,9 @@ func marshal(v any, indent string) ([]byte, error) {
 const byteOrderMark = "\uFEFF"
 
 // Read returns the plan in data. It refuses one that is damaged, or that needs
-// a newer hotc.
-func Read(data []byte) (*Plan, error) {
+// a newer hotc. It takes the secrets that were left in the stack's files from the
+// first project that has those files, and fails if it cannot do without them.
+func Read(data []byte, projects ...Project) (*Plan, error) {
 	var h header
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &h)
 	switch {
@@ -127,11 +130,22 @@ func Read(data []byte) (*Plan, error) {
 		return nil, fmt.Errorf("the plan, from hotc %q, holds something that this hotc cannot read (%w): upgrade hotc, or build the plan again",
 			h.HotcVersion, err)
 	}
-	program, setup, err := decode(&b)
+	program, setup, lacking, err := decode(&b)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &Plan{Program: program, Setup: setup, Stack: string(b.Stack), Required: h.Required, HotcVersion: h.HotcVersion}, nil
+	if err := lacking.close(program, setup.Folder, projects); err != nil {
+		return nil, err
+	}
+	for _, m := range program.Modules { // terms and uses follow from the document, so they are not stored
+		bind.Module(m)
+	}
+	program.Secrets = bind.Secrets(program)
+	p := &Plan{Program: program, Setup: setup, Stack: string(b.Stack), Required: h.Required, HotcVersion: h.HotcVersion}
+	if !lacking.isEmpty() {
+		p.omitted = omissionsOf(program)
+	}
+	return p, nil
 }
 
 func damaged(cause error) error {

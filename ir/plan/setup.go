@@ -53,6 +53,7 @@ func (d *decoder) placed(p placed) setup.Text {
 func (d *decoder) setup(b *body) check.Setup {
 	return check.Setup{Backend: b.Backend, Target: b.Target, Directives: setup.Directives{
 		Deployment: d.deployment(b.Deployment),
+		Folder:     string(b.Folder),
 		Settings:   collect.Map(b.Settings, func(s setting) setup.Setting { return setup.Setting{Rule: string(s.Rule), Level: setup.Level(s.Level)} }),
 		Policies: collect.Map(b.Policies, func(p policy) *setup.Policy {
 			return &setup.Policy{Name: d.placed(p.Name), Match: d.placed(p.Match), Require: d.placed(p.Require), Message: d.placed(p.Message), Severity: d.severity(p.Severity)}

@@ -25,6 +25,7 @@ const (
 type decoder struct {
 	files []source
 	exprs []sized
+	gaps  gaps
 	blank int
 	err   error
 }
@@ -127,6 +128,9 @@ func (d *decoder) addExpr(x expr) {
 	})
 	if x.Scalar != nil {
 		e.Scalar = d.value(*x.Scalar)
+	}
+	if x.Withheld {
+		e.Kind, d.gaps.exprs[e] = ir.BadExpr, true
 	}
 	switch {
 	case kind < 0 || e.Items != nil && e.Kind != ir.ListExpr || e.Pairs != nil && e.Kind != ir.MapExpr || e.Scalar.Kind() > ir.StringKind:

@@ -22,7 +22,7 @@ type exposure struct {
 }
 
 func expose(graph *ir.Graph) *exposure {
-	x := &exposure{graph: graph, given: len(graph.Secrets)+len(bind.SecretBindings(graph.Program)) > 0, getsSecret: map[ir.Address]bool{}}
+	x := &exposure{graph: graph, given: len(graph.Secrets)+len(graph.Program.Secrets.Files)+len(bind.SecretBindings(graph.Program)) > 0, getsSecret: map[ir.Address]bool{}}
 	// What one guest says can be given to the next.
 	for known := -1; known < len(x.getsSecret); {
 		known, x.carried = len(x.getsSecret), map[*ir.Node]bool{}

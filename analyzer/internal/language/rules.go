@@ -18,7 +18,7 @@ var _ = []*rule.Rule{
 	raised("evaluated-too-early", ir.Error, "an expression that fails while attributes are still null"),
 	raised("facade", ir.Error, "a provider template that does not fit the type it replaces"),
 	raised(rulename.FromOutputs, ir.Error, "a parameter that cannot take another stack's output"),
-	raised(rulename.HiddenDefault, ir.Warning, "a hidden parameter's default that is copied into a plan"),
+	raised(rulename.HiddenDefault, ir.Warning, "a hidden parameter's default that a plan must leave out"),
 	raised(rulename.HostedOn, ir.Error, "a library config whose server cannot be told"),
 	raised("ignored-key", ir.Warning, "a key that Heat passes over without a word"),
 	raised("include-cycle", ir.Error, "templates that name each other by path"),

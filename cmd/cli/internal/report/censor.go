@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
@@ -54,7 +55,7 @@ func newCensor(f Findings) *censor {
 		c.mask(c.asMeant(value))
 	}
 	for file, spans := range c.secrets {
-		c.secrets[file] = joined(spans)
+		c.secrets[file] = inspect.Joined(spans)
 	}
 	return c
 }
@@ -179,21 +180,7 @@ func (c *censor) within(line, shown ir.Span) []ir.Span {
 			spans = append(spans, ir.Span{File: line.File, Start: line.End - len(value), End: line.End})
 		}
 	}
-	return joined(spans)
-}
-
-// joined puts spans in order, and makes one of those that meet.
-func joined(spans []ir.Span) []ir.Span {
-	slices.SortFunc(spans, func(a, b ir.Span) int { return a.Start - b.Start })
-	var all []ir.Span
-	for _, s := range spans {
-		if last := len(all) - 1; last >= 0 && s.Start <= all[last].End {
-			all[last].End = max(all[last].End, s.End)
-		} else {
-			all = append(all, s)
-		}
-	}
-	return all
+	return inspect.Joined(spans)
 }
 
 func isConfig(file *ir.File) bool { return file != nil && path.Base(file.Name()) == input.ConfigName }

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/ir"
+)
+
+// omissions are the secrets in a stack's own files, which a plan leaves there.
+type omissions struct {
+	cuts map[*ir.File]cuts // of templates
+	data map[string]bool   // the keys of the program's Data
+}
+
+func omissionsOf(program *ir.Program) omissions {
+	o, places := omissions{cuts: map[*ir.File]cuts{}, data: map[string]bool{}}, map[*ir.File][]ir.Span{}
+	for _, place := range program.Secrets.Places {
+		places[place.File] = append(places[place.File], place)
+	}
+	for _, m := range program.Modules {
+		if c := cutsOf(m.Document, places[m.File]); c != nil {
+			o.cuts[m.File] = c
+		}
+	}
+	for name, text := range program.Data {
+		m := program.Modules[name]
+		if program.Secrets.Files[name] || m != nil && o.cuts[m.File] != nil || program.Secrets.InTexts && bind.HidesDefault(text) {
+			o.data[name] = true
+		}
+	}
+	return o
+}
+
+// has reports whether an expression is left out.
+func (o omissions) has(e *ir.Expr) bool {
+	c := o.cuts[e.Span.File]
+	i := c.after(e.Span.Start)
+	return i < len(c) && e.Span.Start < e.Span.End && c[i].Contains(e.Span)
+}
+
+// Sources returns the names of the files whose secrets the plan leaves out, in order.
+func (p *Plan) Sources() []string {
+	names := slices.Collect(maps.Keys(p.omitted.data))
+	for file := range p.omitted.cuts {
+		names = append(names, file.Name())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func within(e *ir.Expr, test func(*ir.Expr) bool) (found bool) {
+	e.Walk(func(e *ir.Expr) bool {
+		found = found || test(e)
+		return !found
+	})
+	return found
+}
+
+// cuts are the parts of a file that are left out, in order and apart.
+type cuts []cut
+
+type cut struct {
+	ir.Span
+
+	mask  string // what takes its place. It keeps the line breaks, so that findings have the file's own lines
+	shift int    // how far the text after it moves
+}
+
+const quotedMask = `"` + ir.Mask + `"`
+
+// cutsOf takes a whole scalar for a secret within it, and spares an empty value.
+func cutsOf(document *ir.Expr, secrets []ir.Span) (c cuts) {
+	if secrets == nil {
+		return nil
+	}
+	exact, empty := collect.Set(secrets), map[ir.Span]bool{}
+	inOrder := inspect.Joined(secrets)
+	spans := slices.Clone(secrets)
+	document.Walk(func(e *ir.Expr) bool {
+		i := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].End > e.Span.Start })
+		switch {
+		case exact[e.Span] && !e.Data().Truthy():
+			empty[e.Span] = true
+		case e.Scalar.Truthy() && i < len(inOrder) && inOrder[i].Start < e.Span.End:
+			spans = append(spans, e.Span)
+		}
+		return true
+	})
+	shift := 0
+	for _, s := range inspect.Joined(slices.DeleteFunc(spans, func(s ir.Span) bool { return empty[s] || s.Start == s.End })) {
+		mask := quotedMask + strings.Repeat("\n", s.File.Position(s.End).Line-s.File.Position(s.Start).Line)
+		shift += len(mask) - (s.End - s.Start)
+		c = append(c, cut{s, mask, shift})
+	}
+	return c
+}
+
+// after returns the index of the first cut that ends after an offset.
+func (c cuts) after(offset int) int {
+	return sort.Search(len(c), func(i int) bool { return c[i].End > offset })
+}
+
+func (c cuts) abridge(text string) string {
+	var b strings.Builder
+	from := 0
+	for _, cut := range c {
+		b.WriteString(text[from:cut.Start] + cut.mask)
+		from = cut.End
+	}
+	return b.String() + text[from:]
+}
+
+// move returns where a span is in the abridged text. An end that lies inside a cut goes to the edge of its mask.
+func (c cuts) move(s ir.Span) (start, end int) {
+	moved := func(offset, inMask int) int {
+		i := c.after(offset)
+		if i < len(c) && c[i].Start < offset {
+			offset = c[i].Start + inMask
+		}
+		if i > 0 {
+			offset += c[i-1].shift
+		}
+		return offset
+	}
+	return moved(s.Start, 0), moved(s.End, len(quotedMask))
+}
