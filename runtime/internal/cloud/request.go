@@ -85,7 +85,7 @@ func (c *Cloud) repeat(ctx context.Context, kind Kind, r Request, try func() (Re
 		if !again || attempt == attemptsIn(ctx) {
 			return Reply{}, failure
 		}
-		if err := sleep(ctx, max(failure.retryAfter, backoff(attempt))); err != nil {
+		if err := Sleep(ctx, max(failure.retryAfter, backoff(attempt))); err != nil {
 			return Reply{}, fmt.Errorf("%w, after: %w", err, failure)
 		}
 	}

@@ -129,15 +129,6 @@ func TestPollBacksOff(t *testing.T) {
 	}
 }
 
-func TestABootIsLeftAloneAtFirst(t *testing.T) {
-	s, _ := cloudtest.Start(t)
-	checks := 0
-	err := cloud.PollBoot(s.Context(), func() (bool, error) { checks++; return checks == 3, nil })
-	if p := s.Seen().Pauses; err != nil || !slices.Equal(p, []time.Duration{2 * time.Second, time.Second / 10}) {
-		t.Errorf("pauses %v, error %v", p, err)
-	}
-}
-
 func TestErrors(t *testing.T) {
 	for body, want := range map[string]string{
 		`{"badRequest": {"code": 400, "message": "No such flavor."}}`:                         "No such flavor.",

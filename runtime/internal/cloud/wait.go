@@ -24,19 +24,6 @@ func PollClosely(ctx context.Context, check func() (done bool, err error)) error
 	return poll(ctx, 0, firstPoll/2, 12, func(bool) (bool, error) { return check() })
 }
 
-// PollBoot is PollClosely for a machine that has just been asked for. None boots within
-// a moment, and polls in that time would only take from the services that are at work on it.
-func PollBoot(ctx context.Context, check func() (done bool, err error)) error {
-	const moment = 2 * time.Second
-	if done, err := check(); done || err != nil {
-		return err
-	}
-	if err := sleep(ctx, moment); err != nil {
-		return err
-	}
-	return PollClosely(ctx, check)
-}
-
 // PollFor is Poll for a check that must know whether the patience has run out.
 func PollFor(ctx context.Context, patience time.Duration, check func(late bool) (done bool, err error)) error {
 	return poll(ctx, patience, firstPoll, 3, check)
@@ -49,7 +36,7 @@ func poll(ctx context.Context, patience, first time.Duration, parts int, check f
 		if done, err := check(max(paused, time.Since(start)) >= patience); done || err != nil {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := Sleep(ctx, pause); err != nil {
 			return err
 		}
 		paused += pause
@@ -79,7 +66,7 @@ func Ensure(ctx context.Context, create, find func() (ir.Value, error)) (ir.Valu
 			return made, err
 		}
 		// A refused repeat can mean that an earlier request has landed since.
-		if stop := sleep(ctx, 2*backoff(attempt)); stop != nil {
+		if stop := Sleep(ctx, 2*backoff(attempt)); stop != nil {
 			return ir.Null(), fmt.Errorf("%w, after: %w", stop, err)
 		}
 		found, findErr := find()
@@ -100,7 +87,8 @@ func WithPace(ctx context.Context, pause func(time.Duration)) context.Context {
 	return context.WithValue(ctx, paceKey{}, pause)
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
+// Sleep pauses, unless the context ends.
+func Sleep(ctx context.Context, d time.Duration) error {
 	if pause, ok := ctx.Value(paceKey{}).(func(time.Duration)); ok {
 		pause(d)
 		return context.Cause(ctx)

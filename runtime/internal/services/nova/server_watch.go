@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/ir"
@@ -30,6 +31,9 @@ type booting struct {
 	listed ir.Value // the server, once a listing has had it
 }
 
+// leastBoot is a time in which no server comes up. Polls would only take from the services that are at work on it.
+const leastBoot = time.Second
+
 // booted is idle for a server that has just been asked for.
 func (s server) booted(ctx context.Context, r *provider.Resource) (ir.Value, error) {
 	if version, err := s.api.Version(ctx); err != nil || !markedByTag(r, version) {
@@ -40,7 +44,11 @@ func (s server) booted(ctx context.Context, r *provider.Resource) (ir.Value, err
 	defer wake()
 	s.watch.add(r.ID, &booting{mark: r.Mark, wake: wake})
 	polls, seen := 0, 0
-	_ = cloud.PollBoot(waiting, func() (bool, error) { // idle reports a failure that lasts
+	_ = cloud.Sleep(waiting, leastBoot)
+	_ = cloud.PollClosely(waiting, func() (bool, error) { // idle reports a failure that lasts
+		if waiting.Err() != nil { // another's listing has had it
+			return true, nil
+		}
 		if polls++; polls%readEvery == 0 {
 			current, err := s.Show(waiting, r.ID)
 			return !isBusy(current), err

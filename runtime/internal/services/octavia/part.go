@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/types"
@@ -152,7 +153,7 @@ func (p part) Create(ctx context.Context, r *provider.Resource) error {
 		if err := p.order.place(ctx, r, id, m); err != nil {
 			return err
 		}
-		_, err := mark.Create(ctx, c, r, func() (ir.Value, error) {
+		made, err := mark.Create(ctx, c, r, func() (ir.Value, error) {
 			reply, err := t.send(ctx, http.MethodPost, c.root, p.request.Body(m))
 			return reply.Body.Get(p.request.Key), err
 		})
@@ -160,8 +161,8 @@ func (p part) Create(ctx context.Context, r *provider.Resource) error {
 			return p.refusal(err)
 		}
 		if p.kind == balancers { // which takes minutes. The mark finds a part
-			if t.balancer, err = r.ID, r.Save(ctx); err == nil {
-				err = t.awaitBoot(ctx)
+			if t.balancer, err = r.ID, r.Save(ctx); err == nil && isPending(made) && hasAmphorae(made) {
+				err = cloud.Sleep(ctx, leastBoot)
 			}
 		}
 		if err != nil {
@@ -170,6 +171,9 @@ func (p part) Create(ctx context.Context, r *provider.Resource) error {
 		return c.conclude(ctx, t)
 	})
 }
+
+// leastBoot is a time in which no amphora comes up. Polls would only take from the services that are at work on it.
+const leastBoot = 2 * time.Second
 
 // refusal adds advice to one that is for a duplicate.
 func (p part) refusal(err error) error {

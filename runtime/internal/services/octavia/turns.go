@@ -181,14 +181,6 @@ func (t turn) await(ctx context.Context) (ir.Value, error) {
 	return settled(ctx, func() (ir.Value, error) { return t.glance(ctx, t.balancer) })
 }
 
-// awaitBoot waits while a new load balancer's amphorae boot.
-func (t turn) awaitBoot(ctx context.Context) error {
-	return cloud.PollBoot(ctx, func() (bool, error) {
-		balancer, err := t.glance(ctx, t.balancer)
-		return !isPending(balancer) || !hasAmphorae(balancer), err
-	})
-}
-
 // finish returns an object once a change of it is over, or null if it is gone.
 func (t turn) finish(ctx context.Context, k *kind, path string) (object ir.Value, err error) {
 	balancer, err := t.await(ctx)
