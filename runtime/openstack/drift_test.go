@@ -293,6 +293,22 @@ func TestDriftCostsOneListingForEachType(t *testing.T) {
 	}
 }
 
+func TestTypesShareTheListingsOfPortsAndRules(t *testing.T) {
+	p := newProject(t)
+	resources := []string{
+		some("web", "Neutron::SecurityGroup"), rule(), bootingServer, some("port", "Neutron::Port", "network: private"), server("networks: [port: @port]"),
+		some("net", "Neutron::Net"), some("subnet", "Neutron::Subnet", "network: @net", "cidr: 10.9.0.0/24"), some("router", "Neutron::Router"),
+		some("link", "Neutron::RouterInterface", "router: @router", "subnet: @subnet"),
+	}
+	p.apply(resources...)
+	before := len(p.Seen().Requests)
+	p.expect("changes", p.preview(resources...), "")
+	asked := strings.Join(p.Seen().Requests[before:], "\n")
+	if strings.Count(asked, "/ports") != 1 || strings.Count(asked, "/security-group") != 1 {
+		t.Errorf("it asks:\n%s", asked)
+	}
+}
+
 func TestAFailedListingOfPortsIsNoDrift(t *testing.T) {
 	p := newProject(t)
 	resources := []string{bootingServer, "other" + bootingServer}

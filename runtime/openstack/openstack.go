@@ -16,7 +16,7 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/engine"
 	"github.com/hotc-project/hotc/runtime/internal/lookup"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
-	"github.com/hotc-project/hotc/runtime/internal/services/neutron"
+	"github.com/hotc-project/hotc/runtime/internal/services"
 	"github.com/hotc-project/hotc/runtime/internal/services/swift"
 	"github.com/hotc-project/hotc/runtime/internal/store"
 	"github.com/hotc-project/hotc/runtime/provider"
@@ -98,7 +98,7 @@ func newBackend(c *cloud.Cloud, o Options) runtime.Backend {
 		OtherStores:  otherStores,
 		Key:          o.StateKey,
 		Names:        func(provider.Stack) contract.Names { return lookup.Names(c, others...) },
-		Greet:        func(ctx context.Context, program *ir.Program) { neutron.Greet(ctx, c, program) },
+		Greet:        func(ctx context.Context, program *ir.Program) { services.Greet(ctx, c, program) },
 		RefuseCounts: func(ctx context.Context, graph *ir.Graph, conditions []ir.Address) []ir.Diagnostic {
 			return swift.Sharing().Refuse(ctx, c, graph, conditions)
 		},

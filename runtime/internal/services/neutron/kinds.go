@@ -22,15 +22,17 @@ func Providers(c *cloud.Cloud, stack provider.Stack) map[string]provider.Provide
 	net := network{object{cloud: c, request: types.NetRequest, agents: "dhcp", stable: []string{
 		"admin_state_up", "mtu", "name", "port_security_enabled", "qos_policy_id", "tenant_id",
 	}}}
+	ports := newPort(c)
+	ports.stack, ports.shared = stack, DevicePorts
 	all := map[string]provider.Provider{
-		types.Net: net, types.ProviderNet: net, types.Port: newPort(c), types.Router: newRouter(c), types.FloatingIP: newFloatingIP(c),
+		types.Net: net, types.ProviderNet: net, types.Port: ports, types.Router: newRouter(c), types.FloatingIP: newFloatingIP(c),
 		types.Subnet: subnet{object{cloud: c, stack: stack, request: types.SubnetRequest, stable: []string{
 			"allocation_pools", "cidr", "dns_nameservers", "enable_dhcp", "gateway_ip", "host_routes", "ip_version", "name", "network_id", "tenant_id",
 		}}},
 		types.SecurityGroup:         newSecurityGroup(c, stack),
 		types.SecurityGroupRule:     groupRule{newRule(c, stack)},
 		types.RouterGateway:         routerGateway{link{c}, stack},
-		types.RouterInterface:       routerInterface{link{c}},
+		types.RouterInterface:       routerInterface{link{c}, stack},
 		types.ExtraRoute:            routes{link{c}, "router_id", types.RouteRequest, []string{"destination", "nexthop"}},
 		types.ExtraRouteSet:         routes{link{c}, "router", types.RouteSetRequest, nil},
 		types.FloatingIPAssociation: association{link{c}, stack, "floatingip_id", namedPort},
@@ -61,7 +63,7 @@ func newFloatingIP(c *cloud.Cloud) object {
 }
 
 func newRule(c *cloud.Cloud, stack provider.Stack) object {
-	o := object{cloud: c, request: types.RuleRequest, stack: stack}
+	o := object{cloud: c, request: types.RuleRequest, stack: stack, shared: ownGroupsRules}
 	o.amend = o.readRule
 	return o
 }

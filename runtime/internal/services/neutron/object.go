@@ -37,6 +37,8 @@ type object struct {
 	// bare is set if the object has no description, or no room in it. It is then known by its fields.
 	bare  bool
 	stack provider.Stack
+	// shared, if set, is a listing that may have the objects. It needs the stack.
+	shared listing
 	// agents is "dhcp" or "l3" if agents host the object.
 	agents string
 	// stable lists the attributes that only an update changes.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	types "github.com/hotc-project/hotc/internal/types/neutron"
 	"github.com/hotc-project/hotc/ir"
@@ -45,8 +46,13 @@ func ends(resources []*provider.Resource) (ids []string) {
 
 // each calls see for the resources whose objects one listing has.
 func (o object) each(ctx context.Context, resources []*provider.Resource, see observe.See) error {
-	found, err := List(ctx, o.cloud, o.path(), o.plural(), "id", ends(resources))
-	return cmp.Or(err, observe.Listed(ctx, resources, found, see))
+	var shared []ir.Value
+	if o.shared != nil {
+		shared, _ = o.shared(ctx, o.cloud, o.stack) // the type's own listing reports a failure that lasts
+	}
+	known := collect.Set(fields.IDs(shared))
+	found, err := List(ctx, o.cloud, o.path(), o.plural(), "id", slices.DeleteFunc(ends(resources), func(id string) bool { return known[id] }))
+	return cmp.Or(err, observe.Listed(ctx, resources, slices.Concat(shared, found), see))
 }
 
 func (o object) Observe(ctx context.Context, r *provider.Resource) error {
@@ -229,7 +235,7 @@ func (i routerInterface) Observe(ctx context.Context, r *provider.Resource) erro
 
 func (i routerInterface) ObserveAll(ctx context.Context, resources []*provider.Resource) error {
 	resources = adoptAll(ctx, i, resources)
-	ports, err := List(ctx, i.cloud, "/ports", "ports", "device_id", ends(resources))
+	ports, err := DevicePorts(ctx, i.cloud, i.stack)
 	byRouter := fields.By("device_id", ports)
 	for _, r := range resources {
 		if own := byRouter[observe.End(r.ID)]; slices.ContainsFunc(own, serves(r.ID)) {

@@ -17,7 +17,10 @@ import (
 )
 
 // As in Heat, an interface's id is ROUTER:subnet_id=SUBNET or ROUTER:port_id=PORT.
-type routerInterface struct{ link }
+type routerInterface struct {
+	link
+	stack provider.Stack
+}
 
 func parseInterface(id string) (router, key, target string) {
 	router, rest, _ := strings.Cut(id, ":")

@@ -17,13 +17,10 @@ import (
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
-type securityGroup struct {
-	object
-	stack provider.Stack
-}
+type securityGroup struct{ object }
 
 func newSecurityGroup(c *cloud.Cloud, stack provider.Stack) securityGroup {
-	g := securityGroup{object{cloud: c, request: types.GroupRequest}, stack}
+	g := securityGroup{object{cloud: c, request: types.GroupRequest, stack: stack, shared: ownGroups}}
 	g.finish, g.amend = g.setRules, g.readRules
 	return g
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/fields"
 	"github.com/hotc-project/hotc/internal/parallel"
 	neutrontypes "github.com/hotc-project/hotc/internal/types/neutron"
@@ -26,7 +27,7 @@ func (g guest) Observe(ctx context.Context, r *provider.Resource) error {
 	if err != nil {
 		return err
 	}
-	sides, err := g.neutronSides(ctx, []*provider.Resource{r})
+	sides, err := g.neutronSides(ctx, []*provider.Resource{r}, func() ([]ir.Value, error) { return g.ports(ctx, r.ID) })
 	if err != nil {
 		return err
 	}
@@ -38,7 +39,10 @@ func (g guest) ObserveAll(ctx context.Context, resources []*provider.Resource) e
 	return observe.Several(ctx, resources, func() (found []ir.Value, _ error) {
 		err := parallel.All(
 			func() (err error) { found, err = g.list(ctx, resources); return err },
-			func() (err error) { sides, err = g.neutronSides(ctx, resources); return err })
+			func() (err error) {
+				sides, err = g.neutronSides(ctx, resources, func() ([]ir.Value, error) { return neutron.DevicePorts(ctx, g.cloud, g.stack) })
+				return err
+			})
 		return found, err
 	}, func(ctx context.Context, r *provider.Resource, current ir.Value) error {
 		return g.see(ctx, r, current, sides)
@@ -68,20 +72,22 @@ type neutronSides struct {
 	floating map[string][]ir.Value // by their own id
 }
 
-func (s server) neutronSides(ctx context.Context, resources []*provider.Resource) (neutronSides, error) {
-	var servers, addresses []string
-	for _, r := range resources {
-		if !slices.Contains(r.Given, "networks") && !slices.Contains(r.Given, "security_groups") {
-			continue
-		}
-		servers = append(servers, r.ID)
+func (s server) neutronSides(ctx context.Context, resources []*provider.Resource, listPorts func() ([]ir.Value, error)) (neutronSides, error) {
+	wired := collect.Where(resources, func(r *provider.Resource) bool {
+		return slices.Contains(r.Given, "networks") || slices.Contains(r.Given, "security_groups")
+	})
+	if len(wired) == 0 {
+		return neutronSides{}, nil
+	}
+	var addresses []string
+	for _, r := range wired {
 		for _, entry := range r.Properties.Get("networks").Items() {
 			if id := entry.Get("floating_ip").Text(); id != "" {
 				addresses = append(addresses, id)
 			}
 		}
 	}
-	ports, portsErr := neutron.List(ctx, s.cloud, "/ports", "ports", "device_id", servers)
+	ports, portsErr := listPorts()
 	floating, err := neutron.List(ctx, s.cloud, "/floatingips", "floatingips", "id", addresses)
 	return neutronSides{fields.By("device_id", ports), fields.By("id", floating)}, cloud.Ignore(cmp.Or(portsErr, err), http.StatusForbidden)
 }
