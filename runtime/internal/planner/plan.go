@@ -71,6 +71,7 @@ func Make(request Request) (*Plan, error) {
 			f.live, f.Done = live, state.Done{Moves: f.doneMoves(), Imports: m.imports.spent, Replace: f.checkReplace()}
 			f.warnOfRepeats(live)
 			f.warnOfUnheardInit()
+			f.warnOfUnbatched()
 			f.refuseSharedDefaults()
 			f.guard()
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/runtime"
 	"github.com/hotc-project/hotc/runtime/internal/state"
 )
 
@@ -106,6 +107,34 @@ func (p *Planner) mostSpares(s *Step) int {
 	// Those that a group shrinks by serve in their place.
 	inService := collect.Where(p.Have.Children(s.Have.Mark), func(m *state.Record) bool { return m.Life.Made() && !m.Life.Ending() && !m.Superseded() })
 	return max(0, needed-max(0, len(inService)-size))
+}
+
+// warnOfUnbatched finds the groups that ask for a rolling update and do not get one, since only their members' template changes.
+func (f *forecast) warnOfUnbatched() {
+	changed := map[ir.Address]bool{} // the stacks with a change in them, and the resources
+	for _, s := range f.Steps {
+		if (s.Action == runtime.Update || s.Action == runtime.Replace) && !s.Possible {
+			for at := s.Address; at != "" && !changed[at]; at = at.Parent() {
+				changed[at] = true
+			}
+		}
+	}
+	for _, s := range f.All {
+		n := s.Node
+		if !changed[s.Address] || n.Child == nil || s.Have == nil || s.Have.Life == state.Updating || s.Redefines() {
+			continue
+		}
+		policy := n.UpdatePolicy.Get("rolling_update")
+		if types.Of(s.Type).Group.Is(trait.Scaled) {
+			policy = n.Given.Get("rolling_updates")
+		}
+		members := collect.Where(n.Child.Nodes, func(member *ir.Node) bool { return changed[member.Address] })
+		if policy.Kind() == ir.MapKind && len(members) > int(max(1, policy.Get("max_batch_size").Int())) {
+			d := ir.Warningf("resource-warning", n.Resource.NameSpan, "%d members of %q change at once, in spite of its rolling update", len(members), s.Address)
+			d.Effect = "as in Heat, an update goes in batches only if the group's own definition of its members changes"
+			f.Add(d.Helpf("change a property in that definition too, such as a version that the members' template takes"))
+		}
+	}
 }
 
 func (p *Planner) noteRollout(s *Step) {
