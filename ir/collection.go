@@ -53,6 +53,7 @@ func Map(entries ...Entry) Value {
 
 func (v *Value) absorb(child Value, keySize int) {
 	v.traits |= child.traits &^ allSecret
+	v.files |= child.files
 	v.bits = min(v.bits+uint64(child.Size()+keySize), maxSize)
 }
 

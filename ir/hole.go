@@ -33,7 +33,7 @@ func Gap(sources ...Source) string {
 
 // Unknown returns a value of type t that will come from the sources.
 func Unknown(t *Type, sources ...Source) Value {
-	return Value{kind: UnknownKind, traits: hasHole, body: &body{typ: t, sources: sources}}
+	return Value{kind: UnknownKind, traits: hasHole, files: t.files(), body: &body{typ: t, sources: sources}}
 }
 
 // Reference returns what get_resource gives for a node that does not exist yet.
@@ -74,7 +74,7 @@ func Concat(parts ...Value) Value {
 	}
 	v := Derived(StringType.Plain(), parts...)
 	if v.kind == UnknownKind {
-		v.bits = all.bits
+		v.bits, v.files = all.bits, all.files
 		for _, part := range parts {
 			v.body.items = append(v.body.items, part.Parts()...)
 		}

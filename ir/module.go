@@ -41,7 +41,7 @@ type Module struct {
 	// file is remote or could not be read, which the compiler has reported.
 	Links map[string]string
 
-	// Memo keeps what rules work out from the template as it is written, for as long as
+	// Memo keeps what is worked out from the template as it is written, for as long as
 	// the module lives. It may be nil.
 	Memo *sync.Map
 }

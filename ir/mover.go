@@ -9,20 +9,56 @@ import (
 // A Mover carries values over to files that have been edited since: it gives them the places
 // that they would have if they were computed again. It is not safe for concurrent use.
 type Mover struct {
-	// Span returns where a place is now. It returns false if an edit has touched it.
-	Span func(Span) (Span, bool)
-	// Parameter returns the declaration that has taken the place of one, or else that one.
-	Parameter func(*Parameter) *Parameter
+	edits Edits
+	files fileSet // the edited ones
 
 	// Values share their parts, so each is looked at once.
-	bodies  map[*body]*body
-	steps   map[*Step]*Step
-	matched map[[2]*body]bool // where bodies has another match
+	bodies    map[*body]*body
+	inherited map[*body]*body // see Fork
+	steps     map[*Step]*Step
+	matched   map[[2]*body]bool // where bodies has another match
+}
+
+// Edits are what has happened to some files.
+type Edits interface {
+	// Files returns those that were edited.
+	Files() []*File
+	// Span returns where a place is now. It returns false if an edit has touched it.
+	Span(Span) (Span, bool)
+	// Parameter returns the declaration that has taken the place of one, or else that one.
+	Parameter(*Parameter) *Parameter
+}
+
+// NewMover returns a mover for the edits.
+func NewMover(edits Edits) *Mover {
+	m := &Mover{edits: edits}
+	for _, f := range edits.Files() {
+		m.files |= f.mark
+	}
+	return m
+}
+
+// Fork returns a mover for another goroutine, which knows what m has done. m must rest while its forks work.
+func (m *Mover) Fork() *Mover { return &Mover{edits: m.edits, files: m.files, inherited: m.bodies} }
+
+// Join learns what a fork has done.
+func (m *Mover) Join(fork *Mover) {
+	for old, moved := range fork.bodies {
+		collect.Put(&m.bodies, old, moved)
+	}
+}
+
+// known returns what a large body has been moved to, or nil.
+func (m *Mover) known(b *body) *body {
+	if moved := m.bodies[b]; moved != nil {
+		return moved
+	}
+	return m.inherited[b]
 }
 
 // Matches reports whether old, once it is moved, cannot be told from now in any way.
 func (m *Mover) Matches(old, now Value) bool {
-	return old.kind == now.kind && old.traits == now.traits && old.bits == now.bits && old.text == now.text &&
+	return old.kind == now.kind && old.traits == now.traits && old.files == now.files && old.bits == now.bits && old.text == now.text &&
 		m.trailMatches(old.trail, now.trail) && m.bodyMatches(old.body, now.body, old.isLarge())
 }
 
@@ -39,7 +75,7 @@ func (m *Mover) trailMatches(old, now *Step) bool {
 	if old.Previous != nil && m.steps[old] == now {
 		return true
 	}
-	if span, ok := m.Span(old.Span); !ok || span != now.Span || m.Parameter(old.Parameter) != now.Parameter || !m.trailMatches(old.Previous, now.Previous) {
+	if span, ok := m.edits.Span(old.Span); !ok || span != now.Span || m.edits.Parameter(old.Parameter) != now.Parameter || !m.trailMatches(old.Previous, now.Previous) {
 		return false
 	}
 	if old.Previous != nil {
@@ -52,7 +88,7 @@ func (m *Mover) bodyMatches(old, now *body, isLarge bool) bool {
 	switch {
 	case old == now || old == nil || now == nil:
 		return old == now
-	case isLarge && (m.bodies[old] == now || m.matched[[2]*body{old, now}]):
+	case isLarge && (m.known(old) == now || m.matched[[2]*body{old, now}]):
 		return true
 	}
 	matches := old.signature == now.signature && isSameType(old.typ, now.typ) && slices.Equal(old.sources, now.sources) &&
@@ -61,7 +97,7 @@ func (m *Mover) bodyMatches(old, now *body, isLarge bool) bool {
 		(old.inputs == now.inputs || old.inputs != nil && now.inputs != nil && m.Matches(*old.inputs, *now.inputs))
 	switch {
 	case !matches || !isLarge:
-	case m.bodies[old] == nil:
+	case m.known(old) == nil:
 		collect.Put(&m.bodies, old, now)
 	default:
 		collect.Put(&m.matched, [2]*body{old, now}, true)
@@ -77,7 +113,9 @@ func isSameType(a, b *Type) bool {
 
 // Move returns a value whose places no edit has touched, with those that it has now.
 func (m *Mover) Move(v Value) Value {
-	v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body, v.isLarge())
+	if v.files&m.files != 0 {
+		v.trail, v.body = m.moveTrail(v.trail), m.moveBody(v.body, v.isLarge())
+	}
 	return v
 }
 
@@ -91,8 +129,8 @@ func (m *Mover) moveTrail(s *Step) *Step {
 			return moved
 		}
 	}
-	moved, previous, parameter := s, m.moveTrail(s.Previous), m.Parameter(s.Parameter)
-	if span, _ := m.Span(s.Span); span != s.Span || previous != s.Previous || parameter != s.Parameter {
+	moved, previous, parameter := s, m.moveTrail(s.Previous), m.edits.Parameter(s.Parameter)
+	if span, _ := m.edits.Span(s.Span); span != s.Span || previous != s.Previous || parameter != s.Parameter {
 		moved = &Step{span, parameter, previous, previous.earliest()}
 	}
 	if isLong {
@@ -102,28 +140,57 @@ func (m *Mover) moveTrail(s *Step) *Step {
 }
 
 func (m *Mover) moveBody(b *body, isLarge bool) *body {
-	if b == nil || b.items == nil && b.entries == nil && b.inputs == nil {
+	if b == nil || b.items == nil && b.entries == nil && b.inputs == nil && b.typ.files() == 0 {
 		return b
 	}
 	if isLarge {
-		if moved := m.bodies[b]; moved != nil {
+		if moved := m.known(b); moved != nil {
 			return moved
 		}
 	}
 	items, newItems := changed(b.items, m.Move)
 	entries, newEntries := changed(b.entries, func(e Entry) Entry { return Entry{e.Key, m.Move(e.Value)} })
-	moved, inputs := b, b.inputs
+	moved, inputs, typ := b, b.inputs, m.moveType(b.typ)
 	if inputs != nil {
 		if v := m.Move(*inputs); v != *inputs {
 			inputs = new(v)
 		}
 	}
-	if newItems || newEntries || inputs != b.inputs {
+	if newItems || newEntries || inputs != b.inputs || typ != b.typ {
 		moved = new(*b)
-		moved.items, moved.entries, moved.inputs = items, entries, inputs
+		moved.items, moved.entries, moved.inputs, moved.typ = items, entries, inputs, typ
 	}
 	if isLarge {
 		collect.Put(&m.bodies, b, moved)
 	}
 	return moved
+}
+
+// files returns those of the places in an unknown's type. That of a random string has where its length is written.
+func (t *Type) files() (files fileSet) {
+	for ; t != nil; t = t.Elem {
+		for i := range t.Constraints {
+			files |= t.Constraints[i].Span.files() | t.Constraints[i].Min.files | t.Constraints[i].Max.files
+		}
+	}
+	return files
+}
+
+func (m *Mover) moveType(t *Type) *Type {
+	if t.files()&m.files == 0 {
+		return t
+	}
+	moved := *t
+	moved.Elem, moved.Constraints = m.moveType(t.Elem), slices.Clone(t.Constraints)
+	differs := moved.Elem != t.Elem
+	for i, old := range t.Constraints {
+		c := &moved.Constraints[i]
+		c.Span, _ = m.edits.Span(old.Span)
+		c.Min, c.Max = m.Move(old.Min), m.Move(old.Max)
+		differs = differs || c.Span != old.Span || c.Min != old.Min || c.Max != old.Max
+	}
+	if !differs {
+		return t
+	}
+	return &moved
 }

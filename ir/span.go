@@ -11,6 +11,7 @@ import (
 // A File is the text of one input, as UTF-8 with no byte order mark.
 type File struct {
 	name, text string
+	mark       fileSet
 
 	index sync.Once
 	lines []int // the offset of each line's start
@@ -20,7 +21,24 @@ type File struct {
 }
 
 // NewFile returns a file. Its name is a slash-separated path.
-func NewFile(name, text string) *File { return &File{name: name, text: text} }
+func NewFile(name, text string) *File {
+	var hash uint32
+	for _, c := range name[strings.LastIndexByte(name, '/')+1:] {
+		hash = hash*33 + uint32(c)
+	}
+	return &File{name: name, text: text, mark: 1 << (hash % 31)}
+}
+
+// A fileSet has a bit for each of its files, which goes by the file's name. Files share
+// bits, so it can only tell for sure that a file is not among them.
+type fileSet uint32
+
+func (s Span) files() fileSet {
+	if s.File == nil {
+		return 0
+	}
+	return s.File.mark
+}
 
 // Name returns the file's path.
 func (f *File) Name() string { return f.name }

@@ -43,8 +43,9 @@ const (
 type Value struct {
 	kind   Kind
 	traits traits
-	bits   uint64 // a boolean, an integer, a float; the size of a list or map
-	text   string // a string; the digits of an integer beyond 64 bits; a reference's address
+	files  fileSet // of all the places in it, and perhaps others
+	bits   uint64  // a boolean, an integer, a float; the size of a list or map
+	text   string  // a string; the digits of an integer beyond 64 bits; a reference's address
 	body   *body
 	trail  *Step
 }
@@ -213,19 +214,19 @@ func (v Value) Trail() *Step { return v.trail }
 
 // At returns v as written or computed at span, with no earlier trail.
 func (v Value) At(span Span) Value {
-	v.trail = &Step{Span: span}
+	v.trail, v.files = &Step{Span: span}, v.files|span.files()
 	return v
 }
 
 // Via returns v with one more step on its trail. parameter may be nil.
 func (v Value) Via(span Span, parameter *Parameter) Value {
-	v.trail = &Step{span, parameter, v.trail, v.trail.earliest()}
+	v.trail, v.files = &Step{span, parameter, v.trail, v.trail.earliest()}, v.files|span.files()
 	return v
 }
 
 // Like returns v as the converted form of other, with its trail and its secrecy.
 func (v Value) Like(other Value) Value {
-	v.trail = other.trail
+	v.trail, v.files = other.trail, v.files|other.files
 	container := v.kind == other.kind && (v.kind == ListKind || v.kind == MapKind)
 	return v.SecretIf(other.IsWhollySecret() || other.IsSecret() && !container)
 }
@@ -238,7 +239,7 @@ func (v Value) MadeFrom(arguments Value) Value {
 		if v.body != nil {
 			b = *v.body
 		}
-		b.inputs, v.body = &arguments, &b
+		b.inputs, v.body, v.files = &arguments, &b, v.files|arguments.files
 	}
 	return v
 }

@@ -5,10 +5,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
+
+// secretDefaults are the places of the defaults of each hidden parameter.
+var secretDefaults = inspect.Written[map[string][]ir.Span]{Compute: func(m *ir.Module) (places map[string][]ir.Span) {
+	for _, p := range m.Parameters {
+		if p.Hidden {
+			collect.Put(&places, p.Name, append([]ir.Span{p.Default.Place()}, lostDefaults(p)...))
+		}
+	}
+	return places
+}}
 
 // lostDefaults finds the defaults that the declaration does not hold: one under a
 // misspelt key, and one that is given twice.

@@ -34,7 +34,7 @@ func Secrets(program *ir.Program) ir.Secrets {
 			// A value may be meant for a template that this stack does not reach.
 			t.note(p.Name, "", true)
 			if !ir.InLibrary(m.File) { // whose defaults are empty
-				t.found.Places = append(append(t.found.Places, p.Default.Place()), lostDefaults(p)...)
+				t.found.Places = append(t.found.Places, secretDefaults.Of(m)[p.Name]...)
 			}
 			t.arguments(m, p, "")
 		}

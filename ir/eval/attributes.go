@@ -154,6 +154,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	case f.mode == noValues || n.child == nil || !reaches && !declared:
 		return n.unknown(name)
 	case reaches:
+		f.stack.run.trace.spoil()
 		q.step = function.Evaluated
 		return f.reachInside(n, q, func(name string) *node { return n.child.nodes[name] })
 	}

@@ -16,6 +16,7 @@ type decision struct {
 	*unit
 	guard *ir.Guard
 	done  bool
+	trace *trace
 }
 
 type decisionKey struct {
@@ -121,18 +122,18 @@ func (f frame) named(name ir.Value, at ir.Span) *ir.Guard {
 
 func (s *Stack) decision(c *ir.Condition, noValue bool) *decision {
 	key := decisionKey{c.Name, noValue}
-	if d := s.decisions[key]; d != nil {
-		return d
+	d := s.decisions[key]
+	if d == nil {
+		f := s.frame(s.address(), actual, function.Validated)
+		if noValue {
+			f = f.unused()
+		}
+		f.inCondition, d = true, &decision{unit: f.unit}
+		collect.Put(&s.decisions, key, d)
+		d.trace = s.run.traced(func() { d.guard = f.definition(c) })
+		d.done = true
 	}
-	f := s.frame(s.address(), actual, function.Validated)
-	if noValue {
-		f = f.unused()
-	}
-	f.inCondition = true
-	d := &decision{unit: f.unit}
-	collect.Put(&s.decisions, key, d)
-	d.guard = f.definition(c)
-	d.done = true
+	s.run.trace.addCondition(key, d)
 	return d
 }
 

@@ -39,6 +39,9 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 		n.Node, n.stack, records[i].Stack = &records[i], s, s.record
 		n.Given, n.Properties, n.Metadata = move(n.Given), move(n.Properties), move(n.Metadata)
 		n.UpdatePolicy, n.ExternalID, n.early = move(n.UpdatePolicy), move(n.ExternalID), early{}
+		if n.isCompared = false; mayMove {
+			n.computed = c.trace(n.computed)
+		}
 		if from.child != nil {
 			n.child = &Stack{run: c.run, record: &ir.Stack{Parent: n.Node}}
 			n.Child = n.child.record
@@ -48,35 +51,52 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 	}
 	own := func(n *ir.Node) *ir.Node { return s.nodes[n.Resource.Name].Node }
 	for _, n := range s.order {
-		n.Edges = collect.Map(n.Edges, func(e ir.Edge) ir.Edge {
-			e.To, e.Span = own(e.To), c.span(e.Span)
-			return e
-		})
+		n.Edges = collect.Map(n.Edges, func(e ir.Edge) ir.Edge { return c.edge(e, s) })
 	}
 	s.record.SetBarriers(collect.Map(old.record.Barriers, func(b *ir.Barrier) *ir.Barrier {
 		return &ir.Barrier{Name: b.Name, Detail: b.Detail, Waiting: collect.Map(b.Waiting, own), Awaited: collect.Map(b.Awaited, own)}
 	}))
 	for name, out := range old.outputs {
-		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name)})
+		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name), c.trace(out.trace)})
 	}
-	s.notes = collect.Map(old.notes, func(n note) note { return c.note(n, s, mayMove) })
+	s.notes = collect.Map(old.notes, func(n note) note {
+		if inner, is := n.(completed); is {
+			return completed{s.nodes[inner.stack.record.Parent.Resource.Name].child}
+		}
+		if mayMove {
+			return c.note(n)
+		}
+		return n
+	})
 }
 
-func (c *copier) note(n note, in *Stack, mayMove bool) note {
+func (c *copier) edge(e ir.Edge, in *Stack) ir.Edge {
+	e.To, e.Span = in.nodes[e.To.Resource.Name].Node, c.span(e.Span)
+	return e
+}
+
+func (c *copier) note(n note) note {
 	switch n := n.(type) {
 	case *found:
-		if mayMove {
-			return &found{c.diagnostic(n.Diagnostic), n.owner}
-		}
-	case completed:
-		return completed{in.nodes[n.stack.record.Parent.Resource.Name].child}
+		return &found{c.diagnostic(n.Diagnostic), n.owner}
+	case readFile:
+		return readFile{c.span(n.at), n.key}
 	}
 	return n
 }
 
+func (c *copier) trace(t *trace) *trace {
+	if t == nil || len(t.notes) == 0 {
+		return t
+	}
+	moved := *t
+	moved.notes = collect.Map(t.notes, c.note)
+	return &moved
+}
+
 // unit returns one that is not settled. If it is settled once more, its faults are only repeated.
 func (c *copier) unit(u *unit) *unit {
-	if len(u.faults) == 0 && len(u.reads) == 0 {
+	if u.isSound() {
 		return u
 	}
 	if c.units[u] == nil {
@@ -100,6 +120,6 @@ func (c *copier) diagnostic(d ir.Diagnostic) ir.Diagnostic {
 }
 
 func (c *copier) span(old ir.Span) ir.Span {
-	moved, _ := c.run.mover.Span(old)
+	moved, _ := c.run.since.Span(old)
 	return moved
 }

@@ -78,7 +78,9 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 	r := newRun(program, options, nil)
 	defer workAhead(r.catalog, program)()
 	if r.oneLane = options.Expands != nil || options.Guess != nil; !r.oneLane { // they need not be safe for concurrent use
-		r.since = options.Memory.changesTo(r.given)
+		if r.since = options.Memory.changesTo(r.given); r.since != nil {
+			r.mover = ir.NewMover(r.since)
+		}
 	}
 	if r.root().complete(); r.overran { // one lane has the whole budget, and finds the place where that ends
 		r = newRun(program, options, nil)
@@ -137,6 +139,7 @@ type run struct {
 	suspects layer[ir.Span, *suspected]
 	findings
 	writer *Stack // the nested stack that is being completed
+	trace  *trace // of the piece of work in hand
 
 	caches
 }
@@ -148,8 +151,7 @@ type caches struct {
 	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
 	compiled map[writtenText]*ir.Module
 	ofType   map[typeInStack][]*node
-	mover    *ir.Mover
-	hasMoved bool // it has met a place in an edited file
+	mover    *ir.Mover // if there is an earlier run
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {

@@ -44,6 +44,9 @@ type unit struct {
 	settled   bool // its faults have been reported in full
 }
 
+// isSound reports whether the unit has nothing to report, whoever reads it.
+func (u *unit) isSound() bool { return len(u.faults) == 0 && len(u.reads) == 0 }
+
 func (s *Stack) frame(owner ir.Address, m mode, r function.Stage) frame {
 	return frame{stack: s, unit: &unit{owner: owner}, mode: m, reach: r, prefer: ir.Maybe}
 }
@@ -61,6 +64,7 @@ func (f frame) fail(step function.Stage, d ir.Diagnostic) ir.Value {
 		d = d.AtMost(ir.Warning)
 	}
 	if !f.unit.quiet {
+		f.stack.run.trace.spoil()
 		f.stack.run.add(d, f.unit.owner)
 	}
 	return ir.Poison()
@@ -75,7 +79,10 @@ func (f frame) warn(d ir.Diagnostic) {
 
 // read notes that the expression needs another unit's value.
 func (f frame) read(other *unit) {
-	switch {
+	if other.isSound() {
+		return
+	}
+	switch f.stack.run.trace.spoil(); {
 	case !f.certain() || f.reach == function.Ignored:
 	case f.reach == function.Evaluated:
 		f.stack.run.settle(other)

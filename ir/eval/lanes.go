@@ -98,10 +98,15 @@ func (r *run) completeInLanes(stacks []*Stack) {
 				stacks[j].run = lane
 				stacks[j].complete()
 			}
-			lane.caches = caches{}
 		})
 	}
 	group.Wait()
+	for _, lane := range lanes {
+		if r.mover != nil {
+			r.mover.Join(lane.mover)
+		}
+		lane.caches = caches{}
+	}
 	for _, s := range stacks {
 		r.budget.spend(s.cost)
 		r.do(completed{s})
@@ -112,8 +117,12 @@ func (r *run) completeInLanes(stacks []*Stack) {
 }
 
 func (r *run) newLane(among int) *run {
-	return &run{
+	lane := &run{
 		given: r.given, top: r.top, isLane: true, budget: r.budget.share(among),
 		reached: r.reached.over(), files: r.files.over(), suspects: r.suspects.over(),
 	}
+	if r.mover != nil {
+		lane.mover = r.mover.Fork()
+	}
+	return lane
 }

@@ -9,39 +9,48 @@ import (
 )
 
 // A Memory keeps the last complete [Instantiate] of a stack whose templates are being edited. The
-// next takes from it each nested stack that the edits cannot have changed, and gives exactly
-// what it would without. The zero Memory is empty. It serves one Instantiate at a time.
+// next takes from it each nested stack, resource and output that the edits cannot have changed, and gives
+// exactly what it would without. The zero Memory is empty. It serves one Instantiate at a time.
 type Memory struct {
-	last   *run
-	reused int
+	last *run
 }
 
-// Reused returns how many nested stacks the last Instantiate did not have to evaluate.
-func (m *Memory) Reused() int { return m.reused }
+// Saved is the work that an Instantiate did not have to do.
+type Saved struct {
+	Stacks int // the nested stacks that it has copied
+	Pieces int // in the others, how often it has not linked a node, computed a node or evaluated an output
+}
+
+// Saved returns that of the last complete Instantiate.
+func (m *Memory) Saved() (saved Saved) {
+	if m.last != nil {
+		saved.add(m.last.top)
+	}
+	return saved
+}
+
+func (saved *Saved) add(s *Stack) {
+	if saved.Pieces += s.resumed; s.isCopy {
+		saved.Stacks++
+	}
+	for _, n := range s.order {
+		if n.child != nil {
+			saved.add(n.child)
+		}
+	}
+}
 
 func (m *Memory) keep(r *run) {
 	if m != nil && !r.budget.spent && !r.oneLane {
-		r.since, r.caches = nil, caches{}
-		m.last, m.reused = r, r.top.countReused()
+		r.since, r.caches, m.last = nil, caches{}, r
 	}
-}
-
-func (s *Stack) countReused() (count int) {
-	for _, n := range s.order {
-		if n.child != nil {
-			count += n.child.countReused()
-		}
-	}
-	if s.isCopy {
-		count++
-	}
-	return count
 }
 
 // changes is how a program differs from that of an earlier run, if that is only in the text of some files.
 type changes struct {
 	earlier    *run
-	edits      map[*ir.File]inspect.Edit // by the old text
+	edits      map[*ir.File]*inspect.Edit // by the old text
+	last       *inspect.Edit              // of those; there is seldom more than one
 	parameters map[*ir.Parameter]*ir.Parameter
 }
 
@@ -50,7 +59,7 @@ func (m *Memory) changesTo(now *given) *changes {
 	if m == nil || m.last == nil || !isSameSetting(m.last.given, now) {
 		return nil
 	}
-	c := &changes{earlier: m.last, edits: map[*ir.File]inspect.Edit{}, parameters: map[*ir.Parameter]*ir.Parameter{}}
+	c := &changes{earlier: m.last, edits: map[*ir.File]*inspect.Edit{}, parameters: map[*ir.Parameter]*ir.Parameter{}}
 	for name, old := range m.last.program.Modules {
 		switch current := now.program.Modules[name]; {
 		case current == old:
@@ -60,7 +69,8 @@ func (m *Memory) changesTo(now *given) *changes {
 		case current == nil || !maps.Equal(old.Links, current.Links):
 			return nil
 		case current.File != old.File:
-			c.edits[old.File] = inspect.EditBetween(old.File, current.File)
+			c.last = new(inspect.EditBetween(old.File, current.File))
+			c.edits[old.File] = c.last
 			declared := ir.ByName(current.Parameters)
 			for _, p := range old.Parameters {
 				c.parameters[p] = declared[p.Name]
@@ -73,11 +83,12 @@ func (m *Memory) changesTo(now *given) *changes {
 // isSameSetting compares all that any stack may depend on without a note.
 func isSameSetting(old, now *given) bool {
 	a, b, o, p := &old.program.Environment, &now.program.Environment, &old.options, &now.options
-	unmoved := (&changes{}).mover(nil)
+	unmoved := ir.NewMover(&changes{})
 	isSameBinding := func(a, b *ir.Binding) bool {
 		return a.Name == b.Name && a.Pending == b.Pending && old.secret[a] == now.secret[b] && unmoved.Matches(a.Value, b.Value)
 	}
 	return o.Target == p.Target && o.ProjectID == p.ProjectID && o.Region == p.Region && o.RequireValues == p.RequireValues && o.Steady == p.Steady &&
+		o.StackName == p.StackName && o.StackID == p.StackID &&
 		old.program.Root.File.Name() == now.program.Root.File.Name() && len(old.program.Modules) == len(now.program.Modules) &&
 		maps.EqualFunc(old.program.Data, now.program.Data, func(string, string) bool { return true }) &&
 		maps.Equal(old.program.Secrets.Files, now.program.Secrets.Files) && old.program.Secrets.InTexts == now.program.Secrets.InTexts &&
@@ -85,33 +96,36 @@ func isSameSetting(old, now *given) bool {
 		slices.EqualFunc(a.Defaults, b.Defaults, isSameBinding)
 }
 
-// mover sets hasMoved once it meets a place in an edited file.
-func (c *changes) mover(hasMoved *bool) *ir.Mover {
-	var last inspect.Edit // there is seldom more than one
-	for _, last = range c.edits {
-		break
+// Files is part of [ir.Edits].
+func (c *changes) Files() []*ir.File { return slices.Collect(maps.Keys(c.edits)) }
+
+// Span is part of [ir.Edits].
+func (c *changes) Span(span ir.Span) (_ ir.Span, isUntouched bool) {
+	edit := c.last
+	if len(c.edits) > 1 {
+		edit = c.edits[span.File]
 	}
-	return &ir.Mover{
-		Span: func(span ir.Span) (ir.Span, bool) {
-			if span.File != last.From && len(c.edits) > 1 && c.edits[span.File].From != nil {
-				last = c.edits[span.File]
-			}
-			if span.File != last.From || span.File == nil {
-				return span, true
-			}
-			*hasMoved = true
-			return last.Move(span)
-		},
-		Parameter: func(p *ir.Parameter) *ir.Parameter {
-			if p == nil {
-				return nil
-			}
-			if current, isEdited := c.parameters[p]; isEdited {
-				return current
-			}
-			return p
-		},
+	if edit == nil || edit.From != span.File {
+		return span, true
 	}
+	return edit.Move(span)
+}
+
+// isMoved reports whether a place that no edit has touched is now the other.
+func (c *changes) isMoved(old, now ir.Span) bool {
+	moved, isUntouched := c.Span(old)
+	return isUntouched && moved == now
+}
+
+// Parameter is part of [ir.Edits].
+func (c *changes) Parameter(p *ir.Parameter) *ir.Parameter {
+	if p == nil {
+		return nil
+	}
+	if current, isEdited := c.parameters[p]; isEdited {
+		return current
+	}
+	return p
 }
 
 // counterpart returns the stack that the earlier run made in the same place and in the same way as s, or nil.
@@ -131,24 +145,22 @@ func (s *Stack) counterpart(parent *node) *Stack {
 func (s *Stack) reuse() bool {
 	r, old, parent := s.run, s.earlier, s.record.Parent
 	if old == nil || parent.Provider == nil || old.record.Module != s.record.Module || s.inLibrary() ||
-		old.first != s.first || old.run.isLane != r.isLane || old.record.Exists() != parent.Exists || !r.budget.allows(old.cost) {
+		old.first != s.first || old.run.isLane != r.isLane || !r.budget.allows(old.cost) {
 		return false
 	}
-	if !s.wouldLearn(old.notes, map[*ir.Module]bool{}) {
+	if !s.wouldLearn(old.notes, map[*ir.Module]bool{}) || !s.hasSameFacade() || !r.mover.Matches(old.record.Parameters, s.record.Parameters) {
 		return false
 	}
-	if r.mover == nil {
-		r.mover = r.since.mover(&r.hasMoved)
-	}
-	before := old.record.Parent
-	if before.DeletionPolicy != parent.DeletionPolicy || !r.mover.Matches(before.Metadata, parent.Metadata) ||
-		!r.mover.Matches(before.UpdatePolicy, parent.UpdatePolicy) || !r.mover.Matches(old.record.Parameters, s.record.Parameters) {
-		return false
-	}
-	(&copier{run: r}).copyInto(s, old, r.hasMoved)
+	(&copier{run: r}).copyInto(s, old, true)
 	r.budget.spend(old.cost)
 	r.replay(completed{s})
 	return true
+}
+
+// hasSameFacade compares what the stack and its counterpart have from their parents, besides the parameters.
+func (s *Stack) hasSameFacade() bool {
+	a, b, m := s.earlier.record.Parent, s.record.Parent, s.run.mover
+	return b == nil || a.Exists == b.Exists && a.DeletionPolicy == b.DeletionPolicy && m.Matches(a.Metadata, b.Metadata) && m.Matches(a.UpdatePolicy, b.UpdatePolicy)
 }
 
 // wouldLearn reports whether the stack would get the answers that are in these notes. inside has the modules that they have entered so far.

@@ -80,7 +80,7 @@ func readFolder(t *testing.T, dir string) files {
 
 // sessions returns the rules' cases, the scenarios and the examples.
 func sessions(t *testing.T) map[string]*session {
-	stacks := map[string]files{"layers": layers(), "production": readFolder(t, "../../examples/production")}
+	stacks := map[string]files{"layers": layers(), "readers": readers(), "production": readFolder(t, "../../examples/production")}
 	archives, _ := filepath.Glob("../../testdata/analyzer/*/*.txtar")
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)
@@ -108,17 +108,14 @@ func sessions(t *testing.T) map[string]*session {
 func TestMemoryChangesNoResult(t *testing.T) {
 	stopped := make(chan struct{})
 	close(stopped)
-	reused := 0
+	var saved eval.Saved
 	for name, s := range sessions(t) {
 		t.Run(name, func(t *testing.T) {
 			program, original, random := s.check(t), maps.Clone(s.files), rand.New(rand.NewPCG(1, 2))
-			if len(program.Modules) == 1 {
-				return
-			}
 			names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool {
 				return program.Modules["/stack/"+name] == nil && program.Data["/stack/"+name] == "" && !slices.Contains(s.inputs.Environments, "/stack/"+name)
 			})
-			for range *edits * cmp.Or(map[string]int{"layers": 20}[name], 1) {
+			for range *edits * cmp.Or(map[string]int{"layers": 20, "readers": 40}[name], 1) {
 				file := names[random.IntN(len(names))]
 				if random.IntN(3) == 0 { // most stacks have its places in their values
 					file = strings.TrimPrefix(s.inputs.Template, "/stack/")
@@ -130,11 +127,12 @@ func TestMemoryChangesNoResult(t *testing.T) {
 					continue
 				}
 				s.check(t)
-				reused += s.memory.Reused()
+				last := s.memory.Saved()
+				saved = eval.Saved{Stacks: saved.Stacks + last.Stacks, Pieces: saved.Pieces + last.Pieces}
 			}
 		})
 	}
-	if t.Log(reused, "stacks were reused"); reused == 0 {
+	if t.Logf("saved %+v", saved); saved.Stacks == 0 || saved.Pieces == 0 {
 		t.Fail()
 	}
 }
@@ -200,6 +198,120 @@ outputs:
 	}
 }
 
+// readers has resources and outputs that each depend on the rest of their stack in some other way.
+func readers() files {
+	return files{
+		"main.yaml": header + `
+parameters:
+  size: {type: number, default: 2}
+  label: {type: string, default: source}
+  settings: {type: json, default: {colour: red, sizes: [1, 2]}}
+  large: {type: boolean, default: true}
+  open: {type: boolean}
+conditions:
+  is_large: {get_param: large}
+  is_open: {and: [is_large, {get_param: open}]}
+  is_tall: {equals: [{get_param: [settings, heigth]}, 3]}
+resources:
+  source: {type: OS::Heat::Value, properties: {value: &shared {name: {get_param: label}, colour: blue}}}
+  reader: {type: OS::Heat::Value, properties: {value: [{get_attr: [source, value, name]}, {get_attr: [source, value, color]}]}}
+  alias: {type: OS::Heat::Value, properties: {value: *shared}}
+  named: {type: OS::Heat::Value, properties: {value: {get_attr: [{get_param: label}, value]}}}
+  chosen: {type: OS::Heat::Value, properties: {value: [{if: [is_large, one, {get_attr: [late, value]}]}, {if: [is_open, {get_resource: net}]}]}}
+  tall: {type: OS::Heat::Value, properties: {value: {if: [is_tall, 1, 2]}}}
+  script: {type: OS::Heat::SoftwareConfig, properties: {config: {get_file: boot.sh}}}
+  net: {type: OS::Neutron::Net, condition: is_large}
+  subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.0.0.0/24}}
+  port: {type: OS::Neutron::Port, properties: {network: {get_resource: net}}}
+  child: {type: child.yaml, metadata: {side: left}, properties: {text: {get_attr: [source, value, name]}, other: fixed, length: 8}}
+  twin: {type: child.yaml, depends_on: child, properties: {text: twin, other: {get_param: [settings, colour]}}}
+  group:
+    type: OS::Heat::ResourceGroup
+    properties: {count: {get_param: size}, resource_def: {type: child.yaml, properties: {text: n%index%, other: member}}}
+  late: {type: OS::Heat::Value, properties: {value: [{get_attr: [child, text]}, {get_attr: [group, text]}]}}
+  inside: {type: OS::Heat::Value, properties: {value: {get_attr: [child, resource.hidden, value]}}}
+  ping: {type: OS::Heat::Value, properties: {value: {get_attr: [pong, value]}}}
+  pong: {type: OS::Heat::Value, properties: {value: [{get_attr: [ping, value]}, {get_attr: [source, value]}]}}
+outputs:
+  text: {value: {get_attr: [twin, text]}}
+  joined: {value: {get_attr: [child, joined]}, condition: is_large}
+  ids: {value: [{get_resource: child}, {get_attr: [group, refs]}, {get_attr: [port, fixed_ips, 0]}]}
+  stack: {value: {get_param: OS::stack_name}}
+`,
+		"child.yaml": header + `
+parameters: {text: {type: string}, other: {type: string}, length: {type: number, default: 4}}
+resources:
+  random: {type: OS::Heat::RandomString, properties: {length: {get_param: length}}}
+  hidden: {type: OS::Heat::Value, properties: {value: kept}}
+  shown: {type: OS::Heat::Value, properties: {value: {get_param: text}}}
+  both: {type: OS::Heat::Value, properties: {value: [{get_attr: [shown, value]}, {get_param: other}, {get_file: boot.sh}]}}
+outputs:
+  text: {value: {get_attr: [shown, value]}}
+  joined: {value: {list_join: [",", {get_attr: [both, value]}]}}
+  random: {value: {get_attr: [random, value]}}
+  facade: {value: {resource_facade: metadata}}
+  OS::stack_id: {value: {get_param: other}}
+`,
+		"boot.sh": "#!/bin/sh\ntrue\n",
+	}
+}
+
+func TestMemoryKeepsTheResourcesThatAnEditLeavesAlone(t *testing.T) {
+	s := newSession(files{"main.yaml": header + `
+parameters: {name: {type: string, default: a}}
+resources:
+  one: {type: OS::Heat::Value, properties: {value: {get_param: name}}}
+  two: {type: OS::Heat::Value, properties: {value: {get_attr: [one, value]}}}
+outputs:
+  text: {value: {get_attr: [two, value]}}
+  fixed: {value: b}
+`}, "main.yaml")
+	s.check(t)
+	for _, edit := range []struct {
+		old, with string
+		pieces    int
+	}{
+		{"parameters:", "# every place moves\nparameters:", 6},
+		{"value: b", "value: c", 5},
+		{"default: a", "default: b", 2}, // the edges of two, and the fixed output
+		{"[one, value]", "[one,  value]", 3},
+		{"  two:", "  three: {type: OS::Heat::None}\n  two:", 0},
+	} {
+		s.set("main.yaml", strings.Replace(s.files["main.yaml"], edit.old, edit.with, 1))
+		if s.check(t); s.memory.Saved().Pieces != edit.pieces {
+			t.Errorf("%v: it has saved %+v", edit, s.memory.Saved())
+		}
+	}
+}
+
+// Random edits seldom hit just these.
+func TestMemoryNoticesWhatAResourceReads(t *testing.T) {
+	for _, edit := range []struct{ file, old, with string }{
+		{"child.yaml", "value: kept", "value: lost"},
+		{"child.yaml", `",", {get_attr`, `[], {get_attr`},
+		{"child.yaml", "  text: {value", "  test: {value"},
+		{"boot.sh", "true", "false"},
+		{"main.yaml", "side: left", "side: right"},
+		{"main.yaml", "default: 2", "default: 0"},
+		{"main.yaml", "default: true", "default: false"},
+		{"main.yaml", "default: source", "default: alias"},
+		{"main.yaml", "colour: blue", "color: blue"},
+		{"main.yaml", "heigth", "sizes"},
+		{"main.yaml", "{get_attr: [pong, value]}", "1"},
+		{"main.yaml", "{network: {get_resource: net}}}", "{network: other}}"},
+		{"main.yaml", "{get_param: OS::stack_name}", "{get_param: {list_join: [i, [s, ze]]}}"},
+	} {
+		t.Run(edit.with, func(t *testing.T) {
+			s := newSession(readers(), "main.yaml")
+			s.check(t)
+			for _, step := range [][3]string{{edit.file, edit.old, edit.with}, {"main.yaml", "default: 2", "default: 3"}, {"main.yaml", "resources:", "\nresources:"}} {
+				s.set(step[0], strings.Replace(s.files[step[0]], step[1], step[2], 1))
+				s.check(t)
+			}
+		})
+	}
+}
+
 func TestMemoryKeepsWhatAnEditLeavesAlone(t *testing.T) {
 	s := newSession(files{
 		"main.yaml": header + `
@@ -222,8 +334,8 @@ resources:
 		{"two.yaml", "value: a", "value: b", 0},
 	} {
 		s.set(edit.file, strings.Replace(s.files[edit.file], edit.old, edit.with, 1))
-		if s.check(t); s.memory.Reused() != edit.reused {
-			t.Errorf("%v: it has reused %d stacks", edit, s.memory.Reused())
+		if s.check(t); s.memory.Saved().Stacks != edit.reused {
+			t.Errorf("%v: it has reused %d stacks", edit, s.memory.Saved().Stacks)
 		}
 	}
 }

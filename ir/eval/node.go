@@ -27,6 +27,11 @@ type node struct {
 
 	external, sorted, resolved bool
 	rank                       int32 // see byRank
+
+	// With a Memory:
+	isSame                 bool // its stack resumes another, in which it is written the same
+	isCompared, isAsBefore bool // see answersAsBefore
+	linked, computed       *trace
 }
 
 // early is the outcome of the placeholder pass.
@@ -87,13 +92,16 @@ func (n *node) link() {
 		}
 		n.external = !n.ExternalID.IsNull()
 	}
-	f := n.frame(placeholders)
 	if n.Resource.DependsOn != nil {
 		n.linkDependsOn(n.frame(placeholders))
 	}
-	if n.Guard.Truth() == ir.No {
-		return
+	if n.Guard.Truth() != ir.No && !n.resumeLink() {
+		n.linked = n.stack.run.traced(n.linkValues)
 	}
+}
+
+func (n *node) linkValues() {
+	f := n.frame(placeholders)
 	f.unit.quiet = true
 	n.early.properties = f.value(n.Resource.Properties)
 	f.value(n.Resource.Metadata)
@@ -101,6 +109,9 @@ func (n *node) link() {
 	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
 	if !n.external {
 		n.Edges = append(n.Edges, f.unit.edges...)
+	}
+	if n.early.final || len(n.early.faults) > 0 || n.Resource.ExternalID != nil { // computing the node goes on from here
+		n.stack.run.trace.spoil()
 	}
 }
 
@@ -141,14 +152,23 @@ func (n *node) compute() bool {
 		n.resolved = true
 		return false
 	}
+	switch {
+	case n.linked == nil || n.traits().Heat.Template != "": // expanding a template changes the values
+		n.computeValues()
+	case !n.resumeValues():
+		n.computed = n.stack.run.traced(n.computeValues)
+	}
+	n.resolved = true
+	return !n.external
+}
+
+func (n *node) computeValues() {
 	f := n.frame(actual)
 	if !n.member {
 		n.evaluate(f)
 	}
 	n.readTemplate()
 	n.conform(f)
-	n.resolved = true
-	return !n.external
 }
 
 // nests reports whether the node's type makes a nested stack.

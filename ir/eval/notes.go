@@ -72,7 +72,7 @@ func (r *run) learn(n note) {
 }
 
 func (r *run) write(n note) {
-	if r.writer != nil {
+	if r.trace.addNote(n); r.writer != nil {
 		r.writer.notes = append(r.writer.notes, n)
 	}
 }

@@ -32,6 +32,9 @@ func (f frame) node(name ir.Value, at ir.Span, step function.Stage) (*node, ir.V
 	s := f.stack
 	f.unit.sawNode = true
 	n := s.nodes[name.Text()]
+	if n != nil && f.mode != placeholders {
+		s.run.trace.addNode(n)
+	}
 	switch {
 	case name.IsHole():
 		return nil, ir.Derived(ir.AnyType.Plain(), name)

@@ -46,6 +46,7 @@ func (s *Stack) findSelectors() {
 // selected evaluates a selector.
 func (f frame) selected(e *ir.Expr, sel *selector) ir.Value {
 	unknown := ir.Unknown(ir.StringType.Plain()).At(e.Span)
+	f.stack.run.trace.spoil()
 	if f.unit.sawNode = true; f.mode == noValues || f.offline {
 		return unknown
 	}

@@ -37,13 +37,17 @@ type Stack struct {
 	// At build:
 	notes   []note
 	cost    budget
-	earlier *Stack // its counterpart in the run that a Memory has kept, until it is complete
-	isCopy  bool   // of that
+	earlier *Stack          // its counterpart in the run that a Memory has kept, until it is complete
+	isCopy  bool            // of that
+	resumes bool            // it may take pieces of work from there
+	changed map[string]bool // if so, the parameters that differ
+	resumed int             // how many it has taken
 }
 
 type output struct {
 	*unit
 	value ir.Value
+	trace *trace
 }
 
 func (r *run) newStack(parent *node, m *ir.Module, scope *bind.Scope) *Stack {
@@ -131,6 +135,7 @@ func (s *Stack) declare() {
 		n.resolveType(n.Resource.Type, s.module.Links)
 	}
 	s.findSelectors()
+	s.resumes = s.canResume()
 	early := make([]implicit.Resource, 0, len(s.order))
 	for _, n := range s.order {
 		if n.link(); n.Guard.Truth() != ir.No {
@@ -170,9 +175,9 @@ func (s *Stack) add(resource *ir.Resource) *node {
 // complete resolves the whole stack at build.
 func (s *Stack) complete() {
 	r, parent := s.run, s.record.Parent
-	outer, before := r.writer, r.budget
+	outer, before := r.writer, budget{}
 	if parent != nil {
-		r.writer = s
+		r.writer, before = s, r.budget
 	}
 	if parent == nil || !s.reuse() {
 		if parent != nil && parent.Provider != nil {
@@ -225,11 +230,19 @@ func (s *Stack) allOutputs() ir.Value {
 
 // output evaluates a declared output, once.
 func (s *Stack) output(name string) *output {
-	if out := s.outputs[name]; out != nil {
+	return collect.Cached(&s.outputs, name, func() *output {
+		o := s.module.outputs[name]
+		out := s.resumeOutput(o)
+		if out == nil {
+			f := s.frame(s.address(), actual, function.Validated)
+			out = &output{unit: f.unit}
+			out.trace = s.run.traced(func() { out.value = f.output(o) })
+		}
 		return out
-	}
-	o := s.module.outputs[name]
-	f := s.frame(s.address(), actual, function.Validated)
+	})
+}
+
+func (f frame) output(o *ir.Output) ir.Value {
 	var guard, always *ir.Guard
 	if o.Condition != nil {
 		guard, always = f.decide(o.Condition)
@@ -238,6 +251,5 @@ func (s *Stack) output(name string) *output {
 	if guard.Truth() == ir.Maybe {
 		value = eitherBy(guard, value, ir.Null())
 	}
-	collect.Put(&s.outputs, name, &output{f.unit, value})
-	return s.outputs[name]
+	return value
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -15,22 +16,6 @@ import (
 type Template struct {
 	*ir.Module
 	Stacks []*ir.Stack // its instances
-}
-
-// A Written is something that follows from the text of one template. An editor checks the
-// same modules again and again, so it is kept with each. Declare it as a package variable.
-type Written[T any] struct{ Compute func(*ir.Module) T }
-
-// Of returns what must not be changed.
-func (w *Written[T]) Of(m *ir.Module) T {
-	if m.Memo == nil {
-		return w.Compute(m)
-	}
-	kept, isKept := m.Memo.Load(w)
-	if !isKept {
-		kept, _ = m.Memo.LoadOrStore(w, w.Compute(m))
-	}
-	return kept.(T)
 }
 
 // Templates lists the modules that are instantiated, the root first.
@@ -65,7 +50,7 @@ type call struct {
 	args     *ir.Expr
 }
 
-var onData = Written[[]call]{func(m *ir.Module) (all []call) {
+var onData = inspect.Written[[]call]{Compute: func(m *ir.Module) (all []call) {
 	for _, e := range m.Calls {
 		switch e.Term.(type) {
 		case *ir.Call, *bind.InvalidCall:
@@ -84,19 +69,19 @@ func ParameterAt(e *ir.Expr) *ir.Parameter {
 }
 
 // ValuesAt returns what e gives in the template's stacks, if it reads a parameter
-// or follows written keys into one. Values from one place come once.
-func (t *Template) ValuesAt(e *ir.Expr) (values []ir.Value) {
+// or follows written keys into one, and the value is wanted. Values from one place come once.
+func (t *Template) ValuesAt(e *ir.Expr, isWanted func(ir.Value) bool) (values []ir.Value) {
 	ref, is := e.Term.(*ir.ParameterRef)
 	if !is || ref.Parameter == nil {
 		return nil
 	}
-	seen := map[ir.Span]bool{}
+	seen, position := map[ir.Span]bool{}, slices.Index(t.Parameters, ref.Parameter)
 	for _, s := range t.Stacks {
-		v := s.Parameters.Get(ref.Parameter.Name)
+		v := s.Parameters.Entries()[position].Value
 		for _, step := range ref.Path {
 			v = v.Get(step.Scalar.Text())
 		}
-		if !v.IsNull() && !v.IsHole() && !seen[v.Origin()] {
+		if isWanted(v) && !seen[v.Origin()] {
 			seen[v.Origin()], values = true, append(values, v)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -95,7 +96,7 @@ type usage struct {
 	optional []*ir.Parameter // read, and with a default
 }
 
-var usages = calls.Written[usage]{Compute: func(m *ir.Module) (u usage) {
+var usages = inspect.Written[usage]{Compute: func(m *ir.Module) (u usage) {
 	read := reads(m)
 	for _, p := range m.Parameters {
 		if read != nil && !read[p.Name] {

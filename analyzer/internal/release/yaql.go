@@ -45,8 +45,8 @@ var (
 )
 
 // searchFor gives what a search finds in the expressions that are written out.
-func searchFor(search func(*yaql.Expression) []yaql.Place) *calls.Written[[]ir.Span] {
-	return &calls.Written[[]ir.Span]{Compute: func(m *ir.Module) (places []ir.Span) {
+func searchFor(search func(*yaql.Expression) []yaql.Place) *inspect.Written[[]ir.Span] {
+	return &inspect.Written[[]ir.Span]{Compute: func(m *ir.Module) (places []ir.Span) {
 		for _, args := range calls.ArgsOf(m, function.YAQL) {
 			written := args.Get("expression")
 			text, _ := written.Text()
@@ -60,6 +60,6 @@ func searchFor(search func(*yaql.Expression) []yaql.Place) *calls.Written[[]ir.S
 	}}
 }
 
-func placesOf(pass *rule.Pass, found *calls.Written[[]ir.Span]) []ir.Span {
+func placesOf(pass *rule.Pass, found *inspect.Written[[]ir.Span]) []ir.Span {
 	return collect.Flat(calls.Templates.Of(pass), func(t *calls.Template) []ir.Span { return found.Of(t.Module) })
 }

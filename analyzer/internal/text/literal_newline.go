@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/builtin"
@@ -75,5 +74,5 @@ func textsAt(pass *rule.Pass, t *calls.Template, e *ir.Expr) []ir.Value {
 			return []ir.Value{ir.String(text).At(e.Span)}
 		}
 	}
-	return slices.DeleteFunc(t.ValuesAt(e), func(v ir.Value) bool { return v.Text() == "" })
+	return t.ValuesAt(e, func(v ir.Value) bool { return v.Text() != "" })
 }

@@ -1,22 +1,43 @@
 package text
 
 import (
+	"sync/atomic"
+
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
 // A search looks at each call of some functions whose template and keys are known.
 type search struct {
 	find    func(replacement) []ir.Diagnostic
-	written calls.Written[searched]
+	written inspect.Written[searched]
 }
 
 // searched is what a search can tell of a module before it has values.
 type searched struct {
 	found []ir.Diagnostic
-	later []*ir.Expr // the arguments of the calls whose template is not written out
+	later []*openCall
+}
+
+// An openCall is one whose template is not written out. In an editor, that mostly stays the same from check to check.
+type openCall struct {
+	args *ir.Expr
+	last atomic.Pointer[outcome]
+}
+
+type outcome struct {
+	of    template
+	found []ir.Diagnostic
+}
+
+// A template is all that a search sees of one.
+type template struct {
+	text     string
+	origin   ir.Span
+	isSecret bool
 }
 
 func newSearch(find func(replacement) []ir.Diagnostic, functions ...*function.Function) *search {
@@ -29,7 +50,7 @@ func newSearch(find func(replacement) []ir.Diagnostic, functions ...*function.Fu
 			case isText:
 				result.found = append(result.found, s.in(args, template.Data())...)
 			default:
-				result.later = append(result.later, args)
+				result.later = append(result.later, &openCall{args: args})
 			}
 		}
 		return result
@@ -49,9 +70,14 @@ func (s *search) run(pass *rule.Pass) {
 	for _, t := range calls.Templates.Of(pass) {
 		written := s.written.Of(t.Module)
 		reportAll(pass, written.found)
-		for _, args := range written.later {
-			for _, text := range textsAt(pass, t, args.Get("template")) {
-				reportAll(pass, s.in(args, text))
+		for _, call := range written.later {
+			for _, text := range textsAt(pass, t, call.args.Get("template")) {
+				now, last := template{text.Text(), text.Origin(), text.IsSecret()}, call.last.Load()
+				if last == nil || last.of != now {
+					last = &outcome{now, s.in(call.args, text)}
+					call.last.Store(last)
+				}
+				reportAll(pass, last.found)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -22,7 +23,7 @@ type scalar struct {
 	wanted []misreading
 }
 
-var unusual = calls.Written[scalars]{Compute: func(m *ir.Module) (found scalars) {
+var unusual = inspect.Written[scalars]{Compute: func(m *ir.Module) (found scalars) {
 	add := func(v ir.Value, at ir.Span, wanted ...misreading) {
 		if slices.Contains(wanted, classify(at.Text(), v.PythonText())) {
 			found.misread = append(found.misread, scalar{v, at, slices.Clone(wanted)})

@@ -123,10 +123,8 @@ func (s misreadings) inDocument(t *calls.Template) {
 		s.report(scalar.value, scalar.at, scalar.wanted...)
 	}
 	for _, e := range written.parameters {
-		for _, v := range t.ValuesAt(e) {
-			if v.IsNumber() {
-				s.report(v, v.Origin(), octal)
-			}
+		for _, v := range t.ValuesAt(e, ir.Value.IsNumber) {
+			s.report(v, v.Origin(), octal)
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // slowCheck is the time of a check beyond which edited files get a preview meanwhile.
-const slowCheck = 25 * time.Millisecond
+const slowCheck = 10 * time.Millisecond
 
 // A checker finds what build would for the open files: it checks the stacks that
 // reach them, and alone those that none reaches and the templates that use those.
@@ -64,14 +64,18 @@ func (c *checker) run(g *generation) {
 	c.options.Settled()
 }
 
-// addByFile adds the diagnostics that have a place. Neighbours go in together, so that a list seldom has to grow.
+// addByFile adds the diagnostics that have a place. A file mostly gets a part of the list itself.
 func addByFile(to map[string][]ir.Diagnostic, list []ir.Diagnostic) {
 	for len(list) > 0 {
 		file, count := list[0].Span.File, 1
 		for count < len(list) && list[count].Span.File == file {
 			count++
 		}
-		if file != nil {
+		switch {
+		case file == nil:
+		case to[file.Name()] == nil:
+			to[file.Name()] = list[:count:count]
+		default:
 			to[file.Name()] = append(to[file.Name()], list[:count]...)
 		}
 		list = list[count:]

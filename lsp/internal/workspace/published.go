@@ -61,7 +61,9 @@ func (b *published) replace(g *generation, diagnostics map[string][]ir.Diagnosti
 		}
 	}
 	for _, name := range names {
-		if !slices.EqualFunc(b.shown[name].diagnostics, diagnostics[name], isSame) {
+		if shown := b.shown[name]; slices.EqualFunc(shown.diagnostics, diagnostics[name], isSame) {
+			b.shown[name] = publication{shown.version, diagnostics[name]} // the old ones hold on to all of their check's
+		} else {
 			b.show(g, name, diagnostics[name])
 		}
 		if len(diagnostics[name]) == 0 && g.version(name) == nil {

@@ -13,8 +13,19 @@ import (
 // A source is the disk with the editor's buffers laid over it. It remembers how
 // each file and folder looked when it was read, to tell later what has changed.
 type source struct {
-	buffers sync.Map // from a name to its text
+	buffers sync.Map // from a name to its buffer
 	stamps  sync.Map // from a name to its stamp
+}
+
+// A buffer has its text as bytes too, for the several readers of each version. They must not change them.
+type buffer struct {
+	text  string
+	bytes func() []byte
+}
+
+func (s *source) open(name, text string) {
+	s.buffers.Store(name, buffer{text, sync.OnceValue(func() []byte { return []byte(text) })})
+	s.stamps.Delete(name)
 }
 
 // A stamp is zero for something that is not there.
@@ -35,8 +46,8 @@ func stampOf(name string) stamp {
 }
 
 func (s *source) ReadFile(name string) ([]byte, error) {
-	if text, isOpen := s.buffer(name); isOpen {
-		return []byte(text), nil
+	if b, isOpen := s.buffers.Load(name); isOpen {
+		return b.(buffer).bytes(), nil
 	}
 	s.watch(name)
 	return compiler.Disk().ReadFile(name)
@@ -58,9 +69,9 @@ func (s *source) exists(name string) bool {
 }
 
 func (s *source) buffer(name string) (string, bool) {
-	text, _ := s.buffers.Load(name)
-	buffer, isOpen := text.(string)
-	return buffer, isOpen
+	kept, _ := s.buffers.Load(name)
+	b, isOpen := kept.(buffer)
+	return b.text, isOpen
 }
 
 // watch keeps the oldest stamp, so that a change between two reads is not missed.

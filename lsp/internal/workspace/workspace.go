@@ -142,8 +142,7 @@ func (w *Workspace) ChangeFolders(added, removed []string) {
 func (w *Workspace) Set(name, text string, version int32) {
 	w.change(func(g *generation) {
 		g.versions[name] = version
-		w.source.buffers.Store(name, text)
-		w.source.stamps.Delete(name)
+		w.source.open(name, text)
 	}, name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/python"
@@ -29,6 +30,22 @@ type stack struct {
 
 // edgesEach is the most edges that a match gets for each resource in it. With more it becomes a barrier.
 const edgesEach = 32
+
+// Reads reports whether AddEdges may look at the properties of a resource with this interface.
+func Reads(typeName string) bool {
+	t := types.Of(typeName)
+	return t.Waits != nil || t.IsPort || awaitedTypes()[typeName]
+}
+
+var awaitedTypes = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, t := range types.All() {
+		for _, wait := range t.Waits {
+			names[wait.For] = true
+		}
+	}
+	return names
+})
 
 // AddEdges adds the implicit edges among the resources of one stack, whose
 // explicit edges are already there.

@@ -1,0 +1,19 @@
+package inspect
+
+import "github.com/hotc-project/hotc/ir"
+
+// A Written is something that follows from the text of one template. An editor checks the
+// same modules again and again, so it is kept with each. Declare it as a package variable.
+type Written[T any] struct{ Compute func(*ir.Module) T }
+
+// Of returns what must not be changed.
+func (w *Written[T]) Of(m *ir.Module) T {
+	if m.Memo == nil {
+		return w.Compute(m)
+	}
+	kept, isKept := m.Memo.Load(w)
+	if !isKept {
+		kept, _ = m.Memo.LoadOrStore(w, w.Compute(m))
+	}
+	return kept.(T)
+}

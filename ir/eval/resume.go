@@ -1,0 +1,183 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/ir"
+	"github.com/hotc-project/hotc/ir/eval/internal/implicit"
+)
+
+// A stack that cannot be copied whole may still resume its counterpart, if the two have the same
+// conditions and the same kinds of nodes. It then takes from there each resource and output whose text is
+// the same and names no parameter that has changed, if the nodes in its trace answer as they did.
+
+// canResume is asked once the nodes have their types.
+func (s *Stack) canResume() bool {
+	old := s.earlier
+	if old == nil || s.inLibrary() || old.first != s.first {
+		return false
+	}
+	a, b := old.module, s.module
+	if a.version != b.version || a.isIncomplete() != b.isIncomplete() || !s.hasSameFacade() ||
+		!slices.EqualFunc(a.Parameters, b.Parameters, func(o, p *ir.Parameter) bool { return o.Name == p.Name }) {
+		return false
+	}
+	isAlike := func(o, n *node) bool {
+		return s.run.since.isMoved(o.Resource.NameSpan, n.Resource.NameSpan) && hasSameInterface(o, n) &&
+			s.isSame(o.Resource.Condition, n.Resource.Condition) && s.isSame(o.Resource.ExternalID, n.Resource.ExternalID)
+	}
+	s.changed = s.changedParameters()
+	return (s.changed == nil || !slices.ContainsFunc(b.Calls, computesParameterName)) && s.isSame(a.Mappings, b.Mappings) &&
+		slices.EqualFunc(a.Conditions, b.Conditions, func(o, c *ir.Condition) bool { return o.Name == c.Name && s.isSame(o.Body, c.Body) }) &&
+		slices.EqualFunc(old.order, s.order, isAlike)
+}
+
+// changedParameters returns those that have another declaration or another value than in the counterpart.
+func (s *Stack) changedParameters() (changed map[string]bool) {
+	before, now := s.earlier.record.Parameters.Entries(), s.record.Parameters.Entries()
+	for i, p := range s.module.Parameters {
+		old := s.earlier.module.Parameters[i]
+		if !s.run.since.isMoved(old.NameSpan, p.NameSpan) || !s.isSame(old.Body, p.Body) || !s.run.mover.Matches(before[i].Value, now[i].Value) {
+			collect.Put(&changed, p.Name, true)
+		}
+	}
+	return changed
+}
+
+func computesParameterName(call *ir.Expr) bool {
+	ref, is := call.Term.(*ir.ParameterRef)
+	return is && ref.Name.Kind != ir.ScalarExpr
+}
+
+// hasSameInterface compares what can be read of a node before it has values.
+func hasSameInterface(old, n *node) bool {
+	if old.name() != n.name() || old.kind != n.kind || old.Exists != n.Exists {
+		return false
+	}
+	a, b := old.Provider, n.Provider
+	return a == b || a != nil && b != nil && a.File.Name() == b.File.Name() && a.Broken == b.Broken && a.Partial == b.Partial &&
+		slices.EqualFunc(a.Outputs, b.Outputs, func(x, y *ir.Output) bool { return x.Name == y.Name })
+}
+
+// isSame reports whether an expression of the counterpart is now the other, in all its parts
+// and places, and has no word in it that names a changed parameter.
+func (s *Stack) isSame(old, now *ir.Expr) bool {
+	if old == now && s.changed == nil || old == nil || now == nil {
+		return old == now
+	}
+	isSamePlace := s.run.since.isMoved
+	return old.Kind == now.Kind && old.Scalar == now.Scalar && !s.changed[now.Scalar.Text()] && isSamePlace(old.Span, now.Span) &&
+		slices.EqualFunc(old.Items, now.Items, s.isSame) &&
+		slices.EqualFunc(old.Pairs, now.Pairs, func(a, b ir.Pair) bool {
+			return a.Key == b.Key && isSamePlace(a.KeySpan, b.KeySpan) && s.isSame(a.Value, b.Value)
+		})
+}
+
+// repeat does again what a piece of work did besides giving its result, and returns its new trace.
+// It does nothing and returns nil if that work might now go otherwise.
+func (s *Stack) repeat(t *trace) *trace {
+	r := s.run
+	differs := func(seen sighting) bool {
+		n := s.nodes[seen.name]
+		return n.sighting() != seen || n.resolved && !r.answersAsBefore(s.earlier.nodes[seen.name], n)
+	}
+	if t == nil || !r.budget.allows(s.earlier.cost) || slices.ContainsFunc(t.nodes, differs) || !s.wouldLearn(t.notes, nil) {
+		return nil
+	}
+	r.budget.spend(t.cost)
+	for _, key := range t.conditions {
+		s.decision(s.module.conditions[key.name], key.noValues)
+	}
+	t = (&copier{run: r}).trace(t)
+	for _, n := range t.notes {
+		r.do(n)
+	}
+	s.resumed++
+	return t
+}
+
+// answersAsBefore compares what get_resource and get_attr can learn of a node that is resolved.
+func (r *run) answersAsBefore(old, n *node) bool {
+	if n.isCompared {
+		return n.isAsBefore
+	}
+	n.isCompared = true
+	switch a, b := old.child, n.child; {
+	case !hasSameInterface(old, n) || (a == nil) != (b == nil) || n.traits().Heat.Template != "":
+	case n.Provider != nil:
+		n.isAsBefore = b == nil || b.isCopy || r.hasSameOutputs(a, b)
+	default:
+		n.isAsBefore = r.mover.Matches(old.Given, n.Given) && r.mover.Matches(old.Properties, n.Properties) && (b == nil || r.hasSameMembers(a, b))
+	}
+	return n.isAsBefore
+}
+
+func (r *run) hasSameOutputs(old, s *Stack) bool {
+	return !slices.ContainsFunc(s.module.Outputs, func(o *ir.Output) bool {
+		a, b := old.outputs[o.Name], s.outputs[o.Name]
+		return a.isSound() != b.isSound() || !r.mover.Matches(a.value, b.value)
+	})
+}
+
+func (r *run) hasSameMembers(old, s *Stack) bool {
+	return old.record.Symbolic == s.record.Symbolic && r.mover.Matches(old.record.Size, s.record.Size) &&
+		slices.Equal(old.removed, s.removed) && slices.EqualFunc(old.order, s.order, r.answersAsBefore)
+}
+
+// resumeLink gives the node the edges that its counterpart has found in its properties and metadata.
+func (n *node) resumeLink() bool {
+	s := n.stack
+	if !s.resumes {
+		return false
+	}
+	old, c := s.earlier.nodes[n.name()], copier{run: s.run}
+	n.isSame = len(n.Resource.Faults) == 0 && s.isSame(old.Resource.Body, n.Resource.Body)
+	if !n.isSame || implicit.Reads(n.takenFor()) {
+		return false
+	}
+	if n.linked = s.repeat(old.linked); n.linked == nil {
+		return false
+	}
+	n.Edges = slices.Grow(n.Edges, len(old.Edges))
+	for _, e := range old.Edges {
+		if e.Reason == ir.UsesReference || e.Reason == ir.UsesAttribute {
+			n.Edges = append(n.Edges, c.edge(e, s))
+		}
+	}
+	n.Omissions = collect.Map(old.Omissions, func(o ir.Omission) ir.Omission { return ir.Omission{Span: c.span(o.Span), Happens: o.Happens} })
+	return true
+}
+
+// resumeValues gives the node those of its counterpart.
+func (n *node) resumeValues() bool {
+	s := n.stack
+	if !n.isSame {
+		return false
+	}
+	old, move := s.earlier.nodes[n.name()], s.run.mover.Move
+	if old.Provider != n.Provider {
+		return false
+	}
+	if n.computed = s.repeat(old.computed); n.computed == nil {
+		return false
+	}
+	n.Given, n.Properties, n.Metadata, n.UpdatePolicy = move(old.Given), move(old.Properties), move(old.Metadata), move(old.UpdatePolicy)
+	n.Schema, n.DeletionPolicy, n.early = old.Schema, old.DeletionPolicy, early{}
+	return true
+}
+
+// resumeOutput returns nil if the output has to be evaluated.
+func (s *Stack) resumeOutput(o *ir.Output) *output {
+	if !s.resumes {
+		return nil
+	}
+	old := s.earlier.outputs[o.Name]
+	if old == nil || !s.isSame(s.earlier.module.outputs[o.Name].Body, o.Body) {
+		return nil
+	}
+	if t := s.repeat(old.trace); t != nil {
+		return &output{old.unit, s.run.mover.Move(old.value), t}
+	}
+	return nil
+}
