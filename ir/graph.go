@@ -2,6 +2,7 @@ package ir
 
 import (
 	"iter"
+	"slices"
 	"sync"
 )
 
@@ -13,6 +14,9 @@ type Graph struct {
 
 	index sync.Once
 	nodes map[Address]*Node
+
+	listing sync.Once
+	stacks  []*Stack
 }
 
 // A Stack is a module with its parameters bound, or the members of a group.
@@ -40,6 +44,10 @@ type Node struct {
 	// Resource is the declaration. A group's member has one that is made from
 	// the group's definition, with its spans.
 	Resource *Resource
+	Child    *Stack // what a provider template, a group or a chain expands to
+	// Exists says whether the node is made, given its own condition and those
+	// of the stacks around it. In an absent node, parameters are unknown.
+	Exists Truth
 
 	// Type is the catalog type that the declared name resolves to. It is "" for
 	// a provider template, and for a name that could not be resolved.
@@ -47,11 +55,7 @@ type Node struct {
 	Provider *Module    // the provider template, if it is one
 	Mappings []*Mapping // the registry entries that were followed, in order
 	Schema   *Type      // of the properties; nil if they are free or not known
-
-	// Exists says whether the node is made, given its own condition and those
-	// of the stacks around it. In an absent node, parameters are unknown.
-	Exists Truth
-	Guard  *Guard // when it exists within its stack; nil for always
+	Guard    *Guard     // when it exists within its stack; nil for always
 
 	Given          Value // the properties as the template computes them
 	Properties     Value // those translated and converted, with defaults filled in
@@ -67,7 +71,6 @@ type Node struct {
 	RestrictedActions []string
 
 	Edges []Edge // what it waits for, apart from its barriers: see [Node.Follow]
-	Child *Stack // what a provider template, a group or a chain expands to
 
 	barriers *nodeBarriers
 }
@@ -114,11 +117,15 @@ func (g *Graph) AllNodes() iter.Seq[*Node] {
 
 // Stacks yields the root and every nested stack, those of absent nodes too.
 func (g *Graph) Stacks() iter.Seq[*Stack] {
-	return func(yield func(*Stack) bool) {
-		if yield(g.Root) {
-			g.Root.walk(func(n *Node) bool { return n.Child == nil || yield(n.Child) })
+	g.listing.Do(func() {
+		g.stacks = []*Stack{g.Root}
+		for n := range g.AllNodes() {
+			if n.Child != nil {
+				g.stacks = append(g.stacks, n.Child)
+			}
 		}
-	}
+	})
+	return slices.Values(g.stacks)
 }
 
 // Node returns the node at an address, or nil.

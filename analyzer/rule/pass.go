@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/hotc-project/hotc/internal/inspect"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -64,7 +65,7 @@ var byType = Fact[map[string][]*ir.Node]{Compute: func(p *Pass) map[string][]*ir
 	index := map[string][]*ir.Node{}
 	for n := range p.Graph.Nodes() {
 		base := schemas.Base(n.Type)
-		index[base] = append(index[base], n)
+		index[base] = collect.Push(index[base], n)
 	}
 	return index
 }}

@@ -162,7 +162,7 @@ func (b *binder) inCondition(e *ir.Expr) *ir.Expr {
 }
 
 func (b *binder) use(kind ir.UseKind, name *ir.Expr, path ...*ir.Expr) {
-	b.module.Uses = append(b.module.Uses, ir.Use{Kind: kind, Name: name, Path: path})
+	b.module.Uses = collect.Push(b.module.Uses, ir.Use{Kind: kind, Name: name, Path: path})
 }
 
 func (b *binder) useAll(kind ir.UseKind, names *ir.Expr) {

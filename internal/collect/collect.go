@@ -42,6 +42,14 @@ func First[T any](items []T, test func(T) bool) (first T) {
 	return first
 }
 
+// Push is append for a list that may get very long. It doubles the room, and so leaves a quarter of the garbage.
+func Push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = append(make([]T, 0, max(2*len(items), 8)), items...)
+	}
+	return append(items, item)
+}
+
 // Add appends an item to a short list, unless it is there.
 func Add[T comparable](items []T, item T) []T {
 	if slices.Contains(items, item) {

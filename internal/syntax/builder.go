@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -40,26 +41,27 @@ type builder struct {
 
 // A slab hands out small slices from larger allocations.
 type slab[T any] struct {
-	free []T
-	size int
+	free  []T
+	taken int
 }
 
-func (s *slab[T]) take(n int) []T {
-	const smallest, largest = 16, 32
+// take sizes an allocation by what the rest of the text is likely to need, so that little is left over in a short file.
+func (s *slab[T]) take(b *builder, n int) []T {
+	const smallest, largest = 4, 32
 	if n > largest/4 {
 		return make([]T, n)
 	}
 	if n > len(s.free) {
-		s.size = min(max(2*s.size, smallest), largest)
-		s.free = slices.Grow([]T(nil), max(s.size, n))
+		likely := (s.taken + n) * (len(b.text) - b.pos) / (b.pos + 1)
+		s.free = slices.Grow([]T(nil), min(max(n+likely, smallest), largest))
 		s.free = s.free[:cap(s.free)] // all that the allocator gives
 	}
 	taken := s.free[:n:n]
-	s.free = s.free[n:]
+	s.free, s.taken = s.free[n:], s.taken+n
 	return taken
 }
 
-func (s *slab[T]) clone(from []T) []T { return append(s.take(len(from))[:0], from...) }
+func (s *slab[T]) clone(b *builder, from []T) []T { return append(s.take(b, len(from))[:0], from...) }
 
 func (b *builder) span(start, end int) ir.Span { return ir.Span{File: b.file, Start: start, End: end} }
 
@@ -93,7 +95,7 @@ func (b *builder) count() {
 }
 
 func (b *builder) expr(kind ir.ExprKind, span ir.Span) *ir.Expr {
-	e := &b.exprs.take(1)[0]
+	e := &b.exprs.take(b, 1)[0]
 	e.Kind, e.Span = kind, span
 	b.size += nodeSize
 	return e
@@ -143,20 +145,20 @@ func (b *builder) open(kind ir.ExprKind, start int) collection {
 	return collection{Expr: b.expr(kind, b.span(start, start)), firstItem: len(b.openItems), firstPair: len(b.openPairs)}
 }
 
-func (b *builder) addItem(e *ir.Expr) { b.openItems = append(b.openItems, e) }
+func (b *builder) addItem(e *ir.Expr) { b.openItems = collect.Push(b.openItems, e) }
 
 // close ends a collection at the last token. As in PyYAML, merged pairs come first.
 func (b *builder) close(c *collection) *ir.Expr {
 	b.depth--
 	c.Span.End = max(b.end, c.Span.Start)
 	if c.Kind == ir.ListExpr {
-		c.Items, b.openItems = b.items.clone(b.openItems[c.firstItem:]), b.openItems[:c.firstItem]
+		c.Items, b.openItems = b.items.clone(b, b.openItems[c.firstItem:]), b.openItems[:c.firstItem]
 		return c.Expr
 	}
 	pairs := b.unique(b.openPairs[c.firstPair:], true)
 	if len(c.merged) > 0 {
 		pairs = b.unique(append(c.merged, pairs...), false)
 	}
-	c.Pairs, b.openPairs = b.pairs.clone(pairs), b.openPairs[:c.firstPair]
+	c.Pairs, b.openPairs = b.pairs.clone(b, pairs), b.openPairs[:c.firstPair]
 	return c.Expr
 }

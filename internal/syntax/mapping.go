@@ -33,7 +33,7 @@ func (b *builder) addPair(c *collection, k key, value *ir.Expr) {
 	if k.merges {
 		c.merged = b.merge(c.merged, value, k.span)
 	} else if k.named {
-		b.openPairs = append(b.openPairs, ir.Pair{Key: k.name, KeySpan: k.span, Value: value})
+		b.openPairs = collect.Push(b.openPairs, ir.Pair{Key: k.name, KeySpan: k.span, Value: value})
 	}
 }
 

@@ -52,7 +52,7 @@ type fleet struct {
 }
 
 var fleets = rule.Fact[fleet]{Compute: func(pass *rule.Pass) fleet {
-	f := fleet{labels: map[label]bool{{}: property.HasHiddenParts(pass.Graph)}}
+	f := fleet{labels: map[label]bool{{}: property.HasHiddenParts.Of(pass)}}
 	for n := range pass.Graph.AllNodes() { // a group that starts empty has only an absent member
 		traits := types.Of(n.Type)
 		switch group := n.Properties.Get("metadata", groupKey); {

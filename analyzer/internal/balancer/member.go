@@ -140,7 +140,7 @@ var hasRouter = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
 	for range pass.Nodes(neutron.RouterInterface, neutron.Router) {
 		return true
 	}
-	return property.HasHiddenParts(pass.Graph)
+	return property.HasHiddenParts.Of(pass)
 }}
 
 // A member with no subnet is reached from the load balancer's own.

@@ -42,7 +42,7 @@ type usage struct {
 }
 
 var usages = rule.Fact[usage]{Compute: func(pass *rule.Pass) usage {
-	u := usage{used: map[ir.Address]bool{}, byName: property.HasHiddenParts(pass.Graph), bare: map[ir.Address]*ir.Node{}}
+	u := usage{used: map[ir.Address]bool{}, byName: property.HasHiddenParts.Of(pass), bare: map[ir.Address]*ir.Node{}}
 	for _, source := range pass.Graph.Root.Outputs.Sources() {
 		u.used[source.Node] = true // another stack may go on from it
 	}

@@ -54,7 +54,7 @@ var layout = rule.Fact[*topology]{Compute: func(pass *rule.Pass) *topology {
 		graph: pass.Graph, subnetAt: map[ir.Address]*subnet{}, onNetwork: map[inspect.Identity][]*subnet{},
 		attachmentsOf: map[ir.Address][]attachment{}, interfaces: map[inspect.Identity][]routerInterface{}, joining: map[joint][]routerInterface{},
 	}
-	t.allSubnets = !property.HasHiddenParts(pass.Graph)
+	t.allSubnets = !property.HasHiddenParts.Of(pass)
 	t.allInterfaces = t.allSubnets
 	t.addSubnets(pass)
 	t.addAttachments(pass)

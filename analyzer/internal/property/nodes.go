@@ -61,15 +61,16 @@ func Branches(a, b *ir.Node) (*ir.Node, *ir.Node) {
 	return a, b
 }
 
-// HasHiddenParts reports whether something may make resources that the graph lacks.
-func HasHiddenParts(g *ir.Graph) bool {
+// HasHiddenParts says whether something may make resources that the graph lacks.
+var HasHiddenParts = rule.Fact[bool]{Compute: func(pass *rule.Pass) bool {
+	g := pass.Graph
 	for n := range g.Nodes() {
 		if n.Child == nil && (n.Type == "" || types.HidesParts(n.Type)) || n.Child != nil && n.Child.Module != nil && n.Child.Module.Partial {
 			return true
 		}
 	}
 	return g.Root.Module != nil && g.Root.Module.Partial
-}
+}}
 
 // OnHeat reports whether Heat runs the stack, which is assumed until another backend is chosen.
 func OnHeat(pass *rule.Pass) bool { return pass.Backend == nil || pass.Backend.UsesHeat }

@@ -35,13 +35,16 @@ var _ = builtin.Define(rule.Rule{
 // declarations has one node for each way in which a declaration is resolved.
 var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []*ir.Node) {
 	type key struct {
-		at       ir.Span
-		typeName string
+		file  *ir.File
+		start int
+		t     *schemas.ResourceType
 	}
-	seen := map[key]bool{}
+	seen, known := map[key]struct{}{}, schemas.For(pass.Target)
 	for n := range pass.Graph.Nodes() {
-		if n.Type != "" && collect.IsNew(seen, key{n.Resource.TypeSpan, n.Type}) && schemas.For(pass.Target).Type(n.Type) != nil {
-			list = append(list, n)
+		k := key{n.Resource.TypeSpan.File, n.Resource.TypeSpan.Start, known.Type(n.Type)}
+		if _, met := seen[k]; !met && k.t != nil {
+			seen[k] = struct{}{}
+			list = collect.Push(list, n)
 		}
 	}
 	return list

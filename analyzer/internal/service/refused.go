@@ -53,7 +53,7 @@ func stackOf(pass *rule.Pass) (stack *accept.Stack, checked []*accept.Resource) 
 	g := pass.Graph
 	stack = &accept.Stack{
 		Cloud:    pass.Target,
-		Partial:  property.HasHiddenParts(g),
+		Partial:  property.HasHiddenParts.Of(pass),
 		Name:     func(r *accept.Resource) string { return property.Name(g.Node(r.Address)) },
 		Together: func(a, b *accept.Resource) ir.Truth { return property.Together(g.Node(a.Address), g.Node(b.Address)) },
 		Beside: func(r *accept.Resource, name string) (string, bool) {
