@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hotc-project/hotc/cmd/cli/internal/report"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/hot"
 	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/library"
@@ -120,6 +122,9 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 	if bootsFromLibrary(planned.Program) {
 		notef("to update a stack that another release of hotc has made or exported, use `hotc apply --backend heat`, which keeps the library's servers")
 	}
+	if garbled := beyondBasicPlane(b.Environment); len(garbled) > 0 {
+		notef("Heat 19 garbles a character beyond U+FFFF in an environment file: give %s with --parameter, or use `hotc apply --backend heat`", strings.Join(garbled, ", "))
+	}
 	var linked []string
 	for _, l := range planned.Deployment.Links {
 		linked = append(linked, l.Parameter.Value)
@@ -133,6 +138,18 @@ func (o *exportOptions) write(b *hot.Bundle, planned *plan.Plan) error {
 		notef("give Heat a value for %s, in one more environment", strings.Join(lacking, ", "))
 	}
 	return nil
+}
+
+// beyondBasicPlane names the values that have such a character. The client writes it as a JSON surrogate pair, and Heat reads that as YAML.
+func beyondBasicPlane(environment ir.Value) (names []string) {
+	for _, e := range slices.Concat(environment.Get("parameters").Entries(), environment.Get("parameter_defaults").Entries()) {
+		for v := range e.Value.Scalars() {
+			if strings.ContainsFunc(v.Text(), func(r rune) bool { return utf16.RuneLen(r) > 1 }) {
+				names = collect.Add(names, e.Key)
+			}
+		}
+	}
+	return names
 }
 
 func bootsFromLibrary(program *ir.Program) bool {
