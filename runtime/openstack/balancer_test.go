@@ -68,7 +68,7 @@ func (p *project) ids(kinds ...string) (all string) {
 // loseReplies has the service carry out each create below a path, and a proxy answer with an error.
 func (p *project) loseReplies(path string) {
 	p.before = func(w http.ResponseWriter, r *http.Request) bool {
-		if r.Method != http.MethodPost || !strings.HasPrefix(r.URL.Path, path) {
+		if r.Method != http.MethodPost || !strings.HasPrefix(r.URL.Path, path) || strings.HasSuffix(r.URL.Path, "/consumers") { // that one is just sent again
 			return false
 		}
 		p.ServeHTTP(httptest.NewRecorder(), r)

@@ -18,7 +18,7 @@ import (
 func TestLibraryRunsOnHeat(t *testing.T) {
 	t.Parallel()
 	p, folder := labtest.NewProject(t), t.TempDir()
-	p.Hotc("testdata", "export", "-o", folder, "library-agent.yaml")
+	p.Hotc("testdata", "export", "-o", folder, "-P", "comment=", "library-agent.yaml")
 	client := func(args ...string) ([]byte, error) {
 		command := exec.Command("openstack", append([]string{"stack"}, args...)...)
 		command.Env = p.Env

@@ -109,6 +109,24 @@ func TestALostReplyFromBarbicanTakesNothingOfOthers(t *testing.T) {
 	p.expect("what is left", p.ids("secret", "order", "container"), theirs)
 }
 
+func TestAnEqualContainerThatAnotherStackMakesMeanwhileStaysItsOwn(t *testing.T) {
+	p, box := newFullProject(t), some("box", "Barbican::GenericContainer", "name: shared")
+	p.request.Stack = "staging"
+	p.apply(box)
+	theirs := p.objects["container"]
+	p.request.Stack, p.objects["container"] = "s", nil
+	p.before = func(w http.ResponseWriter, r *http.Request) bool {
+		isCreate := r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/containers")
+		if isCreate { // it is lost, and theirs turns up
+			p.before, p.objects["container"] = nil, theirs
+			w.WriteHeader(http.StatusBadGateway)
+		}
+		return isCreate
+	}
+	p.apply(box)
+	p.expectCount("container", 2)
+}
+
 func TestAnImportedSecretMustHaveThePayload(t *testing.T) {
 	p := newFullProject(t)
 	p.apply(with(keptSecret(), retain))

@@ -88,6 +88,10 @@ func (s *standIn) serveBarbican() {
 		})
 		s.on("DELETE "+path+"/{id}", noun, func(o object, _ request) reply { s.drop(noun, o); return done })
 	}
+	s.on("POST /key-manager/v1/containers/{id}/consumers", "container", func(o object, q request) reply {
+		o["consumers"] = ir.List(q.body)
+		return done
+	})
 	const secret = "/key-manager/v1/secrets/{id}/"
 	s.on("GET "+secret+"metadata", "secret", func(o object, _ request) reply { return okay("metadata", o["_metadata"]) })
 	s.on("PUT "+secret+"metadata", "secret", func(o object, q request) reply {

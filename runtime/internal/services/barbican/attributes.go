@@ -44,7 +44,7 @@ func (e entity) Fetch(ctx context.Context, r *provider.Resource, attribute strin
 	case attribute == "show":
 		return e.columns(object), nil
 	case attribute == "consumers":
-		return ir.List(object.Get(attribute).Items()...), nil
+		return ir.List(consumersOf(object)...), nil
 	case e.noun == secretNoun:
 		text, err := e.text(ctx, object)
 		return text.Secret(), err
@@ -128,7 +128,7 @@ func (e entity) columns(object ir.Value) ir.Value {
 		for _, ref := range refsIn(object).Entries() {
 			secrets = append(secrets, strings.TrimPrefix(ref.Key+"=", "=")+ref.Value.Text())
 		}
-		for _, consumer := range object.Get("consumers").Items() {
+		for _, consumer := range consumersOf(object) {
 			consumers = append(consumers, consumer.PythonText())
 		}
 		table["Consumers"] = lines(consumers)

@@ -20,7 +20,7 @@ import (
 // change later. So before a create, the objects that look like the wanted one are noted. What a
 // lost request has made is then one that looks like it, is not among those, was made by the same
 // user at about that time, and belongs to no other resource. To settle that last point for other
-// stacks too, a secret gets the mark as metadata as soon as it exists.
+// stacks too, an object gets the mark as soon as it exists: a secret as metadata, a container as a consumer.
 
 // The keys of Data.
 const (
@@ -28,7 +28,8 @@ const (
 	userKey  = "user"
 )
 
-// markKey is the key of a secret's metadata whose value is the mark. Barbican refuses a key with a colon.
+// markKey is the key of a secret's metadata whose value is the mark, and the name of the consumer
+// whose URL it is. Barbican refuses a key with a colon.
 const markKey = "hotc"
 
 // timeLayout is Barbican's, in UTC. Such texts sort as their times do.
@@ -109,7 +110,7 @@ func (e entity) note(ctx context.Context, r *provider.Resource) error {
 	return mark.Note(ctx, r, alike)
 }
 
-// bearer returns the URL of the secret that has an object's mark: itself, or what an order has generated. A container has none.
+// bearer returns the URL of the secret that has an object's mark: itself, or what an order has generated.
 func (e entity) bearer(ctx context.Context, object ir.Value) (string, error) {
 	if pair := object.Get("container_ref").Text(); e.noun == orderNoun && pair != "" {
 		container, err := e.api().Show(ctx, pathOf(containerNoun, pair), "")
@@ -120,6 +121,9 @@ func (e entity) bearer(ctx context.Context, object ir.Value) (string, error) {
 
 // markOn returns "" if there is none, or if the cloud's policy hides it.
 func (e entity) markOn(ctx context.Context, object ir.Value) (string, error) {
+	if e.noun == containerNoun {
+		return fields.First(fields.Where(object.Get("consumers").Items(), isMark)).Get("URL").Text(), nil
+	}
 	secret, err := e.bearer(ctx, object)
 	if err != nil || secret == "" {
 		return "", lookup.UnlessAnswered(err)
@@ -130,8 +134,18 @@ func (e entity) markOn(ctx context.Context, object ir.Value) (string, error) {
 
 func (e entity) putMark(ctx context.Context, r *provider.Resource, object ir.Value) error {
 	secret, err := e.bearer(ctx, object)
-	if err == nil && secret != "" {
+	if e.noun == containerNoun {
+		consumer := fields.Map{"name": ir.String(markKey), "URL": ir.String(r.Mark)}.Value()
+		_, err = e.api().Do(ctx, cloud.Request{Method: http.MethodPost, Path: pathOf(containerNoun, r.ID, "consumers"), Body: consumer, Repeatable: true})
+	} else if err == nil && secret != "" {
 		_, err = e.api().Put(ctx, pathOf(secretNoun, secret, "metadata"), fields.Map{markKey: ir.String(r.Mark)}.In("metadata"))
 	}
 	return cloud.Ignore(err, http.StatusForbidden)
+}
+
+func isMark(consumer ir.Value) bool { return mark.Is(consumer.Get("URL").Text()) }
+
+// consumersOf leaves the mark out, for templates to read.
+func consumersOf(container ir.Value) []ir.Value {
+	return fields.Where(container.Get("consumers").Items(), func(consumer ir.Value) bool { return !isMark(consumer) })
 }
