@@ -2,8 +2,7 @@ package yaql
 
 // Equality, the order of null, booleans and branching.
 var logicRows = []row{
-	{operator, "=(left value, right value) boolean", func(c *call) value { return boolean(c.equal(c.args[0], c.args[1])) }},
-	{operator, "!=(left value, right value) boolean", func(c *call) value { return boolean(!c.equal(c.args[0], c.args[1])) }},
+	{operator, "=|!=(left value, right value) boolean", func(c *call) value { return c.equality(c.name, c.args[0], c.args[1]) }},
 	{operator, "<|<=|>|>=(left null, right null) boolean", func(c *call) value { return c.holds(0) }},
 	{operator, "<|<=|>|>=(left null, right value) boolean", func(c *call) value { return c.holds(-1) }},
 	{operator, "<|<=|>|>=(left value, right null) boolean", func(c *call) value { return c.holds(1) }},
@@ -64,6 +63,11 @@ func (c *call) holds(order int) boolean {
 		return c.name == "<=" || c.name == ">="
 	}
 	return (order < 0) == (c.name[0] == '<')
+}
+
+// equality applies the operator = or !=.
+func (m *machine) equality(name string, left, right value) boolean {
+	return m.equal(left, right) == (name == "=")
 }
 
 func (c *call) isA(kinds kind) boolean { return boolean(is(c.args[0], kinds)) }

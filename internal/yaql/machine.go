@@ -172,8 +172,7 @@ func (m *machine) eval(n *node, s *scope) value {
 
 func (m *machine) compare(n *node, s *scope) value {
 	defer m.moveTo(m.moveTo(n))
-	left := m.eval(n.args[0], s)
-	return boolean(m.equal(left, m.eval(n.args[1], s)) == (n.name == "="))
+	return m.equality(n.name, m.eval(n.args[0], s), m.eval(n.args[1], s))
 }
 
 // access evaluates what follows a dot: a method, a key, a key of every item, or a property.
