@@ -50,14 +50,23 @@ func TestLimits(t *testing.T) {
 // largeCalls are calls that a plain implementation makes in quadratic time.
 func largeCalls(n int) map[string]struct{ args, want ir.Value } {
 	items := numbered(n)
-	var params []ir.Entry
-	for _, item := range items {
+	var params, loops []ir.Entry
+	for i, item := range items {
+		put := ir.String("x")
+		if i%2 == 0 { // a later placeholder is found in what an earlier one put in
+			put = items[i+1]
+		}
+		loops = append(loops, ir.Entry{Key: item.Text(), Value: ir.List(put)})
 		params = append(params, ir.Entry{Key: item.Text(), Value: ir.String("x")})
 	}
 	list := ir.List(items...)
 	return map[string]struct{ args, want ir.Value }{
 		"ListConcatUnique": {ir.List(list, list), list},
 		"Filter":           {ir.List(list, list), ir.List()},
+		"Repeat": {
+			fields(ir.String("template"), list, ir.String("for_each"), ir.Map(loops...)),
+			ir.List(ir.List(slices.Repeat([]ir.Value{ir.String("x")}, n)...)),
+		},
 		"ReplaceJsonStrict": {
 			fields(ir.String("template"), ir.Concat(items...), ir.String("params"), ir.Map(params...)),
 			ir.String(strings.Repeat("x", n)),

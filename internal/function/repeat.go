@@ -52,7 +52,7 @@ func repeat(a arg) (ir.Value, *Fault) {
 	case forEach.IsHole() || slices.ContainsFunc(loops, isOpen):
 		return ir.Derived(&ir.Type{Kind: ir.ListType, Elem: template.Type().Kind.Plain()}, a.Value), nil
 	}
-	e := expansion{call: a, loops: loops, chosen: make([]int, len(loops))}
+	e := expansion{call: a, loops: loops, chosen: make([]int, len(loops)), keys: indexKeys(loops)}
 	return e.all(template, inStep)
 }
 
@@ -86,12 +86,33 @@ func loopsOf(forEach arg, inStep bool) ([]loop, *Fault) {
 	return loops, nil
 }
 
+// loopCost is what a look at one loop counts as, in bytes that are searched.
+const loopCost = 16
+
+// A keyIndex spares a short text the search for each of very many placeholders.
+type keyIndex struct {
+	positions map[string]int // of their loops
+	lengths   []int
+}
+
+func indexKeys(loops []loop) (x keyIndex) {
+	if len(loops) > manyPlaceholders {
+		for i, l := range loops {
+			collect.Put(&x.positions, l.key, i)
+			x.lengths = collect.Add(x.lengths, len(l.key))
+		}
+	}
+	return x
+}
+
 // An expansion makes the copies of a template. It stops at its first fault.
 type expansion struct {
 	call    arg
 	loops   []loop
 	chosen  []int // each loop's item for the present copy
-	size    int   // of the strings made so far
+	misfit  int   // the first loop whose item there is no string, or else their number
+	keys    keyIndex
+	size    int // of the strings made so far
 	scanned int
 	fault   *Fault
 }
@@ -103,14 +124,17 @@ func (e *expansion) all(template ir.Value, inStep bool) (ir.Value, *Fault) {
 			count = min(count*l.items.Len(), maxItems+1)
 		}
 	}
-	if size := count * template.Size(); size > maxSize || size*len(e.loops) > maxScanned || count*countValues(template) > maxItems {
+	if count*template.Size() > maxSize || count*len(e.loops)*loopCost > maxScanned || count*countValues(template) > maxItems {
 		return fail(e.call.tooLarge())
 	}
 	copies := make([]ir.Value, count)
 	for n := range copies {
 		rest := n
+		e.misfit = len(e.loops)
 		for i, l := range slices.Backward(e.loops) {
-			e.chosen[i] = rest % l.items.Len()
+			if e.chosen[i] = rest % l.items.Len(); !mayBe(e.item(i), aString) {
+				e.misfit = i
+			}
 			if !inStep {
 				rest /= l.items.Len()
 			}
@@ -143,6 +167,9 @@ func (e *expansion) copy(v ir.Value) ir.Value {
 	case shapesOf(v) == aString && !isGuess(v):
 		return e.copyString(v)
 	}
+	if e.scanned += len(e.loops) * loopCost; e.scanned > maxScanned {
+		e.fault = e.call.tooLarge()
+	}
 	inputs := []ir.Value{v}
 	for i := range e.loops {
 		inputs = append(inputs, e.item(i))
@@ -166,14 +193,14 @@ func (e *expansion) copyMap(m ir.Value) ir.Value {
 // copyString replaces one placeholder after another, so a later one is also
 // found in what an earlier one put in.
 func (e *expansion) copyString(s ir.Value) ir.Value {
-	for i, l := range e.loops {
-		// Python refuses an item that is no string even where it has no use for it.
-		if !mayBe(e.item(i), aString) {
-			e.fault = l.items.item(e.chosen[i]).want("an item", aString).
-				helpf("quote it, or take the list from a comma_delimited_list parameter, whose items are strings")
-			return s
-		}
-		if s, e.fault = e.replace(s, l.key, Inserted(e.item(i))); e.fault != nil {
+	// Python refuses an item that is no string even where it has no use for it.
+	if i := e.misfit; i < len(e.loops) {
+		e.fault = e.loops[i].items.item(e.chosen[i]).want("an item", aString).
+			helpf("quote it, or take the list from a comma_delimited_list parameter, whose items are strings")
+		return s
+	}
+	for i := e.nextLoop(s, 0); i < len(e.loops); i = e.nextLoop(s, i+1) {
+		if s, e.fault = e.replace(s, e.loops[i].key, Inserted(e.item(i))); e.fault != nil {
 			return s
 		}
 	}
@@ -181,9 +208,27 @@ func (e *expansion) copyString(s ir.Value) ir.Value {
 	return s
 }
 
+// nextLoop returns the first loop, from a position on, whose key may be in a string, or else their number.
+func (e *expansion) nextLoop(s ir.Value, from int) int {
+	text, first := s.Text(), len(e.loops)
+	lookups := len(text) * len(e.keys.lengths)
+	if e.keys.positions == nil || !s.IsKnown() || lookups >= first-from || e.scanned > maxScanned {
+		return from
+	}
+	e.scanned += lookups * loopCost
+	for _, length := range e.keys.lengths {
+		for end := length; end <= len(text); end++ {
+			if i, found := e.keys.positions[text[end-length:end]]; found && i >= from {
+				first = min(first, i)
+			}
+		}
+	}
+	return first
+}
+
 func (e *expansion) replace(s ir.Value, key string, item ir.Value) (ir.Value, *Fault) {
 	count := strings.Count(s.Text(), key)
-	e.scanned += s.Size()
+	e.scanned += s.Size() + loopCost
 	switch {
 	case e.size+s.Size()+count*(item.Size()-len(key)) > maxSize || e.scanned > maxScanned:
 		return fail(e.call.tooLarge())

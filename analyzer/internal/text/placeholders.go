@@ -1,6 +1,7 @@
 package text
 
 import (
+	"index/suffixarray"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,10 +55,10 @@ var unmatchedKeys = newSearch(func(r replacement) []ir.Diagnostic { return r.mis
 // misspelt finds the keys that the template misspells, and if asked those that it does not use.
 func (r replacement) misspelt(unusedToo bool) (found []ir.Diagnostic) {
 	keys := r.unmatched()
-	leftover := r.leftover(keys)
+	nearest := nearestAmong(r.leftover(keys))
 	for _, key := range keys {
 		d := ir.Warningf(ruleUnmatched, key.KeySpan, "%q is not in the template, so nothing is replaced", key.Key)
-		if meant := nearestPlaceholder(key.Key, leftover); meant != "" {
+		if meant := nearest(key.Key); meant != "" {
 			found = append(found, d.Also(r.place(meant), "the template has %s", meant).Helpf("make the key and the placeholder the same"))
 		} else if unusedToo {
 			found = append(found, d.AtMost(ir.Info).Helpf("remove the key"))
@@ -68,7 +69,12 @@ func (r replacement) misspelt(unusedToo bool) (found []ir.Diagnostic) {
 
 // unmatched returns the keys that the template does not contain.
 func (r replacement) unmatched() []ir.Pair {
-	return collect.Where(r.keys, func(key ir.Pair) bool { return !strings.Contains(r.template.Text(), key.Key) })
+	text := r.template.Text()
+	if len(text)*len(r.keys) <= maxScanned {
+		return collect.Where(r.keys, func(key ir.Pair) bool { return !strings.Contains(text, key.Key) })
+	}
+	index := suffixarray.New([]byte(text))
+	return collect.Where(r.keys, func(key ir.Pair) bool { return key.Key != "" && index.Lookup([]byte(key.Key), 1) == nil })
 }
 
 // leftover returns what looks like a placeholder in the template, is replaced by
@@ -101,12 +107,24 @@ func plain(s string) string { return strings.ToLower(strings.ReplaceAll(bare(s),
 
 func bare(placeholder string) string { return strings.Trim(placeholder, "${}%<>@_ ") }
 
-func nearestPlaceholder(key string, tokens []string) string {
-	unnumbered := func(s string) string { return strings.Join(strings.FieldsFunc(plain(s), unicode.IsDigit), "") }
-	return collect.First(tokens, func(token string) bool {
-		// node1 and node2 are two things, not one misspelt.
-		return plain(key) == plain(token) || unnumbered(key) != unnumbered(token) && spelling.IsSlip(plain(key), plain(token))
-	})
+// nearestAmong returns the search for the token that a key was meant to be. That gives "" if there is none.
+func nearestAmong(tokens []string) func(key string) string {
+	written := map[string]string{} // by their plain forms
+	for _, token := range slices.Backward(tokens) {
+		written[plain(token)] = token
+	}
+	index := spelling.NewIndex(collect.Map(tokens, plain))
+	unnumbered := func(s string) string { return strings.Join(strings.FieldsFunc(s, unicode.IsDigit), "") }
+	return func(key string) string {
+		key = plain(key)
+		for _, token := range index.Candidates(key) {
+			// node1 and node2 are two things, not one misspelt.
+			if key == token || unnumbered(key) != unnumbered(token) && spelling.IsSlip(key, token) {
+				return written[token]
+			}
+		}
+		return ""
+	}
 }
 
 // place returns where the template spells the text, or else the whole argument.
