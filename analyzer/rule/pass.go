@@ -3,8 +3,8 @@ package rule
 import (
 	"iter"
 
-	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 )

@@ -5,9 +5,9 @@ import "runtime/debug"
 const (
 	// firstCollection is the size of the heap, in MiB, at which garbage is first
 	// collected. Even a check of several hundred templates ends before that.
-	firstCollection = 104
+	firstCollection = 96
 	// growingPace is the percentage by which a heap may grow next, if the first collection has found little garbage in it.
-	growingPace = 450
+	growingPace = 500
 	// largePace is the percentage for such a heap from then on, when it is large enough for memory to matter more than time.
 	largePace = 70
 )

@@ -14,6 +14,7 @@ package syntax
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/python"
 	"github.com/hotc-project/hotc/ir"
@@ -54,6 +55,11 @@ func Parse(file *ir.File, o Options) (Document, []ir.Diagnostic) {
 	return b.Document, b.diagnostics
 }
 
+// sparePairs passes the room for open maps from one file to the next.
+var sparePairs = sync.Pool{New: func() any { return new([openPairsKept]ir.Pair) }}
+
+const openPairsKept = 64
+
 func read(file *ir.File, o Options, into *layout) *builder {
 	text, start := file.Text(), 0
 	if len(text) > MaxFileSize {
@@ -64,6 +70,12 @@ func read(file *ir.File, o Options, into *layout) *builder {
 		start = len(text) - len(strings.TrimLeftFunc(text, python.IsSpace))
 	}
 	b := &builder{file: file, text: text, pos: start, end: start, layout: into}
+	spare := sparePairs.Get().(*[openPairsKept]ir.Pair)
+	b.openPairs = spare[:0]
+	defer func() {
+		clear(spare[:])
+		sparePairs.Put(spare)
+	}()
 	isJSON := o.Strip && strings.HasPrefix(text[start:], "{")
 	if isJSON {
 		b.Root = jsonReader{b}.document()

@@ -21,10 +21,10 @@ type node struct {
 	child  *Stack
 	always *ir.Guard // when it exists, for any values of the parameters
 	early  early
-	member bool // of a group: its properties are given, not written
 
 	template *ir.Module // of an OS::Heat::Stack, if its text is known
 
+	member                     bool // of a group: its properties are given, not written
 	external, sorted, resolved bool
 	rank                       int32 // see byRank
 
@@ -107,7 +107,11 @@ func (n *node) linkValues() {
 	f.value(n.Resource.Metadata)
 	n.early.faults, n.Omissions = f.unit.faults, f.unit.omissions
 	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
-	if !n.external {
+	switch {
+	case n.external:
+	case n.Edges == nil:
+		n.Edges = f.unit.edges
+	default:
 		n.Edges = append(n.Edges, f.unit.edges...)
 	}
 	if n.early.final || len(n.early.faults) > 0 || n.Resource.ExternalID != nil { // computing the node goes on from here

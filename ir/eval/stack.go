@@ -136,10 +136,10 @@ func (s *Stack) declare() {
 	}
 	s.findSelectors()
 	s.resumes = s.canResume()
-	early := make([]implicit.Resource, 0, len(s.order))
+	var early []implicit.Resource
 	for _, n := range s.order {
-		if n.link(); n.Guard.Truth() != ir.No {
-			early = append(early, implicit.Resource{Node: n.Node, Interface: n.takenFor(), Properties: n.early.properties})
+		if n.link(); n.Guard.Truth() != ir.No && implicit.Reads(n.takenFor()) {
+			early = collect.Push(early, implicit.Resource{Node: n.Node, Interface: n.takenFor(), Properties: n.early.properties})
 		}
 	}
 	if len(early) > 1 {

@@ -35,16 +35,21 @@ var _ = builtin.Define(rule.Rule{
 // declarations has one node for each way in which a declaration is resolved.
 var declarations = rule.Fact[[]*ir.Node]{Compute: func(pass *rule.Pass) (list []*ir.Node) {
 	type key struct {
-		file  *ir.File
-		start int
-		t     *schemas.ResourceType
+		at       ir.Span
+		typeName string
 	}
-	seen, known := map[key]struct{}{}, schemas.For(pass.Target)
-	for n := range pass.Graph.Nodes() {
-		k := key{n.Resource.TypeSpan.File, n.Resource.TypeSpan.Start, known.Type(n.Type)}
-		if _, met := seen[k]; !met && k.t != nil {
-			seen[k] = struct{}{}
-			list = collect.Push(list, n)
+	keyOf := func(n *ir.Node) key { return key{n.Resource.TypeSpan, n.Type} }
+	// A template's first stack repeats nothing, so only what differs from that needs to be remembered.
+	firsts, seen := map[*ir.Module]*ir.Stack{}, map[key]bool{}
+	for stack := range pass.Graph.Stacks() {
+		first := collect.Cached(&firsts, stack.Module, func() *ir.Stack { return stack })
+		for i, n := range stack.Nodes {
+			if n.Type == "" || n.Exists == ir.No || stack != first && i < len(first.Nodes) && first.Nodes[i].Exists != ir.No && keyOf(first.Nodes[i]) == keyOf(n) {
+				continue
+			}
+			if (stack == first && stack.Module != nil || collect.IsNew(seen, keyOf(n))) && schemas.For(pass.Target).Type(n.Type) != nil {
+				list = collect.Push(list, n)
+			}
 		}
 	}
 	return list
