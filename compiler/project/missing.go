@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
+	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -19,8 +20,10 @@ func missingFile(d ir.Diagnostic) (written, name string, ok bool) {
 	if d.Rule != rulename.MissingFile || d.Span.End == 0 {
 		return "", "", false
 	}
-	written = strings.Trim(d.Span.Text(), `"'`)
-	return written, link.Folder(d.Span.File.Name()).Resolve(written).Name, true
+	// The finding is at the scalar, which may have quotes, escapes or an anchor.
+	scalar, _ := syntax.Parse(ir.NewFile("", d.Span.Text()), syntax.Options{})
+	written, ok = scalar.Root.Text()
+	return written, link.Folder(d.Span.File.Name()).Resolve(written).Name, ok
 }
 
 // explainMissingFiles adds what the rest of the project tells of them. Many
