@@ -4,6 +4,7 @@ import (
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 	"github.com/hotc-project/hotc/ir/eval"
@@ -21,14 +22,9 @@ func checkLinks(u *check.Unit, options eval.Options) (found []ir.Diagnostic) {
 		if from == nil || p == nil || from.Program.Root.Broken || from.Program.Root.Partial {
 			continue
 		}
-		var declared *ir.Output
-		var names []string
-		for _, o := range from.Program.Root.Outputs {
-			if names = append(names, o.Name); o.Name == l.Output {
-				declared = o
-			}
-		}
+		declared := from.Program.Root.Output(l.Output)
 		if declared == nil {
+			names := spelling.Among(from.Program.Root.Outputs, l.Output, func(o *ir.Output) string { return o.Name })
 			found = append(found, ir.Errorf(rulename.FromOutputs, l.Span, "stack %q has no output %q", l.Stack, l.Output).Suggest(l.Output, names))
 			continue
 		}

@@ -153,3 +153,25 @@ func TestForget(t *testing.T) {
 	p.Forget(dir + "/hotc.yaml")
 	expect("as a stack", "main.yaml:2 error unknown-type")
 }
+
+func TestAMissingFileIsKnownHoweverItsPathIsWritten(t *testing.T) {
+	for _, written := range []string{"made.sh", "'made.sh'", `"m\x61de.sh"`, "&script made.sh", ">-\n        made.sh"} {
+		dir := unpack(t, "-- .gitignore --\n/made.sh\n-- main.yaml --\nheat_template_version: 2021-04-16\noutputs:\n  o:\n    value:\n      get_file: "+written+"\n")
+		unit := project.Open(compiler.Disk(), dir, project.Options{}).Compile(compiler.Inputs{Template: dir + "/main.yaml"})
+		if len(unit.Findings) != 1 || unit.Findings[0].Severity != ir.Warning {
+			t.Errorf("%s gives %v", written, unit.Findings)
+		}
+	}
+}
+
+func TestAUnitCarriesFewOfManyMistakesInTheSettings(t *testing.T) {
+	settings := "-- hotc.yaml --\nversion: 1\nstacks:\n"
+	for i := range 400 {
+		settings += fmt.Sprintf("  stack%d: {template: main.yaml, from_outputs: {p: stakc%[1]d.o}}\n", i)
+	}
+	dir := unpack(t, settings+"-- main.yaml --\nheat_template_version: 2021-04-16\n")
+	found := project.Open(compiler.Disk(), dir, project.Options{}).Stack("stack399", compiler.Inputs{}).Findings
+	if len(found) != 100 || found[99].Help != `did you mean "stack99"?` {
+		t.Errorf("there are %d findings, and the last is %v", len(found), found[len(found)-1])
+	}
+}

@@ -123,8 +123,22 @@ func (p *Project) readSettings() *settings {
 		}
 	}
 	s.setup.Target = schemas.WithTypes(s.setup.Target, p.options.Types)
-	s.findings = ir.Merge(s.findings)
+	s.findings = firstOfEachKind(ir.Merge(s.findings))
 	return s
+}
+
+// firstOfEachKind cuts the findings about the settings short, since every unit carries them.
+func firstOfEachKind(findings []ir.Diagnostic) []ir.Diagnostic {
+	const most = 100
+	type kind struct {
+		rule     string
+		severity ir.Severity
+	}
+	counts := map[kind]int{}
+	return slices.DeleteFunc(findings, func(d ir.Diagnostic) bool {
+		counts[kind{d.Rule, d.Severity}]++
+		return counts[kind{d.Rule, d.Severity}] > most
+	})
 }
 
 // reads reports whether the settings come from a file other than hotc.yaml.

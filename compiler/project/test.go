@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/check"
 )
@@ -46,7 +47,7 @@ func (p *Project) Test(name string) (*Test, *check.Unit) {
 	stack, declared := p.configured().stack(t.Stack.Value)
 	if t.Stack.Span.IsValid() && !declared && !p.configured().Broken {
 		d := ir.Errorf(rulename.Config, t.Stack.Span, "%s has no stack %q", input.ConfigName, t.Stack.Value)
-		findings = append(findings, d.Suggest(t.Stack.Value, p.Stacks()))
+		findings = append(findings, d.Suggest(t.Stack.Value, spelling.Among(p.configured().Stacks, t.Stack.Value, func(s config.Stack) string { return s.Name.Value })))
 	}
 	for _, step := range t.Steps {
 		if declared {
@@ -78,16 +79,14 @@ func (p *Project) checkStep(step Step) (findings []ir.Diagnostic) {
 	if m.Broken || m.Partial {
 		return findings
 	}
-	parameters := collect.Map(m.Parameters, func(p *ir.Parameter) string { return p.Name })
 	for _, b := range step.Parameters {
 		if m.Parameter(b.Name) == nil && step.Fails.Value != rulename.UnknownParameter {
 			d := ir.Errorf(rulename.UnknownParameter, b.NameSpan, "a value is given for %q, but the template has no such parameter", b.Name)
-			findings = append(findings, d.Suggest(b.Name, parameters))
+			findings = append(findings, d.Suggest(b.Name, spelling.Among(m.Parameters, b.Name, func(p *ir.Parameter) string { return p.Name })))
 		}
 	}
-	outputs := collect.Map(m.Outputs, func(o *ir.Output) string { return o.Name })
 	for _, a := range step.Assertions {
-		findings = append(findings, config.OfConfig(a.CheckOutputs(outputs))...)
+		findings = append(findings, config.OfConfig(a.CheckOutputs(m))...)
 	}
 	return findings
 }

@@ -11,8 +11,7 @@ import (
 // A File holds what the simulated servers say in place of success and dummies.
 // The zero value has no answer.
 type File struct {
-	deployments []answer
-	signals     []answer
+	deployments, signals section
 }
 
 // An answer is one entry of the file.
@@ -69,17 +68,17 @@ func (r *reader) keys(e *ir.Expr, what string, known ...string) bool {
 	return true
 }
 
-func (r *reader) section(e *ir.Expr, check func(*ir.Expr)) (entries []answer) {
+func (r *reader) section(e *ir.Expr, check func(*ir.Expr)) (s section) {
 	if e.IsNull() || !r.expect(e.Kind == ir.MapExpr, e, "a map from the addresses of resources to their answers is needed here") {
-		return nil
+		return s
 	}
 	for _, pair := range e.Pairs {
 		for _, item := range pair.Value.OneOrMany() {
 			check(item)
 		}
-		entries = append(entries, answer{ir.Address(pair.Key), pair.KeySpan, pair.Value})
+		s.add(answer{ir.Address(pair.Key), pair.KeySpan, pair.Value})
 	}
-	return entries
+	return s
 }
 
 func (r *reader) deployment(e *ir.Expr) {
@@ -104,11 +103,11 @@ func (r *reader) signal(e *ir.Expr) {
 
 // ForJob returns the first answer that is for this action of a deployment, or null.
 func (a File) ForJob(address ir.Address, action string) ir.Value {
-	for _, entry := range a.deployments {
-		for _, e := range entry.body.OneOrMany() {
+	for _, i := range a.deployments.covering(address) {
+		for _, e := range a.deployments.entries[i].body.OneOrMany() {
 			actions := e.Get("actions").OneOrMany()
 			listed := slices.ContainsFunc(actions, func(a *ir.Expr) bool { return a.Data().Text() == action })
-			if entry.pattern.Covers(address) && (listed || len(actions) == 0 && action != "DELETE") {
+			if listed || len(actions) == 0 && action != "DELETE" {
 				return e.Data()
 			}
 		}
@@ -118,10 +117,8 @@ func (a File) ForJob(address ir.Address, action string) ir.Value {
 
 // ForCondition returns a wait condition's signals, and whether any are given.
 func (a File) ForCondition(address ir.Address) ([]*ir.Expr, bool) {
-	for _, entry := range a.signals {
-		if entry.pattern.Covers(address) {
-			return entry.body.OneOrMany(), true
-		}
+	if found := a.signals.covering(address); found != nil {
+		return a.signals.entries[found[0]].body.OneOrMany(), true
 	}
 	return nil, false
 }

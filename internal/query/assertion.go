@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
 
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -88,13 +89,13 @@ func CompileAssertion(expression string, at ir.Span) (*Assertion, []ir.Diagnosti
 	return a, nil
 }
 
-// CheckOutputs finds the outputs that the assertion reads, and that are not among those of the stack.
-func (a *Assertion) CheckOutputs(declared []string) (faults []ir.Diagnostic) {
+// CheckOutputs finds the outputs that the assertion reads, and that the template does not have.
+func (a *Assertion) CheckOutputs(template *ir.Module) (faults []ir.Diagnostic) {
 	for _, e := range ast.MatchDescendants(ast.NavigateAST(a.checked), ast.KindMatcher(ast.SelectKind)) {
 		s := e.AsSelect()
-		if name := s.FieldName(); s.Operand().AsIdent() == "outputs" && !s.IsTestOnly() && !slices.Contains(declared, name) {
+		if name := s.FieldName(); s.Operand().AsIdent() == "outputs" && !s.IsTestOnly() && template.Output(name) == nil {
 			d := ir.Errorf("", a.source.word("outputs."+name, 0), "the template has no output %q", name)
-			faults = append(faults, d.Suggest(name, declared))
+			faults = append(faults, d.Suggest(name, spelling.Among(template.Outputs, name, func(o *ir.Output) string { return o.Name })))
 		}
 	}
 	return faults

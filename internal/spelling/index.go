@@ -64,3 +64,6 @@ func Among[T any](items []T, name string, nameOf func(T) string) []string {
 	}
 	return collect.Derived(items, "spellings", func() *Index { return NewIndex(collect.Map(items, nameOf)) }).Candidates(name)
 }
+
+// Itself is the nameOf for a list of names.
+func Itself[T ~string](name T) string { return string(name) }

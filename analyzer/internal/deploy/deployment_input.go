@@ -143,7 +143,7 @@ func (in inputs) reportUse(pass *rule.Pass, name ir.Value, key string) {
 		f.Severity, f.Effect = ir.Warning, "the server gets null in its place"
 	}
 	f = guest.Mappings(f, in.Config).Helpf("add it to input_values, or declare it with a default")
-	if near, _ := spelling.Nearest(name.Text(), in.values.Keys()); near != "" && !name.IsSecret() {
+	if near, _ := spelling.Nearest(name.Text(), spelling.Among(in.values.Entries(), name.Text(), func(e ir.Entry) string { return e.Key })); near != "" && !name.IsSecret() {
 		f = f.Helpf("did you mean %q?", near)
 	}
 	pass.Report(in.Node, f)

@@ -188,7 +188,7 @@ func (u unlisted) check(n *ir.Node, list *inventory, v ir.Value, usedAt ir.Span)
 		d = d.Helpf("use %s%s", phrase.Join(slices.Sorted(slices.Values(list.names)), "or"), orPull)
 	}
 	if !v.IsSecret() {
-		d = d.Suggest(v.Text(), spelling.Among(list.names, v.Text(), func(name string) string { return name }))
+		d = d.Suggest(v.Text(), spelling.Among(list.names, v.Text(), spelling.Itself))
 		d.Edits = nil // names such as ubuntu-22 and ubuntu-24 are one slip apart
 	}
 	u.pass.Report(n, d)

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/rulename"
 	"github.com/hotc-project/hotc/internal/setup"
+	"github.com/hotc-project/hotc/internal/spelling"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -52,7 +52,7 @@ func (r *reader) stacks(section *ir.Expr) {
 		homes[pair.Key] = setup.Home{Backend: r.word(pair.Value.Get("backend")), Cloud: r.word(pair.Value.Get("cloud")), Region: r.word(pair.Value.Get("region"))}
 	}
 	for _, pair := range section.Entries() {
-		if s := r.stack(pair, homes); s.Template.Span.IsValid() {
+		if s := r.stack(pair, section, homes); s.Template.Span.IsValid() {
 			r.Stacks = append(r.Stacks, s)
 		}
 	}
@@ -68,7 +68,7 @@ func (r *reader) word(e *ir.Expr) string {
 	return t.Value
 }
 
-func (r *reader) stack(pair ir.Pair, homes map[string]setup.Home) Stack {
+func (r *reader) stack(pair ir.Pair, stacks *ir.Expr, homes map[string]setup.Home) Stack {
 	entry := pair.Value
 	s := Stack{Name: keyOf(pair), Inputs: r.inputs(Inputs{}, entry), Target: r.path(entry.Get("target"))}
 	d := &s.Deployment
@@ -76,7 +76,7 @@ func (r *reader) stack(pair ir.Pair, homes map[string]setup.Home) Stack {
 	for _, p := range r.pairs(entry.Get("from_outputs")) {
 		if entry.Get("parameters").Get(p.Key.Value) != nil {
 			r.errorf(p.Key.Span, "remove one of the two", "parameter %q is under both parameters and from_outputs", p.Key.Value)
-		} else if l, ok := r.link(p, homes); ok {
+		} else if l, ok := r.link(p, stacks, homes); ok {
 			if d.Backend != "" { // that says nothing of where the other stack is
 				l.Home.Backend = cmp.Or(l.Home.Backend, r.Backend)
 			}
@@ -109,7 +109,7 @@ func (r *reader) pairs(e *ir.Expr) (pairs []setup.Pair) {
 }
 
 // link reads STACK.OUTPUT. Both names may have dots, so the longest stack's name that fits wins.
-func (r *reader) link(p setup.Pair, homes map[string]setup.Home) (setup.Link, bool) {
+func (r *reader) link(p setup.Pair, stacks *ir.Expr, homes map[string]setup.Home) (setup.Link, bool) {
 	source := p.Value.Value
 	for i := strings.LastIndex(source, "."); i > 0; i = strings.LastIndex(source[:i], ".") {
 		if home, ok := homes[source[:i]]; ok {
@@ -118,7 +118,7 @@ func (r *reader) link(p setup.Pair, homes map[string]setup.Home) (setup.Link, bo
 	}
 	if stack, _, ok := strings.Cut(source, "."); ok {
 		d := ir.Errorf(rulename.FromOutputs, p.Value.Span, "there is no stack %q in this file", stack)
-		r.findings = append(r.findings, d.Suggest(stack, slices.Sorted(maps.Keys(homes))))
+		r.findings = append(r.findings, d.Suggest(stack, spelling.Among(stacks.Entries(), stack, func(p ir.Pair) string { return p.Key })))
 	} else {
 		r.findings = append(r.findings, ir.Errorf(rulename.FromOutputs, p.Value.Span, "%q names no stack's output", source).Helpf("write STACK.OUTPUT"))
 	}
