@@ -7,7 +7,7 @@ const (
 	// collected. Even a check of several hundred templates ends before that.
 	firstCollection = 96
 	// growingPace is the percentage by which a heap may grow next, if the first collection has found little garbage in it.
-	growingPace = 500
+	growingPace = 550
 	// largePace is the percentage for such a heap from then on, when it is large enough for memory to matter more than time.
 	largePace = 70
 )
