@@ -35,17 +35,16 @@ func (s Service) Do(ctx context.Context, r Request) (Reply, error) {
 	}
 	maps.Copy(header, r.Header)
 	r.Header = header
-	const headStart = 50 * time.Millisecond
-	defer s.cloud.followFirst("any service", 2*headStart)()
-	defer s.cloud.followFirst(string(s.kind), headStart)()
+	defer s.followFirst()()
 	return s.cloud.send(ctx, s.cloud.client, s.kind, endpoint, r)
 }
 
-// followFirst gives the first request to a service a head start, and returns what ends that. A service asks Keystone about
-// a token for each request until it has one answer, which costs more than most requests do. Services often share that answer.
-func (c *Cloud) followFirst(to string, headStart time.Duration) (answered func()) {
+// followFirst gives the first request to a service a head start, and returns what ends that. A service asks Keystone
+// about a token for each request until it has one answer, which costs more than most requests do.
+func (s Service) followFirst() (answered func()) {
+	const headStart = 50 * time.Millisecond
 	lead, end := context.WithTimeout(context.Background(), headStart)
-	if stored, follows := c.memos.LoadOrStore("first request to "+to, lead); follows {
+	if stored, follows := s.cloud.memos.LoadOrStore("first request to "+string(s.kind), lead); follows {
 		first, _ := stored.(context.Context)
 		<-first.Done()
 	}
