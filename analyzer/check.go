@@ -73,14 +73,14 @@ func Check(u *check.Unit, options Options) Result {
 		_, assumed := examineAll(u, u.Assumed, options)
 		found = append(found, inspect.AtMostWarnings(blameDefaults(u, u.Assumed, options, assumed))...)
 	}
-	found = slices.Concat(u.Findings, found, checkLinks(u, options.Eval))
+	lists := [][]ir.Diagnostic{u.Findings, found, checkLinks(u, options.Eval)}
 	if u.Kind == check.Template {
-		found = softenDefaults(u.Program, softenPlaceholders(found))
+		lists = append(lists[:0], softenDefaults(u.Program, softenPlaceholders(slices.Concat(lists...))))
 	}
 	if u.Doubtful {
-		found = inspect.AtMostWarnings(found)
+		lists = append(lists[:0], inspect.AtMostWarnings(slices.Concat(lists...)))
 	}
-	r.Diagnostics, r.used = setup.Apply(u.Directives, ir.Merge(found, unknownSettings(u, options.Extra)))
+	r.Diagnostics, r.used = setup.Apply(u.Directives, ir.Merge(append(lists, unknownSettings(u, options.Extra))...))
 	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, isBeyondReach)
 	return r
 }

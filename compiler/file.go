@@ -60,14 +60,14 @@ func (c *Compiler) file(name string) *file {
 func newFile(source Source, name string, places link.Places) *file {
 	f := &file{}
 	f.content = sync.OnceValues(func() (string, error) {
-		content, err := source.ReadFile(name)
+		content, err := paths.ReadText(source, name)
 		if len(content) > int(paths.Given) {
 			return "", paths.Given
 		}
 		if err := places.Verify(name, content, err); err != nil {
 			return "", err
 		}
-		return string(content), nil
+		return content, nil
 	})
 	content := func() string {
 		content, _ := f.content() // callers have reported the error

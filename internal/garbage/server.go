@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 )
 
-// A keystroke leaves garbage in proportion to its stack, and one that meets a collection takes half as
-// long again. So the server collects when the typist pauses, and has room for one who does not.
+// A keystroke leaves garbage in proportion to its stack, and one that meets a collection takes twice as
+// long. So the server collects when the typist pauses, and has room for one who does not.
 const (
 	roomyHeap   = 208 << 20 // what the heap may grow to meanwhile, unless half of that is in use
 	worthAPause = 96 << 20  // less garbage is left for a later pause

@@ -53,3 +53,19 @@ func (l Limit) read(r io.Reader, expected int64) ([]byte, error) {
 	}
 	return data.Bytes(), err
 }
+
+// Buffers is a source of files that holds some of them as texts, as an editor does.
+type Buffers interface {
+	Buffer(name string) (text string, isOpen bool)
+}
+
+// ReadText returns a file of a source. It makes no copy of a buffer, which is read at every keystroke.
+func ReadText(source interface{ ReadFile(string) ([]byte, error) }, name string) (string, error) {
+	if buffers, has := source.(Buffers); has {
+		if text, isOpen := buffers.Buffer(name); isOpen {
+			return text, nil
+		}
+	}
+	content, err := source.ReadFile(name)
+	return string(content), err
+}

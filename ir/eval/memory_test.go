@@ -236,12 +236,14 @@ outputs:
   text: {value: {get_attr: [twin, text]}}
   joined: {value: {get_attr: [child, joined]}, condition: is_large}
   ids: {value: [{get_resource: child}, {get_attr: [group, refs]}, {get_attr: [port, fixed_ips, 0]}]}
+  second: {value: {get_attr: [port, fixed_ips, 1]}}
   stack: {value: {get_param: OS::stack_name}}
 `,
 		"child.yaml": header + `
-parameters: {text: {type: string}, other: {type: string}, length: {type: number, default: 4}}
+parameters: {text: {type: string}, other: {type: string}, length: {type: number, default: 4, constraints: [{allowed_values: [4, 8]}]}}
 resources:
   random: {type: OS::Heat::RandomString, properties: {length: {get_param: length}}}
+  absent: {type: OS::Heat::Value, condition: false, properties: {value: [{get_param: length}, {get_attr: [random, value]}]}}
   hidden: {type: OS::Heat::Value, properties: {value: kept}}
   shown: {type: OS::Heat::Value, properties: {value: {get_param: text}}}
   both: {type: OS::Heat::Value, properties: {value: [{get_attr: [shown, value]}, {get_param: other}, {get_file: boot.sh}]}}
@@ -298,6 +300,7 @@ func TestMemoryNoticesWhatAResourceReads(t *testing.T) {
 		{"main.yaml", "colour: blue", "color: blue"},
 		{"main.yaml", "heigth", "sizes"},
 		{"main.yaml", "{get_attr: [pong, value]}", "1"},
+		{"main.yaml", "cidr: 10.0.0.0/24", "cidr: 'fd00::/64', ip_version: 6"},
 		{"main.yaml", "{network: {get_resource: net}}}", "{network: other}}"},
 		{"main.yaml", "{get_param: OS::stack_name}", "{get_param: {list_join: [i, [s, ze]]}}"},
 	} {

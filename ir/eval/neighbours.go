@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -34,9 +35,24 @@ func (f frame) missesInAttribute(v ir.Value, path []ir.Value, call *ir.Expr, fir
 }
 
 // made returns the node at an address if the stack makes it from properties that have been worked out, or else nil.
-func (r *run) made(address ir.Address) (n *node) {
-	r.learn(lookedAt{address})
-	s := r.top
+func (r *run) made(address ir.Address) *node {
+	if address == "" {
+		return nil
+	}
+	n := r.top.find(address)
+	if n != nil && n.stack == cmp.Or(r.writer, r.top) { // the stack in hand
+		r.trace.addNode(n)
+	} else {
+		r.learn(lookedAt{address})
+	}
+	if n == nil || !n.isMade() {
+		return nil
+	}
+	return n
+}
+
+// find returns the node at an address below the stack, or nil.
+func (s *Stack) find(address ir.Address) (n *node) {
 	for name := range strings.SplitSeq(string(address), "/") {
 		if n != nil {
 			s = n.child
@@ -45,9 +61,6 @@ func (r *run) made(address ir.Address) (n *node) {
 			return nil
 		}
 		n = s.nodes[name]
-	}
-	if !n.isMade() {
-		return nil
 	}
 	return n
 }
@@ -75,6 +88,7 @@ func (r *run) Beside(reference ir.Value, typeName string) []ir.Value {
 	if n == nil {
 		return nil
 	}
+	r.trace.spoil()
 	all := collect.Cached(&r.ofType, typeInStack{typeName, n.stack}, func() []*node {
 		return collect.Where(n.stack.order, func(other *node) bool { return other.Type == typeName && other.Exists != ir.No })
 	})

@@ -29,7 +29,7 @@ type node struct {
 	rank                       int32 // see byRank
 
 	// With a Memory:
-	isSame                 bool // its stack resumes another, in which it is written the same
+	isSame                 bool // see isAsWritten
 	isCompared, isAsBefore bool // see answersAsBefore
 	linked, computed       *trace
 }
@@ -95,7 +95,7 @@ func (n *node) link() {
 	if n.Resource.DependsOn != nil {
 		n.linkDependsOn(n.frame(placeholders))
 	}
-	if n.Guard.Truth() != ir.No && !n.resumeLink() {
+	if n.isSame = n.isAsWritten(); n.Guard.Truth() != ir.No && !n.resumeLink() {
 		n.linked = n.stack.run.traced(n.linkValues)
 	}
 }
@@ -157,7 +157,8 @@ func (n *node) compute() bool {
 		return false
 	}
 	switch {
-	case n.linked == nil || n.traits().Heat.Template != "": // expanding a template changes the values
+	case n.linked == nil && n.Guard.Truth() != ir.No, // the values depend on the link, or are a member's
+		n.traits().Heat.Template != "": // expanding it changes them
 		n.computeValues()
 	case !n.resumeValues():
 		n.computed = n.stack.run.traced(n.computeValues)

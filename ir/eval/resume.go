@@ -125,17 +125,21 @@ func (r *run) hasSameMembers(old, s *Stack) bool {
 		slices.Equal(old.removed, s.removed) && slices.EqualFunc(old.order, s.order, r.answersAsBefore)
 }
 
+// isAsWritten reports whether the node's counterpart has the same text. The values of an absent node
+// have the types of the parameters in them, so for it that must hold of the whole template.
+func (n *node) isAsWritten() bool {
+	s := n.stack
+	return s.resumes && (n.Guard.Truth() != ir.No || s.earlier.module.File == s.module.File) &&
+		len(n.Resource.Faults) == 0 && s.isSame(s.earlier.nodes[n.name()].Resource.Body, n.Resource.Body)
+}
+
 // resumeLink gives the node the edges that its counterpart has found in its properties and metadata.
 func (n *node) resumeLink() bool {
 	s := n.stack
-	if !s.resumes {
-		return false
-	}
-	old, c := s.earlier.nodes[n.name()], copier{run: s.run}
-	n.isSame = len(n.Resource.Faults) == 0 && s.isSame(old.Resource.Body, n.Resource.Body)
 	if !n.isSame || implicit.Reads(n.takenFor()) {
 		return false
 	}
+	old, c := s.earlier.nodes[n.name()], copier{run: s.run}
 	if n.linked = s.repeat(old.linked); n.linked == nil {
 		return false
 	}

@@ -40,8 +40,8 @@ type Stack struct {
 	earlier *Stack          // its counterpart in the run that a Memory has kept, until it is complete
 	isCopy  bool            // of that
 	resumes bool            // it may take pieces of work from there
-	changed map[string]bool // if so, the parameters that differ
 	resumed int             // how many it has taken
+	changed map[string]bool // the parameters that differ from those there
 }
 
 type output struct {

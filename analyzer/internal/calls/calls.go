@@ -75,9 +75,9 @@ func (t *Template) ValuesAt(e *ir.Expr, isWanted func(ir.Value) bool) (values []
 	if !is || ref.Parameter == nil {
 		return nil
 	}
-	seen, position := map[ir.Span]bool{}, slices.Index(t.Parameters, ref.Parameter)
+	seen := map[ir.Span]bool{}
 	for _, s := range t.Stacks {
-		v := s.Parameters.Entries()[position].Value
+		v := s.Parameters.Get(ref.Parameter.Name)
 		for _, step := range ref.Path {
 			v = v.Get(step.Scalar.Text())
 		}

@@ -75,13 +75,13 @@ func (p Places) Resolve(base Target, reference string) Target {
 }
 
 // Verify returns the error of reading a file, or one for a copy that is not as it was fetched.
-func (p Places) Verify(name string, content []byte, err error) error {
+func (p Places) Verify(name, content string, err error) error {
 	switch pin, isCopy := p.pins[name]; {
 	case !isCopy:
 		return err
 	case err != nil:
 		return ErrNoCopy
-	case vendored.Digest(content) != pin.digest:
+	case vendored.Digest([]byte(content)) != pin.digest:
 		return ErrChanged
 	}
 	return nil

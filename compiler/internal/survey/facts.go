@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
+	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/syntax"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -32,7 +33,7 @@ func (f *Facts) Equal(other *Facts) bool {
 
 // Read returns the facts of a file.
 func Read(c *compiler.Compiler, source compiler.Source, name string) *Facts {
-	content, err := source.ReadFile(name)
+	content, err := paths.ReadText(source, name)
 	if err != nil || input.IsTest(name) {
 		return &Facts{}
 	}

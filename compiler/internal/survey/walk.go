@@ -65,7 +65,7 @@ func Names(source compiler.Source, dir string) ([]string, error) {
 
 // Exists reports whether there is a file or a folder of that name.
 func Exists(source compiler.Source, name string) bool {
-	if _, err := source.ReadFile(name); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := paths.ReadText(source, name); !errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
 	return IsFolder(source, name)

@@ -51,10 +51,8 @@ type Index struct {
 	Project
 	stacks   []stack
 	byName   map[string]*File
-	registry *bind.Scope // of all environments together
-	mappings map[*ir.Mapping]source
+	registry func() *registry   // most keystrokes never need it
 	users    map[string][]*File // by the name of the file that they link to
-	provided []*File            // the templates that a registry maps
 
 	mutex     sync.Mutex
 	audiences map[audienceKey]Audience
@@ -64,20 +62,13 @@ type Index struct {
 func New(project Project) *Index {
 	x := &Index{
 		Project: project, byName: make(map[string]*File, len(project.Files)),
-		mappings: map[*ir.Mapping]source{}, users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
+		users: map[string][]*File{}, audiences: map[audienceKey]Audience{},
 	}
-	modules := map[string]*ir.Module{}
+	x.registry = sync.OnceValue(x.joinRegistries)
 	for _, f := range slices.Concat(project.Files, project.Library) {
-		x.byName[f.Name], modules[f.Name] = f, f.Module
+		x.byName[f.Name] = f
 	}
-	var registries []ir.Registry
 	for _, f := range project.Files {
-		registries = append(registries, f.Registry)
-		for m, resource := range f.Registry.All() {
-			if x.mappings[m] = (source{f, resource}); x.template(m.File) != nil {
-				x.provided = append(x.provided, x.template(m.File))
-			}
-		}
 		if f.Role == input.Settings {
 			x.addStacks(f)
 			continue
@@ -86,8 +77,32 @@ func New(project Project) *Index {
 			x.users[name] = append(x.users[name], f)
 		}
 	}
-	x.registry = bind.Union(project.Catalog, modules, registries...)
 	return x
+}
+
+// A registry is those of all environments together.
+type registry struct {
+	*bind.Scope
+	sources  map[*ir.Mapping]source
+	provided []*File // the templates that it maps
+}
+
+func (x *Index) joinRegistries() *registry {
+	r, modules := &registry{sources: map[*ir.Mapping]source{}}, make(map[string]*ir.Module, len(x.byName))
+	for name, f := range x.byName {
+		modules[name] = f.Module
+	}
+	var registries []ir.Registry
+	for _, f := range x.Files {
+		registries = append(registries, f.Registry)
+		for m, resource := range f.Registry.All() {
+			if r.sources[m] = (source{f, resource}); x.template(m.File) != nil {
+				r.provided = append(r.provided, x.template(m.File))
+			}
+		}
+	}
+	r.Scope = bind.Union(x.Catalog, modules, registries...)
+	return r
 }
 
 // File returns the file of that name, or nil if it is none of Heat's.
@@ -122,5 +137,5 @@ func (x *Index) IsUsed(f *File) bool { return len(x.users[f.Name]) > 0 }
 
 // IsNested reports whether a template is the type of some resource, or a registry maps a type to it.
 func (x *Index) IsNested(f *File) bool {
-	return slices.Contains(x.provided, f) || slices.ContainsFunc(x.users[f.Name], func(user *File) bool { return user.Role == input.Template })
+	return slices.Contains(x.registry().provided, f) || slices.ContainsFunc(x.users[f.Name], func(user *File) bool { return user.Role == input.Template })
 }

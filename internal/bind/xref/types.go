@@ -18,7 +18,7 @@ type source struct {
 }
 
 // MappedTypes returns the type names that any environment maps, in order.
-func (x *Index) MappedTypes() []string { return x.registry.Mapped() }
+func (x *Index) MappedTypes() []string { return x.registry().Mapped() }
 
 // A Definition is a resource or a group's member, with the file that has it.
 type Definition struct {
@@ -106,13 +106,14 @@ func (x *Index) MeaningsOf(typeName string, in *File, resource string) []Meaning
 			return []Meaning{{Template: template}}
 		}
 	}
+	joined := x.registry()
 	fits := func(m *ir.Mapping) bool { // inside a provider template, its own mapping is switched off
-		only := x.mappings[m].resource
+		only := joined.sources[m].resource
 		return m.File != in.Name && (only == "" || resource == "" || only == resource)
 	}
-	results := x.registry.All(typeName, func(m *ir.Mapping) bool { return fits(m) && x.Audience(x.mappings[m].environment, Anyone).has[in] })
+	results := joined.All(typeName, func(m *ir.Mapping) bool { return fits(m) && x.Audience(joined.sources[m].environment, Anyone).has[in] })
 	if len(results) == 0 {
-		results = x.registry.All(typeName, fits)
+		results = joined.All(typeName, fits)
 	}
 	return collect.Map(results, func(r bind.Result) Meaning { return Meaning{x.template(r.File), r.Type, r.Chain} })
 }

@@ -55,7 +55,7 @@ func (w *walker) add(kind Kind, name word, scope []*File) {
 // addUnsure adds a name on a resource whose type is computed.
 func (w *walker) addUnsure(kind Kind, name word) {
 	if w.wanted(name) {
-		w.add(kind, name, w.provided)
+		w.add(kind, name, w.registry().provided)
 		w.found[len(w.found)-1].Unsure = true
 	}
 }

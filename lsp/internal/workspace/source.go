@@ -13,19 +13,8 @@ import (
 // A source is the disk with the editor's buffers laid over it. It remembers how
 // each file and folder looked when it was read, to tell later what has changed.
 type source struct {
-	buffers sync.Map // from a name to its buffer
+	buffers sync.Map // from a name to its text
 	stamps  sync.Map // from a name to its stamp
-}
-
-// A buffer has its text as bytes too, for the several readers of each version. They must not change them.
-type buffer struct {
-	text  string
-	bytes func() []byte
-}
-
-func (s *source) open(name, text string) {
-	s.buffers.Store(name, buffer{text, sync.OnceValue(func() []byte { return []byte(text) })})
-	s.stamps.Delete(name)
 }
 
 // A stamp is zero for something that is not there.
@@ -46,15 +35,15 @@ func stampOf(name string) stamp {
 }
 
 func (s *source) ReadFile(name string) ([]byte, error) {
-	if b, isOpen := s.buffers.Load(name); isOpen {
-		return b.(buffer).bytes(), nil
+	if text, isOpen := s.Buffer(name); isOpen {
+		return []byte(text), nil
 	}
 	s.watch(name)
 	return compiler.Disk().ReadFile(name)
 }
 
 func (s *source) ReadDir(name string) ([]string, error) {
-	if _, isOpen := s.buffer(name); isOpen {
+	if _, isOpen := s.Buffer(name); isOpen {
 		return nil, fs.ErrInvalid
 	}
 	s.watch(name)
@@ -63,15 +52,16 @@ func (s *source) ReadDir(name string) ([]string, error) {
 
 // exists is true of a buffer and of a regular file.
 func (s *source) exists(name string) bool {
-	_, isOpen := s.buffer(name)
+	_, isOpen := s.Buffer(name)
 	info, err := os.Stat(filepath.FromSlash(name))
 	return isOpen || err == nil && info.Mode().IsRegular()
 }
 
-func (s *source) buffer(name string) (string, bool) {
-	kept, _ := s.buffers.Load(name)
-	b, isOpen := kept.(buffer)
-	return b.text, isOpen
+// Buffer is part of [paths.Buffers].
+func (s *source) Buffer(name string) (string, bool) {
+	text, _ := s.buffers.Load(name)
+	buffer, isOpen := text.(string)
+	return buffer, isOpen
 }
 
 // watch keeps the oldest stamp, so that a change between two reads is not missed.

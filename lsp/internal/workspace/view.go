@@ -58,7 +58,7 @@ func (v View) Layout() input.Layout {
 
 // text returns a buffer as the compiler would decode it.
 func (w *Workspace) text(name string) *ir.File {
-	text, _ := w.source.buffer(name)
+	text, _ := w.source.Buffer(name)
 	return ir.NewFile(name, strings.TrimPrefix(text, "\ufeff"))
 }
 

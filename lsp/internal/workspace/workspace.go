@@ -142,7 +142,8 @@ func (w *Workspace) ChangeFolders(added, removed []string) {
 func (w *Workspace) Set(name, text string, version int32) {
 	w.change(func(g *generation) {
 		g.versions[name] = version
-		w.source.open(name, text)
+		w.source.buffers.Store(name, text)
+		w.source.stamps.Delete(name)
 	}, name)
 }
 
@@ -156,7 +157,7 @@ func (w *Workspace) Close(name string) {
 }
 
 // Buffer returns the text of a file, and whether it is open.
-func (w *Workspace) Buffer(name string) (text string, isOpen bool) { return w.source.buffer(name) }
+func (w *Workspace) Buffer(name string) (text string, isOpen bool) { return w.source.Buffer(name) }
 
 // Exists reports whether there is a buffer or a regular file of that name.
 func (w *Workspace) Exists(name string) bool { return w.source.exists(name) }
