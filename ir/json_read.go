@@ -23,7 +23,7 @@ func ParseJSON(text string) (Value, error) {
 	if !json.Valid(standard) && !json.Valid(blankNonFinite(standard)) {
 		return Value{}, errors.New("not valid JSON")
 	}
-	r := jsonReader{text}
+	r := jsonReader{rest: text}
 	return r.value()
 }
 
@@ -60,11 +60,16 @@ func blankNonFinite(text []byte) []byte {
 // A jsonReader walks a text that is known to be valid, so it can pass over
 // commas and colons as it does over space. json.Decoder's tokens cost many times
 // as much, which the catalog and the state would feel.
-type jsonReader struct{ rest string }
+type jsonReader struct {
+	rest string
+	open []Entry // of the lists and maps that are being read, so that each is allocated once, at its size
+}
 
 // peek moves to the next token and returns its first byte.
 func (r *jsonReader) peek() byte {
-	r.rest = strings.TrimLeft(r.rest, ",: \t\r\n")
+	for r.rest[0] <= ' ' || r.rest[0] == ',' || r.rest[0] == ':' {
+		r.rest = r.rest[1:]
+	}
 	return r.rest[0]
 }
 
@@ -129,20 +134,27 @@ func jsonNumber(text string) (Value, error) {
 
 func (r *jsonReader) collection() (Value, error) {
 	isMap := r.take(1) == "{"
-	var items []Value
+	first := len(r.open)
 	for r.peek() != ']' && r.peek() != '}' {
+		var key Value
+		if isMap {
+			key, _ = r.quoted() // a valid text has only valid keys
+		}
 		item, err := r.value()
 		if err != nil {
 			return Value{}, err
 		}
-		items = append(items, item)
+		r.open = append(r.open, Entry{key.text, item})
 	}
-	if r.take(1); !isMap {
-		return List(items...), nil
+	r.take(1)
+	entries := r.open[first:]
+	r.open = r.open[:first]
+	if isMap {
+		return Map(append([]Entry{}, entries...)...), nil
 	}
-	entries := make([]Entry, len(items)/2)
-	for i := range entries {
-		entries[i] = Entry{items[2*i].text, items[2*i+1]}
+	items := slices.Grow([]Value(nil), len(entries))
+	for _, e := range entries {
+		items = append(items, e.Value)
 	}
-	return Map(entries...), nil
+	return List(items...), nil
 }

@@ -48,7 +48,7 @@ var subcommands = []subcommand{
 }
 
 // commandsFor returns the command that a command line starts with, or else all. Building the flags of
-// all takes a tenth of hotc's start.
+// all would slow every start.
 func commandsFor(args []string) []subcommand {
 	at := slices.IndexFunc(subcommands, func(c subcommand) bool { return c.name == first(args) })
 	if at < 0 {
@@ -68,6 +68,8 @@ func rootCommand(commands []subcommand) *cobra.Command {
 		),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		// hotc has its own.
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	wantsVersion := root.Flags().Bool("version", false, "print hotc's version")
 	root.RunE = func(*cobra.Command, []string) error {

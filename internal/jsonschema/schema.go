@@ -4,11 +4,9 @@
 package jsonschema
 
 import (
-	"encoding/json"
-	"fmt"
-	"strings"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/pattern"
 	"github.com/hotc-project/hotc/internal/table"
 	"github.com/hotc-project/hotc/ir"
@@ -17,33 +15,60 @@ import (
 // A schema has JSON Schema's keywords, each in one form. A generator writes oneOf as
 // anyOf, a type as a list, and patternProperties as propertyNames and additionalProperties.
 type schema struct {
-	Comment string `json:"$comment"`
+	Ref   string // the key of another row
+	Type  []string
+	Enum  []ir.Value
+	AnyOf []*schema
+	AllOf []*schema
 
-	Ref   string     `json:"$ref"` // the key of another row
-	Type  []string   `json:"type"`
-	Enum  []ir.Value `json:"enum"`
-	AnyOf []*schema  `json:"anyOf"`
-	AllOf []*schema  `json:"allOf"`
+	Minimum *float64
+	Maximum *float64
 
-	Minimum *float64 `json:"minimum"`
-	Maximum *float64 `json:"maximum"`
+	MinLength int
+	MaxLength *int
+	Pattern   string // Python's, which may match anywhere
+	Format    string
 
-	MinLength int    `json:"minLength"`
-	MaxLength *int   `json:"maxLength"`
-	Pattern   string `json:"pattern"` // Python's, which may match anywhere
-	Format    string `json:"format"`
+	Items       *schema
+	MinItems    int
+	MaxItems    *int
+	UniqueItems bool
 
-	Items       *schema `json:"items"`
-	MinItems    int     `json:"minItems"`
-	MaxItems    *int    `json:"maxItems"`
-	UniqueItems bool    `json:"uniqueItems"`
+	Properties           map[string]*schema
+	Required             []string
+	PropertyNames        *schema // for the keys beyond Properties
+	AdditionalProperties *schema
+	Closed               bool // stands for additionalProperties: false
+	MaxProperties        *int
+}
 
-	Properties           map[string]*schema `json:"properties"`
-	Required             []string           `json:"required"`
-	PropertyNames        *schema            `json:"propertyNames"` // for the keys beyond Properties
-	AdditionalProperties *schema            `json:"additionalProperties"`
-	Closed               bool               `json:"closed"` // stands for additionalProperties: false
-	MaxProperties        *int               `json:"maxProperties"`
+// read gives nil for null.
+func read(v ir.Value) *schema {
+	if v.IsNull() {
+		return nil
+	}
+	of := &schema{
+		Ref: v.Get("$ref").Text(), Type: table.Texts(v.Get("type")), Enum: v.Get("enum").Items(),
+		AnyOf: collect.Map(v.Get("anyOf").Items(), read), AllOf: collect.Map(v.Get("allOf").Items(), read),
+		Minimum: bound[float64](v.Get("minimum")), Maximum: bound[float64](v.Get("maximum")),
+		MinLength: int(v.Get("minLength").Int()), MaxLength: bound[int](v.Get("maxLength")),
+		Pattern: v.Get("pattern").Text(), Format: v.Get("format").Text(),
+		Items: read(v.Get("items")), UniqueItems: v.Get("uniqueItems").Bool(),
+		MinItems: int(v.Get("minItems").Int()), MaxItems: bound[int](v.Get("maxItems")),
+		Required: table.Texts(v.Get("required")), Closed: v.Get("closed").Bool(), MaxProperties: bound[int](v.Get("maxProperties")),
+		PropertyNames: read(v.Get("propertyNames")), AdditionalProperties: read(v.Get("additionalProperties")),
+	}
+	for _, e := range v.Get("properties").Entries() {
+		collect.Put(&of.Properties, e.Key, read(e.Value))
+	}
+	return of
+}
+
+func bound[T int | float64](v ir.Value) *T {
+	if v.IsNull() {
+		return nil
+	}
+	return new(T(v.Float()))
 }
 
 // A Format says what is wrong with a known value that is not null, as in
@@ -72,22 +97,9 @@ func (s *Set) schema(key string) *schema {
 	if known, ok := s.schemas.Load(key); ok {
 		return known.(*schema) //nolint:forcetypeassert // the map holds nothing else
 	}
-	decoded, err := s.decode(key)
-	if err != nil {
-		panic(err) // the table is built in, and Verify has read it in a test
-	}
+	decoded := read(s.Table.Get(key))
 	s.schemas.Store(key, decoded)
 	return decoded
-}
-
-func (s *Set) decode(key string) (*schema, error) {
-	text, _ := s.Table.Find(key)
-	decoder, decoded := json.NewDecoder(strings.NewReader(text)), new(schema)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(decoded); err != nil {
-		return nil, fmt.Errorf("schema %s: %w", key, err)
-	}
-	return decoded, nil
 }
 
 // matches gives the benefit of the doubt to a text on which the pattern takes too long.
@@ -99,42 +111,4 @@ func (s *Set) matches(expression, text string) bool {
 	}
 	found, err := known.(*pattern.Regexp).MatchString(text) //nolint:forcetypeassert // the map holds nothing else
 	return found || err != nil
-}
-
-// Verify is for tests. It says whether every row can be found and read, with its patterns, formats and references.
-func (s *Set) Verify() error {
-	for _, key := range s.Table.Keys() {
-		root, err := s.decode(key)
-		if err != nil {
-			return err
-		}
-		if err := s.verify(root); err != nil {
-			return fmt.Errorf("schema %s: %w", key, err)
-		}
-	}
-	return nil
-}
-
-func (s *Set) verify(of *schema) error {
-	switch {
-	case of == nil:
-		return nil
-	case of.Ref != "" && !s.Has(of.Ref):
-		return fmt.Errorf("there is no schema %s", of.Ref)
-	case of.Format != "" && s.Formats[of.Format] == nil:
-		return fmt.Errorf("there is no format %s", of.Format)
-	}
-	if _, err := pattern.Compile(of.Pattern); err != nil {
-		return fmt.Errorf("pattern %s: %w", of.Pattern, err)
-	}
-	parts := append(append([]*schema{of.Items, of.PropertyNames, of.AdditionalProperties}, of.AnyOf...), of.AllOf...)
-	for _, property := range of.Properties {
-		parts = append(parts, property)
-	}
-	for _, part := range parts {
-		if err := s.verify(part); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/table"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
@@ -75,32 +76,24 @@ func (c *Catalog) Type(name string) *ResourceType {
 	t, ok := c.decoded.Load(name)
 	if !ok {
 		schema := c.schema(name)
-		if schema == nil {
+		if schema.IsNull() {
 			return nil
 		}
-		t, _ = c.decoded.LoadOrStore(name, schema.resourceType(name))
+		t, _ = c.decoded.LoadOrStore(name, lower(name, schema))
 	}
 	return t.(*ResourceType)
 }
 
-// schema returns a type as the target has it, or nil.
-func (c *Catalog) schema(name string) *schema {
+// schema returns a type as the target has it, in the form of the table of types, or null.
+func (c *Catalog) schema(name string) ir.Value {
 	name = Base(name)
-	var s *schema
-	if text, ok := typeTable.Find(name); ok {
-		s = decode[schema](text)
-	}
-	s = c.release.update(name, s)
+	s := c.release.update(name, typeTable.Get(name))
 	if own := c.target.Types[name]; own != nil {
-		s = s.extend(own)
-	} else if own := c.family(name); s == nil && own != nil {
-		s = s.extend(own)
-		s.openProperties = own.Properties == nil
+		s = extend(s, own)
+	} else if own := c.family(name); s.IsNull() && own != nil {
+		s = extend(s, own).With("open_properties", ir.Bool(own.Properties == nil))
 	}
-	if s != nil {
-		s.setDefaults(name, c.target.Defaults)
-	}
-	return s
+	return withDefaults(s, name, c.target.Defaults)
 }
 
 // family returns what the target says under the longest pattern, such as Acme::*, that fits a name.
@@ -132,7 +125,7 @@ func (c *Catalog) listNames() []string {
 		}
 	}
 	for name, text := range typeChanges.Rows() {
-		if change := decode[change](text); change.New && c.release.has(change) {
+		if change := readChange(text); change.isNew && c.release.has(change) {
 			names = append(names, name)
 		}
 	}
@@ -146,7 +139,7 @@ func (c *Catalog) Aliases() []*ir.Mapping { return aliases() }
 
 var aliases = sync.OnceValue(func() (list []*ir.Mapping) {
 	for name, target := range aliasTable.Rows() {
-		list = append(list, &ir.Mapping{Name: name, Target: *decode[string](target)})
+		list = append(list, &ir.Mapping{Name: name, Target: table.Decode(target).Text()})
 	}
 	return slices.Clip(list)
 })

@@ -17,8 +17,8 @@ func (c *Catalog) Describe(typeName string, path ...string) string {
 	if len(path) > 0 {
 		typeName = Base(typeName)
 	}
-	if text, ok := descriptionTable.Find(strings.Join(append([]string{typeName}, path...), ".")); ok {
-		return *decode[string](text)
+	if own := descriptionTable.Get(strings.Join(append([]string{typeName}, path...), ".")); !own.IsNull() {
+		return own.Text()
 	}
 	t := c.Type(typeName)
 	if t == nil {

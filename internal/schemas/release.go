@@ -1,11 +1,13 @@
 package schemas
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hotc-project/hotc/internal/fields"
+	"github.com/hotc-project/hotc/internal/table"
+	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
 
@@ -26,20 +28,27 @@ func releaseNamed(name string) release {
 
 // A change is what a release did to a type or to a custom constraint.
 type change struct {
-	Heat    release `json:"heat"`
-	New     bool    `json:"new"`
-	Retires bool    `json:"retires"`
-	Narrows bool    `json:"narrows"` // it refuses something that was valid before
-	// Set holds new values for fields of the property, or else of the type.
-	Set      json.RawMessage `json:"set"`
-	Property []string        `json:"property"`
+	heat           release
+	isNew, retires bool
+	narrows        bool // it refuses something that was valid before
+	// set holds new values for keys of the property, or else of the type.
+	set      ir.Value
+	property []string
 }
 
-func (r release) has(c *change) bool {
-	if r == anyRelease {
-		return !c.Narrows
+func readChange(text string) change {
+	row := table.Decode(text)
+	return change{
+		heat: release(row.Get("heat").Int()), isNew: row.Get("new").Bool(), retires: row.Get("retires").Bool(),
+		narrows: row.Get("narrows").Bool(), set: row.Get("set"), property: table.Texts(row.Get("property")),
 	}
-	return c.Heat <= r
+}
+
+func (r release) has(c change) bool {
+	if r == anyRelease {
+		return !c.narrows
+	}
+	return c.heat <= r
 }
 
 // matches reports whether name is the pattern, or has the prefix before its *.
@@ -48,35 +57,47 @@ func matches(pattern, name string) bool {
 	return name == pattern || wild && strings.HasPrefix(name, prefix)
 }
 
-// update takes Zed's schema of a type to this release. Either may lack the type.
-func (r release) update(name string, s *schema) *schema {
+// update takes Zed's schema of a type to this release. It is null in one that lacks the type.
+func (r release) update(name string, s ir.Value) ir.Value {
 	for pattern, text := range typeChanges.Rows() {
 		if !matches(pattern, name) {
 			continue
 		}
-		switch c := decode[change](text); {
+		switch c := readChange(text); {
 		case !r.has(c):
-		case c.New:
-			s = decode[schema](string(c.Set))
-		case s == nil:
-		case c.Retires:
-			s.Support = catalog.SupportSchema{Status: Retired, Version: strconv.Itoa(int(c.Heat)) + ".0.0"}
-			s.Placeholder = r != anyRelease
-		case c.Property != nil:
-			decodeInto(c.Set, s.property(c.Property))
+		case c.isNew:
+			s = c.set
+		case s.IsNull():
+		case c.retires:
+			support := fields.Map{"status": ir.String(Retired), "version": ir.String(strconv.Itoa(int(c.heat)) + ".0.0")}
+			s = fields.Map{"support": support.Value(), "placeholder": ir.Bool(r != anyRelease)}.Onto(s)
 		default:
-			decodeInto(c.Set, s)
+			s = changed(s, c.property, c.set)
 		}
 	}
 	return s
 }
 
+// changed sets keys of the property at a path through maps and lists, and adds that if it is new.
+func changed(s ir.Value, path []string, set ir.Value) ir.Value {
+	switch items, attributes := s.Get("items"), set.Get("attributes"); {
+	case len(path) == 0 && attributes.IsNull():
+		return s.WithAll(set.Entries())
+	case len(path) == 0:
+		return s.WithAll(set.Entries()).With("attributes", s.Get("attributes").WithAll(attributes.Entries()))
+	case !items.IsNull():
+		return s.With("items", changed(items, path, set))
+	}
+	properties := s.Get("properties")
+	return s.With("properties", properties.With(path[0], changed(properties.Get(path[0]), path[1:], set)))
+}
+
 func (r release) constraints() []string {
 	names := constraintTable.Keys()
 	for pattern, text := range constraintChanges.Rows() {
-		switch c := decode[change](text); {
+		switch c := readChange(text); {
 		case !r.has(c):
-		case c.New:
+		case c.isNew:
 			names = append(names, pattern)
 		case r != anyRelease:
 			names = slices.DeleteFunc(names, func(name string) bool { return matches(pattern, name) })

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/table"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // A Service is one that some of Heat's types need.
@@ -41,13 +43,13 @@ var Services = []Service{
 }
 
 // needs returns the service behind a type, which may be the zero one, and the extensions that it needs of Neutron.
-func (s *schema) needs() (service Service, extensions []string) {
-	name := s.Service
+func needs(schema ir.Value) (service Service, extensions []string) {
+	name := schema.Get("service").Text()
 	if name == "openstack" { // the client that Heat uses for one of Neutron's types
 		name = "neutron"
 	}
 	if name == "neutron" {
-		extensions = s.Extensions
+		extensions = table.Texts(schema.Get("required_extensions"))
 	}
 	return collect.First(Services, func(s Service) bool { return s.Name == name }), extensions
 }

@@ -2,7 +2,6 @@ package schemas
 
 import (
 	_ "embed" // the tables
-	"encoding/json"
 
 	"github.com/hotc-project/hotc/internal/table"
 )
@@ -22,17 +21,3 @@ var (
 	//go:embed data/constraint-changes.tsv
 	constraintChanges table.Table
 )
-
-func decode[T any](text string) *T {
-	result := new(T)
-	decodeInto([]byte(text), result)
-	return result
-}
-
-// decodeInto sets the fields that the text names. The text is embedded and the
-// tests decode all of it, so no input can cause the panic.
-func decodeInto[T any](text []byte, result *T) {
-	if err := json.Unmarshal(text, result); err != nil {
-		panic("schemas: damaged data: " + err.Error())
-	}
-}

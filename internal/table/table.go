@@ -5,6 +5,9 @@ package table
 import (
 	"iter"
 	"strings"
+
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // A Table is the text of one.
@@ -45,3 +48,24 @@ func (t Table) Find(key string) (text string, found bool) {
 	}
 	return "", false
 }
+
+// Decode reads the JSON of a row. It makes a value, since filling structs by reflection would take a third
+// of a small check. The text is built in and the tests decode all of it, so no input can cause the panic.
+func Decode(text string) ir.Value {
+	v, err := ir.ParseJSON(text)
+	if err != nil {
+		panic("a built-in table is damaged: " + err.Error())
+	}
+	return v
+}
+
+// Get returns the decoded row of a sorted table, or null.
+func (t Table) Get(key string) ir.Value {
+	if text, found := t.Find(key); found {
+		return Decode(text)
+	}
+	return ir.Null()
+}
+
+// Texts returns the strings of a list in a row, or nil if there are none.
+func Texts(list ir.Value) []string { return collect.Map(list.Items(), ir.Value.Text) }

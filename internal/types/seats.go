@@ -1,6 +1,8 @@
 package types
 
 import (
+	"sync"
+
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -16,7 +18,7 @@ func Seats(name string, properties ir.Value) (all []trait.Seat) {
 		if claim.List != "" {
 			holders, property = properties.Get(claim.List).Items(), claim.List
 		}
-		if object := exclusive[claim.Kind]; object != nil {
+		if object := exclusive()[claim.Kind]; object != nil {
 			for _, holder := range holders {
 				all = append(all, trait.Seat{Kind: object.Noun, Property: property, Values: []ir.Value{holder.Get(claim.Key)}, SharedBy: object.SharedBy})
 			}
@@ -26,7 +28,7 @@ func Seats(name string, properties ir.Value) (all []trait.Seat) {
 }
 
 // exclusive has the types whose objects are, by kind.
-var exclusive = func() map[string]*trait.Type {
+var exclusive = sync.OnceValue(func() map[string]*trait.Type {
 	byKind := map[string]*trait.Type{}
 	for _, t := range All() {
 		if t.Exclusive {
@@ -34,4 +36,4 @@ var exclusive = func() map[string]*trait.Type {
 		}
 	}
 	return byKind
-}()
+})

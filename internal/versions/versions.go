@@ -3,30 +3,31 @@ package versions
 
 import (
 	_ "embed" // the table
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/internal/table"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // A Version is one version of the template language.
 type Version struct {
-	Key      string `json:"key"` // the section that declares it, such as heat_template_version
-	Date     string `json:"date"`
-	CodeName string `json:"code_name"` // "" before newton
+	Key      string // the section that declares it, such as heat_template_version
+	Date     string
+	CodeName string // "" before newton
 
-	Sections         []string `json:"sections"`
-	ResourceKeys     []string `json:"resource_keys"`
-	OutputKeys       []string `json:"output_keys"`
-	ParameterKeys    []string `json:"parameter_keys"`
-	DeletionPolicies []string `json:"deletion_policies"`
+	Sections         []string
+	ResourceKeys     []string
+	OutputKeys       []string
+	ParameterKeys    []string
+	DeletionPolicies []string
 
 	// Functions maps each function to its variant, which changes when its behaviour does.
-	Functions          map[string]string `json:"functions"`
-	RejectedFunctions  []string          `json:"rejected_functions"` // calling one is an error
-	ConditionFunctions []string          `json:"condition_functions"`
+	Functions          map[string]string
+	RejectedFunctions  []string // calling one is an error
+	ConditionFunctions []string
 }
 
 type lazyVersion struct {
@@ -38,22 +39,30 @@ type lazyVersion struct {
 // make catalog writes it.
 //
 //go:embed versions.tsv
-var table string
+var rows table.Table
 
 // known decodes a version only when it is asked for.
 var known = sync.OnceValue(func() (list []lazyVersion) {
-	for line := range strings.Lines(table) {
-		key, text, _ := strings.Cut(line, "\t")
+	for key, text := range rows.Rows() {
 		date, codeName, _ := strings.Cut(key, " ")
-		list = append(list, lazyVersion{date, codeName, sync.OnceValue(func() (v *Version) {
-			if err := json.Unmarshal([]byte(text), &v); err != nil {
-				panic("versions: damaged data: " + err.Error()) // the tests decode every row
-			}
-			return v
-		})})
+		list = append(list, lazyVersion{date, codeName, sync.OnceValue(func() *Version { return read(table.Decode(text)) })})
 	}
 	return list
 })
+
+func read(row ir.Value) *Version {
+	texts := func(key string) []string { return table.Texts(row.Get(key)) }
+	functions := map[string]string{}
+	for _, e := range row.Get("functions").Entries() {
+		functions[e.Key] = e.Value.Text()
+	}
+	return &Version{
+		Key: row.Get("key").Text(), Date: row.Get("date").Text(), CodeName: row.Get("code_name").Text(),
+		Sections: texts("sections"), ResourceKeys: texts("resource_keys"), OutputKeys: texts("output_keys"),
+		ParameterKeys: texts("parameter_keys"), DeletionPolicies: texts("deletion_policies"),
+		Functions: functions, RejectedFunctions: texts("rejected_functions"), ConditionFunctions: texts("condition_functions"),
+	}
+}
 
 // Of returns the version with that date or code name, or nil.
 func Of(dateOrCodeName string) *Version {

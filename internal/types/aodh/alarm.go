@@ -44,8 +44,8 @@ var (
 	}))
 
 	// ThresholdAlarm is of a type that Aodh no longer has.
-	ThresholdAlarm = trait.Define(trait.Type{Name: "OS::Aodh::Alarm", Successor: ResourcesAlarm})
-	_              = trait.Define(trait.Type{Name: "OS::Aodh::CombinationAlarm", Successor: CompositeAlarm})
+	ThresholdAlarm = trait.Define(&trait.Type{Name: "OS::Aodh::Alarm", Successor: ResourcesAlarm})
+	_              = trait.Define(&trait.Type{Name: "OS::Aodh::CombinationAlarm", Successor: CompositeAlarm})
 )
 
 // Alarms lists the types that Aodh has.
@@ -58,7 +58,7 @@ var RuleTypes = map[string]string{ResourceAlarm: OfResource, ResourcesAlarm: ByR
 var States = []string{"alarm", "ok", "insufficient_data"}
 
 func alarm(name string, request *trait.Request) string {
-	return trait.Define(trait.Type{Name: "OS::Aodh::" + name, Request: request, OwnID: true, Evaluation: trait.Evaluation{Wants: wants}})
+	return trait.Define(&trait.Type{Name: "OS::Aodh::" + name, Request: request, OwnID: true, Evaluation: trait.Evaluation{Wants: wants}})
 }
 
 var wants = trait.Shapes(map[string]*ir.Type{"alarm_actions": trait.URL, "ok_actions": trait.URL, "insufficient_data_actions": trait.URL})

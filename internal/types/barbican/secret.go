@@ -14,20 +14,20 @@ import (
 
 // The reference of each of these is its URL.
 var (
-	Secret = trait.Define(trait.Type{
+	Secret = trait.Define(&trait.Type{
 		Name: "OS::Barbican::Secret", Request: SecretRequest, Holds: trait.Data, Kind: "barbican.secret", Noun: "secret", Quota: "secrets",
 		Evaluation: trait.Evaluation{SecretProperty: "payload", IsPublic: isPublic, SecretAttribute: "decrypted_payload"},
 	})
-	Order = trait.Define(trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true, Quota: "orders", Evaluation: trait.Evaluation{
+	Order = trait.Define(&trait.Type{Name: "OS::Barbican::Order", Request: OrderRequest, OwnID: true, Quota: "orders", Evaluation: trait.Evaluation{
 		SecretProperty: "pass_phrase", SecretAttribute: "private_key",
 		Shape: trait.Shapes(map[string]*ir.Type{"secret_ref": urlOf("barbican.secret"), "container_ref": urlOf("barbican.container")}),
 	}})
 
-	GenericContainer = trait.Define(trait.Type{
+	GenericContainer = trait.Define(&trait.Type{
 		Name: "OS::Barbican::GenericContainer", Request: GenericRequest, Kind: "barbican.container", Noun: "container of secrets", Quota: "containers",
 	})
-	CertificateContainer = trait.Define(trait.Type{Name: "OS::Barbican::CertificateContainer", Request: CertificateRequest, As: GenericContainer, OwnID: true, Quota: "containers"})
-	RSAContainer         = trait.Define(trait.Type{Name: "OS::Barbican::RSAContainer", Request: RSARequest, As: GenericContainer, OwnID: true, Quota: "containers"})
+	CertificateContainer = trait.Define(&trait.Type{Name: "OS::Barbican::CertificateContainer", Request: CertificateRequest, As: GenericContainer, OwnID: true, Quota: "containers"})
+	RSAContainer         = trait.Define(&trait.Type{Name: "OS::Barbican::RSAContainer", Request: RSARequest, As: GenericContainer, OwnID: true, Quota: "containers"})
 )
 
 func urlOf(kind string) *ir.Type {

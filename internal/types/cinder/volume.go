@@ -7,7 +7,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Volume = trait.Define(trait.Type{
+var Volume = trait.Define(&trait.Type{
 	Name:    "OS::Cinder::Volume",
 	Request: VolumeRequest,
 	Kind:    "cinder.volume", Noun: "volume", Quota: "volumes",
@@ -54,7 +54,7 @@ func updateVolume(c trait.Change) (e trait.Effect) {
 	return e
 }
 
-var VolumeAttachment = trait.Define(trait.Type{
+var VolumeAttachment = trait.Define(&trait.Type{
 	Name:    "OS::Cinder::VolumeAttachment",
 	Request: AttachmentRequest,
 	As:      Volume, Claims: []trait.Claim{{Kind: "cinder.volume", Key: "volume_id"}},
@@ -68,13 +68,13 @@ var AttachmentRequest = &trait.Request{Key: "volumeAttachment", Listed: true, Fi
 }}
 
 var (
-	VolumeType = trait.Define(trait.Type{
+	VolumeType = trait.Define(&trait.Type{
 		Name: "OS::Cinder::VolumeType", Request: TypeRequest, Kind: "cinder.vtype", Noun: "volume type", Unique: true,
 		Occupies: trait.NameSeats("volume type", "name"), Freeze: &trait.Freeze{Property: "metadata", User: Volume, By: "volume_type"},
 	})
-	QoSSpecs            = trait.Define(trait.Type{Name: "OS::Cinder::QoSSpecs", Noun: "QoS spec", Unique: true})
-	EncryptedVolumeType = trait.Define(trait.Type{Name: "OS::Cinder::EncryptedVolumeType", Request: encryptionRequest, As: VolumeType})
-	Quota               = trait.Define(trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
+	QoSSpecs            = trait.Define(&trait.Type{Name: "OS::Cinder::QoSSpecs", Noun: "QoS spec", Unique: true})
+	EncryptedVolumeType = trait.Define(&trait.Type{Name: "OS::Cinder::EncryptedVolumeType", Request: encryptionRequest, As: VolumeType})
+	Quota               = trait.Define(&trait.Type{Name: "OS::Cinder::Quota", SetsQuotas: true})
 )
 
 var (

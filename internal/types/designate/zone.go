@@ -10,19 +10,19 @@ import (
 )
 
 var (
-	Zone = trait.Define(trait.Type{
+	Zone = trait.Define(&trait.Type{
 		Name: "OS::Designate::Zone", Request: ZoneRequest, Holds: trait.Data, Kind: "designate.zone", Noun: "zone", Unique: true, Quota: "zones",
 		Occupies:   trait.NameSeats("zone", "name"), // it is a store, so it never makes way for one of the same name
 		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"serial": trait.Fact})},
 		Sim:        trait.Sim{Attributes: map[string]string{"serial": "1"}},
 	})
-	RecordSet = trait.Define(trait.Type{
+	RecordSet = trait.Define(&trait.Type{
 		Name: "OS::Designate::RecordSet", Request: RecordSetRequest, OwnID: true, Evaluation: trait.Evaluation{Wants: wants},
 		Occupies: setSeats, Handover: &trait.Handover{Property: "name", Needed: mayClash, Deletes: true},
 	})
 
-	_ = trait.Define(trait.Type{Name: "OS::Designate::Domain", Successor: Zone})
-	_ = trait.Define(trait.Type{Name: "OS::Designate::Record", Successor: RecordSet})
+	_ = trait.Define(&trait.Type{Name: "OS::Designate::Domain", Successor: Zone})
+	_ = trait.Define(&trait.Type{Name: "OS::Designate::Record", Successor: RecordSet})
 )
 
 func wants(key string, set ir.Value) *ir.Type {

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	WebImage = trait.Define(trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest, Restores: editable, Kind: "glance.image", Noun: "image", Heat: trait.Heat{Idle: withTagsRespelt}})
-	Image    = trait.Define(trait.Type{Name: "OS::Glance::Image", Request: ImageRequest, Restores: editable, As: WebImage, Successor: WebImage})
+	WebImage = trait.Define(&trait.Type{Name: "OS::Glance::WebImage", Request: ImageRequest, Restores: editable, Kind: "glance.image", Noun: "image", Heat: trait.Heat{Idle: withTagsRespelt}})
+	Image    = trait.Define(&trait.Type{Name: "OS::Glance::Image", Request: ImageRequest, Restores: editable, As: WebImage, Successor: WebImage})
 )
 
 var editable = map[string]bool{"name": true, "min_disk": true, "min_ram": true, "protected": true, "is_public": true}

@@ -7,17 +7,17 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var DeployedServer = trait.Define(trait.Type{
+var DeployedServer = trait.Define(&trait.Type{
 	Name: "OS::Heat::DeployedServer", Part: trait.Server, AnyID: true, Heat: trait.Heat{SetsMetadata: true},
 	Evaluation: trait.Evaluation{Selectable: true, CloudDefaults: []string{"software_config_transport"}},
 })
 
 var (
-	SoftwareConfig    = trait.Define(trait.Type{Name: "OS::Heat::SoftwareConfig", Part: trait.Config, OwnID: true})
-	StructuredConfig  = trait.Define(trait.Type{Name: "OS::Heat::StructuredConfig", Part: trait.Config, OwnID: true})
-	SoftwareComponent = trait.Define(trait.Type{Name: "OS::Heat::SoftwareComponent", Part: trait.Config, OwnID: true})
-	CloudConfig       = trait.Define(trait.Type{Name: "OS::Heat::CloudConfig", Part: trait.Config, OwnID: true})
-	MultipartMime     = trait.Define(trait.Type{Name: "OS::Heat::MultipartMime", Part: trait.Config, OwnID: true})
+	SoftwareConfig    = trait.Define(&trait.Type{Name: "OS::Heat::SoftwareConfig", Part: trait.Config, OwnID: true})
+	StructuredConfig  = trait.Define(&trait.Type{Name: "OS::Heat::StructuredConfig", Part: trait.Config, OwnID: true})
+	SoftwareComponent = trait.Define(&trait.Type{Name: "OS::Heat::SoftwareComponent", Part: trait.Config, OwnID: true})
+	CloudConfig       = trait.Define(&trait.Type{Name: "OS::Heat::CloudConfig", Part: trait.Config, OwnID: true})
+	MultipartMime     = trait.Define(&trait.Type{Name: "OS::Heat::MultipartMime", Part: trait.Config, OwnID: true})
 )
 
 var SoftwareDeployment, StructuredDeployment = deployment("OS::Heat::SoftwareDeployment"), deployment("OS::Heat::StructuredDeployment")
@@ -27,9 +27,9 @@ func deployment(name string) string {
 	one := trait.Evaluation{CloudDefaults: []string{"signal_transport"}}
 	many := one
 	many.Group = &trait.Group{Kind: trait.PerServer, MemberType: name}
-	trait.Define(trait.Type{Name: name + "Group", OwnID: true, Evaluation: many})
-	trait.Define(trait.Type{Name: name + "s", OwnID: true, Evaluation: many})
-	return trait.Define(trait.Type{Name: name, Part: trait.Deployment, OwnID: true, Evaluation: one, Heat: trait.Heat{Idle: withNothingToRun}})
+	trait.Define(&trait.Type{Name: name + "Group", OwnID: true, Evaluation: many})
+	trait.Define(&trait.Type{Name: name + "s", OwnID: true, Evaluation: many})
+	return trait.Define(&trait.Type{Name: name, Part: trait.Deployment, OwnID: true, Evaluation: one, Heat: trait.Heat{Idle: withNothingToRun}})
 }
 
 // withNothingToRun drops the config too, since a component has actions of its own.

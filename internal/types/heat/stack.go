@@ -6,7 +6,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Stack = trait.Define(trait.Type{
+var Stack = trait.Define(&trait.Type{
 	Name: "OS::Heat::Stack", OwnID: true, Evaluation: trait.Evaluation{EarlyID: trait.NullID}, Heat: trait.Heat{Template: "template"},
 	Sim: trait.Sim{Attributes: map[string]string{"outputs": `{"` + trait.AnyKey + `": "$id"}`}},
 })
@@ -32,6 +32,6 @@ func Elsewhere(properties ir.Value, region string) string {
 	return ""
 }
 
-var Delay = trait.Define(trait.Type{Name: "OS::Heat::Delay", AnyID: true})
+var Delay = trait.Define(&trait.Type{Name: "OS::Heat::Delay", AnyID: true})
 
-var AccessPolicy = trait.Define(trait.Type{Name: "OS::Heat::AccessPolicy"})
+var AccessPolicy = trait.Define(&trait.Type{Name: "OS::Heat::AccessPolicy"})

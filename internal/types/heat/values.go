@@ -7,9 +7,9 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var None = trait.Define(trait.Type{Name: "OS::Heat::None", Part: trait.Idle, Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }})
+var None = trait.Define(&trait.Type{Name: "OS::Heat::None", Part: trait.Idle, Update: func(trait.Change) trait.Effect { return trait.Effect{Ignored: true} }})
 
-var RandomString = trait.Define(trait.Type{
+var RandomString = trait.Define(&trait.Type{
 	Name:        "OS::Heat::RandomString",
 	AnyID:       true,
 	Evaluation:  trait.Evaluation{SecretAttribute: "value", Shape: randomText},
@@ -27,7 +27,7 @@ func randomText(attribute string, properties ir.Value) *ir.Type {
 	return trait.Text
 }
 
-var Value = trait.Define(trait.Type{Name: "OS::Heat::Value", Part: trait.Idle, Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
+var Value = trait.Define(&trait.Type{Name: "OS::Heat::Value", Part: trait.Idle, Evaluation: trait.Evaluation{Returns: "value", Schema: valueSchema}})
 
 var valueKinds = map[string]ir.TypeKind{
 	"string": ir.StringType, "number": ir.NumberType, "boolean": ir.BooleanType,
@@ -52,7 +52,7 @@ func valueSchema(schema *ir.Type, given ir.Value) *ir.Type {
 	return &typed
 }
 
-var TestResource = trait.Define(trait.Type{Name: "OS::Heat::TestResource", Update: func(c trait.Change) (e trait.Effect) {
+var TestResource = trait.Define(&trait.Type{Name: "OS::Heat::TestResource", Update: func(c trait.Change) (e trait.Effect) {
 	if replace := c.After.Get("update_replace"); c.Has("value") && (replace.Bool() || replace.IsHole()) {
 		e.Replaces = []string{"value"}
 	}

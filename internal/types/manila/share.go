@@ -7,17 +7,17 @@ import (
 )
 
 var (
-	SecurityService = trait.Define(trait.Type{Name: "OS::Manila::SecurityService", Evaluation: trait.Evaluation{SecretProperty: "password"}})
-	ShareType       = trait.Define(trait.Type{Name: "OS::Manila::ShareType", Kind: "manila.share_type", Noun: "share type", Unique: true})
+	SecurityService = trait.Define(&trait.Type{Name: "OS::Manila::SecurityService", Evaluation: trait.Evaluation{SecretProperty: "password"}})
+	ShareType       = trait.Define(&trait.Type{Name: "OS::Manila::ShareType", Kind: "manila.share_type", Noun: "share type", Unique: true})
 )
 
-var ShareNetwork = trait.Define(trait.Type{
+var ShareNetwork = trait.Define(&trait.Type{
 	Name: "OS::Manila::ShareNetwork", Request: NetworkRequest, Kind: "manila.share_network", Noun: "share network", Quota: "share_networks",
 	Names: []trait.Name{{Property: "security_services", Kind: "manila.security_service"}},
 	Sim:   trait.Sim{Attributes: map[string]string{"cidr": `"192.0.2.0/24"`, "ip_version": "4", "network_type": `"vxlan"`, "segmentation_id": "1"}},
 })
 
-var Share = trait.Define(trait.Type{
+var Share = trait.Define(&trait.Type{
 	Name: "OS::Manila::Share", Request: ShareRequest, Holds: trait.Data, Evaluation: trait.Evaluation{Wants: client, Printed: "export_locations"},
 	Quota: "shares", Takes: func(p ir.Value, take func(string, int64)) { take("share_gigabytes", p.Get("size").Int()) },
 	// What mounts a share is not to be touched by a new access rule.

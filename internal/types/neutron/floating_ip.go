@@ -12,7 +12,7 @@ import (
 // Association is the kind of the link from a floating IP to its port. It has one, whichever port that is.
 const Association = "floating IP's association"
 
-var FloatingIP = trait.Define(trait.Type{
+var FloatingIP = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::FloatingIP",
 	Request: FloatingIPRequest,
 	Kind:    "neutron.floatingip", Noun: "floating IP", Quota: "floatingip",
@@ -43,7 +43,7 @@ var FloatingIP = trait.Define(trait.Type{
 	},
 })
 
-var FloatingIPAssociation = trait.Define(trait.Type{
+var FloatingIPAssociation = trait.Define(&trait.Type{
 	Name:       "OS::Neutron::FloatingIPAssociation",
 	Request:    AssociationRequest,
 	Figure:     trait.Figure{PartOf: []string{"floatingip_id"}, Reaches: "port_id"},
@@ -53,7 +53,7 @@ var FloatingIPAssociation = trait.Define(trait.Type{
 	Identity:   &trait.Identity{Kind: Association, Properties: []string{"floatingip_id"}},
 })
 
-var FloatingIPPortForward = trait.Define(trait.Type{
+var FloatingIPPortForward = trait.Define(&trait.Type{
 	Name: "OS::Neutron::FloatingIPPortForward", Request: ForwardRequest,
 	// Heat's look-up takes a floating IP's address for its name.
 	Evaluation: trait.Evaluation{Waits: forPortsInterfaces, Wants: trait.Shapes(map[string]*ir.Type{"floating_ip": trait.Address})},

@@ -10,7 +10,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Net = trait.Define(trait.Type{
+var Net = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::Net",
 	Request: NetRequest,
 	Kind:    "neutron.network", Noun: "network", Quota: "network",
@@ -26,12 +26,12 @@ var NetRequest = request("network", trait.Mappings{
 }, nil)
 
 var (
-	ProviderNet    = trait.Define(trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest, As: Net, Quota: "network", Figure: trait.Figure{Shape: trait.Network}})
-	NetworkGateway = trait.Define(trait.Type{Name: "OS::Neutron::NetworkGateway"})
-	Quota          = trait.Define(trait.Type{Name: "OS::Neutron::Quota", SetsQuotas: true})
+	ProviderNet    = trait.Define(&trait.Type{Name: "OS::Neutron::ProviderNet", Request: NetRequest, As: Net, Quota: "network", Figure: trait.Figure{Shape: trait.Network}})
+	NetworkGateway = trait.Define(&trait.Type{Name: "OS::Neutron::NetworkGateway"})
+	Quota          = trait.Define(&trait.Type{Name: "OS::Neutron::Quota", SetsQuotas: true})
 )
 
-var Segment = trait.Define(trait.Type{
+var Segment = trait.Define(&trait.Type{
 	Name: "OS::Neutron::Segment", Request: SegmentRequest, Kind: "neutron.segment", Noun: "segment",
 	Occupies: func(p ir.Value) []trait.Seat {
 		kind, physical := p.Get("network_type"), p.Get("physical_network")
@@ -44,7 +44,7 @@ var Segment = trait.Define(trait.Type{
 
 var SegmentRequest = request("segment", trait.Mappings{"name": {Named: true}, "network": networkID}, nil)
 
-var Subnet = trait.Define(trait.Type{
+var Subnet = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::Subnet",
 	Request: SubnetRequest,
 	Kind:    "neutron.subnet", Noun: "subnet", Quota: "subnet",

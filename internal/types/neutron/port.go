@@ -9,7 +9,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Port = trait.Define(trait.Type{
+var Port = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::Port",
 	Request: PortRequest,
 	Kind:    "neutron.port", Noun: "port", Quota: "port",

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	QoSPolicy     = trait.Define(trait.Type{Name: "OS::Neutron::QoSPolicy", Request: PolicyRequest, Kind: "neutron.qos_policy", Noun: "QoS policy"})
+	QoSPolicy     = trait.Define(&trait.Type{Name: "OS::Neutron::QoSPolicy", Request: PolicyRequest, Kind: "neutron.qos_policy", Noun: "QoS policy"})
 	PolicyRequest = request("policy", trait.Mappings{"name": {Named: true}}, nil)
 	_             = defineChecks(QoSPolicy, PolicyRequest)
 
@@ -31,7 +31,7 @@ func QoSRules() []string {
 func qosRule(typeName, key string) string {
 	r := request(key, trait.Mappings{"policy": {Apart: true}}, nil)
 	defineChecks(typeName, r, accept.LookedUp("policy"))
-	return trait.Define(trait.Type{Name: typeName, Request: r, Occupies: func(p ir.Value) []trait.Seat {
+	return trait.Define(&trait.Type{Name: typeName, Request: r, Occupies: func(p ir.Value) []trait.Seat {
 		values := []ir.Value{ir.String(key), p.Get("policy"), p.Get("direction")}
 		return []trait.Seat{{Kind: "policy's place for such a rule", Property: "direction", Values: values}}
 	}})

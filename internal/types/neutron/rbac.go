@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	RBACPolicy = trait.Define(trait.Type{
+	RBACPolicy = trait.Define(&trait.Type{
 		Name: "OS::Neutron::RBACPolicy", Request: RBACRequest, Quota: "rbac_policy",
 		Names: []trait.Name{{Property: "object_id", Kind: "neutron.network"}},
 		Occupies: func(p ir.Value) []trait.Seat {

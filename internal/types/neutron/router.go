@@ -9,7 +9,7 @@ import (
 // A router has one gateway, whichever network it leads to.
 const gateway = "router's gateway"
 
-var Router = trait.Define(trait.Type{
+var Router = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::Router",
 	Request: RouterRequest,
 	Kind:    "neutron.router", Noun: "router", Quota: "router",
@@ -29,7 +29,7 @@ var Router = trait.Define(trait.Type{
 	},
 })
 
-var RouterGateway = trait.Define(trait.Type{
+var RouterGateway = trait.Define(&trait.Type{
 	Name:      "OS::Neutron::RouterGateway",
 	Request:   GatewayRequest,
 	Figure:    trait.Figure{PartOf: []string{"router_id"}, To: []string{"network"}, Label: "gateway"},
@@ -42,7 +42,7 @@ var RouterGateway = trait.Define(trait.Type{
 	Identity: &trait.Identity{Kind: gateway, Properties: []string{"router_id"}},
 })
 
-var RouterInterface = trait.Define(trait.Type{
+var RouterInterface = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::RouterInterface",
 	Request: InterfaceRequest,
 	Figure:  trait.Figure{PartOf: []string{"router"}, To: []string{"subnet", "port"}},
@@ -50,7 +50,7 @@ var RouterInterface = trait.Define(trait.Type{
 	Identity: &trait.Identity{Kind: "router's interface", Properties: []string{"router", "subnet", "port"}},
 })
 
-var ExtraRoute = trait.Define(trait.Type{
+var ExtraRoute = trait.Define(&trait.Type{
 	Name:    "OS::Neutron::ExtraRoute",
 	Request: RouteRequest,
 	Evaluation: trait.Evaluation{Wants: trait.Shapes(map[string]*ir.Type{"destination": trait.AddressOrRange, "nexthop": trait.Address}), Waits: []trait.Wait{
@@ -60,7 +60,7 @@ var ExtraRoute = trait.Define(trait.Type{
 	Identity: &trait.Identity{Kind: "route", Properties: []string{"router_id", "destination", "nexthop"}},
 })
 
-var ExtraRouteSet = trait.Define(trait.Type{
+var ExtraRouteSet = trait.Define(&trait.Type{
 	Name:           "OS::Neutron::ExtraRouteSet",
 	Request:        RouteSetRequest,
 	ManagesWithout: "extraroute-atomic", Extensions: func(ir.Value) []string { return []string{"extraroute"} },

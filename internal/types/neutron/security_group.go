@@ -11,7 +11,7 @@ import (
 
 const securityGroup = "neutron.security_group"
 
-var SecurityGroup = trait.Define(trait.Type{
+var SecurityGroup = trait.Define(&trait.Type{
 	Name: "OS::Neutron::SecurityGroup", Request: GroupRequest,
 	Kind: securityGroup, Noun: "security group", Quota: "security_group",
 	Extensions: func(p ir.Value) []string {
@@ -58,7 +58,7 @@ var ruleProperties = []string{
 	"security_group", "direction", "ethertype", "protocol", "port_range_min", "port_range_max", "remote_ip_prefix", "remote_group",
 }
 
-var SecurityGroupRule = trait.Define(trait.Type{
+var SecurityGroupRule = trait.Define(&trait.Type{
 	Name:     "OS::Neutron::SecurityGroupRule",
 	Request:  RuleRequest,
 	Quota:    "security_group_rule",

@@ -10,10 +10,10 @@ import (
 )
 
 var (
-	SubnetPool = trait.Define(trait.Type{
+	SubnetPool = trait.Define(&trait.Type{
 		Name: "OS::Neutron::SubnetPool", Request: PoolRequest, Kind: "neutron.subnetpool", Noun: "subnet pool", Quota: "subnetpool", Update: updatePool,
 	})
-	AddressScope = trait.Define(trait.Type{Name: "OS::Neutron::AddressScope", Request: ScopeRequest, Kind: "neutron.address_scope", Noun: "address scope"})
+	AddressScope = trait.Define(&trait.Type{Name: "OS::Neutron::AddressScope", Request: ScopeRequest, Kind: "neutron.address_scope", Noun: "address scope"})
 
 	ScopeRequest = request("address_scope", trait.Mappings{"name": {Named: true}}, nil)
 )

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	Trunk = trait.Define(trait.Type{
+	Trunk = trait.Define(&trait.Type{
 		Name: "OS::Neutron::Trunk", Request: TrunkRequest, OwnID: true, Quota: "trunk", Figure: trait.Figure{PartOf: []string{"port"}},
 		Evaluation: trait.Evaluation{Shape: trait.Shapes(map[string]*ir.Type{"port_id": aPort})},
 		Occupies:   trunkSeats,

@@ -6,12 +6,12 @@ import (
 )
 
 var (
-	Flavor = trait.Define(trait.Type{
+	Flavor = trait.Define(&trait.Type{
 		Name: "OS::Nova::Flavor", Request: FlavorRequest, Kind: "nova.flavor", Noun: "flavor", Unique: true,
 		Occupies: trait.NameSeats("flavor", "name", "flavorid"),
 	})
-	HostAggregate = trait.Define(trait.Type{Name: "OS::Nova::HostAggregate", Request: aggregateRequest, Noun: "aggregate", Unique: true})
-	Quota         = trait.Define(trait.Type{Name: "OS::Nova::Quota", SetsQuotas: true})
+	HostAggregate = trait.Define(&trait.Type{Name: "OS::Nova::HostAggregate", Request: aggregateRequest, Noun: "aggregate", Unique: true})
+	Quota         = trait.Define(&trait.Type{Name: "OS::Nova::Quota", SetsQuotas: true})
 )
 
 // These two include the extra specs and the metadata, which take a second call.

@@ -8,7 +8,7 @@ import (
 
 // These two are retired, and stand for Neutron's objects.
 
-var FloatingIP = trait.Define(trait.Type{
+var FloatingIP = trait.Define(&trait.Type{
 	Name:      "OS::Nova::FloatingIP",
 	Request:   PoolRequest,
 	Figure:    trait.Figure{PartOf: []string{"pool"}, Label: "floating IP"},
@@ -19,7 +19,7 @@ var FloatingIP = trait.Define(trait.Type{
 
 var PoolRequest = &trait.Request{Key: "floatingip", Fields: trait.Mappings{"pool": {As: "floating_network_id", Names: "neutron.network"}}}
 
-var FloatingIPAssociation = trait.Define(trait.Type{
+var FloatingIPAssociation = trait.Define(&trait.Type{
 	Name:       "OS::Nova::FloatingIPAssociation",
 	Successor:  neutron.FloatingIPAssociation,
 	Figure:     trait.Figure{PartOf: []string{"floating_ip"}, Reaches: "server_id"},

@@ -8,7 +8,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var KeyPair = trait.Define(trait.Type{
+var KeyPair = trait.Define(&trait.Type{
 	Name:    "OS::Nova::KeyPair",
 	Request: KeyPairRequest,
 	Kind:    "nova.keypair", Noun: "key pair", Unique: true, Within: "user", Quota: "key_pairs",

@@ -11,7 +11,7 @@ import (
 )
 
 // Server is the type of which any other server is a variant.
-var Server = trait.Define(server)
+var Server = trait.Define(&server)
 
 var server = trait.Type{
 	Name:    "OS::Nova::Server",
@@ -67,7 +67,7 @@ var server = trait.Type{
 var TemporaryServer = func() string {
 	t := server
 	t.Name, t.Like, t.Temporary, t.Holds = "OS::Heat::TemporaryServer", Server, true, trait.Nothing
-	return trait.Define(t)
+	return trait.Define(&t)
 }()
 
 // updateServer follows the three update policies. A rebuild gives the server a fresh root disk.

@@ -7,7 +7,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var ServerGroup = trait.Define(trait.Type{
+var ServerGroup = trait.Define(&trait.Type{
 	Name: "OS::Nova::ServerGroup", Request: GroupRequest,
 	Kind: groupKind, Noun: "server group", Quota: "server_groups", Heat: trait.Heat{Spares: true},
 })

@@ -19,7 +19,7 @@ var (
 	L7Policy, LBaaSL7Policy         = both("L7Policy", "layer 7 policy", PolicyRequest, trait.Type{})
 	L7Rule, LBaaSL7Rule             = both("L7Rule", "", RuleRequest, trait.Type{})
 
-	Quota = trait.Define(trait.Type{Name: "OS::Octavia::Quota", SetsQuotas: true})
+	Quota = trait.Define(&trait.Type{Name: "OS::Octavia::Quota", SetsQuotas: true})
 )
 
 // both defines a type under Octavia's name and under Neutron's. It has a noun if properties refer to it.
@@ -31,16 +31,16 @@ func both(name, noun string, request *trait.Request, now trait.Type) (current, f
 	if kind := strings.ToLower(name); noun != "" {
 		now.Kind, now.Noun, was.Kind, was.As = "octavia."+kind, noun, "neutron.lbaas."+kind, now.Name
 	}
-	return trait.Define(now), trait.Define(was)
+	return trait.Define(&now), trait.Define(&was)
 }
 
 // These are of Neutron's first load balancer.
 var (
-	_ = trait.Define(trait.Type{Name: "OS::Neutron::HealthMonitor", Successor: HealthMonitor})
-	_ = trait.Define(trait.Type{Name: "OS::Neutron::LoadBalancer", Successor: LoadBalancer})
-	_ = trait.Define(trait.Type{Name: "OS::Neutron::PoolMember", Successor: PoolMember})
+	_ = trait.Define(&trait.Type{Name: "OS::Neutron::HealthMonitor", Successor: HealthMonitor})
+	_ = trait.Define(&trait.Type{Name: "OS::Neutron::LoadBalancer", Successor: LoadBalancer})
+	_ = trait.Define(&trait.Type{Name: "OS::Neutron::PoolMember", Successor: PoolMember})
 
-	NeutronPool = trait.Define(trait.Type{Name: "OS::Neutron::Pool", Successor: Pool, Sim: trait.Sim{
+	NeutronPool = trait.Define(&trait.Type{Name: "OS::Neutron::Pool", Successor: Pool, Sim: trait.Sim{
 		Attributes: map[string]string{"vip": `{"id": "$other", "address": "$address", "port_id": "$port", "protocol_port": null}`},
 	}})
 )

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	TroveCluster  = trait.Define(trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
-	TroveInstance = trait.Define(trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance, Claims: ports, Evaluation: secret("users", "password")})
+	TroveCluster  = trait.Define(&trait.Type{Name: "OS::Trove::Cluster", Holds: trait.Data})
+	TroveInstance = trait.Define(&trait.Type{Name: "OS::Trove::Instance", Holds: trait.Data, Update: updateInstance, Claims: ports, Evaluation: secret("users", "password")})
 )
 
 func updateInstance(c trait.Change) (e trait.Effect) {

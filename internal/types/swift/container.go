@@ -11,7 +11,7 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-var Container = trait.Define(trait.Type{
+var Container = trait.Define(&trait.Type{
 	Name:    "OS::Swift::Container",
 	Request: ContainerRequest,
 	Sim: trait.Sim{ID: "$name", Attributes: map[string]string{

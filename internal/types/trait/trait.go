@@ -13,11 +13,11 @@ var defined = map[string]*Type{}
 
 // Define records a type's traits, and returns its name. A type's file calls it
 // to set the variable by which other code refers to the type.
-func Define(t Type) string {
+func Define(t *Type) string {
 	if defined[t.Name] != nil {
 		panic(t.Name + " is defined twice")
 	}
-	defined[t.Name] = &t
+	defined[t.Name] = t
 	return t.Name
 }
 
