@@ -16,7 +16,7 @@ import (
 // findingsAmongMany checks a template with 300 copies of a line, each with its number for # and two bytes of an address for ~, and then some more.
 // A line is a name, a Neutron type and properties, in which @name is a reference.
 func findingsAmongMany(line, more string) (messages []string) {
-	lines := "net Net\nrouter Router external_gateway_info: {network: public}\n"
+	lines := "net Net value_specs: {router:external: true}\nrouter Router external_gateway_info: {network: public}\n"
 	for i := range 300 {
 		lines += strings.NewReplacer("#", fmt.Sprint(i), "~", fmt.Sprintf("%d.%d", i/256, i%256)).Replace(line) + "\n"
 	}
@@ -63,6 +63,7 @@ func TestNoCheckOfANetworkIsLeftOutAmongMany(t *testing.T) {
 		{subnet, bound + "10.1.40.9", ""},
 		{subnet, bound + "10.9.0.9", "does not have the address"},
 		{joined, "last Subnet network: @net , cidr: 10.9.0.0/24\np Port network: @net , fixed_ips: [{subnet: @last }]\nf FloatingIP floating_network: public, port_id: @p", "no router joins"},
+		{subnet, "in Net\ns Subnet network: @in , cidr: 10.1.40.0/25\nr Router external_gateway_info: {network: @net }\ni RouterInterface router: @r , subnet: @s", "both are on the router"},
 		{joined, route + "10.1.40.9", ""},
 		{joined, route + "10.1.40.1", "is the address of router"},
 		{joined, route + "10.1.200.9", "is in no subnet that the stack joins"},

@@ -48,6 +48,15 @@ func around(prefix netip.Prefix) iter.Seq[netip.Prefix] {
 	}
 }
 
+// overlapKeys returns the keys of all that shares addresses with a range on a host.
+func overlapKeys(host accept.Key, prefix netip.Prefix) []accept.Key {
+	keys := []accept.Key{rangeKey(host, "is", prefix), rangeKey(host, "in", prefix)}
+	for wider := range around(prefix) {
+		keys = append(keys, rangeKey(host, "is", wider))
+	}
+	return keys
+}
+
 // addHolders adds to some resources those whose ranges on a host hold an address.
 func (o *overlaps) addHolders(s *accept.Stack, resources []field, host field, ip netip.Addr) []field {
 	key := keyOf(host)
@@ -66,11 +75,7 @@ func (o *overlaps) find(c *accept.Check) (outer, inner member, found bool) {
 		if host == "" || !own.Prefix.IsValid() {
 			continue
 		}
-		keys := []accept.Key{rangeKey(host, "is", own.Prefix), rangeKey(host, "in", own.Prefix)}
-		for wider := range around(own.Prefix) {
-			keys = append(keys, rangeKey(host, "is", wider))
-		}
-		for _, key := range keys {
+		for _, key := range overlapKeys(host, own.Prefix) {
 			p, taken := c.Taken(&o.index, key)
 			if !taken {
 				continue
@@ -109,15 +114,15 @@ func checkNetworkOverlap(c *accept.Check) {
 
 var subnetsByAnyNetwork = accept.By(Subnet, "network")
 
-var onRouters = newOverlaps(func(s *accept.Stack, p field) (members []member) {
-	if p.Resource.Type != RouterInterface {
-		if _, isNew := s.Linked(gatewayOf(p), networkTypes...); isNew {
-			for subnet := range s.Filed(subnetsByNetwork, keyOf(gatewayOf(p))) {
-				members = append(members, member{RangeOf(subnet), routerOf(p)})
-			}
-		}
-		return members
+var onRouters = newOverlaps(func(s *accept.Stack, p field) []member {
+	if p.Resource.Type == RouterInterface {
+		return insideOf(s, p)
 	}
+	return collect.Map(outsideOf(s, p), func(subnet field) member { return member{RangeOf(subnet), routerOf(p)} })
+}, Port, RouterInterface, RouterGateway, Router)
+
+// insideOf returns the ranges that an interface is sure to put on its router.
+func insideOf(s *accept.Stack, p field) (members []member) {
 	ends, _ := endsOf(s, p, netip.Addr{})
 	for _, e := range ends {
 		if e.sure {
@@ -125,7 +130,35 @@ var onRouters = newOverlaps(func(s *accept.Stack, p field) (members []member) {
 		}
 	}
 	return members
-}, Port, RouterInterface, RouterGateway, Router)
+}
+
+// outsideOf returns the subnets of a gateway's network. Many routers may lead
+// to one that has many, so of those it returns only what an interface overlaps.
+func outsideOf(s *accept.Stack, p field) (subnets []field) {
+	if _, isNew := s.Linked(gatewayOf(p), networkTypes...); !isNew {
+		return nil
+	}
+	network := keyOf(gatewayOf(p))
+	for subnet := range s.Filed(subnetsByNetwork, network) {
+		if subnets = append(subnets, subnet); len(subnets) == collect.Long {
+			break
+		}
+	}
+	if len(subnets) < collect.Long {
+		return subnets
+	}
+	subnets = subnets[:1] // which a second gateway to the network meets
+	for part := range s.Filed(routerParts, keyOf(routerOf(p))) {
+		if part.Resource.Type != RouterInterface {
+			continue
+		}
+		for _, key := range collect.Flat(insideOf(s, part), func(m member) []accept.Key { return overlapKeys(network, m.Prefix) }) {
+			overlapping, _ := s.Sample(&onNetworks.index, key)
+			subnets = append(subnets, overlapping...)
+		}
+	}
+	return subnets
+}
 
 func checkRouterOverlap(c *accept.Check) {
 	outer, inner, found := onRouters.find(c)
