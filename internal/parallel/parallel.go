@@ -40,12 +40,22 @@ func (g *Group) Go(f func()) {
 
 // work runs one function after another, so that not each has to grow a stack of its own.
 func (g *Group) work() {
+	growStack()
 	for f := g.next(); f != nil; f = g.next() {
 		func() {
 			defer g.panics.catch()
 			f()
 		}()
 	}
+}
+
+// growStack has the stack grown while it is still empty. Growing a deep one step by step, as
+// the parser and the evaluator would, takes a tenth of a small check.
+//
+//go:noinline
+func growStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // next returns nil if the worker is to end.

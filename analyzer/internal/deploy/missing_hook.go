@@ -44,7 +44,7 @@ type hookFinder struct {
 
 func findMissingHooks(pass *rule.Pass) {
 	finder := hookFinder{pass, map[string][]string{}}
-	for server := range pass.Nodes(guest.Servers...) {
+	for server := range pass.Nodes(guest.Servers()...) {
 		deployments := guest.ByServer.Of(pass)[server]
 		if len(deployments) == 0 || neverPolls(server) {
 			continue

@@ -51,7 +51,7 @@ func whyIgnored(graph *ir.Graph, data ir.Value) string {
 		return "this format passes on the config's id, not its text"
 	}
 	if sources := data.Sources(); data.IsHole() && len(data.Parts()) == 1 && len(sources) == 1 && sources[0].Name == "config" {
-		if config := graph.Node(sources[0].Node); (guest.Kind{heat.CloudConfig, heat.MultipartMime}).Has(config) {
+		if config := graph.Node(sources[0].Node); config != nil && (config.Type == heat.CloudConfig || config.Type == heat.MultipartMime) {
 			return notRun
 		}
 	}

@@ -18,7 +18,7 @@ type Deployment struct {
 
 // Deployments are all that may exist, those in deployment groups included.
 var Deployments = rule.Fact[[]Deployment]{Compute: func(pass *rule.Pass) (all []Deployment) {
-	for n := range pass.Nodes(Deployers...) {
+	for n := range pass.Nodes(Deployers()...) {
 		if !IsExternal(n) {
 			all = append(all, deploymentOf(pass.Graph, n))
 		}

@@ -5,28 +5,33 @@ package guest
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Kind is a set of catalog types that play the same part.
-type Kind []string
+// A Kind lists the catalog types that play the same part.
+type Kind func() []string
+
+func playing(parts ...trait.Part) Kind {
+	return sync.OnceValue(func() []string { return types.Playing(parts...) })
+}
 
 // The kinds. A deployment group is not among them, since its members are.
 var (
-	Servers    = Kind(types.Playing(trait.Server))
-	Configs    = Kind(types.Playing(trait.Config))
-	Deployers  = Kind(types.Playing(trait.Deployment))
-	Handles    = Kind(types.Playing(trait.Handle))
-	Conditions = Kind(types.Playing(trait.Condition))
+	Servers    = playing(trait.Server)
+	Configs    = playing(trait.Config)
+	Deployers  = playing(trait.Deployment)
+	Handles    = playing(trait.Handle)
+	Conditions = playing(trait.Condition)
 	// Carriers hold text for a guest, and do nothing until something uses them.
-	Carriers = Kind(types.Playing(trait.Config, trait.Launcher))
+	Carriers = playing(trait.Config, trait.Launcher)
 )
 
 // Has reports whether n, which may be nil, is of this kind.
-func (k Kind) Has(n *ir.Node) bool { return n != nil && slices.Contains(k, n.Type) }
+func (k Kind) Has(n *ir.Node) bool { return n != nil && slices.Contains(k(), n.Type) }
 
 // IsMember reports whether n is a member of a group or a chain.
 func IsMember(n *ir.Node) bool { return n.Stack.Module == nil }

@@ -24,14 +24,14 @@ type Read struct {
 var Reads = rule.Fact[map[*ir.Node][]Read]{Compute: func(pass *rule.Pass) map[*ir.Node][]Read {
 	c := collector{pass: pass, watched: map[ir.Address]*ir.Node{}, reads: map[*ir.Node][]Read{}}
 	for _, kind := range []Kind{Deployers, Handles, Conditions} {
-		for n := range pass.Nodes(kind...) {
+		for n := range pass.Nodes(kind()...) {
 			c.watched[n.Address] = n
 		}
 	}
 	if len(c.watched) == 0 {
 		return nil
 	}
-	for n := range pass.Nodes(Carriers...) {
+	for n := range pass.Nodes(Carriers()...) {
 		c.watched[n.Address] = n
 	}
 	c.stack(pass.Graph.Root)

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hotc-project/hotc/analyzer/internal/guest"
 	"github.com/hotc-project/hotc/analyzer/rule"
@@ -24,7 +25,7 @@ func (w wait) countProperty() string { return types.Of(w.condition.Type).Spell("
 func (w wait) count() ir.Value { return w.condition.Properties.Get(w.countProperty()) }
 
 var waits = rule.Fact[[]wait]{Compute: func(pass *rule.Pass) (all []wait) {
-	for condition := range pass.Nodes(guest.Conditions...) {
+	for condition := range pass.Nodes(guest.Conditions()...) {
 		handle, attribute := named(pass, condition)
 		if handle != nil && fits(condition, handle, attribute) && handle.Stack == condition.Stack && !guest.IsExternal(handle) {
 			all = append(all, wait{condition, handle})
@@ -52,10 +53,14 @@ func named(pass *rule.Pass, condition *ir.Node) (*ir.Node, string) {
 }
 
 // handlesFor returns the types of handle that a condition takes.
-func handlesFor(condition *ir.Node) guest.Kind { return types.Of(condition.Type).Handles }
+func handlesFor(condition *ir.Node) []string { return types.Of(condition.Type).Handles }
+
+func takes(condition, handle *ir.Node) bool {
+	return handle != nil && slices.Contains(handlesFor(condition), handle.Type)
+}
 
 func fits(condition, handle *ir.Node, attribute string) bool {
-	return handlesFor(condition).Has(handle) && (attribute == "" || attribute == types.Of(handle.Type).Heat.Reference)
+	return takes(condition, handle) && (attribute == "" || attribute == types.Of(handle.Type).Heat.Reference)
 }
 
 // isSender reports whether a reader may do something with a handle. Of a type

@@ -15,7 +15,7 @@ var _ = builtin.Define(rule.Rule{
 })
 
 func findFalseHandles(pass *rule.Pass) {
-	for condition := range pass.Nodes(guest.Conditions...) {
+	for condition := range pass.Nodes(guest.Conditions()...) {
 		property := guest.HandleProperty(condition)
 		v := condition.Properties.Get(property)
 		to, attribute := named(pass, condition)
@@ -31,7 +31,7 @@ func findFalseHandles(pass *rule.Pass) {
 			}
 		case to == nil || pass.Target != nil && pass.Target.Types[to.Type] != nil && !guest.Handles.Has(to):
 			continue
-		case !handlesFor(condition).Has(to):
+		case !takes(condition, to):
 			f = guest.Also(f, to.Resource.TypeSpan, "%q is of type %s", guest.Name(to), guest.TypeOf(to))
 		case !fits(condition, to, attribute):
 			f.Label = "this is the handle's " + attribute + ", which is for the sender"

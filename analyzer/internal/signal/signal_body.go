@@ -31,7 +31,7 @@ func findWrongBodies(pass *rule.Pass) {
 		handleType string
 	}
 	bodies := map[use][]field{}
-	for handle := range pass.Nodes(guest.Handles...) {
+	for handle := range pass.Nodes(guest.Handles()...) {
 		for _, r := range guest.Reads.Of(pass)[handle] {
 			if !r.Direct || r.Attribute == "token" || flows.Of(pass).through(r).senders == 0 {
 				continue

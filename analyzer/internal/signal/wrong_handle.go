@@ -47,7 +47,7 @@ func findWrongHandles(pass *rule.Pass) {
 // unwatchedHandles returns by stack the handles that have a sender but no condition.
 func unwatchedHandles(pass *rule.Pass) map[*ir.Stack][]*ir.Node {
 	spare := map[*ir.Stack][]*ir.Node{}
-	for handle := range pass.Nodes(guest.Handles...) {
+	for handle := range pass.Nodes(guest.Handles()...) {
 		watched := slices.ContainsFunc(guest.Reads.Of(pass)[handle], func(r guest.Read) bool { return guest.Conditions.Has(r.Reader) })
 		if !watched && flows.Of(pass).from(handle).senders > 0 {
 			spare[handle.Stack] = append(spare[handle.Stack], handle)

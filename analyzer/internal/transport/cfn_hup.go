@@ -22,7 +22,7 @@ func findIdleCFNHup(pass *rule.Pass) {
 	if why == "" {
 		return
 	}
-	for server := range pass.Nodes(guest.Servers...) {
+	for server := range pass.Nodes(guest.Servers()...) {
 		if guest.IsExternal(server) || c.lacksCFNAddress(server) {
 			continue
 		}

@@ -33,7 +33,7 @@ func findUnservedTransports(pass *rule.Pass) {
 	if c.target == nil && !c.withoutHeat() {
 		return
 	}
-	for server := range pass.Nodes(guest.Servers...) {
+	for server := range pass.Nodes(guest.Servers()...) {
 		if !guest.IsExternal(server) {
 			c.server(server)
 		}
@@ -41,7 +41,7 @@ func findUnservedTransports(pass *rule.Pass) {
 	for _, d := range guest.Deployments.Of(pass) {
 		c.property(d.Node, results, d.Waits())
 	}
-	for handle := range pass.Nodes(guest.Handles...) {
+	for handle := range pass.Nodes(guest.Handles()...) {
 		if !guest.IsExternal(handle) {
 			c.handle(handle)
 		}
