@@ -22,9 +22,12 @@ func (p *Project) Stack(name string) []string {
 	return flags
 }
 
-// Replay takes a scenario through its steps, each from a plan alone in an empty
-// folder. It compares the outputs, the changes and the cloud with what Heat did,
-// which the recording's folder holds. args go to `hotc build`.
+// writesSecrets has the scenarios whose templates hold a secret, which a plan leaves there.
+var writesSecrets = map[string]bool{"names-keys": true}
+
+// Replay takes a scenario through its steps, each from a plan. That runs alone in an empty folder,
+// unless it needs the secrets in its templates. Replay compares the outputs, the changes and
+// the cloud with what Heat did, which the recording's folder holds. args go to `hotc build`.
 func (p *Project) Replay(scenario, recording string, args ...string) {
 	p.t.Helper()
 	stack, build := p.Stack(scenario), append([]string{"build", "main.yaml", "-e", "env.yaml"}, args...)
@@ -45,8 +48,12 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		default:
 			build = append(build, "-e", "steps/"+step+".yaml")
 		}
-		p.Hotc(Scenario(scenario), append(build, "-o", filepath.Join(folder, "plan.json"))...)
-		apply := []string{"apply", "plan.json", "--yes", "--format", "json", "--plain-state", "--show-secrets"}
+		plan := filepath.Join(folder, "plan.json")
+		p.Hotc(Scenario(scenario), append(build, "-o", plan)...)
+		if writesSecrets[scenario] {
+			folder = Scenario(scenario)
+		}
+		apply := []string{"apply", plan, "--yes", "--format", "json", "--plain-state", "--show-secrets"}
 		for _, address := range expected.Get("replaced").Items() {
 			apply = append(apply, "--allow-data-loss", address.Text())
 		}
@@ -63,7 +70,7 @@ func (p *Project) Replay(scenario, recording string, args ...string) {
 		if _, err := os.Stat(filepath.Join(recording, "snapshots")); err == nil {
 			p.Same(step+": cloud", p.Snapshot(), withoutCachedAddresses(p.read(filepath.Join(recording, "snapshots", step+".json"))))
 		}
-		preview := p.parse(p.Hotc(folder, slices.Concat([]string{"preview", "plan.json", "--format", "json", "--plain-state"}, stack, p.Secrets)...))
+		preview := p.parse(p.Hotc(folder, slices.Concat([]string{"preview", plan, "--format", "json", "--plain-state"}, stack, p.Secrets)...))
 		if preview.Get("changes").Len() != addresses(preview, "keep").Len() {
 			p.t.Errorf("%s: a preview straight after it has changes: %s", step, preview.PythonJSON())
 		}
