@@ -163,6 +163,12 @@ func (j *job) sameSurroundings() bool {
 // sentRegistry returns the bundle's registry as Heat will hold it.
 func (j *job) sentRegistry() ir.Value {
 	registry := j.bundle.Environment.Get("resource_registry")
+	for _, e := range j.live.environment.Get("resource_registry").Entries() {
+		// Heat maps each template that is named as a type to itself (ResourceRegistry.iterable_by).
+		if _, sent := registry.Lookup(e.Key); !sent && e.Value.Text() == e.Key && bind.IsTemplate(e.Key) {
+			registry = registry.With(e.Key, e.Value)
+		}
+	}
 	if registry.Get("resources").IsNull() { // Heat adds it
 		return registry.With("resources", ir.Map())
 	}

@@ -33,7 +33,7 @@ resource_registry: {My::Disk: disk.yaml, My::Spare: OS::Heat::None}
 	files, _ := json.Marshal(bundle.Files)
 	h := held{
 		template: bundle.Template.PythonJSON(), files: string(files), defaults: `"gigabytes": 1, "colour": "red",`,
-		registry:  `"My::Disk": "disk.yaml", "My::Spare": "OS::Heat::None", "resources": {}`,
+		registry:  `"My::Disk": "disk.yaml", "My::Spare": "OS::Heat::None", "resources": {}, "disk.yaml": "disk.yaml"`,
 		resources: []made{{address: "app", kind: "OS::Heat::Stack", properties: fmt.Sprintf(`{"context": {"region_name": "far"}, "template": %q}`, bundle.Files["far.yaml"])}},
 	}
 	for _, edit := range []struct {
