@@ -116,8 +116,9 @@ type given struct {
 	view     View // nil at build
 	defaults map[string]*ir.Binding
 	secret   map[*ir.Binding]bool
-	limits   catalog.Limits // the operator's
-	since    *changes       // nil if there is no earlier run to take from
+	written  map[ir.Span]bool // the places of secrets in templates
+	limits   catalog.Limits   // the operator's
+	since    *changes         // nil if there is no earlier run to take from
 
 	mutex   sync.Mutex
 	modules map[*ir.Module]*module
@@ -161,6 +162,7 @@ func newRun(program *ir.Program, options Options, view View) *run {
 		defaults: ir.ByName(program.Environment.Defaults),
 		modules:  map[*ir.Module]*module{},
 		secret:   collect.Set(bind.SecretBindings(program)),
+		written:  collect.Set(program.Secrets.Places),
 		limits:   cmp.Or(options.Target, &catalog.Target{}).Limits,
 	}}
 }

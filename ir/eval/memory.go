@@ -92,6 +92,7 @@ func isSameSetting(old, now *given) bool {
 		old.program.Root.File.Name() == now.program.Root.File.Name() && len(old.program.Modules) == len(now.program.Modules) &&
 		maps.EqualFunc(old.program.Data, now.program.Data, func(string, string) bool { return true }) &&
 		maps.Equal(old.program.Secrets.Files, now.program.Secrets.Files) && old.program.Secrets.InTexts == now.program.Secrets.InTexts &&
+		slices.EqualFunc(old.program.Secrets.Places, now.program.Secrets.Places, func(a, b ir.Span) bool { return a.Text() == b.Text() }) &&
 		a.Partial == b.Partial && slices.Equal(a.Registry.Mappings, b.Registry.Mappings) && slices.Equal(a.Registry.Resources, b.Registry.Resources) &&
 		slices.EqualFunc(a.Defaults, b.Defaults, isSameBinding)
 }

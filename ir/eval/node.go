@@ -172,6 +172,7 @@ func (n *node) computeValues() {
 	if !n.member {
 		n.evaluate(f)
 	}
+	n.hideWritten()
 	n.readTemplate()
 	n.conform(f)
 }
