@@ -37,12 +37,12 @@ func (c *Compiler) Document(name string, role input.Role) input.Document {
 }
 
 // Reread returns a file as a template and as get_file gives it, for a plan that has left its secrets there.
-func (c *Compiler) Reread(name string) (template *ir.Expr, data string, err error) {
+func (c *Compiler) Reread(name string) (template *ir.Module, data string, err error) {
 	f := c.file(paths.Absolute(name))
 	if _, err := f.content(); err != nil {
 		return nil, "", err
 	}
-	return f.template().Module.Document, f.data().text, nil
+	return f.template().Module, f.data().text, nil
 }
 
 // CompileEnvironment is like Compile for one environment file with no template.

@@ -39,7 +39,7 @@ func Plan(r analyzer.Result) (*plan.Plan, []ir.Diagnostic) {
 		return nil, faults
 	}
 	p, warnings := plan.New(r.Graph, r.Unit.Setup)
-	if p.Folder == "" && len(p.Sources()) > 0 {
+	if p.Folder == "" {
 		p.Folder = folderOf(r.Graph.Program.Root.File.Name())
 	}
 	if !p.Deployment.IsZero() { // that is true of one stack only

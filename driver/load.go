@@ -3,6 +3,7 @@ package driver
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/hotc-project/hotc/compiler"
@@ -122,8 +123,10 @@ func (d *Driver) readPlan(path string) (*plan.Plan, error) {
 
 // filesOf reads from the project of a path.
 func (d *Driver) filesOf(at string) plan.Project {
-	return func(name string) (*ir.Expr, string, error) {
-		p := d.Project(at)
-		return p.Compiler().Reread(path.Join(p.Dir(), name))
+	return func(name string) (*ir.Module, string, error) {
+		if filepath.IsLocal(name) {
+			name = path.Join(d.Project(at).Dir(), name)
+		}
+		return d.Project(name).Compiler().Reread(name) // a project inside that one has its own links
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hotc-project/hotc/internal/function"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
+	"github.com/hotc-project/hotc/internal/types/trait"
 	"github.com/hotc-project/hotc/ir"
 )
 
@@ -165,8 +166,8 @@ func (t *tracer) properties(m *ir.Module, d Definition) {
 	}
 	for _, meaning := range t.meanings(m, d) {
 		traits := meaning.Traits()
-		if traits.SecretProperty != "" && (traits.IsPublic == nil || !traits.IsPublic(d.Properties.Data())) {
-			t.property(m, d, traits.SecretProperty, traits.SecretKey)
+		if property, key := secretOf(traits, d); property != "" {
+			t.property(m, d, property, key)
 		}
 		if key := traits.Heat.Template; key != "" && t.program.Modules[d.TemplateFile(m, key)] == nil {
 			t.inlineStack(m, d, key)
@@ -175,6 +176,14 @@ func (t *tracer) properties(m *ir.Module, d Definition) {
 			t.properties(m, member)
 		}
 	}
+}
+
+// secretOf returns the property that takes a secret in a definition of a type, or "", and the key in it.
+func secretOf(traits *trait.Type, d Definition) (property, key string) {
+	if traits.IsPublic != nil && traits.IsPublic(d.Properties.Data()) {
+		return "", ""
+	}
+	return traits.SecretProperty, traits.SecretKey
 }
 
 func (t *tracer) parameter(m *ir.Module, p *ir.Parameter, key string) {

@@ -13,7 +13,8 @@ import (
 
 // SharedDefaults returns a function that gives an error, by name, for each optional property of a library
 // resource that parameter_defaults sets. The entry may be for one of the user's templates, or for another
-// stack that shares the environment. Nothing tells whether it was meant for the resource, and to ignore it would change the servers that have it.
+// stack that shares the environment. Nothing tells whether it was meant for the resource, and to ignore
+// it would change the servers that have it.
 func SharedDefaults(program *ir.Program) func(n *ir.Node) map[string]ir.Diagnostic {
 	defaults := sync.OnceValue(func() map[string]*ir.Binding { return ir.ByName(program.Environment.Defaults) })
 	declared := sync.OnceValue(func() map[string]*ir.Parameter { return usersParameters(program) })

@@ -20,7 +20,7 @@ import (
 func (n *node) readTemplate() {
 	key := n.traits().Heat.Template
 	if key == "" && n.stack.run.program.Secrets.InTexts {
-		n.Given = withDefaultsHidden(n.Given)
+		n.Given = withTemplatesHidden(n.Given)
 	}
 	if key == "" || n.external {
 		return
@@ -36,15 +36,15 @@ func (n *node) readTemplate() {
 	}
 }
 
-// withDefaultsHidden marks the texts of templates that have the default of a hidden parameter.
-func withDefaultsHidden(v ir.Value) ir.Value {
-	if slices.ContainsFunc(v.Parts(), func(part ir.Value) bool { return bind.HidesDefault(part.Text()) }) {
+// withTemplatesHidden marks the texts of templates that hold a secret.
+func withTemplatesHidden(v ir.Value) ir.Value {
+	if slices.ContainsFunc(v.Parts(), func(part ir.Value) bool { return bind.HoldsSecret(part.Text()) }) {
 		return v.Secret()
 	}
 	if v.IsHole() {
 		return v
 	}
-	return v.MapChildren(withDefaultsHidden)
+	return v.MapChildren(withTemplatesHidden)
 }
 
 // hideUnexpanded marks the secrets of such a node that has no stack of its own in the graph, since a preview then shows its properties.

@@ -9,7 +9,7 @@ import (
 
 // decode returns a program that is not bound yet, and what it lacks.
 func decode(b *body) (*ir.Program, check.Setup, gaps, error) {
-	d := &decoder{gaps: gaps{exprs: map[*ir.Expr]bool{}, data: b.WithheldData}}
+	d := &decoder{gaps: gaps{exprs: map[*ir.Expr]gap{}, data: b.WithheldData}}
 	for _, f := range b.Files {
 		d.addFile(f)
 	}
@@ -73,10 +73,15 @@ func (d *decoder) parameter(p parameter) *ir.Parameter {
 	if p.Elem != "" {
 		t.Elem = d.typeKind(p.Elem).Plain()
 	}
-	return &ir.Parameter{
+	read := &ir.Parameter{
 		Declaration: d.declaration(p.declaration), Type: t, Default: d.optional(p.Default),
 		Hidden: p.Hidden, Immutable: p.Immutable, Description: string(p.Description),
 	}
+	if p.Spare {
+		d.expr(p.Body) // must be there
+		collect.Put(&d.gaps.spare, read, true)
+	}
+	return read
 }
 
 func (d *decoder) constraint(c constraint) ir.Constraint {

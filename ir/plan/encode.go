@@ -51,7 +51,7 @@ func encode(p *Plan) *body {
 	for _, data := range sorted(p.omitted.data, e.name) {
 		b.WithheldData = append(b.WithheldData, data.Name)
 	}
-	if len(p.Sources()) > 0 {
+	if !p.omitted.isEmpty() {
 		b.Folder = text(p.Folder)
 	}
 	env := program.Environment
@@ -125,9 +125,11 @@ func (e *encoder) expr(x *ir.Expr) index {
 	if x == nil || e.exprs[x] != 0 {
 		return e.exprs[x]
 	}
-	stored := expr{Span: e.span(x.Span), Withheld: e.omitted.has(x)}
-	if !stored.Withheld {
-		stored.Kind, stored.Items = exprKinds[x.Kind], collect.Map(x.Items, e.expr)
+	stored := expr{Span: e.span(x.Span), Kind: exprKinds[x.Kind]}
+	if c := e.omitted.cutAt(x); c != nil {
+		stored.Withheld, stored.Rest = true, c.rest
+	} else {
+		stored.Items = collect.Map(x.Items, e.expr)
 		stored.Pairs = collect.Map(x.Pairs, func(p ir.Pair) pair { return pair{text(p.Key), e.span(p.KeySpan), e.expr(p.Value)} })
 		if !x.Scalar.IsNull() {
 			stored.Scalar = new(e.value(x.Scalar))
@@ -187,7 +189,7 @@ func (e *encoder) parameter(p *ir.Parameter) parameter {
 	stored := parameter{
 		declaration: e.declaration(p.Declaration),
 		Kind:        typeKinds[p.Type.Kind], Constraints: collect.Map(p.Type.Constraints, e.constraint), Identifies: text(p.Type.Identifies),
-		Default: e.expr(p.Default), Hidden: p.Hidden, Immutable: p.Immutable, Description: text(p.Description),
+		Default: e.expr(p.Default), Spare: e.omitted.spare[p], Hidden: p.Hidden, Immutable: p.Immutable, Description: text(p.Description),
 	}
 	if p.Type.Elem != nil {
 		stored.Elem = typeKinds[p.Type.Elem.Kind]

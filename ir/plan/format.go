@@ -49,8 +49,9 @@ type expr struct {
 	Scalar *value  `json:"is,omitempty"`
 	Items  []index `json:"items,omitempty"`
 	Pairs  []pair  `json:"pairs,omitempty"`
-	// Withheld is set for a secret, which has only its span.
-	Withheld bool `json:"withheld,omitempty"`
+	// Withheld is set for a secret, which has only its kind and its span, and may have the Rest of a cut.
+	Withheld bool   `json:"withheld,omitempty"`
+	Rest     string `json:"rest,omitempty"`
 }
 
 type pair struct {
@@ -114,6 +115,8 @@ type parameter struct {
 	Description text         `json:"description,omitempty"`
 	// Elem is the kind of a list's items.
 	Elem string `json:"items,omitempty"`
+	// Spare is set if the default is withheld, and a run can do without it.
+	Spare bool `json:"spare,omitempty"`
 }
 
 type constraint struct {

@@ -9,96 +9,119 @@ import (
 	"slices"
 
 	"github.com/hotc-project/hotc/internal/collect"
-	"github.com/hotc-project/hotc/internal/paths"
 	"github.com/hotc-project/hotc/internal/phrase"
 	"github.com/hotc-project/hotc/ir"
 )
 
-// A Project reads the file at a path from a project's folder, both as a template and as get_file does.
-type Project func(name string) (template *ir.Expr, data string, err error)
-
 // gaps are what a plan that is being read has left in its stack's files. The plan has no
 // digest of those, from which a secret could be guessed. It knows them by the rest of their templates.
 type gaps struct {
-	exprs map[*ir.Expr]bool
+	exprs map[*ir.Expr]gap
 	data  []text
+	spare map[*ir.Parameter]bool // as in omissions
+}
+
+// A gap says what may fill it.
+type gap struct {
+	kind ir.ExprKind
+	rest string // as in a cut
 }
 
 func (g gaps) isEmpty() bool { return len(g.exprs)+len(g.data) == 0 }
 
-func (g gaps) in(e *ir.Expr) bool { return within(e, func(e *ir.Expr) bool { return g.exprs[e] }) }
+func (g gaps) has(e *ir.Expr) bool {
+	_, has := g.exprs[e]
+	return has
+}
 
-// close makes a program whole, from the files in a folder of one of the projects, or else by doing without its defaults.
+// close makes a program whole, from the files in a folder of the projects, or else by doing without its spare defaults.
 func (g gaps) close(program *ir.Program, folder string, projects []Project) error {
 	if g.isEmpty() {
 		return nil
 	}
+	var found *filling
 	var why error
 	for _, read := range projects {
-		err := g.fill(program, folder, read)
-		if err == nil {
-			return nil
+		switch f, err := g.filling(&checkout{program: program, folder: folder, read: read}); {
+		case err != nil:
+			why = cmp.Or(why, err)
+		case found != nil && !found.equals(f):
+			return errors.New("the working directory and the plan lie in two projects that have its templates, with different secrets: run it in the one that you mean, and keep it there")
+		default:
+			found = f
 		}
-		why = cmp.Or(why, err)
 	}
-	g.dropDefaults(program)
+	if found != nil {
+		for gap, secret := range found.exprs {
+			*gap = *copyAt(secret, gap.Span)
+		}
+		maps.Copy(program.Data, found.data)
+		return nil
+	}
 	names := collect.Map(g.data, func(name text) string { return path.Join(folder, string(name)) })
 	for name, m := range program.Modules {
-		if g.in(m.Document) || slices.ContainsFunc(m.Parameters, func(p *ir.Parameter) bool { return g.in(p.Default) }) {
+		if needsSecret(m, g.has, g.spare) {
 			names = collect.Add(names, path.Join(folder, name))
 		}
 	}
-	if len(names) == 0 {
-		return nil
+	if len(names) > 0 {
+		slices.Sort(names)
+		return fmt.Errorf("the plan leaves out the secrets in %s, and %w: run it in the project that has those files, or move the secrets to an environment",
+			phrase.List(names), cmp.Or(why, errNoProject))
 	}
-	slices.Sort(names)
-	return fmt.Errorf("the plan leaves out the secrets in %s, and %w: run it where it was built or in a checkout of those files, or move the secrets to an environment",
-		phrase.List(names), cmp.Or(why, errNoProject))
+	// The value that is given must not become the default, since Heat shows a stack's templates.
+	for p := range g.spare {
+		p.Body.Pairs = slices.DeleteFunc(slices.Clone(p.Body.Pairs), func(pair ir.Pair) bool { return pair.Value == p.Default })
+		p.Default = nil
+	}
+	return nil
 }
 
 var errNoProject = errors.New("there is no project to read them from")
 
-// fill changes nothing if it fails. The root template must always be the plan's, or the files may be another stack's.
-func (g gaps) fill(program *ir.Program, folder string, read Project) error {
-	secrets, data := map[*ir.Expr]*ir.Expr{}, map[string]string{}
+// A filling is what one project has for the gaps.
+type filling struct {
+	exprs map[*ir.Expr]*ir.Expr
+	data  map[string]string
+}
+
+func (f *filling) equals(other *filling) bool {
+	return maps.Equal(f.data, other.data) && maps.EqualFunc(f.exprs, other.exprs, func(a, b *ir.Expr) bool { return gaps{}.match(a, b, nil) })
+}
+
+// filling always compares the root template with the plan's, since the files may be another stack's.
+func (g gaps) filling(c *checkout) (*filling, error) {
+	f := &filling{map[*ir.Expr]*ir.Expr{}, map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(c.program.Modules)) {
+		if m := c.program.Modules[name]; m == c.program.Root || within(m.Document, g.has) || slices.Contains(g.data, text(name)) {
+			written := c.open(name)
+			if written.err != nil {
+				return nil, written.err
+			}
+			if !g.match(m.Document, written.template.Document, f.exprs) {
+				return nil, c.changed(name)
+			}
+		}
+	}
 	for _, name := range g.data {
-		data[string(name)] = ""
-	}
-	names := slices.Collect(maps.Keys(data))
-	for name, m := range program.Modules {
-		if m == program.Root || g.in(m.Document) {
-			names = collect.Add(names, name)
+		written := c.open(string(name))
+		if written.err != nil {
+			return nil, written.err
 		}
+		f.data[string(name)] = written.data
 	}
-	slices.Sort(names)
-	for _, name := range names {
-		file := path.Join(folder, name)
-		document, content, err := read(file)
-		if err != nil {
-			return fmt.Errorf("%s cannot be read (%w)", file, paths.Cause(err))
-		}
-		if m := program.Modules[name]; m != nil && !g.match(m.Document, document, secrets) {
-			return fmt.Errorf("%s has changed since the plan was built", file)
-		}
-		if _, lacks := data[name]; lacks {
-			data[name] = content
-		}
-	}
-	for gap, secret := range secrets {
-		*gap = *copyAt(secret, gap.Span)
-	}
-	maps.Copy(program.Data, data)
-	return nil
+	return f, nil
 }
 
 // match reports whether a template is the same as the plan's but for the gaps, and notes what it has in those.
 func (g gaps) match(planned, written *ir.Expr, secrets map[*ir.Expr]*ir.Expr) bool {
-	switch {
-	case planned == nil || written == nil:
+	if planned == nil || written == nil {
 		return planned == written
-	case g.exprs[planned]:
-		secrets[planned] = written
-		return !written.IsNull()
+	}
+	if gap, is := g.exprs[planned]; is {
+		// An alias shares its anchor's gap.
+		first := collect.Cached(&secrets, planned, func() *ir.Expr { return written })
+		return written.Kind == gap.kind && !written.IsNull() && (gap.rest == "" || gap.rest == restOf(written)) && gaps{}.match(first, written, nil)
 	}
 	return planned.Kind == written.Kind && planned.Scalar.PythonJSON() == written.Scalar.PythonJSON() &&
 		slices.EqualFunc(planned.Items, written.Items, func(a, b *ir.Expr) bool { return g.match(a, b, secrets) }) &&
@@ -111,20 +134,5 @@ func copyAt(e *ir.Expr, at ir.Span) *ir.Expr {
 		Kind: e.Kind, Span: at, Scalar: e.Scalar,
 		Items: collect.Map(e.Items, func(item *ir.Expr) *ir.Expr { return copyAt(item, at) }),
 		Pairs: collect.Map(e.Pairs, func(p ir.Pair) ir.Pair { return ir.Pair{Key: p.Key, KeySpan: at, Value: copyAt(p.Value, at)} }),
-	}
-}
-
-// dropDefaults takes out the missing defaults that no stack can fall back to unnoticed: a root's parameter
-// that has no value is demanded, and parameter_defaults takes the place of any template's default.
-// The value that is given must not become the default, since Heat shows a stack's templates.
-func (g gaps) dropDefaults(program *ir.Program) {
-	replaced := ir.ByName(program.Environment.Defaults)
-	for _, m := range program.Modules {
-		for _, p := range m.Parameters {
-			if b := replaced[p.Name]; p.Body != nil && g.in(p.Default) && (m == program.Root || b != nil && !b.Value.IsNull()) {
-				p.Body.Pairs = slices.DeleteFunc(slices.Clone(p.Body.Pairs), func(pair ir.Pair) bool { return pair.Value == p.Default })
-				p.Default = nil
-			}
-		}
 	}
 }

@@ -48,7 +48,7 @@ type Plan struct {
 // Mode returns the permissions for the files that are written of a plan that New
 // made: only their owner may read them if the stack's own files have a secret.
 func (p *Plan) Mode() fs.FileMode {
-	if len(p.omitted.cuts)+len(p.omitted.data) > 0 {
+	if !p.omitted.isEmpty() {
 		return 0o600
 	}
 	return 0o666
@@ -104,7 +104,7 @@ const byteOrderMark = "\uFEFF"
 
 // Read returns the plan in data. It refuses one that is damaged, or that needs
 // a newer hotc. It takes the secrets that were left in the stack's files from the
-// first project that has those files, and fails if it cannot do without them.
+// projects that have those files. It fails if they disagree, or if it cannot do without a secret.
 func Read(data []byte, projects ...Project) (*Plan, error) {
 	var h header
 	err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &h)

@@ -110,7 +110,7 @@ func hiddenDefaults(modules []*ir.Module) []ir.Diagnostic {
 				continue
 			}
 			d := ir.Warningf(rulename.HiddenDefault, parameter.NameSpan, "the default of hidden parameter %q is left out of the plan", parameter.Name)
-			d.Effect = "apply reads it from the template, so the plan is not complete by itself"
+			d.Effect = "a run that needs it must find the template, or be given the value"
 			warnings = append(warnings, d.Helpf("remove the default, and give the value to apply with -P or -e"))
 		}
 	}

@@ -130,7 +130,7 @@ func (d *decoder) addExpr(x expr) {
 		e.Scalar = d.value(*x.Scalar)
 	}
 	if x.Withheld {
-		e.Kind, d.gaps.exprs[e] = ir.BadExpr, true
+		e.Kind, d.gaps.exprs[e] = ir.BadExpr, gap{e.Kind, x.Rest}
 	}
 	switch {
 	case kind < 0 || e.Items != nil && e.Kind != ir.ListExpr || e.Pairs != nil && e.Kind != ir.MapExpr || e.Scalar.Kind() > ir.StringKind:
