@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/hotc-project/hotc/runtime/internal/contract"
 	"github.com/hotc-project/hotc/runtime/internal/objects"
 	"github.com/hotc-project/hotc/runtime/internal/orchestration"
-	"github.com/hotc-project/hotc/runtime/internal/store"
 	"github.com/hotc-project/hotc/runtime/provider"
 )
 
@@ -128,9 +126,8 @@ func (n names) has(ctx context.Context, home Home, stack string) (bool, error) {
 		found, err := orchestration.Stack(ctx, n.cloud, stack)
 		return !found.IsNull(), UnlessClosed(cloud.Orchestration, err)
 	case home == InSwift && n.cloud.Has(cloud.ObjectStore):
-		if _, err := objects.Store(n.cloud).Get(ctx, stack, store.Snapshot); !errors.Is(err, fs.ErrNotExist) {
-			return err == nil, UnlessClosed(cloud.ObjectStore, err)
-		}
+		found, err := objects.HasStack(ctx, n.cloud, stack)
+		return found, UnlessClosed(cloud.ObjectStore, err)
 	}
 	return false, nil
 }

@@ -43,6 +43,23 @@ func Store(c *cloud.Cloud) store.Store {
 	return objectStore{c, c.Service(cloud.ObjectStore), &atomic.Value{}}
 }
 
+// HasStack reports whether the project's object store has a state for a stack. For a new
+// stack it takes fewer requests than [Store] does, as it need not choose between the containers.
+func HasStack(ctx context.Context, c *cloud.Cloud, stack string) (bool, error) {
+	for _, in := range []string{stateContainer, ownStateContainer(c)} {
+		_, err := c.Service(cloud.ObjectStore).Do(ctx, cloud.Request{Method: http.MethodGet, Path: cloud.Path(in, stack, store.Snapshot), Header: Newest(), Raw: true})
+		if err == nil || cloud.Denied(err) { // the container may be another project's
+			if _, err = Store(c).Get(ctx, stack, store.Snapshot); errors.Is(err, fs.ErrNotExist) {
+				return false, nil
+			}
+			return err == nil, err
+		} else if !cloud.HasStatus(err, http.StatusNotFound) {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
 func (s objectStore) Where(stack, name string) string {
 	chosen, _ := s.chosen.Load().(string)
 	return fmt.Sprintf("object %s/%s of the Swift container %s", stack, name, cmp.Or(chosen, stateContainer))

@@ -115,6 +115,32 @@ func TestTheStateStaysOutOfAnotherProjectsContainer(t *testing.T) {
 	}
 }
 
+func TestHasStack(t *testing.T) {
+	const root = "/object-store/v1/AUTH_p1/"
+	const none, there, closed = http.StatusNotFound, http.StatusOK, http.StatusForbidden
+	for name, test := range map[string]struct {
+		usual, own int // the status of the container, and of the state in it
+		want       bool
+		requests   int
+	}{
+		"it is new":                       {none, none, false, 2},
+		"it is in the usual container":    {there, none, true, 4},
+		"it is in the project's own":      {none, there, true, 5},
+		"the usual one is theirs":         {closed, none, false, 4},
+		"that is theirs, and ours has it": {closed, there, true, 4},
+	} {
+		s, c := cloudtest.Start(t)
+		for container, status := range map[string]int{"hotc-state": test.usual, "hotc-state-p1": test.own} {
+			s.Reply("HEAD "+root+container, status, "")
+			s.Reply("GET "+root+container+"/web/state.json", status, "{}")
+		}
+		got, err := HasStack(s.Context(), c, "web")
+		if asked := s.Seen().Requests; got != test.want || err != nil || len(asked) != test.requests {
+			t.Errorf("%s: got %v, %v after %q", name, got, err, asked)
+		}
+	}
+}
+
 func TestAChangeThatLosesToAProxysClockIsRepeated(t *testing.T) {
 	s, c := cloudtest.Start(t)
 	statuses := []int{http.StatusAccepted, http.StatusCreated, http.StatusConflict, http.StatusNoContent}
