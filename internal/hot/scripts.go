@@ -20,7 +20,7 @@ import (
 const scriptsParameter = "hotc_boot_scripts_of_"
 
 const scriptsDescription = "If Heat refuses to change this, the update would replace these servers. " +
-	"To keep them, update with `hotc apply --backend heat`. To replace them, delete this parameter."
+	"To keep them, update with `hotc apply --backend heat`. To replace them, set immutable to false."
 
 // withScripts adds the parameters to the root template. CloudFormation's formats have no immutable ones.
 func (u *unparser) withScripts(root ir.Value) ir.Value {
