@@ -133,11 +133,13 @@ func (e entity) markOn(ctx context.Context, object ir.Value) (string, error) {
 }
 
 func (e entity) putMark(ctx context.Context, r *provider.Resource, object ir.Value) error {
-	secret, err := e.bearer(ctx, object)
 	if e.noun == containerNoun {
 		consumer := fields.Map{"name": ir.String(markKey), "URL": ir.String(r.Mark)}.Value()
-		_, err = e.api().Do(ctx, cloud.Request{Method: http.MethodPost, Path: pathOf(containerNoun, r.ID, "consumers"), Body: consumer, Repeatable: true})
-	} else if err == nil && secret != "" {
+		_, err := e.api().Do(ctx, cloud.Request{Method: http.MethodPost, Path: pathOf(containerNoun, r.ID, "consumers"), Body: consumer, Repeatable: true})
+		return cloud.Ignore(err, http.StatusForbidden) // by a policy or a quota
+	}
+	secret, err := e.bearer(ctx, object)
+	if err == nil && secret != "" {
 		_, err = e.api().Put(ctx, pathOf(secretNoun, secret, "metadata"), fields.Map{markKey: ir.String(r.Mark)}.In("metadata"))
 	}
 	return cloud.Ignore(err, http.StatusForbidden)

@@ -20,11 +20,12 @@ func (o object) owner(r *provider.Resource) string {
 }
 
 func (o object) Marked(ctx context.Context, r *provider.Resource) ([]ir.Value, error) {
-	if o.bare && !mark.Noted(r) {
-		return nil, nil
-	} else if o.bare = mark.Noted(r); o.bare {
+	if mark.Noted(r) {
+		o.bare = true // a rule is bare or not, as its create has chosen
 		found, err := o.lookalikes(ctx, r)
 		return mark.Newcomers(o.stack, r, found), err
+	} else if o.bare {
+		return nil, nil
 	}
 	found, _, err := o.candidates(ctx, r)
 	return fields.Where(found, mark.Carrier(r.Mark)), err
