@@ -50,6 +50,24 @@ func TestServicesRefuseAcrossResourcesAndRuns(t *testing.T) {
 	}
 }
 
+func TestAnInterfaceMayNotOverlapOneOfManyExternalSubnets(t *testing.T) {
+	const subnet = "  %s: {type: OS::Neutron::Subnet, properties: {network: {get_resource: %s}, cidr: %s}}\n"
+	resources := `  outside: {type: OS::Neutron::Net, properties: {value_specs: {"router:external": true}}}
+  inside: {type: OS::Neutron::Net}
+  router: {type: OS::Neutron::Router, properties: {external_gateway_info: {network: {get_resource: outside}}}}
+  joint: {type: OS::Neutron::RouterInterface, properties: {router: {get_resource: router}, subnet: {get_resource: own}}}
+`
+	for i := range 70 {
+		resources += fmt.Sprintf(subnet, fmt.Sprint("s", i), "outside", fmt.Sprintf("10.0.%d.0/24", i))
+	}
+	for cidr, want := range map[string]string{"10.0.40.0/25": "both are on the router", "10.0.70.0/25": ""} {
+		got := applyText(t, sim.New(sim.Options{StateDir: t.TempDir()}), resources+fmt.Sprintf(subnet, "own", "inside", cidr))
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s gives %q, want %q", cidr, got, want)
+		}
+	}
+}
+
 func TestNovaAndCinderRefuseValuesThatOnlyTheRunKnows(t *testing.T) {
 	const random = "  word: {type: OS::Heat::RandomString, properties: {length: %d, character_sequences: [{sequence: a}]}}\n"
 	const tagged = "  web: {type: OS::Nova::Server, properties: {image: i, flavor: f, tags: [{get_attr: [word, value]}]}}\n"

@@ -81,15 +81,21 @@ func (o *overlaps) find(c *accept.Check) (outer, inner member, found bool) {
 				continue
 			}
 			for _, other := range o.members(c.Stack, p) {
-				if other.Prefix.Overlaps(own.Prefix) && other.Prefix.Bits() > own.Prefix.Bits() {
-					return own, other, true
-				} else if other.Prefix.Overlaps(own.Prefix) {
-					return other, own, true
+				if other.Prefix.Overlaps(own.Prefix) {
+					return nested(other, own)
 				}
 			}
 		}
 	}
 	return member{}, member{}, false
+}
+
+// nested puts the wider of two members first, or else the earlier.
+func nested(earlier, later member) (outer, inner member, found bool) {
+	if earlier.Prefix.Bits() > later.Prefix.Bits() {
+		return later, earlier, true
+	}
+	return earlier, later, true
 }
 
 func refuseOverlap(c *accept.Check, outer, inner member, noun string, hostTypes ...string) {
@@ -160,8 +166,36 @@ func outsideOf(s *accept.Stack, p field) (subnets []field) {
 	return subnets
 }
 
+var gatewaysByRouter = accept.By(RouterGateway, "router", "router_id")
+
+// findOutside holds an interface to the networks that its router already leads
+// to. On sim, onRouters has filed those before it knew of the interface.
+func findOutside(c *accept.Check) (outer, inner member, found bool) {
+	gateways, _ := c.Sample(gatewaysByRouter, keyOf(routerOf(c.Field)))
+	if router, isNew := c.Linked(routerOf(c.Field), Router); isNew {
+		gateways = append(gateways, router)
+	}
+	for _, f := range gateways {
+		gateway := f.Resource.Field()
+		if _, isNew := c.Linked(gatewayOf(gateway), networkTypes...); !isNew || !c.Follows(gateway.Resource) {
+			continue
+		}
+		for _, own := range insideOf(c.Stack, c.Field) {
+			for _, key := range overlapKeys(keyOf(gatewayOf(gateway)), own.Prefix) {
+				if subnet, taken := c.Taken(&onNetworks.index, key); taken {
+					return nested(member{RangeOf(subnet), routerOf(gateway)}, own)
+				}
+			}
+		}
+	}
+	return member{}, member{}, false
+}
+
 func checkRouterOverlap(c *accept.Check) {
 	outer, inner, found := onRouters.find(c)
+	if !found && c.Resource.Type == RouterInterface {
+		outer, inner, found = findOutside(c)
+	}
 	switch bySubnet := func(m member) bool {
 		return m.host.Resource.Properties.Get("port").IsNull() && m.host.Resource.Type == RouterInterface
 	}; {
