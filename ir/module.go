@@ -72,6 +72,7 @@ type Condition struct{ Declaration }
 // or null is nil.
 type Resource struct {
 	Declaration
+	Position       int    // among the resources of its module or the members of its group, and so in [Stack.Nodes]
 	Type           string // as written; "" when the declaration is faulty
 	TypeSpan       Span
 	Properties     *Expr

@@ -37,8 +37,8 @@ func Module(m *ir.Module) {
 	}
 	for _, pair := range m.Document.Get(word("resources")).Entries() {
 		b.useAll(ir.NamesResource, pair.Value.Get(word("depends_on")))
-		if bound, r := b.declaration(pair.Value), b.resources[pair.Key]; r != nil {
-			replace(&r.Condition, bound)
+		if bound := b.declaration(pair.Value); bound != nil && b.resources[pair.Key] != nil {
+			replace(&b.resources[pair.Key].Condition, bound)
 		}
 	}
 	outputs := ir.ByName(m.Outputs)

@@ -73,41 +73,37 @@ func (s *searcher) cycles(all digraph, report func([]arc)) {
 // arcsOf returns a stack's edges, with the position of each node as its vertex, and the barriers after those.
 // Edges from a node to itself come apart, since each is a mistake of its own.
 func arcsOf(stack *ir.Stack) (g digraph, loops []arc) {
-	vertex := make(map[*ir.Node]int, len(stack.Nodes))
-	for v, n := range stack.Nodes {
-		// In an absent stack every node is absent, and only its guard tells more.
-		if n.Guard.Truth() != ir.No && (n.Exists != ir.No || stack.Exists() == ir.No) {
-			vertex[n] = v
-		}
-	}
 	g = make(digraph, len(stack.Nodes))
 	for v, n := range stack.Nodes {
-		if _, present := vertex[n]; !present {
+		if !isPresent(n) {
 			continue
 		}
-		for _, a := range arcsFrom(n, vertex) {
-			if a.to == v {
-				loops = append(loops, a)
-			} else {
-				g[v] = append(g[v], a)
-			}
+		g[v] = arcsFrom(n)
+		if i := slices.IndexFunc(g[v], func(a arc) bool { return a.to == v }); i >= 0 {
+			loops = append(loops, g[v][i])
+			g[v] = slices.Delete(g[v], i, i+1)
 		}
 	}
 	for _, b := range stack.Barriers {
 		var onward []arc
 		for _, n := range b.Waiting {
-			if v, present := vertex[n]; present {
+			if v := n.Resource.Position; isPresent(n) {
 				g[v] = append(g[v], arc{from: v, to: len(g), guard: n.Guard})
 			}
 		}
 		for _, n := range b.Awaited {
-			if v, present := vertex[n]; present {
+			if v := n.Resource.Position; isPresent(n) {
 				onward = append(onward, arc{from: len(g), to: v})
 			}
 		}
 		g = append(g, onward) //nolint:makezero // the barriers follow the nodes
 	}
 	return g, loops
+}
+
+// isPresent allows for an absent stack, in which every node is absent and only its guard tells more.
+func isPresent(n *ir.Node) bool {
+	return n.Guard.Truth() != ir.No && (n.Exists != ir.No || n.Stack.Exists() == ir.No)
 }
 
 // overBarriers makes one arc of the two by which a cycle passes a barrier.
@@ -126,12 +122,11 @@ func overBarriers(stack *ir.Stack, cycle []arc) (direct []arc) {
 
 // arcsFrom joins the edges of n that lead to the same node. An arc's guard has
 // that of its first node but not of its second, which the next arc brings.
-func arcsFrom(n *ir.Node, vertex map[*ir.Node]int) []arc {
+func arcsFrom(n *ir.Node) []arc {
 	arcs := make([]arc, 0, len(n.Edges))
 	for i := range n.Edges {
-		e := &n.Edges[i]
-		if to, present := vertex[e.To]; present && e.Guard.Truth() != ir.No {
-			arcs = append(arcs, arc{vertex[n], to, e.Guard, e})
+		if e := &n.Edges[i]; isPresent(e.To) && e.Guard.Truth() != ir.No {
+			arcs = append(arcs, arc{n.Resource.Position, e.To.Resource.Position, e.Guard, e})
 		}
 	}
 	slices.SortStableFunc(arcs, func(a, b arc) int { return a.to - b.to })

@@ -14,17 +14,20 @@ func resourceKeys(v *versions.Version) []string { return v.ResourceKeys }
 
 func (l *lowering) resources() {
 	pairs := l.entries(l.word("resources"), &l.used)
+	l.module.Resources = slices.Grow(l.module.Resources, len(pairs))
 	for len(pairs) > 0 {
 		n := 1
 		for n < len(pairs) && l.isOutdented(&pairs[n], &pairs[0]) {
 			n++
 		}
+		var r *ir.Resource
 		if n == 1 {
-			l.module.Resources = append(l.module.Resources, l.resource(&pairs[0]))
+			r = l.resource(&pairs[0])
 		} else {
-			l.module.Resources = append(l.module.Resources, l.splitResource(&pairs[0], &pairs[1]))
+			r = l.splitResource(&pairs[0], &pairs[1])
 		}
-		pairs = pairs[n:]
+		r.Position = len(l.module.Resources)
+		l.module.Resources, pairs = append(l.module.Resources, r), pairs[n:]
 	}
 }
 

@@ -51,7 +51,7 @@ func (f frame) getAttr(e *ir.Expr, ref *ir.AttributeRef) ir.Value {
 			path = append(path, v)
 		}
 	}
-	n, instead := f.node(names[0], written[0].Span, function.Linked)
+	n, instead := f.node(names[0], ref.Resource, written[0].Span, function.Linked)
 	switch {
 	case n == nil:
 		return instead
@@ -156,7 +156,7 @@ func (f frame) providerAttribute(n *node, q request) ir.Value {
 	case reaches:
 		f.stack.run.trace.spoil()
 		q.step = function.Evaluated
-		return f.reachInside(n, q, func(name string) *node { return n.child.nodes[name] })
+		return f.reachInside(n, q, n.child.named)
 	}
 	out := n.child.output(name)
 	f.read(out.unit)
@@ -173,7 +173,7 @@ func (f frame) reachInside(n *node, q request, find func(name string) *node) ir.
 		}
 		name := ir.String(parts[1]).Like(q.name)
 		d := ir.Errorf(rulename.UnknownAttribute, q.at, "%q has no resource %s inside it", n.name(), name)
-		return f.fail(function.Evaluated, suggest(d, name, hintNames(f.stack.run, n.child.nodes)))
+		return f.fail(function.Evaluated, suggest(d, name, n.child.hintNames(f.stack.run)))
 	}
 	path := q.path
 	if len(parts) == 3 {

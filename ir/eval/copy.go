@@ -47,9 +47,11 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 			n.Child = n.child.record
 			c.copyInto(n.child, from.child, mayMove)
 		}
-		s.nodes[n.name()], s.order, s.record.Nodes = n, append(s.order, n), append(s.record.Nodes, n.Node)
+		if s.order, s.record.Nodes = append(s.order, n), append(s.record.Nodes, n.Node); n.member {
+			collect.Put(&s.members, n.name(), n)
+		}
 	}
-	own := func(n *ir.Node) *ir.Node { return s.nodes[n.Resource.Name].Node }
+	own := func(n *ir.Node) *ir.Node { return s.nodeOf(n).Node }
 	for _, n := range s.order {
 		n.Edges = collect.Map(n.Edges, func(e ir.Edge) ir.Edge { return c.edge(e, s) })
 	}
@@ -61,7 +63,7 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 	}
 	s.notes = collect.Map(old.notes, func(n note) note {
 		if inner, is := n.(completed); is {
-			return completed{s.nodes[inner.stack.record.Parent.Resource.Name].child}
+			return completed{s.nodeOf(inner.stack.record.Parent).child}
 		}
 		if mayMove {
 			return c.note(n)
@@ -71,7 +73,7 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 }
 
 func (c *copier) edge(e ir.Edge, in *Stack) ir.Edge {
-	e.To, e.Span = in.nodes[e.To.Resource.Name].Node, c.span(e.Span)
+	e.To, e.Span = in.nodeOf(e.To).Node, c.span(e.Span)
 	return e
 }
 

@@ -63,7 +63,7 @@ func (f frame) term(e *ir.Expr) (v ir.Value, there ir.Truth) {
 	case *ir.ParameterRef:
 		v = f.getParam(e, t)
 	case *ir.ResourceRef:
-		v = f.getResource(e, t.Args)
+		v = f.getResource(e, t)
 	case *ir.AttributeRef:
 		v = f.getAttr(e, t)
 	case *ir.FileRef:

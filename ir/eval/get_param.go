@@ -53,13 +53,13 @@ func (f frame) parameter(name ir.Value, nameAt, callAt ir.Span) ir.Value {
 		return ir.Poison()
 	}
 	d := ir.Errorf(rulename.UnknownParameter, nameAt, "there is no parameter %s", name)
-	if s.nodes[name.Text()] != nil && s.module.version.IsHOT() && !f.inCondition {
+	if s.named(name.Text()) != nil && s.module.version.IsHOT() && !f.inCondition {
 		return f.fail(function.Evaluated, d.Helpf("%s is a resource: use get_resource", name))
 	}
 	known := append(hintNames(s.run, s.module.parameters), pseudo.Keys()...)
 	if !s.module.version.IsHOT() {
 		d.Message = "there is no parameter or resource " + name.String()
-		known = append(known, hintNames(s.run, s.nodes)...)
+		known = append(known, s.hintNames(s.run)...)
 	}
 	return f.fail(function.Evaluated, suggest(d, name, known))
 }

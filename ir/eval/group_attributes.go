@@ -42,7 +42,7 @@ func (f frame) resourceGroupAttribute(n *node, q request) ir.Value {
 	case name == "attributes":
 		return f.memberAttributes(members, ir.MapType, q)
 	case strings.HasPrefix(name, "resource."):
-		return f.oneMember(n, q, func(name string) *node { return members.nodes[name] })
+		return f.oneMember(n, q, members.named)
 	}
 	return f.eachMember(members, ir.ListType, func(f frame, m *node) ir.Value { return f.ofMember(m, q) })
 }
@@ -87,7 +87,7 @@ func (f frame) pathInMembers(members *Stack, shape ir.TypeKind, q request, get f
 	if len(members.order) >= collect.Long && len(q.path) > 0 && !q.path[0].IsSecret() {
 		var member *node
 		if key := q.path[0]; shape == ir.MapType {
-			member = members.nodes[key.Text()]
+			member = members.named(key.Text())
 		} else if key.Kind() == ir.IntKind {
 			member, _ = python.At(members.order, int(key.Int()))
 		}

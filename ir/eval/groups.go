@@ -100,7 +100,7 @@ func (s *Stack) Member(name string) *ir.Node {
 
 func (s *Stack) growTo(count int) {
 	for ; len(s.order) < count; s.next++ {
-		if name := strconv.Itoa(s.next); !s.isRemoved(name) && s.nodes[name] == nil {
+		if name := strconv.Itoa(s.next); !s.isRemoved(name) && s.named(name) == nil {
 			s.addMember(name, s.member(ir.String(name)), ir.Yes)
 		}
 	}

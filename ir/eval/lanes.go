@@ -41,7 +41,7 @@ func byRank(start, rest []*node) [][]*node {
 	ranks := [][]*node{slices.Clip(start)}
 	for _, n := range rest {
 		for _, e := range n.Edges {
-			before := n.stack.nodes[e.To.Resource.Name].rank
+			before := n.stack.nodeOf(e.To).rank
 			n.rank = max(n.rank, before+before%2)
 		}
 		if n.nests() {

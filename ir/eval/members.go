@@ -48,10 +48,11 @@ func (s *Stack) addSymbolic(def definition, exists ir.Truth) {
 
 func (s *Stack) addMember(name string, def definition, exists ir.Truth) *node {
 	resource := &ir.Resource{
-		Declaration: ir.Declaration{Name: name, NameSpan: def.at},
-		Type:        def.typeName.Text(), TypeSpan: def.typeAt.Or(def.at), Properties: def.written,
+		Declaration: ir.Declaration{Name: name, NameSpan: def.at}, Position: len(s.order),
+		Type: def.typeName.Text(), TypeSpan: def.typeAt.Or(def.at), Properties: def.written,
 	}
 	n := s.add(resource)
+	collect.Put(&s.members, name, n)
 	n.member, n.Exists = true, min(n.Exists, exists)
 	if def.typeName.IsKnown() && !def.typeName.IsNull() && resource.Type == "" {
 		n.frame(actual).fail(function.Evaluated, ir.Errorf(rulename.UnknownType, resource.TypeSpan, "a resource type is needed here, not %s", describe(def.typeName)))

@@ -134,7 +134,7 @@ func (s *Stack) counterpart(parent *node) *Stack {
 	if parent.stack.earlier == nil || parent.template != nil {
 		return nil
 	}
-	old := parent.stack.earlier.nodes[parent.name()]
+	old := parent.stack.earlier.named(parent.name())
 	if old == nil || old.child == nil || old.template != nil || old.via() != parent.via() || (old.Provider == nil) != (parent.Provider == nil) ||
 		old.Provider != nil && old.Provider.File.Name() != parent.Provider.File.Name() {
 		return nil

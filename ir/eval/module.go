@@ -21,6 +21,8 @@ type module struct {
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
 
+	positions lazy[map[string]int] // of the resources
+
 	declared       lazy[*ir.Type] // the parameters as properties
 	schema         lazy[*ir.Type] // the same, under parameter_defaults
 	selectorSchema lazy[*ir.Type] // the same, as a selector sees a library server
@@ -58,6 +60,17 @@ func (r *run) module(m *ir.Module) *module {
 	info.outputs = ir.ByName(info.Outputs)
 	r.modules[m] = info
 	return info
+}
+
+func (m *module) position(resource string) (int, bool) {
+	i, declared := m.positions.get(func() map[string]int {
+		all := make(map[string]int, len(m.Resources))
+		for i, r := range m.Resources {
+			all[r.Name] = i
+		}
+		return all
+	})[resource]
+	return i, declared
 }
 
 // isIncomplete reports whether a name that is not declared may have been lost to a

@@ -57,10 +57,10 @@ func (s *Stack) find(address ir.Address) (n *node) {
 		if n != nil {
 			s = n.child
 		}
-		if s == nil || s.nodes[name] == nil {
+		if s == nil || s.named(name) == nil {
 			return nil
 		}
-		n = s.nodes[name]
+		n = s.named(name)
 	}
 	return n
 }

@@ -131,7 +131,7 @@ func (n *node) linkDependsOn(f frame) {
 	}
 	for _, e := range n.Resource.DependsOn {
 		name, _ := e.Text()
-		switch to := s.nodes[name]; {
+		switch to := s.named(name); {
 		case to == nil && !s.module.isIncomplete():
 			f.fail(function.Linked, s.unknownResource(e.Scalar, e.Span))
 		case to != nil && to.Guard.Truth() != ir.No && n.Guard.Truth() != ir.No:

@@ -12,14 +12,14 @@ import (
 	"github.com/hotc-project/hotc/ir"
 )
 
-func (f frame) getResource(e, arg *ir.Expr) ir.Value {
+func (f frame) getResource(e *ir.Expr, ref *ir.ResourceRef) ir.Value {
 	// In an output, Heat looks the resource up only when it evaluates it.
 	step := function.Linked
 	if f.reach == function.Validated {
 		step = function.Evaluated
 	}
-	name, _ := f.naming(arg, func() bool { return true })
-	n, instead := f.node(name, arg.Span, step)
+	name, _ := f.naming(ref.Args, func() bool { return true })
+	n, instead := f.node(name, ref.Resource, ref.Args.Span, step)
 	if n == nil {
 		return instead
 	}
@@ -27,11 +27,16 @@ func (f frame) getResource(e, arg *ir.Expr) ir.Value {
 	return f.reference(n).Via(e.Span, nil)
 }
 
-// node finds a resource by name. Without one it returns the value to go on with.
-func (f frame) node(name ir.Value, at ir.Span, step function.Stage) (*node, ir.Value) {
+// node finds a resource by name, or faster by the declaration that the binder has found. Without one it returns the value to go on with.
+func (f frame) node(name ir.Value, bound *ir.Resource, at ir.Span, step function.Stage) (*node, ir.Value) {
 	s := f.stack
 	f.unit.sawNode = true
-	n := s.nodes[name.Text()]
+	var n *node
+	if bound != nil && bound.Position < len(s.order) && s.order[bound.Position].Resource == bound {
+		n = s.order[bound.Position]
+	} else {
+		n = s.named(name.Text())
+	}
 	if n != nil && f.mode != placeholders {
 		s.run.trace.addNode(n)
 	}
@@ -63,7 +68,7 @@ func (s *Stack) unknownResource(name ir.Value, at ir.Span) ir.Diagnostic {
 	if s.module.parameters[name.Text()] != nil {
 		return d.Helpf("%s is a parameter: use get_param", name)
 	}
-	return suggest(d, name, hintNames(s.run, s.nodes))
+	return suggest(d, name, s.hintNames(s.run))
 }
 
 // link records an edge. They are taken from the placeholder pass alone.

@@ -79,8 +79,8 @@ func (s *Stack) isSame(old, now *ir.Expr) bool {
 func (s *Stack) repeat(t *trace) *trace {
 	r := s.run
 	differs := func(seen sighting) bool {
-		n := s.nodes[seen.name]
-		return n.sighting() != seen || n.resolved && !r.answersAsBefore(s.earlier.nodes[seen.name], n)
+		n := s.named(seen.name)
+		return n.sighting() != seen || n.resolved && !r.answersAsBefore(s.earlier.named(seen.name), n)
 	}
 	if t == nil || !r.budget.allows(s.earlier.cost) || slices.ContainsFunc(t.nodes, differs) || !s.wouldLearn(t.notes, nil) {
 		return nil
@@ -130,7 +130,7 @@ func (r *run) hasSameMembers(old, s *Stack) bool {
 func (n *node) isAsWritten() bool {
 	s := n.stack
 	return s.resumes && (n.Guard.Truth() != ir.No || s.earlier.module.File == s.module.File) &&
-		len(n.Resource.Faults) == 0 && s.isSame(s.earlier.nodes[n.name()].Resource.Body, n.Resource.Body)
+		len(n.Resource.Faults) == 0 && s.isSame(s.earlier.named(n.name()).Resource.Body, n.Resource.Body)
 }
 
 // resumeLink gives the node the edges that its counterpart has found in its properties and metadata.
@@ -139,7 +139,7 @@ func (n *node) resumeLink() bool {
 	if !n.isSame || implicit.Reads(n.takenFor()) {
 		return false
 	}
-	old, c := s.earlier.nodes[n.name()], copier{run: s.run}
+	old, c := s.earlier.named(n.name()), copier{run: s.run}
 	if n.linked = s.repeat(old.linked); n.linked == nil {
 		return false
 	}
@@ -159,7 +159,7 @@ func (n *node) resumeValues() bool {
 	if !n.isSame {
 		return false
 	}
-	old, move := s.earlier.nodes[n.name()], s.run.mover.Move
+	old, move := s.earlier.named(n.name()), s.run.mover.Move
 	if old.Provider != n.Provider {
 		return false
 	}

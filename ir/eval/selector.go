@@ -106,7 +106,7 @@ func (s *Stack) selectServer(where *ir.Expr) (*node, []ir.Diagnostic) {
 		case answer.Err != nil: // as on a server whose metadata lacks the key
 			failure = answer.Err
 		case truth == ir.No:
-		case truth == ir.Maybe || s.nodes[server.Resource.Name].opaque():
+		case truth == ir.Maybe || s.nodeOf(server).opaque():
 			open = append(open, server)
 		default:
 			matches = append(matches, server)
@@ -128,7 +128,7 @@ func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Dia
 	case len(open) > 0 || s.module.isIncomplete():
 		return nil, s.undecided(at, open)
 	case len(matches) == 1:
-		return s.nodes[matches[0].Resource.Name], nil
+		return s.nodeOf(matches[0]), nil
 	case len(all) == 0:
 		d = ir.Errorf(rulename.HostedOn, at, "the selector matches no server, since this template declares none")
 		d = d.Helpf("a selector does not look into groups or other templates: pass such a server by reference")
@@ -141,7 +141,7 @@ func (s *Stack) onlyMatch(at ir.Span, matches, open []*ir.Node) (*node, []ir.Dia
 
 // undecided is no fault while a value that is still to come may decide the selector.
 func (s *Stack) undecided(at ir.Span, open []*ir.Node) []ir.Diagnostic {
-	isOpaque := func(n *ir.Node) bool { return s.nodes[n.Resource.Name].opaque() }
+	isOpaque := func(n *ir.Node) bool { return s.nodeOf(n).opaque() }
 	if !s.record.Parameters.IsKnown() || s.module.isIncomplete() || slices.ContainsFunc(open, isOpaque) {
 		return nil
 	}

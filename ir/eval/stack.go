@@ -21,8 +21,8 @@ type Stack struct {
 	level    int  // the depth as Heat counts it, from the nearest root
 	first    bool // the first stack of its module
 
-	nodes     map[string]*node
 	order     []*node
+	members   map[string]*node // of a group, with its spares
 	outputs   map[string]*output
 	decisions map[decisionKey]*decision
 	deciding  []mention
@@ -99,7 +99,10 @@ func (s *Stack) Nodes() []*ir.Node {
 // Resolve computes a node's properties, once everything that it waits for is
 // complete. For a provider template or a group it returns the nested stack.
 func (s *Stack) Resolve(n *ir.Node) (child *Stack, faults []ir.Diagnostic) {
-	resolving := s.nodes[n.Resource.Name]
+	resolving := s.members[n.Resource.Name]
+	if resolving == nil {
+		resolving = s.nodeOf(n)
+	}
 	resolving.resolve()
 	return resolving.child, s.run.drain()
 }
@@ -157,7 +160,10 @@ func (s *Stack) place() ir.Span {
 
 // reserve makes room for so many nodes in a stack that has none yet.
 func (s *Stack) reserve(count int) {
-	s.nodes, s.order, s.record.Nodes = make(map[string]*node, count), make([]*node, 0, count), make([]*ir.Node, 0, count)
+	s.order, s.record.Nodes = make([]*node, 0, count), make([]*ir.Node, 0, count)
+	if s.record.Module == nil {
+		s.members = make(map[string]*node, count)
+	}
 }
 
 func (s *Stack) add(resource *ir.Resource) *node {
@@ -166,10 +172,28 @@ func (s *Stack) add(resource *ir.Resource) *node {
 		Exists: s.record.Exists(), DeletionPolicy: "Delete",
 	}}
 	n.Hooks, n.RestrictedActions = s.registry.Settings(resource.Name)
-	collect.Put(&s.nodes, resource.Name, n)
 	s.order = append(s.order, n)
 	s.record.Nodes = append(s.record.Nodes, n.Node)
 	return n
+}
+
+// named returns the node of that name, or nil.
+func (s *Stack) named(name string) *node {
+	if i, declared := s.module.position(name); declared && i < len(s.order) {
+		return s.order[i]
+	}
+	return s.members[name]
+}
+
+// nodeOf returns the node of a record, which is of this stack or of one that it copies. It cannot find a spare.
+func (s *Stack) nodeOf(n *ir.Node) *node { return s.order[n.Resource.Position] }
+
+// hintNames returns those of the nodes, while the run can afford a hint.
+func (s *Stack) hintNames(r *run) []string {
+	if !r.mayCompare(len(s.order)) {
+		return nil
+	}
+	return collect.Map(s.order, (*node).name)
 }
 
 // complete resolves the whole stack at build.
@@ -213,7 +237,7 @@ func (s *Stack) inOrder() []*node {
 		}
 		n.sorted = true
 		for _, e := range n.Edges {
-			visit(s.nodes[e.To.Resource.Name])
+			visit(s.nodeOf(e.To))
 		}
 		sorted = append(sorted, n)
 	}

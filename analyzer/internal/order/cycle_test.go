@@ -16,8 +16,8 @@ import (
 // nodes returns a stack of n nodes, named by number, with no edges.
 func nodes(n int) *ir.Stack {
 	stack, file := &ir.Stack{}, ir.NewFile("main.yaml", "")
-	resource := &ir.Resource{Declaration: ir.Declaration{NameSpan: ir.Span{File: file}}}
 	for i := range n {
+		resource := &ir.Resource{Declaration: ir.Declaration{NameSpan: ir.Span{File: file}}, Position: i}
 		stack.Nodes = append(stack.Nodes, &ir.Node{
 			Address: ir.Address(strconv.Itoa(i)), Stack: stack, Resource: resource, Exists: ir.Yes,
 		})

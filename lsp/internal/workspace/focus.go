@@ -87,7 +87,7 @@ func (f focus) narrow(u *check.Unit) *check.Unit {
 	root.Resources = slices.Clone(root.Resources)
 	for i, r := range root.Resources {
 		if !f[r.Name] {
-			root.Resources[i] = &ir.Resource{Declaration: r.Declaration}
+			root.Resources[i] = &ir.Resource{Declaration: r.Declaration, Position: i}
 		}
 	}
 	program.Root, program.Modules = &root, maps.Clone(program.Modules)
