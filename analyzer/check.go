@@ -60,25 +60,28 @@ func Check(u *check.Unit, options Options) Result {
 	if u.Kind != check.Stack { // it is evaluated with several sets of values
 		options.Eval.Memory = nil
 	}
-	var found []ir.Diagnostic
+	var found [][]ir.Diagnostic
 	if u.Kind != check.File {
 		r.Graph, found = examineAll(u, u.Program, options)
 	} else if u.Program.Environment.Files == nil { // hotc.yaml
-		found = rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...)
+		found = append(found, rule.Apply(rule.Subject{Graph: r.Graph, Target: u.Target}, policy.For(u.Policies, false)...))
 	}
-	if u.Kind == check.Template {
-		found = blameDefaults(u, u.Program, options, found)
+	switch {
+	case u.Kind == check.Template:
+		found = [][]ir.Diagnostic{blameDefaults(u, u.Program, options, ir.Merge(found...))}
+	case u.Doubtful: // while an error can still take the place of a warning
+		found = [][]ir.Diagnostic{ir.Merge(found...)}
 	}
 	if u.Assumed != nil {
 		_, assumed := examineAll(u, u.Assumed, options)
-		found = append(found, inspect.AtMostWarnings(blameDefaults(u, u.Assumed, options, assumed))...)
+		found = append(found, inspect.AtMostWarnings(blameDefaults(u, u.Assumed, options, ir.Merge(assumed...))))
 	}
-	lists := [][]ir.Diagnostic{u.Findings, found, checkLinks(u, options.Eval)}
+	lists := append(slices.Insert(found, 0, u.Findings), checkLinks(u, options.Eval))
 	if u.Kind == check.Template {
-		lists = append(lists[:0], softenDefaults(u.Program, softenPlaceholders(slices.Concat(lists...))))
+		lists = [][]ir.Diagnostic{softenDefaults(u.Program, softenPlaceholders(slices.Concat(lists...)))}
 	}
 	if u.Doubtful {
-		lists = append(lists[:0], inspect.AtMostWarnings(slices.Concat(lists...)))
+		lists = [][]ir.Diagnostic{inspect.AtMostWarnings(slices.Concat(lists...))}
 	}
 	r.Diagnostics, r.used = setup.Apply(u.Directives, ir.Merge(append(lists, unknownSettings(u, options.Extra))...))
 	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, isBeyondReach)
@@ -109,8 +112,8 @@ func Combine(results []Result, complete func(file string) bool) []ir.Diagnostic 
 	return ir.Merge(lists...)
 }
 
-// examine finds what the evaluator and the rules have to say of one program.
-func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
+// examine finds what the evaluator and the rules have to say of one program, in lists that are yet to be merged.
+func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, [][]ir.Diagnostic) {
 	graph, found := eval.Instantiate(program, options.Eval)
 	subject := rule.Subject{Graph: graph, Target: u.Target, Backend: options.backendOf(u), Stop: options.Eval.Stop}
 	subject.Region, subject.BeforeRun = options.Eval.Region, options.Eval.RequireValues
@@ -127,11 +130,11 @@ func examine(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []
 		}
 	}
 	reported := parallel.Map(batches, func(rules []*rule.Rule) []ir.Diagnostic { return rule.Apply(subject, rules...) })
-	return graph, withoutStrayEdits(graph, ir.Merge(slices.Insert(reported, 0, found)...))
+	return graph, withoutStrayEdits(graph, slices.Insert(reported, 0, found))
 }
 
 // withoutStrayEdits drops the edits to a template that is computed, whose parts all have the place of the computation.
-func withoutStrayEdits(graph *ir.Graph, found []ir.Diagnostic) []ir.Diagnostic {
+func withoutStrayEdits(graph *ir.Graph, lists [][]ir.Diagnostic) [][]ir.Diagnostic {
 	wholes := sync.OnceValue(func() map[ir.Span]bool {
 		places := map[ir.Span]bool{}
 		for s := range graph.Stacks() {
@@ -141,10 +144,12 @@ func withoutStrayEdits(graph *ir.Graph, found []ir.Diagnostic) []ir.Diagnostic {
 		}
 		return places
 	})
-	for i, d := range found {
-		if len(d.Edits) > 0 && wholes()[d.Span] {
-			found[i].Edits = nil
+	for _, found := range lists {
+		for i := range found {
+			if d := &found[i]; len(d.Edits) > 0 && wholes()[d.Span] {
+				d.Edits = nil
+			}
 		}
 	}
-	return found
+	return lists
 }

@@ -69,7 +69,7 @@ func (s *search) curedBy(parameters []*ir.Parameter, errors map[site]bool) map[s
 		return &ir.Binding{Name: p.Name, Value: ir.Unknown(ir.AnyType.Plain())}
 	}))
 	_, found := examineAll(s.unit, &trial, s.options)
-	left, cured := errorsIn(found), map[site]bool{}
+	left, cured := errorsIn(ir.Merge(found...)), map[site]bool{}
 	for at := range errors {
 		if !left[at] {
 			cured[at] = true

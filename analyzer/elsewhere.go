@@ -14,9 +14,9 @@ import (
 )
 
 // examineAll is like examine, and goes on into the stacks in other regions or clouds.
-func examineAll(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, []ir.Diagnostic) {
+func examineAll(u *check.Unit, program *ir.Program, options Options) (*ir.Graph, [][]ir.Diagnostic) {
 	graph, found := examine(u, program, options)
-	return graph, append(found, checkElsewhere(u, graph, options, map[ir.Span]bool{})...)
+	return graph, append(found, checkElsewhere(u, graph, options, map[ir.Span]bool{}))
 }
 
 // checkElsewhere checks the templates of a graph's stacks in other regions or clouds, each as a root of its
@@ -33,12 +33,13 @@ func checkElsewhere(u *check.Unit, graph *ir.Graph, options Options, seen map[ir
 		}
 		there := Options{Extra: options.Extra, Eval: eval.Options{Stop: options.Eval.Stop, Region: n.Properties.Get(heat.StackContext, heat.OtherRegion).Text()}}
 		alone := &check.Unit{Kind: check.Template, Setup: check.Setup{Directives: u.Directives}}
-		inner, faults := examine(alone, program, there)
-		if faults = withoutOthersWarnings(inner, faults); u.Target != nil && len(faults) > 0 {
+		inner, lists := examine(alone, program, there)
+		faults := withoutOthersWarnings(inner, ir.Merge(lists...))
+		if u.Target != nil && len(faults) > 0 {
 			// But they may well: a region is likely to have this one's release and types.
 			alone.Target, there.Eval.Target = u.Target, u.Target
 			_, withTarget := examine(alone, program, there)
-			faults = common(faults, withTarget)
+			faults = common(faults, ir.Merge(withTarget...))
 		}
 		faults = append(faults, checkElsewhere(u, inner, there, seen)...)
 		if n.Exists != ir.Yes {

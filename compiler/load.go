@@ -220,18 +220,12 @@ func (l *loader) loadRecovered() {
 	l.unsent = false
 }
 
-// declared returns the parameters by which Heat merges values: those of every
-// template, with a later one's before an earlier one's and the root's before all.
+// declared returns the templates by whose parameters Heat merges values.
 func (l *loader) declared() environment.Declared {
-	d := environment.Declared{Parameters: map[string]*ir.Parameter{}, Partial: l.partial}
-	if len(l.environments) == 0 {
-		return d
-	}
-	for _, m := range append(slices.Clip(l.order), l.program.Root) {
-		d.Partial = d.Partial || m.Partial || m.Broken
-		for _, p := range m.Parameters {
-			d.Parameters[p.Name] = p
-		}
+	d := environment.Declared{Partial: l.partial}
+	if len(l.environments) > 0 {
+		d.Modules = append(slices.Clip(l.order), l.program.Root)
+		d.Partial = d.Partial || slices.ContainsFunc(d.Modules, func(m *ir.Module) bool { return m.Partial || m.Broken })
 	}
 	return d
 }

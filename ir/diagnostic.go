@@ -111,7 +111,11 @@ func HasErrors(list []Diagnostic) bool {
 // those with the same rule and place, only the most severe stay: a milder one is
 // the same mistake, worded with other values.
 func Merge(lists ...[]Diagnostic) []Diagnostic {
-	var all []*Diagnostic // they are too large to move about
+	count := 0
+	for _, list := range lists {
+		count += len(list)
+	}
+	all := make([]*Diagnostic, 0, count) // they are too large to move about
 	for _, list := range lists {
 		for i := range list {
 			all = append(all, &list[i])

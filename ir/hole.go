@@ -75,6 +75,7 @@ func Concat(parts ...Value) Value {
 	v := Derived(StringType.Plain(), parts...)
 	if v.kind == UnknownKind {
 		v.bits, v.files = all.bits, all.files
+		v.body.items = make([]Value, 0, len(parts))
 		for _, part := range parts {
 			v.body.items = append(v.body.items, part.Parts()...)
 		}

@@ -2,21 +2,39 @@ package ir
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hotc-project/hotc/internal/collect"
 )
 
 // A Mover carries values over to files that have been edited since: it gives them the places
-// that they would have if they were computed again. It is not safe for concurrent use.
+// that they would have if they were computed again. It needs a [Mover.Reset] first.
+// Its other methods are safe for concurrent use.
 type Mover struct {
 	edits Edits
 	files fileSet // the edited ones
 
 	// Values share their parts, so each is looked at once.
-	bodies    map[*body]*body
-	inherited map[*body]*body // see Fork
-	steps     map[*Step]*Step
-	matched   map[[2]*body]bool // where bodies has another match
+	bodies  memo[*body, *body]
+	steps   memo[*Step, *Step]
+	matched memo[[2]*body, bool] // where bodies has another match
+}
+
+type memo[K comparable, V any] struct {
+	mutex sync.Mutex
+	known map[K]V
+}
+
+func (m *memo[K, V]) get(key K) V {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.known[key]
+}
+
+func (m *memo[K, V]) put(key K, value V) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	collect.Put(&m.known, key, value)
 }
 
 // Edits are what has happened to some files.
@@ -29,31 +47,15 @@ type Edits interface {
 	Parameter(*Parameter) *Parameter
 }
 
-// NewMover returns a mover for the edits.
-func NewMover(edits Edits) *Mover {
-	m := &Mover{edits: edits}
+// Reset makes it a mover for other edits. It lets go of all values, and keeps the room that they took.
+func (m *Mover) Reset(edits Edits) {
+	clear(m.bodies.known)
+	clear(m.steps.known)
+	clear(m.matched.known)
+	m.edits, m.files = edits, 0
 	for _, f := range edits.Files() {
 		m.files |= f.mark
 	}
-	return m
-}
-
-// Fork returns a mover for another goroutine, which knows what m has done. m must rest while its forks work.
-func (m *Mover) Fork() *Mover { return &Mover{edits: m.edits, files: m.files, inherited: m.bodies} }
-
-// Join learns what a fork has done.
-func (m *Mover) Join(fork *Mover) {
-	for old, moved := range fork.bodies {
-		collect.Put(&m.bodies, old, moved)
-	}
-}
-
-// known returns what a large body has been moved to, or nil.
-func (m *Mover) known(b *body) *body {
-	if moved := m.bodies[b]; moved != nil {
-		return moved
-	}
-	return m.inherited[b]
 }
 
 // Matches reports whether old, once it is moved, cannot be told from now in any way.
@@ -72,14 +74,14 @@ func (m *Mover) trailMatches(old, now *Step) bool {
 	if old == now || old == nil || now == nil {
 		return old == now
 	}
-	if old.Previous != nil && m.steps[old] == now {
+	if old.Previous != nil && m.steps.get(old) == now {
 		return true
 	}
 	if span, ok := m.edits.Span(old.Span); !ok || span != now.Span || m.edits.Parameter(old.Parameter) != now.Parameter || !m.trailMatches(old.Previous, now.Previous) {
 		return false
 	}
 	if old.Previous != nil {
-		collect.Put(&m.steps, old, now)
+		m.steps.put(old, now)
 	}
 	return true
 }
@@ -88,7 +90,7 @@ func (m *Mover) bodyMatches(old, now *body, isLarge bool) bool {
 	switch {
 	case old == now || old == nil || now == nil:
 		return old == now
-	case isLarge && (m.known(old) == now || m.matched[[2]*body{old, now}]):
+	case isLarge && (m.bodies.get(old) == now || m.matched.get([2]*body{old, now})):
 		return true
 	}
 	matches := old.signature == now.signature && isSameType(old.typ, now.typ) && slices.Equal(old.sources, now.sources) &&
@@ -97,10 +99,10 @@ func (m *Mover) bodyMatches(old, now *body, isLarge bool) bool {
 		(old.inputs == now.inputs || old.inputs != nil && now.inputs != nil && m.Matches(*old.inputs, *now.inputs))
 	switch {
 	case !matches || !isLarge:
-	case m.known(old) == nil:
-		collect.Put(&m.bodies, old, now)
+	case m.bodies.get(old) == nil:
+		m.bodies.put(old, now)
 	default:
-		collect.Put(&m.matched, [2]*body{old, now}, true)
+		m.matched.put([2]*body{old, now}, true)
 	}
 	return matches
 }
@@ -125,7 +127,7 @@ func (m *Mover) moveTrail(s *Step) *Step {
 	}
 	isLong := s.Previous != nil
 	if isLong {
-		if moved := m.steps[s]; moved != nil {
+		if moved := m.steps.get(s); moved != nil {
 			return moved
 		}
 	}
@@ -134,7 +136,7 @@ func (m *Mover) moveTrail(s *Step) *Step {
 		moved = &Step{span, parameter, previous, previous.earliest()}
 	}
 	if isLong {
-		collect.Put(&m.steps, s, moved)
+		m.steps.put(s, moved)
 	}
 	return moved
 }
@@ -144,7 +146,7 @@ func (m *Mover) moveBody(b *body, isLarge bool) *body {
 		return b
 	}
 	if isLarge {
-		if moved := m.known(b); moved != nil {
+		if moved := m.bodies.get(b); moved != nil {
 			return moved
 		}
 	}
@@ -161,7 +163,7 @@ func (m *Mover) moveBody(b *body, isLarge bool) *body {
 		moved.items, moved.entries, moved.inputs, moved.typ = items, entries, inputs, typ
 	}
 	if isLarge {
-		collect.Put(&m.bodies, b, moved)
+		m.bodies.put(b, moved)
 	}
 	return moved
 }

@@ -64,8 +64,9 @@ func (p *Pass) Nodes(types ...string) iter.Seq[*ir.Node] {
 var byType = Fact[map[string][]*ir.Node]{Compute: func(p *Pass) map[string][]*ir.Node {
 	index := map[string][]*ir.Node{}
 	for n := range p.Graph.Nodes() {
-		base := schemas.Base(n.Type)
-		index[base] = collect.Push(index[base], n)
+		if base := schemas.Base(n.Type); base != "" {
+			index[base] = collect.Push(index[base], n)
+		}
 	}
 	return index
 }}

@@ -7,6 +7,8 @@
 package rule
 
 import (
+	"sync"
+
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/ir/catalog"
 )
@@ -42,18 +44,30 @@ type Subject struct {
 
 // Apply runs rules on a subject, and returns their findings as they were reported.
 func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
-	shared := &session{facts: map[any]any{}}
+	room := spareRoom.Get().(*[]ir.Diagnostic)
+	shared := &session{facts: map[any]any{}, findings: *room}
+	shared.run(subject, rules)
+	found := append([]ir.Diagnostic(nil), shared.findings...)
+	clear(shared.findings)
+	*room = shared.findings[:0]
+	spareRoom.Put(room)
+	return found
+}
+
+// spareRoom has empty lists to gather findings in. Growing a new one leaves twice its size in garbage.
+var spareRoom = sync.Pool{New: func() any { return new([]ir.Diagnostic) }}
+
+func (s *session) run(subject Subject, rules []*Rule) {
 	for _, r := range rules {
 		select {
 		case <-subject.Stop:
-			return shared.findings
+			return
 		default:
 		}
 		if r.Run != nil {
-			r.Run(&Pass{Subject: subject, rule: r, session: shared})
+			r.Run(&Pass{Subject: subject, rule: r, session: s})
 		}
 	}
-	return shared.findings
 }
 
 // A session is what the passes over one subject have in common.

@@ -135,7 +135,8 @@ func (s *substitution) matches(text string) []match {
 		find = func(key string) []int { return slices.Sorted(slices.Values(index.Lookup([]byte(key), maxItems+1))) }
 	}
 	var matches []match
-	claimed := make([]bool, len(text))
+	claimed := make([]byte, len(text)/8+1) // a bit for each byte
+	isClaimed := func(at int) bool { return claimed[at/8]&(1<<(at%8)) != 0 }
 	for i := range s.placeholders {
 		p := &s.placeholders[i]
 		starts := find(p.key)
@@ -145,9 +146,9 @@ func (s *substitution) matches(text string) []match {
 		}
 		for _, start := range starts {
 			// An earlier claim is no shorter, so it covers an end if it overlaps.
-			if span := claimed[start : start+len(p.key)]; !span[0] && !span[len(span)-1] {
-				for j := range span {
-					span[j] = true
+			if end := start + len(p.key); !isClaimed(start) && !isClaimed(end-1) {
+				for at := start; at < end; at++ {
+					claimed[at/8] |= 1 << (at % 8)
 				}
 				matches = append(matches, match{start, p})
 			}

@@ -130,7 +130,12 @@ func (s *Stack) decision(c *ir.Condition, noValue bool) *decision {
 		}
 		f.inCondition, d = true, &decision{unit: f.unit}
 		collect.Put(&s.decisions, key, d)
-		d.trace = s.run.traced(func() { d.guard = f.definition(c) })
+		d.trace = s.run.traced(func() {
+			var isTaken bool
+			if d.guard, isTaken = s.resumeDecision(key); !isTaken {
+				d.guard = f.definition(c)
+			}
+		})
 		d.done = true
 	}
 	s.run.trace.addCondition(key, d)

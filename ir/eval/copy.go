@@ -38,7 +38,7 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 		*n, records[i] = *from, *from.Node
 		n.Node, n.stack, records[i].Stack = &records[i], s, s.record
 		n.Given, n.Properties, n.Metadata = move(n.Given), move(n.Properties), move(n.Metadata)
-		n.UpdatePolicy, n.ExternalID, n.early = move(n.UpdatePolicy), move(n.ExternalID), early{}
+		n.UpdatePolicy, n.ExternalID, n.early = move(n.UpdatePolicy), move(n.ExternalID), nil
 		if n.isCompared = false; mayMove {
 			n.computed = c.trace(n.computed)
 		}
@@ -58,8 +58,9 @@ func (c *copier) copyInto(s, old *Stack, mayMove bool) {
 	s.record.SetBarriers(collect.Map(old.record.Barriers, func(b *ir.Barrier) *ir.Barrier {
 		return &ir.Barrier{Name: b.Name, Detail: b.Detail, Waiting: collect.Map(b.Waiting, own), Awaited: collect.Map(b.Awaited, own)}
 	}))
-	for name, out := range old.outputs {
-		collect.Put(&s.outputs, name, &output{c.unit(out.unit), s.record.Outputs.Get(name), c.trace(out.trace)})
+	s.outputs = slices.Clone(old.outputs)
+	for i, out := range s.outputs {
+		s.outputs[i] = output{c.unit(out.unit), s.record.Outputs.Get(s.module.Outputs[i].Name), c.trace(out.trace)}
 	}
 	s.notes = collect.Map(old.notes, func(n note) note {
 		if inner, is := n.(completed); is {
@@ -99,7 +100,7 @@ func (c *copier) trace(t *trace) *trace {
 // unit returns one that is not settled. If it is settled once more, its faults are only repeated.
 func (c *copier) unit(u *unit) *unit {
 	if u.isSound() {
-		return u
+		return faultless
 	}
 	if c.units[u] == nil {
 		moved := &unit{owner: u.owner, faults: collect.Map(u.faults, c.diagnostic)}

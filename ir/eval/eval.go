@@ -79,7 +79,9 @@ func Instantiate(program *ir.Program, options Options) (*ir.Graph, []ir.Diagnost
 	defer workAhead(r.catalog, program)()
 	if r.oneLane = options.Expands != nil || options.Guess != nil; !r.oneLane { // they need not be safe for concurrent use
 		if r.since = options.Memory.changesTo(r.given); r.since != nil {
-			r.mover = ir.NewMover(r.since)
+			r.mover = &options.Memory.mover
+			r.mover.Reset(r.since)
+			defer r.mover.Reset(&changes{})
 		}
 	}
 	if r.root().complete(); r.overran { // one lane has the whole budget, and finds the place where that ends
@@ -119,6 +121,7 @@ type given struct {
 	written  map[ir.Span]bool // the places of secrets in templates
 	limits   catalog.Limits   // the operator's
 	since    *changes         // nil if there is no earlier run to take from
+	mover    *ir.Mover        // over those changes
 
 	mutex   sync.Mutex
 	modules map[*ir.Module]*module
@@ -152,7 +155,6 @@ type caches struct {
 	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
 	compiled map[writtenText]*ir.Module
 	ofType   map[typeInStack][]*node
-	mover    *ir.Mover // if there is an earlier run
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {
@@ -172,7 +174,7 @@ func (r *run) root() *Stack {
 	if r.top = s; r.since != nil {
 		s.earlier = r.since.earlier.top
 	}
-	s.identity = Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
+	s.identity = &Nested{Name: pseudo(r.options.StackName, "OS::stack_name"), ID: pseudo(r.options.StackID, "OS::stack_id")}
 	s.bindRoot()
 	s.declare()
 	return s

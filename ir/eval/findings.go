@@ -41,7 +41,7 @@ func (f *findings) add(d ir.Diagnostic, owner ir.Address) {
 		return
 	}
 	collect.Put(&f.owners, at, owner)
-	f.pending = append(f.pending, d)
+	f.pending = collect.Push(f.pending, d)
 }
 
 // drain returns what was found since the last call. An engine needs to hear

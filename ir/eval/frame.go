@@ -44,6 +44,9 @@ type unit struct {
 	settled   bool // its faults have been reported in full
 }
 
+// faultless stands for a sound unit of an earlier run, which could hold on to an earlier text.
+var faultless = &unit{}
+
 // isSound reports whether the unit has nothing to report, whoever reads it.
 func (u *unit) isSound() bool { return len(u.faults) == 0 && len(u.reads) == 0 }
 

@@ -156,7 +156,7 @@ func (s *Stack) retire(group *node) bool {
 	return policies.IsKnown()
 }
 
-func (before Nested) retired(listed ir.Value) (string, bool) {
+func (before *Nested) retired(listed ir.Value) (string, bool) {
 	name := listed.PythonText()
 	if _, present := before.Members[name]; present || before.Members == nil || slices.Contains(before.Removed, name) {
 		return name, listed.IsKnown()

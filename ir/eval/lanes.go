@@ -102,9 +102,6 @@ func (r *run) completeInLanes(stacks []*Stack) {
 	}
 	group.Wait()
 	for _, lane := range lanes {
-		if r.mover != nil {
-			r.mover.Join(lane.mover)
-		}
 		lane.caches = caches{}
 	}
 	for _, s := range stacks {
@@ -117,12 +114,8 @@ func (r *run) completeInLanes(stacks []*Stack) {
 }
 
 func (r *run) newLane(among int) *run {
-	lane := &run{
+	return &run{
 		given: r.given, top: r.top, isLane: true, budget: r.budget.share(among),
 		reached: r.reached.over(), files: r.files.over(), suspects: r.suspects.over(),
 	}
-	if r.mover != nil {
-		lane.mover = r.mover.Fork()
-	}
-	return lane
 }

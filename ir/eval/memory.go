@@ -12,7 +12,8 @@ import (
 // next takes from it each nested stack, resource and output that the edits cannot have changed, and gives
 // exactly what it would without. The zero Memory is empty. It serves one Instantiate at a time.
 type Memory struct {
-	last *run
+	last  *run
+	mover ir.Mover // empty between two runs
 }
 
 // Saved is the work that an Instantiate did not have to do.
@@ -77,13 +78,17 @@ func (m *Memory) changesTo(now *given) *changes {
 			}
 		}
 	}
+	if !slices.EqualFunc(m.last.program.Secrets.Places, now.program.Secrets.Places, c.isMoved) {
+		return nil
+	}
 	return c
 }
 
 // isSameSetting compares all that any stack may depend on without a note.
 func isSameSetting(old, now *given) bool {
 	a, b, o, p := &old.program.Environment, &now.program.Environment, &old.options, &now.options
-	unmoved := ir.NewMover(&changes{})
+	var unmoved ir.Mover
+	unmoved.Reset(&changes{})
 	isSameBinding := func(a, b *ir.Binding) bool {
 		return a.Name == b.Name && a.Pending == b.Pending && old.secret[a] == now.secret[b] && unmoved.Matches(a.Value, b.Value)
 	}
@@ -92,7 +97,6 @@ func isSameSetting(old, now *given) bool {
 		old.program.Root.File.Name() == now.program.Root.File.Name() && len(old.program.Modules) == len(now.program.Modules) &&
 		maps.EqualFunc(old.program.Data, now.program.Data, func(string, string) bool { return true }) &&
 		maps.Equal(old.program.Secrets.Files, now.program.Secrets.Files) && old.program.Secrets.InTexts == now.program.Secrets.InTexts &&
-		slices.EqualFunc(old.program.Secrets.Places, now.program.Secrets.Places, func(a, b ir.Span) bool { return a.Text() == b.Text() }) &&
 		a.Partial == b.Partial && slices.Equal(a.Registry.Mappings, b.Registry.Mappings) && slices.Equal(a.Registry.Resources, b.Registry.Resources) &&
 		slices.EqualFunc(a.Defaults, b.Defaults, isSameBinding)
 }

@@ -9,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"golang.org/x/tools/txtar"
 
@@ -371,6 +373,42 @@ resources:
 	}
 }
 
+// The condition reads the server's networks, though no parameter of its stack changes with them.
+func TestMemoryNoticesAConditionThatLooksOutside(t *testing.T) {
+	s := newSession(files{
+		"main.yaml": header + `
+resources:
+  server: {type: OS::Nova::Server, properties: {flavor: small, image: debian, networks: [{network: lan}]}}
+  child: {type: child.yaml, condition: {get_param: open}, properties: {addresses: {get_attr: [server, networks]}}}
+parameters: {open: {type: boolean}}
+`,
+		"child.yaml": header + `
+parameters: {addresses: {type: json}}
+conditions: {is_inside: {equals: [{get_param: [addresses, wan]}, ""]}}
+resources:
+  text: {type: OS::Heat::RandomString}
+  copy: {type: OS::Heat::Value, condition: is_inside, properties: {value: {get_resource: text}}}
+`,
+	}, "main.yaml")
+	s.check(t)
+	s.set("main.yaml", strings.Replace(s.files["main.yaml"], "lan", "wan", 1))
+	s.check(t)
+}
+
+func TestMemoryLetsGoOfAnEditedFile(t *testing.T) {
+	for _, name := range []string{"main.yaml", "child.yaml"} {
+		f := readers()
+		f[name] += "  missing: {value: {get_param: [settings, colours]}}\n"
+		s := newSession(f, "main.yaml")
+		old := weak.Make(s.check(t).Modules["/stack/"+name].File)
+		s.set(name, "# every place moves\n"+f[name])
+		s.check(t)
+		if runtime.GC(); old.Value() != nil || s.memory.Saved().Pieces == 0 {
+			t.Errorf("it holds on to the old %s, or has saved nothing: %+v", name, s.memory.Saved())
+		}
+	}
+}
+
 // What goes to a template that is not known is hidden by its name, whichever template hides that.
 func TestMemoryNoticesANameThatIsNowHidden(t *testing.T) {
 	s := newSession(files{
@@ -383,6 +421,18 @@ resources:
 	}, "main.yaml")
 	s.check(t)
 	s.set("main.yaml", strings.Replace(s.files["main.yaml"], "false", "true", 1))
+	s.check(t)
+}
+
+func TestMemoryNoticesThatAnotherTextIsNowSecret(t *testing.T) {
+	s := newSession(files{"main.yaml": header + `
+resources:
+  one: {type: OS::Heat::Value, properties: {value: sesame}}
+  two: {type: OS::Heat::Value, properties: {value: sesame}}
+  user: {type: OS::Keystone::User, properties: {password: {get_attr: [one, value]}}}
+`}, "main.yaml")
+	s.check(t)
+	s.set("main.yaml", strings.Replace(s.files["main.yaml"], "[one,", "[two,", 1))
 	s.check(t)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/conform"
 	"github.com/hotc-project/hotc/internal/versions"
 	"github.com/hotc-project/hotc/ir"
@@ -21,7 +22,8 @@ type module struct {
 	conditions map[string]*ir.Condition
 	outputs    map[string]*ir.Output
 
-	positions lazy[map[string]int] // of the resources
+	positions       lazy[map[string]int] // of the resources
+	outputPositions map[string]int
 
 	declared       lazy[*ir.Type] // the parameters as properties
 	schema         lazy[*ir.Type] // the same, under parameter_defaults
@@ -58,6 +60,9 @@ func (r *run) module(m *ir.Module) *module {
 	info.parameters = ir.ByName(info.Parameters)
 	info.conditions = ir.ByName(info.Conditions)
 	info.outputs = ir.ByName(info.Outputs)
+	for i, o := range info.Outputs {
+		collect.Put(&info.outputPositions, o.Name, i)
+	}
 	r.modules[m] = info
 	return info
 }

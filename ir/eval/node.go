@@ -20,7 +20,7 @@ type node struct {
 	kind   *schemas.ResourceType // nil for a provider template, and when opaque
 	child  *Stack
 	always *ir.Guard // when it exists, for any values of the parameters
-	early  early
+	early  *early    // nil if that pass is left out, and once the node is computed
 
 	template *ir.Module // of an OS::Heat::Stack, if its text is known
 
@@ -103,7 +103,7 @@ func (n *node) link() {
 func (n *node) linkValues() {
 	f := n.frame(placeholders)
 	f.unit.quiet = true
-	n.early.properties = f.value(n.Resource.Properties)
+	n.early = &early{properties: f.value(n.Resource.Properties)}
 	f.value(n.Resource.Metadata)
 	n.early.faults, n.Omissions = f.unit.faults, f.unit.omissions
 	n.early.final = !f.unit.sawNode && len(f.unit.faults) == 0 && !n.stack.first
@@ -200,7 +200,9 @@ func (n *node) evaluate(f frame) {
 	for _, d := range r.Faults {
 		f.fail(function.Linked, d)
 	}
-	if n.Given = n.early.properties; !n.early.final {
+	if n.early != nil && n.early.final {
+		n.Given = n.early.properties
+	} else {
 		n.Given = f.value(r.Properties)
 	}
 	if n.Given.IsNull() {
@@ -213,12 +215,12 @@ func (n *node) evaluate(f frame) {
 	if n.external {
 		n.DeletionPolicy = "Retain"
 	}
-	n.early = early{}
+	n.early = nil
 }
 
 // reportEarlyFaults reports what fails only because resources do not exist yet.
 func (n *node) reportEarlyFaults(f frame) {
-	if f.reach != function.Evaluated || len(f.unit.faults) > 0 || n.Given.IsPoisoned() {
+	if n.early == nil || f.reach != function.Evaluated || len(f.unit.faults) > 0 || n.Given.IsPoisoned() {
 		return
 	}
 	for _, d := range n.early.faults {

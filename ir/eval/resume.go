@@ -15,7 +15,7 @@ import (
 // canResume is asked once the nodes have their types.
 func (s *Stack) canResume() bool {
 	old := s.earlier
-	if old == nil || s.inLibrary() || old.first != s.first {
+	if old == nil || s.inLibrary() || old.first != s.first || slices.ContainsFunc(s.notes, isLookOutside) {
 		return false
 	}
 	a, b := old.module, s.module
@@ -31,6 +31,12 @@ func (s *Stack) canResume() bool {
 	return (s.changed == nil || !slices.ContainsFunc(b.Calls, computesParameterName)) && s.isSame(a.Mappings, b.Mappings) &&
 		slices.EqualFunc(a.Conditions, b.Conditions, func(o, c *ir.Condition) bool { return o.Name == c.Name && s.isSame(o.Body, c.Body) }) &&
 		slices.EqualFunc(old.order, s.order, isAlike)
+}
+
+// isLookOutside finds a resource's condition that can come out otherwise with the same text and parameters.
+func isLookOutside(n note) bool {
+	_, is := n.(lookedAt)
+	return is
 }
 
 // changedParameters returns those that have another declaration or another value than in the counterpart.
@@ -115,7 +121,7 @@ func (r *run) answersAsBefore(old, n *node) bool {
 
 func (r *run) hasSameOutputs(old, s *Stack) bool {
 	return !slices.ContainsFunc(s.module.Outputs, func(o *ir.Output) bool {
-		a, b := old.outputs[o.Name], s.outputs[o.Name]
+		a, b := old.output(o.Name), s.output(o.Name)
 		return a.isSound() != b.isSound() || !r.mover.Matches(a.value, b.value)
 	})
 }
@@ -167,21 +173,34 @@ func (n *node) resumeValues() bool {
 		return false
 	}
 	n.Given, n.Properties, n.Metadata, n.UpdatePolicy = move(old.Given), move(old.Properties), move(old.Metadata), move(old.UpdatePolicy)
-	n.Schema, n.DeletionPolicy, n.early = old.Schema, old.DeletionPolicy, early{}
+	n.Schema, n.DeletionPolicy, n.early = old.Schema, old.DeletionPolicy, nil
 	return true
 }
 
-// resumeOutput returns nil if the output has to be evaluated.
-func (s *Stack) resumeOutput(o *ir.Output) *output {
+// resumeDecision returns the guard that a condition has in the counterpart, if it still holds.
+func (s *Stack) resumeDecision(key decisionKey) (_ *ir.Guard, isTaken bool) {
 	if !s.resumes {
-		return nil
+		return nil, false
 	}
-	old := s.earlier.outputs[o.Name]
-	if old == nil || !s.isSame(s.earlier.module.outputs[o.Name].Body, o.Body) {
-		return nil
+	old := s.earlier.decisions[key]
+	if old == nil || s.repeat(old.trace) == nil {
+		return nil, false
 	}
-	if t := s.repeat(old.trace); t != nil {
-		return &output{old.unit, s.run.mover.Move(old.value), t}
+	return old.guard, true
+}
+
+// resumeOutput gives an output the value of its counterpart.
+func (s *Stack) resumeOutput(o *ir.Output, out *output) bool {
+	if !s.resumes {
+		return false
 	}
-	return nil
+	if before := s.earlier.module.outputs[o.Name]; before == nil || !s.isSame(before.Body, o.Body) {
+		return false
+	}
+	old := s.earlier.output(o.Name)
+	if out.trace = s.repeat(old.trace); out.trace == nil {
+		return false
+	}
+	out.unit, out.value = faultless, s.run.mover.Move(old.value)
+	return true
 }

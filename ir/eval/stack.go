@@ -16,14 +16,14 @@ type Stack struct {
 	run      *run
 	module   *module
 	registry *bind.Scope
-	identity Nested
+	identity *Nested
 	depth    int
 	level    int  // the depth as Heat counts it, from the nearest root
 	first    bool // the first stack of its module
 
 	order     []*node
 	members   map[string]*node // of a group, with its spares
-	outputs   map[string]*output
+	outputs   []output         // in the module's order
 	decisions map[decisionKey]*decision
 	deciding  []mention
 	removed   []string
@@ -45,7 +45,7 @@ type Stack struct {
 }
 
 type output struct {
-	*unit
+	*unit // nil until it is evaluated
 	value ir.Value
 	trace *trace
 }
@@ -66,11 +66,14 @@ func (r *run) newStack(parent *node, m *ir.Module, scope *bind.Scope) *Stack {
 	return s
 }
 
-func (r *run) nested(n *node) Nested {
+// unmade is what a check knows of any nested stack.
+var unmade = &Nested{Name: pseudo("", "OS::stack_name"), ID: pseudo("", "OS::stack_id")}
+
+func (r *run) nested(n *node) *Nested {
 	if r.view != nil {
-		return r.view.Nested(n.Node)
+		return new(r.view.Nested(n.Node))
 	}
-	return Nested{Name: pseudo("", "OS::stack_name"), ID: pseudo("", "OS::stack_id")}
+	return unmade
 }
 
 // isRoot reports whether Heat takes it for a stack of its own, as it does that of an OS::Heat::Stack.
@@ -254,16 +257,17 @@ func (s *Stack) allOutputs() ir.Value {
 
 // output evaluates a declared output, once.
 func (s *Stack) output(name string) *output {
-	return collect.Cached(&s.outputs, name, func() *output {
-		o := s.module.outputs[name]
-		out := s.resumeOutput(o)
-		if out == nil {
-			f := s.frame(s.address(), actual, function.Validated)
-			out = &output{unit: f.unit}
-			out.trace = s.run.traced(func() { out.value = f.output(o) })
-		}
-		return out
-	})
+	if s.outputs == nil {
+		s.outputs = make([]output, len(s.module.Outputs))
+	}
+	position := s.module.outputPositions[name]
+	o, out := s.module.Outputs[position], &s.outputs[position]
+	if out.unit == nil && !s.resumeOutput(o, out) {
+		f := s.frame(s.address(), actual, function.Validated)
+		out.trace = s.run.traced(func() { out.value = f.output(o) })
+		out.unit = f.unit
+	}
+	return out
 }
 
 func (f frame) output(o *ir.Output) ir.Value {

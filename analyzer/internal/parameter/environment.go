@@ -40,13 +40,20 @@ func findUnusedDefaults(pass *rule.Pass) {
 		return
 	}
 	defaults := ir.ByName(program.Environment.Defaults)
-	used, unset := map[string]bool{}, map[string]bool{}
+	used := map[string]bool{}
 	for _, m := range program.Modules {
 		for _, p := range m.Parameters {
-			if defaults[p.Name] == nil {
-				unset[p.Name] = true
-			} else {
+			if defaults[p.Name] != nil {
 				used[p.Name] = true
+			}
+		}
+	}
+	unset := func(yield func(string) bool) {
+		for _, m := range program.Modules {
+			for _, p := range m.Parameters {
+				if !used[p.Name] && !yield(p.Name) {
+					return
+				}
 			}
 		}
 	}

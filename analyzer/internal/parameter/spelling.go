@@ -1,7 +1,7 @@
 package parameter
 
 import (
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -21,7 +21,7 @@ type spellings struct {
 }
 
 type nameIndex struct {
-	names    map[string]bool
+	numbers  map[string]int // of the names, from 0
 	byLength map[int][]casedName
 	byStems  map[string][]string
 }
@@ -31,18 +31,32 @@ type casedName struct{ name, lower string }
 // lastIndex is kept for an editor, whose checks mostly have the names of the one before.
 var lastIndex atomic.Pointer[nameIndex]
 
-func newSpellings(names map[string]bool) *spellings {
+func newSpellings(names iter.Seq[string]) *spellings {
 	x := lastIndex.Load()
-	if x == nil || !maps.Equal(x.names, names) {
+	if x == nil || !x.isOf(names) {
 		x = newNameIndex(names)
 		lastIndex.Store(x)
 	}
 	return &spellings{nameIndex: x}
 }
 
-func newNameIndex(names map[string]bool) *nameIndex {
-	x := &nameIndex{names: names, byLength: map[int][]casedName{}, byStems: map[string][]string{}}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
+// isOf reports whether it has just these names, which may come more than once.
+func (x *nameIndex) isOf(names iter.Seq[string]) bool {
+	met := make([]bool, len(x.numbers))
+	for name := range names {
+		number, has := x.numbers[name]
+		if !has {
+			return false
+		}
+		met[number] = true
+	}
+	return !slices.Contains(met, false)
+}
+
+func newNameIndex(names iter.Seq[string]) *nameIndex {
+	x := &nameIndex{numbers: map[string]int{}, byLength: map[int][]casedName{}, byStems: map[string][]string{}}
+	for number, name := range slices.Compact(slices.Sorted(names)) {
+		x.numbers[name] = number
 		x.byLength[len(name)] = append(x.byLength[len(name)], casedName{name, strings.ToLower(name)})
 		key := stems(name)
 		x.byStems[key] = append(x.byStems[key], name)

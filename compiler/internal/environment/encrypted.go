@@ -23,9 +23,10 @@ func CheckEncrypted(files []*File, parameters Section, declared Declared) []ir.D
 		if !shape.IsList(section.Value) {
 			faults.Mismatch(section, "a list of names")
 		}
+		byName := declared.parameters(anyName)
 		for _, item := range section.Value.Items {
 			name, _ := item.Text()
-			p := declared.Parameters[name]
+			p := byName[name]
 			// One with no default has yet to get its value from a flag.
 			if parameters.Get(name) == nil && (p == nil || p.Default != nil) {
 				faults.Add(ir.Errorf(shape.RuleStructure, item.Span, "%s can list only names that have a value under %q", encryptedKey, parametersKey).

@@ -21,12 +21,26 @@ var strategies = []string{overwrite, merge, deepMerge}
 // maxHints keeps many unknown names from costing their square.
 const maxHints = 100
 
-// Declared holds the parameters of all loaded templates, which decide how
-// values merge.
+// Declared holds all loaded templates, whose parameters decide how values merge.
 type Declared struct {
-	Parameters map[string]*ir.Parameter
-	Partial    bool // some templates or declarations could not be read
+	Modules []*ir.Module
+	Partial bool // some templates or declarations could not be read
 }
+
+// parameters returns those whose names are wanted. Of two with one name, the later template's counts.
+func (d Declared) parameters(isWanted func(name string) bool) map[string]*ir.Parameter {
+	found := map[string]*ir.Parameter{}
+	for _, m := range d.Modules {
+		for _, p := range m.Parameters {
+			if isWanted(p.Name) {
+				found[p.Name] = p
+			}
+		}
+	}
+	return found
+}
+
+func anyName(string) bool { return true }
 
 // A Section is a list of bindings with each name once.
 type Section struct {
@@ -65,6 +79,7 @@ type choice struct {
 type merger struct {
 	shape.Findings
 	declared Declared
+	bound    map[string]*ir.Parameter // those that the files give a value
 	chosen   map[string]choice
 	// faulty holds the names that the client fails on before Heat can.
 	faulty map[ir.Span]bool
@@ -73,7 +88,14 @@ type merger struct {
 // MergeValues merges the parameters and the parameter_defaults of the files in
 // order (heat.common.environment_util). Unlike in Heat, flags beat every file.
 func MergeValues(files []*File, flags []*ir.Binding, declared Declared) (parameters, defaults Section, findings []ir.Diagnostic) {
+	names := map[string]bool{}
+	for _, file := range files {
+		for _, b := range slices.Concat(file.parameters, file.defaults) {
+			names[b.Name] = true
+		}
+	}
 	m := &merger{declared: declared, chosen: map[string]choice{}, faulty: map[ir.Span]bool{}}
+	m.bound = declared.parameters(func(name string) bool { return names[name] })
 	m.checkClientMerge(files)
 	for _, file := range files {
 		if file.document == nil {
@@ -98,7 +120,7 @@ func MergeValues(files []*File, flags []*ir.Binding, declared Declared) (paramet
 // and of later ones only those that have a value and are declared somewhere.
 func (m *merger) section(into *Section, file *File, bindings []*ir.Binding, first, forRoot bool) {
 	for _, b := range bindings {
-		p := m.declared.Parameters[b.Name]
+		p := m.bound[b.Name]
 		switch {
 		case p != nil && !b.Value.IsNull():
 			if strategy := m.strategy(file, b); !first && (strategy == merge || strategy == deepMerge) {
@@ -119,7 +141,7 @@ func (m *merger) section(into *Section, file *File, bindings []*ir.Binding, firs
 func (m *merger) dropped(b *ir.Binding) {
 	d := ir.Warningf(rulename.UnknownParameter, b.NameSpan, "no template has a parameter %q, so Heat drops its value", b.Name)
 	if len(m.Findings) < maxHints {
-		d = d.Suggest(b.Name, slices.Sorted(maps.Keys(m.declared.Parameters)))
+		d = d.Suggest(b.Name, slices.Sorted(maps.Keys(m.declared.parameters(anyName))))
 	}
 	m.Add(d)
 }

@@ -50,7 +50,7 @@ func (c *checker) run(g *generation) {
 			return
 		}
 		// Only the open files are sure to have all their units here.
-		addByFile(diagnostics, analyzer.Combine(results, func(name string) bool { return g.version(name) != nil }))
+		maps.Copy(diagnostics, combineByFile(results, func(name string) bool { return g.version(name) != nil }))
 	})
 	if isFresh && !g.isStale() {
 		c.isSlow.Store(time.Since(start) > slowCheck)
@@ -64,22 +64,33 @@ func (c *checker) run(g *generation) {
 	c.options.Settled()
 }
 
-// addByFile adds the diagnostics that have a place. A file mostly gets a part of the list itself.
-func addByFile(to map[string][]ir.Diagnostic, list []ir.Diagnostic) {
-	for len(list) > 0 {
-		file, count := list[0].Span.File, 1
-		for count < len(list) && list[count].Span.File == file {
-			count++
+// combineByFile is [analyzer.Combine] for the diagnostics that have a place. It copies none in a file that only one result speaks of.
+func combineByFile(results []analyzer.Result, complete func(file string) bool) map[string][]ir.Diagnostic {
+	lists, silent := map[string][][]ir.Diagnostic{}, slices.Clone(results)
+	add := func(list []ir.Diagnostic) {
+		for len(list) > 0 {
+			file, count := list[0].Span.File, 1
+			for count < len(list) && list[count].Span.File == file {
+				count++
+			}
+			if file != nil {
+				lists[file.Name()] = append(lists[file.Name()], list[:count:count])
+			}
+			list = list[count:]
 		}
-		switch {
-		case file == nil:
-		case to[file.Name()] == nil:
-			to[file.Name()] = list[:count:count]
-		default:
-			to[file.Name()] = append(to[file.Name()], list[:count]...)
-		}
-		list = list[count:]
 	}
+	for i, r := range results {
+		add(r.Diagnostics)
+		silent[i].Diagnostics = nil
+	}
+	add(analyzer.Combine(silent, complete)) // the unused suppressions
+	byFile := make(map[string][]ir.Diagnostic, len(lists))
+	for name, parts := range lists {
+		if byFile[name] = parts[0]; len(parts) > 1 {
+			byFile[name] = ir.Merge(parts...)
+		}
+	}
+	return byFile
 }
 
 // selection returns the files to check in each project.
