@@ -175,3 +175,15 @@ func TestAUnitCarriesFewOfManyMistakesInTheSettings(t *testing.T) {
 		t.Errorf("there are %d findings, and the last is %v", len(found), found[len(found)-1])
 	}
 }
+
+func TestSilencedMistakesInTheSettingsHideNoOther(t *testing.T) {
+	settings := "-- hotc.yaml --\nversion: 1\nstacks:\n"
+	for i := range 100 {
+		settings += fmt.Sprintf("  stack%d: {template: main.yaml, from_outputs: {p: none.o}} # hotc:ignore from-outputs\n", i)
+	}
+	dir := unpack(t, settings+"  last: {template: main.yaml, from_outputs: {p: lost.o}}\n-- main.yaml --\nheat_template_version: 2021-04-16\n")
+	found := project.Open(compiler.Disk(), dir, project.Options{}).Stack("last", compiler.Inputs{}).Findings
+	if last := found[len(found)-1]; last.Message != `there is no stack "lost" in this file` {
+		t.Errorf("the last finding is %v", last)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/hotc-project/hotc/compiler/internal/config"
 	"github.com/hotc-project/hotc/compiler/internal/link"
 	"github.com/hotc-project/hotc/compiler/internal/survey"
+	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/form"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/paths"
@@ -123,21 +124,24 @@ func (p *Project) readSettings() *settings {
 		}
 	}
 	s.setup.Target = schemas.WithTypes(s.setup.Target, p.options.Types)
-	s.findings = firstOfEachKind(ir.Merge(s.findings))
+	s.findings = firstOfEachKind(ir.Merge(s.findings), suppressions(s.Comments))
 	return s
 }
 
 // firstOfEachKind cuts the findings about the settings short, since every unit carries them.
-func firstOfEachKind(findings []ir.Diagnostic) []ir.Diagnostic {
+// It keeps all of a rule that a comment silences somewhere, or the first might be silenced and the rest lost.
+func firstOfEachKind(findings []ir.Diagnostic, comments []setup.Suppression) []ir.Diagnostic {
 	const most = 100
 	type kind struct {
 		rule     string
 		severity ir.Severity
+		file     *ir.File
 	}
-	counts := map[kind]int{}
+	counts, silenced := map[kind]int{}, collect.Set(collect.Map(comments, func(s setup.Suppression) string { return s.Rule }))
 	return slices.DeleteFunc(findings, func(d ir.Diagnostic) bool {
-		counts[kind{d.Rule, d.Severity}]++
-		return counts[kind{d.Rule, d.Severity}] > most
+		k := kind{d.Rule, d.Severity, d.Span.File}
+		counts[k]++
+		return counts[k] > most && !silenced[d.Rule]
 	})
 }
 
