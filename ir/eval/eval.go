@@ -155,6 +155,7 @@ type caches struct {
 	meant    map[missedCallKey]string // the function that a key is a misspelling of, or ""
 	compiled map[writtenText]*ir.Module
 	ofType   map[typeInStack][]*node
+	released *unit // see release
 }
 
 func newRun(program *ir.Program, options Options, view View) *run {

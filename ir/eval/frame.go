@@ -51,8 +51,16 @@ var faultless = &unit{}
 func (u *unit) isSound() bool { return len(u.faults) == 0 && len(u.reads) == 0 }
 
 func (s *Stack) frame(owner ir.Address, m mode, r function.Stage) frame {
-	return frame{stack: s, unit: &unit{owner: owner}, mode: m, reach: r, prefer: ir.Maybe}
+	u := s.run.released
+	if s.run.released = nil; u == nil {
+		u = &unit{}
+	}
+	*u = unit{owner: owner}
+	return frame{stack: s, unit: u, mode: m, reach: r, prefer: ir.Maybe}
 }
+
+// release passes the unit of a frame that nothing holds any more on to the next frame.
+func (s *Stack) release(f frame) { s.run.released = f.unit }
 
 // certain reports whether the expression is used for sure, if Heat reaches it.
 func (f frame) certain() bool { return f.guard == nil && f.stack.record.Exists() == ir.Yes }

@@ -102,6 +102,7 @@ func (n *node) link() {
 
 func (n *node) linkValues() {
 	f := n.frame(placeholders)
+	defer n.stack.release(f)
 	f.unit.quiet = true
 	n.early = &early{properties: f.value(n.Resource.Properties)}
 	f.value(n.Resource.Metadata)
@@ -169,6 +170,7 @@ func (n *node) compute() bool {
 
 func (n *node) computeValues() {
 	f := n.frame(actual)
+	defer n.stack.release(f)
 	if !n.member {
 		n.evaluate(f)
 	}
