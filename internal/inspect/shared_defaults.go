@@ -12,9 +12,8 @@ import (
 )
 
 // SharedDefaults returns a function that gives an error, by name, for each optional property of a library
-// resource that parameter_defaults sets. The entry may be for one of the user's templates, or for another
-// stack that shares the environment. Nothing tells whether it was meant for the resource, and to ignore
-// it would change the servers that have it.
+// resource that parameter_defaults sets, under a name that is also a parameter of one of the user's templates.
+// Nothing tells whether the entry was meant for both, and to ignore it would change the servers that have it.
 func SharedDefaults(program *ir.Program) func(n *ir.Node) map[string]ir.Diagnostic {
 	defaults := sync.OnceValue(func() map[string]*ir.Binding { return ir.ByName(program.Environment.Defaults) })
 	declared := sync.OnceValue(func() map[string]*ir.Parameter { return usersParameters(program) })
@@ -29,15 +28,12 @@ func SharedDefaults(program *ir.Program) func(n *ir.Node) map[string]ir.Diagnost
 		for _, p := range n.Provider.Parameters {
 			b := defaults()[p.Name]
 			if _, given := n.Given.Lookup(p.Name); b == nil || given || p.Default == nil || !isSet(p.Name) ||
-				library.IsForAll(p.Name) || library.NeedsImage(p.Name, isSet) {
+				library.IsForAll(p.Name) || library.NeedsImage(p.Name, isSet) || declared()[p.Name] == nil {
 				continue
 			}
-			d := ir.Errorf(rulename.SharedDefault, n.Resource.TypeSpan, "parameter_defaults sets the property %s of this %s", p.Name, library.TypeOf(n.Provider.File.Name())).
-				Also(b.NameSpan, "it is set here, for every template that has the name")
-			if own := declared()[p.Name]; own != nil {
-				d = d.Also(own.NameSpan, "and may be meant only for this parameter")
-			}
-			collect.Put(&faults, p.Name, d.Helpf("give the resource its own value for %s, or write %[1]s: %s to leave that unset; if the entry is meant for it, silence this rule there", p.Name, p.Default.Span.Text()))
+			d := ir.Errorf(rulename.SharedDefault, n.Resource.TypeSpan, "parameter_defaults also sets the property %s of this %s", p.Name, library.TypeOf(n.Provider.File.Name())).
+				Also(b.NameSpan, "it is set here").Also(declared()[p.Name].NameSpan, "and may be meant only for this parameter")
+			collect.Put(&faults, p.Name, d.Helpf("give the resource its own value for %s, or write %[1]s: %s to leave that unset", p.Name, p.Default.Span.Text()))
 		}
 		return faults
 	}

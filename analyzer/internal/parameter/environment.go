@@ -27,7 +27,7 @@ var _ = builtin.Parameters.Define(rule.Rule{
 
 var _ = builtin.Define(rule.Rule{
 	Name:     rulename.SharedDefault,
-	Summary:  "an entry of parameter_defaults that sets a property of a library type, and may be meant for another template",
+	Summary:  "an entry of parameter_defaults that sets both a parameter of yours and a property of a library type",
 	Severity: ir.Warning,
 	Run:      findSharedDefaults,
 })
