@@ -104,7 +104,7 @@ func readTemplate(name, content string, places link.Places) *template {
 	p := parse(name, content, syntax.Options{Strip: true})
 	t := &template{Result: lower.Template(p.file, p.Root)}
 	m := t.Module
-	m.Comments = p.Comments
+	m.Comments, m.Lost = p.Comments, p.Lost()
 	if p.clean {
 		t.sent = lower.IsTemplate(p.Root)
 		t.Findings = append(t.Findings, p.findings...)

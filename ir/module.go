@@ -12,6 +12,7 @@ type Module struct {
 	File     *File
 	Document *Expr  // the whole template; the declarations below point into it
 	Comments []Span // each from its "#" to the end of its line
+	Lost     []Pair // the entries that are not in the document, since a later one has the same key
 	Version  string // the version's date, even where the template gives a code name
 	// Broken is set when the file could not be read as a template. It then
 	// declares nothing, and its users accept any property and attribute.

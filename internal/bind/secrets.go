@@ -23,7 +23,8 @@ const StackID = "OS::stack_id"
 // that a type can mean. So the answer holds for any values, and needs none.
 func Secrets(program *ir.Program) ir.Secrets {
 	t := &tracer{program: program, seen: map[step]bool{}}
-	for _, name := range slices.Sorted(maps.Keys(program.Modules)) {
+	names := slices.Sorted(maps.Keys(program.Modules))
+	for _, name := range names {
 		m := program.Modules[name]
 		for _, r := range m.Resources {
 			t.properties(m, Resource(Version(m), r.Name, r.Body))
@@ -34,10 +35,15 @@ func Secrets(program *ir.Program) ir.Secrets {
 			}
 			// A value may be meant for a template that this stack does not reach.
 			t.note(p.Name, "", true)
-			if !ir.InLibrary(m.File) { // whose defaults are empty
-				t.found.Places = append(t.found.Places, secretDefaults.Of(m)[p.Name]...)
-			}
 			t.arguments(m, p, "")
+		}
+		if !ir.InLibrary(m.File) { // whose defaults are empty
+			t.found.Places = append(t.found.Places, secretDefaults.Of(m)...)
+		}
+	}
+	for _, name := range names {
+		for _, entry := range program.Modules[name].Lost {
+			t.lost(entry)
 		}
 	}
 	t.found.Places = slices.DeleteFunc(t.found.Places, func(s ir.Span) bool { return !s.IsValid() })

@@ -49,6 +49,14 @@ type Duplicate struct {
 	LostValue, KeptValue *ir.Expr
 }
 
+// Lost returns the entries that a later one with the same key has replaced.
+func (d Document) Lost() (lost []ir.Pair) {
+	for _, twice := range d.Duplicates {
+		lost = append(lost, ir.Pair{Key: twice.Key, KeySpan: twice.Lost, Value: twice.LostValue})
+	}
+	return lost
+}
+
 // Parse reads a file. Every diagnostic is an error, and none quotes a value.
 func Parse(file *ir.File, o Options) (Document, []ir.Diagnostic) {
 	b := read(file, o, nil)

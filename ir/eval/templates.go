@@ -75,6 +75,7 @@ func parse(file *ir.File, options syntax.Options) parsed {
 func (p parsed) module() *ir.Module {
 	result := lower.Template(p.file, p.Root)
 	m := result.Module
+	m.Lost = p.Lost()
 	if m.Faults = slices.Concat(result.Findings, result.RootFaults); len(p.faults) > 0 {
 		m.Broken, m.Faults = true, p.faults
 	}

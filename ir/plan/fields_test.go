@@ -29,6 +29,7 @@ var notStored = map[string]string{
 	"Environment.Comments": "the setup has the suppressions that they make",
 	"Module.Comments":      "the setup has the suppressions that they make",
 	"Module.Calls":         "they follow from the document",
+	"Module.Lost":          "they have no effect, and may be secrets",
 	"Module.Memo":          "it only saves work",
 	"Module.Uses":          "they follow from the document",
 	"Program.Secrets":      "they follow from the modules",
