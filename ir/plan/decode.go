@@ -49,6 +49,10 @@ func (d *decoder) module(m module) *ir.Module {
 	if !m.Broken && versions.Of(m.Version) == nil {
 		d.failf("template version %q is not known", m.Version)
 	}
+	resources := collect.Map(m.Resources, d.resource)
+	for i, r := range resources {
+		r.Position = i
+	}
 	return &ir.Module{
 		File: d.file(m.File), Document: d.optional(m.Document), Version: m.Version,
 		Broken: m.Broken, Partial: m.Partial, Abridged: m.Abridged, Faults: collect.Map(m.Faults, d.fault), Description: string(m.Description),
@@ -57,7 +61,7 @@ func (d *decoder) module(m module) *ir.Module {
 			d.expr(c.Body) // must be there
 			return &ir.Condition{Declaration: d.declaration(c)}
 		}),
-		Resources: collect.Map(m.Resources, d.resource),
+		Resources: resources,
 		Outputs:   collect.Map(m.Outputs, d.output),
 		Mappings:  d.optional(m.Mappings),
 		Links:     textsByName(m.Links),

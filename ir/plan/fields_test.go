@@ -33,6 +33,7 @@ var notStored = map[string]string{
 	"Module.Memo":          "it only saves work",
 	"Module.Uses":          "they follow from the document",
 	"Program.Secrets":      "they follow from the modules",
+	"Resource.Position":    "it follows from the order",
 	"Type.Fields":          "a parameter has none",
 }
 
