@@ -373,12 +373,13 @@ resources:
 	}
 }
 
-// The condition reads the server's networks, though no parameter of its stack changes with them.
+// The condition depends on the network's name, though no parameter of its stack changes with that.
 func TestMemoryNoticesAConditionThatLooksOutside(t *testing.T) {
 	s := newSession(files{
 		"main.yaml": header + `
 resources:
-  server: {type: OS::Nova::Server, properties: {flavor: small, image: debian, networks: [{network: lan}]}}
+  net: {type: OS::Neutron::Net, properties: {name: lan}}
+  server: {type: OS::Nova::Server, properties: {flavor: small, image: debian, networks: [{network: {get_resource: net}}]}}
   child: {type: child.yaml, condition: {get_param: open}, properties: {addresses: {get_attr: [server, networks]}}}
 parameters: {open: {type: boolean}}
 `,
