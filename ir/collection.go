@@ -27,9 +27,14 @@ func List(items ...Value) Value {
 	return v
 }
 
+var noEntries = &body{}
+
 // Map returns a map that keeps the order of its keys. As in Python, a repeated
 // key keeps its first place and takes its last value. Map takes over the slice.
 func Map(entries ...Entry) Value {
+	if entries == nil {
+		return Value{kind: MapKind, body: noEntries}
+	}
 	b := &body{entries: entries[:0]}
 	if len(entries) > indexedMapSize {
 		b.index = make(map[string]int, len(entries))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/internal/types/trait"
@@ -26,8 +27,8 @@ func Secrets(program *ir.Program) ir.Secrets {
 	names := slices.Sorted(maps.Keys(program.Modules))
 	for _, name := range names {
 		m := program.Modules[name]
-		for _, r := range m.Resources {
-			t.properties(m, Resource(Version(m), r.Name, r.Body))
+		for _, d := range definitions.Of(m) {
+			t.properties(m, d)
 		}
 		for _, p := range m.Parameters {
 			if !p.Hidden {
@@ -49,6 +50,10 @@ func Secrets(program *ir.Program) ir.Secrets {
 	t.found.Places = slices.DeleteFunc(t.found.Places, func(s ir.Span) bool { return !s.IsValid() })
 	return t.found
 }
+
+var definitions = inspect.Written[[]Definition]{Compute: func(m *ir.Module) []Definition {
+	return collect.Map(m.Resources, func(r *ir.Resource) Definition { return Resource(Version(m), r.Name, r.Body) })
+}}
 
 // A tracer goes from where a value is used to where it is given. Its methods take
 // the key whose value is secret, at any depth, or "" if the whole value is.
@@ -112,9 +117,8 @@ func (t *tracer) usersOf(m *ir.Module) []user {
 		t.users = map[*ir.Module][]user{}
 		for _, name := range slices.Sorted(maps.Keys(t.program.Modules)) {
 			in := t.program.Modules[name]
-			version := Version(in)
-			for _, r := range in.Resources {
-				t.addUser(in, Resource(version, r.Name, r.Body))
+			for _, d := range definitions.Of(in) {
+				t.addUser(in, d)
 			}
 		}
 	}

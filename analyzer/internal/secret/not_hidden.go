@@ -8,6 +8,7 @@ import (
 	"github.com/hotc-project/hotc/analyzer/internal/calls"
 	"github.com/hotc-project/hotc/analyzer/rule"
 	"github.com/hotc-project/hotc/internal/bind"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/types"
 	"github.com/hotc-project/hotc/ir"
 )
@@ -34,9 +35,9 @@ func findNotHidden(pass *rule.Pass) {
 		}
 	}
 	for _, t := range calls.Templates.Of(pass) {
-		for _, p := range t.Parameters {
-			use, used := uses[p]
-			if p.Hidden || p.Type.Kind != ir.StringType || !used && !namesPassword(p.Name) || isChoice(p) {
+		for _, p := range shownTexts.Of(t.Module) {
+			use, used := uses[p.Parameter]
+			if !used && !p.namesPassword {
 				continue
 			}
 			d := pass.Findingf(p.NameSpan, "parameter %q holds a password, but is not hidden", p.Name).Also(use, "it is used as one here")
@@ -50,6 +51,21 @@ func findNotHidden(pass *rule.Pass) {
 		}
 	}
 }
+
+// A shownText is a parameter that could hold a password, and is not hidden.
+type shownText struct {
+	*ir.Parameter
+	namesPassword bool
+}
+
+var shownTexts = inspect.Written[[]shownText]{Compute: func(m *ir.Module) (all []shownText) {
+	for _, p := range m.Parameters {
+		if !p.Hidden && p.Type.Kind == ir.StringType && !isChoice(p) {
+			all = append(all, shownText{p, namesPassword(p.Name)})
+		}
+	}
+	return all
+}}
 
 func isSecretProperty(n *ir.Node, key string) bool {
 	traits := types.Of(n.Type)
