@@ -220,7 +220,7 @@ func (l *loader) loadRecovered() {
 	l.unsent = false
 }
 
-// declared returns the templates by whose parameters Heat merges values.
+// declared returns the templates by whose parameters Heat merges values. The root comes last, since its own count first.
 func (l *loader) declared() environment.Declared {
 	d := environment.Declared{Partial: l.partial}
 	if len(l.environments) > 0 {

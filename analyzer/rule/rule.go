@@ -49,7 +49,7 @@ func Apply(subject Subject, rules ...*Rule) []ir.Diagnostic {
 	shared.run(subject, rules)
 	found := append([]ir.Diagnostic(nil), shared.findings...)
 	clear(shared.findings)
-	*room = shared.findings[:0]
+	*room, shared.findings = shared.findings[:0], nil
 	spareRoom.Put(room)
 	return found
 }

@@ -19,7 +19,7 @@ type Memory struct {
 // Saved is the work that an Instantiate did not have to do.
 type Saved struct {
 	Stacks int // the nested stacks that it has copied
-	Pieces int // in the others, how often it has not linked a node, computed a node or evaluated an output
+	Pieces int // in the others, how often it has not linked a node, computed a node, or evaluated a condition or an output
 }
 
 // Saved returns that of the last complete Instantiate.

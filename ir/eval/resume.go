@@ -9,8 +9,8 @@ import (
 )
 
 // A stack that cannot be copied whole may still resume its counterpart, if the two have the same
-// conditions and the same kinds of nodes. It then takes from there each resource and output whose text is
-// the same and names no parameter that has changed, if the nodes in its trace answer as they did.
+// conditions and the same kinds of nodes. It then takes from there each resource, condition and output
+// whose text is the same and names no parameter that has changed, if the nodes in its trace answer as they did.
 
 // canResume is asked once the nodes have their types.
 func (s *Stack) canResume() bool {
@@ -33,7 +33,8 @@ func (s *Stack) canResume() bool {
 		slices.EqualFunc(old.order, s.order, isAlike)
 }
 
-// isLookOutside finds a resource's condition that can come out otherwise with the same text and parameters.
+// isLookOutside is true where a condition has read another stack's node. It may then come out otherwise
+// with the same text and parameters.
 func isLookOutside(n note) bool {
 	_, is := n.(lookedAt)
 	return is

@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hotc-project/hotc/internal/bind"
 	"github.com/hotc-project/hotc/internal/bind/xref"
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/input"
 	"github.com/hotc-project/hotc/internal/library"
+	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/ir"
 	"github.com/hotc-project/hotc/lsp/internal/cursor"
 )
@@ -213,12 +215,8 @@ func (c context) parameters(required bool, files ...*xref.File) node {
 
 // types returns a type's name: the catalog's, a mapped one, or a template's path.
 func (c context) types() node {
-	return node{values: func() (options []Option) {
-		for _, name := range c.Catalog.Names() {
-			if t := c.Catalog.Type(name); t != nil && t.Support.Status != "HIDDEN" {
-				options = append(options, Option{Label: name, Kind: Type, Doc: c.Catalog.Describe(name), Deprecated: t.Support.Status != ""})
-			}
-		}
+	return node{values: func() []Option {
+		options := typesIn(c.Catalog)
 		for _, f := range c.Library {
 			options = append(options, Option{Label: library.TypeOf(f.Name), Kind: Type, Detail: "from hotc's library", Doc: f.Module.Description})
 		}
@@ -227,6 +225,28 @@ func (c context) types() node {
 		}
 		return append(options, slices.DeleteFunc(c.filesOf(input.Template), func(o Option) bool { return !bind.IsTemplate(o.Label) })...)
 	}}
+}
+
+type catalogTypes struct {
+	catalog *schemas.Catalog
+	options []Option
+}
+
+// lastTypes spares each keystroke in a type's name the reading of all descriptions.
+var lastTypes atomic.Pointer[catalogTypes]
+
+func typesIn(c *schemas.Catalog) []Option {
+	last := lastTypes.Load()
+	if last == nil || last.catalog != c {
+		last = &catalogTypes{catalog: c}
+		for _, name := range c.Names() {
+			if t := c.Type(name); t != nil && t.Support.Status != "HIDDEN" {
+				last.options = append(last.options, Option{Label: name, Kind: Type, Doc: c.Describe(name), Deprecated: t.Support.Status != ""})
+			}
+		}
+		lastTypes.Store(last)
+	}
+	return slices.Clone(last.options)
 }
 
 // filesOf lists the project's other files of a role, by their paths from this one.
