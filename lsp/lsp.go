@@ -28,7 +28,7 @@ type Options struct {
 // input ends, or the context does. It does not wait for a read that is under way.
 //
 // It is meant to have its process to itself: to answer promptly, it raises a small
-// GOMAXPROCS, lets more garbage gather, and collects that when the typing pauses.
+// GOMAXPROCS, lets more garbage gather under a memory limit, and collects that when the typing pauses.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -1,6 +1,7 @@
 package garbage
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 )
@@ -14,10 +15,22 @@ const (
 
 // KeepRoom spaces out the collections that start by themselves, for the rest of the process.
 func KeepRoom() {
-	if !isPacedByUser() {
-		debug.SetGCPercent(paceFor(measure(liveHeap)))
-		afterCollection(KeepRoom)
+	if isPacedByUser() {
+		return
 	}
+	live := measure(liveHeap)
+	debug.SetGCPercent(paceFor(live))
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limitFor(live))
+	}
+	afterCollection(KeepRoom)
+}
+
+// limitFor returns a bound on all of Go's memory, a little above what the pace allows. On a busy machine a new
+// pace comes late, and the old one would multiply whatever a collection has left.
+func limitFor(live uint64) int64 {
+	const besides = 24 << 20 // stacks, and the collector's own tables
+	return int64(max(roomyHeap+besides, 3*live))
 }
 
 // paceFor returns the percentage by which a heap may grow.

@@ -14,6 +14,15 @@ func TestTheHeapHasRoomButStaysBounded(t *testing.T) {
 	}
 }
 
+func TestTheLimitLeavesRoomForThePace(t *testing.T) {
+	for _, live := range []uint64{0, 4 << 20, roomyHeap / 5, roomyHeap / 2, 1 << 32} {
+		goal := int64(live) * int64(100+paceFor(live)) / 100
+		if limit := limitFor(live); limit <= goal || limit > 2*max(goal, roomyHeap) {
+			t.Errorf("a heap of %d MiB may grow to %d, under a limit of %d", live>>20, goal>>20, limit>>20)
+		}
+	}
+}
+
 var dropped []byte
 
 func TestOnlyMuchGarbageIsCollectedInAPause(t *testing.T) {
