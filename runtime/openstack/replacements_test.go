@@ -269,7 +269,7 @@ func TestARuleKeepsADescriptionThatLeavesNoRoomForTheMark(t *testing.T) {
 			return false
 		}
 		p.before = nil
-		p.ServeMux.ServeHTTP(httptest.NewRecorder(), r)
+		p.ServeHTTP(httptest.NewRecorder(), r)
 		w.WriteHeader(http.StatusBadGateway) // the reply is lost
 		return true
 	}
