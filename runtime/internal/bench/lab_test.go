@@ -65,14 +65,13 @@ func threeTier(b bench) {
 		creates, keeps, deletes = append(creates, b.once(apply())), append(keeps, b.medians(3, apply)...), append(deletes, b.once(destroy()))
 		bareNested, bareFlat = append(bareNested, b.bareThreeTier(p, true)), append(bareFlat, b.bareThreeTier(p, false))
 	}
-	wall := func(samples []cost) seconds { return median(samples, func(c cost) seconds { return c.wall }) }
 	heat := b.onHeat(p, folder, []string{"create", "no-change", "delete"})
 	b.table.add(
-		within("Create `three-tier`", wall(creates), "Heat", heat[0], 0.75),
-		within("Create `three-tier`, beside the same calls made bare and concurrently", wall(creates), "nested as in Heat", wall(bareNested), 1.15),
-		within("The same, if the bare calls ignore the nesting", wall(creates), "all four servers at once", wall(bareFlat), 1.15),
-		within("Apply it with nothing to change", wall(keeps), "Heat", heat[1], 0.04),
-		within("Delete it", wall(deletes), "Heat", heat[2], 0.75),
+		within("Create `three-tier`", medianWall(creates), "Heat", heat[0], 0.75),
+		within("Create `three-tier`, beside the same calls made bare and concurrently", medianWall(creates), "nested as in Heat", medianWall(bareNested), 1.15),
+		within("The same, if the bare calls ignore the nesting", medianWall(creates), "all four servers at once", medianWall(bareFlat), 1.15),
+		within("Apply it with nothing to change", medianWall(keeps), "Heat", heat[1], 0.04),
+		within("Delete it", medianWall(deletes), "Heat", heat[2], 0.75),
 	)
 }
 

@@ -51,7 +51,12 @@ func overcloud(b bench) {
 	if exec.Command("/usr/bin/python3", "-c", "import heat, heatclient").Run() != nil {
 		b.lacks(work, "python3-heat and python3-heatclient")
 	}
-	var heat struct{ Seconds seconds }
-	b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", defaults, template)())), &heat))
-	b.table.add(faster(work, check.wall, heat.Seconds, 45))
+	// They take turns, since a machine's speed drifts.
+	var ours, heats []cost
+	for range 5 {
+		var heat struct{ Seconds seconds }
+		b.must(json.Unmarshal([]byte(b.output(in(folder, oracle, "-e", registry, "-e", defaults, template)())), &heat))
+		ours, heats = append(ours, b.medians(7, checkOvercloud())...), append(heats, cost{wall: heat.Seconds})
+	}
+	b.table.add(faster(work, medianWall(ours), medianWall(heats), 45))
 }

@@ -76,7 +76,7 @@ func (b bench) medians(runs int, jobs ...job) []cost {
 	results := make([]cost, len(jobs))
 	for i, s := range samples {
 		results[i] = cost{
-			wall:   median(s, func(c cost) seconds { return c.wall }),
+			wall:   medianWall(s),
 			cpu:    median(s, func(c cost) seconds { return c.cpu }),
 			memory: median(s, func(c cost) mebibytes { return c.memory }),
 		}
@@ -87,4 +87,8 @@ func (b bench) medians(runs int, jobs ...job) []cost {
 func median[T cmp.Ordered](samples []cost, part func(cost) T) T {
 	slices.SortFunc(samples, func(a, b cost) int { return cmp.Compare(part(a), part(b)) })
 	return part(samples[len(samples)/2])
+}
+
+func medianWall(samples []cost) seconds {
+	return median(samples, func(c cost) seconds { return c.wall })
 }
