@@ -11,29 +11,21 @@ import (
 
 // The grammar is LL(1), so the parser never backtracks. It reads operators and
 // arguments as flat runs; tree.go gives them their precedence and their commas.
+//
+// Each alternative and each capture costs participle an allocation, so there are few.
+// It fills in a field named Tokens with all that its struct has matched.
 
 type runSyntax struct {
-	First *termSyntax   `parser:"@@"`
-	Rest  []*linkSyntax `parser:"@@*"`
-}
-
-type linkSyntax struct {
-	Operator lexer.Token `parser:"(?! 'not') @Operator"`
-	Term     *termSyntax `parser:"@@"`
-}
-
-// The parser fills in a field named Tokens with all that its struct has matched.
-type termSyntax struct {
-	Tokens   []lexer.Token
-	Prefixes []string       `parser:"@('+' | '-' | 'not')*"`
-	Operand  *operandSyntax `parser:"@@"`
-	Indexes  []*indexSyntax `parser:"@@*"`
-}
-
-type operandSyntax struct {
 	Tokens []lexer.Token
-	Items  []*itemSyntax `parser:"Variable | Number | String | Word | Call @@* ')' | '[' @@* ']' | '{' @@* '}'"`
-	Group  *runSyntax    `parser:"| '(' @@ ')'"`
+	Terms  []*termSyntax `parser:"Prefix* @@ (Operator Prefix* @@)*"`
+}
+
+// A termSyntax is an operand with its indexes.
+type termSyntax struct {
+	Tokens  []lexer.Token
+	Items   []*itemSyntax  `parser:"(Atom | Call @@* ')' | '[' @@* ']' | '{' @@* '}'"`
+	Group   *runSyntax     `parser:"| '(' @@ ')')"`
+	Indexes []*indexSyntax `parser:"@@*"`
 }
 
 type indexSyntax struct {
@@ -81,7 +73,7 @@ func explain(source string, offset int) *Error {
 			open = open[:max(0, len(open)-1)]
 		}
 	}
-	wantsValue := previous.Type == operatorToken || previous.Value == "=>"
+	wantsValue := previous.Type == operatorToken || previous.Type == prefixToken || previous.Value == "=>"
 	switch {
 	case t.EOF() && previous.Value == "":
 		return span{0, len(source)}.errorf("the expression is empty")

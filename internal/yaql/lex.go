@@ -13,13 +13,12 @@ import (
 	"golang.org/x/text/unicode/runenames"
 )
 
-// The types of token. A Call is a name and the bracket that touches it.
+// The types of token. An Atom is a variable, a number, a string or a word. A Call is a name and the
+// bracket that touches it. A Prefix is "not", or a sign that follows no value.
 const (
-	variableToken lexer.TokenType = iota + 1
-	numberToken
-	stringToken
-	wordToken
+	atomToken lexer.TokenType = iota + 1
 	callToken
+	prefixToken
 	operatorToken
 	punctuationToken
 )
@@ -31,8 +30,8 @@ type definition struct{}
 // Symbols names the types of token for the grammar.
 func (definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"EOF": lexer.EOF, "Variable": variableToken, "Number": numberToken, "String": stringToken,
-		"Word": wordToken, "Call": callToken, "Operator": operatorToken, "Punctuation": punctuationToken,
+		"EOF": lexer.EOF, "Atom": atomToken, "Call": callToken,
+		"Prefix": prefixToken, "Operator": operatorToken, "Punctuation": punctuationToken,
 	}
 }
 
@@ -45,6 +44,7 @@ func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
 type scanner struct {
 	source      string
 	at, nesting int
+	afterValue  bool
 }
 
 // Next returns the next token as it is written.
@@ -57,7 +57,7 @@ func (s *scanner) Next() (lexer.Token, error) {
 	}
 	var length int
 	token.Type, length = s.scan(rest)
-	token.Value = rest[:length]
+	token.Value, s.afterValue = rest[:length], token.Type == atomToken
 	switch rest[length-1] {
 	case '(', '[', '{':
 		if s.nesting++; s.nesting > maxNesting {
@@ -65,6 +65,7 @@ func (s *scanner) Next() (lexer.Token, error) {
 		}
 	case ')', ']', '}':
 		s.nesting--
+		s.afterValue = true
 	}
 	s.at += length
 	return token, nil
@@ -77,15 +78,17 @@ func (s *scanner) scan(rest string) (lexer.TokenType, int) {
 	two := rest[:min(2, len(rest))]
 	switch {
 	case first == '$':
-		return variableToken, 1 + lengthWhile(rest[1:], isWordRune)
+		return atomToken, 1 + lengthWhile(rest[1:], isWordRune)
 	case unicode.IsDigit(first):
-		return numberToken, s.number(rest)
+		return atomToken, s.number(rest)
 	case isWordRune(first):
 		return s.word(rest)
-	case strings.ContainsRune("'\"`", first):
-		return stringToken, s.quoted(rest)
+	case isQuote(first):
+		return atomToken, s.quoted(rest)
 	case two == "=>":
 		return punctuationToken, len(two)
+	case (first == '+' || first == '-' && two != "->") && !s.afterValue:
+		return prefixToken, 1
 	case binding[two] > 0:
 		return operatorToken, len(two)
 	case binding[rest[:1]] > 0:
@@ -95,6 +98,8 @@ func (s *scanner) scan(rest string) (lexer.TokenType, int) {
 	}
 	panic(span{s.at, s.at + size}.errorf("%q has no meaning in YAQL outside quotes", string(first)))
 }
+
+func isQuote(r rune) bool { return strings.ContainsRune("'\"`", r) }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
@@ -122,10 +127,12 @@ func (s *scanner) word(rest string) (lexer.TokenType, int) {
 		return callToken, length + 1
 	case strings.HasPrefix(word, "__"):
 		panic(span{s.at, s.at + length}.errorf("a word cannot start with two underscores: put it in quotes"))
-	case word == "not" || binding[word] > 0:
+	case word == "not":
+		return prefixToken, length
+	case binding[word] > 0:
 		return operatorToken, length
 	}
-	return wordToken, length
+	return atomToken, length
 }
 
 func (s *scanner) quoted(rest string) int {

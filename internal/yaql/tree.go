@@ -3,6 +3,8 @@ package yaql
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -60,30 +62,30 @@ var binding = map[string]int{
 
 // A folder turns a flat run into a tree by precedence climbing.
 type folder struct {
-	term termSyntax // what is left of the current term
-	rest []*linkSyntax
+	runSyntax                // what is left of it
+	indexes   []*indexSyntax // and of the last term
 }
 
-func (r *runSyntax) tree() *node { return (&folder{*r.First, r.Rest}).fold(0) }
+func (r *runSyntax) tree() *node { return (&folder{runSyntax: *r}).fold(0) }
 
 // fold reads an operand and the operators that bind tighter than floor.
 func (f *folder) fold(floor int) *node {
 	left := f.operand()
 	for {
-		if len(f.term.Indexes) > 0 {
+		if len(f.indexes) > 0 {
 			if indexBinding <= floor {
 				return left
 			}
-			index := f.term.Indexes[0]
-			f.term.Indexes = f.term.Indexes[1:]
+			index := f.indexes[0]
+			f.indexes = f.indexes[1:]
 			left = operation("#indexer", around(index.Tokens), append([]*node{left}, arguments(index.Items)...)...)
 			continue
 		}
-		if len(f.rest) == 0 || binding[f.rest[0].Operator.Value] <= floor {
+		if len(f.Tokens) == 0 || binding[f.Tokens[0].Value] <= floor {
 			return left
 		}
-		operator := f.rest[0].Operator
-		f.term, f.rest = *f.rest[0].Term, f.rest[1:]
+		operator := f.Tokens[0]
+		f.Tokens = f.Tokens[1:]
 		strength := binding[operator.Value]
 		if strength == contextBinding {
 			strength-- // -> alone groups to the right
@@ -96,11 +98,13 @@ func (f *folder) fold(floor int) *node {
 }
 
 func (f *folder) operand() *node {
-	if len(f.term.Prefixes) == 0 {
-		return f.term.Operand.tree()
+	if f.Tokens[0].Type != prefixToken {
+		term := f.Terms[0]
+		f.Tokens, f.Terms, f.indexes = f.Tokens[len(term.Tokens):], f.Terms[1:], term.Indexes
+		return term.operand()
 	}
-	operator := f.term.Tokens[0]
-	f.term.Tokens, f.term.Prefixes = f.term.Tokens[1:], f.term.Prefixes[1:]
+	operator := f.Tokens[0]
+	f.Tokens = f.Tokens[1:]
 	strength := signBinding
 	if operator.Value == "not" {
 		strength = notBinding
@@ -116,33 +120,37 @@ func around(tokens []lexer.Token) span {
 	return span{tokens[0].Pos.Offset, spanOf(tokens[len(tokens)-1]).end}
 }
 
-func (o *operandSyntax) tree() *node {
-	switch first := o.Tokens[0]; {
+func (t *termSyntax) operand() *node {
+	tokens := t.Tokens
+	for _, index := range t.Indexes {
+		tokens = tokens[:len(tokens)-len(index.Tokens)]
+	}
+	switch first := tokens[0]; {
 	case first.Type == callToken:
 		at := spanOf(first)
 		at.end--
-		return &node{span: at, kind: callNode, name: strings.TrimRight(first.Value, "_("), args: arguments(o.Items)}
+		return &node{span: at, kind: callNode, name: strings.TrimRight(first.Value, "_("), args: arguments(t.Items)}
 	case first.Value == "[":
-		return operation("#list", around(o.Tokens), arguments(o.Items)...)
+		return operation("#list", around(tokens), arguments(t.Items)...)
 	case first.Value == "{":
-		return operation("#map", around(o.Tokens), arguments(o.Items)...)
-	case o.Group != nil:
-		return &node{span: around(o.Tokens), kind: groupNode, args: []*node{o.Group.tree()}}
+		return operation("#map", around(tokens), arguments(t.Items)...)
+	case t.Group != nil:
+		return &node{span: around(tokens), kind: groupNode, args: []*node{t.Group.tree()}}
 	}
-	return atom(o.Tokens[0])
+	return atom(tokens[0])
 }
 
 func atom(t lexer.Token) *node {
 	n := &node{span: spanOf(t), name: t.Value}
-	switch {
-	case t.Type == variableToken:
+	switch first, _ := utf8.DecodeRuneInString(t.Value); {
+	case first == '$':
 		n.kind, n.name = variableNode, variableName(t.Value)
-	case t.Type == stringToken:
+	case isQuote(first):
 		n.value = text(unquote(t))
-	case t.Type == numberToken && strings.Contains(t.Value, "."):
+	case unicode.IsDigit(first) && strings.Contains(t.Value, "."):
 		f, _ := strconv.ParseFloat(python.ASCIIDigits(t.Value), 64) // too large is infinite, as in Python
 		n.value = float(f)
-	case t.Type == numberToken:
+	case unicode.IsDigit(first):
 		var ok bool
 		if n.value, ok = parseInteger(t.Value); !ok {
 			panic(n.errorf("an integer may have %d digits at most", python.MaxDigits))
