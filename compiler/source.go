@@ -32,19 +32,28 @@ func Disk() Source { return disk{} }
 
 type disk struct{}
 
-func (disk) ReadFile(name string) ([]byte, error) {
+func (d disk) ReadFile(name string) ([]byte, error) {
+	text, err := d.ReadText(name)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(text), nil
+}
+
+// ReadText is part of [paths.Texts].
+func (disk) ReadText(name string) (string, error) {
 	name = filepath.FromSlash(name)
 	// Ask before opening, since opening a FIFO waits for a writer.
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
 	case info.IsDir():
-		return nil, errFolder
+		return "", errFolder
 	case !info.Mode().IsRegular():
-		return nil, errIrregular
+		return "", errIrregular
 	}
-	return paths.Given.ReadFile(name)
+	return paths.Given.ReadText(name)
 }
 
 func (disk) ReadDir(name string) ([]string, error) { return paths.List(name) }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
+	"sync"
 )
 
 // A Limit is the most bytes that are read of one file.
@@ -23,48 +25,80 @@ func (l Limit) Error() string { return fmt.Sprintf("it is larger than %d MiB", l
 
 // ReadFile is os.ReadFile within the limit. The file may be a pipe.
 func (l Limit) ReadFile(name string) ([]byte, error) {
+	var data bytes.Buffer
+	if err := l.copyFile(&data, name); err != nil {
+		return nil, err
+	}
+	return data.Bytes(), nil
+}
+
+// ReadText is ReadFile for a text, and allocates it only once.
+func (l Limit) ReadText(name string) (string, error) {
+	var text strings.Builder
+	if err := l.copyFile(&text, name); err != nil {
+		return "", err
+	}
+	return text.String(), nil
+}
+
+// ReadAll is io.ReadAll within the limit.
+func (l Limit) ReadAll(r io.Reader) ([]byte, error) {
+	var data bytes.Buffer
+	if err := l.copy(&data, r, 0); err != nil {
+		return nil, err
+	}
+	return data.Bytes(), nil
+}
+
+// A sink is a bytes.Buffer or a strings.Builder.
+type sink interface {
+	io.Writer
+	Grow(n int)
+}
+
+func (l Limit) copyFile(to sink, name string) error {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	data, err := l.read(file, info.Size())
-	if err != nil {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: Cause(err)}
+	if err := l.copy(to, file, info.Size()); err != nil {
+		return &fs.PathError{Op: "read", Path: name, Err: Cause(err)}
 	}
-	return data, nil
+	return nil
 }
 
-// ReadAll is io.ReadAll within the limit.
-func (l Limit) ReadAll(r io.Reader) ([]byte, error) { return l.read(r, 0) }
+type chunk [32 << 10]byte
 
-func (l Limit) read(r io.Reader, expected int64) ([]byte, error) {
+var chunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func (l Limit) copy(to sink, from io.Reader, expected int64) error {
 	if expected > int64(l) {
-		return nil, l
+		return l
 	}
-	data := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	n, err := data.ReadFrom(io.LimitReader(r, int64(l)+1))
+	through := chunks.Get().(*chunk)
+	defer chunks.Put(through)
+	to.Grow(int(expected) + bytes.MinRead)
+	n, err := io.CopyBuffer(to, io.LimitReader(from, int64(l)+1), through[:])
 	if n > int64(l) {
-		return nil, l
+		return l
 	}
-	return data.Bytes(), err
+	return err
 }
 
-// Buffers is a source of files that holds some of them as texts, as an editor does.
-type Buffers interface {
-	Buffer(name string) (text string, isOpen bool)
+// Texts is a source of files that can give one as a text, without a copy.
+type Texts interface {
+	ReadText(name string) (string, error)
 }
 
-// ReadText returns a file of a source. It makes no copy of a buffer, which is read at every keystroke.
+// ReadText returns a file of a source.
 func ReadText(source interface{ ReadFile(string) ([]byte, error) }, name string) (string, error) {
-	if buffers, has := source.(Buffers); has {
-		if text, isOpen := buffers.Buffer(name); isOpen {
-			return text, nil
-		}
+	if texts, has := source.(Texts); has {
+		return texts.ReadText(name)
 	}
 	content, err := source.ReadFile(name)
 	return string(content), err

@@ -35,11 +35,17 @@ func stampOf(name string) stamp {
 }
 
 func (s *source) ReadFile(name string) ([]byte, error) {
+	text, err := s.ReadText(name)
+	return []byte(text), err
+}
+
+// ReadText is part of [paths.Texts]. A buffer is read at every keystroke.
+func (s *source) ReadText(name string) (string, error) {
 	if text, isOpen := s.Buffer(name); isOpen {
-		return []byte(text), nil
+		return text, nil
 	}
 	s.watch(name)
-	return compiler.Disk().ReadFile(name)
+	return paths.ReadText(compiler.Disk(), name)
 }
 
 func (s *source) ReadDir(name string) ([]string, error) {
@@ -57,7 +63,7 @@ func (s *source) exists(name string) bool {
 	return isOpen || err == nil && info.Mode().IsRegular()
 }
 
-// Buffer is part of [paths.Buffers].
+// Buffer returns the text of a file that the editor has open.
 func (s *source) Buffer(name string) (string, bool) {
 	text, _ := s.buffers.Load(name)
 	buffer, isOpen := text.(string)
