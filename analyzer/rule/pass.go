@@ -35,7 +35,7 @@ func (p *Pass) Report(n *ir.Node, d ir.Diagnostic) {
 		}
 	}
 	if !ir.InLibrary(d.Span.File) {
-		p.session.findings = append(p.session.findings, inspect.WithoutLibrary(d))
+		p.session.findings = collect.Push(p.session.findings, inspect.WithoutLibrary(d))
 	}
 }
 

@@ -16,10 +16,12 @@ func (f Findings) ByCause(most int) Findings {
 		cause    ir.Cause
 	}
 	first, others := map[key]int{}, map[int][]ir.Diagnostic{}
-	var list []ir.Diagnostic
+	list := slices.Grow([]ir.Diagnostic(nil), len(f.List))
 	for _, d := range f.List {
 		k := key{d.Rule, d.Severity, d.Cause}
-		if i, met := first[k]; met && d.Cause.Text != "" {
+		if d.Cause.Text == "" {
+			list = append(list, d)
+		} else if i, met := first[k]; met {
 			others[i] = append(others[i], d)
 		} else {
 			first[k], list = len(list), append(list, d)

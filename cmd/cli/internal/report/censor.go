@@ -133,8 +133,8 @@ func (c *censor) add(g *ir.Graph) []ir.Span {
 		for _, p := range m.Parameters {
 			if declared[p.Name] == nil || p.Hidden {
 				declared[p.Name] = p
+				c.hidden[p.Name], c.anyHidden = c.hidden[p.Name] || p.Hidden, c.anyHidden || p.Hidden
 			}
-			c.hidden[p.Name], c.anyHidden = c.hidden[p.Name] || p.Hidden, c.anyHidden || p.Hidden
 			if p.Hidden && p.Body != nil {
 				for _, pair := range p.Body.Pairs {
 					c.mask(runOn(pair.KeySpan, func(word string) bool { return strings.EqualFold(word, "default") }))
