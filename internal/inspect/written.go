@@ -17,3 +17,21 @@ func (w *Written[T]) Of(m *ir.Module) T {
 	}
 	return kept.(T)
 }
+
+var ahead []func(*ir.Module)
+
+// Ahead notes, for a package variable, that it is costly and that a check wants it of each template in use.
+func Ahead[T any](w *Written[T]) *Written[T] {
+	ahead = append(ahead, func(m *ir.Module) { w.Of(m) })
+	return w
+}
+
+// ComputeAhead works out all that was given to Ahead, for a caller with a core to spare.
+func ComputeAhead(m *ir.Module) {
+	if m.Memo == nil || m.Broken {
+		return
+	}
+	for _, compute := range ahead {
+		compute(m)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hotc-project/hotc/internal/function"
+	"github.com/hotc-project/hotc/internal/inspect"
 	"github.com/hotc-project/hotc/internal/parallel"
 	"github.com/hotc-project/hotc/internal/schemas"
 	"github.com/hotc-project/hotc/internal/yaql"
@@ -19,7 +20,8 @@ var cold sync.Once
 // workAhead fills, on another core, the caches that the evaluator's one thread
 // will ask: a third of a small check is decoding types, and a tenth of a large
 // one parsing YAQL. It goes against the evaluator's order, so that they seldom
-// do the same thing. The function that it returns ends that work.
+// do the same thing. Then it goes on to what the rules will ask of each template.
+// The function that it returns ends that work.
 func workAhead(c *schemas.Catalog, program *ir.Program) (stop func()) {
 	var stopped atomic.Bool
 	group := parallel.NewGroup()
@@ -42,6 +44,11 @@ func fillCaches(c *schemas.Catalog, program *ir.Program, stopped *atomic.Bool) {
 			if call := e.Call(); function.Is(call, function.YAQL) && !stopped.Load() {
 				_, _ = yaql.Parse(call.Args.Get("expression").Data().Text())
 			}
+		}
+	}
+	for _, m := range program.Modules {
+		if !stopped.Load() {
+			inspect.ComputeAhead(m)
 		}
 	}
 }

@@ -16,12 +16,12 @@ func Define(r rule.Rule) *rule.Rule {
 // check's time, and share no costly fact with the others.
 type Batch uint8
 
-// The batches.
+// The batches, which start in this order: the longest in a large stack first.
 const (
-	Rest       Batch = iota
-	Objections       // they read the types' own checks
-	Text
+	Rest Batch = iota
 	Parameters
+	Objections // they read the types' own checks
+	Text
 	Batches // their number
 )
 

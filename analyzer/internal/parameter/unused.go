@@ -96,7 +96,7 @@ type usage struct {
 	optional []*ir.Parameter // read, and with a default
 }
 
-var usages = inspect.Written[usage]{Compute: func(m *ir.Module) (u usage) {
+var usages = inspect.Ahead(&inspect.Written[usage]{Compute: func(m *ir.Module) (u usage) {
 	read := reads(m)
 	for _, p := range m.Parameters {
 		if read != nil && !read[p.Name] {
@@ -106,7 +106,7 @@ var usages = inspect.Written[usage]{Compute: func(m *ir.Module) (u usage) {
 		}
 	}
 	return u
-}}
+}})
 
 func reads(m *ir.Module) map[string]bool {
 	if m.Partial {

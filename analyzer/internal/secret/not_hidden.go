@@ -58,14 +58,14 @@ type shownText struct {
 	namesPassword bool
 }
 
-var shownTexts = inspect.Written[[]shownText]{Compute: func(m *ir.Module) (all []shownText) {
+var shownTexts = inspect.Ahead(&inspect.Written[[]shownText]{Compute: func(m *ir.Module) (all []shownText) {
 	for _, p := range m.Parameters {
 		if !p.Hidden && p.Type.Kind == ir.StringType && !isChoice(p) {
 			all = append(all, shownText{p, namesPassword(p.Name)})
 		}
 	}
 	return all
-}}
+}})
 
 func isSecretProperty(n *ir.Node, key string) bool {
 	traits := types.Of(n.Type)

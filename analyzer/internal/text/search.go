@@ -55,6 +55,7 @@ func newSearch(find func(replacement) []ir.Diagnostic, functions ...*function.Fu
 		}
 		return result
 	}
+	inspect.Ahead(&s.written)
 	return s
 }
 

@@ -23,7 +23,7 @@ type scalar struct {
 	wanted []misreading
 }
 
-var unusual = inspect.Written[scalars]{Compute: func(m *ir.Module) (found scalars) {
+var unusual = inspect.Ahead(&inspect.Written[scalars]{Compute: func(m *ir.Module) (found scalars) {
 	add := func(v ir.Value, at ir.Span, wanted ...misreading) {
 		if slices.Contains(wanted, classify(at.Text(), v.PythonText())) {
 			found.misread = append(found.misread, scalar{v, at, slices.Clone(wanted)})
@@ -54,4 +54,4 @@ var unusual = inspect.Written[scalars]{Compute: func(m *ir.Module) (found scalar
 		}
 	}
 	return found
-}}
+}})
