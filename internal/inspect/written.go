@@ -20,7 +20,7 @@ func (w *Written[T]) Of(m *ir.Module) T {
 
 var ahead []func(*ir.Module)
 
-// Ahead notes, for a package variable, that it is costly and that a check wants it of each template in use.
+// Ahead marks a fact that is costly, and that a check wants of each template in use. It is meant for a package variable.
 func Ahead[T any](w *Written[T]) *Written[T] {
 	ahead = append(ahead, func(m *ir.Module) { w.Of(m) })
 	return w

@@ -18,6 +18,9 @@ func TestALimitHoldsForFilesAndStreams(t *testing.T) {
 		if data, err := limit.ReadFile(name); !errors.Is(err, want) || err == nil && string(data) != text {
 			t.Errorf("the file %q gives %q and %v", text, data, err)
 		}
+		if got, err := limit.ReadText(name); !errors.Is(err, want) || err == nil && got != text {
+			t.Errorf("the file %q gives the text %q and %v", text, got, err)
+		}
 		if data, err := limit.ReadAll(strings.NewReader(text)); !errors.Is(err, want) || err == nil && string(data) != text {
 			t.Errorf("the stream %q gives %q and %v", text, data, err)
 		}

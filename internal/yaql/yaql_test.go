@@ -32,6 +32,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	for _, c := range []struct{ source, place, message string }{
 		{" ", " ", "is empty"},
 		{"1 +", "+", `ends after "+"`},
+		{"1 * -", "-", `ends after "-"`},
 		{"1 + * 2", "*", `a value must follow "+"`},
 		{"$.data == 1", "==", "single ="},
 		{"f([1, 2], (3", "(", "never closed"},
