@@ -132,7 +132,7 @@ func (s *Step) applyFlags(d Difference) (replace []string) {
 
 // conclude sets the action and its causes.
 func (s *Step) conclude(d Difference, have *state.Record) {
-	s.Diff, s.Action, s.Because = d, runtime.Update, slices.Clone(d.Changed)
+	s.Diff, s.Action, s.Because = new(d), runtime.Update, slices.Clone(d.Changed)
 	if d.Metadata != ir.No {
 		s.Because = append(s.Because, becauseMetadata)
 	}

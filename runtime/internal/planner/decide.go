@@ -23,8 +23,9 @@ type Step struct {
 	// Others are all the records at the address but Have, with the deletion policy
 	// and the hooks under which they go.
 	Others []*state.Record
-	Diff   Difference
-	Drift  Drift
+	// Diff and Drift are never nil. They are large, so the steps that have none share empty ones: replace them whole.
+	Diff  *Difference
+	Drift *Drift
 	// Gates are the hooks to pass first.
 	Gates []runtime.Hook
 	// Faults say why the step cannot be taken, or may not be.
@@ -78,8 +79,11 @@ func (p *Planner) Decide(parent string, n *ir.Node) *Step {
 	return s
 }
 
+var noDifference, noDrift = &Difference{}, &Drift{}
+
 func newStep(n *ir.Node, action runtime.Action, because ...string) *Step {
-	return &Step{Node: n, Change: runtime.Change{Address: n.Address, Type: TypeOf(n), Action: action, Because: because}}
+	change := runtime.Change{Address: n.Address, Type: TypeOf(n), Action: action, Because: because}
+	return &Step{Change: change, Node: n, Diff: noDifference, Drift: noDrift}
 }
 
 // against decides as if have, which may be nil, were the only record at the address.

@@ -89,7 +89,7 @@ func policyDeltas(old string, n *ir.Node) []delta {
 }
 
 func (t *describer) deltasOf(s *Step) (found []delta) {
-	n, d, old := s.Node, s.Diff, cmp.Or(s.Old, s.Have)
+	n, d, old := s.Node, *s.Diff, cmp.Or(s.Old, s.Have)
 	part := func(name string, before, after ir.Value) {
 		if differs(before, after) != ir.No {
 			found = append(found, deltas([]ir.Value{ir.String(name)}, nil, before, after)...)

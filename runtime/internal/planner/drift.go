@@ -86,7 +86,7 @@ func (p *Planner) addDrift(s *Step) {
 			d.shown = append(d.shown, name)
 		}
 	}
-	if s.Drift = d; s.Action == runtime.Replace || len(d.Undo)+len(have.Undoing) == 0 {
+	if s.Drift = new(d); s.Action == runtime.Replace || len(d.Undo)+len(have.Undoing) == 0 {
 		return
 	}
 	s.Drift.Only, s.Action, s.Possible = s.Action == runtime.Keep, runtime.Update, false
@@ -152,7 +152,7 @@ func (s *Step) withDrift(name string, edits []delta) []delta {
 
 // warnings tells of what is amiss with a resource, and stays so.
 func (t *describer) warnings(s *Step) (found []ir.Diagnostic) {
-	n, d, orReplace := s.Node, s.Drift, ""
+	n, d, orReplace := s.Node, *s.Drift, ""
 	if d.Fault == "" && len(d.stuck) == 0 {
 		return nil
 	}

@@ -111,7 +111,7 @@ func restorable(s *Step) []string {
 
 // mismatchesOf returns the properties that cannot be brought to the template's values in place, with nothing erased.
 func mismatchesOf(s *Step) []string {
-	d := s.Diff
+	d := *s.Diff
 	effect := effectOf(types.Of(s.Type), trait.Change{Before: d.Before, After: s.Node.Properties, Changed: d.Changed})
 	return collect.Union(d.Replace, slices.DeleteFunc(slices.Clone(d.Changed), func(name string) bool {
 		field, refused := s.Node.Schema.Field(name), func(r trait.Refusal) bool { return r.Property == name }

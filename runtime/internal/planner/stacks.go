@@ -28,7 +28,7 @@ func (p *Planner) Nest(parent string, n *ir.Node) *Step {
 	case p.built[s.Have.Mark]:
 		s.Gates = []runtime.Hook{{Address: n.Address, Name: HookIn(n.Hooks, PreCreate)}}
 	case s.Have.Life.Made():
-		if s.Diff = p.World.Differences(n, s.Have); len(s.Diff.Changed) > 0 {
+		if s.Diff = new(p.World.Differences(n, s.Have)); len(s.Diff.Changed) > 0 {
 			s.Action = runtime.Update
 		}
 		if s.Action == runtime.Update && s.Have.Life == state.Ready {
