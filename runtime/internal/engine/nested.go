@@ -80,11 +80,20 @@ func (s *nest) walk(f frame) bool {
 		f.rolling = f.rolling || s.record.Life.Made()
 		done = s.walkInBatches(f, nodes, policy)
 	}
-	if done && (r.planner.MovesOutOf(s.record) || !f.rolling && sweeper{r}.usedOutside(s.record)) {
+	if !done {
+		return false
+	}
+	w := sweeper{r}
+	left := collect.Where(r.state.Children(f.mark), w.needsSweeping)
+	if r.planner.MovesOutOf(s.record) || !f.rolling && w.usedOutside(s.record, left) {
 		r.claims.unswept.Store(f.mark, s.Node)
 		return true
 	}
-	return done && sweeper{r}.sweepNested(f.mark, s.Node)
+	if len(left) == 0 {
+		w.settle(f.mark, s.Node)
+		return true
+	}
+	return w.sweepNested(f.mark, s.Node)
 }
 
 // leave records that the stack matches its node.

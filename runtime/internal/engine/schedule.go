@@ -165,7 +165,7 @@ func (g graph) breakCycles() (found int) {
 // turns lets one goroutine at a time work on a record.
 type turns struct {
 	mu   sync.Mutex
-	busy map[string]chan struct{}
+	busy map[string]chan struct{} // closed when the turn ends; nil while nobody waits for that
 }
 
 // take waits for the record's turn, through withoutSlot, and returns the way to end it.
@@ -176,6 +176,10 @@ func (t *turns) take(mark string, withoutSlot func(func() bool) bool) (end func(
 		if !busy {
 			break
 		}
+		if ended == nil {
+			ended = make(chan struct{})
+			t.busy[mark] = ended
+		}
 		t.mu.Unlock()
 		withoutSlot(func() bool { <-ended; return true })
 	}
@@ -183,12 +187,13 @@ func (t *turns) take(mark string, withoutSlot func(func() bool) bool) (end func(
 	if t.busy == nil {
 		t.busy = map[string]chan struct{}{}
 	}
-	ended := make(chan struct{})
-	t.busy[mark] = ended
+	t.busy[mark] = nil
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		if ended := t.busy[mark]; ended != nil {
+			close(ended)
+		}
 		delete(t.busy, mark)
-		close(ended)
 	}
 }

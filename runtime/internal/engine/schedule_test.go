@@ -22,3 +22,18 @@ func TestAPanicStopsTheOtherTasksAndReachesTheCaller(t *testing.T) {
 	}()
 	s.close()
 }
+
+func TestTurnsAreTakenOneAtATime(t *testing.T) {
+	var record turns
+	first := record.take("a", nil)
+	record.take("b", nil)() // another record has its own turn
+	waits := 0
+	second := record.take("a", func(wait func() bool) bool {
+		waits++
+		first()
+		return wait()
+	})
+	if second(); waits != 1 || len(record.busy) != 0 {
+		t.Errorf("the second turn waited %d times, and %d records are still busy", waits, len(record.busy))
+	}
+}

@@ -56,15 +56,20 @@ func (s sweeper) needsSweeping(record *state.Record) bool {
 	return unswept || !s.claims.has(record)
 }
 
-// sweepNested sweeps a nested stack that stays, which then requires only what its node does.
+// sweepNested sweeps a nested stack that stays.
 func (s sweeper) sweepNested(mark string, n *ir.Node) bool {
 	if !s.sweep(mark, nil) {
 		return false
 	}
+	s.settle(mark, n)
+	return true
+}
+
+// settle has a nested stack with nothing left to sweep require only what its node does.
+func (s sweeper) settle(mark string, n *ir.Node) {
 	if wanted := s.settingsOf(n); !wanted.match(s.state.Get(mark)) {
 		s.state.Edit(mark, wanted.store)
 	}
-	return true
 }
 
 // sweepBatch deletes what the members of a batch have replaced, and the members that it drops.
@@ -82,10 +87,10 @@ func (s sweeper) sweepBatch(group string, b batch) bool {
 	return s.each(len(old), func(i int) bool { return s.remove(old[i], nil) })
 }
 
-// usedOutside reports whether something to be swept from a nested stack is named
+// usedOutside reports whether something left to be swept from a nested stack is named
 // by a resource outside it. Heat sweeps each nested stack as it ends, and fails
 // if such a user has yet to move; here the sweep is left to the parent.
-func (s sweeper) usedOutside(stack *state.Record) bool {
+func (s sweeper) usedOutside(stack *state.Record, left []*state.Record) bool {
 	unused := func(record *state.Record) bool {
 		if s.claims.has(record) {
 			return true
@@ -94,9 +99,7 @@ func (s sweeper) usedOutside(stack *state.Record) bool {
 		users, used := s.claims.users[record.Mark]
 		return !used || stack.Address.Contains(users)
 	}
-	return slices.ContainsFunc(s.state.Children(stack.Mark), func(record *state.Record) bool {
-		return s.needsSweeping(record) && (!unused(record) || !s.state.Each(record.Mark, unused))
-	})
+	return slices.ContainsFunc(left, func(record *state.Record) bool { return !unused(record) || !s.state.Each(record.Mark, unused) })
 }
 
 // findUsers finds, for each resource, the innermost stack that holds all who name it.

@@ -27,7 +27,7 @@ type claim struct {
 
 // claims holds what a run has learnt so far.
 type claims struct {
-	mu        sync.RWMutex
+	mu        sync.Mutex
 	byAddress map[ir.Address]claim
 
 	unswept sync.Map // the marks of the nested stacks that their parents must sweep
@@ -38,8 +38,8 @@ type claims struct {
 }
 
 func (c *claims) get(address ir.Address) claim {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	return c.byAddress[address]
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/hotc-project/hotc/internal/parallel"
@@ -35,9 +36,9 @@ type Journal struct {
 // Sync returns once every change made before the call is in the store. Callers
 // that arrive during a write share the next one.
 func (j *Journal) Sync(ctx context.Context) error {
-	j.mu.RLock()
+	j.mu.Lock()
 	wanted := j.version
-	j.mu.RUnlock()
+	j.mu.Unlock()
 
 	j.writing.Lock()
 	defer j.writing.Unlock()
@@ -150,7 +151,8 @@ func (s *State) take(all bool) (b batch, version uint64) {
 	if all {
 		b.Records = s.all()
 	} else {
-		for mark := range s.dirty {
+		slices.Sort(s.dirty)
+		for _, mark := range slices.Compact(s.dirty) {
 			if r := s.records[mark]; r != nil {
 				b.Records = append(b.Records, r)
 			} else {
@@ -158,7 +160,7 @@ func (s *State) take(all bool) (b batch, version uint64) {
 			}
 		}
 	}
-	s.dirty, version = map[string]struct{}{}, s.version
+	s.dirty, version = nil, s.version
 	s.mu.Unlock()
 	Sort(b.Records)
 	return b, version

@@ -7,8 +7,8 @@ import "slices"
 
 // Required returns the records that an entry of a record's Requires stands for, in no order.
 func (s *State) Required(by *Record, entry string) (list []*Record) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if record := s.records[entry]; record != nil {
 		return []*Record{record}
 	}

@@ -5,12 +5,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hotc-project/hotc/internal/collect"
+	"github.com/hotc-project/hotc/ir"
 )
 
 // A State is the records of one stack. It is safe for concurrent use. Changes
 // stay in memory until a [Journal] writes them.
 type State struct {
-	mu       sync.RWMutex
+	mu       sync.Mutex // held so briefly that the sleeps of an RWMutex cost more than its sharing gains
 	records  map[string]*Record
 	children map[string]map[string]struct{} // marks, by the mark of their stack
 	current  map[slot]string                // the mark that is not superseded
@@ -18,8 +21,8 @@ type State struct {
 	known    map[string][]string            // marks, by ID and by reference
 	behind   map[slot]map[string]struct{}   // marks, by the barrier that they are behind
 
-	dirty   map[string]struct{} // marks changed since the last write
-	version uint64              // counts the changes
+	dirty   []string // marks changed since the last write, some more than once
+	version uint64   // counts the changes
 }
 
 // A slot is the name of a resource or a barrier in a stack.
@@ -32,7 +35,7 @@ func New(size int) *State {
 	return &State{
 		records: make(map[string]*Record, size), children: map[string]map[string]struct{}{},
 		current: make(map[slot]string, size), former: map[slot][]string{},
-		known: make(map[string][]string, size), behind: map[slot]map[string]struct{}{}, dirty: map[string]struct{}{},
+		known: make(map[string][]string, size), behind: map[slot]map[string]struct{}{},
 	}
 }
 
@@ -41,7 +44,7 @@ func (s *State) Reserve(size int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if size > 2*len(s.records) {
-		s.records, s.current, s.known, s.dirty = resized(s.records, size), resized(s.current, size), resized(s.known, size), resized(s.dirty, size)
+		s.records, s.current, s.known = resized(s.records, size), resized(s.current, size), resized(s.known, size)
 	}
 }
 
@@ -70,22 +73,22 @@ func (s *State) Lineage(record *Record) (line []*Record) {
 
 // Get returns the record with that mark, or nil.
 func (s *State) Get(mark string) *Record {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.records[mark]
 }
 
 // Current returns the record that has a name in a stack and is not superseded, or nil.
 func (s *State) Current(parent, name string) *Record {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.records[s.current[slot{parent, name}]]
 }
 
 // Former returns the superseded records that have a name in a stack, in the order of their marks.
 func (s *State) Former(parent, name string) (list []*Record) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, mark := range s.former[slot{parent, name}] {
 		list = append(list, s.records[mark])
 	}
@@ -95,8 +98,8 @@ func (s *State) Former(parent, name string) (list []*Record) {
 // Find returns the resource with that ID or reference, or nil. Of several, it
 // prefers one that is neither superseded nor external.
 func (s *State) Find(idOrReference string) (found *Record) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, mark := range s.known[idOrReference] {
 		if found = s.records[mark]; !found.Superseded() && !found.External {
 			break
@@ -107,8 +110,8 @@ func (s *State) Find(idOrReference string) (found *Record) {
 
 // Children returns the records of a stack, in no order.
 func (s *State) Children(parent string) []*Record {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	list := make([]*Record, 0, len(s.children[parent]))
 	for mark := range s.children[parent] {
 		list = append(list, s.records[mark])
@@ -118,8 +121,8 @@ func (s *State) Children(parent string) []*Record {
 
 // All returns every record, in no order.
 func (s *State) All() []*Record {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.all()
 }
 
@@ -129,12 +132,20 @@ func (s *State) all() []*Record {
 
 // Sort orders records by address, and returns them.
 func Sort(records []*Record) []*Record {
-	slices.SortFunc(records, func(a, b *Record) int {
-		if order := strings.Compare(string(a.Address), string(b.Address)); order != 0 {
+	type entry struct {
+		address ir.Address // at hand, since the records of a large state do not fit in the processor's cache
+		record  *Record
+	}
+	entries := collect.Map(records, func(r *Record) entry { return entry{r.Address, r} })
+	slices.SortFunc(entries, func(a, b entry) int {
+		if order := strings.Compare(string(a.address), string(b.address)); order != 0 {
 			return order
 		}
-		return strings.Compare(a.Mark, b.Mark)
+		return strings.Compare(a.record.Mark, b.record.Mark)
 	})
+	for i, e := range entries {
+		records[i] = e.record
+	}
 	return records
 }
 
@@ -197,7 +208,7 @@ func (s *State) Drop(mark string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.unindex(mark)
-	s.dirty[mark] = struct{}{}
+	s.dirty = collect.Push(s.dirty, mark)
 	s.version++
 }
 
@@ -215,7 +226,7 @@ func (s *State) put(r *Record) {
 	default:
 		s.records[r.Mark] = r
 	}
-	s.dirty[r.Mark] = struct{}{}
+	s.dirty = collect.Push(s.dirty, r.Mark)
 	s.version++
 }
 
