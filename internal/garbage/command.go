@@ -6,13 +6,10 @@ const (
 	// firstCollection is the size of the heap, in MiB, at which garbage is first
 	// collected. Even a check of several hundred templates ends before that.
 	firstCollection = 96
-	// largePace is the percentage by which a heap may grow when it is large enough for memory to matter more than time.
-	largePace = 70
+	// If that collection finds little garbage, the heap may grow from then on by largeRoom MiB,
+	// or by largePace percent if that is more. Each collection of such a heap is costly.
+	largeRoom, largePace = 500, 70
 )
-
-// rooms has the MiB by which a heap may grow after each of its first collections, if the first has found little
-// garbage in it. An apply of 100,000 resources then ends before the fourth, which would cost the most.
-var rooms = []int{500, 440, 640}
 
 // DelayFirstCollections spares a command the collections of a growing heap, most of which is still in use.
 func DelayFirstCollections() {
@@ -22,7 +19,7 @@ func DelayFirstCollections() {
 	usual := debug.SetGCPercent(paceFrom(0))
 	afterCollection(func() {
 		if measure(scannedHeap) >= firstCollection<<20*2/3 {
-			leaveRooms(rooms)
+			leaveRoom()
 			return
 		}
 		debug.SetGCPercent(max(usual, paceFrom(measure(liveHeap))-100))
@@ -30,14 +27,9 @@ func DelayFirstCollections() {
 	})
 }
 
-// leaveRooms lets a large heap grow by each of these in turn, and then at largePace.
-func leaveRooms(left []int) {
-	if len(left) == 0 {
-		debug.SetGCPercent(largePace)
-		return
-	}
-	debug.SetGCPercent(max(largePace, paceFrom(measure(liveHeap))*left[0]/firstCollection))
-	afterCollection(func() { leaveRooms(left[1:]) })
+func leaveRoom() {
+	debug.SetGCPercent(max(largePace, paceFrom(measure(liveHeap))*largeRoom/firstCollection))
+	afterCollection(leaveRoom)
 }
 
 // paceFrom returns the size at the first collection, as a percentage of so many bytes.
