@@ -24,7 +24,9 @@ func (r repository) commit(what, rule string) {
 func TestPreCommit(t *testing.T) {
 	// pre-commit sets its own GOPATH, which would have every module fetched again.
 	t.Setenv("GOMODCACHE", repository{t, "."}.must("go", "env", "GOMODCACHE"))
-	t.Setenv("GOFLAGS", "-trimpath") // one of the machine's could keep the revision out of the version
+	// As in TestInstalled, whose packages it then shares. The machine's own flags could keep the revision out of the version.
+	t.Setenv("GOFLAGS", "-trimpath")
+	t.Setenv("CGO_ENABLED", "0")
 	t.Setenv("PRE_COMMIT_HOME", t.TempDir())
 	url, revision := publish(t)
 
