@@ -35,7 +35,7 @@ func TestBench(t *testing.T) {
 	if *hotc == "" {
 		t.Fatal("run this with `make bench`")
 	}
-	results := &table{}
+	results, built := &table{}, *hotc
 	for _, group := range []struct {
 		name    string
 		measure func(bench)
@@ -53,6 +53,7 @@ func TestBench(t *testing.T) {
 		t.Run(group.name, func(t *testing.T) {
 			fmt.Fprintln(os.Stderr, "measuring", group.name)
 			b := bench{t, results, t.TempDir()}
+			*hotc = b.install(built)
 			results.begin(group.name)
 			defer b.save()
 			group.measure(b)
@@ -66,6 +67,13 @@ func (b bench) must(err error) {
 	if err != nil {
 		b.Fatal(err)
 	}
+}
+
+// install returns a copy of a program. How the page cache holds the linker's own file can add half to its start.
+func (b bench) install(program string) string {
+	path := filepath.Join(b.TempDir(), filepath.Base(program))
+	b.output(exec.Command("install", program, path)) // a child would count this process's memory as its own peak
+	return path
 }
 
 // save lets a run that is cut short keep what it has measured.
@@ -85,7 +93,7 @@ func (b bench) lacks(work, what string) {
 func (b bench) program(name string) string {
 	path := filepath.Join(b.TempDir(), name)
 	b.output(exec.Command("go", "build", "-o", path, "./testdata/"+name))
-	return path
+	return b.install(path)
 }
 
 // overcloudFolder returns "" if the corpus is missing.
