@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -164,25 +165,27 @@ func TestAMissingFileIsKnownHoweverItsPathIsWritten(t *testing.T) {
 	}
 }
 
-func TestAUnitCarriesFewOfManyMistakesInTheSettings(t *testing.T) {
+// findingsAmong returns those of one stack in a hotc.yaml that has so many numbered stacks, and then the rest.
+func findingsAmong(t *testing.T, stack string, count int, numbered, rest string) []ir.Diagnostic {
+	t.Helper()
 	settings := "-- hotc.yaml --\nversion: 1\nstacks:\n"
-	for i := range 400 {
-		settings += fmt.Sprintf("  stack%d: {template: main.yaml, from_outputs: {p: stakc%[1]d.o}}\n", i)
+	for i := range count {
+		settings += strings.ReplaceAll(numbered, "NUMBER", strconv.Itoa(i))
 	}
-	dir := unpack(t, settings+"-- main.yaml --\nheat_template_version: 2021-04-16\n")
-	found := project.Open(compiler.Disk(), dir, project.Options{}).Stack("stack399", compiler.Inputs{}).Findings
+	dir := unpack(t, settings+rest+"-- main.yaml --\nheat_template_version: 2021-04-16\n")
+	return project.Open(compiler.Disk(), dir, project.Options{}).Stack(stack, compiler.Inputs{}).Findings
+}
+
+func TestAUnitCarriesFewOfManyMistakesInTheSettings(t *testing.T) {
+	found := findingsAmong(t, "stack399", 400, "  stackNUMBER: {template: main.yaml, from_outputs: {p: stakcNUMBER.o}}\n", "")
 	if len(found) != 100 || found[99].Help != `did you mean "stack99"?` {
 		t.Errorf("there are %d findings, and the last is %v", len(found), found[len(found)-1])
 	}
 }
 
 func TestSilencedMistakesInTheSettingsHideNoOther(t *testing.T) {
-	settings := "-- hotc.yaml --\nversion: 1\nstacks:\n"
-	for i := range 100 {
-		settings += fmt.Sprintf("  stack%d: {template: main.yaml, from_outputs: {p: none.o}} # hotc:ignore from-outputs\n", i)
-	}
-	dir := unpack(t, settings+"  last: {template: main.yaml, from_outputs: {p: lost.o}}\n-- main.yaml --\nheat_template_version: 2021-04-16\n")
-	found := project.Open(compiler.Disk(), dir, project.Options{}).Stack("last", compiler.Inputs{}).Findings
+	found := findingsAmong(t, "last", 100, "  stackNUMBER: {template: main.yaml, from_outputs: {p: none.o}} # hotc:ignore from-outputs\n",
+		"  last: {template: main.yaml, from_outputs: {p: lost.o}}\n")
 	if last := found[len(found)-1]; last.Message != `there is no stack "lost" in this file` {
 		t.Errorf("the last finding is %v", last)
 	}
