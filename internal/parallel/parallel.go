@@ -50,7 +50,7 @@ func (g *Group) work() {
 }
 
 // growStack has the stack grown while it is still empty. Growing a deep one step by step, as
-// the parser and the evaluator would, takes a tenth of a small check.
+// the parser and the evaluator would, copies it each time.
 //
 //go:noinline
 func growStack() {
