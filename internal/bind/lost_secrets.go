@@ -3,7 +3,6 @@ package bind
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/hotc-project/hotc/internal/collect"
 	"github.com/hotc-project/hotc/internal/inspect"
@@ -25,10 +24,8 @@ var secretDefaults = inspect.Written[[]ir.Span]{Compute: func(m *ir.Module) (pla
 		}
 	}
 	bodies = inspect.Joined(bodies)
-	return append(places, defaultsIn(collect.Where(m.Lost, func(lost ir.Pair) bool {
-		i := sort.Search(len(bodies), func(i int) bool { return bodies[i].End > lost.KeySpan.Start })
-		return i < len(bodies) && bodies[i].Contains(lost.KeySpan)
-	}))...)
+	isInside := func(lost ir.Pair) bool { return len(inspect.Overlapping(bodies, lost.KeySpan)) > 0 }
+	return append(places, defaultsIn(collect.Where(m.Lost, isInside))...)
 }}
 
 func defaultsIn(declaration []ir.Pair) (places []ir.Span) {

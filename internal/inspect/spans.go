@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/hotc-project/hotc/ir"
 )
@@ -18,4 +19,10 @@ func Joined(spans []ir.Span) []ir.Span {
 		}
 	}
 	return all
+}
+
+// Overlapping returns those of some [Joined] spans that share text with another.
+func Overlapping(joined []ir.Span, span ir.Span) []ir.Span {
+	rest := joined[sort.Search(len(joined), func(i int) bool { return joined[i].End > span.Start }):]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Start >= span.End })]
 }

@@ -127,12 +127,11 @@ func cutsOf(document *ir.Expr, secrets []ir.Span) (c cuts) {
 	inOrder := inspect.Joined(secrets)
 	spans := slices.Clone(secrets)
 	document.Walk(func(e *ir.Expr) bool {
-		i := sort.Search(len(inOrder), func(i int) bool { return inOrder[i].End > e.Span.Start })
-		switch {
+		switch met := inspect.Overlapping(inOrder, e.Span); {
 		case exact[e.Span] && !e.Data().Truthy():
 			empty[e.Span] = true
-		case e.Scalar.Truthy() && i < len(inOrder) && inOrder[i].Start < e.Span.End:
-			if spans = append(spans, e.Span); !inOrder[i].Contains(e.Span) {
+		case e.Scalar.Truthy() && len(met) > 0:
+			if spans = append(spans, e.Span); !met[0].Contains(e.Span) {
 				rests[e.Span] = restOf(e)
 			}
 		}

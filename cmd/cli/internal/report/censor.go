@@ -3,7 +3,6 @@ package report
 import (
 	"path"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -72,9 +71,7 @@ func (f Findings) Secrecy() func(ir.Span) bool { return newCensor(f).touches }
 func (c *censor) touches(span ir.Span) bool { return len(c.overlapping(span)) > 0 }
 
 func (c *censor) overlapping(span ir.Span) []ir.Span {
-	all := c.secrets[span.File]
-	all = all[sort.Search(len(all), func(i int) bool { return all[i].End > span.Start }):]
-	return all[:sort.Search(len(all), func(i int) bool { return all[i].Start >= span.End })]
+	return inspect.Overlapping(c.secrets[span.File], span)
 }
 
 // reword masks the key that a finding is about, if that is a part of a secret.
